@@ -1,0 +1,30 @@
+"""The graph that loaders build, and the geometry of windows."""
+
+from .model import (
+    LAYER,
+    Constant,
+    DeclaredShape,
+    Dimension,
+    Framework,
+    Graph,
+    Input,
+    Node,
+    Origin,
+)
+from .window import Padding, Placement, Window, WindowKind
+
+__all__ = [
+    "LAYER",
+    "Constant",
+    "DeclaredShape",
+    "Dimension",
+    "Framework",
+    "Graph",
+    "Input",
+    "Node",
+    "Origin",
+    "Padding",
+    "Placement",
+    "Window",
+    "WindowKind",
+]

@@ -1,0 +1,108 @@
+"""The one graph that every loader produces."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple, TypeAlias
+
+from .dtype import FLOAT
+
+# The domain of the operators that Keras and YAML layers need beyond ONNX's.
+LAYER = "shapelint.layer"
+
+# As a file states it: a number, the name of a dynamic size, or None for a nameless one.
+Dimension: TypeAlias = int | str | None
+DeclaredShape: TypeAlias = tuple[Dimension, ...]
+
+
+class Framework(StrEnum):
+    """Whose defaults, rounding and refusals apply."""
+
+    ONNX = "onnx"
+    TENSORFLOW = "tensorflow"
+    PYTORCH = "pytorch"
+    CAFFE = "caffe"
+
+    @property
+    def display_name(self) -> str:
+        return {"onnx": "ONNX", "tensorflow": "TensorFlow", "pytorch": "PyTorch"}.get(self, "Caffe")
+
+
+class Origin(NamedTuple):
+    """Where a node came from, so that messages can speak in the user's terms."""
+
+    framework: Framework = Framework.ONNX
+    type: str = ""  # the layer type as written; empty where the operator's name is that
+    line: int | None = None
+    module: str = ""  # the module path that a torch export records
+    source: str = ""  # the `file.py:line` that a torch export records
+    # Our name for an argument (`in_features`, `padding`, `stride`, ...) to the user's.
+    spelling: Mapping[str, str] = {}
+    ignore: frozenset[str] = frozenset()  # rules silenced on this layer
+
+
+class Constant(NamedTuple):
+    """A weight or a literal. Only a small one has `values`, flat and in row-major order."""
+
+    shape: tuple[int, ...]
+    dtype: int = FLOAT
+    values: tuple[int | float | bool, ...] | None = None
+
+
+class Input(NamedTuple):
+    name: str
+    shape: DeclaredShape | None  # None where the file gives none; of one item, for a sequence
+    dtype: int = FLOAT
+    container: str = ""  # "sequence", "optional" or "map" where it is no plain tensor
+    line: int | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    """One operator. Its name and its outputs' are unique in the whole model, subgraphs included."""
+
+    name: str
+    op: str
+    inputs: tuple[str, ...]  # "" for an optional one left out
+    outputs: tuple[str, ...]
+    attributes: Mapping[str, object] = field(default_factory=dict)
+    domain: str = ""
+    origin: Origin = Origin()  # noqa: RUF009 (immutable)
+    captures: tuple[str, ...] = ()  # outer tensors that its subgraphs read
+    expect: DeclaredShape | None = None  # what the user asserts of the first output
+    part_of: str = ""  # the layer that this is a hidden piece of, if it is one
+
+    @property
+    def label(self) -> str:
+        """The name by which the user knows it."""
+        return self.part_of or self.name
+
+    @property
+    def type(self) -> str:
+        return self.origin.type or self.op
+
+    def subgraphs(self) -> list[Graph]:
+        return [value for value in self.attributes.values() if isinstance(value, Graph)]
+
+
+@dataclass(slots=True, eq=False)
+class Graph:
+    """A model, or the body of an If, Loop or Scan. The nodes may be in any order."""
+
+    inputs: list[Input]
+    nodes: list[Node]
+    outputs: list[str]
+    constants: dict[str, Constant] = field(default_factory=dict)
+    recorded: Mapping[str, DeclaredShape] = field(default_factory=dict)  # claims, not facts
+    opsets: Mapping[str, int] = field(default_factory=dict)  # a missing domain means the newest
+    framework: Framework = Framework.ONNX
+    # The model has weights, sized for `inputs`, even where its layers do not state their sizes.
+    is_built: bool = False
+
+    def all_nodes(self) -> Iterator[Node]:
+        for node in self.nodes:
+            yield node
+            for subgraph in node.subgraphs():
+                yield from subgraph.all_nodes()

@@ -1,0 +1,28 @@
+"""The propagator, and the shape rules of operators."""
+
+from .analysis import Analysis, Fault, Place, Requirement, Step, Violation
+from .analyze import analyze
+from .inputs import Request
+from .op import Op, Undetermined
+from .registry import Result, shape_rule
+from .tensor import Basis, Shape, Tensor, write_shape, write_size
+
+__all__ = [
+    "Analysis",
+    "Basis",
+    "Fault",
+    "Op",
+    "Place",
+    "Request",
+    "Requirement",
+    "Result",
+    "Shape",
+    "Step",
+    "Tensor",
+    "Undetermined",
+    "Violation",
+    "analyze",
+    "shape_rule",
+    "write_shape",
+    "write_size",
+]

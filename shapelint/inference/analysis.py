@@ -1,0 +1,156 @@
+"""The result of propagation: every tensor, and what each node needs of the input."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from shapelint.graph import Graph, Node
+from shapelint.symbolic import Predicate, Size
+
+from .facts import Fact
+from .tensor import UNKNOWN, Shape, Tensor
+
+
+class Fault(StrEnum):
+    """The kind of contract that a node checks."""
+
+    RESHAPE = "reshape"
+    MERGE = "merge"
+    CHANNELS = "channels"
+    MATMUL = "matmul"
+    WINDOW = "window"
+    PADDING = "padding"
+    SHAPE = "shape"  # any other: rank, axis, split, index
+    GRAPH = "graph"
+    EXPECTATION = "expectation"
+
+
+class Place(NamedTuple):
+    """An axis of one of a node's inputs, both by position."""
+
+    input: int
+    axis: int
+
+
+class Violation(NamedTuple):
+    """A contract that is certainly broken."""
+
+    fault: Fault
+    message: str  # the rest of a sentence that opens with the node's name
+    actual: Size | None = None
+    expected: Size | None = None
+    places: tuple[Place, ...] = ()  # where the sizes at fault came in
+
+
+class Requirement(NamedTuple):
+    """A contract that holds at some input sizes."""
+
+    condition: Predicate
+    fault: Fault
+
+
+class Step:
+    """One node, analysed."""
+
+    __slots__ = (
+        "fact",
+        "inputs",
+        "is_checked",
+        "is_supported",
+        "node",
+        "outputs",
+        "parameters",
+        "requirements",
+        "settings",
+        "substeps",
+        "violations",
+    )
+
+    def __init__(self, node: Node, inputs: list[Tensor | None]) -> None:
+        self.node = node
+        self.inputs = inputs  # None for an optional one left out
+        self.outputs: list[Tensor] = []
+        self.fact: Fact | None = None
+        self.violations: tuple[Violation, ...] = ()
+        self.requirements: tuple[Requirement, ...] = ()
+        self.settings: Mapping[str, object] = _NO_SETTINGS  # what a fix could change, by name
+        self.parameters: Size | None = None  # of a layer whose weights are not tensors of the graph
+        self.substeps: tuple[Step, ...] = ()  # of the subgraphs that may run
+        self.is_supported = True  # False where the operator has no shape rule
+        self.is_checked = True  # False where something unknown kept a contract from being tested
+
+    @property
+    def name(self) -> str:
+        return self.node.label
+
+    def input_shape(self, index: int = 0) -> Shape | None:
+        tensor = self.inputs[index] if index < len(self.inputs) else None
+        return None if tensor is None else tensor.shape
+
+    @property
+    def shape(self) -> Shape | None:
+        """The shape of the first output."""
+        return self.outputs[0].shape if self.outputs else None
+
+
+_NO_SETTINGS: Mapping[str, object] = {}
+
+
+class Analysis:
+    """A graph at one choice of inputs. `steps` are in running order, subgraphs' included."""
+
+    def __init__(
+        self,
+        graph: Graph,
+        inputs: Mapping[str, Shape | None],
+        steps: list[Step],
+        tensors: Mapping[str, Tensor],
+        is_at_own_size: bool,
+    ) -> None:
+        self.graph = graph
+        self.inputs = inputs
+        self.steps = steps
+        self.tensors = tensors
+        self.is_at_own_size = is_at_own_size  # else the shapes recorded in the file do not count
+
+    @cached_property
+    def failures(self) -> list[Step]:
+        return [step for step in self.steps if step.violations]
+
+    @cached_property
+    def coverage(self) -> tuple[int, int]:
+        """How many of the nodes' outputs got a shape, and how many there are."""
+        known = [tensor.is_known for _, tensor in self.visible_tensors()]
+        return sum(known), len(known)
+
+    def visible_tensors(self) -> Iterator[tuple[str, Tensor]]:
+        for step in self.steps:
+            if not step.node.part_of:
+                yield from (
+                    pair for pair in zip(step.node.outputs, step.outputs, strict=True) if pair[0]
+                )
+
+    def tensor(self, name: str) -> Tensor:
+        return self.tensors.get(name, UNKNOWN)
+
+    def producer(self, tensor: str) -> Step | None:
+        """The step that computes `tensor`; None for an input or a weight."""
+        return self._producers.get(tensor)
+
+    def consumers(self, tensor: str) -> list[Step]:
+        return self._consumers.get(tensor, [])
+
+    @cached_property
+    def _producers(self) -> dict[str, Step]:
+        return {name: step for step in self.steps for name in step.node.outputs if name}
+
+    @cached_property
+    def _consumers(self) -> dict[str, list[Step]]:
+        consumers: dict[str, list[Step]] = {}
+        for step in self.steps:
+            for name in dict.fromkeys(step.node.inputs + step.node.captures):
+                consumers.setdefault(name, []).append(step)
+        return consumers

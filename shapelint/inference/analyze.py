@@ -1,0 +1,54 @@
+"""From a graph and the user's request to its analysis."""
+
+from __future__ import annotations
+
+from shapelint.graph import Graph
+
+from .analysis import Analysis
+from .inputs import Request, resolve_inputs
+from .propagator import Propagator, Scenario
+
+_MAX_BRANCH_TRIALS = 8
+
+
+def scenario_for(graph: Graph, request: Request) -> Scenario:
+    inputs, names = resolve_inputs(graph, request)
+    own = Scenario(*resolve_inputs(graph, Request()))
+    if inputs == own.inputs:
+        return own
+    sizing = Propagator(graph, own)
+    if graph.is_built:
+        sizing.run()
+    # Binding a symbol leaves the file's claims standing; changing a stated size does not.
+    is_at_own_size = not request.inputs
+    return Scenario(inputs, names, is_at_own_size, sizing.met_sizes)
+
+
+def analyze(graph: Graph, request: Request = Request()) -> Analysis:  # noqa: B008 (immutable)
+    """Infer every shape of `graph`. Raises `UsageError` if `request` does not fit it."""
+    return propagate(graph, scenario_for(graph, request))
+
+
+def propagate(graph: Graph, scenario: Scenario) -> Analysis:
+    """Run a pass, and again for each open If of which only one side leads anywhere.
+
+    An exported `squeeze` is such an If: it keeps the axis unless that is 1, and what follows
+    takes just one of the two ranks.
+    """
+    propagator = Propagator(graph, scenario)
+    analysis = propagator.run()
+    tried = set()
+    while len(tried) < _MAX_BRANCH_TRIALS and not analysis.failures:
+        node = next((each for each in propagator.open_branches if each not in tried), None)
+        if node is None:
+            break
+        tried.add(node)
+        sides = [
+            Propagator(graph, scenario._replace(branches={**scenario.branches, node: side}))
+            for side in (True, False)
+        ]
+        viable = [(side, result) for side in sides if not (result := side.run()).failures]
+        if len(viable) == 1:
+            ((propagator, analysis),) = viable
+            scenario = propagator.scenario
+    return analysis

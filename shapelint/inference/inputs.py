@@ -1,0 +1,153 @@
+"""Turning the input shapes of a file, and the user's wishes, into sizes."""
+
+from __future__ import annotations
+
+import keyword
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from shapelint.errors import UsageError
+from shapelint.graph import DeclaredShape, Dimension, Framework, Graph, Input
+from shapelint.limits import MAX_RANK
+from shapelint.symbolic import Size, symbol
+
+from .tensor import Shape
+
+_NAMELESS = (None, "", "?", "-1")
+_SPATIAL_NAMES = {1: "L", 2: "HW", 3: "DHW"}
+# A key-value cache starts out empty. Every other dynamic size is taken to be at least 1.
+_MAY_BE_EMPTY = re.compile("past|cache", re.IGNORECASE)
+
+
+class Request(NamedTuple):
+    """What `--input` and `--dim` ask for."""
+
+    inputs: Mapping[str | None, DeclaredShape] = {}  # None names the only input
+    dims: Mapping[str, Sequence[int]] = {}  # one value binds a symbol; several are a promise
+
+
+def identifier(name: str) -> str:
+    """The symbol for a dimension's name in a file."""
+    text = re.sub(r"[^0-9A-Za-z_]", "_", name)
+    if text[0].isdigit():
+        return f"_{text}"
+    return f"{text}_" if keyword.iskeyword(text) or text in ("min", "max") else text
+
+
+def is_channels_last(shape: Sequence[object], framework: Framework) -> bool:
+    """A guess at an input's layout, good enough to name its axes by."""
+    first, last = shape[1], shape[-1]
+    if isinstance(first, int) != isinstance(last, int):
+        return isinstance(last, int)
+    if isinstance(first, int) and isinstance(last, int) and (first > 4) != (last > 4):
+        return first > 4
+    return framework is Framework.TENSORFLOW
+
+
+def resolve_inputs(
+    graph: Graph, request: Request
+) -> tuple[dict[str, Shape | None], dict[str, Size]]:
+    """The shape of each input, and the size that each name of a dimension stands for."""
+    given = _by_input_name(graph, request.inputs)
+    names = _Names(graph, given)
+    declared = {each.name: names.fill(each, each.shape) for each in graph.inputs}
+    wanted = {
+        each.name: names.fill(each, given[each.name]) for each in graph.inputs if each.name in given
+    }
+    # Inputs that share a symbol with an overridden one follow it.
+    follows: dict[str, int | str] = {}
+    for name, shape in wanted.items():
+        for old, new in zip(declared[name] or (), shape or (), strict=False):
+            if isinstance(old, str):
+                follows.setdefault(old, new)
+    shapes = {
+        name: shape
+        and tuple(follows.get(dim, dim) if isinstance(dim, str) else dim for dim in shape)
+        for name, shape in declared.items()
+    } | wanted
+
+    symbols = {dim for shape in shapes.values() for dim in shape or () if isinstance(dim, str)}
+    dims = {identifier(name): values for name, values in request.dims.items()}
+    if stray := sorted(dims.keys() - symbols):
+        offer = f"its symbols are {', '.join(sorted(symbols))}" if symbols else "it has none"
+        raise UsageError(f"the model has no dynamic size {stray[0]}; {offer}")
+
+    def size(dim: int | str) -> Size:
+        if isinstance(dim, int):
+            return dim
+        values = dims.get(dim, ())
+        if len(values) == 1:
+            return values[0]
+        return symbol(dim, 0 if _MAY_BE_EMPTY.search(dim) or 0 in values else 1)
+
+    named = {name: size(dim) for name, dim in (follows | {s: s for s in symbols}).items()}
+    return {name: shape and tuple(map(size, shape)) for name, shape in shapes.items()}, named
+
+
+def _by_input_name(
+    graph: Graph, shapes: Mapping[str | None, DeclaredShape]
+) -> dict[str, DeclaredShape]:
+    inputs = {each.name: each for each in graph.inputs}
+    listing = f"its inputs are {', '.join(inputs)}" if inputs else "it has no inputs"
+    found = {}
+    for name, shape in shapes.items():
+        if name is None:
+            if len(inputs) != 1:
+                raise UsageError(f"--input needs a name, as in NAME=1,3,224,224; {listing}")
+            (name,) = inputs
+        if name not in inputs:
+            raise UsageError(f"the model has no input {name}; {listing}")
+        own = inputs[name].shape
+        if len(shape) > MAX_RANK:
+            raise UsageError(f"--input gives {len(shape)} axes, and the limit is {MAX_RANK}")
+        if own is not None and len(own) != len(shape):
+            hint = ", the batch included" if len(own) == len(shape) + 1 else ""
+            raise UsageError(f"{name} has {len(own)} axes{hint}, but --input gives {len(shape)}")
+        found[name] = shape
+    return found
+
+
+class _Names:
+    """Gives each dynamic dimension an identifier: the same for the same name, else its own."""
+
+    def __init__(self, graph: Graph, given: Mapping[str, DeclaredShape]) -> None:
+        self._framework = graph.framework
+        self._taken: set[str] = set()
+        shapes = [*(each.shape or () for each in graph.inputs), *given.values()]
+        stated = {dim: None for shape in shapes for dim in shape if isinstance(dim, str)}
+        # Names that are identifiers already go first, so that they never have to give way.
+        ordered = sorted(
+            (n for n in stated if n not in _NAMELESS), key=lambda n: identifier(n) != n
+        )
+        self._known = {name: self._claim(identifier(name)) for name in ordered}
+
+    def fill(self, source: Input, shape: DeclaredShape | None) -> tuple[int | str, ...] | None:
+        if shape is None:
+            return None
+        return tuple(self._name(dim, axis, shape, source) for axis, dim in enumerate(shape))
+
+    def _name(self, dim: Dimension, axis: int, shape: DeclaredShape, source: Input) -> int | str:
+        if isinstance(dim, int) and dim >= 0:
+            return dim
+        if isinstance(dim, str) and dim in self._known:
+            return self._known[dim]
+        spatial = _SPATIAL_NAMES.get(len(shape) - 2)
+        if axis == 0 or len(shape) == 2:
+            name = "NL"[axis]
+        elif spatial is None:
+            name = f"D{axis}"
+        else:
+            name = (f"N{spatial}C" if is_channels_last(shape, self._framework) else f"NC{spatial}")[
+                axis
+            ]
+        is_cache = axis and _MAY_BE_EMPTY.search(source.name)
+        return self._claim(f"past_{name}" if is_cache else name)
+
+    def _claim(self, wish: str) -> str:
+        name, number = wish, 1
+        while name in self._taken:
+            number += 1
+            name = f"{wish}_{number}"
+        self._taken.add(name)
+        return name

@@ -1,0 +1,269 @@
+"""What a shape rule sees of its node, and how it states the node's contract."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NoReturn, TypeVar
+
+from shapelint.limits import MAX_TRACKED_VALUES
+from shapelint.symbolic import (
+    Condition,
+    Expression,
+    Predicate,
+    Size,
+    Source,
+    equal,
+    product,
+    symbols_of,
+)
+
+from .analysis import Fault, Place, Requirement, Step, Violation
+from .facts import Fact
+from .tensor import Basis, Shape, Tensor, write_shape, write_size
+
+if TYPE_CHECKING:
+    from .propagator import Propagator
+
+_Value = TypeVar("_Value")
+
+
+class Undetermined(Exception):
+    """Ends a shape rule early. The node's outputs are unknown, and nobody is blamed."""
+
+
+class Op:
+    """One node, as its shape rule sees it.
+
+    Every size is an `int` or an expression. One that we do not know is a symbol of its own,
+    so a rule computes with it as with any other, and it can never be proved wrong.
+    """
+
+    __slots__ = ("attributes", "inputs", "node", "opset", "propagator", "step")
+
+    def __init__(self, propagator: Propagator, step: Step, opset: int) -> None:
+        self.propagator, self.step, self.opset = propagator, step, opset
+        self.node, self.inputs, self.attributes = step.node, step.inputs, step.node.attributes
+
+    # Inputs
+
+    def has(self, index: int) -> bool:
+        return index < len(self.inputs) and self.inputs[index] is not None
+
+    def input(self, index: int) -> Tensor:
+        tensor = self.inputs[index] if index < len(self.inputs) else None
+        if tensor is None:
+            self.fail(Fault.SHAPE, f"lacks its input {index}")
+        return tensor
+
+    def shape(self, index: int = 0, *, rank: int | None = None, min_rank: int = 0) -> Shape:
+        """An input's shape, held to a rank. Ends the rule where neither we nor it know that."""
+        shape = self.input(index).shape
+        if shape is None:
+            if rank is None:
+                raise Undetermined
+            self.step.is_checked = False
+            return tuple(self.unknown() for _ in range(rank))
+        if len(shape) < min_rank or rank not in (None, len(shape)):
+            needed = f"at least {min_rank}" if rank is None else rank
+            which = f" in input {index}" if index else ""
+            self.fail(
+                Fault.SHAPE,
+                f"needs {needed} axes{which}, but gets {len(shape)} ({write_shape(shape)})",
+            )
+        return shape
+
+    def sizes_in(self, index: int) -> Shape:
+        """The integers that an input holds, with a fresh symbol for each that we do not know."""
+        tensor = self.input(index)
+        values = tensor.values
+        if values is None:
+            count = _element_count(tensor)
+            values = (None,) * count
+        return tuple(
+            value if isinstance(value, int | Expression) else self.unknown_from(index)
+            for value in values
+        )
+
+    def size_in(self, index: int) -> Size:
+        """The one integer that an input holds."""
+        sizes = self.sizes_in(index) if self.input(index).shape is not None else ()
+        if len(sizes) > 1:
+            self.fail(Fault.SHAPE, f"needs one number in input {index}, but gets {len(sizes)}")
+        return sizes[0] if sizes else self.unknown_from(index)
+
+    def integers_in(self, index: int) -> tuple[int, ...]:
+        """The plain integers that an input holds, such as axes. Ends the rule if any is unknown."""
+        sizes = self.sizes_in(index)
+        integers = tuple(size for size in sizes if isinstance(size, int))
+        if len(integers) < len(sizes):
+            raise Undetermined
+        return integers
+
+    # Attributes. One without a default is required.
+
+    def attribute(self, name: str, kind: type[_Value], default: _Value | None = None) -> _Value:
+        value = self.attributes.get(name)
+        if value is None:
+            if default is None:
+                self.fail(Fault.SHAPE, f"lacks its attribute {name}")
+            return default
+        if not isinstance(value, kind):
+            self.fail(Fault.SHAPE, f"has an attribute {name} of the wrong type")
+        return value
+
+    def integer(self, name: str, default: int | None = None) -> int:
+        return self.attribute(name, int, default)
+
+    def integers(self, name: str, default: tuple[int, ...] | None = None) -> tuple[int, ...]:
+        values = self.attribute(name, tuple, default)
+        if not all(isinstance(value, int) for value in values):
+            self.fail(Fault.SHAPE, f"has an attribute {name} that is no list of integers")
+        return values
+
+    def optional_integer(self, name: str) -> int | None:
+        return None if self.attributes.get(name) is None else self.integer(name)
+
+    def flag(self, name: str, default: bool = False) -> bool:
+        return bool(self.integer(name, default))
+
+    def text(self, name: str, default: str | None = None) -> str:
+        return self.attribute(name, str, default)
+
+    def axis(self, axis: int, rank: int) -> int:
+        """`axis` counted from the front, if a tensor of this rank has it."""
+        if not -rank <= axis < rank:
+            self.fail(Fault.SHAPE, f"names axis {axis}, but the tensor has {rank} axes")
+        return axis % rank
+
+    def axes(self, axes: tuple[int, ...], rank: int) -> tuple[int, ...]:
+        found = tuple(self.axis(axis, rank) for axis in axes)
+        if len(set(found)) < len(found):
+            self.fail(Fault.SHAPE, f"names an axis twice in {list(axes)}")
+        return found
+
+    # Contracts
+
+    def decide(self, condition: Condition) -> Condition:
+        """`condition`, given what the nodes before this one require."""
+        return self.propagator.assumptions.decide(condition)
+
+    def maximum(self, *sizes: Size) -> Size:
+        return self.propagator.assumptions.ranges.maximum(*sizes)
+
+    def minimum(self, *sizes: Size) -> Size:
+        return self.propagator.assumptions.ranges.minimum(*sizes)
+
+    def require(
+        self,
+        condition: Condition,
+        fault: Fault,
+        message: str | Callable[[], str],
+        *places: Place,
+        actual: Size | None = None,
+        expected: Size | None = None,
+    ) -> bool:
+        """Demand `condition`, and say whether it can hold. The rule goes on either way.
+
+        `message` completes a sentence that opens with the node's name. After a False, return
+        `doubt()` in place of the sizes affected, so that nothing downstream is blamed for them.
+        """
+        if condition is True:
+            return True
+        condition = self.decide(condition)
+        if isinstance(condition, Predicate):
+            self._record(condition, fault)
+        elif not condition:
+            text = message if isinstance(message, str) else message()
+            self.step.violations += (Violation(fault, text, actual, expected, places),)
+        return condition is not False
+
+    def match(self, actual: Size, expected: Size, fault: Fault, what: str, *places: Place) -> Size:
+        """Demand that two sizes agree ("expects 3 `what`, but gets 32"), and return the size."""
+        if actual == expected:
+            return actual
+
+        def message() -> str:
+            return f"expects {write_size(expected)} {what}, but gets {write_size(actual)}"
+
+        holds = equal(actual, expected)
+        if self.require(holds, fault, message, *places, actual=actual, expected=expected):
+            return plainest(actual, expected)
+        return self.doubt()
+
+    def fail(self, fault: Fault, message: str, *places: Place) -> NoReturn:
+        """Report a contract so broken that the outputs have no shape, and end the rule."""
+        self.require(False, fault, message, *places)
+        raise Undetermined
+
+    def _record(self, condition: Predicate, fault: Fault) -> None:
+        sources = {symbol.source for symbol in condition.symbols}
+        if sources == {Source.INPUT} or self.propagator.is_in_loop:
+            self.step.requirements += (Requirement(condition, fault),)
+        if sources <= {Source.INPUT, Source.DATA}:
+            self.propagator.assumptions.assume(condition)
+        else:
+            self.step.is_checked = False
+
+    # Fresh sizes
+
+    def data_dependent(self, least: int = 0) -> Expression:
+        """A size that the values fed at run time decide."""
+        return self.propagator.fresh(self.node, Source.DATA, least)
+
+    def unknown(self) -> Expression:
+        return self.propagator.fresh(self.node, Source.UNKNOWN, 0)
+
+    def unknown_from(self, index: int) -> Expression:
+        """A size that the untracked values of an input decide."""
+        return self.data_dependent() if self.input(index).basis is Basis.DATA else self.unknown()
+
+    def doubt(self) -> Expression:
+        """A size to stand for one that a violation spoilt."""
+        return self.propagator.fresh(self.node, Source.DOUBT, 0)
+
+    # What rules and fixes learn of the node
+
+    def note(self, fact: Fact) -> None:
+        self.step.fact = fact
+
+    def setting(self, name: str, value: _Value) -> _Value:
+        """Offer `value` as something that a fix may change; returns the changed one on a trial."""
+        value = self.propagator.edited(self.node, name, value)
+        self.step.settings = {**self.step.settings, name: value}
+        return value
+
+    def weight_size(self, name: str, actual: Size, fault: Fault, what: str, *places: Place) -> Size:
+        """Hold an input size against the layer's weights, and return their size.
+
+        That is the attribute `name` where the loader knew it, else what the layer met at the
+        model's own input size, else whatever comes now, as with a layer not yet built.
+        """
+        stated: Size | None = self.optional_integer(name)
+        if stated is None:
+            stated = self.propagator.built_size(self.node, name, actual)
+        expected = self.setting(name, stated)
+        self.match(actual, expected, fault, what, *places)
+        return expected
+
+
+def plainest(*sizes: Size) -> Size:
+    """Of sizes that must be equal, the one that says most. Doubt outlives any agreement."""
+
+    def cost(size: Size) -> tuple[bool, bool, bool, int]:
+        sources = {symbol.source for symbol in symbols_of(size)}
+        length = 0 if isinstance(size, int) else len(size.key)
+        return (
+            Source.DOUBT not in sources,
+            Source.UNKNOWN in sources,
+            Source.DATA in sources,
+            length,
+        )
+
+    return min(sizes, key=cost)
+
+
+def _element_count(tensor: Tensor) -> int:
+    count = None if tensor.shape is None else product(tensor.shape)
+    if not isinstance(count, int) or count > MAX_TRACKED_VALUES:
+        raise Undetermined
+    return count

@@ -1,0 +1,6 @@
+"""Bounds on what a file may ask of us, each well above any real model. See docs/limits.md."""
+
+MAX_NODES = 500_000
+MAX_NESTING = 32
+MAX_RANK = 32
+MAX_TRACKED_VALUES = 256

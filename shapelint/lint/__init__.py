@@ -1,0 +1,1 @@
+"""Rules, findings, plugins, configuration, and tracing an error to its cause."""

@@ -1,0 +1,1 @@
+"""A file becomes a `Graph`. No shape arithmetic happens here."""

@@ -1,0 +1,1 @@
+"""Solving what a model requires of its input sizes."""

@@ -1,0 +1,65 @@
+"""Sizes as expressions, conditions on them, and solving. Imports nothing else of ours."""
+
+from .assumptions import Assumptions
+from .bounds import Ranges, bounds, maximum, minimum
+from .condition import (
+    Condition,
+    Predicate,
+    all_of,
+    any_of,
+    at_least,
+    at_most,
+    conjuncts,
+    divisible,
+    equal,
+    indicator,
+    negate,
+    select,
+)
+from .rewrite import substitute, substitute_in
+from .size import (
+    Expression,
+    Size,
+    Source,
+    Symbol,
+    TooComplex,
+    ceil_divide,
+    is_known,
+    product,
+    symbol,
+    symbols_of,
+    total,
+)
+
+__all__ = [
+    "Assumptions",
+    "Condition",
+    "Expression",
+    "Predicate",
+    "Ranges",
+    "Size",
+    "Source",
+    "Symbol",
+    "TooComplex",
+    "all_of",
+    "any_of",
+    "at_least",
+    "at_most",
+    "bounds",
+    "ceil_divide",
+    "conjuncts",
+    "divisible",
+    "equal",
+    "indicator",
+    "is_known",
+    "maximum",
+    "minimum",
+    "negate",
+    "product",
+    "select",
+    "substitute",
+    "substitute_in",
+    "symbol",
+    "symbols_of",
+    "total",
+]
