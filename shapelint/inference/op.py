@@ -72,17 +72,17 @@ class Op:
             )
         return shape
 
-    def sizes_in(self, index: int) -> Shape:
-        """The integers that an input holds, with a fresh symbol for each that we do not know."""
+    def values_in(self, index: int) -> list[Size | None]:
+        """The integers that an input holds, with None for each that we do not know."""
         tensor = self.input(index)
-        values = tensor.values
-        if values is None:
-            count = _element_count(tensor)
-            values = (None,) * count
-        return tuple(
-            value if isinstance(value, int | Expression) else self.unknown_from(index)
-            for value in values
-        )
+        if tensor.values is None:
+            return [None] * _element_count(tensor)
+        return [value if isinstance(value, int | Expression) else None for value in tensor.values]
+
+    def sizes_in(self, index: int) -> Shape:
+        """The counts that an input holds, with a fresh symbol for each that we do not know."""
+        values = self.values_in(index)
+        return tuple([self.unknown_from(index) if size is None else size for size in values])
 
     def size_in(self, index: int) -> Size:
         """The one integer that an input holds."""
@@ -93,7 +93,7 @@ class Op:
 
     def integers_in(self, index: int) -> tuple[int, ...]:
         """The plain integers that an input holds, such as axes. Ends the rule if any is unknown."""
-        sizes = self.sizes_in(index)
+        sizes = self.values_in(index)
         integers = tuple(size for size in sizes if isinstance(size, int))
         if len(integers) < len(sizes):
             raise Undetermined
@@ -213,9 +213,12 @@ class Op:
     def unknown(self) -> Expression:
         return self.propagator.fresh(self.node, Source.UNKNOWN, 0)
 
-    def unknown_from(self, index: int) -> Expression:
-        """A size that the untracked values of an input decide."""
-        return self.data_dependent() if self.input(index).basis is Basis.DATA else self.unknown()
+    def unknown_from(self, *indices: int) -> Expression:
+        """A size that the untracked values of these inputs decide."""
+        is_data = any(
+            self.has(index) and self.input(index).basis is Basis.DATA for index in indices
+        )
+        return self.data_dependent() if is_data else self.unknown()
 
     def doubt(self) -> Expression:
         """A size to stand for one that a violation spoilt."""

@@ -48,6 +48,7 @@ class Propagator:
         self.graph, self.scenario = graph, scenario
         self.tensors: dict[str, Tensor] = {}
         self.assumptions = Assumptions()
+        self.history: list[Step] = []  # every step so far, abandoned trials of subgraphs too
         self.is_in_loop = False  # then requirements on its passing symbols are kept too
         self.met_sizes: dict[tuple[Node, str], int] = {}
         self.open_branches: list[Node] = []  # undecided Ifs whose two sides differ in shape
@@ -84,6 +85,7 @@ class Propagator:
             else:
                 self._apply_rule(step)
             tensors.update(zip(node.outputs, step.outputs, strict=True))
+            self.history.append(step)
             yield from step.substeps
             yield step
         for name in graph.outputs:

@@ -1,0 +1,93 @@
+"""Reading a tensor at indices, which have to lie inside it."""
+
+from __future__ import annotations
+
+from shapelint.symbolic import Size, all_of, any_of, at_least, at_most, equal
+
+from ..analysis import Fault, Place
+from ..arrays import span_of, take, trackable
+from ..op import Op, Undetermined
+from ..registry import Result, shape_rule
+from ..tensor import Shape, Tensor, write_shape, write_size
+
+
+def check_indices(
+    op: Op, span: tuple[Size, Size] | None, count: Shape, size: Size, axis: int
+) -> bool:
+    """Demand that indices of shape `count`, as far as we know them, fit an axis of input 0."""
+    if span is None:
+        return True
+    low, high = span
+    fits = all_of([at_most(high, size - 1), at_least(low, -size)])
+    if fits is True:
+        return True
+
+    def message() -> str:
+        index = low if at_most(high, size - 1) is True else high
+        return f"reads index {write_size(index)} of axis {axis}, which has only {write_size(size)} entries"
+
+    holds = any_of([fits, *(op.decide(equal(each, 0)) for each in count)])
+    return op.require(holds, Fault.SHAPE, message, Place(0, axis), actual=high + 1, expected=size)
+
+
+@shape_rule("Gather")
+def gather(op: Op) -> Result:
+    source, indices = op.input(0), op.input(1)
+    shape, count = op.shape(0, min_rank=1), op.shape(1)
+    axis = op.axis(op.integer("axis", 0), len(shape))
+    result = shape[:axis] + count + shape[axis + 1 :]
+    if not check_indices(op, span_of(indices), count, shape[axis], axis):
+        return result
+    size, positions = shape[axis], indices.values
+    if source.values is None or positions is None or not isinstance(size, int):
+        return result
+    plain = [position % size for position in positions if isinstance(position, int) and size]
+    values = take(source, {axis: plain}) if len(plain) == len(positions) else None
+    return Tensor(result, source.dtype, values)
+
+
+@shape_rule("GatherElements")
+def gather_elements(op: Op) -> Result:
+    count = op.shape(1)
+    shape = op.shape(0, rank=len(count))
+    axis = op.axis(op.integer("axis", 0), len(shape))
+    check_indices(op, span_of(op.input(1)), count, shape[axis], axis)
+    for other in range(len(shape)):
+        if other != axis:
+            message = (
+                f"has indices of {write_shape(count)}, larger than its data of {write_shape(shape)}"
+            )
+            op.require(at_most(count[other], shape[other]), Fault.SHAPE, message, Place(1, other))
+    return count
+
+
+@shape_rule("GatherND")
+def gather_nd(op: Op) -> Result:
+    shape, count = op.shape(0, min_rank=1), op.shape(1, min_rank=1)
+    batch, depth = op.integer("batch_dims", 0), count[-1]
+    if not isinstance(depth, int):
+        raise Undetermined
+    if not 0 <= batch < len(count) or batch + depth > len(shape):
+        op.fail(
+            Fault.SHAPE, f"indexes {batch + depth} axes, but {write_shape(shape)} has {len(shape)}"
+        )
+    for axis in range(batch):
+        op.match(count[axis], shape[axis], Fault.SHAPE, "batches of indices", Place(1, axis))
+    for column, span in enumerate(_column_spans(op, depth)):
+        check_indices(op, span, count[:-1], shape[batch + column], batch + column)
+    return count[:-1] + shape[batch + depth :]
+
+
+def _column_spans(op: Op, depth: int) -> list[tuple[Size, Size] | None]:
+    """The span of each coordinate, which exporters compute apart and then concatenate."""
+    indices = op.input(1)
+    if indices.values is not None and trackable(indices.shape):
+        return [span_of(Tensor(values=indices.values[each::depth])) for each in range(depth)]
+    if depth == 1:
+        return [indices.span]
+    name = op.node.inputs[1]
+    step = next((s for s in reversed(op.propagator.history) if name in s.node.outputs), None)
+    if step is None or step.node.op != "Concat" or len(step.inputs) != depth:
+        return []
+    columns = [each for each in step.inputs if each and each.shape and each.shape[-1] == 1]
+    return [span_of(each) for each in columns] if len(columns) == depth else []

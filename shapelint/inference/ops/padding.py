@@ -1,0 +1,83 @@
+"""Padding and cropping as a layer of their own."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from shapelint.graph import LAYER
+from shapelint.graph import dtype as types
+from shapelint.symbolic import Size, at_least, at_most
+
+from ..analysis import Fault, Place
+from ..arrays import trackable
+from ..facts import Pads
+from ..op import Op
+from ..registry import Result, shape_rule
+from ..tensor import Shape, Tensor, write_size
+
+
+def pad(
+    op: Op,
+    shape: Shape,
+    pads: Sequence[tuple[Size, Size]],
+    mode: str = "constant",
+    value: float | None = 0.0,
+) -> Shape:
+    """The first input's shape with (before, after) added to each axis; negative pads crop."""
+    pads = op.setting("pads", tuple(pads))
+    op.note(Pads(pads, mode, value))
+    return tuple(
+        size if (before, after) == (0, 0) else _pad_axis(op, size, before, after, mode, axis)
+        for axis, (size, (before, after)) in enumerate(zip(shape, pads, strict=True))
+    )
+
+
+def _pad_axis(op: Op, size: Size, before: Size, after: Size, mode: str, axis: int) -> Size:
+    is_layer, place = op.node.domain == LAYER, Place(0, axis)
+    cropped = -before - after
+    # ONNX graphs pass empty tensors around on purpose; layers do not.
+    leaves_enough = at_least(size - cropped, int(is_layer))
+    message = (
+        f"crops {write_size(cropped)} cells from axis {axis}, which has only {write_size(size)}"
+    )
+    if not op.require(
+        leaves_enough, Fault.WINDOW, message, place, actual=size, expected=cropped + 1
+    ):
+        return op.doubt()
+    if mode == "reflect" or (is_layer and mode in ("symmetric", "wrap")):
+        kept = size + op.minimum(before, 0) + op.minimum(after, 0)
+        most, widest = kept - (mode == "reflect"), op.maximum(before, after)
+        message = (
+            f"pads axis {axis} by {write_size(widest)} in {mode} mode, "
+            f"but an input of {write_size(kept)} allows only {write_size(most)}"
+        )
+        op.require(at_most(widest, op.maximum(most, 0)), Fault.PADDING, message, place, actual=size)
+    return size - cropped
+
+
+@shape_rule("Pad", since=2)
+def pad_op(op: Op) -> Result:
+    source, shape, mode = op.input(0), op.shape(), op.text("mode", "constant")
+    amounts: Sequence[Size | None] = op.values_in(1) if op.opset >= 11 else op.integers("pads")
+    axes = op.axes(op.integers_in(3), len(shape)) if op.has(3) else range(len(shape))
+    if len(amounts) != 2 * len(axes):
+        op.fail(Fault.SHAPE, f"has {len(amounts)} pads, but {len(axes)} axes need {2 * len(axes)}")
+    pads: list[tuple[Size, Size]] = [(0, 0)] * len(shape)
+    untracked = set()
+    for axis, before, after in zip(axes, amounts, amounts[len(axes) :], strict=False):
+        if before is None or after is None:
+            untracked.add(axis)
+        else:
+            pads[axis] = before, after
+    fill = (op.input(2).values or (None,))[0] if op.has(2) else op.attributes.get("value", 0)
+    padded = pad(op, shape, pads, mode, float(fill) if isinstance(fill, int | float) else None)
+    if untracked:
+        op.step.fact = None
+        return tuple(op.unknown_from(1) if a in untracked else n for a, n in enumerate(padded))
+    if source.values is None or len(shape) != 1 or mode != "constant" or not trackable(padded):
+        return padded
+    before, after = pads[0]
+    if not (isinstance(before, int) and isinstance(after, int) and min(before, after) >= 0):
+        return padded
+    filler = (fill if isinstance(fill, int) and source.dtype in types.INTEGERS else None,)
+    return Tensor(padded, source.dtype, filler * before + source.values + filler * after)

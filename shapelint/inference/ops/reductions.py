@@ -1,0 +1,57 @@
+"""Operators that fold some axes of a tensor away."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import reduce
+
+from shapelint.graph import WindowKind
+from shapelint.symbolic import Assumptions
+
+from .. import elements
+from ..facts import PoolsAll
+from ..op import Op, Undetermined
+from ..registry import Result, shape_rule
+from ..tensor import Element, Tensor
+
+_FOLDS: dict[str, Callable[[Element, Element, Assumptions], Element]] = {
+    "ReduceMax": lambda a, b, known: elements.extreme(a, b, True, known),
+    "ReduceMin": lambda a, b, known: elements.extreme(a, b, False, known),
+    "ReduceProd": lambda a, b, _: elements.multiply(a, b),
+    "ReduceSum": lambda a, b, _: elements.add(a, b),
+}
+_UNTRACKED = (
+    "ReduceL1",
+    "ReduceL2",
+    "ReduceLogSum",
+    "ReduceLogSumExp",
+    "ReduceMean",
+    "ReduceSumSquare",
+)
+# Exporters write a global pool as one of these over the spatial axes.
+_POOLS = {"ReduceMean": WindowKind.AVERAGE_POOL, "ReduceMax": WindowKind.MAX_POOL}
+
+
+@shape_rule(*_FOLDS, *_UNTRACKED)
+def reduction(op: Op) -> Result:
+    source, shape, keeps = op.input(0), op.shape(), op.flag("keepdims", True)
+    try:
+        stated = op.integers_in(1) if op.has(1) else op.integers("axes", ())
+    except Undetermined:
+        if keeps:
+            return tuple(1 if size == 1 else op.unknown_from(1) for size in shape)
+        raise
+    if not stated and op.flag("noop_with_empty_axes"):
+        return shape
+    axes = sorted({op.axis(axis, len(shape)) for axis in stated} or range(len(shape)))
+    spatial = [*range(2, len(shape))], [*range(1, len(shape) - 1)]
+    if op.node.op in _POOLS and len(shape) > 3 and axes in spatial:
+        op.note(PoolsAll(_POOLS[op.node.op], tuple(axes)))
+    result = tuple(
+        1 if axis in axes else size for axis, size in enumerate(shape) if keeps or axis not in axes
+    )
+    if not source.values or op.node.op not in _FOLDS or any(size != 1 for size in result):
+        return result
+    fold, known = _FOLDS[op.node.op], op.propagator.assumptions
+    value = reduce(lambda a, b: elements.rounded(fold(a, b, known), source.dtype), source.values)
+    return Tensor(result, source.dtype, (value,))
