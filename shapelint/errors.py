@@ -19,3 +19,23 @@ class NotAModel(LoadError):
 
 class UsageError(ShapelintError):
     """An option or a setting is wrong, or does not fit the model."""
+
+
+def explain_os_error(error: OSError) -> str:
+    """The system's reason, without the path that it repeats."""
+    reason = error.strerror or str(error)
+    return reason[:1].lower() + reason[1:]
+
+
+def explain(error: Exception) -> str:
+    """One line on any failure. One that is not a `ShapelintError` is our own fault."""
+    if isinstance(error, ShapelintError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "ran out of memory"
+    from pathlib import Path
+    from traceback import extract_tb
+
+    frames = extract_tb(error.__traceback__)[-1:]
+    place = "".join(f" at {Path(frame.filename).name}:{frame.lineno}" for frame in frames)
+    return f"internal error{place}, which is a bug in shapelint: {type(error).__name__}: {error}"

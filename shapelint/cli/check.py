@@ -1,0 +1,120 @@
+"""`shapelint check`."""
+
+from __future__ import annotations
+
+import re
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import click
+
+from shapelint.errors import UsageError
+from shapelint.gate.config import find_settings
+from shapelint.gate.results import Run
+from shapelint.gate.search import find_targets
+from shapelint.gate.settings import Ignore, Settings
+from shapelint.gate.wishes import Wishes
+from shapelint.lint.finding import Severity
+
+from .options import format_option, size_options
+from .terminal import complain, echo, ink, with_progress
+
+_FILE = click.Path(path_type=Path, readable=False)
+
+
+@click.command("check")
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@size_options
+@format_option("sarif", "github", "gitlab", "junit")
+@click.option("--select", multiple=True, metavar="RULES", help="Run only these; comma-separated.")
+@click.option("--ignore", multiple=True, metavar="RULES", help="Silence these: RULE or RULE:NODES.")
+@click.option(
+    "--fail-on",
+    type=click.Choice([each.value for each in Severity]),
+    help="The lowest severity that fails the run.  [default: error]",
+)
+@click.option(
+    "--min-coverage",
+    type=float,
+    metavar="PERCENT",
+    help="Fail unless this share of each model's tensors got a shape.",
+)
+@click.option(
+    "--skip-non-models",
+    is_flag=True,
+    help="Pass over named files that are not models or are excluded, as a folder search does.",
+)
+@click.option("--baseline", type=_FILE, metavar="FILE", help="Accept the findings in this file.")
+@click.option(
+    "--write-baseline", type=_FILE, metavar="FILE", help="Accept today's findings, in this file."
+)
+@click.option("-v", "--verbose", is_flag=True, help="Show notes, and every layer of a warning.")
+def command(
+    paths: tuple[str, ...],
+    wishes: Wishes,
+    output_format: str,
+    skip_non_models: bool,
+    write_baseline: Path | None,
+    verbose: bool,
+    **flags: Any,
+) -> int:
+    """Check model files, and the models in folders.
+
+    Exits with 0 if all is well, 1 for a finding at or above --fail-on, and 2 if something
+    could not be checked.
+    """
+    settings = _overridden(find_settings(), **flags)
+    targets = find_targets(paths, settings.exclude, skip_non_models)
+    if targets or write_baseline or not skip_non_models:
+        from shapelint.gate.run import check_targets
+
+        run = check_targets(targets, settings, wishes, with_progress, write_baseline)
+    else:  # most commits: spare them the import of the rules
+        run = Run([])
+
+    _name_troubles(run)
+    if output_format == "text":
+        from shapelint.reporters import text
+
+        if any(not file.error for file in run.files) or not (run.files or skip_non_models):
+            echo(text.render(run, ink(), verbose))
+    else:
+        echo(import_module(f"shapelint.reporters.{output_format}").render(run))
+    return run.status
+
+
+def _overridden(
+    settings: Settings,
+    select: tuple[str, ...],
+    ignore: tuple[str, ...],
+    fail_on: str | None,
+    min_coverage: float | None,
+    baseline: Path | None,
+) -> Settings:
+    if min_coverage is not None and not 0 <= min_coverage <= 100:
+        raise UsageError(f"--min-coverage is a percentage from 0 to 100, not {min_coverage:g}")
+    selected = _names(select)
+    if select and not selected:
+        raise UsageError("--select names no rule, so nothing would be checked")
+    if selected:
+        settings = settings.selecting(selected)
+    return settings._replace(
+        ignore=(*settings.ignore, *map(Ignore.parse, _names(ignore))),
+        fail_on=Severity(fail_on or settings.fail_on),
+        min_coverage=settings.min_coverage if min_coverage is None else min_coverage,
+        baseline=baseline or settings.baseline,
+    )
+
+
+def _names(flags: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name for flag in flags for name in re.split(r"\s*,\s*", flag.strip()) if name)
+
+
+def _name_troubles(run: Run) -> None:
+    for file in run.files:
+        place = f"{file.path}:{file.error_line}" if file.error_line else file.path
+        for trouble in file.troubles:
+            complain(f"{place}: {trouble}")
+    for failure in run.failures:
+        complain(failure)

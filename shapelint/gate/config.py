@@ -1,0 +1,137 @@
+"""Finding and reading `shapelint.toml`, or `[tool.shapelint]` in `pyproject.toml`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from shapelint.errors import UsageError, explain_os_error
+from shapelint.lint.finding import Severity
+
+from .paths import Patterns, relative_path
+from .settings import Ignore, ModelSettings, Settings, suggestion
+from .wishes import Wishes, parse_dims, parse_inputs
+
+_Readers = Mapping[str, Callable[[Any], Any]]
+
+
+def find_settings() -> Settings:
+    """The nearest configuration from the working folder upward. Raises `UsageError`."""
+    here = Path.cwd()
+    for folder in (here, *here.parents):
+        for path in (folder / "shapelint.toml", folder / "pyproject.toml"):
+            try:
+                if (table := _table_in(path)) is not None:
+                    return _settings(table, folder)
+            except (UsageError, ValueError, RecursionError, OSError) as error:
+                cause = explain_os_error(error) if isinstance(error, OSError) else error
+                raise UsageError(f"{relative_path(path, here)}: {cause}") from error
+    return Settings()
+
+
+def _table_in(path: Path) -> object:
+    if not path.is_file():
+        return None
+    data, is_ours = path.read_bytes(), path.name == "shapelint.toml"
+    if not is_ours and b"shapelint" not in data:
+        return None
+
+    import tomllib
+
+    document = tomllib.loads(data.decode("utf-8-sig"))
+    # The form for pyproject.toml works in our own file too, since people paste it there.
+    if is_ours and list(document) != ["tool"]:
+        return document
+    tools = _table(document.get("tool", {}))
+    return tools.get("shapelint", document if is_ours else None)
+
+
+def _settings(table: object, root: Path) -> Settings:
+    readers: _Readers = {
+        "baseline": lambda value: root / _string(value),
+        "exclude": lambda value: _patterns(value, root),
+        "fail-on": _severity,
+        "ignore": _ignores,
+        "min-coverage": _percentage,
+        "models": lambda value: _models(value, root),
+        "select": _selection,
+        "severity": lambda value: {rule: _severity(to) for rule, to in _table(value).items()},
+    }
+    return Settings(**{key.replace("-", "_"): v for key, v in _read(table, readers).items()})
+
+
+def _models(tables: object, root: Path) -> tuple[ModelSettings, ...]:
+    if not isinstance(tables, list):
+        raise UsageError("expected a list of tables, each headed with double brackets")
+    readers: _Readers = {
+        "dim": parse_dims,
+        "ignore": _ignores,
+        "input": parse_inputs,
+        "path": lambda value: _patterns(value, root),
+    }
+    models = [_read(table, readers) for table in tables]
+    if not all("path" in model for model in models):
+        raise UsageError("each table needs a path")
+    return tuple(
+        ModelSettings(m["path"], Wishes(m.get("input", {}), m.get("dim", {})), m.get("ignore", ()))
+        for m in models
+    )
+
+
+def _read(table: object, readers: _Readers) -> dict[str, Any]:
+    values = {}
+    for key, value in _table(table).items():
+        if key not in readers:
+            hint = suggestion(key, readers) or f"the keys are {', '.join(readers)}"
+            raise UsageError(f"unknown key {key!r}; {hint}")
+        try:
+            values[key] = readers[key](value)
+        except UsageError as error:
+            raise UsageError(f"{key}: {error}") from error
+    return values
+
+
+def _table(value: object) -> dict[str, object]:
+    if not isinstance(value, dict):
+        raise UsageError(f"expected a table, not {value!r}")
+    return value
+
+
+def _string(value: object) -> str:
+    if not isinstance(value, str):
+        raise UsageError(f"expected a string, not {value!r}")
+    return value
+
+
+def _strings(value: object) -> tuple[str, ...]:
+    return tuple(map(_string, value if isinstance(value, list) else [value]))
+
+
+def _selection(value: object) -> tuple[str, ...]:
+    if value == []:
+        raise UsageError("with no rules, nothing would be checked")
+    return _strings(value)
+
+
+def _ignores(value: object) -> tuple[Ignore, ...]:
+    return tuple(map(Ignore.parse, _strings(value)))
+
+
+def _patterns(value: object, root: Path) -> Patterns:
+    lines = (line.replace("\\", "/") for line in _strings(value))
+    return Patterns(root, (line[1:] if line.startswith("./") else line for line in lines))
+
+
+def _severity(value: object) -> Severity:
+    names = [each.value for each in Severity]
+    if _string(value) not in names:
+        hint = suggestion(_string(value), names) or f"choose from {', '.join(names)}"
+        raise UsageError(f"{value!r} is no severity; {hint}")
+    return Severity(_string(value))
+
+
+def _percentage(value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= 100:
+        raise UsageError(f"expected a number from 0 to 100, not {value!r}")
+    return value

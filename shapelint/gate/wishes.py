@@ -1,0 +1,98 @@
+"""The input sizes that a user asks for, as flags, settings and the Python API write them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from shapelint.errors import UsageError
+from shapelint.limits import MAX_LISTED_SIZES, MAX_REQUESTED_SIZE
+
+if TYPE_CHECKING:
+    from shapelint.graph import DeclaredShape, Dimension
+
+
+class Wishes(NamedTuple):
+    """A `Request` in the making, which can be had without importing the propagator."""
+
+    inputs: Mapping[str | None, DeclaredShape] = {}  # None names the only input
+    dims: Mapping[str, Sequence[int]] = {}
+
+
+def parse_input(flag: str) -> tuple[str | None, DeclaredShape]:
+    """`[NAME=]1,3,224,224`, where the name may itself hold `=`."""
+    name, _, shape = flag.rpartition("=")
+    return name or None, parse_shape(shape)
+
+
+def parse_dim(flag: str) -> tuple[str, Sequence[int]]:
+    name, _, sizes = flag.rpartition("=")
+    if not name.strip():
+        raise UsageError(f"{flag!r} needs a name and a size, as in H=224")
+    return name.strip(), parse_sizes(sizes)
+
+
+def parse_inputs(value: object) -> dict[str | None, DeclaredShape]:
+    """One shape, or shapes by the names of their inputs."""
+    if isinstance(value, Mapping):
+        return {name: parse_shape(shape) for name, shape in value.items()}
+    return {None: parse_shape(value)}
+
+
+def parse_dims(value: object) -> dict[str, Sequence[int]]:
+    if not isinstance(value, Mapping) or "" in value:
+        raise UsageError(f"expected sizes by name, as in {{ H = 224 }}, not {value!r}")
+    return {name: parse_sizes(sizes) for name, sizes in value.items()}
+
+
+def parse_shape(value: object) -> DeclaredShape:
+    """A list of sizes and symbols, or one written `1,3,H,W`, `(1, 3, H, W)` or `1x3x8x8`."""
+    if isinstance(value, str):
+        text = value.strip().strip("[]()").strip().removesuffix(",")
+        is_product = re.fullmatch(r"[0-9]+([x×][0-9]+)+", text)
+        value = re.split("[x×]" if is_product else ",", text) if text else []
+    if not isinstance(value, Iterable) or isinstance(value, Mapping):
+        raise UsageError(f"a shape is a list such as 1,3,224,224, not {value!r}")
+    return tuple(_dimension(str(entry).strip()) for entry in value)
+
+
+def parse_sizes(value: object) -> Sequence[int]:
+    """`224`, `224,256`, `1..32`, `320..1280:32`, or a list of these. A range stays lazy."""
+    if isinstance(value, range):
+        spans = [value]
+    else:
+        is_list = isinstance(value, Iterable) and not isinstance(value, str | Mapping)
+        text = ",".join(map(str, value)) if is_list else str(value)  # type: ignore[call-overload]
+        spans = [_span(part.strip()) for part in text.split(",")]
+    if not all(span and span.start >= 0 and span.step > 0 for span in spans):
+        raise UsageError(f"{value!r} holds no sizes; a range runs upward, as in 1..32")
+    if len(spans) == 1:
+        return spans[0]
+    if sum(map(len, spans)) > MAX_LISTED_SIZES:
+        raise UsageError(f"a list may hold {MAX_LISTED_SIZES} sizes; give a single range instead")
+    return sorted({size for span in spans for size in span})
+
+
+def _dimension(text: str) -> Dimension:
+    if text in ("?", "-1", "None", "null"):
+        return None
+    if re.fullmatch(r"[^\W\d][\w.:/-]*", text):
+        return text
+    if not re.fullmatch("[0-9]+", text):
+        raise UsageError(f"{text!r} is neither a size nor a symbol; write 1,3,224,224 or N,3,H,W")
+    return _size(text)
+
+
+def _span(text: str) -> range:
+    match = re.fullmatch(r"([0-9]+)(?:\s*\.\.\s*([0-9]+)(?:\s*:\s*(0*[1-9][0-9]*))?)?", text)
+    if not match:
+        raise UsageError(f"{text!r} is not a size (224), or a range (1..32, 320..1280:32)")
+    first, last, step = match.groups()
+    return range(_size(first), _size(last or first) + 1, _size(step or "1"))
+
+
+def _size(digits: str) -> int:
+    if len(digits) > len(str(MAX_REQUESTED_SIZE)) or int(digits) > MAX_REQUESTED_SIZE:
+        raise UsageError(f"{digits} is too large for a size")
+    return int(digits)

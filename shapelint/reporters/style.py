@@ -1,0 +1,57 @@
+"""Text for a terminal or a log, in which a name from a model can do nothing but be read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+_CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "cyan": 36}
+SEVERITY_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+
+# A CI runner obeys `::name::` at the start of a line, and `##[name]` or `##vso[name]` anywhere.
+_LOG_COMMAND = re.compile(r"(?<!\S):(?=:)|#(?=#(vso)?\[)")
+
+
+class Ink(NamedTuple):
+    """Makes text printable, and colours it if colour is on: `ink("error", "red", "bold")`."""
+
+    is_coloured: bool = False
+
+    def __call__(self, text: str, *styles: str) -> str:
+        text = printable(text)
+        if not (self.is_coloured and styles and text):
+            return text
+        return f"\x1b[{';'.join(str(_CODES[style]) for style in styles)}m{text}\x1b[0m"
+
+
+def printable(text: str) -> str:
+    """`text` on one line, with control characters and log commands spelled out as escapes."""
+    if not text.isprintable():
+        text = "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    return _LOG_COMMAND.sub(lambda match: f"\\x{ord(match[0]):x}", text)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def columns(rows: Sequence[Sequence[str]], widest: int = 48) -> list[str]:
+    """Rows as aligned, printable lines. A cell beyond `widest` pushes only its own row along."""
+    cells = [[printable(cell) for cell in row] for row in rows]
+    widths = [
+        max((width for cell in column if (width := _width(cell)) <= widest), default=0)
+        for column in zip(*cells, strict=True)
+    ]
+    return [
+        "  ".join(c + " " * (w - _width(c)) for c, w in zip(row, widths, strict=True)).rstrip()
+        for row in cells
+    ]
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from unicodedata import combining, east_asian_width
+
+    return sum(2 if east_asian_width(c) in "WF" else not combining(c) for c in text)

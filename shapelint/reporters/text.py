@@ -1,0 +1,102 @@
+"""The findings for a person: errors in full, and warnings grouped by rule."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from shapelint.gate.results import FileResult, Run
+from shapelint.lint.finding import Finding, Severity
+
+from .grouping import Group, group_findings
+from .style import SEVERITY_COLOURS, Ink, columns, plural
+from .summary import summary
+
+_LINES_PER_FILE = 29  # and one for the summary
+_MOST_LISTED = 8
+
+
+def render(run: Run, ink: Ink, is_verbose: bool = False) -> str:
+    # Whatever fails the run is shown.
+    shows_notes = is_verbose or run.fail_on is Severity.NOTE
+    lines = []
+    for file in run.files:
+        shown = [f for f in file.findings if shows_notes or f.severity is not Severity.NOTE]
+        lines += _FileText(file, ink, is_verbose).lines(group_findings(shown))
+        if shortfall := run.shortfall(file):
+            headline = _headline(Severity.ERROR, "min-coverage", shortfall, ink)
+            lines += [headline, _arrow(file.path, ink), ""]
+    return "\n".join([*lines, summary(run, ink, shows_notes)])
+
+
+class _FileText:
+    def __init__(self, file: FileResult, ink: Ink, is_verbose: bool) -> None:
+        self._file, self._ink, self._is_verbose = file, ink, is_verbose
+
+    def lines(self, groups: list[Group]) -> Iterator[str]:
+        told = [list(self._tell(group)) for group in groups]
+        # The lists share the lines that are left once each warning has explained itself.
+        used = sum(
+            len(lines) + 1 + bool(group.others)
+            for group, lines in zip(groups, told, strict=True)
+            if group.first.severity is not Severity.ERROR
+        )
+        lists = sum(bool(group.others) for group in groups)
+        room = min((_LINES_PER_FILE - used) // max(lists, 1), _MOST_LISTED)
+        for group, lines in zip(groups, told, strict=True):
+            yield from lines
+            yield from self._list(group.others, len(group.others) if self._is_verbose else room)
+            yield ""
+
+    def _tell(self, group: Group) -> Iterator[str]:
+        finding, ink = group.first, self._ink
+        yield _headline(finding.severity, ", ".join(group.rules), finding.message, ink)
+        yield _arrow(self._place(finding), ink)
+        if finding.severity is Severity.ERROR or self._is_verbose:
+            yield from self._table([(r.node or "...", r.shape, r.remark) for r in finding.trail])
+        if self._is_verbose:
+            yield from self._details(finding)
+        yield from self._help(finding)
+
+    def _details(self, finding: Finding) -> Iterator[str]:
+        """What `--verbose` adds under a finding."""
+        if finding.causes:
+            yield f"  {self._ink('from:', 'bold')} {self._ink(', '.join(finding.causes))}"
+
+    def _place(self, finding: Finding) -> str:
+        place = f"{self._file.path}:{finding.line}" if finding.line else self._file.path
+        if finding.node not in finding.message:
+            place += f", at {finding.node}"
+        return f"{place} ({finding.source})" if finding.source else place
+
+    def _help(self, finding: Finding) -> Iterator[str]:
+        label = self._ink("help:", "bold")
+        if len(finding.fixes) > 1:
+            yield f"  {label} {self._ink(finding.advice)}".rstrip()
+            yield from (f"        - {self._ink(fix)}" for fix in finding.fixes)
+        elif finding.help:
+            yield f"  {label} {self._ink(finding.help)}"
+
+    def _list(self, others: list[Finding], room: int) -> Iterator[str]:
+        if not others:
+            return
+        listed = others[: max(room, 0)]
+        lead = f"at {plural(len(others), 'more layer')}"
+        if len(listed) < len(others):
+            lead += " (--verbose lists them all)"
+        yield f"  {self._ink('also:', 'bold')} {lead}"
+        rows = [(f.node, f"line {f.line}" if f.line else "", f.brief) for f in listed]
+        yield from self._table(rows)
+
+    def _table(self, rows: list[tuple[str, str, str]]) -> Iterator[str]:
+        filled = [column for column in zip(*rows, strict=True) if any(column)]
+        bar = self._ink("|", "blue")
+        return (f"   {bar}  {line}" for line in columns(list(zip(*filled, strict=True))))
+
+
+def _headline(severity: Severity, rules: str, message: str, ink: Ink) -> str:
+    label = ink(f"{severity}[{rules}]", SEVERITY_COLOURS[severity], "bold")
+    return f"{label}: {ink(message, 'bold')}"
+
+
+def _arrow(place: str, ink: Ink) -> str:
+    return f"  {ink('-->', 'blue')} {ink(place)}"
