@@ -21,6 +21,10 @@ class UsageError(ShapelintError):
     """An option or a setting is wrong, or does not fit the model."""
 
 
+def place(path: str, line: int | None) -> str:
+    return f"{path}:{line}" if line else path
+
+
 def explain_os_error(error: OSError) -> str:
     """The system's reason, without the path that it repeats."""
     reason = error.strerror or str(error)

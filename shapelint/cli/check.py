@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import click
 
-from shapelint.errors import UsageError
+from shapelint.errors import place
 from shapelint.gate.config import find_settings
 from shapelint.gate.results import Run
 from shapelint.gate.search import find_targets
-from shapelint.gate.settings import Ignore, Settings
 from shapelint.gate.wishes import Wishes
 from shapelint.lint.finding import Severity
 
@@ -57,6 +55,7 @@ def command(
     skip_non_models: bool,
     write_baseline: Path | None,
     verbose: bool,
+    select: tuple[str, ...],
     **flags: Any,
 ) -> int:
     """Check model files, and the models in folders.
@@ -64,7 +63,7 @@ def command(
     Exits with 0 if all is well, 1 for a finding at or above --fail-on, and 2 if something
     could not be checked.
     """
-    settings = _overridden(find_settings(), **flags)
+    settings = find_settings().overridden(select or None, **flags)
     targets = find_targets(paths, settings.exclude, skip_non_models)
     if targets or write_baseline or not skip_non_models:
         from shapelint.gate.run import check_targets
@@ -84,37 +83,9 @@ def command(
     return run.status
 
 
-def _overridden(
-    settings: Settings,
-    select: tuple[str, ...],
-    ignore: tuple[str, ...],
-    fail_on: str | None,
-    min_coverage: float | None,
-    baseline: Path | None,
-) -> Settings:
-    if min_coverage is not None and not 0 <= min_coverage <= 100:
-        raise UsageError(f"--min-coverage is a percentage from 0 to 100, not {min_coverage:g}")
-    selected = _names(select)
-    if select and not selected:
-        raise UsageError("--select names no rule, so nothing would be checked")
-    if selected:
-        settings = settings.selecting(selected)
-    return settings._replace(
-        ignore=(*settings.ignore, *map(Ignore.parse, _names(ignore))),
-        fail_on=Severity(fail_on or settings.fail_on),
-        min_coverage=settings.min_coverage if min_coverage is None else min_coverage,
-        baseline=baseline or settings.baseline,
-    )
-
-
-def _names(flags: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(name for flag in flags for name in re.split(r"\s*,\s*", flag.strip()) if name)
-
-
 def _name_troubles(run: Run) -> None:
     for file in run.files:
-        place = f"{file.path}:{file.error_line}" if file.error_line else file.path
         for trouble in file.troubles:
-            complain(f"{place}: {trouble}")
+            complain(f"{place(file.path, file.error_line)}: {trouble}")
     for failure in run.failures:
         complain(failure)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from shapelint.errors import LoadError, ShapelintError, explain
+from shapelint.errors import LoadError, ShapelintError, explain, place
 
 from .terminal import complain
 
@@ -33,8 +33,8 @@ def open_model(path: str, wishes: Wishes) -> Iterator[tuple[Graph, Request]]:
         graph = load(path)
         yield graph, request_for(graph, wishes, configured)
     except Exception as error:
-        line = f":{error.line}" if isinstance(error, LoadError) and error.line else ""
-        raise ShapelintError(f"{path}{line}: {explain(error)}") from error
+        line = error.line if isinstance(error, LoadError) else None
+        raise ShapelintError(f"{place(path, line)}: {explain(error)}") from error
 
 
 def finish(status: int = 0) -> int:

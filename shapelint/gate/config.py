@@ -7,10 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from shapelint.errors import UsageError, explain_os_error
-from shapelint.lint.finding import Severity
 
 from .paths import Patterns, relative_path
-from .settings import Ignore, ModelSettings, Settings, suggestion
+from .settings import (
+    Ignore,
+    ModelSettings,
+    Settings,
+    parse_selection,
+    parse_severity,
+    parse_share,
+    suggestion,
+)
 from .wishes import Wishes, parse_dims, parse_inputs
 
 _Readers = Mapping[str, Callable[[Any], Any]]
@@ -51,12 +58,12 @@ def _settings(table: object, root: Path) -> Settings:
     readers: _Readers = {
         "baseline": lambda value: root / _string(value),
         "exclude": lambda value: _patterns(value, root),
-        "fail-on": _severity,
+        "fail-on": parse_severity,
         "ignore": _ignores,
-        "min-coverage": _percentage,
+        "min-coverage": parse_share,
         "models": lambda value: _models(value, root),
-        "select": _selection,
-        "severity": lambda value: {rule: _severity(to) for rule, to in _table(value).items()},
+        "select": lambda value: parse_selection(_strings(value)),
+        "severity": lambda value: {rule: parse_severity(to) for rule, to in _table(value).items()},
     }
     return Settings(**{key.replace("-", "_"): v for key, v in _read(table, readers).items()})
 
@@ -108,12 +115,6 @@ def _strings(value: object) -> tuple[str, ...]:
     return tuple(map(_string, value if isinstance(value, list) else [value]))
 
 
-def _selection(value: object) -> tuple[str, ...]:
-    if value == []:
-        raise UsageError("with no rules, nothing would be checked")
-    return _strings(value)
-
-
 def _ignores(value: object) -> tuple[Ignore, ...]:
     return tuple(map(Ignore.parse, _strings(value)))
 
@@ -121,17 +122,3 @@ def _ignores(value: object) -> tuple[Ignore, ...]:
 def _patterns(value: object, root: Path) -> Patterns:
     lines = (line.replace("\\", "/") for line in _strings(value))
     return Patterns(root, (line[1:] if line.startswith("./") else line for line in lines))
-
-
-def _severity(value: object) -> Severity:
-    names = [each.value for each in Severity]
-    if _string(value) not in names:
-        hint = suggestion(_string(value), names) or f"choose from {', '.join(names)}"
-        raise UsageError(f"{value!r} is no severity; {hint}")
-    return Severity(_string(value))
-
-
-def _percentage(value: object) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= 100:
-        raise UsageError(f"expected a number from 0 to 100, not {value!r}")
-    return value

@@ -11,6 +11,9 @@ from shapelint.lint.finding import Finding, Severity
 if TYPE_CHECKING:
     from shapelint.lint.rule import Rule
 
+# Stands in a rule's place where a report tells of too little coverage.
+MIN_COVERAGE = "min-coverage"
+
 
 class Status(IntEnum):
     PASSED = 0

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
@@ -61,14 +61,22 @@ class Settings(NamedTuple):
     def ignores_for(self, path: str) -> list[Ignore]:
         return [*self.ignore, *(i for model in self._models_matching(path) for i in model.ignore)]
 
-    def selecting(self, rules: tuple[str, ...]) -> Settings:
-        """Only these rules, even where the configuration turns one of them off altogether."""
-
-        def spared(ignores: tuple[Ignore, ...]) -> tuple[Ignore, ...]:
-            return tuple(each for each in ignores if each.nodes != "*" or each.rule not in rules)
-
-        models = tuple(model._replace(ignore=spared(model.ignore)) for model in self.models)
-        return self._replace(select=rules, ignore=spared(self.ignore), models=models)
+    def overridden(
+        self,
+        select: Iterable[str] | None = None,
+        ignore: Iterable[str] = (),
+        fail_on: str | None = None,
+        min_coverage: float | None = None,
+        baseline: Path | None = None,
+    ) -> Settings:
+        """With the flags laid over. Each replaces its setting, but `ignore` adds to it."""
+        settings = self if select is None else self._selecting(parse_selection(select))
+        return settings._replace(
+            ignore=(*settings.ignore, *map(Ignore.parse, _split(ignore))),
+            fail_on=parse_severity(fail_on or self.fail_on),
+            min_coverage=self.min_coverage if min_coverage is None else parse_share(min_coverage),
+            baseline=baseline or self.baseline,
+        )
 
     def check_rule_names(self, known: Collection[str]) -> None:
         """Raises `UsageError` for the first name that is no rule's."""
@@ -77,8 +85,43 @@ class Settings(NamedTuple):
             if name not in known:
                 raise unknown_rule(name, known)
 
+    def _selecting(self, rules: tuple[str, ...]) -> Settings:
+        """Only these rules, even where the configuration turns one of them off altogether."""
+
+        def spared(ignores: tuple[Ignore, ...]) -> tuple[Ignore, ...]:
+            return tuple(each for each in ignores if each.nodes != "*" or each.rule not in rules)
+
+        models = tuple(model._replace(ignore=spared(model.ignore)) for model in self.models)
+        return self._replace(select=rules, ignore=spared(self.ignore), models=models)
+
     def _models_matching(self, path: str) -> Iterator[ModelSettings]:
         return (model for model in self.models if model.paths.verdict(Path(path)))
+
+
+def parse_selection(lists: Iterable[str]) -> tuple[str, ...]:
+    if not (names := _split(lists)):
+        raise UsageError("no rule is selected, so nothing would be checked")
+    return names
+
+
+def parse_severity(value: object) -> Severity:
+    names = [each.value for each in Severity]
+    if value not in names:
+        hint = suggestion(str(value), names) or f"choose from {', '.join(names)}"
+        raise UsageError(f"{value!r} is no severity; {hint}")
+    return Severity(str(value))
+
+
+def parse_share(value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= 100:
+        raise UsageError(f"a coverage is a percentage from 0 to 100, not {value!r}")
+    return value
+
+
+def _split(lists: Iterable[str]) -> tuple[str, ...]:
+    """The names in one or more comma-separated lists."""
+    text = lists if isinstance(lists, str) else ",".join(lists)
+    return tuple(filter(None, map(str.strip, text.split(","))))
 
 
 def unknown_rule(name: str, known: Collection[str]) -> UsageError:

@@ -6,10 +6,10 @@ import pkgutil
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
-from importlib.metadata import entry_points
 from types import ModuleType
 from typing import NamedTuple
 
+from .entry_points import find_entry_points
 from .rule import Rule
 
 ENTRY_POINT_GROUP = "shapelint.rules"
@@ -26,9 +26,7 @@ def load_plugins() -> Plugins:
     """Import every plugin, which also registers its shape rules and layers."""
     rules: dict[str, Rule] = {}
     failures = []
-    entries = sorted(
-        entry_points(group=ENTRY_POINT_GROUP), key=lambda e: (e.name != BUILT_IN, e.name)
-    )
+    entries = sorted(find_entry_points(ENTRY_POINT_GROUP), key=lambda e: (e.name != BUILT_IN, e))
     if not any(entry.name == BUILT_IN for entry in entries):
         failures.append("the built-in rules are missing; install shapelint again with pip")
     for entry in entries:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from shapelint.gate.results import FileResult, Run
+from shapelint.errors import place
+from shapelint.gate.results import MIN_COVERAGE, FileResult, Run
 from shapelint.lint.finding import Finding, Severity
 
 from .grouping import Group, group_findings
@@ -23,7 +24,7 @@ def render(run: Run, ink: Ink, is_verbose: bool = False) -> str:
         shown = [f for f in file.findings if shows_notes or f.severity is not Severity.NOTE]
         lines += _FileText(file, ink, is_verbose).lines(group_findings(shown))
         if shortfall := run.shortfall(file):
-            headline = _headline(Severity.ERROR, "min-coverage", shortfall, ink)
+            headline = _headline(Severity.ERROR, MIN_COVERAGE, shortfall, ink)
             lines += [headline, _arrow(file.path, ink), ""]
     return "\n".join([*lines, summary(run, ink, shows_notes)])
 
@@ -63,10 +64,10 @@ class _FileText:
             yield f"  {self._ink('from:', 'bold')} {self._ink(', '.join(finding.causes))}"
 
     def _place(self, finding: Finding) -> str:
-        place = f"{self._file.path}:{finding.line}" if finding.line else self._file.path
+        where = place(self._file.path, finding.line)
         if finding.node not in finding.message:
-            place += f", at {finding.node}"
-        return f"{place} ({finding.source})" if finding.source else place
+            where += f", at {finding.node}"
+        return f"{where} ({finding.source})" if finding.source else where
 
     def _help(self, finding: Finding) -> Iterator[str]:
         label = self._ink("help:", "bold")
@@ -98,5 +99,5 @@ def _headline(severity: Severity, rules: str, message: str, ink: Ink) -> str:
     return f"{label}: {ink(message, 'bold')}"
 
 
-def _arrow(place: str, ink: Ink) -> str:
-    return f"  {ink('-->', 'blue')} {ink(place)}"
+def _arrow(where: str, ink: Ink) -> str:
+    return f"  {ink('-->', 'blue')} {ink(where)}"

@@ -1,0 +1,18 @@
+# These match by name: pre-commit has no type for ONNX, and takes a Git LFS pointer for text.
+- id: shapelint
+  name: shapelint
+  description: Check the tensor shapes of ONNX models, Keras models and YAML layer specs.
+  entry: shapelint check --skip-non-models
+  language: python
+  files: (?i)\.(onnx|keras|h5|hdf5|json|ya?ml)$
+  require_serial: true # shapelint spreads the work itself, and sums up once
+  verbose: true # so that warnings show when the hook passes
+
+- id: shapelint-strict
+  name: shapelint (strict)
+  description: The same check, failing on warnings too.
+  entry: shapelint check --skip-non-models --fail-on warning
+  language: python
+  files: (?i)\.(onnx|keras|h5|hdf5|json|ya?ml)$
+  require_serial: true
+  verbose: true

@@ -1,0 +1,53 @@
+"""JUnit XML: a suite per model, in which whatever fails the run is a failed test."""
+
+from __future__ import annotations
+
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from shapelint.gate.paths import in_repository
+from shapelint.gate.results import FileResult, Run
+
+from .annotations import NOT_CHECKED, Annotation, annotations
+from .style import Ink, printable
+from .summary import summary
+
+
+def render(run: Run) -> str:
+    root = Element("testsuites", name="shapelint")
+    root.extend([_suite(run, file) for file in run.files])
+    if run.failures:
+        suite = SubElement(root, "testsuite", name="shapelint")
+        for failure in map(printable, run.failures):
+            case = SubElement(suite, "testcase", name=failure, classname="shapelint")
+            SubElement(case, "error", type=NOT_CHECKED, message=failure)
+    for element in (root, *root):
+        for count, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
+            element.set(count, str(len(element.findall(f".//{tag}"))))
+    indent(root)
+    # ASCII with character references is right in UTF-8, whatever the terminal's encoding.
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "us-ascii").decode()}'
+
+
+def _suite(run: Run, file: FileResult) -> Element:
+    path = printable(in_repository(file.path))
+    suite = Element("testsuite", name=path)
+    remarks = []
+    for each in annotations(run, file):
+        if each.severity.is_at_least(run.fail_on):
+            suite.append(_failed_case(path, each))
+        else:
+            remarks.append(f"{each.severity}[{each.rule}]: {each.message}")
+    if not len(suite):
+        SubElement(suite, "testcase", name="shapes", classname=path, file=path)
+    remarks.append(summary(run._replace(files=[file], failures=()), Ink()))
+    SubElement(suite, "system-out").text = "\n".join(remarks)
+    return suite
+
+
+def _failed_case(path: str, annotation: Annotation) -> Element:
+    rule, node = annotation.rule, printable(annotation.node)
+    name = f"{rule} at {node}" if node else rule
+    case = Element("testcase", name=name, classname=path, file=path, line=str(annotation.line))
+    tag = "error" if rule == NOT_CHECKED else "failure"
+    SubElement(case, tag, type=rule, message=annotation.message).text = annotation.text
+    return case
