@@ -61,7 +61,7 @@ def _pytorch(window: Window, axis: int, pad: int, extra: int | None) -> Iterator
     if window.padding is Padding.SAME and stride > 1:
         yield f"asks for padding 'same' with stride {stride}, which PyTorch allows only at stride 1"
     if window.is_pool and pad > kernel // 2:
-        yield f"pads by {pad}, but PyTorch allows at most {kernel // 2}, half its kernel of {kernel}"
+        yield f"pads by {pad}, but PyTorch allows only {kernel // 2}, half its kernel of {kernel}"
     if extra is not None and extra >= max(stride, window.dilation[axis]):
         yield (
             f"has output padding {extra}, but PyTorch needs it below the stride ({stride}) "

@@ -11,6 +11,8 @@ from shapelint.graph import Graph, Node
 from shapelint.symbolic import Predicate, Size
 
 from .facts import Fact
+from .ordering import Order
+from .scenario import Scenario
 from .tensor import UNKNOWN, Shape, Tensor
 
 
@@ -105,16 +107,26 @@ class Analysis:
     def __init__(
         self,
         graph: Graph,
-        inputs: Mapping[str, Shape | None],
+        scenario: Scenario,
         steps: list[Step],
         tensors: Mapping[str, Tensor],
-        is_at_own_size: bool,
+        orders: Mapping[Graph, Order],
+        fresh_count: int,
     ) -> None:
         self.graph = graph
-        self.inputs = inputs
+        self.scenario = scenario
+        self.inputs = scenario.inputs
         self.steps = steps
         self.tensors = tensors
-        self.is_at_own_size = is_at_own_size  # else the shapes recorded in the file do not count
+        self.orders, self.fresh_count = orders, fresh_count  # for a trial to go on from
+
+    @cached_property
+    def step_of(self) -> dict[Node, Step]:
+        return {step.node: step for step in self.steps}
+
+    @cached_property
+    def position(self) -> dict[Step, int]:
+        return {step: index for index, step in enumerate(self.steps)}
 
     @cached_property
     def failures(self) -> list[Step]:

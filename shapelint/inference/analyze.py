@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from shapelint.graph import Graph
+from shapelint.graph import Graph, Node
 
 from .analysis import Analysis
 from .inputs import Request, resolve_inputs
-from .propagator import Propagator, Scenario
+from .propagator import Propagator
+from .scenario import Scenario
 
 _MAX_BRANCH_TRIALS = 8
 
@@ -37,7 +38,7 @@ def propagate(graph: Graph, scenario: Scenario) -> Analysis:
     """
     propagator = Propagator(graph, scenario)
     analysis = propagator.run()
-    tried = set()
+    tried: set[Node] = set()
     while len(tried) < _MAX_BRANCH_TRIALS and not analysis.failures:
         node = next((each for each in propagator.open_branches if each not in tried), None)
         if node is None:

@@ -15,7 +15,7 @@ from shapelint.symbolic import Size, symbol
 from .tensor import Shape
 
 _NAMELESS = (None, "", "?", "-1")
-_SPATIAL_NAMES = {1: "L", 2: "HW", 3: "DHW"}
+SPATIAL_NAMES = {1: "L", 2: "HW", 3: "DHW"}
 # A key-value cache starts out empty. Every other dynamic size is taken to be at least 1.
 _MAY_BE_EMPTY = re.compile("past|cache", re.IGNORECASE)
 
@@ -82,7 +82,7 @@ def resolve_inputs(
         return symbol(dim, 0 if _MAY_BE_EMPTY.search(dim) or 0 in values else 1)
 
     named = {name: size(dim) for name, dim in (follows | {s: s for s in symbols}).items()}
-    return {name: shape and tuple(map(size, shape)) for name, shape in shapes.items()}, named
+    return {n: None if s is None else tuple(map(size, s)) for n, s in shapes.items()}, named
 
 
 def _by_input_name(
@@ -132,7 +132,7 @@ class _Names:
             return dim
         if isinstance(dim, str) and dim in self._known:
             return self._known[dim]
-        spatial = _SPATIAL_NAMES.get(len(shape) - 2)
+        spatial = SPATIAL_NAMES.get(len(shape) - 2)
         if axis == 0 or len(shape) == 2:
             name = "NL"[axis]
         elif spatial is None:

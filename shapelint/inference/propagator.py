@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Iterator
+from typing import Any, TypeVar
 
 from shapelint.errors import LoadError
 from shapelint.graph import DeclaredShape, Graph, Input, Node
@@ -15,32 +15,14 @@ from .claims import check_expectation, stand_in
 from .op import Op, Undetermined
 from .ordering import Order, running_order
 from .registry import NEWEST_OPSET, Result, ShapeRule, find_rule
+from .scenario import Scenario
 from .schemas import schema_rule
-from .tensor import UNKNOWN, Basis, Items, Shape, Tensor
+from .tensor import UNKNOWN, Basis, Items, Tensor
 
 _Value = TypeVar("_Value")
 
 # These read a tensor's shape and none of its values.
 _SHAPE_READERS = frozenset({"Shape", "Size", "SequenceLength"})
-
-
-class Edit(NamedTuple):
-    """A trial change to one setting of a node; see `Op.setting`."""
-
-    node: Node
-    setting: str
-    value: object
-
-
-class Scenario(NamedTuple):
-    """Everything besides the graph that decides a pass."""
-
-    inputs: Mapping[str, Shape | None]
-    names: Mapping[str, Size]  # what each name of a dimension stands for
-    is_at_own_size: bool = True
-    built_sizes: Mapping[tuple[Node, str], int] = {}  # of weights that the file does not size
-    edits: tuple[Edit, ...] = ()
-    branches: Mapping[Node, bool] = {}  # Ifs that have to go one way
 
 
 class Propagator:
@@ -58,9 +40,12 @@ class Propagator:
         self._fresh_count = 0
 
     def run(self) -> Analysis:
-        steps = list(self.steps())
-        inputs, is_at_own_size = self.scenario.inputs, self.scenario.is_at_own_size
-        return Analysis(self.graph, inputs, steps, self.tensors, is_at_own_size)
+        return self.analysis_of(list(self.steps()))
+
+    def analysis_of(self, steps: list[Step]) -> Analysis:
+        return Analysis(
+            self.graph, self.scenario, steps, self.tensors, self._orders, self._fresh_count
+        )
 
     def steps(self) -> Iterator[Step]:
         """Analyse the model a step at a time, for a caller that may want to stop early."""
@@ -83,7 +68,7 @@ class Propagator:
                 step.violations = (Violation(Fault.GRAPH, defects[node]),)
                 step.outputs = [UNKNOWN] * len(node.outputs)
             else:
-                self._apply_rule(step)
+                step = self._analyse(step)
             tensors.update(zip(node.outputs, step.outputs, strict=True))
             self.history.append(step)
             yield from step.substeps
@@ -121,7 +106,7 @@ class Propagator:
             return Tensor(None, source.dtype, items=Items(None, tensor, length), basis=Basis.DATA)
         return tensor
 
-    def _apply_rule(self, step: Step) -> None:
+    def _analyse(self, step: Step) -> Step:
         node = step.node
         rule, opset = self._rules.get((node.domain, node.op)) or self._look_up(node)
         op = Op(self, step, opset)
@@ -137,6 +122,7 @@ class Propagator:
         step.outputs = _finished(step, result)
         if node.expect is not None and not step.violations:
             check_expectation(op, node.expect)
+        return step
 
     def _look_up(self, node: Node) -> tuple[ShapeRule | None, int]:
         opset = self.graph.opsets.get(node.domain, NEWEST_OPSET)

@@ -24,7 +24,8 @@ def check_indices(
 
     def message() -> str:
         index = low if at_most(high, size - 1) is True else high
-        return f"reads index {write_size(index)} of axis {axis}, which has only {write_size(size)} entries"
+        entries = write_size(size)
+        return f"reads index {write_size(index)} of axis {axis}, which has only {entries} entries"
 
     holds = any_of([fits, *(op.decide(equal(each, 0)) for each in count)])
     return op.require(holds, Fault.SHAPE, message, Place(0, axis), actual=high + 1, expected=size)

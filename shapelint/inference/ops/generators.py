@@ -31,7 +31,7 @@ def constant(op: Op) -> Result:
                 isinstance(x, int | float) for x in values
             )
             return Tensor(shape, dtype, values if is_tracked else None)
-    op.fail(Fault.SHAPE, "holds no value")
+    return op.fail(Fault.SHAPE, "holds no value")
 
 
 @shape_rule("ConstantOfShape")
@@ -71,7 +71,7 @@ def range_op(op: Op) -> Result:
         return (length,)
     last = start + (length - 1) * step
     sizes = trackable((length,))
-    values = sizes and tuple(start + index * step for index in range(sizes[0]))
+    values = None if sizes is None else tuple(start + i * step for i in range(sizes[0]))
     return Tensor(
         (length,), op.input(0).dtype, values, (start, last) if step > 0 else (last, start)
     )

@@ -86,14 +86,14 @@ def _axes(op: Op) -> tuple[int, ...] | None:
 @shape_rule("Reshape")
 def reshape_op(op: Op) -> Result:
     shape = op.input(0).shape
-    values = op.values_in(1) if op.opset >= 5 else list(op.integers("shape"))
+    values: list[Size | None] = op.values_in(1) if op.opset >= 5 else [*op.integers("shape")]
     if 0 in values and not op.flag("allowzero"):
         if shape is not None and 0 in values[len(shape) :]:
             op.fail(Fault.RESHAPE, f"copies with a 0 an axis that {write_shape(shape)} lacks")
         values = [(shape[i] if shape else None) if v == 0 else v for i, v in enumerate(values)]
     if shape is None:
         op.step.is_checked = False
-        return tuple(op.unknown() if size in (None, -1) else size for size in values)
+        return tuple(op.unknown() if size is None or size == -1 else size for size in values)
     target = [op.unknown_from(1) if size is None else size for size in values]
     if values.count(None) == 1 and -1 not in values and 0 not in values:
         # Whatever the one unknown size is, it has to be the rest.

@@ -1,0 +1,233 @@
+"""Loop, Scan and SequenceMap.
+
+What a loop carries is found by induction. The first round suggests that each size changes by
+a fixed step per round; round `i`, analysed symbolically, confirms that or frees the size.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from shapelint.graph import Graph
+from shapelint.graph import dtype as types
+from shapelint.symbolic import (
+    Condition,
+    Predicate,
+    Size,
+    Symbol,
+    all_of,
+    at_least,
+    at_most,
+    select,
+    substitute,
+    substitute_in,
+    symbols_of,
+)
+from shapelint.symbolic.condition import Comparison
+from shapelint.symbolic.size import sole_factor
+
+from ..analysis import Fault, Requirement, Step, Violation
+from ..blending import Blend
+from ..op import Op
+from ..registry import Output, Result, shape_rule
+from ..subgraphs import Run, acquit, is_on_inputs, require_only_when, run_body
+from ..tensor import Basis, Element, Items, Shape, Tensor
+
+_MAX_GUESSES = 4
+_ENDLESS = 2**31 - 1
+
+
+class _Rounds(NamedTuple):
+    """A body analysed at round `counter`, entered with `state`."""
+
+    counter: Symbol
+    state: list[Tensor]
+    run: Run
+
+
+def _induce(
+    op: Op,
+    initial: list[Tensor],
+    most: Size | None,
+    run_round: Callable[[Size, list[Tensor], Condition], Run],
+    skip: int = 0,
+) -> _Rounds:
+    """Find the state at any round. The body returns it after its first `skip` outputs."""
+    index = op.data_dependent()
+    (counter,) = index.symbols
+    free: set[Size] = set()
+
+    def kept(now: Size, then: Size) -> Size | None:
+        return now if substitute(now, {counter: index + 1}) == then else None
+
+    def kept_or_freed(now: Size, then: Size) -> Size:
+        if now in free or kept(now, then) is not None:
+            return now
+        free.add(size := op.data_dependent())
+        return size
+
+    def stepped(first: Size, second: Size) -> Size:
+        return first + index * (second - first)
+
+    def blend(rule: Blend, state: list[Tensor], run: Run) -> list[Tensor]:
+        if len(run.outputs) < skip + len(state):
+            op.fail(Fault.SHAPE, f"carries {len(state)} values, but its body returns fewer")
+        return list(map(rule.tensors, state, run.outputs[skip:]))
+
+    run = run_round(0, initial, True)
+    if run.fails:
+        return _Rounds(counter, [Tensor(basis=Basis.DATA)] * len(initial), run)
+    state = blend(Blend(stepped, stepped), initial, run)
+    in_range = True if most is None else at_most(index + 1, most)
+    for _ in range(_MAX_GUESSES):
+        run = run_round(index, state, in_range)
+        confirmed = blend(Blend(kept_or_freed, kept), state, run)
+        if confirmed == state:
+            return _Rounds(counter, state, run)
+        state = confirmed
+    state = [Tensor(None, tensor.dtype, basis=Basis.DATA) for tensor in state]
+    return _Rounds(counter, state, run_round(index, state, in_range))
+
+
+def _run_round(op: Op, arguments: list[Tensor], given: Condition) -> Run:
+    propagator = op.propagator
+    was_in_loop, propagator.is_in_loop = propagator.is_in_loop, True
+    try:
+        return run_body(op, op.attribute("body", Graph), arguments, given)
+    finally:
+        propagator.is_in_loop = was_in_loop
+
+
+def _finish(op: Op, rounds: _Rounds, trips: Size) -> list[Output]:
+    """Keep the body's steps and contracts, and return the state after the last round."""
+    steps = op.step.substeps = rounds.run.steps
+    runs = op.decide(at_least(trips, 1))
+    if runs is False or not is_on_inputs(runs):
+        op.step.is_checked = runs is False or rounds.run.condition is True
+        acquit(steps)
+    for step in steps:
+        _require_at_both_ends(step, rounds.counter, trips)
+    require_only_when(steps, runs)
+    last = {rounds.counter: trips}
+
+    def at_end(size: Size, _: Size) -> Size:
+        return substitute(size, last)
+
+    return [Blend(at_end, at_end).tensors(tensor, tensor) for tensor in rounds.state]
+
+
+def _require_at_both_ends(step: Step, counter: Symbol, trips: Size) -> None:
+    """Indices that follow the counter are largest in the first round or the last."""
+    needs = []
+    for need, fault in step.requirements:
+        ends = all_of(substitute_in(need, {counter: index}) for index in (0, trips - 1))
+        if ends is False:
+            step.violations += (Violation(fault, f"needs {need} in every round of its loop"),)
+        elif isinstance(ends, Predicate) and is_on_inputs(ends):
+            needs.append(Requirement(ends, fault))
+        if not is_on_inputs(ends) or (counter in need.symbols and "==" in str(need)):
+            step.is_checked = False
+    step.requirements = tuple(needs)
+
+
+def _stacked(op: Op, rounds: _Rounds, item: Tensor, count: Size, axis: int = 0) -> Output:
+    if item.shape is None:
+        return None
+    sizes = [op.data_dependent() if rounds.counter in symbols_of(n) else n for n in item.shape]
+    sizes.insert(op.axis(axis, len(sizes) + 1), count)
+    return Tensor(tuple(sizes), item.dtype, basis=item.basis)
+
+
+@shape_rule("Loop")
+def loop(op: Op) -> Result:
+    limit = op.size_in(0) if op.has(0) else _ENDLESS
+    most = None if isinstance(limit, int) and limit >= _ENDLESS else op.maximum(limit, 0)
+
+    def run_round(index: Size, state: list[Tensor], given: Condition) -> Run:
+        counter = Tensor((), types.INT64, (index,), basis=Basis.SHAPES)
+        return _run_round(op, [counter, Tensor((), types.BOOL, (True,)), *state], given)
+
+    initial = [op.input(index) for index in range(2, len(op.inputs))]
+    rounds = _induce(op, initial, most, run_round, skip=1)
+    starts = (op.input(1).values or (None,))[0] if op.has(1) else True
+    goes_on = (rounds.run.outputs[0].values or (None,))[0] if rounds.run.outputs else None
+    trips = _trips(op, most, starts, goes_on, rounds.counter)
+    scanned = rounds.run.outputs[1 + len(initial) :]
+    return _finish(op, rounds, trips) + [_stacked(op, rounds, item, trips) for item in scanned]
+
+
+def _trips(op: Op, most: Size | None, starts: Element, goes_on: Element, counter: Symbol) -> Size:
+    """How often the body runs, from its limit and its conditions before and after a round."""
+    limits = [] if most is None else [most]
+    if goes_on is False:
+        limits.append(1)
+    elif isinstance(goes_on, Comparison) and goes_on.operator == ">=":
+        # `last - i >= 0` holds through round `last`, and one more round follows that.
+        last = substitute(goes_on.difference, {counter: 0})
+        is_countdown = sole_factor(last - goes_on.difference) is counter
+        limits = [*limits, op.maximum(last + 2, 1)] if is_countdown else []
+    elif goes_on is not True:
+        limits = []
+    if starts is False:
+        return 0
+    if not limits or not isinstance(starts, bool | Predicate):
+        return op.data_dependent(least=int(starts is True and most is None))
+    return select(op.decide(starts), op.minimum(*limits), 0)
+
+
+@shape_rule("Scan", since=9)
+def scan(op: Op) -> Result:
+    return _scan(op, [op.input(index) for index in range(len(op.inputs))])
+
+
+@shape_rule("Scan", since=8)
+def batched_scan(op: Op) -> Result:
+    shapes = [op.shape(index, min_rank=1) for index in range(1, len(op.inputs) or 2)]
+    samples = [Tensor(s[1:], op.input(i).dtype, basis=Basis.DATA) for i, s in enumerate(shapes, 1)]
+    return [
+        each._replace(shape=(shapes[0][0], *each.shape))
+        if isinstance(each, Tensor) and each.shape is not None
+        else None
+        for each in _scan(op, samples)
+    ]
+
+
+def _scan(op: Op, inputs: list[Tensor]) -> list[Output]:
+    count = op.integer("num_scan_inputs")
+    axes = op.integers("scan_input_axes", ()) or (0,) * min(count, len(inputs))
+    if not 0 < count == len(axes) <= len(inputs):
+        op.fail(Fault.SHAPE, f"scans {count} of its {len(inputs)} inputs along {len(axes)} axes")
+    initial, slices = inputs[:-count], []
+    length: Size | None = None
+    for tensor, axis in zip(inputs[-count:], axes, strict=True):
+        rest: Shape | None = None
+        if tensor.shape is not None:
+            axis = op.axis(axis, len(tensor.shape))
+            size, rest = tensor.shape[axis], tensor.shape[:axis] + tensor.shape[axis + 1 :]
+            length = size if length is None else op.match(size, length, Fault.MERGE, "steps")
+        slices.append(Tensor(rest, tensor.dtype, basis=Basis.DATA))
+    trips = op.unknown() if length is None else length
+    rounds = _induce(
+        op, initial, trips, lambda _, state, given: _run_round(op, state + slices, given)
+    )
+    scanned = rounds.run.outputs[len(initial) :]
+    places = op.integers("scan_output_axes", ()) or (0,) * len(scanned)
+    stacks = [
+        _stacked(op, rounds, item, trips, a) for item, a in zip(scanned, places, strict=False)
+    ]
+    return _finish(op, rounds, trips) + stacks
+
+
+@shape_rule("SequenceMap")
+def sequence_map(op: Op) -> Result:
+    inputs = [op.input(index) for index in range(len(op.inputs) or 1)]
+    if (items := inputs[0].items) is None:
+        return None
+    arguments = [each if each.items is None else each.items.typical or Tensor() for each in inputs]
+    run = run_body(op, op.attribute("body", Graph), arguments)
+    op.step.substeps = run.steps
+    # Sizes that differ between items are symbols of their own, so their contracts stay open.
+    if op.decide(at_least(items.length, 1)) is not True:
+        acquit(run.steps)
+    return [Tensor(None, out.dtype, items=Items(None, out, items.length)) for out in run.outputs]

@@ -1,0 +1,138 @@
+"""Following an axis upstream, to the layers that gave it its size."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from shapelint.symbolic import Size
+
+from .analysis import Analysis, Place, Step
+from .facts import Joins, Pads, Permutes, PoolsAll, Projects, Reshapes, Slides
+from .tensor import Basis, Shape
+
+# These change how values are stored, and leave every cell where it is.
+_TRANSPARENT = frozenset({"Cast", "DequantizeLinear", "Identity", "QuantizeLinear"})
+
+
+class Axis(NamedTuple):
+    tensor: str
+    position: int
+
+
+class Hop(NamedTuple):
+    """A tensor on the way to a place, with the axes of it that lead there."""
+
+    tensor: str
+    step: Step | None  # None for an input or a weight
+    axes: tuple[int, ...]
+
+
+def axes_at(step: Step, places: Iterable[Place]) -> list[Axis]:
+    return [Axis(step.node.inputs[p.input], p.axis) for p in places if p.input < len(step.inputs)]
+
+
+def ancestry(analysis: Analysis, axes: Iterable[Axis]) -> dict[str, set[int]]:
+    """Every tensor whose axes shape these, along all branches."""
+    found: dict[str, set[int]] = {}
+    pending = list(axes)
+    while pending:
+        tensor, position = pending.pop()
+        if position not in found.setdefault(tensor, set()):
+            found[tensor].add(position)
+            pending += _sources(analysis, tensor, position)
+    return found
+
+
+def main_path(analysis: Analysis, tensor: str, axes: Iterable[int]) -> Iterator[Hop]:
+    """One way from `tensor` up to where the sizes of `axes` were set."""
+    positions, seen = tuple(axes), set()
+    while tensor not in seen:
+        seen.add(tensor)
+        yield Hop(tensor, analysis.producer(tensor), positions)
+        sources = [each for position in positions for each in _sources(analysis, tensor, position)]
+        if sources:
+            tensor = sources[0].tensor
+            positions = tuple(sorted({each.position for each in sources if each.tensor == tensor}))
+
+
+def pad_layer_before(
+    analysis: Analysis, step: Step
+) -> tuple[Step, tuple[tuple[Size, Size], ...]] | None:
+    """The pad layer that feeds a convolution or pool, and its pads on that window's axes."""
+    assert isinstance(step.fact, Slides)
+    axes, source = step.fact.axes, analysis.producer(step.node.inputs[0])
+    while source is not None and source.shape is not None:
+        if isinstance(source.fact, Pads):
+            return source, tuple(source.fact.pads[axis] for axis in axes)
+        if isinstance(source.fact, Permutes):
+            axes = tuple(source.fact.order[axis] for axis in axes)
+        elif source.node.op not in _TRANSPARENT:
+            break
+        source = analysis.producer(source.node.inputs[0])
+    return None
+
+
+def _sources(analysis: Analysis, tensor: str, position: int) -> list[Axis]:
+    step, shape = analysis.producer(tensor), analysis.tensor(tensor).shape
+    if step is None or shape is None or position >= len(shape):
+        return []
+    return axes_at(step, _places(step, shape, position))
+
+
+def _places(step: Step, output: Shape, axis: int) -> list[Place]:
+    """The axes of a step's inputs that decide one axis of its output."""
+    fact, first = step.fact, step.input_shape()
+    if first is None:
+        return []
+    if isinstance(fact, Permutes) and len(fact.order) == len(output):
+        return [Place(0, fact.order[axis])]
+    if isinstance(fact, Reshapes):
+        return [Place(0, each) for each in _reshaped_from(first, output, axis)]
+    if isinstance(fact, PoolsAll):
+        kept = [each for each in range(len(first)) if each not in fact.axes]
+        if len(output) == len(kept):
+            return [Place(0, kept[axis])]
+        return [Place(0, axis)] if axis in kept else []
+    if isinstance(fact, Slides) and axis == fact.channel_axis and not fact.window.is_pool:
+        return []
+    if isinstance(fact, Projects) and axis == len(output) - 1:
+        return []
+    if isinstance(fact, Joins):
+        return _joined_from(step, output, axis, fact)
+    if len(first) == len(output):
+        return [Place(0, axis)]
+    return _same_size_in(step, output[axis])
+
+
+def _reshaped_from(source: Shape, output: Shape, axis: int) -> range:
+    """The axes that are left once those that both shapes begin and end with are set aside."""
+    front = back = 0
+    while front < min(len(source), len(output) - 1) and source[front] == output[front]:
+        front += 1
+    while back < min(len(source), len(output)) - front - 1 and source[~back] == output[~back]:
+        back += 1
+    if axis < front:
+        return range(axis, axis + 1)
+    if axis >= len(output) - back:
+        position = axis + len(source) - len(output)
+        return range(position, position + 1)
+    return range(front, len(source) - back)
+
+
+def _joined_from(step: Step, output: Shape, axis: int, fact: Joins) -> list[Place]:
+    places = []
+    for index, tensor in enumerate(step.inputs):
+        if tensor is not None and tensor.shape is not None and tensor.basis is Basis.DATA:
+            position = axis + len(tensor.shape) - len(output)
+            if position >= 0 and (fact.axis is not None or tensor.shape[position] == output[axis]):
+                places.append(Place(index, position))
+    return places
+
+
+def _same_size_in(step: Step, size: Size) -> list[Place]:
+    for index, tensor in enumerate(step.inputs):
+        if tensor is not None and tensor.basis is Basis.DATA and size in (tensor.shape or ()):
+            assert tensor.shape is not None
+            return [Place(index, tensor.shape.index(size))]
+    return []

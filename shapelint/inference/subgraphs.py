@@ -1,0 +1,70 @@
+"""Analysing the body of an If, Loop or Scan, which may or may not run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from shapelint.graph import Graph
+from shapelint.symbolic import Condition, Predicate, Source, all_of, any_of, negate
+
+from .analysis import Fault, Requirement, Step
+from .op import Op
+from .tensor import UNKNOWN, Tensor
+
+
+class Run(NamedTuple):
+    steps: tuple[Step, ...]
+    outputs: list[Tensor]
+
+    @property
+    def fails(self) -> bool:
+        return any(step.violations for step in self.steps)
+
+    @property
+    def condition(self) -> Condition:
+        """What the input sizes must meet for the body to run."""
+        needs = (each.condition for step in self.steps for each in step.requirements)
+        return not self.fails and all_of(needs)
+
+
+def run_body(
+    op: Op, body: Graph, arguments: list[Tensor], given: Condition = True, is_certain: bool = False
+) -> Run:
+    """Analyse `body` where `given` holds. What it requires outlasts it only if it is certain."""
+    if len(arguments) != len(body.inputs):
+        op.fail(Fault.SHAPE, f"passes {len(arguments)} inputs to a body of {len(body.inputs)}")
+    propagator = op.propagator
+    outer = propagator.assumptions
+    if not is_certain:
+        propagator.assumptions = outer.copy()
+    try:
+        if isinstance(given, Predicate):
+            propagator.assumptions.assume(given)
+        steps = tuple(propagator.walk(body, arguments))
+    finally:
+        propagator.assumptions = outer
+    return Run(steps, [propagator.tensors.get(name, UNKNOWN) for name in body.outputs])
+
+
+def is_on_inputs(condition: object) -> bool:
+    """Whether the input sizes alone decide `condition`."""
+    return isinstance(condition, bool) or (
+        isinstance(condition, Predicate)
+        and all(symbol.source is Source.INPUT for symbol in condition.symbols)
+    )
+
+
+def require_only_when(steps: Iterable[Step], runs: Condition) -> None:
+    """Weaken the requirements of steps that run only under a condition."""
+    for step in steps:
+        weakened = ((any_of([negate(runs), need]), fault) for need, fault in step.requirements)
+        step.requirements = tuple(
+            Requirement(need, fault) for need, fault in weakened if isinstance(need, Predicate)
+        )
+
+
+def acquit(steps: Iterable[Step]) -> None:
+    """Drop the contracts of steps that perhaps never run."""
+    for step in steps:
+        step.violations = step.requirements = ()

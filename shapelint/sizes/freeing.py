@@ -1,0 +1,93 @@
+"""Making the fixed sizes of an input symbolic again, to ask what else would work."""
+
+from __future__ import annotations
+
+from itertools import islice
+from typing import NamedTuple
+
+from shapelint.graph import dtype as types
+from shapelint.inference import Analysis, Request, Shape
+from shapelint.inference.analyze import propagate
+from shapelint.inference.facts import Slides
+from shapelint.inference.inputs import SPATIAL_NAMES, is_channels_last, resolve_inputs
+from shapelint.inference.propagator import Propagator
+from shapelint.inference.provenance import Axis, ancestry
+from shapelint.symbolic import Size, Symbol, symbol, symbols_of
+
+_WINDOWS_TRACED = 8
+
+
+class Freed(NamedTuple):
+    analysis: Analysis
+    point: dict[Symbol, int]  # the sizes that the new symbols had
+
+
+def spatial_input_axes(analysis: Analysis) -> dict[str, list[int]]:
+    """For each input, the axes that windows slide along, or else those that look like it."""
+    windows = (step for step in analysis.steps if isinstance(step.fact, Slides))
+    starts = [
+        Axis(step.node.inputs[0], axis)
+        for step in islice(windows, _WINDOWS_TRACED)
+        if isinstance(step.fact, Slides)
+        for axis in step.fact.axes
+    ]
+    reached = ancestry(analysis, starts)
+    found = {}
+    for source in analysis.graph.inputs:
+        shape = analysis.inputs[source.name] or ()
+        if traced := reached.get(source.name, set()) - {0}:
+            found[source.name] = sorted(traced)
+        elif len(shape) > 3:
+            last = is_channels_last(shape, analysis.graph.framework)
+            found[source.name] = [*range(2 - last, len(shape) - last)]
+        elif len(shape) == 3 or (len(shape) == 2 and source.dtype in types.INTEGERS):
+            found[source.name] = [1]
+    return found
+
+
+def free(analysis: Analysis, spatial: bool) -> Freed:
+    """`analysis` again with the file's own dynamic sizes symbolic, and spatial ones if asked."""
+    own, _ = resolve_inputs(analysis.graph, Request())
+    axes = spatial_input_axes(analysis) if spatial else {}
+    shapes = [*own.values(), *analysis.inputs.values()]
+    taken = {s.name for shape in shapes for size in shape or () for s in symbols_of(size)}
+    made: dict[tuple[str, int], Size] = {}
+    point: dict[Symbol, int] = {}
+
+    def freed(name: str, axis: int, size: Size) -> Size:
+        declared = (own[name] or (0,) * (axis + 1))[axis]
+        if not isinstance(size, int) or (
+            isinstance(declared, int) and axis not in axes.get(name, ())
+        ):
+            return size
+        if isinstance(declared, int):
+            letter = SPATIAL_NAMES.get(len(axes[name]), "D" * 99)[axes[name].index(axis)]
+        else:
+            letter = str(declared)
+        # Axes share a symbol where they agree in name and in size.
+        if (letter, size) not in made:
+            is_first = not isinstance(declared, int) and not any(key[0] == letter for key in made)
+            made[letter, size] = declared if is_first else symbol(_unused(letter, taken))
+            point.update(dict.fromkeys(symbols_of(made[letter, size]), size))
+        return made[letter, size]
+
+    inputs: dict[str, Shape | None] = {
+        name: None if shape is None else tuple(freed(name, *each) for each in enumerate(shape))
+        for name, shape in analysis.inputs.items()
+    }
+    return Freed(propagate(analysis.graph, analysis.scenario.fed(inputs)), point)
+
+
+def with_weights(analysis: Analysis) -> Analysis:
+    """`analysis` with every layer's weights sized, as building the model at this input would."""
+    sizing = Propagator(analysis.graph, analysis.scenario)
+    sizing.run()
+    sizes = {**sizing.met_sizes, **analysis.scenario.built_sizes}
+    return propagate(analysis.graph, analysis.scenario._replace(built_sizes=sizes))
+
+
+def _unused(wish: str, taken: set[str]) -> str:
+    names = (wish if number == 1 else f"{wish}_{number}" for number in range(1, len(taken) + 2))
+    name = next(each for each in names if each not in taken)
+    taken.add(name)
+    return name

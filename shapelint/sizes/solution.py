@@ -1,0 +1,153 @@
+"""From the requirements that propagation recorded to the sizes that a model accepts."""
+
+from __future__ import annotations
+
+from math import inf
+from typing import NamedTuple
+
+from shapelint.inference import Analysis, Step
+from shapelint.symbolic import (
+    Condition,
+    Predicate,
+    Ranges,
+    Size,
+    Symbol,
+    TooComplex,
+    all_of,
+    any_of,
+    conjuncts,
+    substitute_in,
+    symbols_of,
+)
+from shapelint.symbolic.condition import Junction
+from shapelint.symbolic.sets import SizeSet
+from shapelint.symbolic.size import of_factor
+from shapelint.symbolic.solve import meet, solve
+
+from .products import FixedProduct, fixed_product
+
+Point = dict[Symbol, int]
+
+_MAX_PASSES = 4
+
+
+class Limit(NamedTuple):
+    """What one layer allows of one symbol."""
+
+    step: Step
+    allows: SizeSet
+    leaves: SizeSet  # together with the limits before it
+
+
+class Tie(NamedTuple):
+    """A requirement that we report as it is: it ties symbols together, or was not solved."""
+
+    step: Step
+    condition: Predicate
+    product: FixedProduct | None = None
+
+
+class DeadEnd(NamedTuple):
+    """A requirement that no size can meet, given the others."""
+
+    step: Step
+    symbols: frozenset[Symbol]
+
+
+class Solution:
+    """The model runs where each symbol is among its `accepted` sizes and all `ties` hold."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        sizes = (size for shape in analysis.inputs.values() for size in shape or ())
+        self.symbols = list(dict.fromkeys(s for size in sizes for s in symbols_of(size)))
+        self.accepted = {each: SizeSet.between(each.least or 0) for each in self.symbols}
+        self.limits: dict[Symbol, list[Limit]] = {each: [] for each in self.symbols}
+        self.ties: list[Tie] = []
+        self.dead_end: DeadEnd | None = None
+        self.unchecked = [step for step in analysis.steps if not step.is_checked]
+        self.is_complete = not self.unchecked and not analysis.failures
+        demands: dict[Predicate, Step] = {}
+        for step in analysis.steps:
+            for requirement in step.requirements:
+                for part in conjuncts(requirement.condition):
+                    demands.setdefault(part, step)
+        self._settle([Tie(step, condition) for condition, step in demands.items()])
+
+    def decide(self, condition: Condition) -> Condition:
+        """True if `condition` holds at every accepted size, False if at none, else what is left."""
+        if isinstance(condition, bool) or not condition.symbols <= self.accepted.keys():
+            return condition
+        if len(condition.symbols) == 1 and (sizes := solve(condition)):
+            (symbol,) = condition.symbols
+            shared = meet(sizes, self.accepted[symbol])
+            if shared is None or not (shared.is_empty or shared == self.accepted[symbol]):
+                return condition
+            return not shared.is_empty
+        if isinstance(condition, Junction):
+            parts = map(self.decide, condition.parts)
+            return all_of(parts) if condition.is_all else any_of(parts)
+        try:
+            return self._simplified(condition)
+        except TooComplex:
+            return condition
+
+    def possible(self, symbol: Symbol) -> SizeSet:
+        """The accepted sizes of `symbol`, less those that no size of another can make up for."""
+        sizes = self.accepted[symbol]
+        for tie in self.ties:
+            if tie.product and symbol in tie.condition.symbols:
+                sizes = meet(sizes, tie.product.reachable(symbol, self.accepted)) or sizes
+        return sizes
+
+    def _settle(self, pending: list[Tie]) -> None:
+        """Narrowing one symbol can untie others, so go round until nothing changes."""
+        original = {tie.step: tie.condition.symbols for tie in pending}
+        for is_first in [True] + [False] * _MAX_PASSES:
+            before = dict(self.accepted)
+            left: dict[Predicate, Tie] = {}
+            for step, condition, _ in pending:
+                simpler = condition if is_first else self.decide(condition)
+                for part in conjuncts(simpler) if isinstance(simpler, Predicate) else ():
+                    if not self._narrow(step, part):
+                        left.setdefault(part, Tie(step, part))
+                if simpler is False:
+                    self.dead_end = self.dead_end or DeadEnd(
+                        step, original[step] | condition.symbols
+                    )
+            pending = list(left.values())
+            if not pending or (before == self.accepted and not is_first):
+                break
+        self.ties = [tie._replace(product=fixed_product(tie.condition)) for tie in pending]
+        for tie in self.ties:
+            if tie.product and any(self.possible(each).is_empty for each in tie.condition.symbols):
+                self.dead_end = self.dead_end or DeadEnd(tie.step, tie.condition.symbols)
+
+    def _narrow(self, step: Step, condition: Predicate) -> bool:
+        """Take in a condition on one symbol; False if it is none, or is beyond us."""
+        symbol, *others = condition.symbols
+        allows = None if others or symbol not in self.accepted else solve(condition)
+        leaves = allows and meet(self.accepted[symbol], allows)
+        if allows is None or leaves is None:
+            return False
+        if leaves.is_empty:
+            self.dead_end = self.dead_end or DeadEnd(step, condition.symbols)
+        elif leaves != self.accepted[symbol]:
+            self.accepted[symbol] = leaves
+            self.limits[symbol].append(Limit(step, allows, leaves))
+        return True
+
+    def _simplified(self, condition: Predicate) -> Condition:
+        ranges = Ranges()
+        frozen: dict[Symbol, Size] = {}
+        strided: dict[Symbol, Size] = {}
+        for symbol in condition.symbols:
+            sizes = self.accepted[symbol]
+            least, greatest = sizes.least or 0, sizes.greatest
+            ranges = ranges.narrowed(symbol, least, inf if greatest is None else greatest)
+            if least == greatest:
+                frozen[symbol] = least
+            elif sizes.cycle.bit_count() == 1 and not sizes.head and symbol.least == 1:
+                # With H = 16*t + 16 the floors come out, and many a condition is plainly true.
+                strided[symbol] = (of_factor(symbol) - 1) * sizes.period + least
+        verdict = substitute_in(condition, frozen | strided)
+        return verdict if isinstance(verdict, bool) else substitute_in(condition, frozen, ranges)
