@@ -44,7 +44,9 @@ class Patterns:
 
 def absolute(path: Path) -> Path:
     """With links among its folders resolved. A linked file keeps its own name and place."""
-    return path.resolve() if path.name in ("", "..") else path.parent.resolve() / path.name
+    if path.name in ("", ".."):
+        return Path(os.path.realpath(path))
+    return Path(os.path.realpath(path.parent), path.name)  # Path.resolve raises at a loop of links
 
 
 def relative_path(path: Path, root: Path) -> str:

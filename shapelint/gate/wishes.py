@@ -77,7 +77,7 @@ def parse_sizes(value: object) -> Sequence[int]:
 def _dimension(text: str) -> Dimension:
     if text in ("?", "-1", "None", "null"):
         return None
-    if re.fullmatch(r"[^\W\d][\w.:/-]*", text):
+    if re.fullmatch(r"[A-Za-z_][\w.:/-]*", text):
         return text
     if not re.fullmatch("[0-9]+", text):
         raise UsageError(f"{text!r} is neither a size nor a symbol; write 1,3,224,224 or N,3,H,W")

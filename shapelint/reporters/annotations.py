@@ -35,7 +35,7 @@ class Annotation(NamedTuple):
         return sha256(ascii(key).encode()).hexdigest()[:32]
 
 
-def annotations(run: Run, file: FileResult) -> Iterator[Annotation]:
+def annotate(run: Run, file: FileResult) -> Iterator[Annotation]:
     """The findings, and whatever else about `file` keeps the run from passing."""
     path = in_repository(file.path)
     for trouble in file.troubles:
@@ -47,7 +47,7 @@ def annotations(run: Run, file: FileResult) -> Iterator[Annotation]:
 
 
 def all_annotations(run: Run) -> list[Annotation]:
-    return [each for file in run.files for each in annotations(run, file)]
+    return [each for file in run.files for each in annotate(run, file)]
 
 
 def _of_finding(path: str, finding: Finding) -> Annotation:

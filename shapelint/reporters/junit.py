@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from shapelint.gate.paths import in_repository
 from shapelint.gate.results import FileResult, Run
 
-from .annotations import NOT_CHECKED, Annotation, annotations
+from .annotations import NOT_CHECKED, Annotation, annotate
 from .style import Ink, printable
 from .summary import summary
 
@@ -32,7 +32,7 @@ def _suite(run: Run, file: FileResult) -> Element:
     path = printable(in_repository(file.path))
     suite = Element("testsuite", name=path)
     remarks = []
-    for each in annotations(run, file):
+    for each in annotate(run, file):
         if each.severity.is_at_least(run.fail_on):
             suite.append(_failed_case(path, each))
         else:

@@ -55,7 +55,7 @@ def _descriptor(run: Run, name: str) -> dict[str, object]:
 
 
 def _invocation(run: Run, troubles: list[Annotation]) -> dict[str, object]:
-    notifications = [
+    notifications: list[dict[str, object]] = [
         *({"message": _message(each.text), "locations": [_location(each)]} for each in troubles),
         *({"message": _message(printable(failure))} for failure in run.failures),
     ]

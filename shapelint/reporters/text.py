@@ -19,7 +19,7 @@ _MOST_LISTED = 8
 def render(run: Run, ink: Ink, is_verbose: bool = False) -> str:
     # Whatever fails the run is shown.
     shows_notes = is_verbose or run.fail_on is Severity.NOTE
-    lines = []
+    lines: list[str] = []
     for file in run.files:
         shown = [f for f in file.findings if shows_notes or f.severity is not Severity.NOTE]
         lines += _FileText(file, ink, is_verbose).lines(group_findings(shown))

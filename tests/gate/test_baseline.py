@@ -1,0 +1,86 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.support.cli import found, run, write
+from tests.support.samples import BROKEN, CLEAN, WARNED
+
+
+@pytest.fixture(autouse=True)
+def accepted(project):
+    write({"nets/broken.yaml": BROKEN, "nets/warned.yaml": WARNED})
+    assert run("nets", "--write-baseline", "base.json").status == 0
+
+
+def entries():
+    return [tuple(each.values()) for each in json.loads(Path("base.json").read_text())["accepted"]]
+
+
+def test_the_file_is_versioned_and_has_an_entry_a_line():
+    assert Path("base.json").read_text() == (
+        '{"shapelint-baseline": 1, "accepted": [\n'
+        '  {"path": "nets/broken.yaml", "rule": "flatten-size", "node": "fc"},\n'
+        '  {"path": "nets/warned.yaml", "rule": "dropped-input", "node": "head/pool"},\n'
+        '  {"path": "nets/warned.yaml", "rule": "dropped-input", "node": "stem/pool"}\n'
+        "]}\n"
+    )
+
+
+def test_accepted_findings_pass_and_are_counted():
+    status, out, _ = run(".", "--baseline", "base.json", "--fail-on", "note")
+    assert status == 0
+    assert out.endswith("; 3 findings accepted by the baseline\n")
+
+
+def test_it_survives_moved_lines_but_takes_no_other_node_or_file():
+    write({"nets/broken.yaml": f"# moved\n{BROKEN}", "nets/copy.yaml": BROKEN})
+    write({"nets/warned.yaml": WARNED.replace("head", "tail")})
+    assert found("nets", "--baseline", "base.json") == [
+        ("flatten-size", "fc"),
+        ("dropped-input", "tail/pool"),
+    ]
+
+
+def test_it_holds_from_any_folder_and_from_the_configuration(project, monkeypatch):
+    write({"shapelint.toml": 'baseline = "base.json"'})
+    monkeypatch.chdir("nets")
+    assert run("broken.yaml").status == run(project / "nets/broken.yaml").status == 0
+
+
+def test_writing_again_replaces_only_what_was_checked():
+    write({"nets/broken.yaml": CLEAN})
+    run("nets/broken.yaml", "--write-baseline", "base.json")
+    assert [path for path, _, _ in entries()] == ["nets/warned.yaml"] * 2
+    run("nets", "--select", "flatten-size", "--write-baseline", "base.json")
+    assert len(entries()) == 2
+    write({"nets/warned.yaml": WARNED + "  - {"})
+    assert run("nets", "--write-baseline", "base.json").status == 2
+    assert len(entries()) == 2
+    Path("nets/warned.yaml").unlink()
+    run("nets", "--write-baseline", "base.json")
+    assert entries() == []
+
+
+NOT_BASELINES = {
+    "a model": BROKEN,
+    "other JSON": '{"version": 1}',
+    "a list": "[]",
+    "a wrong entry": '{"shapelint-baseline": 1, "accepted": [{"path": 1}]}',
+    "a later version": '{"shapelint-baseline": 2}',
+}
+
+
+@pytest.mark.parametrize("content", NOT_BASELINES.values(), ids=NOT_BASELINES)
+@pytest.mark.parametrize("flag", ["--baseline", "--write-baseline"])
+def test_anything_else_is_refused_and_left_alone(flag, content):
+    write({"other": content})
+    status, _, err = run("nets", flag, "other")
+    assert (status, Path("other").read_text()) == (2, content)
+    assert err.startswith("error: other: ")
+
+
+@pytest.mark.parametrize("flag", ["--baseline", "--write-baseline"])
+def test_a_missing_folder(flag):
+    status, _, err = run("nets", flag, "no/base.json")
+    assert (status, err) == (2, f"error: {Path('no/base.json')}: no such file or directory\n")

@@ -1,0 +1,107 @@
+import gzip
+import io
+import json
+import os
+import pickle
+import struct
+import zipfile
+
+import pytest
+
+from shapelint.errors import LoadError, NotAModel
+from shapelint.loaders import formats, is_unrelated, load
+from tests.support.cli import write
+from tests.support.samples import CLEAN, KERAS, onnx_bytes
+
+pytestmark = pytest.mark.usefixtures("project")
+
+LFS_POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 9\n"
+
+
+def zipped(members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+KERAS_ARCHIVE = zipped({"metadata.json": "{}", "config.json": json.dumps(KERAS)})
+CHECKPOINT = zipped({"model/data.pkl": pickle.dumps({}), "model/version": "3"})
+
+MODELS = {
+    "m.onnx": (onnx_bytes("Relu"), "n0"),
+    "onnx.pb": (onnx_bytes("Relu"), "n0"),
+    "onnx": (onnx_bytes("Relu"), "n0"),
+    "m.keras": (KERAS_ARCHIVE, "conv"),
+    "archive.zip": (KERAS_ARCHIVE, "conv"),
+    "archive.h5": (KERAS_ARCHIVE, "conv"),
+    "M.JSON": (json.dumps(KERAS), "conv"),
+    "keras.txt": (json.dumps(KERAS), "conv"),
+    "spec.txt": (CLEAN, "fc"),
+    "notepad.yaml": (f"\ufeff{CLEAN}".replace("\n", "\r\n"), "fc"),
+    "notepad.json": (f"\ufeff{json.dumps(KERAS)}", "conv"),
+    "powershell.yaml": (CLEAN.encode("utf-16"), "fc"),
+    "powershell.json": (json.dumps(KERAS).encode("utf-16"), "conv"),
+    "spec.json": (
+        '{"framework": "pytorch", "input": [1, 4], "layers": [{"name": "r", "type": "ReLU"}]}',
+        "r",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_content_decides_the_format(name):
+    content, last_node = MODELS[name]
+    write({name: content})
+    assert not is_unrelated(name)
+    assert load(name).nodes[-1].name == last_node
+
+
+REFUSALS = {
+    "empty.onnx": (b"", "the file is empty"),
+    "pointer.onnx": (LFS_POINTER, "git lfs pull"),
+    "pointer.h5": (LFS_POINTER, "git lfs pull"),
+    "pointer.json": (LFS_POINTER, "git lfs pull"),
+    "model.pt": (CHECKPOINT, "torch.onnx.export"),
+    "checkpoint.onnx": (CHECKPOINT, "PyTorch checkpoint"),
+    "legacy.bin": (pickle.dumps(0x1950A86A20F9469CFC6C, protocol=2), "PyTorch checkpoint"),
+    "model.pkl": (pickle.dumps([1]), "pickle, which is never loaded"),
+    "model.safetensors": (struct.pack("<Q", 8) + b'{"w":{}}', "weights but no graph"),
+    "model.tflite": (b"\x1c\0\0\0TFL3", "TensorFlow Lite"),
+    "model.gguf": (b"GGUF\3\0\0\0", "GGUF"),
+    "weights.npz": (zipped({"arr_0.npy": ""}), "NumPy"),
+    "model.onnx.gz": (gzip.compress(b"x"), "unpack it"),
+    "download.onnx": ("\n<!DOCTYPE html><html>", "web page"),
+    "saved_model.pb": (b"\x08\x01\x12\x00", "SavedModel"),
+    "frozen.pb": (b"\x0a\x02\x0a\x00", "TensorFlow graph"),
+    "deploy.prototxt": ('layer { name: "conv" }', "framework: caffe"),
+    "model.py": ("import torch", "never run"),
+    "photo.png": (b"\x89PNG\r\n", "not a format that shapelint reads"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSALS)
+def test_other_formats_are_named(name):
+    content, cause = REFUSALS[name]
+    write({name: content})
+    with pytest.raises(LoadError, match=cause):
+        load(name)
+    assert is_unrelated(name) == (name == "photo.png")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs named pipes")
+def test_a_pipe_is_refused_without_waiting_for_a_writer():
+    os.mkfifo("m.onnx")
+    with pytest.raises(LoadError, match="pipe"):
+        load("m.onnx")
+
+
+def test_text_beyond_the_limit(monkeypatch):
+    monkeypatch.setattr(formats, "MAX_YAML_FILE_BYTES", 1 << 20)
+    padding = "# padding\n" * (1 << 18)
+    write({"m.yaml": CLEAN + padding, "data.yaml": padding})
+    with pytest.raises(LoadError, match="holds 2 MiB of text, and the limit is 1 MiB") as refusal:
+        load("m.yaml")
+    assert not isinstance(refusal.value, NotAModel)
+    assert is_unrelated("data.yaml")

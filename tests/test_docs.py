@@ -1,0 +1,82 @@
+"""Runs every ```console and ```python block of the documentation.
+
+In a console block, each `$ shapelint ...` line is run, and the lines after it are its output,
+failures first; a line `...` stands for any lines. The Python blocks of a page are one program.
+"""
+
+import re
+import shlex
+import shutil
+import sys
+import textwrap
+
+import pytest
+
+from tests.support.cli import ROOT, run, run_process
+
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    pattern = rf"^( *)```{language}\n(.*?)^\1```$"
+    matches = re.findall(pattern, page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
+    return [textwrap.dedent(body) for _, body in matches]
+
+
+def pages_with(language):
+    return [pytest.param(page, id=page.name) for page in PAGES if blocks(page, language)]
+
+
+def is_shown_by(shown, output):
+    lines = [line.rstrip() for line in shown.rstrip().splitlines()]
+    pattern = "".join(r"(.*\n)*?" if line == "..." else re.escape(line) + "\n" for line in lines)
+    actual = "".join(f"{line.rstrip()}\n" for line in output.rstrip().splitlines())
+    return re.fullmatch(pattern, actual) is not None
+
+
+@pytest.fixture
+def checkout(project):
+    """A stand-in for the repository's root, in which commands may write files."""
+    shutil.copytree(ROOT / "examples", project / "examples")
+
+
+@pytest.mark.parametrize("page", pages_with("console"))
+def test_commands_print_what_is_shown(page, checkout):
+    for block in blocks(page, "console"):
+        before, *sessions = re.split(r"^\$ ", block, flags=re.MULTILINE)
+        assert not before, "a console block starts with a command"
+        for session in sessions:
+            command, _, shown = session.partition("\n")
+            program, *arguments = shlex.split(command, comments=True)
+            assert program == "shapelint", "other commands belong in an sh block"
+            _, out, err = run(*arguments)
+            assert is_shown_by(shown, err + out), f"$ {command}\n{err}{out}"
+
+
+@pytest.mark.parametrize("page", pages_with("python"))
+def test_python_runs(page, checkout, project):
+    # In a process of its own, since an example may register a rule or an operator.
+    (project / "page.py").write_text("\n".join(blocks(page, "python")), "utf-8")
+    status, _, err = run_process("page.py", command=[sys.executable])
+    assert status == 0, err
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
+    targets = re.findall(r"\]\((?!\w+:)([^)#]+)", prose)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+MATCHES = {
+    "same": ("a\nb", True),
+    "skipping": ("...\nb", True),
+    "skipping nothing": ("a\n...\nb", True),
+    "too short": ("a", False),
+    "different": ("...\nc", False),
+}
+
+
+@pytest.mark.parametrize(("shown", "expected"), MATCHES.values(), ids=MATCHES)
+def test_matching(shown, expected):
+    assert is_shown_by(shown, "a\nb\n") == expected
