@@ -120,7 +120,7 @@ def mod(op: Op) -> Result:
     return _combined(op, _broadcast_inputs(op, True), combine, op.input(0).dtype)
 
 
-@shape_rule("Mean", "BitShift", "BitwiseAnd", "BitwiseOr", "BitwiseXor")
+@shape_rule("Mean", "BitShift", "BitwiseAnd", "BitwiseOr", "BitwiseXor", "StringConcat")
 def untracked(op: Op) -> Result:
     return _broadcast_inputs(op, op.node.op == "Mean")
 

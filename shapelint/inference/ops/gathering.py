@@ -74,12 +74,12 @@ def gather_nd(op: Op) -> Result:
         )
     for axis in range(batch):
         op.match(count[axis], shape[axis], Fault.SHAPE, "batches of indices", Place(1, axis))
-    for column, span in enumerate(_column_spans(op, depth)):
+    for column, span in enumerate(column_spans(op, depth)):
         check_indices(op, span, count[:-1], shape[batch + column], batch + column)
     return count[:-1] + shape[batch + depth :]
 
 
-def _column_spans(op: Op, depth: int) -> list[tuple[Size, Size] | None]:
+def column_spans(op: Op, depth: int) -> list[tuple[Size, Size] | None]:
     """The span of each coordinate, which exporters compute apart and then concatenate."""
     indices = op.input(1)
     if indices.values is not None and trackable(indices.shape):

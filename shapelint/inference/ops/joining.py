@@ -49,11 +49,18 @@ def _broadcast_axis(op: Op, shapes: Sequence[Shape], index: int, back: int, mine
     theirs = shapes[index][-back]
     first = next(i for i, shape in enumerate(shapes) if len(shape) >= back and shape[-back] != 1)
     places = [Place(each, len(shapes[each]) - back) for each in (first, index)]
+    message = _mismatch(shapes[first], shapes[index], mine, theirs, places[0].axis)
+    return broadcast_sizes(op, mine, theirs, Fault.MERGE, message, *places)
+
+
+def broadcast_sizes(
+    op: Op, mine: Size, theirs: Size, fault: Fault, message: Callable[[], str], *places: Place
+) -> Size:
+    """The size of an axis on which two meet, which must agree unless one of them is 1."""
     mine_is_one, theirs_is_one = op.decide(equal(mine, 1)), op.decide(equal(theirs, 1))
     is_same = op.decide(equal(mine, theirs))
     holds = any_of([is_same, mine_is_one, theirs_is_one])
-    message = _mismatch(shapes[first], shapes[index], mine, theirs, places[0].axis)
-    if not op.require(holds, Fault.MERGE, message, *places, actual=mine, expected=theirs):
+    if not op.require(holds, fault, message, *places, actual=mine, expected=theirs):
         return op.doubt()
     sources = {symbol.source for symbol in symbols_of(mine) | symbols_of(theirs)}
     if Source.DOUBT in sources:
@@ -87,8 +94,9 @@ def stretch_to(op: Op, index: int, shape: Shape, fault: Fault = Fault.MERGE) -> 
         op.require(holds, fault, message, Place(0, len(shape) - back), actual=wanted, expected=size)
 
 
-def concatenate(op: Op, shapes: Sequence[Shape], axis: int) -> Shape:
-    """The shape of `shapes`, those of the node's inputs in order, joined along `axis`."""
+def concatenate(op: Op, shapes: Sequence[Shape], axis: int, inputs: Sequence[int] = ()) -> Shape:
+    """`shapes` joined along `axis`. They are those of these `inputs`, or else of all in order."""
+    inputs = inputs or range(len(shapes))
     first = shapes[0]
     for other in shapes:
         if len(other) != len(first):
@@ -100,17 +108,19 @@ def concatenate(op: Op, shapes: Sequence[Shape], axis: int) -> Shape:
     axis = op.axis(op.setting("axis", axis), len(first))
     op.note(Joins(axis))
     return tuple(
-        total([shape[axis] for shape in shapes]) if each == axis else _agreed(op, shapes, each)
+        total([shape[axis] for shape in shapes])
+        if each == axis
+        else _agreed(op, shapes, each, inputs)
         for each in range(len(first))
     )
 
 
-def _agreed(op: Op, shapes: Sequence[Shape], axis: int) -> Size:
+def _agreed(op: Op, shapes: Sequence[Shape], axis: int, inputs: Sequence[int]) -> Size:
     size = shapes[0][axis]
-    for index, shape in enumerate(shapes):
+    for index, shape in zip(inputs, shapes, strict=True):
         if (other := shape[axis]) != size:
             message = _mismatch(shapes[0], shape, size, other, axis)
-            places = Place(0, axis), Place(index, axis)
+            places = Place(inputs[0], axis), Place(index, axis)
             holds = equal(size, other)
             if not op.require(holds, Fault.MERGE, message, *places, actual=size, expected=other):
                 return op.doubt()

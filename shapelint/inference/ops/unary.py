@@ -18,7 +18,8 @@ from .joining import stretch_to
 _UNTRACKED = """
     Acos Acosh Asin Asinh Atan Atanh BitwiseNot Celu Cos Cosh Elu Erf Exp Gelu HardSigmoid
     HardSwish LeakyRelu Log Mish Selu Shrink Sigmoid Sign Sin Sinh Softplus Softsign Swish Tan
-    Tanh ThresholdedRelu
+    Tanh ThresholdedRelu Expm1 Log1p MemcpyFromHost MemcpyToHost Affine ImageScaler
+    ParametricSoftplus Scale ScaledTanh
 """
 
 
@@ -59,7 +60,7 @@ def identity(op: Op) -> Result:
     return op.input(0)
 
 
-@shape_rule("IsInf", "IsNaN")
+@shape_rule("IsInf", "IsNaN", "RegexFullMatch")
 def test_each(op: Op) -> Result:
     return Tensor(op.input(0).shape, types.BOOL)
 
@@ -77,8 +78,8 @@ def softmax(op: Op) -> Result:
     return shape
 
 
-@shape_rule("CumSum")
-def cumulative_sum(op: Op) -> Result:
+@shape_rule("CumProd", "CumSum")
+def cumulative(op: Op) -> Result:
     shape, axis = op.shape(), op.size_in(1)
     if isinstance(axis, int):
         op.axis(axis, len(shape))
@@ -118,3 +119,8 @@ def cast(op: Op) -> Result:
     values = source.values and tuple([elements.cast(x, dtype, known) for x in source.values])
     span = source.span if dtype in (types.INT32, types.INT64) else None
     return Tensor(source.shape, dtype, values, span, None, source.basis)
+
+
+@shape_rule("BitCast")
+def bit_cast(op: Op) -> Result:
+    return Tensor(op.input(0).shape, op.integer("to"))

@@ -159,5 +159,6 @@ def _arguments(
 
 def _opsets(model: ModelProto) -> dict[str, int]:
     """The model's own imports win over those of its functions. The oldest files have none."""
-    imports = [each for owner in (*model.functions, model) for each in owner.opset_import]
+    imports = [each for function in model.functions for each in function.opset_import]
+    imports += model.opset_import
     return {domain_name(each.domain): each.version for each in imports} or {"": 1}

@@ -1,0 +1,51 @@
+"""Demands that many operators make of their inputs."""
+
+from __future__ import annotations
+
+from shapelint.symbolic import Size, divisible, equal
+
+from .analysis import Fault, Place
+from .op import Op
+from .tensor import write_shape, write_size
+
+
+def expect_input(
+    op: Op, index: int, what: str, wanted: tuple[Size | None, ...], fault: Fault = Fault.SHAPE
+) -> None:
+    """Demand a shape of an input, if it is given. None in `wanted` allows any size."""
+    if not op.has(index):
+        return
+    shape = op.input(index).shape
+    if shape is None:
+        op.step.is_checked = False
+        return
+
+    def message() -> str:
+        written = write_shape(tuple(op.unknown() if size is None else size for size in wanted))
+        return f"needs {what} of {written}, but gets {write_shape(shape)}"
+
+    # An earlier violation of this node has usually spoilt `wanted`, and one error is enough.
+    if op.step.violations or not op.require(len(shape) == len(wanted), fault, message):
+        return
+    for axis, (actual, expected) in enumerate(zip(shape, wanted, strict=True)):
+        if expected is not None and actual != expected:
+            holds, place = equal(actual, expected), Place(index, axis)
+            if not op.require(holds, fault, message, place, actual=actual, expected=expected):
+                return
+
+
+def split_evenly(
+    op: Op, size: Size, parts: Size, what: str, *places: Place, fault: Fault = Fault.SHAPE
+) -> Size:
+    """The size of each of `parts` equal parts, which `what` names: "heads", "groups"."""
+
+    def message() -> str:
+        return f"cannot split {write_size(size)} evenly into {write_size(parts)} {what}"
+
+    holds = False if isinstance(parts, int) and parts < 1 else divisible(size, parts)
+    return size // parts if op.require(holds, fault, message, *places, actual=size) else op.doubt()
+
+
+def with_size(shape: tuple[Size, ...], axis: int, size: Size) -> tuple[Size, ...]:
+    """`shape` with another size on `axis`, which counts from the front."""
+    return (*shape[:axis], size, *shape[axis + 1 :])
