@@ -7,7 +7,7 @@ from shapelint.symbolic import Size
 from .facts import Permutes, PoolsAll, Reshapes, Slides
 from .op import Op
 
-_DENSE_OPS = frozenset({"Dense", "Gemm", "MatMul", "MatMulInteger", "QGemm", "QLinearMatMul"})
+DENSE_OPS = frozenset({"Dense", "Gemm", "MatMul", "MatMulInteger", "QGemm", "QLinearMatMul"})
 
 
 def must_keep_batch(op: Op, features: Size) -> bool:
@@ -26,7 +26,7 @@ def _reads_images(op: Op, features: Size) -> bool:
         # Moving the channels last and keeping them makes each pixel a sample, on purpose.
         if isinstance(step.fact, Permutes) and keeps_last_axis:
             return False
-        if isinstance(step.fact, Reshapes) or step.node.op in _DENSE_OPS or not step.node.inputs:
+        if isinstance(step.fact, Reshapes) or step.node.op in DENSE_OPS or not step.node.inputs:
             return False
         tensor = step.node.inputs[0]
     return tensor in op.propagator.scenario.inputs and not keeps_last_axis
@@ -39,6 +39,6 @@ def _ends_in_dense_layer(op: Op) -> bool:
         if not reached.isdisjoint(node.inputs + node.captures):
             if "Reshape" in node.op or "Unflatten" in node.op or node.captures:
                 return False
-            has_dense_layer |= node.op in _DENSE_OPS
+            has_dense_layer |= node.op in DENSE_OPS
             reached.update(node.outputs)
     return has_dense_layer and not reached.isdisjoint(op.propagator.graph.outputs)

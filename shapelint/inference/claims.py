@@ -11,17 +11,13 @@ from .op import Op
 from .tensor import Basis, Shape, Tensor, write_shape
 
 
-def write_declared(shape: DeclaredShape) -> str:
-    return "×".join("?" if dim is None else str(dim) for dim in shape) or "scalar"
-
-
 def check_expectation(op: Op, expect: DeclaredShape) -> None:
     shape = op.step.shape
     if shape is None:
         return
 
     def message() -> str:
-        return f"gives {write_shape(shape)}, but {write_declared(expect)} is expected"
+        return f"gives {write_shape(shape)}, but {write_shape(expect)} is expected"
 
     if not op.require(len(shape) == len(expect), Fault.EXPECTATION, message):
         return

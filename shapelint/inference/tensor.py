@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple, TypeAlias
 
+from shapelint.graph.dtype import BOOL, INTEGERS
 from shapelint.symbolic import Predicate, Size, is_known
 
 Shape: TypeAlias = tuple[Size, ...]
@@ -46,6 +48,11 @@ class Tensor(NamedTuple):
     basis: Basis = Basis.CONSTANT  # the propagator raises it to that of the node's inputs
 
     @property
+    def holds_indices(self) -> bool:
+        """Whether its values are integers or truth values, as those of positions and masks are."""
+        return self.dtype in INTEGERS or self.dtype == BOOL
+
+    @property
     def is_known(self) -> bool:
         if self.items is not None:
             return self.items.typical is None or self.items.typical.is_known
@@ -55,11 +62,11 @@ class Tensor(NamedTuple):
 UNKNOWN = Tensor(basis=Basis.DATA)
 
 
-def write_size(size: Size) -> str:
-    return str(size) if is_known(size) else "?"
+def write_size(size: Size | str | None) -> str:
+    return str(size) if isinstance(size, str) or (size is not None and is_known(size)) else "?"
 
 
-def write_shape(shape: Shape | None) -> str:
+def write_shape(shape: Sequence[Size | str | None] | None) -> str:
     """A shape as people write it: `N×64×((H + 1) // 2)`."""
     if shape is None:
         return "?"

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from .finding import Severity
 
 if TYPE_CHECKING:
-    from .model import Model, Problem
+    from .model import Model
+    from .problem import Problem
 
 Check: TypeAlias = Callable[["Model"], Iterable["Problem"]]
 

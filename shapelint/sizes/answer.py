@@ -55,7 +55,8 @@ def describe_tie(tie: Tie, solution: Solution) -> str:
     if square is None or square.is_empty:
         return f"{factors} must be {tie.product.value}"
     alike = "square" if len(tie.product.factors) == 2 else "all equal"
-    return f"{factors} must be {tie.product.value}: {describe(square, 0).removeprefix('only ')} if {alike}"
+    sizes = describe(square, 0).removeprefix("only ")
+    return f"{factors} must be {tie.product.value}: {sizes} if {alike}"
 
 
 def _if_all_equal(tie: Tie, solution: Solution) -> SizeSet | None:

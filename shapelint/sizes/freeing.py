@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from itertools import islice
 from typing import NamedTuple
 
+from shapelint.graph import Node
 from shapelint.graph import dtype as types
 from shapelint.inference import Analysis, Request, Shape
 from shapelint.inference.analyze import propagate
@@ -78,12 +80,11 @@ def free(analysis: Analysis, spatial: bool) -> Freed:
     return Freed(propagate(analysis.graph, analysis.scenario.fed(inputs)), point)
 
 
-def with_weights(analysis: Analysis) -> Analysis:
-    """`analysis` with every layer's weights sized, as building the model at this input would."""
+def weight_sizes(analysis: Analysis) -> Mapping[tuple[Node, str], int]:
+    """The size of every layer's weights, as building the model at this input would make them."""
     sizing = Propagator(analysis.graph, analysis.scenario)
     sizing.run()
-    sizes = {**sizing.met_sizes, **analysis.scenario.built_sizes}
-    return propagate(analysis.graph, analysis.scenario._replace(built_sizes=sizes))
+    return {**sizing.met_sizes, **analysis.scenario.built_sizes}
 
 
 def _unused(wish: str, taken: set[str]) -> str:

@@ -2,14 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from shapelint.symbolic import Symbol, all_of, substitute_in
+from shapelint.inference import Shape
+from shapelint.symbolic import Symbol, all_of, substitute_in, symbols_of
 from shapelint.symbolic.evaluate import Table
 
+from .freeing import Freed
 from .solution import Point, Solution
 
 _SEARCH_DISTANCE = 2048
+
+
+def nearest_inputs(freed: Freed) -> list[Mapping[str, Shape | None]]:
+    """Up to two sets of input shapes that work, next to those that were freed."""
+    analysis, point = freed
+    if not point or analysis.failures:
+        return []
+    batch = frozenset(
+        s for shape in analysis.inputs.values() if shape for s in symbols_of(shape[0])
+    )
+    return [analysis.scenario.at(each).inputs for each in nearest(Solution(analysis), point, batch)]
 
 
 def nearest(solution: Solution, point: Point, batch: frozenset[Symbol]) -> list[Point]:

@@ -89,7 +89,7 @@ def describe(sizes: SizeSet, least: int = 1) -> str:
 def conditions(name: str, sizes: SizeSet, least: int) -> list[str]:
     """Python conditions on `name` that together hold for exactly `sizes`."""
     pattern = pattern_of(sizes)
-    strays, low, high, cycle = pattern
+    strays, low, high, _ = pattern
     parts = [_remainder_condition(name, pattern)] if pattern.is_periodic else []
     if low == high:
         parts.append(f"{name} == {low}")

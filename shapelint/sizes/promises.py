@@ -7,23 +7,29 @@ from itertools import islice, product
 from math import prod
 from typing import NamedTuple
 
+from shapelint.inference import Step
 from shapelint.inference.inputs import identifier
 from shapelint.symbolic import Predicate, Ranges, Size, Symbol, substitute_in
 from shapelint.symbolic.evaluate import Table
 from shapelint.symbolic.sets import SizeSet
 from shapelint.symbolic.size import of_factor
 
-from .solution import Point, Solution, Tie
+from .solution import TYPICAL_SIZE, Point, Solution, Tie
 
 Promises = Mapping[Symbol, Sequence[int]]  # each in ascending order
 
 MAX_COMBINATIONS = 200_000
-_TYPICAL_SIZE = 32
 
 
 class Verdict(NamedTuple):
     failing: list[Point]  # the smallest for each cause
-    undecided: list[Tie]
+    is_hopeless: bool = False  # no size works at all
+    undecided: tuple[tuple[Step, str], ...] = ()  # where, and why
+    probes: tuple[Point, ...] = ()  # worth a try where conditions are missing
+
+    @property
+    def trials(self) -> list[Point]:
+        return [*self.failing, *self.probes]
 
 
 def promises_of(solution: Solution, dims: Mapping[str, Sequence[int]]) -> Promises:
@@ -36,23 +42,27 @@ def promises_of(solution: Solution, dims: Mapping[str, Sequence[int]]) -> Promis
 
 
 def judge(solution: Solution, promises: Promises) -> Verdict:
-    """Sizes at which the model fails although it should not: promised ones, or any if none works."""
+    """Where the model fails and should not: at a promised size, or at any if none works."""
     if solution.dead_end is not None:
-        symbols = solution.dead_end.symbols
-        return Verdict(
-            [{s: _example(solution, s, promises) for s in solution.symbols if s in symbols}], []
-        )
+        symbols = [symbol for symbol in solution.symbols if symbol in solution.dead_end.symbols]
+        return Verdict([{each: _example(solution, each, promises) for each in symbols}], True)
     working = {symbol: _example(solution, symbol, promises) for symbol in promises}
-    failing, undecided = [], []
-    for symbol, values in promises.items():
-        if (size := next(_outside(values, solution.accepted[symbol]), None)) is not None:
-            failing.append(working | {symbol: size})
+    failing = [
+        working | {symbol: size}
+        for symbol, values in promises.items()
+        for size in islice(_outside(values, solution.accepted[symbol]), 1)
+    ]
+    undecided = []
     for tie in solution.ties if not failing else ():
         points = _breaking(tie, solution, promises)
         if points is None:
-            undecided.append(tie)
+            undecided.append((tie.step, f"it needs {tie.condition}, at too many sizes to try"))
         failing += [working | point for point in points or ()]
-    return Verdict(failing, undecided)
+    if failing or not promises or not solution.unchecked:
+        return Verdict(failing, undecided=tuple(undecided))
+    undecided.append((solution.unchecked[0], "what it needs of them is not known"))
+    corners = tuple({symbol: values[end] for symbol, values in promises.items()} for end in (0, -1))
+    return Verdict([], undecided=tuple(undecided), probes=corners)
 
 
 def _example(solution: Solution, symbol: Symbol, promises: Promises) -> int:
@@ -60,7 +70,7 @@ def _example(solution: Solution, symbol: Symbol, promises: Promises) -> int:
     sizes = solution.accepted[symbol]
     if symbol in promises:
         return next(_outside(promises[symbol], sizes.complement()), promises[symbol][0])
-    return next(sizes.upward(_TYPICAL_SIZE), sizes.greatest or 1)
+    return next(sizes.upward(TYPICAL_SIZE), sizes.greatest or 1)
 
 
 def _outside(values: Sequence[int], sizes: SizeSet) -> Iterator[int]:

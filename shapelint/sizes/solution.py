@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
+from copy import copy
 from math import inf
 from typing import NamedTuple
 
@@ -22,12 +24,13 @@ from shapelint.symbolic import (
 from shapelint.symbolic.condition import Junction
 from shapelint.symbolic.sets import SizeSet
 from shapelint.symbolic.size import of_factor
-from shapelint.symbolic.solve import meet, solve
+from shapelint.symbolic.solve import MAX_SAMPLES, meet, solve
 
 from .products import FixedProduct, fixed_product
 
 Point = dict[Symbol, int]
 
+TYPICAL_SIZE = 32
 _MAX_PASSES = 4
 
 
@@ -90,6 +93,29 @@ class Solution:
             return self._simplified(condition)
         except TooComplex:
             return condition
+
+    def example(self, condition: Condition) -> dict[str, int] | None:
+        """An accepted size at which a condition on one symbol holds."""
+        if isinstance(condition, bool) or len(condition.symbols) > 1:
+            return None
+        (symbol,) = condition.symbols
+        sizes = solve(condition) if symbol in self.accepted else None
+        sizes = sizes and meet(sizes, self.accepted[symbol])
+        if sizes is None or sizes.is_empty:
+            return None
+        return {symbol.name: next(sizes.upward(TYPICAL_SIZE), sizes.greatest or 0)}
+
+    def within(self, promises: Mapping[Symbol, Sequence[int]]) -> Solution:
+        """The same solution, narrowed to the promised sizes that it accepts."""
+        narrowed = copy(self)
+        narrowed.accepted = dict(self.accepted)
+        for symbol, values in promises.items():
+            if values[-1] < MAX_SAMPLES:
+                wanted = set(values)
+                sizes = SizeSet.from_samples([n in wanted for n in range(values[-1] + 2)], 1)
+                shared = sizes.intersection(self.accepted[symbol])
+                narrowed.accepted[symbol] = self.accepted[symbol] if shared.is_empty else shared
+        return narrowed
 
     def possible(self, symbol: Symbol) -> SizeSet:
         """The accepted sizes of `symbol`, less those that no size of another can make up for."""

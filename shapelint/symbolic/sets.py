@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 
 class SizeSet(NamedTuple):
-    """Bit `n` of `head` says whether `n < start` belongs; from there on, bit `n % period` of `cycle`."""
+    """A size below `start` has a bit in `head`; any other has bit `size % period` of `cycle`."""
 
     head: int
     start: int

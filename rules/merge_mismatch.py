@@ -1,0 +1,39 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from shapelint.plugin import Fault, Model, Problem, Severity, rule
+
+
+@rule("merge-mismatch", Severity.ERROR)
+def merge_mismatch(model: Model) -> Iterator[Problem]:
+    """The operands of an add, a concatenation or another join disagree.
+
+    The join is seldom at fault. One of its branches rounded a size, or padded differently,
+    after the two forked; the finding names that layer.
+
+    Fails: `down` takes 28 to 14, and `up` brings back only 27.
+
+    ```yaml
+    framework: pytorch
+    input: [N, 8, 28, 28]
+    layers:
+      - {name: down, type: Conv2d, out_channels: 8, kernel_size: 3, stride: 2, padding: 1}
+      - {name: up, type: ConvTranspose2d, out_channels: 8, kernel_size: 3, stride: 2, padding: 1}
+      - {name: skip, type: Add, from: [up, input]}
+    ```
+
+    Repaired:
+
+    ```yaml
+    framework: pytorch
+    input: [N, 8, 28, 28]
+    layers:
+      - {name: down, type: Conv2d, out_channels: 8, kernel_size: 3, stride: 2, padding: 1}
+      - {name: up, type: ConvTranspose2d, out_channels: 8, kernel_size: 3, stride: 2, padding: 1,
+         output_padding: 1}
+      - {name: skip, type: Add, from: [up, input]}
+    ```
+    """
+    for failure in model.failures(Fault.MERGE):
+        yield failure.problem(advice="pad, crop or resize one side to match the other")

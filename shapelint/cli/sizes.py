@@ -1,0 +1,32 @@
+"""`shapelint sizes`."""
+
+from __future__ import annotations
+
+import click
+
+from shapelint.gate.wishes import Wishes
+
+from .model import finish, open_model
+from .options import format_option, size_options
+from .terminal import echo, ink
+
+
+@click.command("sizes")
+@click.argument("file")
+@click.option(
+    "--free",
+    "frees_spatial",
+    is_flag=True,
+    help="Free the fixed spatial axes, and say what else the same weights would take.",
+)
+@size_options
+@format_option()
+def command(file: str, frees_spatial: bool, wishes: Wishes, output_format: str) -> int:
+    """Say which input sizes the model accepts."""
+    from shapelint.reporters import sizes
+    from shapelint.sizes.survey import survey
+
+    with open_model(file, wishes) as (graph, request):
+        result = survey(graph, request, frees_spatial)
+    echo(sizes.render_json(result) if output_format == "json" else sizes.render_text(result, ink()))
+    return finish()

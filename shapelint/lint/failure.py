@@ -1,0 +1,81 @@
+"""An error with its story: the trail, the layers to blame, and the fixes."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from shapelint.inference import Analysis, Fault, Step
+from shapelint.inference.facts import Slides
+
+from .fixes.fix import INPUT_SIZE, LAYOUT
+from .phrases import inexact_stride
+from .problem import Problem
+from .suspects import Suspect, find_suspects
+from .trail import paths_to, trail_of
+
+if TYPE_CHECKING:
+    from .fixes.search import Search
+
+_MOST_CAUSES = 3
+_MOST_FIXES = 4
+
+
+class Failure:
+    """A node that cannot run. An error rule words it, and `problem` adds causes and fixes."""
+
+    def __init__(self, analysis: Analysis, step: Step, search: Search | None, lead: str) -> None:
+        self.step = step
+        self.violation = step.violations[0]
+        self._analysis, self._lead = analysis, lead
+        self._suspects = find_suspects(analysis, step) if search else []
+        self.fixes = search.fixes_for(step, self._suspects)[:_MOST_FIXES] if search else []
+
+    @cached_property
+    def upstream(self) -> list[Step]:
+        """The steps that the size at fault came through, nearest first."""
+        paths = paths_to(self._analysis, self.step)
+        return [hop.step for path in paths[:1] for hop in path if hop.step]
+
+    def problem(self, message: str = "", advice: str = "") -> Problem:
+        """The finding. `message` follows the layer's name; `advice` stands in if no fix works."""
+        causes = self._causes()
+        text = f"{self._lead}{self.step.name} {message or self.violation.message}"
+        if self.fixes and self.fixes[0].rank == LAYOUT:
+            causes = []
+            text += f"; the input looks {self.fixes[0].corrects_layout}"
+        elif causes and (rounding := _rounding(causes[0])):
+            text += f"; {causes[0].step.name} {rounding}"
+        if self.fixes:
+            advice = "any one of these fixes it" if len(self.fixes) > 1 else ""
+        steps = dict.fromkeys(cause.step for cause in causes)
+        return Problem(
+            self.step,
+            text,
+            advice,
+            fixes=tuple(fix.text for fix in self.fixes),
+            causes=tuple(dict.fromkeys(step.name for step in steps)),
+            trail=trail_of(self._analysis, self.step, steps),
+        )
+
+    def _causes(self) -> list[Suspect]:
+        """Layers that a natural fix changes, then those that rounded, then any a fix changes."""
+        suspects = {each.step: each for each in self._suspects if each.step is not self.step}
+        changed = [
+            (suspects[f.blames], f.rank) for f in self.fixes if f.blames in suspects and f.blames
+        ]
+        rounded = [each for each in suspects.values() if _rounding(each)]
+        fault = self.violation.fault
+        if fault is Fault.MERGE:
+            rounded.reverse()  # the last since the fork is the one that no later stride undid
+        elif fault in (Fault.WINDOW, Fault.PADDING):
+            rounded = []
+        likely = [suspect for suspect, rank in changed if rank > INPUT_SIZE]
+        possible = [suspect for suspect, _ in changed]
+        fixable = [suspect for suspect in rounded if suspect in possible]
+        return list(dict.fromkeys(likely + fixable + rounded + possible))[:_MOST_CAUSES]
+
+
+def _rounding(suspect: Suspect) -> str | None:
+    fact = suspect.step.fact
+    return inexact_stride(fact, suspect.axes) if isinstance(fact, Slides) else None

@@ -1,0 +1,59 @@
+"""Candidate fixes that leave the model alone, and feed it something else."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from shapelint.inference import Analysis, Shape, write_shape
+from shapelint.inference.facts import Slides
+from shapelint.sizes.freeing import free, spatial_input_axes
+from shapelint.sizes.nearest import nearest_inputs
+
+from ..phrases import listed
+from .fix import INPUT_SIZE, LAYOUT, OWN_INPUT, Fix
+
+_MOST_IMAGE_CHANNELS = 4
+
+
+def layout_fixes(analysis: Analysis) -> Iterator[Fix]:
+    """Move the channels of an input that looks like an image to the other end."""
+    for name, shape in analysis.inputs.items():
+        if shape is None or len(shape) < 3:
+            continue
+        batch, first, *middle, last = shape
+        moves = [
+            ("first", "last", last, (batch, last, first, *middle)),
+            ("last", "first", first, (batch, *middle, last, first)),
+        ]
+        for side, old_side, channels, moved in moves:
+            is_image = isinstance(channels, int) and channels <= _MOST_IMAGE_CHANNELS
+            # With one spatial axis the two moves are the same, and any number of channels is usual.
+            if is_image or (len(shape) == 3 and side == _side_expected(analysis)):
+                text = f"feed {name} channels-{side}, as {write_shape(moved)}"
+                inputs, rank = {**analysis.inputs, name: moved}, LAYOUT if is_image else INPUT_SIZE
+                yield Fix(text, rank, inputs=inputs, corrects_layout=f"channels-{old_side}")
+
+
+def _side_expected(analysis: Analysis) -> str:
+    facts = (step.fact for step in analysis.steps)
+    axis = next((fact.channel_axis for fact in facts if isinstance(fact, Slides)), None)
+    return "" if axis is None else "first" if axis == 1 else "last"
+
+
+def size_fixes(analysis: Analysis) -> Iterator[Fix]:
+    """The nearest input sizes that meet the model's solved requirements."""
+    rank = INPUT_SIZE if analysis.scenario.is_at_own_size else OWN_INPUT
+    for inputs in nearest_inputs(free(analysis, spatial=True)):
+        yield Fix(_wording(analysis, inputs), rank, inputs=inputs)
+
+
+def _wording(analysis: Analysis, inputs: Mapping[str, Shape | None]) -> str:
+    changed = {name: shape for name, shape in inputs.items() if shape != analysis.inputs[name]}
+    if len(inputs) == 1:
+        ((name, new),) = changed.items()
+        axes, old = spatial_input_axes(analysis).get(name, []), analysis.inputs[name]
+        assert old is not None and new is not None
+        if len(axes) > 1 and all(old[a] == new[a] for a in range(len(old)) if a not in axes):
+            return f"feed {write_shape(tuple(new[axis] for axis in axes))} inputs"
+    feeds = [f"{name} as {write_shape(shape)}" for name, shape in changed.items()]
+    return f"feed {listed(feeds)}"

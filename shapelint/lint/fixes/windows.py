@@ -1,0 +1,125 @@
+"""Candidate fixes that change one setting of one convolution or pool."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from shapelint.graph import Framework, Padding, Window, WindowKind
+from shapelint.graph.refusals import refusal
+from shapelint.inference import Analysis, Step
+from shapelint.inference.facts import Slides
+from shapelint.inference.scenario import Edit
+
+from ..phrases import inexact_stride, per_axis, write_pads, write_window
+from ..suspects import Suspect
+from .fix import WINDOW, Fix
+
+# What makes a change look like the correction of a slip, in points of rank.
+_LIKE_OTHER_LAYERS = 14
+_CONVENTIONAL = 12
+_ENDS_ROUNDING = 3
+_CHANGES_THE_DESIGN = -4  # a kernel or a stride, where padding would be the lesser change
+
+
+def window_fixes(analysis: Analysis, suspects: list[Suspect]) -> list[Fix]:
+    """Changes that move a suspect's size the right way, the most natural first."""
+    census = Counter(
+        write_window(step.fact.window) + step.fact.window.kind
+        for step in analysis.steps
+        if isinstance(step.fact, Slides)
+    )
+    fixes = []
+    for step, axes, pull in suspects:
+        slides = step.fact
+        if not isinstance(slides, Slides) or "window" not in step.settings:
+            continue
+        old = slides.window
+        is_loner = census[write_window(old) + old.kind] == 1
+        for setting, new in _variants(old):
+            if refusal(new) or not (step.violations or _moves(slides, new, axes, pull)):
+                continue
+            rank = WINDOW + _CONVENTIONAL * (_is_conventional(new) - _is_conventional(old))
+            rank += _LIKE_OTHER_LAYERS * (is_loner and census[write_window(new) + new.kind] > 0)
+            rank += _ENDS_ROUNDING * bool(inexact_stride(slides, axes))
+            rank += _CHANGES_THE_DESIGN * (setting in ("kernel", "stride")) * (2 - old.is_pool)
+            edit = Edit(step.node, "window", new)
+            fixes.append(Fix(_wording(step, setting, new), rank, (edit,), blames=step))
+    return sorted(fixes, key=lambda fix: -fix.rank)
+
+
+def _variants(window: Window) -> Iterator[tuple[str, Window]]:
+    """The window with one setting changed, in ways that its framework can express."""
+    rank, is_keras = window.rank, window.framework is Framework.TENSORFLOW
+    if is_keras:
+        modes = [mode for mode in (Padding.SAME, Padding.VALID) if mode is not window.padding]
+        yield from (("padding", window._replace(padding=mode)) for mode in modes)
+    else:
+        stated = window.pads if window.padding is Padding.EXPLICIT else ((0, 0),) * rank
+        halves = tuple((window.reach(axis) - 1) // 2 for axis in range(rank))
+        nearby = [tuple(max(min(pair) + step, 0) for pair in stated) for step in (-1, 0, 1)]
+        for amounts in dict.fromkeys([halves, (0,) * rank, *nearby]):
+            pads = tuple((amount, amount) for amount in amounts)
+            if pads != stated or window.padding is not Padding.EXPLICIT:
+                yield "padding", window._replace(padding=Padding.EXPLICIT, pads=pads)
+    if window.is_pool and not is_keras:
+        yield "ceil_mode", window._replace(ceil_mode=not window.ceil_mode)
+    if window.kind is WindowKind.TRANSPOSED:
+        for extra in range(min(*window.stride, 4)):
+            if (extra,) * rank != (window.output_padding or (0,) * rank) or is_keras:
+                yield "output_padding", window._replace(output_padding=(extra,) * rank)
+    if max(window.dilation) > 1:
+        yield "dilation", window._replace(dilation=(1,) * rank)
+    for step in (-1, 1):
+        if min(window.stride) + step > 0:
+            yield "stride", window._replace(stride=tuple(each + step for each in window.stride))
+    for step in (-1, 1, -2, 2):
+        if min(window.kernel) + step > 0:
+            yield "kernel", window._replace(kernel=tuple(each + step for each in window.kernel))
+
+
+def _moves(slides: Slides, window: Window, axes: tuple[int, ...], pull: int) -> bool:
+    for index, (axis, placement) in enumerate(zip(slides.axes, slides.placements, strict=True)):
+        change = window.place(index, placement.size).output - placement.output
+        if axis in axes and change != 0 and not (isinstance(change, int) and change * pull < 0):
+            return True
+    return False
+
+
+def _is_conventional(window: Window) -> bool:
+    """Whether it scales a round size by exactly its stride, as most layers are meant to."""
+    for axis, stride in enumerate(window.stride):
+        size = 64 * stride
+        exact = size * stride if window.kind is WindowKind.TRANSPOSED else 64
+        if window.place(axis, size).output != exact or window.reach(axis) < stride > 2:
+            return False
+    return True
+
+
+def _wording(step: Step, setting: str, window: Window) -> str:
+    origin = step.node.origin
+    is_onnx_file = not origin.type
+    word = origin.spelling.get(
+        setting, _ONNX_WORDS.get(setting, setting) if is_onnx_file else setting
+    )
+    if setting == "ceil_mode":
+        way, mode = ("up", "CEIL") if window.ceil_mode else ("down", "FLOOR")
+        flag = int(window.ceil_mode) if is_onnx_file else str(window.ceil_mode).lower()
+        return f"make {step.name} round {way} ({word}: {mode if word == 'round_mode' else flag})"
+    if setting != "padding":
+        value = per_axis(getattr(window, setting))
+    elif window.padding is not Padding.EXPLICIT:
+        value = f"'{window.padding}'"
+    elif is_onnx_file:
+        value = write_pads(window.pads)
+    else:
+        value = per_axis(before for before, _ in window.pads)
+    return f"give {step.name} {word} {value}"
+
+
+_ONNX_WORDS = {
+    "padding": "pads",
+    "kernel": "kernel_shape",
+    "stride": "strides",
+    "dilation": "dilations",
+}

@@ -1,0 +1,22 @@
+"""What a rule yields."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from shapelint.inference import Step
+
+from .finding import Severity, TrailRow
+
+
+class Problem(NamedTuple):
+    """A finding before it gets its rule's name. The fields are those of `Finding`."""
+
+    at: Step | str  # a step, or the name of an input
+    message: str
+    advice: str = ""
+    severity: Severity | None = None  # None for the rule's own
+    brief: str = ""
+    fixes: tuple[str, ...] = ()
+    causes: tuple[str, ...] = ()
+    trail: tuple[TrailRow, ...] = ()

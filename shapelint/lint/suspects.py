@@ -1,0 +1,51 @@
+"""The upstream layers that could be to blame for a violation."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from shapelint.inference import Analysis, Fault, Step, Violation
+from shapelint.inference.facts import Reshapes
+from shapelint.inference.provenance import Axis, ancestry, axes_at
+from shapelint.symbolic import product
+
+
+class Suspect(NamedTuple):
+    step: Step
+    axes: tuple[int, ...]  # of its output, which lead to the violation
+    pull: int  # 1 if a larger size from it could help, -1 if a smaller, 0 if we cannot tell
+
+
+def offending_axes(step: Step) -> list[list[Axis]]:
+    """The axes at fault, in one list for each input that has some."""
+    first = step.violations[0]
+    alike = [violation for violation in step.violations if violation.fault is first.fault]
+    sides: dict[str, list[Axis]] = {}
+    for axis in axes_at(step, (place for violation in alike for place in violation.places)):
+        sides.setdefault(axis.tensor, []).append(axis)
+    if first.fault is Fault.EXPECTATION:
+        return [[Axis(step.node.outputs[0], axis) for axis in range(len(step.shape or ()))]]
+    return list(sides.values())
+
+
+def find_suspects(analysis: Analysis, step: Step) -> list[Suspect]:
+    """Every step that shapes the axes at fault, in running order; for a join, since the fork."""
+    sides = [ancestry(analysis, axes) for axes in offending_axes(step)]
+    shared = sides[0].keys() & sides[1].keys() if len(sides) > 1 else set()
+    pull = _pull(step, step.violations[0])
+    suspects = [
+        Suspect(source, tuple(sorted(axes)), -pull if index else pull)
+        for index, side in enumerate(sides)
+        for tensor, axes in side.items()
+        if tensor not in shared and (source := analysis.producer(tensor))
+    ]
+    return sorted(suspects, key=lambda suspect: analysis.position[suspect.step])
+
+
+def _pull(step: Step, violation: Violation) -> int:
+    actual, expected = violation.actual, violation.expected
+    if isinstance(step.fact, Reshapes) and step.fact.target and (shape := step.input_shape()):
+        actual, expected = product(shape[1:]), product(step.fact.target[1:])
+    if not (isinstance(actual, int) and isinstance(expected, int)) or expected < 0:
+        return 0
+    return (expected > actual) - (expected < actual)

@@ -1,0 +1,92 @@
+"""The input sizes that a model accepts, for a person and as data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from shapelint.inference import Step, write_shape
+from shapelint.lint.phrases import listed
+from shapelint.sizes.answer import requirements, statements
+from shapelint.sizes.survey import Attempt, Inputs, Survey
+
+from .data import dump_versioned
+from .shapes_json import plain_inputs, plain_shape
+from .style import Ink, columns, plural
+
+_MOST_STATEMENTS = 9
+_MOST_INPUTS = 4
+_LONGEST_STATEMENT = 110
+
+
+def render_json(survey: Survey) -> str:
+    fields: dict[str, object] = {
+        "inputs": plain_inputs(survey.analysis),
+        "requires": ["0 == 1"] if survey.obstacle else requirements(survey.solution),
+        "complete": survey.obstacle is not None or survey.solution.is_complete,
+    }
+    if attempt := survey.attempt:
+        fields["works"] = attempt.fails_at is None
+        fields["nearest"] = [
+            {name: plain_shape(shape) for name, shape in inputs.items()}
+            for inputs in attempt.nearest
+        ]
+    return dump_versioned(**fields)
+
+
+def render_text(survey: Survey, ink: Ink) -> str:
+    lines = [ink(_write_inputs(survey.analysis.inputs), "bold"), *_accepted(survey, ink)]
+    if survey.attempt:
+        lines += [ink(line) for line in _attempted(survey.attempt)]
+    return "\n".join(lines)
+
+
+def _accepted(survey: Survey, ink: Ink) -> Iterator[str]:
+    solution = survey.solution
+    if survey.obstacle:
+        yield ink(
+            f"  no size works: {survey.obstacle.name} fails, and `shapelint check` says why", "red"
+        )
+        return
+    found = statements(solution)
+    rows = [(_shortened(text), _demanded_by(steps)) for text, steps in found[:_MOST_STATEMENTS]]
+    yield from (f"  {line}" for line in columns(rows, widest=_LONGEST_STATEMENT))
+    if len(found) > len(rows):
+        yield f"  and {plural(len(found) - len(rows), 'more condition')}; --format json lists all"
+    if None in survey.analysis.inputs.values():
+        yield "  the file gives no input shape; pass one, as in --input N,H,W,3"
+    elif solution.unchecked:
+        where = solution.unchecked[0].name
+        yield ink(f"  these may not be enough: what {where} needs is not known", "yellow")
+    if survey.could_free:
+        yield "  its spatial sizes are fixed; --free says what else the same weights would take"
+
+
+def _attempted(attempt: Attempt) -> Iterator[str]:
+    asked = _write_shapes(attempt.inputs)
+    if attempt.fails_at is None:
+        yield f"{asked} works"
+        return
+    yield f"{asked} fails at {attempt.fails_at.name}"
+    for inputs in sorted(attempt.nearest, key=_volume):
+        side = "below" if _volume(inputs) < _volume(attempt.inputs) else "above"
+        yield f"  nearest {side}: {_write_shapes(inputs)}"
+
+
+def _volume(inputs: Inputs) -> int:
+    return sum(size for shape in inputs.values() for size in shape or () if isinstance(size, int))
+
+
+def _write_inputs(inputs: Inputs) -> str:
+    return listed([f"{name} {write_shape(shape)}" for name, shape in inputs.items()], _MOST_INPUTS)
+
+
+def _write_shapes(inputs: Inputs) -> str:
+    return write_shape(*inputs.values()) if len(inputs) == 1 else _write_inputs(inputs)
+
+
+def _demanded_by(steps: list[Step]) -> str:
+    return f"← {listed(list(dict.fromkeys(step.name for step in steps)))}" if steps else ""
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_STATEMENT else f"{text[: _LONGEST_STATEMENT - 2]} …"

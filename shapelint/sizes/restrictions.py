@@ -1,0 +1,70 @@
+"""Dynamic sizes that are less free than they are declared."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from shapelint.inference import Step
+from shapelint.symbolic import Symbol
+from shapelint.symbolic.sets import SizeSet
+
+from .answer import describe_tie
+from .patterns import describe, pattern_of
+from .promises import Promises, Verdict
+from .solution import Solution
+
+
+class Restriction(NamedTuple):
+    step: Step  # the node responsible
+    symbols: tuple[str, ...]
+    text: str  # the sizes that work, or why a promise about them is undecided
+    only: int | None = None  # the size, if just one works
+    is_undecided: bool = False
+
+
+def restrictions(solution: Solution, promises: Promises, verdict: Verdict) -> list[Restriction]:
+    """Plain minima and maxima are left out, and so are the symbols that have a promise."""
+    if solution.dead_end is not None:
+        return []
+    found: dict[tuple[Step, str], Restriction] = {}
+    for symbol in solution.symbols:
+        if symbol not in promises and (restriction := _restriction(solution, symbol)):
+            key = restriction.step, restriction.text
+            earlier = found[key].symbols if key in found else ()
+            found[key] = restriction._replace(symbols=(*earlier, symbol.name))
+    undecided = [
+        Restriction(step, tuple(symbol.name for symbol in promises), why, is_undecided=True)
+        for step, why in verdict.undecided[:1]
+    ]
+    return [*found.values(), *undecided]
+
+
+def _restriction(solution: Solution, symbol: Symbol) -> Restriction | None:
+    limits, sizes = solution.limits[symbol], solution.accepted[symbol]
+    if (only := _only(sizes)) is not None:
+        step = next(limit.step for limit in limits if _only(limit.leaves) is not None)
+        return Restriction(step, (), describe(sizes), only)
+    if _is_restricted(sizes):
+        # The deepest join of a U-Net is the first to object, and the last settles the pattern.
+        step = next(limit.step for limit in limits if _is_restricted(limit.leaves))
+        return Restriction(step, (), describe(sizes, symbol.least or 0))
+    for tie in solution.ties:
+        if tie.product and symbol in tie.condition.symbols:
+            return Restriction(tie.step, (), describe_tie(tie, solution))
+    return None
+
+
+def _only(sizes: SizeSet) -> int | None:
+    """The one size that works, not counting a 1 that gets by through broadcasting."""
+    greatest = sizes.greatest
+    if greatest is None:
+        return None
+    smaller = next(sizes.downward(greatest - 1), None)
+    return greatest if smaller is None or (smaller == 1 and greatest > 2) else None
+
+
+def _is_restricted(sizes: SizeSet) -> bool:
+    pattern = pattern_of(sizes)
+    if pattern.is_periodic or pattern.high is None:
+        return pattern.is_periodic
+    return pattern.low > 1 and pattern.high < 2 * pattern.low
