@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from functools import partial
 from math import prod
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from shapelint.graph import Constant
 from shapelint.graph import dtype as types
@@ -108,18 +108,19 @@ def _attribute(schema: OpSchema, name: str, value: object) -> AttributeProto:
 
     if isinstance(value, Constant):
         return helper.make_attribute(name, _tensor(name, value))
-    return helper.make_attribute(name, value, attr_type=int(schema.attributes[name].type))
+    kind: Any = schema.attributes[name].type  # an empty list does not show its own
+    return helper.make_attribute(name, value, attr_type=kind.value)
 
 
 def _tensor(name: str, tensor: Tensor | Constant) -> TensorProto:
     """A tensor with its values. Those that we did not keep decide no shape, so blanks do."""
     from onnx import helper
 
-    blank = b"" if tensor.dtype == types.STRING else 0
     dims = [size for size in tensor.shape or () if isinstance(size, int)]
     if prod(dims) > _MOST_BLANKS:
         raise Undetermined
-    return helper.make_tensor(name, tensor.dtype, dims, tensor.values or [blank] * prod(dims))
+    values: Any = tensor.values or [b"" if tensor.dtype == types.STRING else 0] * prod(dims)
+    return helper.make_tensor(name, tensor.dtype, dims, values)
 
 
 def _output(op: Op, declared: TypeProto, symbols: dict[str, Size]) -> Output:

@@ -25,6 +25,7 @@ from ..op import Op
 from ..registry import Result, shape_rule
 from ..tensor import Element, Shape, Tensor
 from .joining import broadcast
+from .staircases import tidied
 
 _Combine = Callable[[Element, Element, Assumptions], Element]
 
@@ -81,7 +82,11 @@ def _combined(op: Op, shape: Shape, combine: _Combine, dtype: int) -> Tensor:
         columns.append(values)
     known = op.propagator.assumptions
     cells = (reduce(lambda a, b: combine(a, b, known), row) for row in zip(*columns, strict=True))
-    return Tensor(shape, dtype, tuple([elements.rounded(cell, dtype) for cell in cells]))
+    return Tensor(shape, dtype, tuple([_stored(cell, dtype) for cell in cells]))
+
+
+def _stored(value: Element, dtype: int) -> Element:
+    return tidied(value) if isinstance(value, Expression) else elements.rounded(value, dtype)
 
 
 def _span(op: Op) -> tuple[Size, Size] | None:
@@ -115,6 +120,11 @@ def comparison(op: Op) -> Result:
 @shape_rule("Mod")
 def mod(op: Op) -> Result:
     def combine(left: Element, right: Element, known: Assumptions) -> Element:
+        # An exported roll takes its shift modulo the axis, which it is already within a turn of.
+        if isinstance(left, int) and isinstance(right, Expression) and not op.flag("fmod"):
+            wrapped = left if left >= 0 else left + right
+            if known.decide(all_of([at_least(wrapped, 0), at_least(right, wrapped + 1)])) is True:
+                return wrapped
         return elements.remainder(left, right, op.flag("fmod"), known)
 
     return _combined(op, _broadcast_inputs(op, True), combine, op.input(0).dtype)

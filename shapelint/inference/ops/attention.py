@@ -11,7 +11,7 @@ from ..arrays import span_of
 from ..contracts import expect_input, split_evenly
 from ..op import Op
 from ..registry import Result, shape_rule
-from ..tensor import Shape, write_shape, write_size
+from ..tensor import Shape, Tensor, write_shape, write_size
 from .joining import stretch_to
 
 
@@ -119,7 +119,9 @@ def linear_attention(op: Op) -> Result:
     state = value.heads, key.size, value.size
     expect_input(op, 3, "a past state", (batch, *state))
     features = (value.heads if counts_values else query.heads) * value.size
-    return [(batch, length, features), (batch, *state), (batch, length, *state)]
+    dtype = op.input(3 if op.has(3) else 0).dtype
+    states = Tensor((batch, *state), dtype), Tensor((batch, length, *state), dtype)
+    return [(batch, length, features), *states]
 
 
 @shape_rule("CausalConvWithState")

@@ -23,6 +23,7 @@ from ..facts import Joins
 from ..op import Op, Undetermined, plainest
 from ..registry import Output, Result, shape_rule
 from ..tensor import Shape, Tensor, write_shape, write_size
+from .staircases import tidied
 
 
 def broadcast(op: Op, shapes: Sequence[Shape], is_arithmetic: bool = True) -> Shape:
@@ -102,13 +103,13 @@ def concatenate(op: Op, shapes: Sequence[Shape], axis: int, inputs: Sequence[int
         if len(other) != len(first):
             op.fail(
                 Fault.MERGE,
-                f"cannot join {write_shape(first)} with {write_shape(other)}: "
+                f"gets {write_shape(first)} and {write_shape(other)}: "
                 f"{len(first)} axes against {len(other)}",
             )
     axis = op.axis(op.setting("axis", axis), len(first))
     op.note(Joins(axis))
     return tuple(
-        total([shape[axis] for shape in shapes])
+        tidied(total([shape[axis] for shape in shapes]))
         if each == axis
         else _agreed(op, shapes, each, inputs)
         for each in range(len(first))
@@ -130,7 +131,7 @@ def _agreed(op: Op, shapes: Sequence[Shape], axis: int, inputs: Sequence[int]) -
 
 def _mismatch(left: Shape, right: Shape, mine: Size, theirs: Size, axis: int) -> Callable[[], str]:
     return lambda: (
-        f"cannot join {write_shape(left)} with {write_shape(right)}: "
+        f"gets {write_shape(left)} and {write_shape(right)}: "
         f"{write_size(mine)} against {write_size(theirs)} on axis {axis}"
     )
 
@@ -178,8 +179,8 @@ def _split_sizes(op: Op, whole: Size, place: Place) -> Shape:
     elif "num_outputs" in op.attributes:
         part = ceil_divide(whole, count)
         sizes = (*[part] * (count - 1), whole - part * (count - 1))
-        holds = at_least(sizes[-1], int(count > 1))
-        message = f"{lead} {count} parts, which leaves nothing for the last"
+        holds = at_least(sizes[-1], 0)
+        message = f"{lead} {count} parts, and runs out before the last"
     else:
         sizes = (whole // count,) * count
         holds, message = divisible(whole, count), f"{lead} {count} equal parts"

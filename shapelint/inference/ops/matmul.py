@@ -29,13 +29,15 @@ def matmul(op: Op, left: Shape, right: Shape, right_input: int = 1) -> Shape:
 
 def gemm(op: Op, right_input: int = 1, bias: int = 2) -> Shape:
     """The shape of an ONNX Gemm whose second factor and bias are the inputs at these positions."""
-    left, right = op.shape(0, rank=2), op.shape(right_input, rank=2)
-    inner = 0 if op.flag("transA") else 1
+    left = op.shape(0, min_rank=1) if op.opset >= 29 else op.shape(0, rank=2)
+    right = op.shape(right_input, rank=2)
+    inner = max(len(left) - 1 - op.flag("transA"), 0)
     takes, gives = reversed(right) if op.flag("transB") else right
     features = _project(op, left[inner], inner, takes, gives, right_input)
+    rows = left[:inner] + left[inner + 1 :]
     if op.has(bias):
-        stretch_to(op, bias, (left[1 - inner], gives), Fault.MATMUL)
-    return left[1 - inner], features
+        stretch_to(op, bias, (*rows, gives), Fault.MATMUL)
+    return *rows, features
 
 
 def _project(op: Op, actual: Size, axis: int, takes: Size, gives: Size, right_input: int) -> Size:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from shapelint.graph import LAYER
 from shapelint.graph import dtype as types
-from shapelint.symbolic import Size, at_least, at_most
+from shapelint.symbolic import Size, any_of, at_least, at_most, equal
 
 from ..analysis import Fault, Place
 from ..arrays import trackable
@@ -14,6 +14,7 @@ from ..facts import Pads
 from ..op import Op
 from ..registry import Result, shape_rule
 from ..tensor import Shape, Tensor, write_size
+from .staircases import tidied
 
 
 def pad(
@@ -44,15 +45,19 @@ def _pad_axis(op: Op, size: Size, before: Size, after: Size, mode: str, axis: in
         leaves_enough, Fault.WINDOW, message, place, actual=size, expected=cropped + 1
     ):
         return op.doubt()
+    kept = size + op.minimum(before, 0) + op.minimum(after, 0)
     if mode == "reflect" or (is_layer and mode in ("symmetric", "wrap")):
-        kept = size + op.minimum(before, 0) + op.minimum(after, 0)
         most, widest = kept - (mode == "reflect"), op.maximum(before, after)
         message = (
             f"pads axis {axis} by {write_size(widest)} in {mode} mode, "
             f"but an input of {write_size(kept)} allows only {write_size(most)}"
         )
         op.require(at_most(widest, op.maximum(most, 0)), Fault.PADDING, message, place, actual=size)
-    return size - cropped
+    elif mode != "constant":
+        holds = any_of([at_least(kept, 1), equal(size - cropped, 0)])
+        message = f"pads axis {axis} in {mode} mode, but has no cell there to copy"
+        op.require(holds, Fault.PADDING, message, place, actual=size)
+    return tidied(size - cropped)
 
 
 @shape_rule("Pad", since=2)

@@ -24,7 +24,8 @@ def reshape(op: Op, shape: Shape, target: Sequence[Size]) -> Shape:
     stated = [size for size in target if size != -1]
     if len(stated) < len(target) - 1 or any(isinstance(s, int) and s < 0 for s in stated):
         op.fail(Fault.RESHAPE, f"has the target {list(target)}, but only one size may be -1")
-    places = [Place(0, axis) for axis in range(len(shape))]
+    keeps_batch = len(shape) > 1 and target[:1] in (shape[:1], (-1,))
+    places = [Place(0, axis) for axis in range(keeps_batch, len(shape))]
     have, want = cancel(shape, stated)
     if len(stated) == len(target):
         holds = equal_products(have, want, op.propagator.assumptions.ranges)

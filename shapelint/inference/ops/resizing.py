@@ -54,6 +54,8 @@ def _by_scales(
     _check_count(op, len(scales), "scales", axes)
     if any(isinstance(scale, float) and not scale > 0 for scale in scales):
         op.fail(Fault.SHAPE, "has a scale that is not above 0")
+    if op.node.op == "Upsample" and any(isinstance(scale, float) and scale < 1 for scale in scales):
+        op.fail(Fault.SHAPE, "has a scale below 1, which needs Resize and opset 10")
     sizes = (scaled(shape[axis], scale) for axis, scale in zip(axes, scales, strict=True))
     return [op.unknown_from(index) if size is None else size for size in sizes]
 

@@ -11,6 +11,7 @@ from ..arrays import take
 from ..op import Op
 from ..registry import Result, shape_rule
 from ..tensor import Tensor
+from .staircases import tidied
 
 # Exporters write "to the end" as a huge number. We take no axis to be this long.
 _ENDLESS = 10**9
@@ -27,7 +28,7 @@ def slice_axis(op: Op, size: Size, start: Size, end: Size, step: int) -> tuple[S
         distance = first - op.maximum(end, -1)
     if op.decide(at_least(distance, 0)) is not True:
         distance = op.maximum(distance, 0)
-    return first, ceil_divide(distance, abs(step))
+    return first, tidied(ceil_divide(distance, abs(step)))
 
 
 def _from_front(op: Op, index: Size, size: Size) -> Size:
