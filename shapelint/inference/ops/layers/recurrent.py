@@ -1,0 +1,76 @@
+"""Recurrent layers. A cell is (gates, units, output size, bias vectors per gate)."""
+
+from __future__ import annotations
+
+from shapelint.symbolic import Size, equal
+
+from ...analysis import Fault, Place
+from ...op import Op
+from ...registry import Result
+from ...tensor import Shape, write_shape
+from .common import count_parameters, features_in, layer_rule
+
+_LSTM_GATES = 4
+
+
+@layer_rule("Recurrent")
+def recurrent(op: Op) -> Result:
+    shape, directions = op.shape(0, rank=3), op.integer("directions")
+    batch = shape[0] if op.flag("batch_first") else shape[1]
+    widths = _state_widths(op, shape, directions)
+    cells = op.attribute("cells", tuple)
+    states: list[Shape] = [(batch, width) for width in widths]
+    if op.flag("stacks_states"):
+        states = [
+            (len(cells) * directions, *state) for state in states[: len(states) // len(cells)]
+        ]
+    _check_initial_states(op, states, first=1)
+    _, _, width, _ = cells[-1]
+    leading = shape[:2] if op.flag("returns_sequences") else (batch,)
+    return [(*leading, width * directions), *states]
+
+
+@layer_rule("RecurrentStep")
+def recurrent_step(op: Op) -> Result:
+    shape = op.shape(0, rank=2)
+    states: list[Shape] = [(shape[0], width) for width in _state_widths(op, shape, 1)]
+    _check_initial_states(op, states, first=1)
+    return [states[0]] * len(op.node.outputs)
+
+
+@layer_rule("LastOrAllSteps")
+def last_or_all_steps(op: Op) -> Result:
+    """The inputs are the steps, with time folded into the batch; the sequence; and any states."""
+    step, (batch, length, *_) = op.shape(0, min_rank=1)[1:], op.shape(1, min_rank=2)
+    state = (batch, *step)
+    _check_initial_states(op, [state, state], first=2)
+    return [(batch, length, *step) if op.flag("returns_sequences") else state, state, state]
+
+
+def _state_widths(op: Op, shape: Shape, directions: int) -> list[int]:
+    """The width of each state of each cell. Also holds the input against the weights."""
+    takes = features_in(op, shape)
+    parameters: Size = 0
+    widths = []
+    for gates, units, width, biases in op.attribute("cells", tuple):
+        projection = width * units if width != units else 0
+        parameters += directions * (gates * units * (takes + width + biases) + projection)
+        widths += [width, units] if gates == _LSTM_GATES else [width]
+        takes = width * directions
+    count_parameters(op, parameters)
+    return widths
+
+
+def _check_initial_states(op: Op, states: list[Shape], first: int) -> None:
+    given = range(first, len(op.inputs))
+    if given and len(given) != len(states):
+        op.require(False, Fault.SHAPE, f"needs {len(states)} initial states, but gets {len(given)}")
+        return
+    for index, state in zip(given, states, strict=False):
+        shape = op.shape(index, rank=len(state))
+        message = f"needs an initial state of {write_shape(state)}, but gets {write_shape(shape)}"
+        for axis, (size, wanted) in enumerate(zip(shape, state, strict=True)):
+            place = Place(index, axis)
+            op.require(
+                equal(size, wanted), Fault.SHAPE, message, place, actual=size, expected=wanted
+            )

@@ -1,0 +1,198 @@
+"""Convolutions and pools whose weights are not tensors of the graph."""
+
+from __future__ import annotations
+
+from shapelint.graph import Framework, Window, WindowKind
+from shapelint.symbolic import Size, at_least, divisible, product
+
+from ...analysis import Fault, Place
+from ...facts import PoolsAll, Resizes, Slides
+from ...op import Op, Undetermined
+from ...registry import Result
+from ...tensor import Shape, write_size
+from ..windows import pool_all, slide, spatial_axes
+from .common import (
+    channel_axis,
+    count_parameters,
+    feature_map,
+    held_axis,
+    layer_rule,
+    ranked_shape,
+    replaced,
+    widened,
+)
+
+
+@layer_rule("Convolution")
+def convolution(op: Op) -> Result:
+    """With `gates`, it is the input half of a convolutional LSTM, and counts both halves."""
+    shape, window = _shape_and_window(op)
+    takes, groups = _channels_in(op, shape, window), op.integer("groups", 1)
+    gives = op.setting("out_channels", op.integer("out_channels"))
+    for count, what in ((takes, "input channels"), (gives, "filters")):
+        if groups > 1 and not op.step.violations:
+            uneven = f"has {write_size(count)} {what}, which do not split into {groups} groups"
+            place = Place(0, channel_axis(op, shape))
+            op.require(divisible(count, groups), Fault.CHANNELS, uneven, place, actual=count)
+    gates = op.integer("gates", 0)
+    fan_in = product(window.kernel) * (takes // groups + (gives if gates else 0))
+    count_parameters(op, (fan_in + op.flag("bias")) * gives * (gates or 1))
+    return slide(op, shape, window, op.flag("channels_last"), gives, groups)
+
+
+@layer_rule("DepthwiseConvolution")
+def depthwise_convolution(op: Op) -> Result:
+    """With `out_channels` it is separable: a pointwise convolution follows."""
+    shape, window = _shape_and_window(op)
+    takes = _channels_in(op, shape, window)
+    gives = spread = takes * op.integer("multiplier")
+    weights = product(window.kernel) * spread
+    if "out_channels" in op.attributes:
+        gives = op.setting("out_channels", op.integer("out_channels"))
+        weights += spread * gives
+    count_parameters(op, weights + op.flag("bias") * gives)
+    groups = takes if isinstance(takes, int) else 1
+    return slide(op, shape, window, op.flag("channels_last"), gives, groups)
+
+
+@layer_rule("LocallyConnected")
+def locally_connected(op: Op) -> Result:
+    """Each output cell has a kernel of its own, so the weights fix the output's size."""
+    shape, window = _shape_and_window(op)
+    takes, gives = _channels_in(op, shape, window), op.integer("out_channels")
+    output = slide(op, shape, window, op.flag("channels_last"), gives)
+    axes = spatial_axes(len(shape), op.flag("channels_last"))
+    cells = product([held_axis(op, output, axis, None, Fault.SHAPE) for axis in axes])
+    count_parameters(op, cells * gives * (product(window.kernel) * takes + op.flag("bias")))
+    return output
+
+
+@layer_rule("Pool")
+def pool(op: Op) -> Result:
+    shape, window = _shape_and_window(op)
+    if _lacks_batch(op, shape, window.rank):
+        return _without_batch(op, slide(op, (1, *shape), window, False))
+    return slide(op, shape, window, op.flag("channels_last"))
+
+
+@layer_rule("PoolAll")
+def pool_to_sizes(op: Op) -> Result:
+    """Without `sizes` the spatial axes go. A size of None keeps its axis as it is."""
+    stated, own = op.attribute("sizes", tuple, ()), op.input(0).shape
+    lacks_batch = bool(stated) and _lacks_batch(op, own or (), op.integer("rank", -2))
+    shape = (1, *op.shape()) if lacks_batch else feature_map(op)
+    axes = spatial_axes(len(shape), op.flag("channels_last"))
+    wanted = widened(stated or (1,), len(axes))
+    if len(wanted) != len(axes):
+        op.fail(Fault.SHAPE, f"has {len(wanted)} output sizes for {len(axes)} spatial axes")
+    sizes = tuple(size or shape[axis] for axis, size in zip(axes, wanted, strict=True))
+    output = pool_all(op, shape, op.attribute("kind", WindowKind), op.flag("channels_last"), sizes)
+    if lacks_batch:
+        return _without_batch(op, output)
+    return output if stated else (shape[0], shape[channel_axis(op, shape)])
+
+
+@layer_rule("Unpool")
+def unpool(op: Op) -> Result:
+    shape, window = _shape_and_window(op)
+    shape = op.shape(0, rank=window.rank + 2)
+    axes = spatial_axes(len(shape), op.flag("channels_last"))
+    op.note(Resizes(axes))
+    sizes = {}
+    for index, axis in enumerate(axes):
+        size = window.place(index, shape[axis]).output
+        fits = op.require(at_least(size, 1), Fault.WINDOW, "pads its whole output away")
+        sizes[axis] = size if fits else op.doubt()
+    return replaced(shape, sizes)
+
+
+@layer_rule("Unfold")
+def unfold(op: Op) -> Result:
+    shape, window = _shape_and_window(op)
+    batch, channels, *places = slide(op, shape, window, False)
+    op.step.fact = None  # which would describe spatial axes that the output lacks
+    return batch, channels * product(window.kernel), product(places)
+
+
+@layer_rule("Patches")
+def patches(op: Op) -> Result:
+    window, own = op.attribute("window", Window), op.shape()
+    shape = (1, *own) if len(own) == window.rank + 1 else own
+    channels = shape[channel_axis(op, shape)] * product(window.kernel) if len(shape) > 1 else None
+    output = slide(op, shape, window, op.flag("channels_last"), channels)
+    return output if shape is own else _without_batch(op, output)
+
+
+@layer_rule("ConvolveWith")
+def convolve_with(op: Op) -> Result:
+    """The second input is the kernel, laid out as in TensorFlow: window, inputs, outputs."""
+    *sizes, takes, gives = op.shape(1, min_rank=3)
+    kernel = tuple(size for size in sizes if isinstance(size, int))
+    if len(kernel) < len(sizes):
+        raise Undetermined
+    window = _widened(op.attribute("window", Window), len(kernel))._replace(kernel=kernel)
+    shape = op.shape(0, rank=len(kernel) + 2)
+    place = Place(0, channel_axis(op, shape))
+    channels = shape[place.axis]
+    if op.flag("is_depthwise"):
+        gives *= op.match(channels, takes, Fault.CHANNELS, "channels", place)
+    else:
+        message = f"has a kernel for {write_size(takes)} channels, but gets {write_size(channels)}"
+        op.require(divisible(channels, takes), Fault.CHANNELS, message, place, actual=channels)
+    return slide(op, shape, window, op.flag("channels_last"), gives)
+
+
+@layer_rule("Spectrogram")
+def spectrogram(op: Op) -> Result:
+    shape, window = _shape_and_window(op)
+    is_last, bins = op.flag("channels_last"), op.integer("bins")
+    batch, *rest = slide(op, shape, window, is_last)
+    frames, channels = rest if is_last else reversed(rest)
+    op.step.fact = None  # its frames are meant as they are: no convolution's advice applies
+    if op.flag("expands"):
+        return (batch, frames, bins, channels) if is_last else (batch, channels, frames, bins)
+    return (batch, frames, channels * bins) if is_last else (batch, channels * bins, frames)
+
+
+def _shape_and_window(op: Op) -> tuple[Shape, Window]:
+    window = op.attribute("window", Window)
+    if not op.flag("fits_any_rank"):
+        return ranked_shape(op, window.rank + 2), window
+    shape = op.shape(0, min_rank=3)
+    return shape, _widened(window, len(shape) - 2)
+
+
+def _widened(window: Window, rank: int) -> Window:
+    return window._replace(
+        kernel=widened(window.kernel, rank),
+        stride=widened(window.stride, rank),
+        dilation=widened(window.dilation, rank),
+        pads=widened(window.pads, rank),
+        output_padding=window.output_padding and widened(window.output_padding, rank),
+    )
+
+
+def _channels_in(op: Op, shape: Shape, window: Window) -> Size:
+    if len(shape) != window.rank + 2:  # which `slide` reports
+        return op.doubt()
+    axis = channel_axis(op, shape)
+    return op.weight_size("in_channels", shape[axis], Fault.CHANNELS, "channels", Place(0, axis))
+
+
+def _lacks_batch(op: Op, shape: Shape, rank: int) -> bool:
+    """PyTorch's pools take a single sample too, and models use that to pool along features."""
+    is_pytorch = op.node.origin.framework is Framework.PYTORCH and not op.flag("channels_last")
+    return is_pytorch and len(shape) == rank + 1
+
+
+def _without_batch(op: Op, shape: Shape) -> Shape:
+    """Take back the batch axis that was lent to an input, from all that the step records."""
+    step, fact = op.step, op.step.fact
+    if isinstance(fact, Slides | PoolsAll):
+        fact = fact._replace(axes=tuple(axis - 1 for axis in fact.axes))
+        op.note(fact._replace(channel_axis=0) if isinstance(fact, Slides) else fact)
+    step.violations = tuple(
+        each._replace(places=tuple(Place(0, place.axis - 1) for place in each.places))
+        for each in step.violations
+    )
+    return shape[1:]

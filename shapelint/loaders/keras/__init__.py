@@ -1,0 +1,39 @@
+"""Keras models of every age: JSON, `.keras` archives and `.h5` files. See docs/keras.md.
+
+Each entry point imports its reader when called, so that `sniff` alone stays cheap.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from pathlib import Path
+
+    from shapelint.graph import Graph
+
+
+def load_keras_config(config: Mapping[str, object]) -> Graph:
+    """Read what `json.loads(model.to_json())` or `model.get_config()` gives."""
+    from .model import build_graph
+
+    return build_graph(config)
+
+
+def load_keras_json(data: bytes) -> Graph:
+    from .text import read_json_model
+
+    return load_keras_config(read_json_model(data))
+
+
+def load_keras_archive(path: Path) -> Graph:
+    from .archive import read_archive
+
+    return read_archive(path)
+
+
+def load_keras_h5(path: Path) -> Graph:
+    from .hdf5 import read_h5
+
+    return read_h5(path)

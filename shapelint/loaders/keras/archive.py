@@ -1,0 +1,107 @@
+"""`.keras` files: a zip of the model's JSON and its weights. Nothing is unpacked to disk."""
+
+from __future__ import annotations
+
+import io
+import struct
+import zipfile
+import zlib
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from shapelint.errors import LoadError
+from shapelint.graph import Graph
+from shapelint.limits import MAX_ARCHIVE_MEMBERS, MAX_JSON_FILE_BYTES
+
+from .model import build_graph, unwrap
+from .text import parse_json
+from .values import Entry
+from .weights import Kernels
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
+_CONFIG, _WEIGHTS = "config.json", "model.weights.h5"
+_CHUNK = 1 << 20
+_MAX_DIRECTORY_BYTES = 4 << 20
+_LOCAL_HEADER = struct.Struct("<26xHH")  # ends with the lengths of the name and the extra field
+_TOO_MANY = f"the archive has more than {MAX_ARCHIVE_MEMBERS:,} members, the limit"
+
+
+def read_archive(path: Path) -> Graph:
+    try:
+        with _Guarded(path) as file, zipfile.ZipFile(file) as archive:
+            if len(archive.infolist()) > MAX_ARCHIVE_MEMBERS:
+                raise LoadError(_TOO_MANY)
+            if _CONFIG not in archive.namelist():
+                raise LoadError(f"the archive has no {_CONFIG}, so it is no Keras model")
+            config = _unpacked(archive, archive.getinfo(_CONFIG))
+            if config is None:
+                limit = MAX_JSON_FILE_BYTES >> 20
+                raise LoadError(f"the archive's {_CONFIG} is larger than {limit} MiB, the limit")
+            model = unwrap(parse_json(config))
+            kernels = _read_kernels(model, archive, file)
+    except (zipfile.BadZipFile, zlib.error, struct.error, EOFError, ValueError) as error:
+        raise LoadError("the archive is damaged or cut off, or no .keras file at all") from error
+    except RuntimeError as error:
+        raise LoadError(
+            "the archive is encrypted, or packed in a way that Keras never uses"
+        ) from error
+    return build_graph(model, kernels)
+
+
+def _read_kernels(model: Entry, archive: zipfile.ZipFile, file: io.FileIO) -> Kernels:
+    """Keras stores the weights uncompressed, so their shapes can be read in place."""
+    if _WEIGHTS not in archive.namelist():
+        return {}
+    member = archive.getinfo(_WEIGHTS)
+    source: io.IOBase
+    if member.compress_type == zipfile.ZIP_STORED:
+        file.seek(member.header_offset)
+        skipped = sum(_LOCAL_HEADER.unpack(file.read(_LOCAL_HEADER.size)))
+        source = _Region(file, file.tell() + skipped, member.file_size)
+    elif (data := _unpacked(archive, member)) is not None:
+        source = io.BytesIO(data)
+    else:
+        return {}  # the build shapes in the config stand in
+
+    from .hdf5 import kernels_by_class, opened
+
+    with opened(source) as weights:
+        return kernels_by_class(model, weights)
+
+
+def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes | None:
+    """A member's bytes, or None if they are too many. No more than it declares are ever read."""
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise NotImplementedError  # zipfile cannot bound what the others expand to
+    if member.file_size > MAX_JSON_FILE_BYTES:
+        return None
+    with archive.open(member) as stream:
+        return b"".join(iter(lambda: stream.read(_CHUNK), b""))
+
+
+class _Guarded(io.FileIO):
+    """Refuses a huge directory, which zipfile would read whole and parse before we could count."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if size is not None and size > _MAX_DIRECTORY_BYTES:
+            raise LoadError(_TOO_MANY)
+        return super().read(size)
+
+
+class _Region(io.RawIOBase):
+    """A stretch of a file, as a file. zipfile's own seeks by reading all that it skips."""
+
+    def __init__(self, file: io.FileIO, start: int, size: int) -> None:
+        self._file, self._start, self._size, self._position = file, start, size, 0
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET, /) -> int:
+        self._position = (0, self._position, self._size)[whence] + offset
+        return self._position
+
+    def readinto(self, buffer: WriteableBuffer, /) -> int:
+        self._file.seek(self._start + self._position)
+        count = self._file.readinto(memoryview(buffer)[: max(self._size - self._position, 0)]) or 0
+        self._position += count
+        return count

@@ -1,0 +1,153 @@
+"""From one serialised layer to a `Layer`, and from one call of it to its inputs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from shapelint.errors import LoadError
+from shapelint.graph import Framework, Origin
+from shapelint.limits import MAX_NESTING
+
+from ..layers.catalog import keras_types
+from ..layers.layer import Built, Layer, LayerType, Tensors
+from ..layers.wrappers import opaque
+from .keras1 import modernized
+from .topology import calls_of, class_of, config_of, is_model
+from .values import Entry, Operand, as_shape, decode, expect, leaves, line_of
+from .weights import Kernels
+
+# Arguments that carry a call's positional ones, and a nested model's inputs by name.
+POSITIONAL = "@args"
+NAMED_INPUTS = "@inputs"
+
+_UNKNOWN = LayerType(opaque)
+_OWN_MODULES = ("keras.", "tf_keras.", "tensorflow.")
+_FUNCTION_LAYERS = ("TFOpLambda", "SlicingOpLambda", "TensorFlowOpLayer")
+_HOLDERS = ("layer", "backward_layer", "cell", "cells", "layers")
+# The tensors that built-in layers take by keyword, in the order that their lowering reads them.
+_TENSOR_KEYWORDS = (
+    "inputs",
+    "x",
+    "sequences",
+    "data",
+    "query",
+    "value",
+    "key",
+    "initial_state",
+    "states",
+)
+_BUILT_SHAPES = (
+    "input_shape",
+    "inputs_shape",
+    "sequences_shape",
+    "query_shape",
+    "value_shape",
+    "key_shape",
+)
+# Keras has no argument for these, so a finding must not tell anyone to set one.
+_UNSPOKEN = {"in_features": "", "in_channels": ""}
+# People wrote layers by these names before Keras did, and older files do not say whose a class is.
+# A key that only the built-in's config has tells them apart.
+_SIGNATURES = {
+    "AdditiveAttention": "use_scale",
+    "Attention": "use_scale",
+    "CustomScaleLayer": "scale",
+    "GroupNormalization": "groups",
+    "LayerNormalization": "axis",
+    "LayerScale": "projection_dim",
+    "MelSpectrogram": "num_mel_bins",
+    "MultiHeadAttention": "key_dim",
+    "Normalization": "axis",
+    "RMSNormalization": "axis",
+    "SpectralNormalization": "layer",
+}
+
+
+class LayerReader:
+    """Reads each entry once, however often it is called."""
+
+    def __init__(
+        self, kernels: Kernels, read_model: Callable[[LayerReader, Entry, int], Layer]
+    ) -> None:
+        self.classes: set[str] = set()
+        self._kernels, self._read_model = kernels, read_model
+        self._layers: dict[int, Layer] = {}
+
+    def read(self, entry: Entry, depth: int) -> Layer:
+        if depth > MAX_NESTING:
+            raise LoadError(f"layers are nested over {MAX_NESTING} deep, the limit", line_of(entry))
+        if id(entry) not in self._layers:
+            read = self._read_model if is_model(entry) else LayerReader._read_layer
+            self._layers[id(entry)] = read(self, entry, depth)
+        return self._layers[id(entry)]
+
+    def _read_layer(self, entry: Entry, depth: int) -> Layer:
+        written, stated = class_of(entry), config_of(entry)
+        self.classes.add(written)
+        origin = Origin(Framework.TENSORFLOW, written, line_of(entry), spelling=_UNSPOKEN)
+        config = {key: decode(value) for key, value in stated.items() if key not in _HOLDERS}
+        if written in _FUNCTION_LAYERS or _is_operation(entry, written, stated):
+            from .operations import read_operation
+
+            return read_operation(Layer(_UNKNOWN, config, origin, _built(entry, config)))
+        name, modern = modernized(written, config)
+        if not _is_built_in(entry, name, stated):
+            return Layer(_UNKNOWN, config, origin)
+        if name == "RandomCrop" and "data_format" in config:
+            name = "Identity"  # Keras 3's, which crops only in training
+        size = 1
+        for key in stated.keys() & _HOLDERS if written != "Merge" else ():
+            is_list = isinstance(stated[key], list)
+            held = [
+                self.read(expect(each, dict, f"the {key} of a {written}", entry), depth + 1)
+                for each in (stated[key] if is_list else filter(None, [stated[key]]))
+            ]
+            modern[key] = held if is_list else next(iter(held), None)
+            size += sum(layer.size for layer in held) * (2 if name == "Bidirectional" else 1)
+        built = _built(entry, config)._replace(kernel=self._kernels.get(id(entry), ()))
+        return Layer(keras_types()[name], modern, origin, built, size=size)
+
+
+def bind(layer: Layer, args: list[Any], kwargs: dict[str, Any]) -> tuple[Layer, Tensors]:
+    """The layer with one call's arguments among its own, and the tensors that it reads."""
+    arguments = {**layer.arguments, **kwargs}
+    read: list[Any] = [args, *kwargs.values()]
+    if POSITIONAL in arguments:
+        arguments[POSITIONAL] = args
+    elif layer.type is not _UNKNOWN:
+        read = [args, *map(kwargs.get, _TENSOR_KEYWORDS)]
+        arguments[NAMED_INPUTS] = args[0] if args else None
+    tensors = tuple(each.name for each in leaves(read, Operand))
+    return layer._replace(arguments=arguments), tensors
+
+
+def _is_operation(entry: Entry, written: str, config: Entry) -> bool:
+    """Whether this is one of keras.ops. An .h5 omits the module, but only layers are trainable."""
+    if "module" in entry:
+        return str(entry["module"]).startswith("keras.src.ops")
+    is_called = any(isinstance(node, dict) for node in calls_of(entry))
+    return is_called and "trainable" not in config and written != "InputLayer"
+
+
+def _is_built_in(entry: Entry, name: str, config: Entry) -> bool:
+    if name not in keras_types() or ">" in entry["class_name"]:
+        return False
+    if "module" in entry:
+        return str(entry["module"]).startswith(_OWN_MODULES)
+    return name not in _SIGNATURES or _SIGNATURES[name] in config
+
+
+def _built(entry: Entry, config: Entry) -> Built:
+    """The input shapes that Keras recorded when it made the layer's weights."""
+    match decode(entry.get("build_config")):
+        case {"shapes_dict": dict(named)}:
+            pass
+        case dict(named) if "query_shape" not in config:
+            pass
+        case _:
+            named = {key: config.get(key) for key in _BUILT_SHAPES[3:]}
+    stated = [named[key] for key in _BUILT_SHAPES if named.get(key)]
+    if stated and isinstance(stated[0], list) and as_shape(stated[0]) is None:
+        stated = stated[0]
+    return Built(tuple(as_shape(each) or () for each in stated))

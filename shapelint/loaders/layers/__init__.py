@@ -1,0 +1,1 @@
+"""Lowering a layer to nodes, shared by the Keras and YAML loaders."""

@@ -1,0 +1,62 @@
+"""The top level of a spec, and the graph that it describes."""
+
+from __future__ import annotations
+
+from shapelint.errors import LoadError
+from shapelint.graph import DeclaredShape, Framework, Graph, Input
+
+from ..layers.kinds import SHAPE
+from ..layers.layer import abridged
+from .document import Table
+from .entries import Context, check_keys, read_entries
+from .vocabulary import FRAMEWORKS, TOP_KEYS, advice, nearest
+from .wiring import Wiring
+
+_CHOICES = "tensorflow (or keras), pytorch, caffe or onnx"
+
+
+def build_graph(spec: Table) -> Graph:
+    # Any other key may hold anchors for the layers to use.
+    spare = tuple(key for key in spec if key in spec.anchored or key.startswith(("x-", ".")))
+    check_keys(spec, TOP_KEYS + spare, "a spec", TOP_KEYS)
+    if spec.get("version", "1") not in ("1", "1.0"):
+        cause = f"version {abridged(spec['version'])} is unknown; this shapelint reads version 1"
+        raise LoadError(cause, spec.lines["version"])
+    context = Context(_read_framework(spec)).within(spec)
+    inputs = _read_inputs(spec, context)
+    wiring = Wiring(inputs)
+    output = wiring.connect(read_entries(spec, context))
+    builder = wiring.builder
+    return Graph(inputs, builder.nodes, [output], builder.constants, framework=context.framework)
+
+
+def _read_framework(spec: Table) -> Framework:
+    word = spec.get("framework")
+    if word is None:
+        cause = (
+            f"framework is missing; add `framework:` with {_CHOICES}, to set layout and defaults"
+        )
+        raise LoadError(cause, spec.lines.get("framework", spec.line))
+    if str(word).lower() not in FRAMEWORKS:
+        fix = advice(nearest(str(word), FRAMEWORKS), f"use {_CHOICES}")
+        raise LoadError(f"unknown framework {abridged(word)}; {fix}", spec.lines["framework"])
+    return FRAMEWORKS[str(word).lower()]
+
+
+def _read_inputs(spec: Table, context: Context) -> list[Input]:
+    if "input" in spec and "inputs" in spec:
+        raise LoadError("input and inputs are both given; keep one", spec.lines["inputs"])
+    key = "inputs" if "inputs" in spec else "input"
+    named = spec.get(key)
+    if not isinstance(named, Table) or not named:
+        shape = _batched(context.read(spec, key, SHAPE))
+        return [Input("input", shape, line=spec.lines.get(key, spec.line))]
+    return [
+        Input(name, _batched(context.read(named, name, SHAPE)), line=named.lines[name])
+        for name in named
+    ]
+
+
+def _batched(shape: DeclaredShape | None) -> DeclaredShape | None:
+    """Inputs that leave their batch without a name share one."""
+    return ("N", *shape[1:]) if shape and shape[0] in (None, -1) and "N" not in shape else shape

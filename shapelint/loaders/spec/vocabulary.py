@@ -1,0 +1,78 @@
+"""The words that a spec may use, and the nearest one to a word that it may not."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import cache
+
+from shapelint.graph import Framework
+
+from ..layers.catalog import all_types
+from ..layers.layer import LayerType
+
+FRAMEWORKS = {
+    "tensorflow": Framework.TENSORFLOW,
+    "keras": Framework.TENSORFLOW,
+    "tf": Framework.TENSORFLOW,
+    "pytorch": Framework.PYTORCH,
+    "torch": Framework.PYTORCH,
+    "caffe": Framework.CAFFE,
+    "onnx": Framework.ONNX,
+}
+TOP_KEYS = ("framework", "input", "inputs", "layers", "version", "name", "description", "with")
+ENTRY_KEYS = ("name", "type", "from", "expect", "repeat", "ignore", "with", "description")
+BLOCK_TYPES = ("Block", "Sequential")
+BLOCK_INPUT = "block_input"
+
+# Arguments that many layers take, and that bear on no shape.
+HARMLESS = (
+    *("activation", "bias", "use_bias", "inplace", "dtype", "device", "trainable", "seed"),
+    *("autocast", "lora_rank", "lora_alpha", "weight_filler", "bias_filler", "engine", "param"),
+    *(
+        f"{weight}_{option}"
+        for weight in (
+            *("kernel", "bias", "recurrent", "depthwise", "pointwise", "embeddings", "alpha"),
+            *("beta", "gamma", "moving_mean", "moving_variance", "activity"),
+        )
+        for option in ("initializer", "regularizer", "constraint")
+    ),
+)
+_MODULE = re.compile(r"^(?:(?:torch|nn|F|functional|tf|tensorflow|keras|layers|L)\.)+")
+
+
+def plain(type_name: str) -> str:
+    """A type without its module, case, underscores or empty call: `nn.Max_Pool2d()`."""
+    return _MODULE.sub("", type_name.strip()).removesuffix("()").replace("_", "").lower()
+
+
+@cache
+def types() -> Mapping[str, LayerType]:
+    return {plain(name): kind for name, kind in all_types().items()}
+
+
+@cache
+def argument_names(kind: LayerType) -> tuple[str, ...]:
+    """The arguments that a type takes, those that bear on shapes first."""
+    names = [name for each in kind.parameters for name in each.names]
+    return tuple(dict.fromkeys([*names, *kind.ignored, *HARMLESS]))
+
+
+def nearest_type(word: str, framework: Framework) -> str | None:
+    names = list(all_types())
+    # Of two that differ only in case, the later one stays: Conv2D for Keras, else Conv2d.
+    is_keras = framework is Framework.TENSORFLOW
+    names.sort(key=lambda name: bool(re.search(r"\dD", name)) == is_keras)
+    return nearest(word, names)
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    from difflib import get_close_matches
+
+    by_plain = {plain(name): name for name in known}
+    matches = get_close_matches(plain(word[:100]), by_plain, n=1, cutoff=0.65)
+    return by_plain[matches[0]] if matches else None
+
+
+def advice(suggestion: str | None, otherwise: str) -> str:
+    return f"did you mean {suggestion}?" if suggestion else otherwise
