@@ -27,17 +27,19 @@ def load_plugins() -> Plugins:
     rules: dict[str, Rule] = {}
     failures = []
     entries = sorted(find_entry_points(ENTRY_POINT_GROUP), key=lambda e: (e.name != BUILT_IN, e))
-    if not any(entry.name == BUILT_IN for entry in entries):
-        failures.append("the built-in rules are missing; install shapelint again with pip")
+    providers = set()
     for entry in entries:
         try:
             for found in _rules_in(entry.load()):
+                providers.add(entry.name)
                 if rules.setdefault(found.name, found) is not found:
                     failures.append(
                         f"plugin {entry.name} defines {found.name}, a name already taken"
                     )
         except (Exception, SystemExit) as error:
             failures.append(f"plugin {entry.name} failed to load: {type(error).__name__}: {error}")
+    if BUILT_IN not in providers:
+        failures.append("the built-in rules are missing; install shapelint again with pip")
     return Plugins(dict(sorted(rules.items())), failures)
 
 

@@ -89,8 +89,10 @@ def _text_format(data: bytes, is_json: bool) -> Format:
     from .keras.sniff import looks_like_keras
     from .spec.sniff import looks_like_spec
 
-    if is_json and looks_like_keras(data):
+    if not is_json:
+        return Format.SPEC if looks_like_spec(data) else Format.OTHER_YAML
+    if looks_like_keras(data):
         return Format.KERAS_JSON
-    if looks_like_spec(data):
-        return Format.SPEC
-    return Format.OTHER_JSON if is_json else Format.OTHER_YAML
+    # JSON is YAML too, but seldom a spec, so the closer look waits for its two keys.
+    is_spec = b'"framework"' in data and b'"layers"' in data and looks_like_spec(data)
+    return Format.SPEC if is_spec else Format.OTHER_JSON

@@ -45,7 +45,7 @@ class _FileText:
         room = min((_LINES_PER_FILE - used) // max(lists, 1), _MOST_LISTED)
         for group, lines in zip(groups, told, strict=True):
             yield from lines
-            yield from self._list(group.others, len(group.others) if self._is_verbose else room)
+            yield from self._list(group, len(group.others) if self._is_verbose else room)
             yield ""
 
     def _tell(self, group: Group) -> Iterator[str]:
@@ -77,15 +77,16 @@ class _FileText:
         elif finding.help:
             yield f"  {label} {self._ink(finding.help)}"
 
-    def _list(self, others: list[Finding], room: int) -> Iterator[str]:
-        if not others:
+    def _list(self, group: Group, room: int) -> Iterator[str]:
+        if not (others := group.others):
             return
         listed = others[: max(room, 0)]
         lead = f"at {plural(len(others), 'more layer')}"
         if len(listed) < len(others):
             lead += " (--verbose lists them all)"
         yield f"  {self._ink('also:', 'bold')} {lead}"
-        rows = [(f.node, f"line {f.line}" if f.line else "", f.brief) for f in listed]
+        has_lines = any(f.line != group.first.line for f in others)  # JSON is often one line
+        rows = [(f.node, f"line {f.line}" if has_lines and f.line else "", f.brief) for f in listed]
         yield from self._table(rows)
 
     def _table(self, rows: list[tuple[str, str, str]]) -> Iterator[str]:
