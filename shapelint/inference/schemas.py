@@ -6,6 +6,7 @@ onnx can only add to what we know: whatever it refuses or cannot tell stays unkn
 from __future__ import annotations
 
 from functools import partial
+from importlib import import_module
 from math import prod
 from typing import TYPE_CHECKING, Any
 
@@ -14,8 +15,8 @@ from shapelint.graph import dtype as types
 from shapelint.symbolic import Size
 
 from .op import Op, Undetermined
-from .registry import Output, Result, ShapeRule
-from .tensor import Items, Shape, Tensor
+from .registry import Output, Result, ShapeRule, find_rule
+from .tensor import Shape, Tensor
 
 if TYPE_CHECKING:
     from onnx import AttributeProto, ModelProto, TensorProto, TypeProto
@@ -30,6 +31,9 @@ _MOST_BLANKS = 1 << 20
 def schema_rule(domain: str, name: str, opset: int) -> ShapeRule | None:
     if domain not in _STANDARD_DOMAINS:
         return None
+    import_module(".ops", __package__)  # which holds a few rules for ai.onnx.ml too
+    if rule := find_rule(domain, name, opset):
+        return rule
     from onnx import defs
 
     try:
@@ -124,9 +128,6 @@ def _tensor(name: str, tensor: Tensor | Constant) -> TensorProto:
 
 
 def _output(op: Op, declared: TypeProto, symbols: dict[str, Size]) -> Output:
-    if declared.HasField("sequence_type"):  # of maps, one for each sample
-        samples = (op.input(0).shape or (op.unknown(),))[0]
-        return Tensor(items=Items(None, Tensor(()), samples))
     tensor = declared.tensor_type
     shape: Shape | None = None
     if tensor.HasField("shape"):
