@@ -70,7 +70,7 @@ def _problem(model: Model, step: Step, slides: Slides) -> Problem:
         return Problem(step, message, "VALID would do the same here", Severity.NOTE, change)
     pattern = _by_remainder(window)
     if is_fixed(pads) and all(isinstance(size, int) for size in sizes):
-        message = f"{lead}: it takes {change} and pads {write_pads(pads)} ({pattern})"
+        message = f"{lead}: it takes {change} and pads {write_pads(pads)}; in general, {pattern}"
         return Problem(
             step, message, _advice(window, pads, ""), brief=f"{change}, pads {write_pads(pads)}"
         )

@@ -58,6 +58,7 @@ class Step:
     """One node, analysed."""
 
     __slots__ = (
+        "doubted",
         "fact",
         "inputs",
         "is_checked",
@@ -75,6 +76,7 @@ class Step:
         self.node = node
         self.inputs = inputs  # None for an optional one left out
         self.outputs: list[Tensor] = []
+        self.doubted: Tensor | None = None  # what goes on instead, if `expect` refutes the output
         self.fact: Fact | None = None
         self.violations: tuple[Violation, ...] = ()
         self.requirements: tuple[Requirement, ...] = ()
@@ -146,6 +148,10 @@ class Analysis:
                 )
 
     def tensor(self, name: str) -> Tensor:
+        """A tensor as it was computed, even if an `expect` cast doubt on it."""
+        step = self.producer(name)
+        if step is not None and step.doubted and step.node.outputs[0] == name:
+            return step.outputs[0]
         return self.tensors.get(name, UNKNOWN)
 
     def producer(self, tensor: str) -> Step | None:

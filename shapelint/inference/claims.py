@@ -8,7 +8,7 @@ from shapelint.symbolic import Size, equal
 from .analysis import Fault
 from .inputs import identifier
 from .op import Op
-from .tensor import Basis, Shape, Tensor, write_shape
+from .tensor import UNKNOWN, Basis, Shape, Tensor, write_shape
 
 
 def check_expectation(op: Op, expect: DeclaredShape) -> None:
@@ -20,6 +20,7 @@ def check_expectation(op: Op, expect: DeclaredShape) -> None:
         return f"gives {write_shape(shape)}, but {write_shape(expect)} is expected"
 
     if not op.require(len(shape) == len(expect), Fault.EXPECTATION, message):
+        op.step.doubted = UNKNOWN
         return
     sizes = list(shape)
     for axis, expected in enumerate(_sizes(op, expect)):
@@ -30,7 +31,7 @@ def check_expectation(op: Op, expect: DeclaredShape) -> None:
             sizes[axis] = op.doubt()
     if op.step.violations:
         # Whatever was sized for the expected shape would fail next, from the same cause.
-        op.step.outputs[0] = op.step.outputs[0]._replace(shape=tuple(sizes), values=None)
+        op.step.doubted = op.step.outputs[0]._replace(shape=tuple(sizes), values=None)
 
 
 def stand_in(op: Op, output: str) -> Tensor:

@@ -13,6 +13,7 @@ from shapelint.symbolic import (
     Size,
     Source,
     equal,
+    is_known,
     product,
     symbols_of,
 )
@@ -169,11 +170,15 @@ class Op:
         """
         if condition is True:
             return True
-        condition = self.decide(condition)
+        asked, condition = condition, self.decide(condition)
         if isinstance(condition, Predicate):
             self._record(condition, fault)
+        elif not condition and self._rests_on_a_guess(actual, expected, places):
+            self.step.is_checked = False
         elif not condition:
             text = message if isinstance(message, str) else message()
+            if isinstance(asked, Predicate):
+                text += self._conflict_with(asked)
             self.step.violations += (Violation(fault, text, actual, expected, places),)
         return condition is not False
 
@@ -194,6 +199,23 @@ class Op:
         """Report a contract so broken that the outputs have no shape, and end the rule."""
         self.require(False, fault, message, *places)
         raise Undetermined
+
+    def _conflict_with(self, condition: Predicate) -> str:
+        """The earlier requirement that rules out a condition which some sizes would meet."""
+        for step in reversed(self.propagator.history):
+            for need, _ in step.requirements:
+                if need.symbols & condition.symbols:
+                    return f", and {step.name} needs {need}"
+        return ""
+
+    def _rests_on_a_guess(
+        self, actual: Size | None, expected: Size | None, places: tuple[Place, ...]
+    ) -> bool:
+        """Twice an unknown size is provably not 17, but whatever hid that size is to blame."""
+        sizes = [size for size in (actual, expected) if size is not None]
+        for index, axis in places:
+            sizes += (self.step.input_shape(index) or ())[axis : axis + 1]
+        return not all(map(is_known, sizes))
 
     def _record(self, condition: Predicate, fault: Fault) -> None:
         sources = {symbol.source for symbol in condition.symbols}

@@ -70,6 +70,8 @@ class Propagator:
             else:
                 step = self._analyse(step)
             tensors.update(zip(node.outputs, step.outputs, strict=True))
+            if step.doubted:
+                tensors[node.outputs[0]] = step.doubted
             self.history.append(step)
             yield from step.substeps
             yield step

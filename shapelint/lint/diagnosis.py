@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from shapelint.graph import Node
-from shapelint.inference import Analysis
+from shapelint.inference import Analysis, Step
 from shapelint.inference.analyze import propagate
 from shapelint.sizes.promises import Verdict, judge, promises_of
 from shapelint.sizes.solution import Point, Solution
@@ -14,6 +14,7 @@ from .failure import Failure
 from .fixes.fix import Fix
 from .fixes.search import Search, changed
 from .phrases import listed
+from .suspects import find_suspects
 
 _MOST_EXPLAINED = 20
 
@@ -50,19 +51,29 @@ def _root_failures(
 ) -> Iterator[Failure]:
     """The failures that are not consequences of an earlier one's cause. `lead` opens each."""
     search = Search(analysis, holds_elsewhere)
-    consequences: set[Node] = set()
-    seen = set()
+    alike: dict[object, list[Step]] = {}
     for step in analysis.failures:
-        violation = step.violations[0]
-        # Layers that read one tensor and find the same thing wrong with it share a cause.
-        tensor = step.node.inputs[violation.places[0].input] if violation.places else step
-        complaint = tensor, violation.fault, violation.actual, violation.expected
-        if step.node in consequences or complaint in seen:
+        alike.setdefault(_complaint(step), []).append(step)
+    consequences: set[Node] = set()
+    for number, (step, *twins) in enumerate(alike.values()):
+        if step.node in consequences:
             continue
-        seen.add(complaint)
-        failure = Failure(analysis, step, search if len(seen) <= _MOST_EXPLAINED else None, lead)
-        consequences.update(*(fix.clears for fix in failure.fixes))
-        yield failure
+        suspects = find_suspects(analysis, step) if number < _MOST_EXPLAINED else []
+        fixes = search.fixes_for(step, twins, suspects) if number < _MOST_EXPLAINED else []
+        cleared = frozenset[Node]().union(*(fix.clears for fix in fixes))
+        consequences |= cleared
+        # Since the consequences go unreported, a fix has to take all of them away.
+        yield Failure(
+            analysis, step, suspects, [fix for fix in fixes if fix.clears == cleared], lead
+        )
+
+
+def _complaint(step: Step) -> object:
+    """Layers that read one tensor and find the same thing wrong with it share a cause."""
+    fault, _, actual, expected, places = step.violations[0]
+    if len(places) != 1 or actual is None:
+        return step
+    return step.node.inputs[places[0].input], fault, actual, expected
 
 
 def _lead(point: Point, is_hopeless: bool) -> str:

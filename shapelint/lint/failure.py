@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from shapelint.inference import Analysis, Fault, Step
 from shapelint.inference.facts import Slides
 
-from .fixes.fix import INPUT_SIZE, LAYOUT
+from .fixes.fix import INPUT_SIZE, LAYOUT, Fix
 from .phrases import inexact_stride
 from .problem import Problem
-from .suspects import Suspect, find_suspects
+from .suspects import Suspect
 from .trail import paths_to, trail_of
-
-if TYPE_CHECKING:
-    from .fixes.search import Search
 
 _MOST_CAUSES = 3
 _MOST_FIXES = 4
@@ -24,12 +20,13 @@ _MOST_FIXES = 4
 class Failure:
     """A node that cannot run. An error rule words it, and `problem` adds causes and fixes."""
 
-    def __init__(self, analysis: Analysis, step: Step, search: Search | None, lead: str) -> None:
+    def __init__(
+        self, analysis: Analysis, step: Step, suspects: list[Suspect], fixes: list[Fix], lead: str
+    ) -> None:
         self.step = step
         self.violation = step.violations[0]
-        self._analysis, self._lead = analysis, lead
-        self._suspects = find_suspects(analysis, step) if search else []
-        self.fixes = search.fixes_for(step, self._suspects)[:_MOST_FIXES] if search else []
+        self.fixes = fixes[:_MOST_FIXES]
+        self._analysis, self._suspects, self._lead = analysis, suspects, lead
 
     @cached_property
     def upstream(self) -> list[Step]:
@@ -64,11 +61,13 @@ class Failure:
         changed = [
             (suspects[f.blames], f.rank) for f in self.fixes if f.blames in suspects and f.blames
         ]
-        rounded = [each for each in suspects.values() if _rounding(each)]
+        rounded = [each for each in suspects.values() if _rounding(each) and not each.is_shared]
         fault = self.violation.fault
+        # If only the layer's own number can be put right, no size upstream explains it.
+        is_own_slip = self.fixes and not any(fix.blames or fix.inputs for fix in self.fixes)
         if fault is Fault.MERGE:
             rounded.reverse()  # the last since the fork is the one that no later stride undid
-        elif fault in (Fault.WINDOW, Fault.PADDING):
+        elif fault in (Fault.WINDOW, Fault.PADDING) or is_own_slip:
             rounded = []
         likely = [suspect for suspect, rank in changed if rank > INPUT_SIZE]
         possible = [suspect for suspect, _ in changed]

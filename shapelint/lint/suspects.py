@@ -14,6 +14,7 @@ class Suspect(NamedTuple):
     step: Step
     axes: tuple[int, ...]  # of its output, which lead to the violation
     pull: int  # 1 if a larger size from it could help, -1 if a smaller, 0 if we cannot tell
+    is_shared: bool = False  # it lies before the fork, on the way to both sides of a join
 
 
 def offending_axes(step: Step) -> list[list[Axis]]:
@@ -24,12 +25,14 @@ def offending_axes(step: Step) -> list[list[Axis]]:
     for axis in axes_at(step, (place for violation in alike for place in violation.places)):
         sides.setdefault(axis.tensor, []).append(axis)
     if first.fault is Fault.EXPECTATION:
-        return [[Axis(step.node.outputs[0], axis) for axis in range(len(step.shape or ()))]]
+        passed_on = step.doubted.shape if step.doubted else None
+        pairs = enumerate(zip(step.shape or (), passed_on or (), strict=False))
+        return [[Axis(step.node.outputs[0], axis) for axis, (a, b) in pairs if a != b]]
     return list(sides.values())
 
 
 def find_suspects(analysis: Analysis, step: Step) -> list[Suspect]:
-    """Every step that shapes the axes at fault, in running order; for a join, since the fork."""
+    """Every step that shapes the axes at fault, in running order."""
     sides = [ancestry(analysis, axes) for axes in offending_axes(step)]
     shared = sides[0].keys() & sides[1].keys() if len(sides) > 1 else set()
     pull = _pull(step, step.violations[0])
@@ -38,6 +41,11 @@ def find_suspects(analysis: Analysis, step: Step) -> list[Suspect]:
         for index, side in enumerate(sides)
         for tensor, axes in side.items()
         if tensor not in shared and (source := analysis.producer(tensor))
+    ]
+    suspects += [
+        Suspect(source, tuple(sorted(sides[0][tensor])), 0, is_shared=True)
+        for tensor in shared
+        if (source := analysis.producer(tensor))
     ]
     return sorted(suspects, key=lambda suspect: analysis.position[suspect.step])
 

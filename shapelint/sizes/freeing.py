@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from itertools import islice
-from typing import NamedTuple
 
 from shapelint.graph import Node
 from shapelint.graph import dtype as types
 from shapelint.inference import Analysis, Request, Shape
-from shapelint.inference.analyze import propagate
 from shapelint.inference.facts import Slides
 from shapelint.inference.inputs import SPATIAL_NAMES, is_channels_last, resolve_inputs
 from shapelint.inference.propagator import Propagator
@@ -17,11 +15,6 @@ from shapelint.inference.provenance import Axis, ancestry
 from shapelint.symbolic import Size, Symbol, symbol, symbols_of
 
 _WINDOWS_TRACED = 8
-
-
-class Freed(NamedTuple):
-    analysis: Analysis
-    point: dict[Symbol, int]  # the sizes that the new symbols had
 
 
 def spatial_input_axes(analysis: Analysis) -> dict[str, list[int]]:
@@ -47,8 +40,13 @@ def spatial_input_axes(analysis: Analysis) -> dict[str, list[int]]:
     return found
 
 
-def free(analysis: Analysis, spatial: bool) -> Freed:
-    """`analysis` again with the file's own dynamic sizes symbolic, and spatial ones if asked."""
+def freed_inputs(
+    analysis: Analysis, spatial: bool
+) -> tuple[dict[str, Shape | None], dict[Symbol, int]]:
+    """The inputs with the file's dynamic sizes symbolic again, and the spatial ones if asked.
+
+    With them come the sizes that the new symbols had.
+    """
     own, _ = resolve_inputs(analysis.graph, Request())
     axes = spatial_input_axes(analysis) if spatial else {}
     shapes = [*own.values(), *analysis.inputs.values()]
@@ -77,7 +75,7 @@ def free(analysis: Analysis, spatial: bool) -> Freed:
         name: None if shape is None else tuple(freed(name, *each) for each in enumerate(shape))
         for name, shape in analysis.inputs.items()
     }
-    return Freed(propagate(analysis.graph, analysis.scenario.fed(inputs)), point)
+    return inputs, point
 
 
 def weight_sizes(analysis: Analysis) -> Mapping[tuple[Node, str], int]:

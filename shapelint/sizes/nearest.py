@@ -4,25 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from shapelint.inference import Shape
+from shapelint.inference import Analysis, Shape
+from shapelint.inference.analyze import propagate
 from shapelint.symbolic import Symbol, all_of, substitute_in, symbols_of
 from shapelint.symbolic.evaluate import Table
 
-from .freeing import Freed
+from .freeing import freed_inputs
 from .solution import Point, Solution
 
 _SEARCH_DISTANCE = 2048
 
 
-def nearest_inputs(freed: Freed) -> list[Mapping[str, Shape | None]]:
-    """Up to two sets of input shapes that work, next to those that were freed."""
-    analysis, point = freed
-    if not point or analysis.failures:
-        return []
-    batch = frozenset(
-        s for shape in analysis.inputs.values() if shape for s in symbols_of(shape[0])
-    )
-    return [analysis.scenario.at(each).inputs for each in nearest(Solution(analysis), point, batch)]
+def nearest_to(analysis: Analysis) -> list[Mapping[str, Shape | None]]:
+    """Up to two sets of input shapes that should work. Fixed sizes change only if they must."""
+    tried: list[Point] = [{}]
+    for spatial in (False, True):
+        inputs, point = freed_inputs(analysis, spatial)
+        if point in tried:
+            continue
+        tried.append(point)
+        freed = propagate(analysis.graph, analysis.scenario.fed(inputs))
+        batch = frozenset(s for shape in inputs.values() if shape for s in symbols_of(shape[0]))
+        if not freed.failures and (points := nearest(Solution(freed), point, batch)):
+            return [freed.scenario.at(each).inputs for each in points]
+    return []
 
 
 def nearest(solution: Solution, point: Point, batch: frozenset[Symbol]) -> list[Point]:
@@ -75,7 +80,6 @@ def _moves(point: Point, tied: list[Symbol], batch: frozenset[Symbol]) -> Iterat
     spatial = [symbol for symbol in tied if symbol not in batch]
     if len(spatial) > 1:
         yield spatial
-        if len({point[symbol] for symbol in spatial}) == 1:
-            return  # A square input stays square.
-    for symbol in spatial or tied:
-        yield [symbol]
+    is_square = len(spatial) > 1 and len({point[symbol] for symbol in spatial}) == 1
+    if not is_square:
+        yield from ([symbol] for symbol in spatial or tied)

@@ -13,6 +13,9 @@ from .patterns import describe, pattern_of
 from .promises import Promises, Verdict
 from .solution import Solution
 
+# A band is narrow if its largest size is less than this many times its smallest.
+_NARROW = 4
+
 
 class Restriction(NamedTuple):
     step: Step  # the node responsible
@@ -45,7 +48,6 @@ def _restriction(solution: Solution, symbol: Symbol) -> Restriction | None:
         step = next(limit.step for limit in limits if _only(limit.leaves) is not None)
         return Restriction(step, (), describe(sizes), only)
     if _is_restricted(sizes):
-        # The deepest join of a U-Net is the first to object, and the last settles the pattern.
         step = next(limit.step for limit in limits if _is_restricted(limit.leaves))
         return Restriction(step, (), describe(sizes, symbol.least or 0))
     for tie in solution.ties:
@@ -67,4 +69,4 @@ def _is_restricted(sizes: SizeSet) -> bool:
     pattern = pattern_of(sizes)
     if pattern.is_periodic or pattern.high is None:
         return pattern.is_periodic
-    return pattern.low > 1 and pattern.high < 2 * pattern.low
+    return pattern.low > 1 and pattern.high < _NARROW * pattern.low

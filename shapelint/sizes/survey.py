@@ -10,8 +10,8 @@ from shapelint.inference import Analysis, Request, Shape, Step, analyze
 from shapelint.inference.analyze import propagate
 from shapelint.inference.scenario import Scenario
 
-from .freeing import free, spatial_input_axes, weight_sizes
-from .nearest import nearest_inputs
+from .freeing import freed_inputs, spatial_input_axes, weight_sizes
+from .nearest import nearest_to
 from .solution import Solution
 
 Inputs = Mapping[str, Shape | None]
@@ -53,18 +53,21 @@ def survey(graph: Graph, request: Request, frees_spatial: bool) -> Survey:
     is_attempt = bool(request.inputs) or any(len(values) == 1 for values in request.dims.values())
     if not is_attempt and not frees_spatial:
         return Survey(asked, Solution(asked), None)
-    freed = free(asked, spatial=frees_spatial or bool(asked.failures) or _resizes(graph, asked))
+    spatial = frees_spatial or _resizes(graph, asked)
+    inputs, point = freed_inputs(asked, spatial)
+    freed = propagate(graph, asked.scenario.fed(inputs))
     attempt = None
-    if is_attempt and freed.point:
-        nearest = [each for each in nearest_inputs(freed) if _runs(graph, asked.scenario.fed(each))]
+    if is_attempt and point:
         fails_at = next(iter(asked.failures), None)
-        attempt = Attempt(asked.inputs, fails_at, nearest if fails_at else [])
-    return Survey(freed.analysis, Solution(freed.analysis), attempt)
+        nearest = nearest_to(asked) if fails_at else []
+        working = [each for each in nearest if _runs(graph, asked.scenario.fed(each))]
+        attempt = Attempt(asked.inputs, fails_at, working)
+    return Survey(freed, Solution(freed), attempt)
 
 
 def _resizes(graph: Graph, asked: Analysis) -> bool:
-    """Whether the user changed a size that the file fixes, and so wants to know of others."""
-    return any(
+    """Whether the user set a size that is not dynamic, and so wants to know of others."""
+    return any(each.shape is None for each in graph.inputs) or any(
         isinstance(own, int) and own >= 0 and isinstance(size, int) and size != own
         for each in graph.inputs
         for own, size in zip(

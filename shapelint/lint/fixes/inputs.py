@@ -6,13 +6,15 @@ from collections.abc import Iterator, Mapping
 
 from shapelint.inference import Analysis, Shape, write_shape
 from shapelint.inference.facts import Slides
-from shapelint.sizes.freeing import free, spatial_input_axes
-from shapelint.sizes.nearest import nearest_inputs
+from shapelint.sizes.freeing import spatial_input_axes
+from shapelint.sizes.nearest import nearest_to
 
 from ..phrases import listed
 from .fix import INPUT_SIZE, LAYOUT, OWN_INPUT, Fix
 
 _MOST_IMAGE_CHANNELS = 4
+_MOST_DISTORTION = 2
+_MOST_SHRINKING = 4
 
 
 def layout_fixes(analysis: Analysis) -> Iterator[Fix]:
@@ -43,8 +45,24 @@ def _side_expected(analysis: Analysis) -> str:
 def size_fixes(analysis: Analysis) -> Iterator[Fix]:
     """The nearest input sizes that meet the model's solved requirements."""
     rank = INPUT_SIZE if analysis.scenario.is_at_own_size else OWN_INPUT
-    for inputs in nearest_inputs(free(analysis, spatial=True)):
-        yield Fix(_wording(analysis, inputs), rank, inputs=inputs)
+    for inputs in nearest_to(analysis):
+        if not _distorts(analysis, inputs):
+            yield Fix(_wording(analysis, inputs), rank, inputs=inputs)
+
+
+def _distorts(analysis: Analysis, inputs: Mapping[str, Shape | None]) -> bool:
+    """Whether an image would be stretched or shrunk so far that it works only by coincidence."""
+    for name, axes in spatial_input_axes(analysis).items():
+        pairs = [((analysis.inputs[name] or ())[axis], (inputs[name] or ())[axis]) for axis in axes]
+        scales = [
+            new / old for old, new in pairs if isinstance(old, int) and isinstance(new, int) and old
+        ]
+        is_square = len({old for old, _ in pairs}) == 1
+        if is_square and scales and max(scales) > _MOST_DISTORTION * min(scales):
+            return True
+        if analysis.scenario.is_at_own_size and scales and max(scales) * _MOST_SHRINKING < 1:
+            return True
+    return False
 
 
 def _wording(analysis: Analysis, inputs: Mapping[str, Shape | None]) -> str:

@@ -31,10 +31,12 @@ class Search:
         self._analysis = analysis
         self._holds_elsewhere = holds_elsewhere  # at the other sizes that the model must take
         self._known_errors = {step.node for step in analysis.failures}
+        self._others: set[Node] = set()  # the errors that the fix in hand may leave
         self._budget = _BUDGET
 
-    def fixes_for(self, step: Step, suspects: list[Suspect]) -> list[Fix]:
-        """Changes under which the error at `step` goes and no new one comes, best first."""
+    def fixes_for(self, step: Step, twins: list[Step], suspects: list[Suspect]) -> list[Fix]:
+        """Changes under which the error at `step` and its `twins` goes and no new one comes."""
+        self._others = self._known_errors - {each.node for each in (step, *twins)}
         fault = step.violations[0].fault
         if fault is Fault.GRAPH:
             return []
@@ -49,11 +51,14 @@ class Search:
             if fault is Fault.WINDOW and len(sizes) == 1:
                 sizes = [sizes[0]._replace(text=f"{sizes[0].text}, the smallest size that works")]
             found += sizes
-        found += self._working(step, settings.upstream(step, suspects), may_follow_up=True)
         own = [Suspect(step, (), 0)] if fault in (Fault.WINDOW, Fault.PADDING) else []
         windows = self._working(step, window_fixes(self._analysis, own + suspects))
-        # A change of design is worth saying only where nothing more natural works.
-        found += [fix for fix in windows if fix.rank >= WINDOW] or windows[: not found]
+        found += [fix for fix in windows if fix.rank >= WINDOW]
+        upstream = self._working(step, settings.upstream(step, suspects), may_follow_up=True)
+        found += [fix for fix in upstream if fix.rank >= WINDOW]
+        # A change of design is worth saying only where nothing more natural works upstream.
+        if not any(fix.blames or fix.inputs for fix in found):
+            found += [fix for fix in upstream + windows if fix.rank < WINDOW][:_MOST_PER_KIND]
         return sorted(found, key=lambda fix: -fix.rank)
 
     @cached_property
@@ -81,9 +86,7 @@ class Search:
         try:
             for each in trial.steps():
                 steps.append(each)
-                if each.violations and (
-                    each.node is step.node or each.node not in self._known_errors
-                ):
+                if each.violations and each.node not in self._others:
                     blocker = each
                     break
         except LoadError:

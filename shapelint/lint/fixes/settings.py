@@ -15,6 +15,7 @@ from ..suspects import Suspect
 from .fix import AT_THE_ERROR, CHANNELS_UPSTREAM, WINDOW, Fix
 
 _INPUT_SIZES = {Fault.MATMUL: "in_features", Fault.CHANNELS: "in_channels"}
+_LOOKS_LIKE_A_TYPO = 6  # in points of rank: people choose even widths
 _OUTPUT_SIZES = ("out_channels", "out_features")
 
 
@@ -47,25 +48,29 @@ def at_the_error(step: Step) -> Iterator[Fix]:
 
 def upstream(step: Step, suspects: list[Suspect]) -> Iterator[Fix]:
     """Change the layer that set the channels, or a pad or crop, by what is missing."""
-    actual, expected = step.violations[0].actual, step.violations[0].expected
+    violation = step.violations[0]
+    actual, expected = violation.actual, violation.expected
     if not isinstance(actual, int) or not isinstance(expected, int):
         return
-    for source, axes, pull in reversed(suspects):
-        wanted, has = (
-            (expected, actual) if pull == (1 if expected > actual else -1) else (actual, expected)
-        )
+    is_flattened = any(isinstance(suspect.step.fact, Reshapes) for suspect in suspects)
+    for source, axes, pull, _ in reversed([each for each in suspects if not each.is_shared]):
+        is_first_side = (pull > 0) == (expected > actual)
+        has, wanted = (actual, expected) if is_first_side else (expected, actual)
+        if isinstance(source.fact, Pads) and violation.fault is Fault.MERGE:
+            yield _repad(source, source.fact, axes, wanted - has)
         for setting in _OUTPUT_SIZES:
             size = source.settings.get(setting)
-            if isinstance(size, int) and size in [(source.shape or ())[axis] for axis in axes]:
-                # Through a flatten the size is multiplied; through a concat, added to.
-                scaled = size * wanted // has if has and size * wanted % has == 0 else 0
-                for new in dict.fromkeys([scaled, size + wanted - has]):
-                    if new > 0:
-                        yield _set_size(source, setting, new, CHANNELS_UPSTREAM)._replace(
-                            blames=source
-                        )
-        if isinstance(source.fact, Pads) and step.violations[0].fault is Fault.MERGE:
-            yield _repad(source, source.fact, axes, wanted - has)
+            if not isinstance(size, int) or size not in [(source.shape or ())[a] for a in axes]:
+                continue
+            # Through a flatten the size is multiplied; through a concatenation, added to.
+            scaled = size * wanted // has if has and size * wanted % has == 0 else 0
+            if (new := scaled if is_flattened else size + wanted - has) > 0:
+                # Behind a flatten, some number of channels often fits by coincidence.
+                rank = WINDOW - 1 if is_flattened else CHANNELS_UPSTREAM
+                rank += _LOOKS_LIKE_A_TYPO * (
+                    size % 2 == 1 and size > 3 and new % 2 == 0 and not is_flattened
+                )
+                yield _set_size(source, setting, new, rank)._replace(blames=source)
 
 
 def _set_size(step: Step, setting: str, size: int, rank: int) -> Fix:

@@ -11,7 +11,7 @@ from shapelint.inference import Analysis, Step
 from shapelint.inference.facts import Slides
 from shapelint.inference.scenario import Edit
 
-from ..phrases import inexact_stride, per_axis, write_pads, write_window
+from ..phrases import inexact_stride, listed, per_axis, write_pads, write_window
 from ..suspects import Suspect
 from .fix import WINDOW, Fix
 
@@ -19,33 +19,61 @@ from .fix import WINDOW, Fix
 _LIKE_OTHER_LAYERS = 14
 _CONVENTIONAL = 12
 _ENDS_ROUNDING = 3
+_SMALLEST_CHANGE = 2
 _CHANGES_THE_DESIGN = -4  # a kernel or a stride, where padding would be the lesser change
 
 
 def window_fixes(analysis: Analysis, suspects: list[Suspect]) -> list[Fix]:
     """Changes that move a suspect's size the right way, the most natural first."""
-    census = Counter(
-        write_window(step.fact.window) + step.fact.window.kind
-        for step in analysis.steps
-        if isinstance(step.fact, Slides)
-    )
+    facts = (step.fact for step in analysis.steps)
+    census = Counter(_signature(fact.window) for fact in facts if isinstance(fact, Slides))
     fixes = []
-    for step, axes, pull in suspects:
+    paddings: dict[str, list[Fix]] = {}
+    for step, axes, pull, is_shared in suspects:
         slides = step.fact
         if not isinstance(slides, Slides) or "window" not in step.settings:
             continue
-        old = slides.window
-        is_loner = census[write_window(old) + old.kind] == 1
-        for setting, new in _variants(old):
+        # Before a fork, only a layer that is odd in itself can have set up the mismatch.
+        if is_shared and _is_conventional(slides.window):
+            continue
+        for setting, new in _variants(slides.window):
             if refusal(new) or not (step.violations or _moves(slides, new, axes, pull)):
                 continue
-            rank = WINDOW + _CONVENTIONAL * (_is_conventional(new) - _is_conventional(old))
-            rank += _LIKE_OTHER_LAYERS * (is_loner and census[write_window(new) + new.kind] > 0)
+            rank = _rank(slides.window, new, setting, census)
             rank += _ENDS_ROUNDING * bool(inexact_stride(slides, axes))
-            rank += _CHANGES_THE_DESIGN * (setting in ("kernel", "stride")) * (2 - old.is_pool)
             edit = Edit(step.node, "window", new)
             fixes.append(Fix(_wording(step, setting, new), rank, (edit,), blames=step))
+            if setting == "padding" and max(new.stride) == 1 and not new.is_pool:
+                mode = "SAME" if _is_conventional(new) else "VALID" if _is_unpadded(new) else ""
+                paddings.setdefault(mode, []).append(fixes[-1])
+    fixes += [_together(each, mode) for mode, each in paddings.items() if mode and len(each) > 1]
     return sorted(fixes, key=lambda fix: -fix.rank)
+
+
+def _rank(old: Window, new: Window, setting: str, census: Counter[str]) -> int:
+    gain = _is_conventional(new) - _is_conventional(old)
+    if old.is_pool and setting == "stride" and max(new.stride) == 1:
+        gain = -1  # a pool is there to shrink the map
+    rank = WINDOW + _LIKE_OTHER_LAYERS * (census[_signature(old)] == 1 <= census[_signature(new)])
+    if setting == "ceil_mode":
+        return rank + _CONVENTIONAL * max(gain, 0) + _SMALLEST_CHANGE
+    is_design = setting in ("kernel", "stride") and gain < 1
+    return rank + _CONVENTIONAL * gain + _CHANGES_THE_DESIGN * is_design
+
+
+def _together(fixes: list[Fix], mode: str) -> Fix:
+    """The size was worked out for one padding, and every convolution has the other."""
+    names = listed([fix.blames.name for fix in fixes if fix.blames], most=4)
+    edits = tuple(edit for fix in fixes for edit in fix.edits)
+    return Fix(f"give {names} {mode} padding", WINDOW + 1, edits, blames=fixes[0].blames)
+
+
+def _signature(window: Window) -> str:
+    return f"{window.kind} {write_window(window)}"
+
+
+def _is_unpadded(window: Window) -> bool:
+    return all(window.place(axis, 64)[2:4] == (0, 0) for axis in range(window.rank))
 
 
 def _variants(window: Window) -> Iterator[tuple[str, Window]]:
@@ -88,6 +116,8 @@ def _moves(slides: Slides, window: Window, axes: tuple[int, ...], pull: int) -> 
 
 def _is_conventional(window: Window) -> bool:
     """Whether it scales a round size by exactly its stride, as most layers are meant to."""
+    if window.is_pool and max(window.stride) == 1 and _is_unpadded(window):
+        return False
     for axis, stride in enumerate(window.stride):
         size = 64 * stride
         exact = size * stride if window.kind is WindowKind.TRANSPOSED else 64

@@ -1,0 +1,196 @@
+"""What an error says: the rule, the layer, the numbers, the cause and the fixes."""
+
+import pytest
+
+from tests.support.findings import findings, places, spec
+from tests.support.onnx_models import parsed
+
+
+def two_rounds(padding, in_features):
+    conv = f"type: Conv2D, kernel_size: 5, padding: {padding}"
+    return spec(
+        "tensorflow",
+        "N, 28, 28, 3",
+        f"name: conv1, filters: 32, {conv}",
+        "name: pool1, type: MaxPooling2D",
+        f"name: conv2, filters: 64, {conv}",
+        "name: pool2, type: MaxPooling2D",
+        "name: flat, type: Flatten",
+        f"name: fc, type: Dense, units: 10, in_features: {in_features}",
+    )
+
+
+def unet(size):
+    return spec(
+        "keras",
+        f"N, {size}, {size}, 1",
+        "name: pool1, type: MaxPooling2D",
+        "name: pool2, type: MaxPooling2D",
+        "name: up2, type: UpSampling2D",
+        "name: join2, type: Concatenate, from: [up2, pool1]",
+        "name: up1, type: UpSampling2D",
+        "name: join1, type: Concatenate, from: [up1, input]",
+    )
+
+
+def test_a_dense_layer_sized_for_same_and_fed_valid_shows_both():
+    (error,) = findings(two_rounds("valid", "7*7*64"), "error")
+    assert (error.rule, error.node, error.line) == ("flatten-size", "fc", 9)
+    assert error.message == (
+        "fc expects 3136 features, but gets 1024 = 4×4×64, where 3136 = 7×7×64: "
+        "off by three on each axis"
+    )
+    assert error.fixes[:3] == (
+        "set in_features of fc to 1024",
+        "feed 40×40 inputs",
+        "give conv1 and conv2 SAME padding",
+    )
+    assert [row.shape for row in error.trail] == [
+        *("28×28×3", "24×24×32", "12×12×32", "8×8×64", "4×4×64", "1024")
+    ]
+
+
+@pytest.mark.parametrize(("padding", "features"), [("same", "7*7*64"), ("valid", "4*4*64")])
+def test_the_right_number_of_features_passes(padding, features):
+    assert findings(two_rounds(padding, features)) == []
+
+
+def test_a_join_blames_the_layer_that_rounded_and_only_once():
+    (error,) = findings(unet(179), "error")
+    assert (error.rule, error.node, error.causes[0]) == ("merge-mismatch", "join2", "pool2")
+    assert error.message.endswith("88 against 89 on axis 1; pool2 rounded 89 down to 44")
+    assert set(error.fixes) == {"feed 176×176 inputs", "feed 180×180 inputs"}
+
+
+def test_two_independent_mistakes_give_two_errors():
+    model = spec(
+        "pytorch",
+        "N, 3, 8, 8",
+        "name: conv1, type: Conv2d, out_channels: 16, kernel_size: 3",
+        "name: conv2, type: Conv2d, in_channels: 32, out_channels: 8, kernel_size: 3",
+        "type: Flatten",
+        "name: fc, type: Linear, in_features: 100, out_features: 2",
+    )
+    errors = findings(model, "error")
+    assert places(errors) == [("channel-mismatch", "conv2"), ("flatten-size", "fc")]
+    assert errors[0].fixes == ("set in_channels of conv2 to 16", "set out_channels of conv1 to 32")
+
+
+def test_two_heads_on_one_wrong_tensor_give_one_error():
+    head = "type: Linear, in_features: 64, out_features: 2, from: trunk"
+    model = spec("pytorch", "N, 8", "name: trunk, type: Linear, out_features: 32", head, head)
+    assert len(findings(model, "error")) == 1
+
+
+def test_the_other_layout_is_one_error_that_says_so():
+    model = spec(
+        "pytorch",
+        "8, 32, 32, 3",
+        "name: conv, type: Conv2d, in_channels: 3, out_channels: 8, kernel_size: 3",
+        "type: MaxPool2d, kernel_size: 2",
+    )
+    (error,) = findings(model, "error")
+    assert error.message == "conv expects 3 channels, but gets 32; the input looks channels-last"
+    assert error.fixes == ("feed input channels-first, as 8×3×32×32",)
+
+
+def test_a_window_that_is_too_large_gives_the_smallest_input():
+    layers = ["type: Conv2D, filters: 4, kernel_size: 3", "type: MaxPooling2D"] * 3
+    (error,) = findings(spec("keras", "N, 12, 12, 1", *layers), "error")
+    assert error.rule == "window-too-large"
+    assert error.fixes[0] == "feed 22×22 inputs, the smallest size that works"
+
+
+def test_a_missing_flatten_is_offered_first():
+    model = spec(
+        "pytorch", "N, 4, 3, 3", "name: fc, type: Linear, in_features: 36, out_features: 2"
+    )
+    (error,) = findings(model)
+    assert (error.rule, error.fixes[0]) == ("matmul-mismatch", "put a Flatten before fc")
+
+
+def test_a_ported_pool_is_told_to_round_down():
+    model = spec(
+        "caffe",
+        "1, 4, 112, 112",
+        "name: pool, type: MaxPool2d, kernel_size: 3, stride: 2, padding: 1",
+        "type: Flatten",
+        "name: fc, type: Linear, in_features: 4*56*56, out_features: 2",
+    )
+    (error,) = findings(model, "error")
+    assert error.causes == ("pool",)
+    assert any(fix.startswith("make pool round down") for fix in error.fixes)
+
+
+def viewed(*after):
+    conv = "type: Conv2d, out_channels: 8, kernel_size: 3"
+    view = "name: view, type: Reshape, shape: [-1, 8]"
+    return spec(
+        "pytorch",
+        "N, 3, 4, 4",
+        conv,
+        view,
+        "name: fc, type: Linear, in_features: 8, out_features: 2",
+        *after,
+    )
+
+
+def test_a_view_that_grows_the_batch_for_good_is_an_error():
+    (error,) = findings(viewed())
+    assert (error.rule, error.node) == ("flatten-size", "view")
+    assert error.fixes[0] == "set shape of view to [-1, 32], and set in_features of fc to 32"
+
+
+def test_folding_into_the_batch_and_back_is_fine():
+    assert findings(viewed("type: Reshape, shape: [-1, 4, 2]")) == []
+
+
+def test_requirements_that_no_size_meets_are_an_error():
+    model = parsed("""g (float[L] x, float[1] z) => (float[] y) <int64[2] pairs = {-1, 2}> {
+        a = Reshape(x, pairs)
+        longer = Concat<axis = 0>(x, z)
+        y = Reshape(longer, pairs) }""")
+    (error,) = findings(model, "error")
+    assert error.message.startswith("no L can work: at L=32, Reshape_y cannot reshape 33 to -1×2")
+
+
+def test_a_requirement_that_an_earlier_one_rules_out_names_it():
+    model = parsed("""g (float[L] x) => (float[] y) <int64[1] ten = {10}, int64[1] six = {6}> {
+        a = Reshape(x, ten)
+        y = Reshape(x, six) }""")
+    (error,) = findings(model, "error")
+    assert "and Reshape_a needs L == 10" in error.message
+
+
+GRAPHS = {
+    "cycle": ("a = Add(x, b)\nb = Relu(a)\ny = Relu(b)", "depends on its own output"),
+    "missing": ("a = Relu(ghost)\ny = Add(a, ghost)", "reads ghost, which nothing defines"),
+    "twice": ("y = Relu(x)\ny = Tanh(x)", "defines y, which"),
+    "no output": ("a = Relu(x)", "y is an output that nothing defines"),
+}
+
+
+@pytest.mark.parametrize(("body", "message"), GRAPHS.values(), ids=GRAPHS)
+def test_an_invalid_graph(body, message):
+    (error,) = findings(parsed(f"g (float[2] x) => (float[] y) {{ {body} }}"))
+    assert error.rule == "invalid-graph"
+    assert message in error.message
+
+
+def test_nodes_out_of_order_are_sorted_and_checked():
+    model = parsed("g (float[2] x, float[3] z) => (float[] y) { y = Add(a, z)\na = Relu(x) }")
+    assert [each.rule for each in findings(model)] == ["merge-mismatch"]
+
+
+def test_what_follows_an_unknown_operator_is_never_blamed():
+    model = parsed("""g (float[1, 8] x, float[1, 17] z) => (float[] y) {
+        a = local.Mystery(x)
+        b = Concat<axis = 1>(a, a)
+        y = Concat<axis = 0>(b, z) }""")
+    assert [each.rule for each in findings(model)] == ["unknown-op"]
+
+
+def test_ignore_silences_one_layer():
+    pool = "type: MaxPool2d, kernel_size: 2"
+    model = spec("pytorch", "N, 1, 7, 7", f"{pool}, ignore: [dropped-input]", f"name: b, {pool}")
+    assert places(findings(model)) == [("dropped-input", "b")]

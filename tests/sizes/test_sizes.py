@@ -1,0 +1,121 @@
+from random import Random
+
+import onnx
+import pytest
+
+from shapelint.inference import analyze
+from shapelint.loaders.onnx import load_onnx_model
+from shapelint.sizes.answer import requirements
+from shapelint.sizes.solution import Solution
+from tests.support.cli import run, write
+from tests.support.findings import findings
+from tests.support.networks import encoder_decoder
+from tests.support.onnx_models import parsed
+
+UNET = """
+framework: keras
+input: [N, H, W, 1]
+layers:
+  - {name: pool1, type: MaxPooling2D}
+  - {name: pool2, type: MaxPooling2D}
+  - {name: up, type: UpSampling2D, size: 4}
+  - {name: join, type: Concatenate, from: [up, input]}
+"""
+PATCHES = """
+framework: pytorch
+input: [N, 3, 224, 224]
+layers:
+  - {name: patches, type: Conv2d, out_channels: 1, kernel_size: 16, stride: 16}
+  - Flatten
+  - {name: fc, type: Linear, out_features: 2}
+"""
+
+
+@pytest.fixture
+def models(project):
+    write({"unet.yaml": UNET, "patches.yaml": PATCHES})
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_conditions_agree_with_onnxruntime_at_every_size(seed):
+    network = encoder_decoder(Random(seed))
+    network.shape = ("N", 3, "H", "W")
+    solution = Solution(analyze(load_onnx_model(network.model())))
+    written, runs = requirements(solution), network.runner()
+    assert solution.is_complete
+    # Below 8 a pool can be larger than its input, which onnxruntime lets pass and we do not.
+    for height, width in [*((size, 32) for size in range(8, 70)), (16, 15), (24, 40), (31, 31)]:
+        holds = all(eval(each, {"N": 1, "H": height, "W": width}) for each in written)
+        assert holds == runs((1, 3, height, width)), (height, width, written)
+
+
+def test_the_answer_in_words_and_as_data(models):
+    assert run("sizes", "unet.yaml").out.splitlines()[1:] == [
+        "  N: any size",
+        "  H, W: multiples of 4, at least 4  ← join",
+    ]
+    assert run("sizes", "unet.yaml", "--format=json").json == {
+        "version": 1,
+        "inputs": {"input": ["N", "H", "W", 1]},
+        "requires": ["H % 4 == 0", "H >= 4", "W % 4 == 0", "W >= 4"],
+        "complete": True,
+    }
+
+
+def test_the_nearest_sizes_below_and_above(models):
+    assert run("sizes", "unet.yaml", "--input=1,30,40,1").out.splitlines()[-3:] == [
+        "1×30×40×1 fails at join",
+        "  nearest below: 1×28×40×1",
+        "  nearest above: 1×32×40×1",
+    ]
+    assert run("sizes", "unet.yaml", "--input=1,32,40,1").out.endswith("1×32×40×1 works\n")
+
+
+def test_freeing_a_fixed_model_keeps_its_weights(models):
+    assert "--free" in run("sizes", "patches.yaml").out
+    answer = run("sizes", "patches.yaml", "--free").out
+    assert "(H // 16) * (W // 16) must be 196: 224 to 239 if square  ← fc" in answer
+
+
+def test_an_unknown_operator_makes_the_answer_incomplete(project):
+    onnx.save(parsed("g (float[N] x) => (float[] y) { y = local.Mystery(x) }"), "m.onnx")
+    assert run("sizes", "m.onnx", "--format=json").json["complete"] is False
+    assert "may not be enough" in run("sizes", "m.onnx").out
+
+
+def test_a_broken_model_accepts_nothing(project):
+    onnx.save(parsed("g (float[N, 2] x, float[3] z) => (float[] y) { y = Add(x, z) }"), "m.onnx")
+    assert [eval(each) for each in run("sizes", "m.onnx", "--format=json").json["requires"]] == [
+        False
+    ]
+
+
+def promised(*dims):
+    status, *_ = result = run("unet.yaml", "--format=json", *(f"--dim={each}" for each in dims))
+    return status, [(each["rule"], each["message"]) for each in result.json["files"][0]["findings"]]
+
+
+def test_a_kept_promise_is_silent_however_many_sizes_it_has(models):
+    assert promised("N=1..1000000000", "H=320..1280:32", "W=4..4000000000:4") == (0, [])
+
+
+def test_a_broken_promise_names_the_smallest_failing_size(models):
+    status, ((rule, message),) = promised("H=40,38,36,34", "W=32..64:4")
+    assert (status, rule) == (1, "merge-mismatch")
+    assert message.startswith("at H=34, W=32, join gets N×32×32×1 and N×34×32×1")
+    assert message.endswith("pool2 rounded 17 down to 8")
+
+
+TIED = "g (float[A, 2] a, float[B, 2] b) => (float[] y) { y = Concat<axis = 1>(a, b) }"
+
+
+def test_a_promise_covers_every_combination_of_tied_symbols():
+    (error,) = findings(parsed(TIED), A=range(1, 4), B=range(1, 4))
+    assert error.message.startswith("at A=1, B=2, ")
+    assert findings(parsed(TIED), A=range(1, 4)) == []
+
+
+def test_a_promise_past_an_unknown_operator_is_undecided():
+    model = parsed("g (float[N] x) => (float[] y) { y = local.Mystery(x) }")
+    (warning,) = findings(model, "restricted-size", N=range(1, 9))
+    assert "undecided" in warning.message
