@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from shapelint.symbolic import Size, at_least, at_most, ceil_divide, select
+from shapelint.symbolic import Expression, Size, at_least, at_most, ceil_divide, select
 
 from ..analysis import Fault
 from ..arrays import take
 from ..op import Op
 from ..registry import Result, shape_rule
 from ..tensor import Tensor
-from .staircases import tidied
+from .staircases import mapped, tidied
 
 # Exporters write "to the end" as a huge number. We take no axis to be this long.
 _ENDLESS = 10**9
@@ -34,10 +34,17 @@ def slice_axis(op: Op, size: Size, start: Size, end: Size, step: int) -> tuple[S
 def _from_front(op: Op, index: Size, size: Size) -> Size:
     if isinstance(index, int) and abs(index) >= _ENDLESS:
         return size if index > 0 else -1
+    # tf2onnx ends a crop at `-cells`, or at a huge number for the sizes that leave none to crop.
+    if isinstance(index, Expression) and (offset := mapped(index, _from_end)) is not None:
+        return tidied(size + offset)
     is_from_front = op.decide(at_least(index, 0))
     if isinstance(is_from_front, bool):
         return index if is_from_front else index + size
     return select(is_from_front, index, index + size)
+
+
+def _from_end(index: int) -> int | None:
+    return 0 if index >= _ENDLESS else index if -_ENDLESS < index < 0 else None
 
 
 def _at_most(op: Op, index: Size, limit: Size) -> Size:

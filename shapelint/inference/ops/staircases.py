@@ -6,11 +6,14 @@ stage doubles the expression and hides its bounds; as `7 * ((H + 6) // 7)` it st
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache
+from itertools import pairwise
 from math import lcm
+from typing import cast
 
-from shapelint.symbolic import Expression, Size, Symbol, substitute
-from shapelint.symbolic.size import CACHE_SIZE, Quotient, of_factor, terms_of
+from shapelint.symbolic import Expression, Size, Symbol, substitute, total
+from shapelint.symbolic.size import CACHE_SIZE, Extreme, Quotient, of_factor, terms_of
 
 _LONGEST_PERIOD = 2048
 
@@ -25,37 +28,67 @@ def tidied(size: Size) -> Size:
 @lru_cache(CACHE_SIZE)
 def _as_staircase(size: Expression) -> Size:
     period = _period(size)
-    if not 0 < period <= _LONGEST_PERIOD:
+    if not _is_linear(size) or period > _LONGEST_PERIOD:
         return size
     (symbol,) = size.symbols
-    base = previous = substitute(size, {symbol: 0})
-    rise: Size = 0
-    steps = []
     # The changes repeat with `period`, so one period of them decides every value.
-    for value in range(1, period + 1):
-        height = substitute(size, {symbol: value})
-        if height != previous:
-            if rise not in (0, height - previous):
-                return size
-            rise, previous = height - previous, height
-            steps.append(value)
-    if not steps:
-        return base
-    run = period // len(steps)
-    if period % run or steps != list(range(steps[0], period + 1, run)) or steps[0] > run:
+    heights = _heights(size, period)
+    rises = _rises(heights)
+    if not rises:
+        return heights[0]
+    run, (first, rise) = period // len(rises), next(iter(rises.items()))
+    if period % run or rises != dict.fromkeys(range(first, period + 1, run), rise) or first > run:
         return size
-    return rise * ((of_factor(symbol) + run - steps[0]) // run) + base
+    return rise * ((of_factor(symbol) + run - first) // run) + heights[0]
+
+
+@lru_cache(CACHE_SIZE)
+def mapped(size: Expression, change: Callable[[int], int | None]) -> Size | None:
+    """`change` applied to a size that cycles through a few values, if it takes each of them."""
+    period = _period(size)
+    if len(size.symbols) > 1 or not 0 < period <= _LONGEST_PERIOD:
+        return None
+    (symbol,) = size.symbols
+    variable = of_factor(symbol)
+    if substitute(size, {symbol: variable + period}) != size:
+        return None
+    heights = [height for each in _heights(size, period) if (height := change(each)) is not None]
+    if len(heights) <= period:
+        return None
+    steps = (rise * ((variable + period - at) // period) for at, rise in _rises(heights).items())
+    return heights[0] + total(steps)
+
+
+def _heights(size: Expression, period: int) -> list[int]:
+    """The values of `size` as its symbol goes from 0 to `period`."""
+    (symbol,) = size.symbols
+    return [cast(int, substitute(size, {symbol: value})) for value in range(period + 1)]
+
+
+def _rises(heights: list[int]) -> dict[int, int]:
+    return {at: new - old for at, (old, new) in enumerate(pairwise(heights), 1) if new != old}
 
 
 def _period(size: Size) -> int:
-    """A shift of its symbol that always changes `size` by the same amount, or 0 if none does."""
+    """A shift of its symbol that every division in `size` takes whole, or 0 if there is none."""
     periods = []
+    for factor in {factor for monomial in terms_of(size) for factor in monomial}:
+        if isinstance(factor, Quotient):
+            periods.append(
+                factor.divisor * _period(factor.numerator) if isinstance(factor.divisor, int) else 0
+            )
+        elif isinstance(factor, Extreme):
+            periods += map(_period, factor.operands)
+    return lcm(*periods)
+
+
+def _is_linear(size: Size) -> bool:
+    """Whether `size` is a sum of symbols, and of such sums divided by numbers."""
     for monomial in terms_of(size):
         match monomial:
             case () | (Symbol(),):
-                periods.append(1)
-            case (Quotient(divisor=int(divisor), numerator=numerator),):
-                periods.append(divisor * _period(numerator))
-            case _:
-                return 0
-    return lcm(*periods)
+                continue
+            case (Quotient(divisor=int(), numerator=numerator),) if _is_linear(numerator):
+                continue
+        return False
+    return True

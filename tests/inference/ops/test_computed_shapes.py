@@ -32,6 +32,13 @@ def pad_to_a_multiple(add, x):
     pad_by(add, x, add("Mod", add("Sub", [7], add("Mod", width(add, x), [7])), [7]))
 
 
+def crop_back_after_padding(add, x):
+    extra = add("Mod", add("Neg", width(add, x)), [3])
+    is_whole = add("Cast", add("Equal", extra, [0]), to=TensorProto.INT64)
+    end = add("Sub", add("Mul", is_whole, [2**31 - 1]), extra)
+    add("Slice", pad_by(add, x, extra), [0], end, [1])
+
+
 def roll_after_padding(add, x):
     padded = add("Pad", x, [0, 2, 0, 2])
     cut = add("Mod", [-3], width(add, padded))
@@ -101,6 +108,7 @@ CASES = {
     flatten_keeping_the_batch: ("N×W×1",),
     same_padding_in_floats: ("N×(4 * ((W + 3) // 4))",),
     pad_to_a_multiple: ("N×(7 * ((W + 6) // 7))",),
+    crop_back_after_padding: ("N×W",),
     roll_after_padding: ("N×(W + 4)",),
     expand_with_minus_one: ("3×N×W",),
     positions_into_a_table: ("W×4", "W <= 16"),
