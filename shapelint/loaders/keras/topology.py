@@ -123,7 +123,7 @@ def _functional(model: Entry) -> Topology:
         for position, entry in enumerate(layers)
         for number, node in enumerate(calls_of(entry))
     ]
-    inputs = {}
+    inputs: dict[str, Entry] = {}
     for source in _ends(model, "input_layers"):
         what = f"its input {source.layer}"
         inputs[source.layer] = expect(by_name.get(source.layer), dict, what, model)

@@ -74,8 +74,14 @@ def list_of(kind: Kind[_Item], description: str, most: int = MAX_RANK) -> Kind[t
 
 def one_or_more(kind: Kind[_Item], most: int = MAX_RANK) -> Kind[tuple[_Item, ...]]:
     """A list, or a lone value that stands for a list of one."""
-    single = Kind("", kind.schema, lambda value: (kind.parse(value),))
-    return either(single, list_of(kind, "", most), f"{kind.description}, or a list of those")
+
+    def parse_lone(value: object) -> tuple[_Item, ...]:
+        if isinstance(value, list | tuple):
+            raise Unfit
+        return (kind.parse(value),)
+
+    single = Kind("", kind.schema, parse_lone)
+    return either(list_of(kind, "", most), single, f"{kind.description}, or a list of those")
 
 
 def choice(*words: str) -> Kind[str]:

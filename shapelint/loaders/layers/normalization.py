@@ -51,8 +51,10 @@ def batch_norm(call: Call) -> Tensors:
     ignores=_OPTIONS,
 )
 def instance_norm(call: Call) -> Tensors:
-    is_affine = call.get(IS_AFFINE, call.framework is not Framework.PYTORCH)
-    return _per_channel(call, _learnt_vectors(call) if is_affine else 0)
+    """Without weights, PyTorch only warns of a wrong number of channels."""
+    if call.get(IS_AFFINE, call.framework is not Framework.PYTORCH):
+        return _per_channel(call, _learnt_vectors(call))
+    return _emit(call, (), (), 0, rank=call.layer.type.rank)
 
 
 @layer_type(

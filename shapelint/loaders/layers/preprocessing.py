@@ -5,7 +5,7 @@ from __future__ import annotations
 from shapelint.graph import Framework, Padding, Window, WindowKind
 
 from .catalog import layer_type
-from .kinds import AMOUNT, ANYTHING, COUNT, FLAG, choice, instance_of
+from .kinds import AMOUNT, ANYTHING, COUNT, FLAG, TEXT, choice, instance_of
 from .layer import ONE_OR_MORE, Call, Tensors
 from .parameters import DATA_FORMAT, Parameter
 
@@ -20,6 +20,8 @@ BOUNDARIES = Parameter(_LIST, "bin_boundaries")
 MAX_TOKENS = Parameter(COUNT, "max_tokens")
 PADS_TO_MAX = Parameter(FLAG, "pad_to_max_tokens")
 VOCABULARY_SIZE = Parameter(AMOUNT, "vocabulary_size")
+VOCABULARY = Parameter(ANYTHING, "vocabulary")
+UNKNOWN_SLOTS = Parameter(AMOUNT, "num_oov_indices")
 SEQUENCE_LENGTH = Parameter(COUNT, "output_sequence_length")
 SPLIT = Parameter(ANYTHING, "split")
 NGRAMS = Parameter(ANYTHING, "ngrams")
@@ -29,10 +31,11 @@ MEL_BINS = Parameter(COUNT, "num_mel_bins")
 FRAME_LENGTH = Parameter(COUNT, "frame_length", role="kernel")
 FRAME_STEP = Parameter(COUNT, "frame_step", role="stride")
 FRAME_PADDING = Parameter(choice("valid", "same"), "padding", role="padding")
+COMPONENT = Parameter(TEXT, "mode")
 EXPANDS = Parameter(FLAG, "expand_dims")
 
-_LOOKUP = (OUTPUT_MODE, MAX_TOKENS, PADS_TO_MAX, VOCABULARY_SIZE)
-_LOOKUP_OPTIONS = "vocabulary idf_weights sparse encoding"
+_LOOKUP = (OUTPUT_MODE, MAX_TOKENS, PADS_TO_MAX, VOCABULARY_SIZE, VOCABULARY, UNKNOWN_SLOTS)
+_LOOKUP_OPTIONS = "idf_weights sparse encoding"
 
 
 @layer_type(
@@ -82,8 +85,7 @@ def discretization(call: Call) -> Tensors:
 @layer_type(
     *_LOOKUP,
     keras="StringLookup IntegerLookup",
-    ignores=f"{_LOOKUP_OPTIONS} num_oov_indices mask_token oov_token invert oov_method salt "
-    "vocabulary_dtype",
+    ignores=f"{_LOOKUP_OPTIONS} mask_token oov_token invert oov_method salt vocabulary_dtype",
 )
 def lookup(call: Call) -> Tensors:
     return _encode(call, _vocabulary_size(call))
@@ -128,9 +130,9 @@ def mel_spectrogram(call: Call) -> Tensors:
 
 
 @layer_type(
-    *(FRAME_LENGTH, FRAME_STEP, FFT_LENGTH, FRAME_PADDING, EXPANDS, DATA_FORMAT),
+    *(FRAME_LENGTH, FRAME_STEP, FFT_LENGTH, FRAME_PADDING, EXPANDS, COMPONENT, DATA_FORMAT),
     keras="STFTSpectrogram",
-    ignores="mode window periodic scaling",
+    ignores="window periodic scaling",
 )
 def stft_spectrogram(call: Call) -> Tensors:
     length = call.get(FRAME_LENGTH, 256)
@@ -142,13 +144,20 @@ def stft_spectrogram(call: Call) -> Tensors:
             WindowKind.CONV, (length,), (step,), (1,), padding, framework=Framework.TENSORFLOW
         ),
         bins=call.get(FFT_LENGTH, 1 << (length - 1).bit_length()) // 2 + 1,
+        kernels=1 if call.get(COMPONENT) in ("real", "imag") else 2,
         expands=call.get(EXPANDS),
         channels_last=call.channels_last,
     )
 
 
 def _vocabulary_size(call: Call) -> int | None:
-    return call.get(MAX_TOKENS) if call.get(PADS_TO_MAX) else call.get(VOCABULARY_SIZE) or None
+    """As stated, or else the listed tokens and the slots for unknown ones, unless the list has those."""
+    if call.get(PADS_TO_MAX):
+        return call.get(MAX_TOKENS)
+    tokens, reserved = call.get(VOCABULARY), call.get(UNKNOWN_SLOTS, 1)
+    is_listed = isinstance(tokens, list) and tokens and tokens[0] not in ("", "[UNK]", -1)
+    listed = len(tokens) + reserved if isinstance(tokens, list) and is_listed else None
+    return call.get(VOCABULARY_SIZE) or listed
 
 
 def _encode(call: Call, depth: int | None, default_mode: str = "int") -> Tensors:

@@ -221,7 +221,8 @@ def read_window(call: Call, kind: WindowKind, rank: int | None = None) -> Window
 
 
 def _read_padding(call: Call) -> tuple[Padding, tuple[tuple[int, int], ...]]:
-    padding = _by_side(call, PADDING) or call.get(PADDING)
+    padding: str | tuple[int | tuple[int, ...], ...] | None = call.get(PADDING)
+    padding = _by_side(call, PADDING) or padding
     if padding in (None, "notset") and (flat := call.get(PADS)):
         if len(flat) % 2:
             call.refuse(PADS, "must list every axis's padding before, then every axis's after")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 from shapelint.graph import Framework
 
@@ -38,12 +38,13 @@ HARMLESS = (
         for option in ("initializer", "regularizer", "constraint")
     ),
 )
-_MODULE = re.compile(r"^(?:(?:torch|nn|F|functional|tf|tensorflow|keras|layers|L)\.)+")
+MODULES = r"((torch|nn|F|functional|tf|tensorflow|keras|layers|L)\.)*"
 
 
+@lru_cache(1024)
 def plain(type_name: str) -> str:
     """A type without its module, case, underscores or empty call: `nn.Max_Pool2d()`."""
-    return _MODULE.sub("", type_name.strip()).removesuffix("()").replace("_", "").lower()
+    return re.sub(f"^{MODULES}", "", type_name.strip()).removesuffix("()").replace("_", "").lower()
 
 
 @cache

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from shapelint.symbolic import Size, at_least, equal, product, total
+from shapelint.symbolic import Size, at_least, ceil_divide, equal, product, total
 
 from ...analysis import Fault, Place
 from ...arrays import take
-from ...op import Op
+from ...op import Op, Undetermined
 from ...registry import Output, Result
 from ...tensor import Shape, Tensor, write_size
+from ..joining import concatenate
 from ..reshaping import sizes_for_shape
 from ..slicing import slice_axis
 from .common import layer_rule, replaced
@@ -40,6 +41,23 @@ def repeat(op: Op) -> Result:
     return replaced(shape, {axis: total(repeats)})
 
 
+@layer_rule("StackAlong")
+def stack_along(op: Op) -> Result:
+    shapes, axis = [op.shape(index) for index in range(len(op.inputs) or 1)], op.integer("axis")
+    if min(map(len, shapes)) <= max(axis, 1):  # which NumPy first gives more axes
+        raise Undetermined
+    return concatenate(op, shapes, axis)
+
+
+@layer_rule("Diagonal")
+def diagonal(op: Op) -> Result:
+    shape, offset = op.shape(), op.integer("offset")
+    rows, columns = op.axes(op.integers("axes"), len(shape))
+    length = op.minimum(shape[rows] + min(offset, 0), shape[columns] - max(offset, 0))
+    kept = [size for axis, size in enumerate(shape) if axis not in (rows, columns)]
+    return (*kept, op.maximum(length, 0))
+
+
 @layer_rule("OneHot")
 def one_hot(op: Op) -> Result:
     shape = op.shape()
@@ -54,6 +72,14 @@ def split_at(op: Op) -> Result:
     edges: Shape = (0, *op.integers("cuts"), shape[axis])
     lengths = (slice_axis(op, shape[axis], start, end, 1)[1] for start, end in pairwise(edges))
     return [replaced(shape, {axis: length}) for length in lengths]
+
+
+@layer_rule("SplitEvenly")
+def split_evenly(op: Op) -> Result:
+    """The first parts take a cell each of what does not divide."""
+    shape, parts = op.shape(), len(op.node.outputs)
+    axis = op.axis(op.integer("axis"), len(shape))
+    return [replaced(shape, {axis: ceil_divide(shape[axis] - i, parts)}) for i in range(parts)]
 
 
 @layer_rule("SplitInto")

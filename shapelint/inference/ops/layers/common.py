@@ -55,7 +55,7 @@ def features_in(op: Op, shape: Shape, name: str = "in_features", index: int = 0)
     return op.weight_size(name, shape[-1], Fault.MATMUL, "features", place)
 
 
-def held_axis(op: Op, shape: Shape, axis: int, stated: int | None, fault: Fault) -> Size:
+def held_axis(op: Op, shape: Shape, axis: int, stated: Size | None, fault: Fault) -> Size:
     """Hold one of several axes against weights that span them all, and return their size."""
     size = stated or op.propagator.built_size(op.node, f"axis {axis}", shape[axis])
     op.match(shape[axis], size, fault, f"cells on axis {axis}", Place(0, axis))

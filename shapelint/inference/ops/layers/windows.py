@@ -131,6 +131,10 @@ def convolve_with(op: Op) -> Result:
     if len(kernel) < len(sizes):
         raise Undetermined
     window = _widened(op.attribute("window", Window), len(kernel))._replace(kernel=kernel)
+    if max(window.stride) > 1 and len(window.dilation) == window.rank:
+        # The functions take a dilation with a stride, which Keras's layers refuse.
+        reaches = tuple(map(window.reach, range(window.rank)))
+        window = window._replace(kernel=reaches, dilation=(1,) * window.rank)
     shape = op.shape(0, rank=len(kernel) + 2)
     place = Place(0, channel_axis(op, shape))
     channels = shape[place.axis]
@@ -147,6 +151,7 @@ def spectrogram(op: Op) -> Result:
     shape, window = _shape_and_window(op)
     is_last, bins = op.flag("channels_last"), op.integer("bins")
     batch, *rest = slide(op, shape, window, is_last)
+    count_parameters(op, op.integer("kernels") * window.kernel[0] * bins)
     frames, channels = rest if is_last else reversed(rest)
     op.step.fact = None  # its frames are meant as they are: no convolution's advice applies
     if op.flag("expands"):

@@ -8,11 +8,11 @@ from functools import partial
 from ...layers.layer import BadArgument, Call, Layer, LayerType, Tensors
 from ...layers.wrappers import opaque
 from ..entries import POSITIONAL
-from . import arithmetic, images, indexing, reshaping
+from . import arithmetic, images, indexing, products, reshaping
 from .graph_ops import Arrange, from_node_def
 from .table import KERAS_OPS, TF_FUNCTIONS
 
-__all__ = ["arithmetic", "images", "indexing", "read_operation", "reshaping"]
+__all__ = ["arithmetic", "images", "indexing", "products", "read_operation", "reshaping"]
 
 _NAMESPACES = re.compile(r"^(compat\.v\d\.)?((math|nn|linalg|bitwise|__operators__)\.)?")
 

@@ -1,31 +1,23 @@
-"""Functions that compute: cell by cell, along axes, or as products."""
+"""Functions that compute: cell by cell, or along axes."""
 
 from __future__ import annotations
 
 from functools import partial
 
 from shapelint.graph import dtype as types
-from shapelint.limits import MAX_RANK
 
-from ...layers.kinds import ANYTHING, COUNT, FLAG, INTEGERS, TEXT, Unfit, list_of
+from ...layers.kinds import ANYTHING, COUNT
 from ...layers.layer import Call, Tensors
 from ...layers.parameters import Parameter
-from ..entries import POSITIONAL
-from ..values import DTYPES, Operand, leaves
+from ..values import DTYPES, Operand
 from .table import AXES, AXIS, KEEPDIMS, X, Y, each_operand, function, operands, tensor_of
 
 DTYPE = Parameter(ANYTHING, "dtype DstT")
 CONDITION = Parameter(ANYTHING, "condition")
 IF_TRUE = Parameter(ANYTHING, "x1 x")
-CONTRACTED = Parameter(ANYTHING, "axes")
-EQUATION = Parameter(TEXT, "subscripts equation")
-TRANSPOSES = [
-    Parameter(FLAG, f"transpose_{side} adjoint_{side} adj_{raw}") for side, raw in ("ax", "by")
-]
+FRACTION = Parameter(ANYTHING, "q")
 TOP = Parameter(ANYTHING, "k")
-CLASSES = Parameter(COUNT, "num_classes depth")
-KEY, VALUE = Parameter(ANYTHING, "key"), Parameter(ANYTHING, "value")
-QUERY = Parameter(ANYTHING, "query")
+CLASSES = Parameter(COUNT, "num_classes depth maxlen")
 
 # These become the ONNX operators that follow small integers, as the sizes in a shape are.
 _UNARY = {
@@ -49,7 +41,7 @@ _BINARY = {
     "Min": ("Minimum", "minimum"),
     "Mod": ("Mod", "floormod mod"),
     "Pow": ("Power", "pow"),
-    "Equal": ("Equal", "equal eq"),
+    "Equal": ("Equal", "equal"),
     "Greater": ("Greater", "greater"),
     "GreaterOrEqual": ("GreaterEqual", "greater_equal"),
     "Less": ("Less", "less"),
@@ -58,7 +50,7 @@ _BINARY = {
     "BitwiseXor": (
         "NotEqual LogicalAnd LogicalOr LogicalXor Isclose BitwiseAnd BitwiseOr BitwiseXor "
         "BitwiseLeftShift BitwiseRightShift LeftShift RightShift",
-        "not_equal ne logical_and logical_or logical_xor bitwise_and bitwise_or bitwise_xor "
+        "not_equal logical_and logical_or logical_xor bitwise_and bitwise_or bitwise_xor "
         "left_shift right_shift",
     ),
     "Mean": (
@@ -163,14 +155,17 @@ def cast(call: Call) -> Tensors:
 
 @function(X, Y, ops="Divide TrueDivide", tf="divide truediv realdiv")
 def divide(call: Call) -> Tensors:
-    left, right = operands(call, X, Y)
-    (left,) = call.piece([left]).emit("Cast", domain="", to=types.FLOAT)
-    return call.emit("Div", [left, right], domain="")
+    """Unlike ONNX's, it gives a float for two integers."""
+    reals = [
+        call.piece([each]).emit("Cast", domain="", to=types.DOUBLE) for each in operands(call, X, Y)
+    ]
+    return call.emit("Div", [real for (real,) in reals], domain="")
 
 
 @function(X, Y, ops="FloorDivide", tf="floordiv floor_div")
 def floor_divide(call: Call) -> Tensors:
-    return call.emit("Floor", _binary("Div", call.piece()), domain="")
+    whole = call.piece(divide(call.piece())).emit("Floor", domain="")
+    return call.emit("CastLike", [*whole, *call.inputs[:1]], domain="")
 
 
 @function(X, tf="add_n")
@@ -194,69 +189,25 @@ def moments(call: Call) -> Tensors:
     return call.expose(_reduce("ReduceL2", call.piece()) * 2)
 
 
+@function(X, FRACTION, ops="Quantile Percentile Nanquantile Nanpercentile")
+def quantile(call: Call) -> Tensors:
+    """The axes of `q` come first."""
+    reduced = _reduce("ReduceL2", call.piece())
+    return call.emit("Contract", [*operands(call, FRACTION), *reduced], left=(), right=())
+
+
+@function(Y, X, ops="CategoricalCrossentropy SparseCategoricalCrossentropy")
+def crossentropy(call: Call) -> Tensors:
+    axes = (call.get(AXIS, -1),)
+    return call.emit("ReduceL2", operands(call, X), domain="", axes=axes, keepdims=False)
+
+
 @function(X, TOP, ops="TopK", tf="top_k")
 def top_k(call: Call) -> Tensors:
     count = tensor_of(call, [call.get(TOP, 1)])
     return call.emit("TopK", [*operands(call, X), count], outputs=2, domain="")
 
 
-@function(X, CLASSES, ops="OneHot", tf="one_hot")
+@function(X, CLASSES, ops="OneHot", tf="one_hot sequence_mask")
 def one_hot(call: Call) -> Tensors:
     return call.emit("OneHot", operands(call, X), depth=call.need(CLASSES), axis=call.get(AXIS, -1))
-
-
-@function(X, Y, ops="Matmul", tf="matmul")
-def matmul(call: Call) -> Tensors:
-    factors = [
-        call.piece([each]).emit("SwapAxes", axes=(-2, -1))[0] if _is_set(call, flag) else each
-        for each, flag in zip(operands(call, X, Y), TRANSPOSES, strict=True)
-    ]
-    return call.emit("MatMul", factors, domain="")
-
-
-@function(X, Y, CONTRACTED, ops="Tensordot", tf="tensordot")
-def tensordot(call: Call) -> Tensors:
-    axes = call.get(CONTRACTED, 2)
-    if isinstance(axes, int) and 0 <= axes <= MAX_RANK:
-        axes = [[*range(-axes, 0)], [*range(axes)]]
-    try:
-        left, right = list_of(INTEGERS, "").parse(axes)
-    except (Unfit, ValueError):
-        call.refuse(CONTRACTED, "must be a count, or a list of axes for each side")
-    return call.emit("Contract", operands(call, X, Y), left=left, right=right)
-
-
-@function(X, Y, ops="Dot")
-def dot(call: Call) -> Tensors:
-    return call.emit("Dot", operands(call, X, Y))
-
-
-@function(X, Y, ops="Inner")
-def inner(call: Call) -> Tensors:
-    return call.emit("Contract", operands(call, X, Y), left=(-1,), right=(-1,))
-
-
-@function(X, Y, ops="Outer")
-def outer(call: Call) -> Tensors:
-    vectors = [call.piece([each]).emit("Ravel")[0] for each in operands(call, X, Y)]
-    return call.emit("Contract", vectors, left=(), right=())
-
-
-@function(ops="Einsum", tf="einsum")
-def einsum(call: Call) -> Tensors:
-    """Its operands come in any number, before or after the equation."""
-    positional = call.layer.arguments[POSITIONAL]
-    equation = call.get(EQUATION) or next(leaves(positional, str), "")
-    tensors = call.inputs
-    if equation.count(",") + 1 != len(tensors):
-        call.fail("an operand is no tensor")
-    return call.emit("Einsum", tensors, domain="", equation=equation)
-
-
-@function(QUERY, KEY, VALUE, ops="DotProductAttention")
-def dot_product_attention(call: Call) -> Tensors:
-    return call.emit("Elementwise", operands(call, QUERY), rank=4)
-
-
-def _is_set(call: Call, flag: Parameter[bool]) -> bool:
-    return any(call.layer.arguments.get(name) for name in flag.names)

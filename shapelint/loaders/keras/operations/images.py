@@ -10,6 +10,7 @@ from shapelint.graph import WindowKind
 from ...layers import resizing, windows
 from ...layers.kinds import AMOUNT, ANYTHING, COUNT, COUNTS, FLAG, Unfit
 from ...layers.layer import Call, Lowering, Tensors
+from ...layers.parameters import KERNEL as SIDE
 from ...layers.parameters import Parameter
 from .table import X, function, operands
 
@@ -96,7 +97,7 @@ def extract_patches(call: Call) -> Tensors:
     call = _with_window(
         call, arguments | {"dilation": stated.get("rates") or stated.get("dilation_rate")}
     )
-    window = windows.read_window(call, WindowKind.CONV, rank=max(2, len(call.need(windows.KERNEL))))
+    window = windows.read_window(call, WindowKind.CONV, rank=max(2, len(call.need(SIDE))))
     return call.emit("Patches", window=window, channels_last=call.channels_last)
 
 

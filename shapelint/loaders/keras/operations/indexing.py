@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from shapelint.limits import MAX_INTEGER, MAX_RANK
 
-from ...layers.kinds import AMOUNT, ANYTHING
+from ...layers.kinds import AMOUNT, ANYTHING, INTEGER
 from ...layers.layer import Call, Tensors
 from ...layers.parameters import Parameter
-from .table import AXIS, X, function, operands, tensor_of
+from .table import AXIS, PLANE, X, function, operands, tensor_of
 
 KEY = Parameter(ANYTHING, "key slice_spec")
 INDICES = Parameter(ANYTHING, "indices ids")
 BATCH_DIMS = Parameter(AMOUNT, "batch_dims")
+ORDER = Parameter(AMOUNT, "n")
+OFFSET = Parameter(INTEGER, "offset")
 BEGIN = Parameter(ANYTHING, "begin start_indices")
 SIZE = Parameter(ANYTHING, "size shape")
 
@@ -44,6 +46,25 @@ def subscript(call: Call) -> Tensors:
 @function(X, BEGIN, SIZE, ops="Slice", tf="slice")
 def slice_by_size(call: Call) -> Tensors:
     return call.emit("SliceBySize", operands(call, X, BEGIN, SIZE))
+
+
+@function(X, ops="Diff")
+def difference(call: Call) -> Tensors:
+    """Its shape is that of dropping the first `n` cells."""
+    bounds = ([call.get(ORDER, 1)], [MAX_INTEGER - 1], [call.get(AXIS, -1)])
+    inputs = [*operands(call, X), *(tensor_of(call, each) for each in bounds)]
+    return call.emit("Elementwise", call.piece(inputs).emit("Slice", domain=""))
+
+
+@function(X, ops="Diagonal")
+def diagonal(call: Call) -> Tensors:
+    axes = (call.get(PLANE[0], 0), call.get(PLANE[1], 1))
+    return call.emit("Diagonal", operands(call, X), axes=axes, offset=call.get(OFFSET, 0))
+
+
+@function(X, ops="Trace")
+def trace(call: Call) -> Tensors:
+    return call.emit("ReduceL2", diagonal(call.piece()), domain="", axes=(-1,), keepdims=False)
 
 
 @function(X, INDICES, ops="Take")

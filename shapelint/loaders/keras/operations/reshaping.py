@@ -8,16 +8,16 @@ from ...layers.kinds import ANYTHING, COUNT, INTEGER, INTEGERS, TEXT, either, li
 from ...layers.layer import Call, Tensors
 from ...layers.parameters import Parameter
 from ..values import Operand
-from .table import AXES, AXIS, X, Y, each_operand, function, operands, tensor_of
+from .table import AXES, AXIS, PLANE, X, Y, each_operand, function, operands, tensor_of
 
 SHAPE = Parameter(ANYTHING, "shape newshape dims", role="shape")
 ORDER = Parameter(INTEGERS, "perm axes")
-SWAPPED = (Parameter(INTEGER, "axis1"), Parameter(INTEGER, "axis2"))
 SOURCE, DESTINATION = Parameter(INTEGERS, "source"), Parameter(INTEGERS, "destination")
 PARTS = Parameter(
     either(COUNT, list_of(INTEGER, "", MAX_NODES), "a count or a list"),
     "indices_or_sections num_or_size_splits num_split",
 )
+TURNS = Parameter(INTEGER, "k")
 NUMBER = Parameter(COUNT, "num")
 TIMES = Parameter(ANYTHING, "repeats multiples")
 PADDINGS = Parameter(ANYTHING, "pad_width paddings", role="padding")
@@ -44,8 +44,26 @@ def transpose(call: Call) -> Tensors:
 
 @function(X, ops="Swapaxes", tf="matrix_transpose")
 def swap_axes(call: Call) -> Tensors:
-    axes = (call.get(SWAPPED[0], -2), call.get(SWAPPED[1], -1))
+    axes = (call.get(PLANE[0], -2), call.get(PLANE[1], -1))
     return call.emit("SwapAxes", operands(call, X), axes=axes)
+
+
+@function(X, ops="Rot90")
+def rotate(call: Call) -> Tensors:
+    first, second = call.per_axis(AXES, call.get(AXES, (0, 1)), 2)
+    axes = (first, second if call.get(TURNS, 1) % 2 else first)
+    return call.emit("SwapAxes", operands(call, X), axes=axes)
+
+
+@function(X, tf="image.transpose image.rot90")
+def rotate_image(call: Call) -> Tensors:
+    axes = (-3, -2 if call.get(TURNS, 1) % 2 else -3)
+    return call.emit("SwapAxes", operands(call, X), axes=axes)
+
+
+@function(X, tf="keras.backend.batch_flatten")
+def batch_flatten(call: Call) -> Tensors:
+    return call.emit("Flatten", operands(call, X), start=1, end=-1, pads_vectors=True)
 
 
 @function(X, ops="Moveaxis")
@@ -69,6 +87,13 @@ def concatenate(call: Call) -> Tensors:
     return call.emit("Concat", each_operand(call, MANY), domain="", axis=call.need(AXIS))
 
 
+@function(MANY, ops="Vstack Hstack Dstack")
+def concatenate_along(call: Call) -> Tensors:
+    """NumPy's shorthands, whose first letter tells the axis."""
+    axis = "VHD".index(call.layer.origin.type.removeprefix("ops.")[0])
+    return call.emit("StackAlong", each_operand(call, MANY), axis=axis)
+
+
 @function(X, Y, ops="Append")
 def append(call: Call) -> Tensors:
     return call.emit("Concat", operands(call, X, Y), domain="", axis=call.need(AXIS))
@@ -87,6 +112,14 @@ def split_at(call: Call) -> Tensors:
         return split(call)
     axis = call.get(AXIS, 0)
     return call.emit("SplitAt", operands(call, X), outputs=len(parts) + 1, cuts=parts, axis=axis)
+
+
+@function(X, ops="ArraySplit")
+def split_evenly(call: Call) -> Tensors:
+    parts = call.need(PARTS)
+    if not isinstance(parts, int):
+        return split_at(call)
+    return call.emit("SplitEvenly", operands(call, X), outputs=parts, axis=call.get(AXIS, 0))
 
 
 @function(X, PARTS, AXIS, tf="split")

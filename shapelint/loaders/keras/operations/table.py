@@ -18,9 +18,10 @@ KERAS_OPS: dict[str, LayerType] = {}
 TF_FUNCTIONS: dict[str, LayerType] = {}
 
 X = Parameter(ANYTHING, "x x1 a input inputs input_tensor images params tensor")
-Y = Parameter(ANYTHING, "y x2 b")
+Y = Parameter(ANYTHING, "y x2 b bias")
 AXIS = Parameter(INTEGER, "axis dim dimension")
 AXES = Parameter(INTEGERS, "axis axes dim reduction_indices squeeze_dims")
+PLANE = (Parameter(INTEGER, "axis1"), Parameter(INTEGER, "axis2"))
 KEEPDIMS = Parameter(FLAG, "keepdims keep_dims")
 
 
