@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from shapelint.errors import UsageError, explain_os_error
+from shapelint.lint.finding import Finding
 
 from .paths import relative_path
 from .results import FileResult
@@ -51,8 +52,12 @@ class Baseline(NamedTuple):
 
     def apply(self, result: FileResult) -> FileResult:
         path = self._key(result)
-        new = [f for f in result.findings if Entry(path, f.rule, f.node) not in self.entries]
-        return result._replace(findings=new, accepted=len(result.findings) - len(new))
+        accepted: list[Finding] = []
+        new: list[Finding] = []
+        for finding in result.findings:
+            is_accepted = Entry(path, finding.rule, finding.node) in self.entries
+            (accepted if is_accepted else new).append(finding)
+        return result._replace(findings=new, accepted=accepted)
 
     def updated(self, results: Sequence[FileResult], rules: Collection[str]) -> Baseline:
         """Today's findings, and the old entries of files and rules that were not checked today."""

@@ -66,7 +66,18 @@ def _spread(
 
 def _start_worker(prepare: Callable[[], object]) -> None:
     import signal
+    from threading import Thread
 
     # Ctrl-C reaches every process, and a worker should end without a traceback.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    Thread(target=_end_with_parent, daemon=True).start()
     prepare()
+
+
+def _end_with_parent() -> None:
+    """Else a worker waits for ever once a CI runner kills the command, and holds its pipes."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)

@@ -42,7 +42,7 @@ class FileResult(NamedTuple):
     error_line: int | None = None
     failures: Sequence[str] = ()  # a line for each rule that raised
     silenced_errors: int = 0  # faults that an ignore or a selection keeps out of `findings`
-    accepted: int = 0  # findings that the baseline took out
+    accepted: Sequence[Finding] = ()  # what the baseline took out
     unused_flags: frozenset[str] = frozenset()  # those that name nothing in this model
 
     @property

@@ -21,7 +21,7 @@ def _file(run: Run, file: FileResult) -> dict[str, object]:
         "findings": [_finding(finding) for finding in file.findings],
         "failures": file.failures,
         "silenced_errors": file.silenced_errors,
-        "accepted": file.accepted,
+        "accepted": len(file.accepted),
         "meets_coverage": not run.shortfall(file),
     }
 

@@ -56,9 +56,9 @@ def _descriptor(run: Run, name: str) -> dict[str, object]:
 
 def _invocation(run: Run, troubles: list[Annotation]) -> dict[str, object]:
     notifications: list[dict[str, object]] = [
-        *({"message": _message(each.text), "locations": [_location(each)]} for each in troubles),
-        *({"message": _message(printable(failure))} for failure in run.failures),
+        {"message": _message(each.text), "locations": [_location(each)]} for each in troubles
     ]
+    notifications += [{"message": _message(printable(failure))} for failure in run.failures]
     return {
         "executionSuccessful": run.status is not Status.TROUBLE,
         "toolExecutionNotifications": [{"level": "error", **each} for each in notifications],

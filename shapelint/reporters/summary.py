@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from shapelint.gate.results import Coverage, FileResult, Run, Status
-from shapelint.lint.finding import Severity
+from shapelint.gate.results import FileResult, Run, Status
+from shapelint.lint.finding import Finding, Severity
 
 from .style import Ink, plural
 
@@ -24,16 +24,21 @@ def summary(run: Run, ink: Ink, shows_notes: bool = True) -> str:
 
 
 def _tally(files: Sequence[FileResult], shows_notes: bool) -> str:
-    counts = Counter(finding.severity for file in files for finding in file.findings)
-    found = ", ".join(plural(counts[each], each) for each in Severity if counts[each])
-    hint = " (--verbose shows notes)" if counts[Severity.NOTE] and not shows_notes else ""
+    findings = [finding for file in files for finding in file.findings]
+    nothing = "nothing new" if any(file.accepted for file in files) else "no findings"
+    hides_notes = not shows_notes and any(each.severity is Severity.NOTE for each in findings)
     where = files[0].path if len(files) == 1 else plural(len(files), "model")
-    return f"{found or 'no findings'} in {where}{hint}"
+    return f"{_counts(findings) or nothing} in {where}{' (--verbose shows notes)' * hides_notes}"
+
+
+def _counts(findings: Iterable[Finding]) -> str:
+    counts = Counter(finding.severity for finding in findings)
+    return ", ".join(plural(counts[each], each) for each in Severity if counts[each])
 
 
 def _coverage(files: Sequence[FileResult]) -> str:
-    whole = Coverage(*map(sum, zip(*(file.coverage for file in files), strict=True)))
-    known, total = whole
+    known = sum(file.coverage.known for file in files)
+    total = sum(file.coverage.total for file in files)
     if known == total:
         return f"{known:,} of {plural(total, 'tensor')} checked"
     return f"{total - known:,} of {plural(total, 'tensor')} left unchecked"
@@ -42,8 +47,8 @@ def _coverage(files: Sequence[FileResult]) -> str:
 def _left_out(run: Run) -> Iterator[str]:
     if silenced := sum(file.silenced_errors for file in run.files):
         yield f"{plural(silenced, 'error')} ignored"
-    if accepted := sum(file.accepted for file in run.files):
-        yield f"{plural(accepted, 'finding')} accepted by the baseline"
+    if accepted := _counts(finding for file in run.files for finding in file.accepted):
+        yield f"{accepted} accepted by the baseline"
     if unread := sum(bool(file.error) for file in run.files):
         yield f"{plural(unread, 'file')} could not be checked"
     if failures := len(run.failures) + sum(len(file.failures) for file in run.files):

@@ -30,7 +30,7 @@ def test_the_file_is_versioned_and_has_an_entry_a_line():
 def test_accepted_findings_pass_and_are_counted():
     status, out, _ = run(".", "--baseline", "base.json", "--fail-on", "note")
     assert status == 0
-    assert out.endswith("; 3 findings accepted by the baseline\n")
+    assert out.endswith("; 1 error, 2 warnings accepted by the baseline\n")
 
 
 def test_it_survives_moved_lines_but_takes_no_other_node_or_file():
