@@ -7,6 +7,9 @@ from shapelint.gate import parallel
 from tests.support.cli import run, write
 from tests.support.samples import BROKEN, CLEAN, WARNED
 
+# The threads that Python warns of are the test runner's; the command line has none when it forks.
+pytestmark = pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
+
 
 @pytest.fixture
 def eager(monkeypatch):
