@@ -39,6 +39,12 @@ def _logic(join: Callable[[list[Condition]], Condition], decisive: bool) -> _Com
     return combine
 
 
+def _differ(left: Element, right: Element, _: Assumptions) -> Element:
+    if isinstance(left, bool | Predicate) and isinstance(right, bool | Predicate):
+        return any_of([all_of([left, negate(right)]), all_of([negate(left), right])])
+    return None
+
+
 def _below(left: Element, right: Element, known: Assumptions) -> Element:
     is_at_least = elements.compare(left, right, ">=", known)
     return None if is_at_least is None else negate(is_at_least)
@@ -57,7 +63,7 @@ _ARITHMETIC: dict[str, _Combine] = {
 _TESTS: dict[str, _Combine] = {
     "And": _logic(all_of, decisive=False),
     "Or": _logic(any_of, decisive=True),
-    "Xor": lambda a, b, _: a != b if isinstance(a, bool) and isinstance(b, bool) else None,
+    "Xor": _differ,
     "Equal": lambda a, b, known: elements.compare(a, b, "==", known),
     "GreaterOrEqual": lambda a, b, known: elements.compare(a, b, ">=", known),
     "LessOrEqual": lambda a, b, known: elements.compare(b, a, ">=", known),

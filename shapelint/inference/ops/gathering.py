@@ -5,7 +5,7 @@ from __future__ import annotations
 from shapelint.symbolic import Size, all_of, any_of, at_least, at_most, equal
 
 from ..analysis import Fault, Place
-from ..arrays import span_of, take, trackable
+from ..arrays import Values, span_of, take, trackable
 from ..op import Op, Undetermined
 from ..registry import Result, shape_rule
 from ..tensor import Shape, Tensor, write_shape, write_size
@@ -33,18 +33,20 @@ def check_indices(
 
 @shape_rule("Gather")
 def gather(op: Op) -> Result:
-    source, indices = op.input(0), op.input(1)
     shape, count = op.shape(0, min_rank=1), op.shape(1)
     axis = op.axis(op.integer("axis", 0), len(shape))
-    result = shape[:axis] + count + shape[axis + 1 :]
-    if not check_indices(op, span_of(indices), count, shape[axis], axis):
-        return result
-    size, positions = shape[axis], indices.values
+    check_indices(op, span_of(op.input(1)), count, shape[axis], axis)
+    return Tensor(shape[:axis] + count + shape[axis + 1 :], op.input(0).dtype, _gathered(op, axis))
+
+
+def _gathered(op: Op, axis: int) -> Values | None:
+    """The values at the indices along one axis, where both are known."""
+    source, positions, size = op.input(0), op.input(1).values, op.shape()[axis]
     if source.values is None or positions is None or not isinstance(size, int):
-        return result
+        return None
     plain = [position % size for position in positions if isinstance(position, int) and size]
-    values = take(source, {axis: plain}) if len(plain) == len(positions) else None
-    return Tensor(result, source.dtype, values)
+    is_sound = len(plain) == len(positions) and not op.step.violations
+    return take(source, {axis: plain}) if is_sound else None
 
 
 @shape_rule("GatherElements")
@@ -59,7 +61,7 @@ def gather_elements(op: Op) -> Result:
                 f"has indices of {write_shape(count)}, larger than its data of {write_shape(shape)}"
             )
             op.require(at_most(count[other], shape[other]), Fault.SHAPE, message, Place(1, other))
-    return count
+    return Tensor(count, op.input(0).dtype, _gathered(op, axis) if len(shape) == 1 else None)
 
 
 @shape_rule("GatherND")
@@ -76,7 +78,8 @@ def gather_nd(op: Op) -> Result:
         op.match(count[axis], shape[axis], Fault.SHAPE, "batches of indices", Place(1, axis))
     for column, span in enumerate(column_spans(op, depth)):
         check_indices(op, span, count[:-1], shape[batch + column], batch + column)
-    return count[:-1] + shape[batch + depth :]
+    values = _gathered(op, 0) if (batch, depth) == (0, 1) else None
+    return Tensor(count[:-1] + shape[batch + depth :], op.input(0).dtype, values)
 
 
 def column_spans(op: Op, depth: int) -> list[tuple[Size, Size] | None]:

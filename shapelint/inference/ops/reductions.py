@@ -6,9 +6,10 @@ from collections.abc import Callable
 from functools import reduce
 
 from shapelint.graph import WindowKind
-from shapelint.symbolic import Assumptions
+from shapelint.symbolic import Assumptions, product
 
 from .. import elements
+from ..arrays import Values, transposed
 from ..facts import PoolsAll
 from ..op import Op, Undetermined
 from ..registry import Result, shape_rule
@@ -50,8 +51,20 @@ def reduction(op: Op) -> Result:
     result = tuple(
         1 if axis in axes else size for axis, size in enumerate(shape) if keeps or axis not in axes
     )
-    if not source.values or op.node.op not in _FOLDS or any(size != 1 for size in result):
+    if not source.values or op.node.op not in _FOLDS:
         return result
-    fold, known = _FOLDS[op.node.op], op.propagator.assumptions
-    value = reduce(lambda a, b: elements.rounded(fold(a, b, known), source.dtype), source.values)
-    return Tensor(result, source.dtype, (value,))
+    return Tensor(result, source.dtype, _folded(op, axes))
+
+
+def _folded(op: Op, axes: list[int]) -> Values | None:
+    source, shape = op.input(0), op.shape()
+    kept = [axis for axis in range(len(shape)) if axis not in axes]
+    values, length = transposed(source, kept + axes), product(shape[axis] for axis in axes)
+    if values is None or not isinstance(length, int):
+        return None
+
+    def fold(left: Element, right: Element) -> Element:
+        value = _FOLDS[op.node.op](left, right, op.propagator.assumptions)
+        return elements.rounded(value, source.dtype)
+
+    return tuple(reduce(fold, values[at : at + length]) for at in range(0, len(values), length))

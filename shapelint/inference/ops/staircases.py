@@ -15,7 +15,7 @@ from typing import cast
 from shapelint.symbolic import Expression, Size, Symbol, substitute, total
 from shapelint.symbolic.size import CACHE_SIZE, Extreme, Quotient, of_factor, terms_of
 
-_LONGEST_PERIOD = 2048
+_LONGEST_PERIOD = 1024
 
 
 def tidied(size: Size) -> Size:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from itertools import accumulate
 
 from shapelint.graph import dtype as types
 from shapelint.symbolic import Assumptions, Expression, Predicate, negate
@@ -17,7 +18,7 @@ from .joining import stretch_to
 
 _UNTRACKED = """
     Acos Acosh Asin Asinh Atan Atanh BitwiseNot Celu Cos Cosh Elu Erf Exp Gelu HardSigmoid
-    HardSwish LeakyRelu Log Mish Selu Shrink Sigmoid Sign Sin Sinh Softplus Softsign Swish Tan
+    HardSwish LeakyRelu Log Mish Selu Shrink Sigmoid Sin Sinh Softplus Softsign Swish Tan
     Tanh ThresholdedRelu Expm1 Log1p MemcpyFromHost MemcpyToHost Affine ImageScaler
     ParametricSoftplus Scale ScaledTanh
 """
@@ -25,6 +26,12 @@ _UNTRACKED = """
 
 def _zero_like(value: Element) -> Element:
     return 0 if isinstance(value, int | Expression) else 0.0
+
+
+def _sign(value: Element, known: Assumptions) -> Element:
+    if not isinstance(value, int | Expression):
+        return None
+    return known.ranges.minimum(known.ranges.maximum(value, -1), 1)
 
 
 _TRACKED: dict[str, Callable[[Element, Assumptions], Element]] = {
@@ -36,6 +43,7 @@ _TRACKED: dict[str, Callable[[Element, Assumptions], Element]] = {
     "Reciprocal": lambda x, known: elements.divide(1.0, x, known),
     "Relu": lambda x, known: elements.extreme(x, _zero_like(x), True, known),
     "Round": lambda x, _: float(round(x)) if isinstance(x, float) and math.isfinite(x) else None,
+    "Sign": _sign,
     "Sqrt": lambda x, _: math.sqrt(x) if isinstance(x, float) and x >= 0 else None,
 }
 
@@ -83,7 +91,12 @@ def cumulative(op: Op) -> Result:
     shape, axis = op.shape(), op.size_in(1)
     if isinstance(axis, int):
         op.axis(axis, len(shape))
-    return shape
+    values, is_plain = op.input(0).values, not (op.flag("exclusive") or op.flag("reverse"))
+    if values is None or len(shape) != 1 or op.node.op != "CumSum" or not is_plain:
+        return shape
+    dtype = op.input(0).dtype
+    sums = accumulate(values, lambda a, b: elements.rounded(elements.add(a, b), dtype))
+    return Tensor(shape, dtype, tuple(sums))
 
 
 @shape_rule("PRelu")

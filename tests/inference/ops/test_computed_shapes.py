@@ -70,6 +70,30 @@ def shape_with_sizes_swapped(add, x):
     add("ConstantOfShape", add("ScatterElements", [0, 0], [1, 0], add("Shape", x)))
 
 
+def shape_gathered_by_tuples(add, x):
+    add("ConstantOfShape", add("GatherND", add("Shape", x), [[1], [-1]]))
+
+
+def shape_gathered_by_elements(add, x):
+    add("ConstantOfShape", add("GatherElements", add("Shape", x), [1, 0]))
+
+
+def running_total(add, x):
+    add("ConstantOfShape", add("CumSum", add("Shape", x), 0))
+
+
+def rows_summed(add, x):
+    rows = add("Reshape", add("Concat", add("Shape", x), [1, 2], axis=0), [2, 2])
+    add("ConstantOfShape", add("ReduceSum", rows, [0], keepdims=0))
+
+
+def floor_division_by_signs(add, x):
+    size = width(add, x)
+    is_negative = add("Xor", add("Less", add("Sign", size), [0]), np.array([False]))
+    rounding = add("Cast", is_negative, to=TensorProto.INT64)
+    add("ConstantOfShape", add("Sub", add("Div", size, [3]), rounding))
+
+
 def shape_compressed(add, x):
     add("ConstantOfShape", add("Compress", add("Shape", x), np.array([False, True])))
 
@@ -115,6 +139,11 @@ CASES = {
     arange_as_nonzero_ones: ("1×W",),
     shape_with_one_size_replaced: ("5×W",),
     shape_with_sizes_swapped: ("W×N",),
+    shape_gathered_by_tuples: ("W×W",),
+    shape_gathered_by_elements: ("W×N",),
+    running_total: ("N×(N + W)",),
+    rows_summed: ("(N + 1)×(W + 2)",),
+    floor_division_by_signs: ("W // 3",),
     shape_compressed: ("W",),
     axes_found_by_nonzero: ("N×1",),
     sizes_sorted: ("(9 * N)×(3 * W)",),
