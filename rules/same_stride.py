@@ -10,8 +10,6 @@ from shapelint.plugin import (
     Step,
     Window,
     WindowKind,
-    all_of,
-    divisible,
     equal,
     per_axis,
     rule,
@@ -21,6 +19,12 @@ from shapelint.plugin import (
 
 from ._padding import Pairs, is_fixed, own_pads, pytorch_equivalent
 
+# By whether the stride is 2: the sizes that it divides, and the others.
+_OCCASIONS = {
+    True: ("at even sizes", "{} at odd sizes"),
+    False: ("at multiples of the stride", "up to {} at other sizes"),
+}
+
 
 @rule("same-stride", Severity.WARNING)
 def same_stride(model: Model) -> Iterator[Problem]:
@@ -28,7 +32,8 @@ def same_stride(model: Model) -> Iterator[Problem]:
 
     SAME keeps the size only at stride 1. At stride 2, a kernel of 3 pads (0, 1) on an even
     size and (1, 1) on an odd one, so weights trained with a fixed padding of 1 meet shifted
-    windows at half of all sizes. This is a note where nothing is padded or rounded.
+    windows at half of all sizes. This is a note where nothing is padded, so that VALID would
+    do the same.
 
     Fails:
 
@@ -57,28 +62,26 @@ def same_stride(model: Model) -> Iterator[Problem]:
 
 def _problem(model: Model, step: Step, slides: Slides) -> Problem:
     window, pads = slides.window, own_pads(slides)
-    sizes = tuple(placement.size for placement in slides.placements)
-    outputs = tuple(placement.output for placement in slides.placements)
-    lead = f"{step.name} uses SAME with stride {per_axis(window.stride)}"
-    change = f"{write_shape(sizes)} to {write_shape(outputs)}"
-    is_plain = all(
-        model.always(all_of([equal(each.before + each.after, 0), divisible(each.size, stride)]))
-        for each, stride in zip(slides.placements, window.stride, strict=True)
-    )
-    if is_plain:
-        message = f"{lead}: it takes {change}, with nothing to pad"
-        return Problem(step, message, "VALID would do the same here", Severity.NOTE, change)
-    pattern = _by_remainder(window)
-    if is_fixed(pads) and all(isinstance(size, int) for size in sizes):
-        message = f"{lead}: it takes {change} and pads {write_pads(pads)}; in general, {pattern}"
-        return Problem(
-            step, message, _advice(window, pads, ""), brief=f"{change}, pads {write_pads(pads)}"
-        )
-    when = "at even sizes " if max(window.stride) == 2 else f"at multiples of {max(window.stride)} "
-    message = f"{lead}: it divides the size, rounding up, and pads {pattern}"
-    return Problem(
-        step, message, _advice(window, _pads_at(window, 0), when), brief=f"pads {pattern}"
-    )
+    sizes = [placement.size for placement in slides.placements]
+    change = f"{write_shape(sizes)} to {write_shape([each.output for each in slides.placements])}"
+    is_dynamic = not all(isinstance(size, int) for size in sizes)
+    effect = "divides the size, rounding up," if is_dynamic else f"takes {change}"
+    lead = f"{step.name} uses SAME with stride {per_axis(window.stride)}: it {effect} and pads"
+    if all(model.always(equal(before + after, 0)) for before, after in pads):
+        advice = "VALID would do the same here"
+        return Problem(step, f"{lead} nothing", advice, Severity.NOTE, "pads nothing")
+    exact, inexact = _pads_at(window, 0), _pads_at(window, 1)
+    at_exact, at_others = _OCCASIONS[max(window.stride) == 2]
+    either = f"{write_pads(exact)} {at_exact} and {at_others.format(write_pads(inexact))}"
+    if not is_fixed(pads):
+        advice = f"{at_exact}, {_advice(window, exact)}"
+        return Problem(step, f"{lead} {either}", advice, brief=f"pads {either}")
+    other = {
+        tuple(exact): at_others.format(write_pads(inexact)),
+        tuple(inexact): f"{write_pads(exact)} {at_exact}",
+    }
+    message = f"{lead} {write_pads(pads)}; it would pad {other.get(tuple(pads), either)}"
+    return Problem(step, message, _advice(window, pads), brief=f"{change}, pads {write_pads(pads)}")
 
 
 def _pads_at(window: Window, remainder: int) -> Pairs:
@@ -87,20 +90,9 @@ def _pads_at(window: Window, remainder: int) -> Pairs:
     return [window.place(axis, size)[2:4] for axis, size in enumerate(sizes)]
 
 
-def _by_remainder(window: Window) -> str:
-    stride, exact, next_up = max(window.stride), _pads_at(window, 0), _pads_at(window, 1)
-    if stride == 2 and exact == next_up:
-        return f"{write_pads(exact)} at any size"
-    if stride == 2:
-        return f"{write_pads(exact)} at even sizes, {write_pads(next_up)} at odd"
-    return f"{write_pads(exact)} at multiples of {stride}, up to {write_pads(next_up)} elsewhere"
-
-
-def _advice(window: Window, pads: Pairs, when: str) -> str:
+def _advice(window: Window, pads: Pairs) -> str:
     if any(before != after for before, after in pads):
-        return when + pytorch_equivalent(window, pads)
-    counting = ", count_include_pad=False" * (
-        window.kind is WindowKind.AVERAGE_POOL and any(pads[0])
-    )
-    padding = f"padding={per_axis(before for before, _ in pads)}{counting}"
-    return f"{when or 'at this size '}in PyTorch this is {padding}; at others it may not be"
+        return pytorch_equivalent(window, pads)
+    skips_padding = window.kind is WindowKind.AVERAGE_POOL and any(map(any, pads))
+    padding = per_axis(before for before, _ in pads) + ", count_include_pad=False" * skips_padding
+    return f"in PyTorch this is padding={padding}, but only at such sizes"

@@ -14,7 +14,9 @@ from .lint.runner import lint
 
 __all__ = ["assert_examples", "run_rule"]
 
-_EXAMPLE = re.compile(r"^```(?:yaml|json|onnx)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+_EXAMPLE = re.compile(
+    r"^(?:```|~~~)(?:yaml|json|onnx)\n(.*?)^(?:```|~~~)", re.MULTILINE | re.DOTALL
+)
 
 
 def run_rule(rule: Rule, source: str) -> list[Finding]:

@@ -78,7 +78,7 @@ class Window(NamedTuple):
             output = ceil_divide(slack, stride) + 1
             if self._drops_window_in_padding():
                 output = minimum(output, ceil_divide(size + before, stride))
-        elif self.framework is Framework.CAFFE and not self.is_pool:
+        elif self.is_same or (self.framework is Framework.CAFFE and not self.is_pool):
             # C++ division truncates toward zero, so a kernel may overhang by less than a stride.
             return Placement(
                 size, maximum(slack, 0) // stride + 1, before, after, at_least(slack, 1 - stride)

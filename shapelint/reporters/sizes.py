@@ -67,13 +67,15 @@ def _attempted(attempt: Attempt) -> Iterator[str]:
         yield f"{asked} works"
         return
     yield f"{asked} fails at {attempt.fails_at.name}"
-    for inputs in sorted(attempt.nearest, key=_volume):
-        side = "below" if _volume(inputs) < _volume(attempt.inputs) else "above"
-        yield f"  nearest {side}: {_write_shapes(inputs)}"
+    for inputs in sorted(attempt.nearest, key=_fixed_sizes):
+        pairs = list(zip(_fixed_sizes(inputs), _fixed_sizes(attempt.inputs), strict=True))
+        grows, shrinks = any(new > old for new, old in pairs), any(new < old for new, old in pairs)
+        side = "" if grows and shrinks else " above" if grows else " below"
+        yield f"  nearest{side}: {_write_shapes(inputs)}"
 
 
-def _volume(inputs: Inputs) -> int:
-    return sum(size for shape in inputs.values() for size in shape or () if isinstance(size, int))
+def _fixed_sizes(inputs: Inputs) -> list[int]:
+    return [size for shape in inputs.values() for size in shape or () if isinstance(size, int)]
 
 
 def _write_inputs(inputs: Inputs) -> str:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from shapelint.graph import Graph
 from shapelint.inference import Analysis, Request, Shape, Step, analyze
 from shapelint.inference.analyze import propagate
+from shapelint.inference.ranks import analyze_assuming_ranks
 from shapelint.inference.scenario import Scenario
 
 from .freeing import freed_inputs, spatial_input_axes, weight_sizes
@@ -45,7 +46,7 @@ class Survey(NamedTuple):
 
 
 def survey(graph: Graph, request: Request, frees_spatial: bool) -> Survey:
-    asked = analyze(graph, request)
+    asked = analyze_assuming_ranks(graph, request)
     if frees_spatial:
         has_own_size = all(each.shape is not None for each in graph.inputs)
         weights = weight_sizes(analyze(graph) if has_own_size else asked)

@@ -43,6 +43,7 @@ PLACEMENTS = {
     "Caffe keeps it when unpadded": (window(CAFFE, POOL, 1, 2, 0, ceil_mode=True), 4, (3, 0, 0)),
     "Caffe truncates toward zero": (window(CAFFE, CONV, 3, 2, 0), 2, (1, 0, 0)),
     "onnxruntime pads a SAME pool undilated": (window(ONNX, POOL, 3, 1, "same", 2), 5, (3, 1, 1)),
+    "and lets it overhang": (window(ONNX, POOL, 4, 4, "same_lower", 2), 3, (1, 1, 0)),
     "transposed": (window(TORCH, UP, 3, 2, 1, extra=1), 14, (28, 1, 1)),
     "Keras transposed SAME": (window(TF, UP, 3, 2, "same"), 14, (28, 0, 1)),
     "Keras transposed SAME, output padding 0": (

@@ -1,4 +1,7 @@
-"""A rule's docstring is its manual, its page in the docs, and its first test."""
+"""A rule's docstring is its manual, its page in the docs, and its first test.
+
+Run `python -m tests.rules.test_manuals` to bring that page up to date.
+"""
 
 import pytest
 
@@ -8,6 +11,8 @@ from shapelint.testing import assert_examples, run_rule
 from tests.support.cli import ROOT
 
 RULES = load_plugins().rules
+PAGE = ROOT / "docs" / "rules.md"
+MARKER = "<!-- The rest is written by `python -m tests.rules.test_manuals`. -->\n"
 
 
 @pytest.mark.parametrize("name", RULES)
@@ -34,3 +39,20 @@ def test_a_rule_that_raises_fails_its_test():
     broken = rule("broken", Severity.NOTE)(lambda model: 1 / 0)
     with pytest.raises(AssertionError, match="ZeroDivisionError"):
         run_rule(broken, "framework: keras\ninput: [1, 4]\nlayers: [ReLU]")
+
+
+def test_the_page_is_current():
+    assert PAGE.read_text(encoding="utf-8").partition(MARKER)[2] == manuals()
+
+
+def manuals():
+    rows = "".join(
+        f"| [`{name}`](#{name}) | {r.severity} | {r.summary} |\n" for name, r in RULES.items()
+    )
+    sections = "".join(f"\n## {name}\n\n{each.manual}\n" for name, each in RULES.items())
+    return f"\n| rule | severity | finds |\n| --- | --- | --- |\n{rows}{sections}"
+
+
+if __name__ == "__main__":
+    prose = PAGE.read_text(encoding="utf-8").partition(MARKER)[0]
+    PAGE.write_text(prose + MARKER + manuals(), encoding="utf-8")

@@ -60,17 +60,17 @@ CASES = {
     "dynamic size": (
         "same-stride",
         keras("null", f"{STRIDED}, padding: same"),
-        ("warning", "(0, 1) at even sizes, (1, 1) at odd"),
+        ("warning", "(0, 1) at even sizes and (1, 1) at odd"),
     ),
     "nothing to pad": (
         "same-stride",
         keras(8, f"{POOL}, padding: same"),
-        ("note", "nothing to pad"),
+        ("note", "pads nothing"),
     ),
-    "rounded but not padded": (
+    "a kernel of 1": (
         "same-stride",
         keras(7, f"{CONV}, kernel_size: 1, strides: 2, padding: same"),
-        ("warning", "7×7 to 4×4"),
+        ("note", "7×7 to 4×4"),
     ),
     "stride 1": ("same-stride", keras(8, f"{CONV}, kernel_size: 3, padding: same"), None),
     "odd pool": ("dropped-input", keras(27, POOL), ("warning", "the last row and column of 27×27")),

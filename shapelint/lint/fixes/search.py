@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from shapelint.errors import LoadError
+from shapelint.graph import Node
 from shapelint.inference import Analysis, Fault, Step
 from shapelint.inference.scenario import Scenario
 from shapelint.inference.trial import Trial

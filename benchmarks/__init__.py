@@ -1,0 +1,1 @@
+"""Times whole processes of shapelint and its peers. Run `python -m benchmarks`."""

@@ -1,0 +1,52 @@
+"""What is timed: shapelint's command, and each peer's few lines of Python."""
+
+import sys
+import sysconfig
+from pathlib import Path
+from typing import NamedTuple
+
+SHAPELINT = str(Path(sysconfig.get_path("scripts"), "shapelint"))
+
+# It prints how long the work took once the imports were done.
+_SCRIPT = """import sys, time
+{imports}
+path, start = sys.argv[1], time.perf_counter()
+{work}
+print(time.perf_counter() - start)
+"""
+
+
+class Tool(NamedTuple):
+    name: str
+    imports: str
+    work: str
+
+    def command(self, path, python=sys.executable):
+        return [python, "-c", _SCRIPT.format(imports=self.imports, work=self.work), str(path)]
+
+
+_LOAD = "onnx.load(path, load_external_data=False)"
+LIBRARY = Tool(
+    "shapelint",
+    "import shapelint.api, shapelint.loaders.onnx, shapelint.loaders.keras.text\n"
+    "import shapelint.inference.ops.layers\nshapelint.lint.plugins.load_plugins()",
+    "shapelint.check(path)",
+)
+ONNX = Tool(
+    "onnx, strict",
+    "import onnx",
+    f"onnx.shape_inference.infer_shapes({_LOAD}, strict_mode=True, data_prop=True)",
+)
+SYMBOLIC = [
+    Tool(
+        "onnxruntime, symbolic",
+        "import onnx\nfrom onnxruntime.tools.symbolic_shape_infer import SymbolicShapeInference",
+        f"SymbolicShapeInference.infer_shapes({_LOAD}, auto_merge=True)",
+    ),
+    Tool(
+        "onnx-shape-inference",
+        "import onnx_ir, onnx_shape_inference",
+        "onnx_shape_inference.infer_symbolic_shapes(onnx_ir.load(path))",
+    ),
+]
+KERAS = Tool("Keras", "import keras", "keras.models.model_from_json(open(path).read())")
