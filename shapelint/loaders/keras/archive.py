@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import os
 import struct
 import zipfile
 import zlib
@@ -41,7 +42,14 @@ def read_archive(path: Path) -> Graph:
                 raise LoadError(f"the archive's {_CONFIG} is larger than {limit} MiB, the limit")
             model = unwrap(parse_json(config))
             kernels = _read_kernels(model, archive, file)
-    except (zipfile.BadZipFile, zlib.error, struct.error, EOFError, ValueError) as error:
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        struct.error,
+        EOFError,
+        OverflowError,
+        ValueError,
+    ) as error:
         raise LoadError("the archive is damaged or cut off, or no .keras file at all") from error
     except RuntimeError as error:
         raise LoadError(
@@ -88,6 +96,11 @@ class _Guarded(io.FileIO):
         if size is not None and size > _MAX_DIRECTORY_BYTES:
             raise LoadError(_TOO_MANY)
         return super().read(size)
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET, /) -> int:
+        if whence == io.SEEK_SET and not 0 <= offset <= os.fstat(self.fileno()).st_size:
+            raise zipfile.BadZipFile
+        return super().seek(offset, whence)
 
 
 class _Region(io.RawIOBase):

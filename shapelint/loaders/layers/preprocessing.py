@@ -151,7 +151,7 @@ def stft_spectrogram(call: Call) -> Tensors:
 
 
 def _vocabulary_size(call: Call) -> int | None:
-    """As stated, or else the listed tokens and the slots for unknown ones, unless the list has those."""
+    """As stated, or else counted from a list of tokens that leaves out the reserved ones."""
     if call.get(PADS_TO_MAX):
         return call.get(MAX_TOKENS)
     tokens, reserved = call.get(VOCABULARY), call.get(UNKNOWN_SLOTS, 1)

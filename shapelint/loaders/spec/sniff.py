@@ -51,7 +51,8 @@ def looks_like_spec(data: bytes) -> bool:
     is_listed = bool(re.match(_ENTRIES, layers))
     is_typed = bool(re.search(_LAYER_TYPE, layers))
     if has_shape:
-        return is_typed or (len(strangers) <= 1 and (is_listed or "framework" in values))
+        is_alone = "framework" in values and not strangers
+        return is_typed or is_alone or (is_listed and len(strangers) <= 1)
     if has_framework:
         return is_typed or (is_listed and not strangers)
     has_spec_key = not values.keys().isdisjoint(("framework", "input", "inputs"))
@@ -74,5 +75,10 @@ def _top_level(text: str) -> dict[str, str]:
     ends = [*(match.start() for match in matches[1:]), len(text)]
     for match, end in zip(matches, ends, strict=False):
         value = text[match.end() : min(end, match.end() + _VALUE_GLANCE)]
-        values.setdefault(match[1].lower(), re.sub(r"[ \t]+", " ", value.strip()))
-    return values
+        values.setdefault(match[1].lower(), value)
+    return {key: _tidied(value) if key in _OWN_KEYS else "" for key, value in values.items()}
+
+
+def _tidied(value: str) -> str:
+    """Without runs of white space, over which the patterns above would backtrack."""
+    return "\n".join(" ".join(words) for line in value.split("\n") if (words := line.split()))
