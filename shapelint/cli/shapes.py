@@ -6,6 +6,7 @@ import click
 
 from shapelint.gate.wishes import Wishes
 
+from .checked import check_model
 from .model import finish, open_model
 from .options import format_option, size_options
 from .terminal import echo, ink
@@ -15,18 +16,20 @@ from .terminal import echo, ink
 @click.argument("file")
 @size_options
 @format_option()
-def command(file: str, wishes: Wishes, output_format: str) -> int:
-    """Show the output shape and the padding of every layer."""
-    from shapelint.inference import analyze
-
-    with open_model(file, wishes) as (graph, request):
-        analysis = analyze(graph, request)
+@click.option("--all", "shows_all", is_flag=True, help="Show an exporter's shape arithmetic too.")
+def command(file: str, wishes: Wishes, output_format: str, shows_all: bool) -> int:
+    """Show every layer's output shape, padding, parameters and receptive field."""
     if output_format == "json":
+        from shapelint.inference import analyze
         from shapelint.reporters import shapes_json
 
+        with open_model(file, wishes) as (graph, request):
+            analysis = analyze(graph, request)
         echo(shapes_json.render(analysis))
-    else:
-        from shapelint.reporters import shapes_text
+        return finish()
 
-        echo(shapes_text.render(analysis, ink()))
-    return finish()
+    from shapelint.reporters import shapes_text
+
+    analysis, findings, status = check_model(file, wishes)
+    echo(shapes_text.render(analysis, findings, ink(), shows_all))
+    return finish(status)

@@ -1,20 +1,77 @@
-"""Every layer's shape as a table."""
+"""The summary table: every layer's shape, pads, parameters and receptive field."""
 
 from __future__ import annotations
 
-from shapelint.inference import Analysis, write_shape, write_size
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
-from .shapes_json import visible_steps
-from .style import Ink, columns
+from shapelint.inference import Analysis, write_shape
+from shapelint.lint.finding import Finding, Severity
+
+from .layers import Layer, findings_by_node, layers_of, write_count, write_parameters
+from .style import SEVERITY_COLOURS, Ink, columns, plural
+
+_HEADER = ("layer", "type", "output", "pads", "params", "field", "stride")
+_NUMBERS = range(4, 7)  # the columns that are aligned to the right
+_MARKS = {Severity.ERROR: "E", Severity.WARNING: "W", Severity.NOTE: "n"}
+_WIDEST_CELL = 64
 
 
-def render(analysis: Analysis, ink: Ink) -> str:
-    rows = [("layer", "type", "output", "padding")]
-    rows += [(name, "input", write_shape(shape), "") for name, shape in analysis.inputs.items()]
-    for step, slides in visible_steps(analysis):
-        shapes = ", ".join(write_shape(tensor.shape) for tensor in step.outputs)
-        placements = slides.placements if slides else ()
-        pads = " ".join(f"({write_size(p.before)}, {write_size(p.after)})" for p in placements)
-        rows.append((step.name, step.node.type, shapes, pads))
-    header, *body = columns(rows)
-    return "\n".join([ink(header, "bold"), *body])
+def render(analysis: Analysis, findings: Sequence[Finding], ink: Ink, shows_all: bool) -> str:
+    layers = layers_of(analysis, findings)
+    shown = [each for each in layers if shows_all or not each.is_plumbing]
+    at = findings_by_node(findings)
+    rows: list[Sequence[str]] = [_HEADER]
+    rows += [(n, "input", write_shape(s), "", "", "", "") for n, s in analysis.inputs.items()]
+    rows += map(_cells, shown)
+    marks = [*(at.get(name, []) for name in analysis.inputs), *(each.findings for each in shown)]
+    header, *body = columns(_tidied(rows), _WIDEST_CELL)
+    margin = "  " if findings else ""
+    width = len(header)
+    lines = [margin + ink(header, "bold")]
+    for line, found in zip(body, marks, strict=True):
+        lines.append(_marked(line.ljust(width), found, ink) if found else margin + line)
+    errors = [each for each in findings if each.severity is Severity.ERROR]
+    lines += ["", *(f"{_label(f, ink)}: {ink(f.message)}" for f in errors)]
+    return "\n".join([*lines, "; ".join(_totals(analysis, layers, len(shown), findings))])
+
+
+def _cells(layer: Layer) -> Sequence[str]:
+    step, count = layer.step, write_count(layer.parameters) if layer.parameters != 0 else ""
+    field = layer.field_size, layer.total_stride
+    return step.name, step.node.type, layer.shapes, layer.pads, count, *field
+
+
+def _tidied(rows: list[Sequence[str]]) -> list[Sequence[str]]:
+    """Without the columns that are empty, and with numbers aligned to the right."""
+    kept = []
+    for index, column in enumerate(zip(*rows, strict=True)):
+        width = max(map(len, column)) if index in _NUMBERS else 0
+        if any(column[1:]):
+            kept.append([cell.rjust(min(width, _WIDEST_CELL)) for cell in column])
+    return list(zip(*kept, strict=True)) or [_HEADER]
+
+
+def _marked(line: str, findings: list[Finding], ink: Ink) -> str:
+    worst = min((each.severity for each in findings), key=list(Severity).index)
+    rules = ", ".join(ink(each.rule, SEVERITY_COLOURS[each.severity]) for each in findings)
+    return f"{ink(_MARKS[worst], SEVERITY_COLOURS[worst], 'bold')} {line}  {rules}"
+
+
+def _label(finding: Finding, ink: Ink) -> str:
+    return ink(f"{finding.severity}[{finding.rule}]", SEVERITY_COLOURS[finding.severity], "bold")
+
+
+def _totals(
+    analysis: Analysis, layers: list[Layer], shown: int, findings: Sequence[Finding]
+) -> Iterator[str]:
+    yield f"{plural(shown, 'layer')}, {write_parameters(layers)}"
+    if folded := len(layers) - shown:
+        yield f"{plural(folded, 'node')} of shape arithmetic and constants folded (--all shows them)"
+    known, total = analysis.coverage
+    if known < total:
+        yield f"{plural(total - known, 'shape')} not known"
+    counts = Counter(each.severity for each in findings)
+    if counts:
+        found = ", ".join(plural(counts[each], each) for each in Severity if counts[each])
+        yield f"{found} (`shapelint check` explains them)"

@@ -1,0 +1,68 @@
+"""`shapelint report`."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+import click
+
+from shapelint.errors import UsageError, explain_os_error
+from shapelint.gate.wishes import Wishes
+
+from .checked import check_model
+from .model import finish
+from .options import size_options
+from .terminal import echo, ink
+
+
+@click.command("report")
+@click.argument("file")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="PAGE",
+    help="Where to write it, or - for standard output.  [default: the model's name, as .html]",
+)
+@size_options
+def command(file: str, output: Path | None, wishes: Wishes) -> int:
+    """Draw the graph, with its findings in place, as one HTML page.
+
+    It replaces an earlier report, and never any other file.
+    """
+    from shapelint.reporters.html import page
+
+    analysis, findings, status = check_model(file, wishes)
+    text = page.render(file, analysis, findings)
+    output = output or Path(f"{Path(file).stem}.html")
+    if str(output) == "-":
+        echo(text)
+        return finish(status)
+    try:
+        _refuse_other_files(output, page.OPENING.encode())
+        _replace(output.resolve(), text.encode())
+    except OSError as error:
+        raise UsageError(f"{output}: {explain_os_error(error)}") from error
+    echo(ink()(f"wrote {output}"))
+    return finish(status)
+
+
+def _refuse_other_files(path: Path, opening: bytes) -> None:
+    if not path.exists():
+        return
+    if path.is_file():
+        with path.open("rb") as stream:
+            if stream.read(len(opening)) in (b"", opening):
+                return
+    raise UsageError(f"{path}: not a shapelint report, so it was not overwritten")
+
+
+def _replace(path: Path, content: bytes) -> None:
+    """Whole or not at all."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Where a port or a conversion departs from its original. See docs/diff.md."""

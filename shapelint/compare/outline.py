@@ -1,0 +1,270 @@
+"""A model cut down to its landmarks, in a form that is the same whichever format it came in."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from shapelint.graph import Window, WindowKind
+from shapelint.inference import Analysis, Basis, Shape, Step
+from shapelint.inference.facts import Joins, PoolsAll, Projects, Slides
+from shapelint.symbolic import Size
+
+from .difference import Spot
+from .landmarks import Family, Flow, Landmark
+from .layout import channel_axis_of
+from .passage import is_crop, is_opaque, makes_negatives, passed
+from .roles import BATCH, CHANNELS, SPACE, Roles, extent, map_roles
+from .sweep import Sweep
+
+_FAMILIES = {
+    WindowKind.CONV: Family.LINEAR,
+    WindowKind.TRANSPOSED: Family.TRANSPOSED,
+    WindowKind.MAX_POOL: Family.MAX_POOL,
+    WindowKind.AVERAGE_POOL: Family.AVERAGE_POOL,
+}
+_JOINS = (Family.MERGE, Family.CONCAT)
+
+
+class Outline:
+    """The landmarks that lead to an output, in running order."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis = analysis
+        self.landmarks = _tidied(_Tracer(analysis).trace())
+        self.batch: Size = next((shape[0] for shape in analysis.inputs.values() if shape), 1)
+
+    def extent(self, flow: Flow | None) -> Shape | None:
+        """The sizes of one sample of `flow`, channels first where we know which they are."""
+        if flow is None or flow.shape is None:
+            return None
+        return extent(flow.shape, flow.roles, self.batch)
+
+
+class _Tracer:
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+        self._flows: dict[str, Flow] = {}
+        self._landmarks: list[Landmark] = []
+
+    def trace(self) -> list[Landmark]:
+        analysis = self._analysis
+        for each in analysis.graph.inputs:
+            shape, axis = analysis.inputs[each.name], channel_axis_of(analysis, each.name)
+            roles = map_roles(len(shape), axis) if shape and axis else None
+            entry = Landmark(Family.INPUT, Spot(each.name, each.line), None, [])
+            self._keep(each.name, self._add(entry, shape, roles))
+        for step in analysis.steps:
+            if feeds := self._feeds(step):
+                self._follow(step, feeds)
+        for name in analysis.graph.outputs:
+            if name in self._flows and not analysis.consumers(name):
+                producer = analysis.producer(name)
+                spot = Spot.of(producer) if producer else Spot(name)
+                self._landmarks.append(Landmark(Family.OUTPUT, spot, None, [self._flows[name]]))
+        return self._landmarks
+
+    def _feeds(self, step: Step) -> list[Flow]:
+        node = step.node
+        names = node.inputs + node.captures
+        if node.op == "If":
+            names = tuple(name for branch in node.subgraphs() for name in branch.outputs)
+        return [self._flows[name] for name in names if name in self._flows]
+
+    def _follow(self, step: Step, feeds: list[Flow]) -> None:
+        made = self._landmark(step, feeds)
+        flow = made or _main_feed(feeds, step.shape)
+        if made is None and isinstance(step.fact, Joins):
+            self._note_rescaling(step, flow)
+        for name, tensor in zip(step.node.outputs, step.outputs, strict=True):
+            if name and tensor.basis is Basis.DATA:
+                is_done = made is not None and tensor.shape == made.shape
+                self._keep(name, flow if is_done else _trimmed(passed(flow, step, tensor.shape)))
+
+    def _keep(self, name: str, flow: Flow) -> None:
+        readers = self._analysis.consumers(name)
+        is_shared = sum(any(t.basis is Basis.DATA for t in each.outputs) for each in readers) > 1
+        self._flows[name] = flow._replace(is_private=False) if is_shared else flow
+
+    def _landmark(self, step: Step, feeds: list[Flow]) -> Flow | None:
+        """The flow out of `step`, if it is a landmark."""
+        fact = step.fact
+        feed = self._flows.get(step.node.inputs[0]) if step.node.inputs else None
+        if feed and feed.shape is not None and step.shape is not None:
+            if isinstance(fact, Slides):
+                return self._window(step, feed, fact)
+            if isinstance(fact, PoolsAll):
+                return self._adaptive_pool(step, feed, fact)
+            if isinstance(fact, Projects):
+                return self._dense(step, feed, fact)
+        distinct = _distinct(feeds)
+        return self._join(step, distinct) if len(distinct) > 1 else None
+
+    def _add(self, landmark: Landmark, shape: Shape | None, roles: Roles | None) -> Flow:
+        step = landmark.step
+        sign = makes_negatives(step, landmark.feeds[0].is_negative) if step else True
+        landmark.result = Flow(landmark, shape, roles, is_negative=sign)
+        self._landmarks.append(landmark)
+        return landmark.result
+
+    def _window(self, step: Step, feed: Flow, slides: Slides) -> Flow | None:
+        assert step.shape is not None
+        window, axis = slides.window, slides.channel_axis
+        feed, sweep = _read_by(feed, slides)
+        if window.is_pool and sweep.is_pointwise:
+            return None
+        family, roles = _FAMILIES[window.kind], map_roles(len(step.shape), axis)
+        landmark = Landmark(family, Spot.of(step), step, [feed], sweep, sweep.covers_all)
+        landmark.groups = slides.groups
+        landmark.channels = None if window.is_pool else step.shape[axis]
+        multiplier = step.node.attributes.get("multiplier")
+        if not (isinstance(multiplier, int) and "out_channels" in step.node.attributes):
+            return self._add(landmark, step.shape, roles)
+        # A separable convolution is a depthwise and a pointwise one in every other format.
+        landmark.channels = slides.groups * multiplier
+        spread = (*step.shape[:axis], landmark.channels, *step.shape[axis + 1 :])
+        mixer = Landmark(family, Spot.of(step), step, [self._add(landmark, spread, roles)])
+        mixer.sweep = Sweep.of(_slides_over(spread, slides.axes, window.kind, (1,) * window.rank))
+        mixer.channels = step.shape[axis]
+        return self._add(mixer, step.shape, roles)
+
+    def _adaptive_pool(self, step: Step, feed: Flow, fact: PoolsAll) -> Flow | None:
+        before, after = feed.shape, step.shape
+        assert before is not None and after is not None
+        if before == after:
+            return None
+        landmark = Landmark(_FAMILIES[fact.kind], Spot.of(step), step, [feed])
+        if len(after) < len(before):
+            landmark.is_global = True
+            return self._add(landmark, after, map_roles(len(after), len(after) - 1))
+        landmark.is_global = all(after[axis] == 1 for axis in fact.axes)
+        kernel = tuple(before[axis] // after[axis] for axis in fact.axes)
+        whole = tuple(size for size in kernel if isinstance(size, int))
+        if whole == kernel and all(before[axis] % after[axis] == 0 for axis in fact.axes):
+            landmark.sweep = Sweep.of(_slides_over(before, fact.axes, fact.kind, whole))
+        channel_axis = max(set(range(len(after))) - set(fact.axes))
+        return self._add(landmark, after, map_roles(len(after), channel_axis))
+
+    def _dense(self, step: Step, feed: Flow, fact: Projects) -> Flow:
+        assert step.shape is not None
+        landmark = Landmark(Family.LINEAR, Spot.of(step), step, [feed])
+        landmark.fan_in, landmark.channels = fact
+        roles: Roles | None = None
+        if len(step.shape) == 2:
+            roles = (BATCH, CHANNELS) if feed.roles is None else (feed.roles[0], CHANNELS)
+        elif feed.roles and len(feed.roles) == len(step.shape):
+            roles = (*(role.replace(CHANNELS, SPACE) for role in feed.roles[:-1]), CHANNELS)
+        return self._add(landmark, step.shape, roles)
+
+    def _join(self, step: Step, feeds: list[Flow]) -> Flow:
+        is_concat = isinstance(step.fact, Joins) and step.fact.axis is not None
+        landmark = Landmark(_JOINS[is_concat], Spot.of(step), step, feeds)
+        landmark.is_opaque = is_opaque(step)
+        main = _main_feed(feeds, step.shape)
+        keeps_axes = step.shape and main.shape and len(step.shape) == len(main.shape)
+        roles = main.roles if keeps_axes and (is_concat or step.shape == main.shape) else None
+        signs = {feed.is_negative for feed in feeds}
+        landmark.result = self._add(landmark, step.shape, roles)._replace(
+            is_negative=True in signs or (None if None in signs or not is_concat else False),
+            opaque=step if landmark.is_opaque else None,
+        )
+        return landmark.result
+
+    def _note_rescaling(self, step: Step, flow: Flow) -> None:
+        """Dividing by the pool of a padded map of ones takes the padding out of an average."""
+        pool = flow.source
+        if pool.family is not Family.AVERAGE_POOL or pool.sweep is None or flow.shape is None:
+            return
+        cells = [span.output for span in pool.sweep.spans()]
+        maps = [t.shape for t in step.inputs if t and t.basis is not Basis.DATA and t.shape]
+        if step.node.op in ("Div", "Mul") and any(set(cells) <= set(shape) for shape in maps):
+            pool.sweep = pool.sweep._replace(is_rescaled=True)
+
+
+def _slides_over(
+    shape: Shape, axes: tuple[int, ...], kind: WindowKind, kernel: tuple[int, ...]
+) -> Slides:
+    """Windows that tile these axes."""
+    window = Window(kind, kernel, kernel, (1,) * len(axes))
+    placements = tuple(window.place(index, shape[axis]) for index, axis in enumerate(axes))
+    return Slides(window, placements, axes, max(set(range(len(shape))) - set(axes)))
+
+
+def _read_by(feed: Flow, slides: Slides) -> tuple[Flow, Sweep]:
+    """A window's input without the border that belongs to the window, and its sweep with it."""
+    assert feed.shape is not None
+    shape, border, relayout = feed.shape, feed.border, feed.relayout
+    if relayout and not relayout.is_flatten and feed.roles:
+        letters = [role for role, size in zip(feed.roles[1:], shape[1:], strict=True) if size != 1]
+        own = feed.roles[slides.channel_axis]
+        order = {min(letters): "first", max(letters): "last"}.get(own) if letters else None
+        relayout = relayout._replace(channels=order) if order else None
+    feed = feed._replace(roles=map_roles(len(shape), slides.channel_axis), relayout=relayout)
+    if border is None:
+        return feed, Sweep.of(slides)
+    pads = border.fact.pads
+    is_spatial = all(pair == (0, 0) or axis in slides.axes for axis, pair in enumerate(pads))
+    if not is_spatial or slides.window.kind is WindowKind.TRANSPOSED:
+        return feed._replace(resizer=border.step, border=None), Sweep.of(slides)
+    bare = tuple(size - first - last for size, (first, last) in zip(shape, pads, strict=True))
+    return feed._replace(shape=bare), Sweep.of(slides, border.fact)
+
+
+def _trimmed(flow: Flow) -> Flow:
+    """Fold a crop into the window before it, if nothing else reads what is cropped."""
+    source, border = flow.source, flow.border
+    if not (border and source.sweep and flow.roles and flow.is_private and is_crop(border.fact)):
+        return flow
+    crops = list(zip(flow.roles, border.fact.pads, strict=True))
+    spatial = [pair for role, pair in crops if role == SPACE]
+    if len(spatial) != len(source.sweep.trim) or any(r != SPACE and any(p) for r, p in crops):
+        return flow
+    pairs = zip(source.sweep.trim, spatial, strict=True)
+    source.sweep = source.sweep._replace(trim=tuple((a - c, b - d) for (a, b), (c, d) in pairs))
+    source.result = flow._replace(border=None)
+    return source.result
+
+
+def _main_feed(feeds: list[Flow], shape: Shape | None) -> Flow:
+    """The operand that the result takes after: of its shape, and not a statistic of another."""
+    return max(feeds, key=lambda feed: (feed.shape == shape, not feed.source.is_global))
+
+
+def _distinct(feeds: list[Flow]) -> list[Flow]:
+    """One feed per source. A map's own mean, as a written-out normalization uses, is no source."""
+    by_source = {feed.source: feed for feed in feeds}
+    return [
+        feed
+        for source, feed in by_source.items()
+        if not (source.is_global and source.channels is None and source.sources[0] in by_source)
+        or feed.shape == by_source[source.sources[0]].shape
+    ]
+
+
+def _tidied(landmarks: list[Landmark]) -> list[Landmark]:
+    """Drop what reaches no output, make one join of a nest of them, and link each to its readers."""
+    alive = _reaching_outputs(landmarks)
+    reader_count = Counter(source for each in alive for source in each.sources)
+    for join in alive:
+        if join.family in _JOINS:
+            feeds = [inner for feed in join.feeds for inner in _opened(join, feed, reader_count)]
+            join.feeds = list({feed.source: feed for feed in feeds}.values())
+    alive = _reaching_outputs(alive)
+    for landmark in alive:
+        for source in landmark.sources:
+            source.readers.append(landmark)
+    return alive
+
+
+def _opened(join: Landmark, feed: Flow, reader_count: Counter[Landmark]) -> list[Flow]:
+    inner = feed.source
+    is_direct = inner.result is not None and feed.shape == inner.result.shape and not feed.opaque
+    is_nested = inner.family is join.family and reader_count[inner] == 1 and is_direct
+    return inner.feeds if is_nested else [feed]
+
+
+def _reaching_outputs(landmarks: list[Landmark]) -> list[Landmark]:
+    reached = {each for each in landmarks if not each.is_layer}
+    for landmark in reversed(landmarks):
+        if landmark in reached:
+            reached.update(landmark.sources)
+    return [each for each in landmarks if each in reached]

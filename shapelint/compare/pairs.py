@@ -1,0 +1,248 @@
+"""Comparing two landmarks that are counterparts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from shapelint.inference import Analysis, Shape, Step, write_shape
+from shapelint.inference.facts import Permutes
+from shapelint.lint.phrases import write_pads
+from shapelint.lint.strip import Strip
+from shapelint.symbolic import Condition, Size, product
+
+from .difference import Caveat, Difference, Kind, Spot
+from .edits import window_edit, word_for
+from .landmarks import Family, Flow, Landmark
+from .occasions import Occasion, Occasions
+from .outline import Outline
+from .roles import SPACE
+from .sweep import Span
+from .windows import Mismatch, differs, mismatch
+from .wording import described, subject, when, window_message
+
+
+class Judge:
+    """Takes the pairs in running order, so that a change of size is told once, where it starts."""
+
+    def __init__(
+        self, a: Outline, b: Outline, partner: dict[Landmark, Landmark], occasions: Occasions
+    ) -> None:
+        self._a, self._b, self._partner, self._occasions = a, b, partner, occasions
+        self._resized: set[Landmark] = set()  # of A: its output's size is not its counterpart's
+
+    def compare(self, a: Landmark) -> Iterator[Difference | Caveat]:
+        b = self._partner[a]
+        by_source = {feed.source: feed for feed in b.feeds}
+        feeds = [
+            (f, by_source[s]) for f in a.feeds if (s := self._partner.get(f.source)) in by_source
+        ]
+        sound = [pair for pair in feeds if pair[0].source not in self._resized]
+        arrivals = [found for pair in sound if (found := self._arrival(a, b, *pair))]
+        is_fed_alike = not arrivals and len(sound) == len(a.feeds) == len(b.feeds)
+        yield from arrivals
+        for pair in feeds:
+            yield from self._order(a, b, *pair)
+        yield from self._operand_order(a, b)
+        own = list(self._own(a, b, is_fed_alike))
+        yield from own
+        if occasion := self._size_gap(a.result, b.result):
+            self._resized.add(a)
+            if is_fed_alike and not any(isinstance(each, Difference) for each in own):
+                yield self._size_difference(a.spot, b.spot, a.result, b.result, occasion)
+
+    def _own(self, a: Landmark, b: Landmark, is_fed_alike: bool) -> Iterator[Difference | Caveat]:
+        if found := self._geometry(a, b):
+            yield found
+        if not isinstance(found, Difference) and (weights := _weights(a, b, is_fed_alike)):
+            yield weights
+
+    def _geometry(self, a: Landmark, b: Landmark) -> Difference | Caveat | None:
+        is_whole = [each.is_global or each.is_dense for each in (a, b)]
+        if all(is_whole) or (a.is_pointwise and b.is_pointwise):
+            return None
+        if a.sweep and b.sweep:
+            return self._windows(a, b)
+        if not (a.sweep or b.sweep or any(is_whole)):
+            return None
+        mine, theirs = subject(a.name, b.name)
+        kind = Kind.STRUCTURE if a.family is Family.LINEAR else Kind.WINDOW
+        message = f"{mine} is {described(a)}, but {theirs} is {described(b)}"
+        return Difference(kind, a.spot, b.spot, message, f"make {b.name} {described(a)}")
+
+    def _windows(self, a: Landmark, b: Landmark) -> Difference | Caveat | None:
+        assert a.sweep and b.sweep
+        # Activations are taken to agree, so what either model shows of the sign holds for both.
+        signs = {a.feeds[0].is_negative, b.feeds[0].is_negative}
+        is_max = a.family is Family.MAX_POOL
+        zeros_matter = not is_max or (False not in signs and True in signs)
+        if found := mismatch(a.sweep, b.sweep, self._occasions, zeros_matter):
+            edit = window_edit(a, b, found, self._occasions)
+            message = window_message(a, b, found)
+            return Difference(found.kind, a.spot, b.spot, message, edit, _strips(a, found))
+        if is_max and signs == {None} and mismatch(a.sweep, b.sweep, self._occasions, True):
+            return Caveat(
+                f"{a.name} is padded with zeros in only one model, "
+                "which is the same as long as its input is never negative"
+            )
+        return None
+
+    def _arrival(self, a: Landmark, b: Landmark, ours: Flow, others: Flow) -> Difference | None:
+        """A size or an offset that changed between two landmarks: a resize, a crop, a pad."""
+        borders = [None if each.sweep else flow.border for each, flow in ((a, ours), (b, others))]
+        steps = [x.step if x else f.resizer for x, f in zip(borders, (ours, others), strict=True)]
+        spots = [Spot.of(s) if s else each.spot for s, each in zip(steps, (a, b), strict=True)]
+        if occasion := self._size_gap(ours, others):
+            found = self._size_difference(spots[0], spots[1], ours, others, occasion)
+            return found if all(steps) else _one_sided(found, steps[0], steps[1], b)
+        pads = [_spatial_pads(flow) for flow in (ours, others)]
+        if not (all(borders) and all(pads)) or len(pads[0]) != len(pads[1]):
+            return None
+        if not self._occasions.of(differs(x[0], y[0]) for x, y in zip(*pads, strict=True)):
+            return None
+        mine, theirs = subject(spots[0].name, spots[1].name)
+        wanted, actual = map(write_pads, pads)
+        message = f"{mine} pads or crops by {wanted}, but {theirs} by {actual}"
+        edit = f"make {spots[1].name} use {wanted}"
+        return Difference(Kind.PADDING, spots[0], spots[1], message, edit)
+
+    def _size_gap(self, ours: Flow | None, others: Flow | None) -> Occasion | None:
+        mine, theirs = self._a.extent(ours), self._b.extent(others)
+        if mine is None or theirs is None or mine == theirs:
+            return None
+        is_ordered = all(flow and _is_plain_map(flow) for flow in (ours, others))
+        return self._occasions.of(_gaps(mine, theirs, is_ordered))
+
+    def _size_difference(
+        self, a: Spot, b: Spot, ours: Flow | None, others: Flow | None, occasion: Occasion
+    ) -> Difference:
+        extents = self._a.extent(ours) or (), self._b.extent(others) or ()
+        wanted, actual = (write_shape(list(map(occasion.at, each))) for each in extents)
+        mine, theirs = subject(a.name, b.name)
+        is_input = ours is not None and ours.source.spot is a and not ours.source.is_layer
+        verb = "is" if is_input else "gives"
+        message = (
+            f"{when(occasion, extents[0])}{mine} {verb} {wanted}, but {theirs} {verb} {actual}"
+        )
+        edit = f"make {b.name} {'take' if is_input else 'give'} {wanted} per sample"
+        advice = f"{edit}, or compare both at one size with --input" if is_input else edit
+        return Difference(Kind.SHAPE, a, b, message, advice)
+
+    def _order(self, a: Landmark, b: Landmark, ours: Flow, others: Flow) -> Iterator[Difference]:
+        mine, theirs = ours.relayout, others.relayout
+        if not (mine and theirs and mine.channels and theirs.channels):
+            return
+        if mine.channels == theirs.channels or mine.is_flatten != theirs.is_flatten:
+            return
+        dense = [each if mine.is_flatten else f.source for each, f in ((a, ours), (b, others))]
+        analyses = self._a.analysis, self._b.analysis
+        if any(map(_permutes_weights, analyses, (each.step for each in dense))):
+            return
+        first, second = subject(mine.step.name, theirs.step.name)
+        verb, place = ("flattens", "before") if mine.is_flatten else ("unflattens", "after")
+        message = (
+            f"{first} {verb} with channels {mine.channels}, but {second} with channels "
+            f"{theirs.channels}, so copied dense weights meet the features in another order"
+        )
+        edit = _permutation_edit(theirs.step, mine.channels, place)
+        if dense[1].family is Family.LINEAR:
+            edit += f"; or reorder the weights of {dense[1].name} to match, unless a converter has"
+        yield Difference(
+            Kind.FLATTEN_ORDER, Spot.of(mine.step), Spot.of(theirs.step), message, edit
+        )
+
+    def _operand_order(self, a: Landmark, b: Landmark) -> Iterator[Caveat]:
+        expected = [self._partner.get(each) for each in a.sources]
+        if a.family is Family.CONCAT and expected != b.sources and set(expected) == set(b.sources):
+            yield Caveat(
+                f"{b.name} in B concatenates its branches in another order than {a.name} in A, "
+                "so the weights after it have to be reordered too"
+            )
+
+
+def _is_plain_map(flow: Flow) -> bool:
+    return flow.roles is not None and all(role in ("N", "C", SPACE) for role in flow.roles)
+
+
+def _gaps(mine: Shape, theirs: Shape, is_ordered: bool) -> list[Condition]:
+    """Axis by axis where we know which is which, and else by the number of cells."""
+    if is_ordered and len(mine) == len(theirs):
+        return list(map(differs, mine, theirs))
+    return [differs(product(mine), product(theirs))]
+
+
+def _one_sided(
+    found: Difference, ours: Step | None, others: Step | None, b: Landmark
+) -> Difference:
+    if others:
+        message = f"{found.message}: nothing in A resizes it there"
+        return found._replace(message=message.replace(" in A gives", " in A gets", 1))
+    if not ours:
+        return found
+    head, _, tail = found.message.rpartition(" gives ")
+    edit = f"add a counterpart of {ours.name} ({ours.node.type}) before {b.name}"
+    return found._replace(message=f"{head} gets {tail}", help=edit)
+
+
+def _spatial_pads(flow: Flow) -> list[tuple[Size, Size]]:
+    pads = flow.border.fact.pads if flow.border else ()
+    return [pair for pair, role in zip(pads, flow.roles or (), strict=False) if role == SPACE]
+
+
+def _weights(a: Landmark, b: Landmark, is_fed_alike: bool) -> Difference | None:
+    """Sizes of the weights that differ, other than those that follow from the input's."""
+    if a.channels is None or b.step is None:
+        return None
+    is_depthwise = a.groups > 1 and b.groups > 1
+    if is_depthwise and not is_fed_alike:
+        return None
+    unit = "features" if b.is_dense else "channels"
+    checks = [(f"out_{unit}", f"makes {{}} {unit}", a.channels, b.channels)]
+    checks.append(("groups", "has {} groups", a.groups, b.groups))
+    if is_fed_alike and a.is_dense and b.is_dense and a.fan_in and b.fan_in:
+        checks.append(("in_features", "takes {} features", a.fan_in, b.fan_in))
+    for setting, phrase, wanted, actual in checks:
+        if isinstance(wanted, int) and isinstance(actual, int) and wanted != actual:
+            mine, theirs = subject(a.name, b.name)
+            message = f"{mine} {phrase.format(wanted)}, but {theirs} {phrase.format(actual)}"
+            edit = f"give {b.name} {word_for(b.step, setting)} {wanted}"
+            return Difference(Kind.SHAPE, a.spot, b.spot, message, edit)
+    return None
+
+
+def _permutes_weights(analysis: Analysis, dense: Step | None) -> bool:
+    """Whether the graph itself reorders a dense layer's weights as a map, as converters do."""
+    for name in dense.node.inputs[1:] if dense else ():
+        step = analysis.producer(name)
+        while step is not None and step.node.inputs and not step.violations:
+            if isinstance(step.fact, Permutes) and len(step.fact.order) > 2:
+                return True
+            step = analysis.producer(step.node.inputs[0])
+    return False
+
+
+def _permutation_edit(reshape: Step, channels: str, place: str) -> str:
+    is_flatten = place == "before"
+    rank = len((reshape.input_shape() if is_flatten else reshape.shape) or ())
+    to_last = (channels == "last") == is_flatten
+    order = (*range(2, rank), 1) if to_last else (rank - 1, *range(1, rank - 1))
+    call = {
+        "tensorflow": f"Permute({order})",
+        "onnx": f"a Transpose with perm={[0, *order]}",
+    }.get(reshape.node.origin.framework, f"x.permute{(0, *order)}")
+    edit = f"put {call} {place} {reshape.name}"
+    return edit if is_flatten else f"make {reshape.name} give channels {channels}, and {edit}"
+
+
+def _strips(a: Landmark, found: Mismatch) -> tuple[Strip, ...]:
+    """The first axis on which the windows read other cells."""
+    if a.family is Family.TRANSPOSED or found.kind is Kind.WINDOW or found.is_fill:
+        return ()
+    for pair in found.axes:
+        mine, theirs = (_strip(span, found.occasion) for span in pair)
+        if mine and theirs and (mine.before, mine.output) != (theirs.before, theirs.output):
+            return mine, theirs
+    return ()
+
+
+def _strip(span: Span, occasion: Occasion) -> Strip | None:
+    return Strip.at(span[:-1], occasion.point)

@@ -1,0 +1,151 @@
+"""What becomes of a flow in a step that is no landmark: an activation, a reshape, a pad."""
+
+from __future__ import annotations
+
+from shapelint.graph import LAYER, Framework
+from shapelint.inference import Shape, Step
+from shapelint.inference.facts import Pads, Permutes, Projects, Reshapes, Slides
+
+from .landmarks import Border, Family, Flow, Relayout
+from .roles import Roles, channel_order, numbered_roles, regrouped
+
+# One layer in some formats, and a handful of dense layers and joins in others.
+_COMPOSITES = ("attention", "bilinear", "einsum", "gru", "lstm", "recurrent", "rnn", "transformer")
+_NEVER_NEGATIVE = frozenset({"abs", "exp", "hardsigmoid", "relu", "relu6", "sigmoid", "softmax"})
+_KEEPS_SIGN = ("cast", "dropout", "identity", "lrn", "localresponsenorm", "quantizelinear")
+
+
+def is_opaque(step: Step) -> bool:
+    op = step.node.op.lower()
+    is_loop = bool(step.substeps) and op != "if"
+    is_code = op == "declared" or not step.is_supported
+    return is_loop or is_code or any(word in op for word in _COMPOSITES)
+
+
+def makes_negatives(step: Step, before: bool | None) -> bool | None:
+    """Whether a step's output can be negative, given whether its input can; None if unknown."""
+    node, fact = step.node, step.fact
+    name = node.type.lower().replace("_", "")
+    if name in _NEVER_NEGATIVE or (node.op == "Clip" and _lower_limit(step) >= 0):
+        return False
+    has_weights = isinstance(fact, Projects) or (
+        isinstance(fact, Slides) and not fact.window.is_pool
+    )
+    # The graph does not record which activation a Keras layer was given.
+    is_keras = node.domain == LAYER and node.origin.framework is Framework.TENSORFLOW
+    if name in ("activation", "clip") or (has_weights and is_keras) or not step.is_supported:
+        return None
+    if has_weights:
+        return True
+    moves_cells = isinstance(fact, Pads | Permutes | Reshapes | Slides)
+    return before if moves_cells or any(word in name for word in _KEEPS_SIGN) else True
+
+
+def _lower_limit(step: Step) -> float:
+    stated = step.inputs[1].values if len(step.inputs) > 1 and step.inputs[1] else None
+    limit = stated[0] if stated else step.node.attributes.get("min")
+    return limit if isinstance(limit, int | float) else -1
+
+
+def passed(flow: Flow, step: Step, shape: Shape | None) -> Flow:
+    """`flow` as it leaves `step` with this shape."""
+    before, fact = flow.shape, step.fact
+    result = flow._replace(shape=shape, is_negative=makes_negatives(step, flow.is_negative))
+    if is_opaque(step):
+        result = result._replace(opaque=step, is_private=False, relayout=None)
+    if before is None or shape is None:
+        return result._replace(roles=None, border=None, is_private=False)
+    if isinstance(fact, Permutes):
+        return _permuted(result, fact.order)
+    if pads := _pads_of(step, before, shape):
+        return _padded(result, step, pads)
+    if shape == before:
+        return result
+    result = result._replace(border=None, is_private=False)
+    if isinstance(fact, Reshapes) or _without_ones(shape) == _without_ones(before):
+        return _reshaped(result, step, flow, before, shape)
+    roles = flow.roles if len(shape) == len(before) else None
+    return result._replace(roles=roles, resizer=step, relayout=None)
+
+
+def _without_ones(shape: Shape) -> Shape:
+    return tuple(size for size in shape if size != 1)
+
+
+def _permuted(flow: Flow, order: tuple[int, ...]) -> Flow:
+    border = flow.border
+    if border:
+        pads = tuple(border.fact.pads[axis] for axis in order)
+        border = Border(border.step, border.fact._replace(pads=pads))
+    return flow._replace(roles=flow.roles and tuple(flow.roles[a] for a in order), border=border)
+
+
+def _pads_of(step: Step, before: Shape, after: Shape) -> Pads | None:
+    """The step as padding. A plain slice is a crop, which is negative padding."""
+    if isinstance(step.fact, Pads) and len(step.fact.pads) == len(before):
+        return step.fact
+    if step.node.op != "Slice" or len(before) != len(after):
+        return None
+    starts, axes, strides = (_slice_argument(step, *each) for each in _SLICE_ARGUMENTS)
+    if not starts or axes is None or strides is None or set(strides) - {1}:
+        return None
+    first = {a % len(before): n for a, n in zip(axes or range(len(starts)), starts, strict=False)}
+    heads = [n if (n := first.get(a, 0)) >= 0 else size + n for a, size in enumerate(before)]
+    triples = zip(heads, before, after, strict=True)
+    return Pads(tuple((-head, kept + head - size) for head, size, kept in triples))
+
+
+_SLICE_ARGUMENTS = (("starts", 1), ("axes", 3), ("steps", 4))
+
+
+def _slice_argument(step: Step, name: str, index: int) -> list[int] | None:
+    """Empty where it is left out, and None where it is not plain numbers."""
+    tensor = step.inputs[index] if index < len(step.inputs) else None
+    values = tensor.values if tensor else step.node.attributes.get(name, ())
+    if not isinstance(values, tuple) or not all(isinstance(each, int) for each in values):
+        return None
+    return list(values)
+
+
+def _padded(flow: Flow, step: Step, fact: Pads) -> Flow:
+    if all(pair == (0, 0) for pair in fact.pads):
+        return flow
+    if flow.border:
+        earlier = flow.border.fact
+        pairs = zip(earlier.pads, fact.pads, strict=True)
+        pads = tuple((a + c, b + d) for (a, b), (c, d) in pairs)
+        fact = (earlier if is_crop(fact) else fact)._replace(pads=pads)
+    return flow._replace(border=Border(step, fact))
+
+
+def is_crop(fact: Pads) -> bool:
+    return all(isinstance(amount, int) and amount <= 0 for pair in fact.pads for amount in pair)
+
+
+def _reshaped(result: Flow, step: Step, flow: Flow, before: Shape, after: Shape) -> Flow:
+    if flow.border:
+        result = _with_border_regrouped(result, flow.border, before, after)
+    is_vector = flow.source.is_dense or flow.source.family is Family.INPUT
+    if is_vector and len(before) == 2 and len(_without_ones(after[1:])) > 1:
+        relayout = Relayout(step, is_flatten=False)
+        return result._replace(roles=numbered_roles(len(after)), relayout=relayout)
+    roles = flow.roles and regrouped(flow.roles, before, after)
+    order = _mixed_order(roles)
+    if order and order != _mixed_order(flow.roles):
+        return result._replace(roles=roles, relayout=Relayout(step, order))
+    is_unflattened = flow.relayout is not None and not flow.relayout.is_flatten
+    keeps = roles is not None and (order is not None or is_unflattened)
+    return result._replace(roles=roles, relayout=flow.relayout if keeps else None)
+
+
+def _with_border_regrouped(flow: Flow, border: Border, before: Shape, after: Shape) -> Flow:
+    """Axes of 1 come and go around a converted 1-D convolution, and its pads outlive that."""
+    pads = [pair for pair, size in zip(border.fact.pads, before, strict=True) if size != 1]
+    if _without_ones(before) != _without_ones(after):
+        return flow._replace(resizer=border.step)
+    moved = tuple((0, 0) if size == 1 else pads.pop(0) for size in after)
+    return flow._replace(border=Border(border.step, border.fact._replace(pads=moved)))
+
+
+def _mixed_order(roles: Roles | None) -> str | None:
+    return next(filter(None, map(channel_order, roles or ())), None)

@@ -1,0 +1,105 @@
+"""Landmarks that have no counterpart, or whose counterpart is wired otherwise."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from shapelint.lint.phrases import listed
+
+from .difference import Difference, Kind
+from .landmarks import Landmark
+from .outline import Outline
+from .wording import described, subject
+
+Partners = dict[Landmark, Landmark]
+
+
+class Gap(NamedTuple):
+    """Connected layers of one model that the other lacks, and the paired ones around them."""
+
+    layers: list[Landmark]
+    before: list[Landmark]
+    after: list[Landmark]
+
+    def __str__(self) -> str:
+        first, *more = self.layers
+        rest = f" with {listed([each.name for each in more])}" if more else ""
+        return f"{first.name} ({described(first)}){rest}"
+
+
+def missing(a: Outline, b: Outline, partner: Partners) -> Iterator[tuple[Difference, Gap]]:
+    """One difference for each stretch without a counterpart, with where it lies."""
+    extra = [gap for gap in _gaps(b, partner) if not _is_hidden(gap, partner)]
+    by_start: dict[frozenset[Landmark], list[Gap]] = {}
+    for gap in extra:
+        by_start.setdefault(frozenset(partner[each] for each in gap.before), []).append(gap)
+    for gap in _gaps(a, partner):
+        if not _is_hidden(gap, partner):
+            rivals = by_start.get(frozenset(gap.before))
+            yield _replaced(gap, rivals.pop(0)) if rivals else _lacking(gap, partner), gap
+    for gap in (gap for gaps in by_start.values() for gap in gaps):
+        names = listed([each.name for each in gap.layers])
+        message = f"B has {gap}, and A has no counterpart"
+        yield Difference(Kind.STRUCTURE, None, gap.layers[0].spot, message, f"remove {names}"), gap
+
+
+def rewired(a: Landmark, partner: Partners) -> Difference | None:
+    """A pair that reads from other layers. A source without a counterpart is told as a gap."""
+    b = partner[a]
+    if not all(each in partner for each in a.sources + b.sources):
+        return None
+    expected = [partner[each] for each in a.sources]
+    if set(expected) == set(b.sources) or any(f.opaque for f in a.feeds + b.feeds):
+        return None
+    mine, theirs = subject(a.name, b.name)
+    message = f"{mine} reads {_names(a.sources)}, but {theirs} reads {_names(b.sources)}"
+    edit = f"feed {b.name} from {_names(expected)}"
+    return Difference(Kind.STRUCTURE, a.spot, b.spot, message, edit)
+
+
+def _names(landmarks: list[Landmark]) -> str:
+    return listed([each.name for each in landmarks], 4)
+
+
+def _replaced(ours: Gap, others: Gap) -> Difference:
+    mine, theirs = ours.layers[0], others.layers[0]
+    edit = f"make {theirs.name} {described(mine)}"
+    if len(ours.layers) + len(others.layers) > 2:
+        edit = f"replace {_names(others.layers)} with counterparts of {_names(ours.layers)}"
+    message = f"A has {ours} where B has {others}"
+    return Difference(Kind.STRUCTURE, mine.spot, theirs.spot, message, edit)
+
+
+def _lacking(gap: Gap, partner: Partners) -> Difference:
+    first = gap.layers[0]
+    what = described(first) if len(gap.layers) == 1 else f"counterparts of {_names(gap.layers)}"
+    where = f" after {_names([partner[each] for each in gap.before])}" if gap.before else ""
+    message = f"A has {gap}, and B has no counterpart"
+    return Difference(Kind.STRUCTURE, first.spot, None, message, f"add {what}{where}")
+
+
+def _gaps(outline: Outline, partner: Partners) -> Iterator[Gap]:
+    position = {each: index for index, each in enumerate(outline.landmarks)}
+    left = {each for each in outline.landmarks if each.is_layer and each not in partner}
+    for start in outline.landmarks:
+        if start not in left:
+            continue
+        left.remove(start)
+        layers = [start]
+        for layer in layers:
+            found = left.intersection(layer.sources + layer.readers)
+            left -= found
+            layers += found
+        layers.sort(key=position.__getitem__)
+        before = {s: None for each in layers for s in each.sources if s in partner}
+        after = {r: None for each in layers for r in each.readers if r in partner}
+        yield Gap(layers, list(before), list(after))
+
+
+def _is_hidden(gap: Gap, partner: Partners) -> bool:
+    """Whether its counterparts may be inside a layer of the other model that we cannot see into."""
+    around = [partner[each] for each in gap.after]
+    return all(each.is_opaque for each in gap.layers) or any(
+        other.is_opaque or any(feed.opaque for feed in other.feeds) for other in around
+    )

@@ -1,0 +1,1 @@
+"""A model and its findings as one page that needs no network."""
