@@ -5,6 +5,9 @@ from shapelint.lint.plugins import load_plugins
 from shapelint.lint.runner import lint
 from shapelint.loaders.onnx import load_onnx_model
 from shapelint.loaders.spec import load_spec
+from shapelint.reporters import sizes
+from shapelint.reporters.style import Ink
+from shapelint.sizes.survey import survey
 
 
 def spec(framework, shape, *layers):
@@ -24,3 +27,12 @@ def findings(model, only=None, shape=None, **dims):
 
 def places(found):
     return [(each.rule, each.node) for each in found]
+
+
+def examined(graph):
+    """The analysis of a graph, after every rule, the fix search and the solver have had a go."""
+    outcome = lint(graph, Request(), load_plugins().rules.values())
+    assert outcome.failures == []
+    assert bool(outcome.analysis.failures) <= any(f.severity == "error" for f in outcome.findings)
+    sizes.render_text(survey(graph, Request(), frees_spatial=True), Ink())
+    return outcome.analysis

@@ -10,10 +10,10 @@ from google.protobuf.message import DecodeError
 from onnx import ModelProto, TensorProto, helper, numpy_helper
 
 from shapelint.errors import LoadError
-from shapelint.inference import analyze
 from shapelint.inference.registry import registered_operators
 from shapelint.loaders.onnx import load_onnx, load_onnx_model, wire
 from tests.inference.ops import test_layout, test_microsoft, test_networks
+from tests.support.findings import examined
 from tests.support.onnx_files import heavy_model, saved
 from tests.support.random_graphs import ALL_MOVES, RandomGraph
 
@@ -74,7 +74,7 @@ def test_the_walk_agrees_with_protobuf_on_whatever_that_accepts(monkeypatch):
 
 def outcome(load, source):
     try:
-        return "error" if analyze(load(source)).failures else "clean"
+        return "error" if examined(load(source)).failures else "clean"
     except LoadError:
         return "refused"
 
