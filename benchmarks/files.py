@@ -58,7 +58,11 @@ def keras_resnet50():
             x = add("ReLU", add("Add", conv(y, 4 * width, 1), skip))
     x = add("Dense", add("GlobalAveragePooling2D", x), units=1000)
     config = {"layers": layers, "input_layers": [[image, 0, 0]], "output_layers": [[x, 0, 0]]}
-    return {"module": "keras", "class_name": "Functional", "config": {"name": "resnet50", **config}}
+    return {
+        "module": "keras.src.models.functional",
+        "class_name": "Functional",
+        "config": {"name": "resnet50", **config},
+    }
 
 
 if __name__ == "__main__":

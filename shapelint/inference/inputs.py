@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from shapelint.errors import UsageError
-from shapelint.graph import DeclaredShape, Dimension, Framework, Graph, Input
+from shapelint.graph import DeclaredShape, Dimension, Framework, Graph
 from shapelint.limits import MAX_RANK
 from shapelint.symbolic import Size, symbol
 
@@ -17,7 +17,7 @@ from .tensor import Shape
 _NAMELESS = (None, "", "?", "-1")
 SPATIAL_NAMES = {1: "L", 2: "HW", 3: "DHW"}
 # A key-value cache starts out empty. Every other dynamic size is taken to be at least 1.
-_MAY_BE_EMPTY = re.compile("past|cache", re.IGNORECASE)
+_CACHE = re.compile("past|cache", re.IGNORECASE)
 
 
 class Request(NamedTuple):
@@ -51,9 +51,9 @@ def resolve_inputs(
     """The shape of each input, and the size that each name of a dimension stands for."""
     given = _by_input_name(graph, request.inputs)
     names = _Names(graph, given)
-    declared = {each.name: names.fill(each, each.shape) for each in graph.inputs}
+    declared = {each.name: names.fill(each.shape) for each in graph.inputs}
     wanted = {
-        each.name: names.fill(each, given[each.name]) for each in graph.inputs if each.name in given
+        each.name: names.fill(given[each.name]) for each in graph.inputs if each.name in given
     }
     # Inputs that share a symbol with an overridden one follow it.
     follows: dict[str, int | str] = {}
@@ -73,16 +73,29 @@ def resolve_inputs(
         offer = f"its symbols are {', '.join(sorted(symbols))}" if symbols else "it has none"
         raise UsageError(f"the model has no dynamic size {stray[0]}; {offer}")
 
+    may_be_empty = _cache_lengths(shapes)
+
     def size(dim: int | str) -> Size:
         if isinstance(dim, int):
             return dim
         values = dims.get(dim, ())
         if len(values) == 1:
             return values[0]
-        return symbol(dim, 0 if _MAY_BE_EMPTY.search(dim) or 0 in values else 1)
+        return symbol(dim, 0 if dim in may_be_empty or 0 in values else 1)
 
     named = {name: size(dim) for name, dim in (follows | {s: s for s in symbols}).items()}
     return {n: None if s is None else tuple(map(size, s)) for n, s in shapes.items()}, named
+
+
+def _cache_lengths(shapes: Mapping[str, tuple[int | str, ...] | None]) -> set[int | str]:
+    """The symbols named like a cache's length, or found only past the batch axis of caches."""
+    in_caches: set[int | str] = set()
+    elsewhere: set[int | str] = set()
+    for name, shape in shapes.items():
+        for axis, dim in enumerate(shape or ()):
+            is_cache = _CACHE.search(str(dim)) or (axis and _CACHE.search(name))
+            (in_caches if is_cache else elsewhere).add(dim)
+    return in_caches - elsewhere
 
 
 def _by_input_name(
@@ -122,12 +135,12 @@ class _Names:
         )
         self._known = {name: self._claim(identifier(name)) for name in ordered}
 
-    def fill(self, source: Input, shape: DeclaredShape | None) -> tuple[int | str, ...] | None:
+    def fill(self, shape: DeclaredShape | None) -> tuple[int | str, ...] | None:
         if shape is None:
             return None
-        return tuple(self._name(dim, axis, shape, source) for axis, dim in enumerate(shape))
+        return tuple(self._name(dim, axis, shape) for axis, dim in enumerate(shape))
 
-    def _name(self, dim: Dimension, axis: int, shape: DeclaredShape, source: Input) -> int | str:
+    def _name(self, dim: Dimension, axis: int, shape: DeclaredShape) -> int | str:
         if isinstance(dim, int) and dim >= 0:
             return dim
         if isinstance(dim, str) and dim in self._known:
@@ -141,8 +154,7 @@ class _Names:
             name = (f"N{spatial}C" if is_channels_last(shape, self._framework) else f"NC{spatial}")[
                 axis
             ]
-        is_cache = axis and _MAY_BE_EMPTY.search(source.name)
-        return self._claim(f"past_{name}" if is_cache else name)
+        return self._claim(name)
 
     def _claim(self, wish: str) -> str:
         name, number = wish, 1

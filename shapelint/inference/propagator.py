@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from shapelint.errors import LoadError
 from shapelint.graph import DeclaredShape, Graph, Input, Node
-from shapelint.limits import MAX_RANK
+from shapelint.limits import MAX_INTEGER, MAX_RANK
 from shapelint.symbolic import Assumptions, Expression, Size, Source, TooComplex, symbol
 
 from .analysis import Analysis, Fault, Step, Violation
@@ -17,7 +17,7 @@ from .ordering import Order, running_order
 from .registry import NEWEST_OPSET, Result, ShapeRule, find_rule
 from .scenario import Scenario
 from .schemas import schema_rule
-from .tensor import UNKNOWN, Basis, Items, Tensor
+from .tensor import UNKNOWN, Basis, Items, Shape, Tensor
 
 _Value = TypeVar("_Value")
 
@@ -119,7 +119,7 @@ class Propagator:
                 result = [stand_in(op, name) for name in node.outputs]
             else:
                 result = rule(op)
-        except (Undetermined, TooComplex):
+        except (Undetermined, TooComplex, RecursionError):
             step.is_checked = False
         step.outputs = _finished(step, result)
         if node.expect is not None and not step.violations:
@@ -153,12 +153,20 @@ def _finished(step: Step, result: Result) -> list[Tensor]:
         elif output.basis < basis or not output.dtype:
             shape, own_dtype, values, span, items, own_basis = output
             output = Tensor(shape, own_dtype or dtype, values, span, items, max(own_basis, basis))
-        if output.shape is not None and len(output.shape) > MAX_RANK:
-            raise LoadError(f"{node.label} makes a tensor of more than {MAX_RANK} axes, the limit")
+        if output.shape:
+            _check_limits(node, output.shape)
         outputs.append(output)
     if len(outputs) != len(node.outputs):
         outputs = (outputs + [Tensor(basis=basis)] * len(node.outputs))[: len(node.outputs)]
     return outputs
+
+
+def _check_limits(node: Node, shape: Shape) -> None:
+    if len(shape) > MAX_RANK:
+        raise LoadError(f"{node.label} makes a tensor of more than {MAX_RANK} axes, the limit")
+    for size in shape:
+        if type(size) is int and size > MAX_INTEGER:
+            raise LoadError(f"{node.label} makes an axis of more than 2^64 cells, the limit")
 
 
 def _undefined_output(name: str) -> Step:

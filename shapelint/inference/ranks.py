@@ -27,7 +27,7 @@ def analyze_assuming_ranks(graph: Graph, request: Request) -> Analysis:
 def _implied_shape(analysis: Analysis, tensor: str) -> DeclaredShape | None:
     """Layers that know nothing of an unknown input, such as a rescaling, pass its rank on."""
     for step in analysis.steps:
-        if step.node.inputs[:1] != (tensor,):
+        if step.node.inputs[:1] != (tensor,) or not step.node.outputs:
             continue
         if isinstance(step.fact, Slides) and (names := SPATIAL_NAMES.get(len(step.fact.axes))):
             return tuple(f"NC{names}" if step.fact.channel_axis == 1 else f"N{names}C")

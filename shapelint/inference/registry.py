@@ -24,6 +24,7 @@ NEWEST_OPSET = 1 << 30
 # Each package registers its rules when imported, which waits until a model needs the domain.
 _BUILT_IN = {
     "": "shapelint.inference.ops",
+    "ai.onnx.ml": "shapelint.inference.ops",
     LAYER: "shapelint.inference.ops.layers",
     "com.microsoft": "shapelint.inference.ops.microsoft",
 }

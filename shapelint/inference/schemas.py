@@ -6,7 +6,6 @@ onnx can only add to what we know: whatever it refuses or cannot tell stays unkn
 from __future__ import annotations
 
 from functools import partial
-from importlib import import_module
 from math import prod
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +14,7 @@ from shapelint.graph import dtype as types
 from shapelint.symbolic import Size
 
 from .op import Op, Undetermined
-from .registry import Output, Result, ShapeRule, find_rule
+from .registry import Output, Result, ShapeRule
 from .tensor import Shape, Tensor
 
 if TYPE_CHECKING:
@@ -31,9 +30,6 @@ _MOST_BLANKS = 1 << 20
 def schema_rule(domain: str, name: str, opset: int) -> ShapeRule | None:
     if domain not in _STANDARD_DOMAINS:
         return None
-    import_module(".ops", __package__)  # which holds a few rules for ai.onnx.ml too
-    if rule := find_rule(domain, name, opset):
-        return rule
     from onnx import defs
 
     try:

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from shapelint.graph import Node
 from shapelint.inference import Analysis, Step
 from shapelint.inference.analyze import propagate
-from shapelint.sizes.promises import Verdict, judge, promises_of
+from shapelint.sizes.promises import Verdict, judge, promises_of, showcase
 from shapelint.sizes.solution import Point, Solution
+from shapelint.symbolic import Source, Symbol, symbols_of
 
 from .failure import Failure
 from .fixes.fix import Fix
@@ -20,7 +21,7 @@ _MOST_EXPLAINED = 20
 
 
 def all_failures(
-    analysis: Analysis, verdict: Verdict, dims: Mapping[str, Sequence[int]]
+    analysis: Analysis, solution: Solution, verdict: Verdict, dims: Mapping[str, Sequence[int]]
 ) -> list[Failure]:
     """The errors at every size, and then those at each size that the verdict says to try."""
     certain = {step.node for step in analysis.failures}
@@ -29,21 +30,34 @@ def all_failures(
         if fix.inputs is not None:
             return True
         result = propagate(analysis.graph, changed(analysis.scenario, fix))
-        solution = Solution(result)
+        after = Solution(result)
         has_new_error = any(step.node not in certain for step in result.failures)
-        return not has_new_error and not judge(solution, promises_of(solution, dims)).failing
+        return not has_new_error and not judge(after, promises_of(after, dims)).failing
 
+    # An error between two expressions is far easier to follow between two numbers.
+    if symbols := _symbols_at_fault(analysis):
+        point = showcase(solution, symbols, promises_of(solution, dims))
+        witness = propagate(analysis.graph, analysis.scenario.at(point))
+        if witness.failures and witness.failures[0].node is analysis.failures[0].node:
+            return list(_root_failures(witness, holds_at_every_size, _lead(point, symbols)))
     found = list(_root_failures(analysis, lambda _: True, ""))
     failed = set(certain)
     for point in verdict.trials:
         witness = propagate(analysis.graph, analysis.scenario.at(point))
         if any(step.node not in failed for step in witness.failures):
-            failures = _root_failures(
-                witness, holds_at_every_size, _lead(point, verdict.is_hopeless)
-            )
+            failures = _root_failures(witness, holds_at_every_size, _lead(point, verdict.hopeless))
             found += [failure for failure in failures if failure.step.node not in failed]
             failed.update(step.node for step in witness.failures)
     return found
+
+
+def _symbols_at_fault(analysis: Analysis) -> frozenset[Symbol]:
+    """The input symbols in the sizes that the first error compares, if either is a formula."""
+    violations = [step.violations[0] for step in analysis.failures[:1]]
+    sizes = [n for each in violations for n in (each.actual, each.expected) if n is not None]
+    if not any("//" in str(size) for size in sizes):
+        return frozenset()
+    return frozenset(s for size in sizes for s in symbols_of(size) if s.source is Source.INPUT)
 
 
 def _root_failures(
@@ -76,8 +90,7 @@ def _complaint(step: Step) -> object:
     return step.node.inputs[places[0].input], fault, actual, expected
 
 
-def _lead(point: Point, is_hopeless: bool) -> str:
+def _lead(point: Point, hopeless: frozenset[Symbol]) -> str:
     sizes = ", ".join(f"{symbol.name}={size}" for symbol, size in point.items())
-    if is_hopeless:
-        return f"no {listed([symbol.name for symbol in point])} can work: at {sizes}, "
-    return f"at {sizes}, "
+    names = [symbol.name for symbol in point if symbol in hopeless]
+    return f"no {listed(names)} can work: at {sizes}, " if names else f"at {sizes}, "

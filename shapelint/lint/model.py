@@ -108,4 +108,4 @@ class Model:
             return []
         from .diagnosis import all_failures
 
-        return all_failures(self._analysis, self._verdict, self._dims)
+        return all_failures(self._analysis, self._solution, self._verdict, self._dims)

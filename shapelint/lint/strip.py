@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from shapelint.graph import Window, WindowKind
+from shapelint.inference.facts import Slides
+from shapelint.inference.provenance import pad_layer_before
 from shapelint.symbolic import Size, substitute, symbols_of
 
 if TYPE_CHECKING:
-    from shapelint.inference.facts import Slides
+    from shapelint.inference import Analysis, Step
     from shapelint.sizes.solution import Point, Solution
 
-_TYPICAL_IMAGE = 224
+TYPICAL_IMAGE = 224
 
 
 class Strip(NamedTuple):
@@ -34,10 +36,14 @@ class Strip(NamedTuple):
         return cls(*numbers) if numbers == values and numbers[0] > 0 else None
 
     @classmethod
-    def of(cls, window: Window, axis: int, size: Size, point: Point) -> Strip | None:
+    def of(
+        cls, window: Window, axis: int, size: Size, point: Point, border: tuple[Size, Size] = (0, 0)
+    ) -> Strip | None:
+        """`border` is the part of `size` that a pad layer added."""
         _, output, before, after, _ = window.place(axis, size)
+        first, last = border
         geometry = window.kernel[axis], window.stride[axis], window.dilation[axis]
-        return cls.at((size, *geometry, before, after, output), point)
+        return cls.at((size - first - last, *geometry, before + first, after + last, output), point)
 
     @property
     def reach(self) -> int:
@@ -72,22 +78,21 @@ class Sketch(NamedTuple):
 def typical_point(solution: Solution) -> Point:
     """An everyday input size that the model accepts, to stand for dynamic ones."""
     return {
-        symbol: next(sizes.upward(_TYPICAL_IMAGE), sizes.greatest or _TYPICAL_IMAGE)
+        symbol: next(sizes.upward(TYPICAL_IMAGE), sizes.greatest or TYPICAL_IMAGE)
         for symbol, sizes in ((each, solution.possible(each)) for each in solution.symbols)
     }
 
 
-def sketch_of(slides: Slides, point: Point) -> Sketch | None:
-    """None for a transposed convolution, which reads no padding, and where a size is unknown."""
-    if slides.window.kind is WindowKind.TRANSPOSED:
+def sketch_of(analysis: Analysis, step: Step, point: Point) -> Sketch | None:
+    """None unless `step` is a window that reads padding, over sizes that `point` settles."""
+    slides = step.fact
+    if not isinstance(slides, Slides) or slides.window.kind is WindowKind.TRANSPOSED:
         return None
-    strips = tuple(_strips(slides, point))
+    _, border = pad_layer_before(analysis, step) or (None, [(0, 0)] * slides.window.rank)
+    strips = [
+        Strip.of(slides.window, axis, placement.size, point, border[axis])
+        for axis, placement in enumerate(slides.placements)
+    ]
     symbols = {symbol for each in slides.placements for symbol in symbols_of(each.size)}
     example = ", ".join(f"{symbol}={size}" for symbol, size in point.items() if symbol in symbols)
-    return Sketch(strips, example) if len(strips) == slides.window.rank else None
-
-
-def _strips(slides: Slides, point: Point) -> Iterator[Strip]:
-    for axis, placement in enumerate(slides.placements):
-        if strip := Strip.of(slides.window, axis, placement.size, point):
-            yield strip
+    return Sketch(tuple(filter(None, strips)), example) if all(strips) else None

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from shapelint.inference import Analysis, Shape
 from shapelint.inference.analyze import propagate
-from shapelint.symbolic import Symbol, all_of, substitute_in, symbols_of
+from shapelint.symbolic import Symbol, all_of, substitute_in
 from shapelint.symbolic.evaluate import Table
 
 from .freeing import freed_inputs
@@ -24,20 +24,19 @@ def nearest_to(analysis: Analysis) -> list[Mapping[str, Shape | None]]:
             continue
         tried.append(point)
         freed = propagate(analysis.graph, analysis.scenario.fed(inputs))
-        batch = frozenset(s for shape in inputs.values() if shape for s in symbols_of(shape[0]))
-        if not freed.failures and (points := nearest(Solution(freed), point, batch)):
+        if not freed.failures and (points := nearest(Solution(freed), point)):
             return [freed.scenario.at(each).inputs for each in points]
     return []
 
 
-def nearest(solution: Solution, point: Point, batch: frozenset[Symbol]) -> list[Point]:
-    """Up to two points that meet the solution, the nearer first. `batch` moves only if it must."""
+def nearest(solution: Solution, point: Point) -> list[Point]:
+    """Up to two points that meet the solution, the nearer first."""
     if solution.dead_end is not None:
         return []
     found: list[Point] = []
     for direction in (-1, 1):
         moved = _onto_accepted(solution, point, direction)
-        moved = moved and _onto_ties(solution, moved, direction, batch)
+        moved = moved and _onto_ties(solution, moved, direction)
         if moved and moved != point and moved not in found:
             found.append(moved)
     return sorted(found, key=lambda each: sum(abs(each[s] - point[s]) for s in point))
@@ -55,14 +54,12 @@ def _onto_accepted(solution: Solution, point: Point, direction: int) -> Point | 
     return moved if went_this_way or moved == point else None
 
 
-def _onto_ties(
-    solution: Solution, point: Point, direction: int, batch: frozenset[Symbol]
-) -> Point | None:
+def _onto_ties(solution: Solution, point: Point, direction: int) -> Point | None:
     ties = [tie.condition for tie in solution.ties]
     broken = {s for tie in ties if substitute_in(tie, point) is False for s in tie.symbols}
     if not broken:
         return point
-    for movers in _moves(point, [s for s in point if s in broken], batch):
+    for movers in _moves(point, [s for s in point if s in broken], solution.batch):
         condition = substitute_in(all_of(ties), {s: point[s] for s in point if s not in movers})
         if not isinstance(condition, bool) and not condition.symbols <= set(movers):
             continue

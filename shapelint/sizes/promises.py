@@ -14,7 +14,7 @@ from shapelint.symbolic.evaluate import Table
 from shapelint.symbolic.sets import SizeSet
 from shapelint.symbolic.size import of_factor
 
-from .solution import TYPICAL_SIZE, Point, Solution, Tie
+from .solution import Point, Solution, Tie
 
 Promises = Mapping[Symbol, Sequence[int]]  # each in ascending order
 
@@ -23,7 +23,7 @@ MAX_COMBINATIONS = 200_000
 
 class Verdict(NamedTuple):
     failing: list[Point]  # the smallest for each cause
-    is_hopeless: bool = False  # no size works at all
+    hopeless: frozenset[Symbol] = frozenset()  # symbols of which no size works at all
     undecided: tuple[tuple[Step, str], ...] = ()  # where, and why
     probes: tuple[Point, ...] = ()  # worth a try where conditions are missing
 
@@ -44,8 +44,8 @@ def promises_of(solution: Solution, dims: Mapping[str, Sequence[int]]) -> Promis
 def judge(solution: Solution, promises: Promises) -> Verdict:
     """Where the model fails and should not: at a promised size, or at any if none works."""
     if solution.dead_end is not None:
-        symbols = [symbol for symbol in solution.symbols if symbol in solution.dead_end.symbols]
-        return Verdict([{each: _example(solution, each, promises) for each in symbols}], True)
+        symbols = solution.dead_end.symbols
+        return Verdict([showcase(solution, symbols, promises)], symbols)
     working = {symbol: _example(solution, symbol, promises) for symbol in promises}
     failing = [
         working | {symbol: size}
@@ -65,12 +65,22 @@ def judge(solution: Solution, promises: Promises) -> Verdict:
     return Verdict([], undecided=tuple(undecided), probes=corners)
 
 
+def showcase(solution: Solution, symbols: frozenset[Symbol], promises: Promises) -> Point:
+    """Sizes at which to show an error on `symbols`. Other free ones are fixed too, to read well."""
+    tied = {symbol for tie in solution.ties for symbol in tie.condition.symbols}
+    return {
+        symbol: _example(solution, symbol, promises)
+        for symbol in solution.symbols
+        if symbol in symbols or symbol not in tied | solution.batch
+    }
+
+
 def _example(solution: Solution, symbol: Symbol, promises: Promises) -> int:
     """A size that gets as far as any: a promised one if there are some."""
     sizes = solution.accepted[symbol]
     if symbol in promises:
         return next(_outside(promises[symbol], sizes.complement()), promises[symbol][0])
-    return next(sizes.upward(TYPICAL_SIZE), sizes.greatest or 1)
+    return solution.typical(symbol)
 
 
 def _outside(values: Sequence[int], sizes: SizeSet) -> Iterator[int]:

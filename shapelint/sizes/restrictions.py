@@ -50,6 +50,9 @@ def _restriction(solution: Solution, symbol: Symbol) -> Restriction | None:
     if _is_restricted(sizes):
         step = next(limit.step for limit in limits if _is_restricted(limit.leaves))
         return Restriction(step, (), describe(sizes, symbol.least or 0))
+    for limit in limits:
+        if limit.is_by_accident:
+            return Restriction(limit.step, (), describe(sizes, symbol.least or 0))
     for tie in solution.ties:
         if tie.product and symbol in tie.condition.symbols:
             return Restriction(tie.step, (), describe_tie(tie, solution))

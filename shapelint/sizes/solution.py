@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from copy import copy
-from math import inf
+from functools import reduce
+from itertools import chain, islice, product
+from math import inf, prod
 from typing import NamedTuple
 
 from shapelint.inference import Analysis, Step
+from shapelint.inference.facts import Joins
 from shapelint.symbolic import (
     Condition,
     Predicate,
@@ -17,6 +20,7 @@ from shapelint.symbolic import (
     TooComplex,
     all_of,
     any_of,
+    bounds,
     conjuncts,
     substitute_in,
     symbols_of,
@@ -30,8 +34,9 @@ from .products import FixedProduct, fixed_product
 
 Point = dict[Symbol, int]
 
-TYPICAL_SIZE = 32
+_USUAL_SIZES = (256, 224, 128, 64, 32)
 _MAX_PASSES = 4
+_MAX_CASES = 256
 
 
 class Limit(NamedTuple):
@@ -40,6 +45,7 @@ class Limit(NamedTuple):
     step: Step
     allows: SizeSet
     leaves: SizeSet  # together with the limits before it
+    is_by_accident: bool  # a join's two sides agree only while they are tiny
 
 
 class Tie(NamedTuple):
@@ -63,6 +69,9 @@ class Solution:
     def __init__(self, analysis: Analysis) -> None:
         sizes = (size for shape in analysis.inputs.values() for size in shape or ())
         self.symbols = list(dict.fromkeys(s for size in sizes for s in symbols_of(size)))
+        self.batch = frozenset(
+            s for shape in analysis.inputs.values() if shape for s in symbols_of(shape[0])
+        )
         self.accepted = {each: SizeSet.between(each.least or 0) for each in self.symbols}
         self.limits: dict[Symbol, list[Limit]] = {each: [] for each in self.symbols}
         self.ties: list[Tie] = []
@@ -103,7 +112,12 @@ class Solution:
         sizes = sizes and meet(sizes, self.accepted[symbol])
         if sizes is None or sizes.is_empty:
             return None
-        return {symbol.name: next(sizes.upward(TYPICAL_SIZE), sizes.greatest or 0)}
+        return {symbol.name: _typical(sizes)}
+
+    def typical(self, symbol: Symbol) -> int:
+        """A size to show an error at. A layer that takes only tiny sizes is the one to blame."""
+        meant = (limit.allows for limit in self.limits[symbol] if not limit.is_by_accident)
+        return _typical(reduce(SizeSet.intersection, meant, SizeSet.between(1)))
 
     def within(self, promises: Mapping[Symbol, Sequence[int]]) -> Solution:
         """The same solution, narrowed to the promised sizes that it accepts."""
@@ -159,21 +173,50 @@ class Solution:
             self.dead_end = self.dead_end or DeadEnd(step, condition.symbols)
         elif leaves != self.accepted[symbol]:
             self.accepted[symbol] = leaves
-            self.limits[symbol].append(Limit(step, allows, leaves))
+            is_by_accident = not allows.cycle and _joins_two_scales(step, symbol)
+            self.limits[symbol].append(Limit(step, allows, leaves, is_by_accident))
         return True
 
     def _simplified(self, condition: Predicate) -> Condition:
         ranges = Ranges()
         frozen: dict[Symbol, Size] = {}
-        strided: dict[Symbol, Size] = {}
         for symbol in condition.symbols:
-            sizes = self.accepted[symbol]
-            least, greatest = sizes.least or 0, sizes.greatest
+            least, greatest = self.accepted[symbol].least or 0, self.accepted[symbol].greatest
             ranges = ranges.narrowed(symbol, least, inf if greatest is None else greatest)
             if least == greatest:
                 frozen[symbol] = least
-            elif sizes.cycle.bit_count() == 1 and not sizes.head and symbol.least == 1:
-                # With H = 16*t + 16 the floors come out, and many a condition is plainly true.
-                strided[symbol] = (of_factor(symbol) - 1) * sizes.period + least
-        verdict = substitute_in(condition, frozen | strided)
-        return verdict if isinstance(verdict, bool) else substitute_in(condition, frozen, ranges)
+        simpler = substitute_in(condition, frozen, ranges)
+        return simpler if isinstance(simpler, bool) else self._by_remainders(simpler)
+
+    def _by_remainders(self, condition: Predicate) -> Condition:
+        """With H = 16*t + 3 the floors come out, and many a condition is plainly settled."""
+        choices: dict[Symbol, list[Size]] = {}
+        for symbol in condition.symbols:
+            sizes = self.accepted[symbol]
+            if sizes.period > 1 and not sizes.head and symbol.least == 1:
+                firsts = islice(sizes.upward(0), sizes.cycle.bit_count())
+                choices[symbol] = [(of_factor(symbol) - 1) * sizes.period + n for n in firsts]
+        if not choices or prod(map(len, choices.values())) > _MAX_CASES:
+            return condition
+        cases = (dict(zip(choices, each, strict=True)) for each in product(*choices.values()))
+        verdicts = (substitute_in(condition, case) for case in cases)
+        first = next(verdicts)
+        return first if isinstance(first, bool) and all(v is first for v in verdicts) else condition
+
+
+def _typical(sizes: SizeSet) -> int:
+    choices = chain(filter(sizes.holds, _USUAL_SIZES), sizes.upward(min(_USUAL_SIZES)))
+    return next(choices, sizes.greatest or 0)
+
+
+def _joins_two_scales(step: Step, symbol: Symbol) -> bool:
+    """Whether a join meets two sizes that differ, and that both grow with `symbol`."""
+    if not isinstance(step.fact, Joins):
+        return False
+    pairs = zip(
+        reversed(step.input_shape(0) or ()), reversed(step.input_shape(1) or ()), strict=False
+    )
+    return any(
+        a != b and all(symbol in symbols_of(n) and bounds(n)[1] == inf for n in (a, b))
+        for a, b in pairs
+    )

@@ -8,7 +8,7 @@ from math import gcd
 from .bounds import Ranges
 from .condition import Condition, all_of, equal
 from .rewrite import substitute
-from .size import Size, Symbol, product, symbols_of
+from .size import Size, Symbol, of_factor, product, symbols_of, terms_of
 
 # A size that every likely stride divides, at which nothing is rounded.
 _ROUND_SIZE = 720720 << 16
@@ -33,10 +33,10 @@ def equal_products(left: Sequence[Size], right: Sequence[Size], ranges: Ranges) 
     """
     left, right = cancel(left, right)
     whole = equal(product(left), product(right))
-    factors = [*left, *right]
     if isinstance(whole, bool) or len(whole.symbols) < 2:
         return whole
-    if any(len(symbols_of(size)) > 1 or ranges.bounds(size)[0] < 0 for size in factors):
+    left, right = cancel(_taken_apart(left), _taken_apart(right))
+    if any(len(symbols_of(n)) > 1 or ranges.bounds(n)[0] < 0 for n in [*left, *right]):
         return whole
     scale_left, scale_right = _part(left, None), _part(right, None)
     gaps = []
@@ -54,6 +54,18 @@ def equal_products(left: Sequence[Size], right: Sequence[Size], ranges: Ranges) 
     if scale_left == scale_right and is_one_sided:
         return all_of(equal(gap, 0) for gap in gaps)
     return whole
+
+
+def _taken_apart(sizes: Sequence[Size]) -> list[Size]:
+    """The same product, with each size that is itself a product split into its factors."""
+    factors: list[Size] = []
+    for size in sizes:
+        if len(terms := terms_of(size)) == 1:
+            ((monomial, coefficient),) = terms.items()
+            factors += [coefficient, *map(of_factor, monomial)]
+        else:
+            factors.append(size)
+    return factors
 
 
 def _part(factors: Sequence[Size], symbol: Symbol | None) -> Size:

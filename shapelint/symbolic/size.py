@@ -321,8 +321,9 @@ def _quotient(numerator: Size, divisor: Size) -> Expression:
 
 @lru_cache(CACHE_SIZE)
 def _write(size: Expression) -> str:
-    """Python source for `size`, with the positive terms first."""
-    terms = sorted(size.terms.items(), key=lambda term: term[1] < 0)
+    """Python source for `size`, with the positive terms first and the constant last."""
+    opens_well = any(monomial and weight > 0 for monomial, weight in size.terms.items())
+    terms = sorted(size.terms.items(), key=lambda term: (opens_well and not term[0], term[1] < 0))
     text = ""
     for monomial, coefficient in terms:
         # `-H // 2` would round the other way, so a leading minus needs the brackets too.

@@ -85,3 +85,8 @@ def test_a_failing_branch_that_may_never_run_is_no_error_and_no_claim():
     )
     assert findings(subject, "error") == []
     assert not Solution(analysed(subject)).is_complete
+
+
+def test_a_branch_on_a_size_that_data_decides_gives_such_a_size():
+    test = "found = NonZero(x)\ncount = Size(found)\nis_few = Less(count, four)\n"
+    assert analysed(model(test + branch("is_few", DOUBLED, "Relu(x)"))).tensor("y").is_known

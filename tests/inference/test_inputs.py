@@ -4,6 +4,7 @@ from shapelint.errors import UsageError
 from shapelint.graph import Graph, Input
 from shapelint.inference import Request, write_shape
 from shapelint.inference.inputs import resolve_inputs
+from shapelint.symbolic import bounds
 
 
 def resolved(shapes, inputs=None, **dims):
@@ -49,3 +50,9 @@ MISFITS = {
 def test_a_request_that_does_not_fit(inputs, dims, message):
     with pytest.raises(UsageError, match=message):
         resolved(TWO, inputs, **dims)
+
+
+def test_only_the_length_of_a_cache_may_be_zero():
+    graph = Graph([Input("ids", ("N", "s1")), Input("past.0.key", ("N", 2, "s2"))], [], [])
+    _, sizes = resolve_inputs(graph, Request())
+    assert {name: bounds(size)[0] for name, size in sizes.items()} == {"N": 1, "s1": 1, "s2": 0}

@@ -151,7 +151,7 @@ def test_requirements_that_no_size_meets_are_an_error():
         longer = Concat<axis = 0>(x, z)
         y = Reshape(longer, pairs) }""")
     (error,) = findings(model, "error")
-    assert error.message.startswith("no L can work: at L=32, Reshape_y cannot reshape 33 to -1×2")
+    assert error.message.startswith("no L can work: at L=256, Reshape_y cannot reshape 257 to -1×2")
 
 
 def test_a_requirement_that_an_earlier_one_rules_out_names_it():
@@ -160,6 +160,30 @@ def test_a_requirement_that_an_earlier_one_rules_out_names_it():
         y = Reshape(x, six) }""")
     (error,) = findings(model, "error")
     assert "and Reshape_a needs L == 10" in error.message
+
+
+def test_an_error_between_formulas_is_shown_in_numbers():
+    model = spec(
+        "pytorch",
+        "N, 4, H, W",
+        "name: down, type: MaxPool2d, kernel_size: 2",
+        "name: conv, type: Conv2d, out_channels: 4, kernel_size: 3",
+        "name: join, type: Concat, from: [conv, down]",
+    )
+    (error,) = findings(model, "error")
+    assert error.message.startswith("no H can work: at H=256, W=256, join gets N×4×126×126 and")
+    assert error.fixes[0] == "give conv padding 1"
+
+
+def test_a_join_that_takes_only_tiny_sizes_is_blamed_before_the_layer_that_needs_more():
+    shrink = "name: down, type: MaxPool2d, kernel_size: 1, stride: 2"
+    join = "name: join, type: Add, from: [down, input]"
+    assert places(findings(spec("pytorch", "N, 4, S, S", shrink, join))) == [
+        ("restricted-size", "join")
+    ]
+    conv = "type: Conv2d, out_channels: 4, kernel_size: 7"
+    errors = findings(spec("pytorch", "N, 4, S, S", shrink, join, conv), "error")
+    assert places(errors) == [("merge-mismatch", "join")]
 
 
 GRAPHS = {

@@ -7,8 +7,9 @@ from shapelint.inference import analyze
 from shapelint.loaders.onnx import load_onnx_model
 from shapelint.sizes.answer import requirements
 from shapelint.sizes.solution import Solution
+from shapelint.symbolic import equal, symbol
 from tests.support.cli import run, write
-from tests.support.findings import findings
+from tests.support.findings import findings, spec
 from tests.support.networks import encoder_decoder
 from tests.support.onnx_models import parsed
 
@@ -119,3 +120,20 @@ def test_a_promise_past_an_unknown_operator_is_undecided():
     model = parsed("g (float[N] x) => (float[] y) { y = local.Mystery(x) }")
     (warning,) = findings(model, "restricted-size", N=range(1, 9))
     assert "undecided" in warning.message
+
+
+def test_a_tie_that_the_accepted_sizes_imply_is_left_out():
+    rounded = "type: MaxPool2d, kernel_size: 2, ceil_mode: true"
+    graph = spec(
+        "pytorch",
+        "1, 1, H, W",
+        f"name: half, {rounded}",
+        rounded,
+        "name: up, type: Upsample, scale_factor: 2",
+        "type: Concat, from: [up, half]",
+    )
+    solution = Solution(analyze(graph))
+    height, width = symbol("H"), symbol("W")
+    areas = ((height + 1) // 2) * ((width + 1) // 2), 4 * ((height + 3) // 4) * ((width + 3) // 4)
+    assert solution.decide(equal(*areas)) is True
+    assert not isinstance(solution.decide(equal(height * width, 4 * areas[0])), bool)

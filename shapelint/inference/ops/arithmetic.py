@@ -18,6 +18,7 @@ from shapelint.symbolic import (
     negate,
     select,
 )
+from shapelint.symbolic.staircases import tidied
 
 from .. import elements
 from ..arrays import span_of, stretched
@@ -25,7 +26,6 @@ from ..op import Op
 from ..registry import Result, shape_rule
 from ..tensor import Element, Shape, Tensor
 from .joining import broadcast
-from .staircases import tidied
 
 _Combine = Callable[[Element, Element, Assumptions], Element]
 

@@ -3,7 +3,16 @@
 from __future__ import annotations
 
 from shapelint.graph import Graph
-from shapelint.symbolic import Condition, Predicate, Size, any_of, negate, select
+from shapelint.symbolic import (
+    Condition,
+    Predicate,
+    Size,
+    any_of,
+    indicator,
+    is_known,
+    negate,
+    select,
+)
 
 from ..analysis import Fault
 from ..blending import Blend
@@ -74,7 +83,10 @@ def _either(op: Op, test: Condition | None, first: Tensor, second: Tensor) -> Te
 
     def size(a: Size, b: Size) -> Size:
         chosen = integer(a, b)
-        return op.unknown_from(0) if chosen is None else chosen
+        if chosen is not None:
+            return chosen
+        is_data = isinstance(test, Predicate) and all(map(is_known, (a, b, indicator(test))))
+        return op.data_dependent() if is_data else op.unknown_from(0)
 
     result = Blend(size, integer).tensors(first, second)
     if result.shape is None and first.shape is not None and second.shape is not None:

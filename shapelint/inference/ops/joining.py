@@ -16,6 +16,7 @@ from shapelint.symbolic import (
     symbols_of,
     total,
 )
+from shapelint.symbolic.staircases import tidied
 
 from ..analysis import Fault, Place
 from ..arrays import concatenated, take
@@ -23,7 +24,6 @@ from ..facts import Joins
 from ..op import Op, Undetermined, plainest
 from ..registry import Output, Result, shape_rule
 from ..tensor import Shape, Tensor, write_shape, write_size
-from .staircases import tidied
 
 
 def broadcast(op: Op, shapes: Sequence[Shape], is_arithmetic: bool = True) -> Shape:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from shapelint.graph import LAYER
 from shapelint.graph import dtype as types
 from shapelint.symbolic import Size, any_of, at_least, at_most, equal
+from shapelint.symbolic.staircases import tidied
 
 from ..analysis import Fault, Place
 from ..arrays import trackable
@@ -14,7 +15,6 @@ from ..facts import Pads
 from ..op import Op
 from ..registry import Result, shape_rule
 from ..tensor import Shape, Tensor, write_size
-from .staircases import tidied
 
 
 def pad(

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from shapelint.symbolic import Expression, Size, at_least, at_most, ceil_divide, select
+from shapelint.symbolic.staircases import mapped, tidied
 
 from ..analysis import Fault
 from ..arrays import take
 from ..op import Op
 from ..registry import Result, shape_rule
 from ..tensor import Tensor
-from .staircases import mapped, tidied
 
 # Exporters write "to the end" as a huge number. We take no axis to be this long.
 _ENDLESS = 10**9

@@ -168,7 +168,7 @@ def convolve(
     kernel = tuple(size for size in filters[2:] if isinstance(size, int))
     if len(kernel) < len(filters) - 2:
         if not stated:
-            raise Undetermined
+            return _correlate(op, shape, filters, gives, channels_last, transposed)
         kernel = stated
     if stated not in ((), kernel):
         op.fail(
@@ -176,6 +176,23 @@ def convolve(
         )
     window = onnx_window(op, WindowKind.TRANSPOSED if transposed else WindowKind.CONV, kernel)
     return slide(op, shape, window, channels_last, op.setting("out_channels", gives), groups)
+
+
+def _correlate(
+    op: Op, shape: Shape, filters: Shape, channels: Size, channels_last: bool, transposed: bool
+) -> Shape:
+    """A convolution whose kernel is itself of dynamic size, as a Siamese tracker's is."""
+    window = onnx_window(op, WindowKind.CONV, (1,) * (len(filters) - 2))
+    if transposed or channels_last or len(shape) != len(filters) or malformation(window):
+        raise Undetermined
+    sizes = []
+    for axis, (size, kernel) in enumerate(zip(shape[2:], filters[2:], strict=True)):
+        # Unless it is padded to fit, a kernel acts as one cell over an input shorter by its excess.
+        excess = 0 if window.is_same else window.dilation[axis] * (kernel - 1)
+        placement = window.place(axis, size - excess)
+        fits = op.require(placement.fits, Fault.WINDOW, "has a kernel larger than its input")
+        sizes.append(placement.output if fits else op.doubt())
+    return shape[0], channels, *sizes
 
 
 def pool(op: Op, kind: WindowKind, channels_last: bool = False) -> Shape:

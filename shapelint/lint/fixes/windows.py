@@ -37,7 +37,9 @@ def window_fixes(analysis: Analysis, suspects: list[Suspect]) -> list[Fix]:
         if is_shared and _is_conventional(slides.window):
             continue
         for setting, new in _variants(slides.window):
-            if refusal(new) or not (step.violations or _moves(slides, new, axes, pull)):
+            # A correction may help either way, as when it restores a size of 1 to broadcast.
+            way = 0 if _is_conventional(new) > _is_conventional(slides.window) else pull
+            if refusal(new) or not (step.violations or _moves(slides, new, axes, way)):
                 continue
             rank = _rank(slides.window, new, setting, census)
             rank += _ENDS_ROUNDING * bool(inexact_stride(slides, axes))

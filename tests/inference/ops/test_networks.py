@@ -16,6 +16,11 @@ SHAPES = {
         one_node("Conv", ("N", 4, "H", "W"), weights(8, 4, 3, 3), strides=[2, 2], pads=[1] * 4),
         "N×8×((H + 1) // 2)×((W + 1) // 2)",
     ),
+    "conv with a kernel of dynamic size": (
+        one_node("Conv", (1, 4, "L"), (8, 4, "K")),
+        "1×8×(L - K + 1)",
+        "L >= K",
+    ),
     "conv needs room": (
         one_node("Conv", ("N", 4, "L"), weights(8, 2, 3), group=2, dilations=[2]),
         "N×8×(L - 4)",

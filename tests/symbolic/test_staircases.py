@@ -1,7 +1,7 @@
 import random
 
-from shapelint.inference.ops.staircases import tidied
 from shapelint.symbolic import substitute, symbol
+from shapelint.symbolic.staircases import tidied
 
 H = symbol("H")
 
