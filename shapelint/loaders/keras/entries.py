@@ -61,6 +61,7 @@ _SIGNATURES = {
     "Normalization": "axis",
     "RMSNormalization": "axis",
     "SpectralNormalization": "layer",
+    "StochasticDepth": "drop_path_rate",
 }
 
 
@@ -116,7 +117,9 @@ def bind(layer: Layer, args: list[Any], kwargs: dict[str, Any]) -> tuple[Layer, 
     if POSITIONAL in arguments:
         arguments[POSITIONAL] = args
     elif layer.type is not _UNKNOWN:
-        read = [args, *map(kwargs.get, _TENSOR_KEYWORDS)]
+        # What follows a list of inputs, or a query, a value and a key, is a mask.
+        count = 1 if args and isinstance(args[0], list) else 3
+        read = [args[:count], *map(kwargs.get, _TENSOR_KEYWORDS)]
         arguments[NAMED_INPUTS] = args[0] if args else None
     tensors = tuple(each.name for each in leaves(read, Operand))
     return layer._replace(arguments=arguments), tensors
@@ -125,7 +128,7 @@ def bind(layer: Layer, args: list[Any], kwargs: dict[str, Any]) -> tuple[Layer, 
 def _is_operation(entry: Entry, written: str, config: Entry) -> bool:
     """Whether this is one of keras.ops. An .h5 omits the module, but only layers are trainable."""
     if "module" in entry:
-        return str(entry["module"]).startswith("keras.src.ops")
+        return str(entry["module"]).startswith(("keras.src.ops", "keras.src.activations"))
     is_called = any(isinstance(node, dict) for node in calls_of(entry))
     return is_called and "trainable" not in config and written != "InputLayer"
 
@@ -150,4 +153,5 @@ def _built(entry: Entry, config: Entry) -> Built:
     stated = [named[key] for key in _BUILT_SHAPES if named.get(key)]
     if stated and isinstance(stated[0], list) and as_shape(stated[0]) is None:
         stated = stated[0]
-    return Built(tuple(as_shape(each) or () for each in stated))
+    shapes = tuple(as_shape(each) or () for each in stated)
+    return Built(shapes, was_called=bool(shapes or calls_of(entry)))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from shapelint.errors import LoadError
+from shapelint.errors import LoadError, NotAModel
 from shapelint.graph import DeclaredShape, Framework, Graph, Input, Origin
 from shapelint.graph import dtype as types
 from shapelint.limits import MAX_RANK
@@ -51,13 +51,18 @@ def unwrap(document: Entry) -> Entry:
     if "class_name" not in model and "layers" in model:
         kind = "Functional" if "input_layers" in model else "Sequential"
         return {"class_name": kind, "config": model}
-    if not is_model(model):
-        raise LoadError(
-            f"{class_of(model)} is a subclassed model or a lone layer, so the file holds no graph "
-            "of layers; export the model to ONNX and check that",
-            line_of(model),
-        )
-    return model
+    if is_model(model):
+        return model
+    config = model.get("config")
+    if isinstance(config, dict) and isinstance(config.get("layers"), list):
+        return {**model, "class_name": "Functional" if "input_layers" in config else "Sequential"}
+    if "class_name" not in model and "modelTopology" not in document:
+        raise NotAModel("not a Keras model, which `model.to_json()` writes")
+    raise LoadError(
+        f"{class_of(model)} is a subclassed model or a lone layer, so the file holds no graph "
+        "of layers; export the model to ONNX and check that",
+        line_of(model),
+    )
 
 
 def _read_model(reader: LayerReader, entry: Entry, depth: int) -> Layer:

@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 
 _CLASS = r'"class_name"\s*:\s*"'
-_MODEL = rf'{_CLASS}(?:Sequential|Functional|Model|InputLayer)"'
-# The keys that Keras and TensorFlow.js write at the top of a file.
-_OPENING = (
-    r'\s*\{\s*"(?:class_name|config|module|keras_version|backend|registered_name|build_config'
-    r"|compile_config|modelTopology|model_config|format|generatedBy|convertedBy|weightsManifest"
-    r'|training_config|trainingConfig|userDefinedMetadata|loss|optimizer|sample_weight_mode)"'
-)
+_SIGNS = rf'{_CLASS}(?:Sequential|Functional|Model|InputLayer)"|"(?:keras_version|inbound_nodes)"'
+# The top-level keys under which the first class can lie: in a model, in TensorFlow.js's
+# wrapper, and in what `model.get_config()` gives.
+_HOLDERS = ("class_name", "config", "compile_config", "modelTopology", "model_config", "layers")
+_TOKEN = r'"((?:[^"\\]|\\.)*+)"\s*+(:?)|[{}\[\]]'
+_GLANCE = 4 << 20
 
 
 def looks_like_keras(data: bytes) -> bool:
@@ -19,8 +18,17 @@ def looks_like_keras(data: bytes) -> bool:
     if b'"class_name"' not in data:
         return False
     text = data.decode("ascii", "ignore")
-    if not re.match(_OPENING, text):
-        # `model.get_config()` gives the inside of a model, with no class around it.
-        is_bare = re.match(r'\s*\{\s*"(name|layers|input_layers)"', text) and '"layers"' in text
-        return bool(is_bare and re.search(rf'{_CLASS}InputLayer"|"batch_input_shape"', text))
-    return bool(re.search(rf'{_MODEL}|"(keras_version|inbound_nodes|build_config)"\s*:', text))
+    if not re.search(rf'{_SIGNS}|"batch_input_shape"', text):
+        return False
+    end = text.index('"class_name"') + len('"class_name"')
+    return end < _GLANCE and _last_top_level_key(text[:end] + ":") in _HOLDERS
+
+
+def _last_top_level_key(text: str) -> str | None:
+    depth, key = 0, None
+    for token in re.finditer(_TOKEN, text):
+        if token[1] is None:
+            depth += 1 if token[0] in "{[" else -1
+        elif token[2] and depth <= 1:
+            key = token[1]
+    return key

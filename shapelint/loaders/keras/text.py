@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping
 
 from shapelint.errors import LoadError, NotAModel
-from shapelint.limits import MAX_JSON_VALUES
+from shapelint.limits import MAX_JSON_VALUES, MAX_NODES
 
 from .sniff import looks_like_keras
 from .values import LINE
@@ -27,8 +27,9 @@ def parse_json(data: bytes, marks_lines: bool = False) -> Mapping[str, object]:
     if sum(map(data.count, (b",", b"[", b"{"))) > MAX_JSON_VALUES:
         raise LoadError(f"the JSON holds more than {MAX_JSON_VALUES:,} values, the limit")
     text = data.decode(json.detect_encoding(data), "replace")
+    is_marked = marks_lines and text.count('"class_name"') <= MAX_NODES
     try:
-        model = json.loads(_with_lines(text) if marks_lines else text)
+        model = json.loads(_with_lines(text) if is_marked else text)
     except json.JSONDecodeError as error:
         is_cut = error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated")
         problem = error.msg.lower().removesuffix(" at")

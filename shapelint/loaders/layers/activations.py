@@ -21,12 +21,12 @@ GROUPS = Parameter(COUNT, "groups", caffe="group")
     "max_val lambd beta value power scale shift base min max",
 )
 @layer_type(
-    keras="Dropout AlphaDropout GaussianDropout GaussianNoise",
+    keras="Dropout AlphaDropout GaussianDropout GaussianNoise StochasticDepth",
     torch="Dropout Dropout1d Dropout2d Dropout3d AlphaDropout FeatureAlphaDropout",
-    ignores="p rate dropout_ratio ratio stddev noise_shape",
+    ignores="p rate dropout_ratio ratio stddev noise_shape drop_path_rate",
 )
 @layer_type(
-    keras="Identity Masking ActivityRegularization Layer",
+    keras="Identity Masking ActivityRegularization Layer AddLoss AddMetric",
     torch="Identity",
     ignores="mask_value l1 l2",
 )

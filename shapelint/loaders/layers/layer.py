@@ -39,6 +39,7 @@ class Built(NamedTuple):
 
     input_shapes: tuple[tuple[int | None, ...], ...] = ()  # that they were made for
     kernel: tuple[int, ...] = ()
+    was_called: bool = False  # so Keras has accepted the rank of its input
 
 
 class Layer(NamedTuple):

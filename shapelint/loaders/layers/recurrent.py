@@ -35,7 +35,7 @@ _OPTIONS = (
     "dropout recurrent_dropout recurrent_activation unit_forget_bias go_backwards stateful unroll "
     "use_cudnn implementation nonlinearity zero_output_for_mask"
 )
-_MOST_LAYERS = 1000
+_MOST_LAYERS = 100
 
 
 @layer_type(

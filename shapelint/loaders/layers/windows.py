@@ -78,7 +78,10 @@ def convolution(call: Call) -> Tensors:
     window, groups = read_window(call, WindowKind.CONV), call.get(GROUPS, 1)
     filters = call.need(OUT_CHANNELS)
     saved = _saved_kernel(call, window, -1, filters)
-    return _convolve(call, "Convolution", window, saved and saved * groups, filters, groups=groups)
+    takes, is_proven = saved and saved * groups, call.layer.built.was_called
+    return _convolve(
+        call, "Convolution", window, takes, filters, groups=groups, folds_batch=is_proven
+    )
 
 
 @layer_type(

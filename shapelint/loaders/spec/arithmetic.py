@@ -8,9 +8,10 @@ import re
 import warnings
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import lru_cache
 
 from shapelint.errors import LoadError
-from shapelint.limits import MAX_ARITHMETIC_LENGTH, MAX_INTEGER
+from shapelint.limits import MAX_ARITHMETIC_LENGTH, MAX_INTEGER, MAX_RANK
 
 _CHARACTERS = re.compile(r"[\w\s.,()\[\]+*/%-]+")
 _OPERATORS: dict[type, Callable[[Fraction, Fraction], Fraction | int]] = {
@@ -30,7 +31,7 @@ class _NotArithmetic(Exception):
 
 def evaluate(value: object, variables: Mapping[str, object], line: int) -> object:
     """`value` with each text that spells a number, or a tuple of them, replaced by that."""
-    if isinstance(value, list):
+    if isinstance(value, list) and len(value) <= MAX_RANK:  # a longer one holds no sizes
         return [evaluate(item, variables, line) for item in value]
     if not isinstance(value, str):
         return value
@@ -46,14 +47,19 @@ def evaluate(value: object, variables: Mapping[str, object], line: int) -> objec
     if text.isdecimal():
         return int(text)
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return _value(ast.parse(text, mode="eval").body, variables)
+        return _value(_parsed(text), variables)
     except (SyntaxError, _NotArithmetic):
         return value
     except ZeroDivisionError:
         raise LoadError(f"{text} divides by zero", line) from None
     except OverflowError:
         raise LoadError(f"{text} is beyond 2**{_MAX_EXPONENT - 1}, the limit", line) from None
+
+
+@lru_cache(1024)
+def _parsed(text: str) -> ast.expr:
+    with warnings.catch_warnings(action="ignore"):
+        return ast.parse(text, mode="eval").body
 
 
 def _value(node: ast.expr, variables: Mapping[str, object]) -> object:

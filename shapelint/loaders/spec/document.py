@@ -20,6 +20,7 @@ _NULLS = frozenset({"", "~", "null", "Null", "NULL", "None", "none"})
 _TAGS = re.compile(r"!|tag:yaml\.org,2002:(str|int|float|bool|null|seq|map|merge|python/tuple)")
 # A block of layers takes two levels, and the innermost layer a few for its arguments.
 _MAX_DEPTH = 2 * MAX_NESTING + 8
+_TOO_MANY_VALUES = f"the file holds more than {MAX_YAML_VALUES:,} values, the limit"
 _HINTS = {
     "mapping values are not allowed": "check the indentation, and that each key has its own line",
     "expected ',' or '}'": "look for a missing comma or }",
@@ -27,6 +28,7 @@ _HINTS = {
     "expected key": "check the indentation",
     "expected '-'": "check the indentation",
     "expected ':'": "look for a missing colon, or a missing space after one",
+    "cannot start any token": "remove any ``` fence, and quote a value that opens with @ or %",
     "end of stream": "look for a quote that is never closed",
 }
 
@@ -48,6 +50,8 @@ class Items(list[object]):
 
 
 def read_document(text: str) -> Table:
+    if text.count("(") + text.count(",") > MAX_YAML_VALUES:
+        raise LoadError(_TOO_MANY_VALUES)
     # Word processors and web pages leave these behind.
     text = text.translate(str.maketrans("\u00a0‘’“”−", " ''\"\"-", "\u200b\ufeff"))
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -137,8 +141,7 @@ class _Composer:
         self._count += count
         self._deepest = max(self._deepest, depth)
         if self._count > MAX_YAML_VALUES:
-            cause = f"the file holds more than {MAX_YAML_VALUES:,} values, the limit"
-            raise LoadError(cause, _line(event))
+            raise LoadError(_TOO_MANY_VALUES, _line(event))
         if depth > _MAX_DEPTH:
             raise LoadError(f"the YAML is nested over {_MAX_DEPTH} deep, the limit", _line(event))
 

@@ -11,6 +11,7 @@ from shapelint.limits import MAX_NESTING, MAX_REPEAT
 
 from ..layers.kinds import COUNT, SHAPE, TEXT, Kind, Unfit, one_or_more
 from ..layers.layer import WRAPPED, Layer, LayerType, abridged, check_node_count
+from ..layers.parameters import Parameter
 from .arithmetic import evaluate
 from .document import Items, Table
 from .vocabulary import (
@@ -100,7 +101,8 @@ def check_keys(table: Table, known: Iterable[str], owner: str, listed: Iterable[
             if ":" in key or "=" in key:
                 fix = "write `key: value`, with a colon and a space"
             else:
-                otherwise = f"it takes {', '.join(listed)}" if listed else "remove it"
+                listing = ", ".join(listed)
+                otherwise = f"it takes {listing}" if listing else "remove it"
                 fix = _MISPLACED.get(key) or advice(nearest(key, known), otherwise)
             raise LoadError(f"{owner} has no {abridged(key)}; {fix}", table.lines[key])
 
@@ -146,19 +148,14 @@ def _is_block(table: Table) -> bool:
 def _read_layer(table: Table, context: Context) -> Layer:
     written, kind = _read_type(table, context.framework)
     table = _without_groups(table)
-    check_keys(
-        table,
-        argument_names(kind) + ENTRY_KEYS,
-        written,
-        [each.name_in(context.framework) for each in kind.parameters],
-    )
+    known = argument_names(kind)
+    check_keys(table, known, written, (each.name_in(context.framework) for each in kind.parameters))
     arguments: dict[str, object] = {}
-    for parameter in kind.parameters:
-        given = [name for name in parameter.names if name in table]
-        if len(given) > 1:
-            cause = f"{given[0]} and {given[1]} mean the same; keep one"
-            raise LoadError(cause, table.lines[given[1]])
-        for name in given:
+    given: dict[Parameter[object], str] = {}
+    for name in table:
+        if parameter := known[name]:
+            if (first := given.setdefault(parameter, name)) != name:
+                raise LoadError(f"{first} and {name} mean the same; keep one", table.lines[name])
             arguments[name] = _argument(table, name, parameter.kind, context)
     origin = Origin(context.framework, written, table.line, ignore=context.ignore)
     return Layer(kind, arguments, origin, argument_lines=table.lines, size=1 + _held(arguments))
@@ -193,6 +190,8 @@ def _type_advice(table: Table) -> str:
 
 def _without_groups(table: Table) -> Table:
     """Caffe groups its arguments, as in `convolution_param: {num_output: 20}`."""
+    if not any(key.endswith("_param") for key in table):
+        return table
     flat = Table(table.line)
     for key, value in table.items():
         group = value if key.endswith("_param") and isinstance(value, Table) else None

@@ -23,7 +23,7 @@ def build_graph(spec: Table) -> Graph:
         cause = f"version {abridged(spec['version'])} is unknown; this shapelint reads version 1"
         raise LoadError(cause, spec.lines["version"])
     context = Context(_read_framework(spec)).within(spec)
-    inputs = _read_inputs(spec, context)
+    inputs = _with_input_shape(_read_inputs(spec, context), spec, context)
     wiring = Wiring(inputs)
     output = wiring.connect(read_entries(spec, context))
     builder = wiring.builder
@@ -55,6 +55,21 @@ def _read_inputs(spec: Table, context: Context) -> list[Input]:
         Input(name, _batched(context.read(named, name, SHAPE)), line=named.lines[name])
         for name in named
     ]
+
+
+def _with_input_shape(inputs: list[Input], spec: Table, context: Context) -> list[Input]:
+    """Keras lets the first layer state the input, without the batch. This takes the key off it."""
+    layers = spec.get("layers")
+    first = layers[0] if isinstance(layers, list) and layers else None
+    if not isinstance(first, Table) or first.get("input_shape") is None:
+        return inputs
+    stated, line = context.read(first, "input_shape", SHAPE) or (), first.lines["input_shape"]
+    del first["input_shape"]
+    if inputs[0].shape is None:
+        return [inputs[0]._replace(shape=("N", *stated), line=line), *inputs[1:]]
+    if inputs[0].shape[1:] != stated:
+        raise LoadError("input_shape differs from the input at the top; remove it", line)
+    return inputs
 
 
 def _batched(shape: DeclaredShape | None) -> DeclaredShape | None:

@@ -45,7 +45,9 @@ def spec_schema() -> Schema:
                 "propertyNames": {"enum": [*ENTRY_KEYS, "layers"]},
                 "allOf": [{"properties": {"layers": _reference("layers")}}],
             },
-            "commonKey": {"anyOf": [{"enum": [*ENTRY_KEYS, *HARMLESS]}, {"pattern": "_param$"}]},
+            "commonKey": {
+                "anyOf": [{"enum": [*ENTRY_KEYS, *HARMLESS, "input_shape"]}, {"pattern": "_param$"}]
+            },
             **{
                 name: {"description": kind.description, "anyOf": [kind.schema, {"type": "null"}]}
                 for kind, name in kinds.items()

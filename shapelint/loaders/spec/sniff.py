@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 
 _COMMENT = r"(?:^|(?<=\s))#.*"
 _FRAMEWORK = r"""["']?(tensorflow|keras|tf|pytorch|torch|caffe|onnx)\b"""
@@ -18,6 +19,7 @@ _LAYER_TYPE = (
     r"""|flatten|lstm|gru|embedding)["']?[ \t]*(?:$|[\n,}\]])"""
 )
 _OWN_KEYS = {"version", "framework", "input", "inputs", "layers", "name", "description", "with"}
+_MOST_KEYS = 1000
 _VALUE_GLANCE = 1 << 16
 
 
@@ -71,7 +73,7 @@ def _top_level(text: str) -> dict[str, str]:
     else:
         opening = rf"""(?m)^{first[1]}["']?(\w[\w-]*+)["']?[ \t]*+[:=]"""
     values: dict[str, str] = {}
-    matches = [*re.finditer(opening, text)]
+    matches = [*islice(re.finditer(opening, text), _MOST_KEYS)]
     ends = [*(match.start() for match in matches[1:]), len(text)]
     for match, end in zip(matches, ends, strict=False):
         value = text[match.end() : min(end, match.end() + _VALUE_GLANCE)]

@@ -10,6 +10,7 @@ from shapelint.graph import Framework
 
 from ..layers.catalog import all_types
 from ..layers.layer import LayerType
+from ..layers.parameters import Parameter
 
 FRAMEWORKS = {
     "tensorflow": Framework.TENSORFLOW,
@@ -53,10 +54,10 @@ def types() -> Mapping[str, LayerType]:
 
 
 @cache
-def argument_names(kind: LayerType) -> tuple[str, ...]:
-    """The arguments that a type takes, those that bear on shapes first."""
-    names = [name for each in kind.parameters for name in each.names]
-    return tuple(dict.fromkeys([*names, *kind.ignored, *HARMLESS]))
+def argument_names(kind: LayerType) -> Mapping[str, Parameter[object] | None]:
+    """The keys that an entry of this type takes, each with its parameter if it bears on shapes."""
+    parameters = {name: each for each in kind.parameters for name in each.names}
+    return dict.fromkeys((*ENTRY_KEYS, *kind.ignored, *HARMLESS)) | parameters
 
 
 def nearest_type(word: str, framework: Framework) -> str | None:
@@ -71,7 +72,7 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
     from difflib import get_close_matches
 
     by_plain = {plain(name): name for name in known}
-    matches = get_close_matches(plain(word[:100]), by_plain, n=1, cutoff=0.65)
+    matches = get_close_matches(plain(word[:100]) or word, by_plain, n=1, cutoff=0.65)
     return by_plain[matches[0]] if matches else None
 
 

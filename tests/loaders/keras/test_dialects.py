@@ -69,6 +69,8 @@ SHAPES = {
     ),
     "TensorFlow.js": ({"modelTopology": CONVNET}, FLAT),
     "TensorFlow.js, converted": ({"modelTopology": {"model_config": CONVNET}}, FLAT),
+    "a key of the user's own": ({"note": {"a": [1]}, **CONVNET}, FLAT),
+    "a subclass of Sequential": ({**CONVNET, "class_name": "Mine"}, FLAT),
     "get_config": (CONVNET["config"], FLAT),
     "a shared nested model with dict outputs": (
         functional(
@@ -102,6 +104,13 @@ SHAPES = {
     "text of a fixed length": (
         sequential([None, 1], layer("TextVectorization", "t", output_sequence_length=6)),
         {"t": ["N", 6]},
+    ),
+    "Keras 2's further batch axes": (
+        functional(
+            layer("InputLayer", "x", batch_input_shape=[None, 5, 8, 8, 3]),
+            layer("Conv2D", "c", "x", filters=2, kernel_size=[3, 3]),
+        ),
+        {"c": ["N", 5, 6, 6, 2]},
     ),
     "text as counts": (
         sequential(
@@ -211,6 +220,7 @@ WHOLE = json.dumps(CONVNET)
 REFUSALS = {
     "cut off": (WHOLE[:200], "cut off"),
     "cut off early": (WHOLE[:30], "cut off"),
+    "a comment": ("// mine\n" + WHOLE, "invalid JSON"),
     "a stray comma": (WHOLE.replace("10}", "10,}"), "invalid JSON"),
     "a missing argument": (WHOLE.replace('"units"', '"unit"'), "logits (Dense): units is missing"),
     "layers of the wrong type": (
@@ -247,6 +257,10 @@ STRANGERS = {
     "a package": '{"name": "app", "layers": []}',
     "labels": '[{"class_name": "cat"}]',
     "a tokenizer": '{"class_name": "Tokenizer", "config": {"num_words": 3}}',
+    "a log that quotes a model": f'{{"loss": 0.3, "best": {WHOLE}}}',
+    "settings that hold a model": f'{{"config": {{"model": {WHOLE}}}}}',
+    "a list of models": f"[{WHOLE}]",
+    "a backbone's settings": '{"class_name": "Bert", "config": {}, "build_config": {}}',
     "broken JSON": '{"config": ',
     "a graph model": '{"format": "graph-model", "modelTopology": {"node": []}}',
 }

@@ -16,6 +16,7 @@ FAULTS = {
     "the same in Keras": (spec("Cnov2D", framework="keras"), 4, "did you mean Conv2D?"),
     "a call": (spec("Conv2d(3, 4, 5)"), 4, "give its arguments as keys"),
     "an input layer": (spec("InputLayer"), 4, "`input:` at the top"),
+    "two input shapes": (spec("{type: ReLU, input_shape: [3, 9, 9]}"), 4, "differs from the input"),
     "no type": (spec("{name: a}"), 4, "has no type; add one"),
     "a type as a key": (spec("Linear: {units: 3}"), 4, "write `type: Linear`"),
     "a misspelt argument": (

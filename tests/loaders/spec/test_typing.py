@@ -54,6 +54,11 @@ EDITS = {
     "a times sign": ("16", "4×4"),
     "curly quotes": ("same", "“same”"),
     "a hard space": ("filters: 16", "filters:\u00a016"),
+    "Keras's input_shape as well": ("name: pad,", "name: pad, input_shape: (9, 8, 3),"),
+    "Keras's input_shape alone": (
+        "input: [N, 9, 8, 3]\nlayers:\n  - {",
+        "layers:\n  - {input_shape: [9, 8, 3], ",
+    ),
     "harmless arguments": ("strides: 2", "strides: 2, use_bias: False, kernel_initializer: {a: 1}"),
     "an argument set to None": ("    pool_size", "    strides: None\n    pool_size"),
     "a tab after a colon": ("type: MaxPooling2D", "type:\tMaxPooling2D"),

@@ -25,8 +25,18 @@ from .common import (
 
 @layer_rule("Convolution")
 def convolution(op: Op) -> Result:
-    """With `gates`, it is the input half of a convolutional LSTM, and counts both halves."""
+    """Keras 2 takes any axes before those of a feature map for further batch axes."""
     shape, window = _shape_and_window(op)
+    spare = len(shape) - window.rank - 2
+    if spare <= 0 or not op.flag("folds_batch"):
+        return _convolve(op, shape, window)
+    output = _convolve(op, shape[spare:], window)
+    _shift_axes(op, spare)
+    return shape[:spare] + output
+
+
+def _convolve(op: Op, shape: Shape, window: Window) -> Shape:
+    """With `gates`, it is the input half of a convolutional LSTM, and counts both halves."""
     takes, groups = _channels_in(op, shape, window), op.integer("groups", 1)
     gives = op.setting("out_channels", op.integer("out_channels"))
     for count, what in ((takes, "input channels"), (gives, "filters")):
@@ -191,13 +201,19 @@ def _lacks_batch(op: Op, shape: Shape, rank: int) -> bool:
 
 
 def _without_batch(op: Op, shape: Shape) -> Shape:
-    """Take back the batch axis that was lent to an input, from all that the step records."""
+    """Take back the batch axis that was lent to an input."""
+    _shift_axes(op, -1)
+    return shape[1:]
+
+
+def _shift_axes(op: Op, by: int) -> None:
+    """Make what the step records speak of the real input, after working on one of another rank."""
     step, fact = op.step, op.step.fact
+    if isinstance(fact, Slides):
+        fact = fact._replace(channel_axis=fact.channel_axis + by)
     if isinstance(fact, Slides | PoolsAll):
-        fact = fact._replace(axes=tuple(axis - 1 for axis in fact.axes))
-        op.note(fact._replace(channel_axis=0) if isinstance(fact, Slides) else fact)
+        op.note(fact._replace(axes=tuple(axis + by for axis in fact.axes)))
     step.violations = tuple(
-        each._replace(places=tuple(Place(0, place.axis - 1) for place in each.places))
+        each._replace(places=tuple(Place(0, place.axis + by) for place in each.places))
         for each in step.violations
     )
-    return shape[1:]

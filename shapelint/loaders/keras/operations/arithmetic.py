@@ -132,6 +132,7 @@ for _lower, _parameters, _table in [
     "image.per_image_standardization image.rgb_to_hsv image.rgb_to_yuv image.yuv_to_rgb "
     "quantization.fake_quant_with_min_max_args",
 )
+@function(X, ops="ReLU Mish")  # from keras.activations
 def elementwise(call: Call) -> Tensors:
     return call.emit("Elementwise", operands(call, X))
 
