@@ -34,6 +34,6 @@ def load_keras_archive(path: Path) -> Graph:
 
 
 def load_keras_h5(path: Path) -> Graph:
-    from .hdf5 import read_h5
+    from .legacy_h5 import read_h5
 
     return read_h5(path)

@@ -17,12 +17,13 @@ from shapelint.limits import MAX_ARCHIVE_MEMBERS, MAX_JSON_FILE_BYTES
 from .model import build_graph, unwrap
 from .text import parse_json
 from .values import Entry
-from .weights import Kernels
+from .weights import Kernels, kernels_by_class
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 _CONFIG, _WEIGHTS = "config.json", "model.weights.h5"
+_OLD_GROUP = "_layer_checkpoint_dependencies"  # where early versions kept the layers
 _CHUNK = 1 << 20
 _MAX_DIRECTORY_BYTES = 4 << 20
 _LOCAL_HEADER = struct.Struct("<26xHH")  # ends with the lengths of the name and the extra field
@@ -73,10 +74,12 @@ def _read_kernels(model: Entry, archive: zipfile.ZipFile, file: io.FileIO) -> Ke
     else:
         return {}  # the build shapes in the config stand in
 
-    from .hdf5 import kernels_by_class, opened
+    from .hdf5 import read_contents
 
-    with opened(source) as weights:
-        return kernels_by_class(model, weights)
+    shapes = read_contents(source, needs_config=False).shapes
+    return kernels_by_class(
+        model, {path.replace(_OLD_GROUP, "layers"): shapes[path] for path in shapes}
+    )
 
 
 def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes | None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from shapelint.errors import LoadError, NotAModel
+from shapelint.errors import LoadError
 from shapelint.graph import DeclaredShape, Framework, Graph, Input, Origin
 from shapelint.graph import dtype as types
 from shapelint.limits import MAX_RANK
@@ -56,8 +56,6 @@ def unwrap(document: Entry) -> Entry:
     config = model.get("config")
     if isinstance(config, dict) and isinstance(config.get("layers"), list):
         return {**model, "class_name": "Functional" if "input_layers" in config else "Sequential"}
-    if "class_name" not in model and "modelTopology" not in document:
-        raise NotAModel("not a Keras model, which `model.to_json()` writes")
     raise LoadError(
         f"{class_of(model)} is a subclassed model or a lone layer, so the file holds no graph "
         "of layers; export the model to ONNX and check that",

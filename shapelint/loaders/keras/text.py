@@ -12,12 +12,16 @@ from shapelint.limits import MAX_JSON_VALUES, MAX_NODES
 from .sniff import looks_like_keras
 from .values import LINE
 
+_MODEL_KEYS = {"class_name", "modelTopology", "model_config", "layers"}
 _CLASS_KEY = re.compile(r'(?="class_name"\s*:)')
 
 
 def read_json_model(data: bytes) -> Mapping[str, object]:
     if looks_like_keras(data):
-        return parse_json(data, marks_lines=True)
+        document = parse_json(data, marks_lines=True)
+        config = document.get("config")
+        if _MODEL_KEYS & document.keys() or (isinstance(config, dict) and "layers" in config):
+            return document
     if re.search(rb'"format"\s*:\s*"graph-model"', data[:4096]):
         raise NotAModel("this TensorFlow.js file holds a graph, not layers; convert it to ONNX")
     raise NotAModel("not a Keras model, which `model.to_json()` writes")

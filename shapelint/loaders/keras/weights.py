@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import TypeAlias
 
@@ -14,16 +14,9 @@ from .values import Entry, as_shape
 
 # A kernel's shape, by the identity of its layer's entry.
 Kernels: TypeAlias = dict[int, tuple[int, ...]]
+Shapes: TypeAlias = Mapping[str, tuple[int, ...]]  # of weights, by name or path
 
-_KERNEL_NAME = re.compile(r"(.*)[/_](?:kernel|depthwise_kernel|W)(?::\d+)?")
-
-
-def has_kernel(entry: Entry) -> bool:
-    return bool(re.search(r"^Dense$|Conv(olution)?\dD", class_of(entry)))
-
-
-def is_kernel(weight_name: str) -> bool:
-    return bool(_KERNEL_NAME.fullmatch(weight_name) or weight_name == "kernel")
+_KERNEL_NAME = re.compile(r"(.*)(?:/kernel|/depthwise_kernel|_W)(?::\d+)?")
 
 
 def manifest_kernels(document: Entry, model: Entry) -> Kernels:
@@ -36,16 +29,50 @@ def manifest_kernels(document: Entry, model: Entry) -> Kernels:
             match weight:
                 case {"name": str(name), "shape": stated} if shape := as_shape(stated):
                     shapes[name] = tuple(size or 0 for size in shape)
-    return kernels_by_name(model, shapes) if shapes else {}
+    return _kernels_by_name(model, shapes) if shapes else {}
 
 
-def kernels_by_name(model: Entry, shapes: Mapping[str, tuple[int, ...]]) -> Kernels:
+def kernels_by_class(model: Entry, shapes: Shapes, prefix: str = "", depth: int = 0) -> Kernels:
+    """An archive names each layer's weights by its class and turn: conv2d, conv2d_1."""
+    kernels: Kernels = {}
+    turns: Counter[str] = Counter()
+    for entry in layers_of(model) if depth < MAX_NESTING else ():
+        stem = re.sub(r"(?<=.)(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])", "_", class_of(entry)).lower()
+        own = f"{prefix}layers/{stem}" + (f"_{turns[stem]}/" if turns[stem] else "/")
+        turns[stem] += 1
+        if is_model(entry):
+            kernels |= kernels_by_class(entry, shapes, own, depth + 1)
+        elif _has_kernel(entry):
+            kernels[id(entry)] = shapes.get(f"{own}vars/0", ())
+    return kernels
+
+
+def kernels_by_group(model: Entry, shapes: Shapes) -> Kernels:
+    """An .h5 file has a group for each top-level layer, whose name may hold slashes."""
+    layers = {name_of(entry): entry for entry in layers_of(model)}
+    groups: dict[str, dict[str, tuple[int, ...]]] = defaultdict(dict)
+    for path, shape in shapes.items():
+        root, *scopes = path.split("/", MAX_NESTING)
+        prefixes = ("/".join(scopes[:end]) for end in range(len(scopes) - 1, 0, -1))
+        owner = next((each for each in prefixes if each in layers), None)
+        if owner and root == "model_weights" and _KERNEL_NAME.fullmatch(path):
+            groups[owner][path] = shape
+    kernels: Kernels = {}
+    for name, group in groups.items():
+        if is_model(layers[name]):
+            kernels |= _kernels_by_name(layers[name], group)
+        elif _has_kernel(layers[name]):
+            kernels[id(layers[name])] = next(iter(group.values()))
+    return kernels
+
+
+def _kernels_by_name(model: Entry, shapes: Shapes) -> Kernels:
     """Match weights named `.../layer/kernel` to the layers of a model, at any depth.
 
     TensorFlow renames a weight whose name is taken, and it may then bear another layer's.
     So the names count only if they pair off with the layers exactly.
     """
-    layers = [entry for entry in _all_layers(model, 0) if has_kernel(entry)]
+    layers = [entry for entry in _all_layers(model, 0) if _has_kernel(entry)]
     by_name = {name_of(entry): entry for entry in layers}
     kernels: Kernels = {}
     owners: Counter[str] = Counter()
@@ -57,6 +84,10 @@ def kernels_by_name(model: Entry, shapes: Mapping[str, tuple[int, ...]]) -> Kern
             owners[owner] += 1
             kernels[id(by_name[owner])] = shape
     return kernels if len(owners) == owners.total() == len(layers) else {}
+
+
+def _has_kernel(entry: Entry) -> bool:
+    return bool(re.search(r"^Dense$|Conv(olution)?\dD", class_of(entry)))
 
 
 def _all_layers(model: Entry, depth: int) -> Iterator[Entry]:

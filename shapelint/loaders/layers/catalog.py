@@ -11,7 +11,8 @@ from .layer import ONE, LayerType, Lowering
 from .parameters import Parameter
 
 _FAMILIES = (
-    "windows",
+    "convolutions",
+    "pools",
     "borders",
     "resizing",
     "dense",

@@ -64,6 +64,13 @@ def test_h5(tmp_path, model, weights, expected):
     assert failures(analyze(load_keras_h5(path))) == expected
 
 
+def test_a_depthwise_kernel_in_a_nested_model(tmp_path):
+    inner = sequential(None, layer("DepthwiseConv2D", "a/dw", kernel_size=[3, 3]))
+    weights = {"net": {"a/dw/depthwise_kernel:0": (3, 3, 5, 1)}}
+    path = write_h5(tmp_path / "model.h5", sequential([None, 8, 8, 3], inner), weights)
+    assert failures(analyze(load_keras_h5(path))) == ["net/a/dw expects 5 channels, but gets 3"]
+
+
 def test_tensorflow_js_manifest():
     listed = [
         {"name": "stem/kernel", "shape": [3, 3, 3, 4]},

@@ -7,7 +7,7 @@ from functools import partial
 
 from shapelint.graph import WindowKind
 
-from ...layers import resizing, windows
+from ...layers import convolutions, pools, resizing, windows
 from ...layers.kinds import AMOUNT, ANYTHING, COUNT, COUNTS, FLAG, Unfit
 from ...layers.layer import Call, Lowering, Tensors
 from ...layers.parameters import KERNEL as SIDE
@@ -29,9 +29,9 @@ def _as_layer(lower: Lowering, call: Call) -> Tensors:
 for _lower, _ops, _tf in [
     (resizing.pixel_shuffle, "DepthToSpace", "depth_to_space"),
     (resizing.pixel_unshuffle, "SpaceToDepth", "space_to_depth"),
-    (windows.adaptive_max_pool, "AdaptiveMaxPool", ""),
-    (windows.adaptive_average_pool, "AdaptiveAveragePool", ""),
-    (windows.unfold, "Unfold", ""),
+    (pools.adaptive_max_pool, "AdaptiveMaxPool", ""),
+    (pools.adaptive_average_pool, "AdaptiveAveragePool", ""),
+    (convolutions.unfold, "Unfold", ""),
 ]:
     function(X, ops=_ops, tf=_tf)(partial(_as_layer, _lower))
 
@@ -82,12 +82,12 @@ def to_rgb(call: Call) -> Tensors:
 
 @function(X, ops="MaxPool", tf="max_pool max_pool_v2 max_pool1d max_pool2d max_pool3d")
 def max_pool(call: Call) -> Tensors:
-    return windows.max_pool(_with_window(call, {"pool_size": call.need(WINDOW)}))
+    return pools.max_pool(_with_window(call, {"pool_size": call.need(WINDOW)}))
 
 
 @function(X, ops="AveragePool", tf="avg_pool avg_pool_v2 avg_pool1d avg_pool2d avg_pool3d")
 def average_pool(call: Call) -> Tensors:
-    return windows.average_pool(_with_window(call, {"pool_size": call.need(WINDOW)}))
+    return pools.average_pool(_with_window(call, {"pool_size": call.need(WINDOW)}))
 
 
 @function(X, ops="ExtractPatches", tf="image.extract_patches")

@@ -1,0 +1,26 @@
+"""`.h5` files, the older format of a whole model."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from shapelint.errors import NotAModel
+from shapelint.graph import Graph
+
+from .hdf5 import read_contents
+from .model import build_graph, unwrap
+from .text import parse_json
+from .weights import kernels_by_group
+
+_WEIGHTS_ONLY = (
+    "the file holds Keras weights but no architecture; check the model's JSON, "
+    'or save it whole with `model.save("model.keras")`'
+)
+
+
+def read_h5(path: Path) -> Graph:
+    config, has_weights, shapes = read_contents(path, needs_config=True)
+    if config is None:
+        raise NotAModel(_WEIGHTS_ONLY if has_weights else "this HDF5 file holds no Keras model")
+    model = unwrap(parse_json(config))
+    return build_graph(model, kernels_by_group(model, shapes))
