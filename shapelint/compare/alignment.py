@@ -12,111 +12,106 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from heapq import heappop, heappush
 from itertools import count, product
-from operator import attrgetter
-from typing import TypeAlias
 
 from .landmarks import Family, Landmark
 from .outline import Outline
+from .traits import WAYS, Traits, Way, traits_of
 
-_Neighbours: TypeAlias = Callable[[Landmark], list[Landmark]]
-_SOURCES: _Neighbours = attrgetter("sources")
-_READERS: _Neighbours = attrgetter("readers")
-
-# What it counts for a pair that these agree, in the order of `_traits`.
-_WEIGHTS = (40, 40, 20, 20, 10, 10, 30, 20, 10, 10, 5, 1)
-_SKELETON = {_SOURCES: 2, _READERS: 3}  # the traits that hash the families on that side
-_EXACT = slice(0, 2)
-_OWN = slice(6, 9)
 _PER_NEIGHBOUR = 25
 _PER_SKIP, _FIRST_SKIP = 1, 20
+_UNATTACHED, _SAME_INPUT = 45, -200
+_TWIN = 40  # a choice among siblings that look alike waits for others to settle it
+_GUESS = 500  # or until all that follows from the last such choice is settled
 _MOST_SKIPPED = 16
-_MOST_PROPOSALS = 64
+_FLAWS_OF_ONE_CHANGE = 3
+_MOST_PROPOSALS = 256
+
+_Key = Callable[[Traits], Hashable]
+# Too many neighbours to try every pair are paired off by the first of these that any share.
+_WIDE_FAN_KEYS: tuple[_Key, ...] = (
+    lambda traits: traits.whole,
+    lambda traits: traits.nearby,
+    lambda traits: traits.design,
+    lambda _: None,
+)
 
 
 def align(a: Outline, b: Outline) -> dict[Landmark, Landmark]:
     """Each landmark's counterpart, both ways."""
-    return _Aligner(a, b).run()
-
-
-def _traits(outline: Outline) -> dict[Landmark, tuple[Hashable, ...]]:
-    """What two counterparts tend to share: all that is above and below them, then their own."""
-    landmarks = outline.landmarks
-    own = {each: _own_traits(outline, each) for each in landmarks}
-    exact = {each: hash((each.family, *own[each][:-1])) for each in landmarks}
-    coarse = {each: hash(each.family) for each in landmarks}
-    ways = ((_SOURCES, landmarks), (_READERS, landmarks[::-1]))
-    hashes = [_reach(order, way, label) for label in (exact, coarse) for way, order in ways]
-    near = {each: hash((each.family, *own[each][:3])) for each in landmarks}
-    return {
-        each: (
-            *(table[each] for table in hashes),
-            *(tuple(sorted(near[other] for other in way(each))) for way, _ in ways),
-            *own[each],
-        )
-        for each in landmarks
-    }
-
-
-def _own_traits(outline: Outline, landmark: Landmark) -> tuple[Hashable, ...]:
-    spans = landmark.sweep.spans() if landmark.sweep and not landmark.is_global else []
-    sizes = outline.extent(landmark.result or landmark.feeds[0]) or ()
-    return (
-        landmark.channels,
-        tuple(span.kernel for span in spans if span.kernel > 1),
-        tuple((span.stride, span.dilation) for span in spans if span.stride * span.dilation > 1),
-        tuple(size for size in sizes if size != 1),
-        (landmark.groups, *(span.before for span in spans if span.before != 0)),
-        landmark.name,
-    )
-
-
-def _reach(
-    order: list[Landmark], way: _Neighbours, label: dict[Landmark, int]
-) -> dict[Landmark, int]:
-    """A hash of each landmark with everything that lies one way from it."""
-    hashes: dict[Landmark, int] = {}
-    for each in order:
-        hashes[each] = hash((label[each], *sorted(hashes[other] for other in way(each))))
-    return hashes
+    first = _Aligner(a, b, {}, _TWIN)
+    if first.flaws() <= _FLAWS_OF_ONE_CHANGE:
+        return first.partner
+    # One change alters the hashes of a whole model. The forks are seldom mistaken, and with
+    # those settled it alters the hashes of its own block only.
+    forks = {e: first.partner[e] for e in a.landmarks if e in first.partner and len(e.readers) > 1}
+    retries = [_Aligner(a, b, forks, twin_cost) for twin_cost in (_GUESS, _TWIN)]
+    return min(first, *retries, key=_Aligner.flaws).partner
 
 
 class _Aligner:
-    def __init__(self, a: Outline, b: Outline) -> None:
+    def __init__(
+        self, a: Outline, b: Outline, settled: dict[Landmark, Landmark], twin_cost: int
+    ) -> None:
+        anchors = {each: number for number, pair in enumerate(settled.items()) for each in pair}
         self._sides = a.landmarks, b.landmarks
-        self._traits = _traits(a) | _traits(b)
-        self._partner: dict[Landmark, Landmark] = {}
-        self._proposals: list[tuple[int, int, Landmark, Landmark]] = []
+        self._traits = traits_of(a, anchors) | traits_of(b, anchors)
+        self._position = {each: i for side in self._sides for i, each in enumerate(side)}
+        self.partner = settled | {theirs: mine for mine, theirs in settled.items()}
+        self._proposals: list[tuple[int, int, int, Landmark, Landmark]] = []
         self._clock = count()
+        self._twin_cost = twin_cost
+        self._grow()
 
-    def run(self) -> dict[Landmark, Landmark]:
+    def flaws(self) -> int:
+        """The layers that have no counterpart, or one that is built or wired otherwise."""
+        partner, traits = self.partner, self._traits
+        return sum(
+            each not in partner
+            or traits[each].design != traits[partner[each]].design
+            or set(map(partner.get, each.sources)) != set(partner[each].sources)
+            for side in self._sides
+            for each in side
+        )
+
+    def _grow(self) -> None:
         for family in (Family.OUTPUT, Family.INPUT):
             ours, others = ([e for e in side if e.family is family] for side in self._sides)
             self._propose_all(ours, others)
-        for ours, others in self._alike(*self._sides, _OWN):
+        for ours, others in self._alike(*self._sides, lambda traits: traits.design):
             if len(ours) == len(others) == 1 and ours[0].channels is not None:
-                self._propose(ours[0], others[0], _FIRST_SKIP)
-        while self._settle():
+                self._propose(ours[0], others[0], _UNATTACHED)
+        for ours, others in self._alike(*self._sides, lambda traits: traits.name):
+            if ours and others and ours[0].family is Family.INPUT:
+                self._propose(ours[0], others[0], _SAME_INPUT)
+        known = None
+        while known != len(self.partner):
+            known = len(self.partner)
             # A wide fan proposes few of its pairs at a time, so the leftovers get another turn.
             for mine in self._sides[0]:
-                if mine in self._partner:
-                    self._propose_neighbours(mine, self._partner[mine])
-        return self._partner
+                if mine in self.partner:
+                    self._propose_neighbours(mine, self.partner[mine])
+            self._settle()
 
-    def _settle(self) -> bool:
-        known = len(self._partner)
+    def _settle(self) -> None:
         while self._proposals:
-            *_, mine, theirs = heappop(self._proposals)
-            if mine not in self._partner and theirs not in self._partner:
-                self._partner[mine], self._partner[theirs] = theirs, mine
+            rank, _, cost, mine, theirs = heappop(self._proposals)
+            if mine in self.partner or theirs in self.partner or self._crosses(mine, theirs):
+                continue
+            if cost - self._score(mine, theirs) > rank:  # newer pairs speak against it
+                self._propose(mine, theirs, cost)
+            else:
+                self.partner[mine], self.partner[theirs] = theirs, mine
                 self._propose_neighbours(mine, theirs)
-        return len(self._partner) > known
 
     def _propose_neighbours(self, mine: Landmark, theirs: Landmark) -> None:
-        for way, trait in _SKELETON.items():
+        for index, way in enumerate(WAYS):
             ours, others = self._free(way(mine)), self._free(way(theirs))
             self._propose_all(ours, others)
             is_wide = len(ours) * len(others) > _MOST_PROPOSALS
-            if is_wide or self._traits[mine][trait] == self._traits[theirs][trait]:
+            if (
+                is_wide
+                or self._traits[mine].skeleton[index] == self._traits[theirs].skeleton[index]
+            ):
                 continue
             # One of them may have layers that the other lacks.
             for (far, skipped), near in product(self._beyond(ours, way), others):
@@ -127,7 +122,7 @@ class _Aligner:
                 if x.family is not y.family:
                     self._propose_all(self._free(way(x)), self._free(way(y)), _FIRST_SKIP)
 
-    def _beyond(self, near: list[Landmark], way: _Neighbours) -> Iterator[tuple[Landmark, int]]:
+    def _beyond(self, near: list[Landmark], way: Way) -> Iterator[tuple[Landmark, int]]:
         """Free landmarks further on, each with the number of those before it."""
         pending, seen = deque((each, 0) for each in near), set(near)
         while pending and len(seen) < len(near) + _MOST_SKIPPED:
@@ -142,36 +137,55 @@ class _Aligner:
         pairs: list[tuple[Landmark, Landmark]] = []
         if len(ours) * len(others) <= _MOST_PROPOSALS:
             pairs = list(product(ours, others))
-        for traits in (_EXACT, _OWN, slice(0)):
-            for group in self._alike(ours, others, traits) if not pairs else ():
+        else:
+            cost += _GUESS
+        for key in _WIDE_FAN_KEYS:
+            for group in self._alike(ours, others, key) if not pairs else ():
                 pairs += zip(*group, strict=False)
+        twins = self._twins(ours) | self._twins(others)
         for mine, theirs in reversed(pairs):  # so that a tie goes to those in the same order
-            self._propose(mine, theirs, cost)
+            self._propose(mine, theirs, cost + self._twin_cost * (mine in twins or theirs in twins))
+
+    def _twins(self, siblings: list[Landmark]) -> set[Landmark]:
+        groups = self._alike(siblings, [], lambda traits: (traits.design, traits.nearby))
+        return {each for group, _ in groups if len(group) > 1 for each in group}
 
     def _alike(
-        self, ours: list[Landmark], others: list[Landmark], traits: slice
+        self, ours: list[Landmark], others: list[Landmark], key: _Key
     ) -> Iterable[tuple[list[Landmark], list[Landmark]]]:
         groups: dict[Hashable, tuple[list[Landmark], list[Landmark]]] = {}
         for side, landmarks in enumerate((ours, others)):
             for each in landmarks:
-                key = each.family, self._traits[each][traits]
-                groups.setdefault(key, ([], []))[side].append(each)
+                kind = each.family, key(self._traits[each])
+                groups.setdefault(kind, ([], []))[side].append(each)
         return groups.values()
 
     def _propose(self, mine: Landmark, theirs: Landmark, cost: int) -> None:
         if mine.family is theirs.family:
-            traits = zip(_WEIGHTS, self._traits[mine], self._traits[theirs], strict=True)
-            score = sum(weight for weight, x, y in traits if x == y) + self._support(mine, theirs)
-            heappush(self._proposals, (cost - score, -next(self._clock), mine, theirs))
+            rank = cost - self._score(mine, theirs)
+            heappush(self._proposals, (rank, -next(self._clock), cost, mine, theirs))
+
+    def _score(self, mine: Landmark, theirs: Landmark) -> int:
+        return self._traits[mine].likeness(self._traits[theirs]) + self._support(mine, theirs)
 
     def _support(self, mine: Landmark, theirs: Landmark) -> int:
         """What the neighbours that are already paired say for this pair, or against it."""
         score = 0
-        for way in _SKELETON:
-            expected = {self._partner[each] for each in way(mine) if each in self._partner}
-            actual = {each for each in way(theirs) if each in self._partner}
+        for way in WAYS:
+            expected = {self.partner[each] for each in way(mine) if each in self.partner}
+            actual = {each for each in way(theirs) if each in self.partner}
             score += min(len(expected & actual), 2) - bool(expected ^ actual)
         return score * _PER_NEIGHBOUR
 
+    def _crosses(self, mine: Landmark, theirs: Landmark) -> bool:
+        """Whether this pair would put two layers in one order in A, and in the other in B."""
+        position, partner = self._position, self.partner
+        return any(
+            (position[partner[each]] < position[other]) != (position[each] < position[own])
+            for own, other in ((mine, theirs), (theirs, mine))
+            for each in own.sources + own.readers
+            if each in partner and each.is_layer and own.is_layer
+        )
+
     def _free(self, landmarks: list[Landmark]) -> list[Landmark]:
-        return [each for each in landmarks if each not in self._partner]
+        return [each for each in landmarks if each not in self.partner]

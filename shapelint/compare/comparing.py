@@ -27,7 +27,7 @@ def compare(a: Analysis, b: Analysis, dims: Mapping[str, Sequence[int]]) -> Comp
         # What only B has comes right after the last layer that it shares with A.
         after = max((position.get(partner[each], -1) for each in gap.before), default=-1)
         placed.append((position.get(gap.layers[0], after + 0.5), difference))
-    caveats = [*_blind_spots("A", a), *_blind_spots("B", b)]
+    caveats = [*_blind_spots("A", ours), *_blind_spots("B", others)]
     judge = Judge(ours, others, partner, Occasions(a, dims))
     for landmark, found in _judged(ours, partner, judge):
         if isinstance(found, Caveat):
@@ -42,17 +42,14 @@ def compare(a: Analysis, b: Analysis, dims: Mapping[str, Sequence[int]]) -> Comp
 def _judged(
     outline: Outline, partner: Partners, judge: Judge
 ) -> Iterator[tuple[Landmark, Difference | Caveat]]:
-    miswired: set[Landmark] = set()
     for landmark in filter(partner.__contains__, outline.landmarks):
         if difference := rewired(landmark, partner):
-            # Two layers that swapped places also feed the next one from the wrong place.
-            if miswired.isdisjoint(landmark.sources):
-                yield landmark, difference
-            miswired.add(landmark)
+            yield landmark, difference
         yield from ((landmark, found) for found in judge.compare(landmark))
 
 
-def _blind_spots(side: str, analysis: Analysis) -> Iterator[Caveat]:
+def _blind_spots(side: str, outline: Outline) -> Iterator[Caveat]:
+    analysis = outline.analysis
     if shapeless := [name for name, shape in analysis.inputs.items() if shape is None]:
         yield Caveat(f"{side} gives no shape for {listed(shapeless)}; pass one with --input")
     closed = dict.fromkeys(
@@ -60,8 +57,12 @@ def _blind_spots(side: str, analysis: Analysis) -> Iterator[Caveat]:
         for step in analysis.steps
         if is_opaque(step) and any(each.basis is Basis.DATA for each in step.outputs)
     )
+    closed |= dict.fromkeys(each.name for each in outline.landmarks if each.is_opaque)
     if closed:
         yield Caveat(f"the inside of {listed(list(closed))} in {side} was not compared")
+    known, total = analysis.coverage
+    if known < total and not (shapeless or analysis.failures):
+        yield Caveat(f"some shapes in {side} are not known, so not every size was compared")
     for step in analysis.failures[:1]:
         yield Caveat(
             f"{side} does not run, so later sizes were not compared: "

@@ -115,8 +115,8 @@ def _named(
     for side in (0, 1):
         for port in ports[side]:
             if name in (None, port.name):
-                partners = {1 - side: pair[1 - side] for pair in pairs if pair[side] is port}
-                return {side: port} | partners
+                pair = next((each for each in pairs if each[side] is port), None)
+                return dict(enumerate(pair)) if pair else {side: port}
     raise UsageError(f"neither model has an input {name or ''}".strip())
 
 
@@ -140,6 +140,6 @@ def _given(port: _Port, shape: DeclaredShape, is_last: bool) -> _Port:
 def _request(fed: list[_Port], own: list[_Port], dims: Mapping[str, Sequence[int]]) -> Request:
     symbols = {dim for port in fed for dim in port.shape or ()}
     return Request(
-        {port.name: port.shape for port in fed if port.shape is not None and port not in own},
+        {port.name: port.shape for port in fed if port.shape is not None and fed != own},
         {name: sizes for name, sizes in dims.items() if identifier(name) in symbols},
     )

@@ -54,6 +54,7 @@ class Flow(NamedTuple):
     relayout: Relayout | None = None
     opaque: Step | None = None  # the last step that we cannot see into
     is_negative: bool | None = True  # whether it can hold negative values; None if unknown
+    is_scalar: bool = False  # a lone number, or worked out from one
     is_private: bool = True  # nothing else reads the source's output
 
 
@@ -71,6 +72,7 @@ class Landmark:
     result: Flow | None = None
     readers: list[Landmark] = field(default_factory=list)
     is_opaque: bool = False
+    is_product: bool | None = None  # of a merge: whether it multiplies or adds; None if unknown
 
     @property
     def name(self) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 
+from shapelint.graph import Framework
 from shapelint.inference import Analysis
 from shapelint.inference.facts import Permutes, Projects, Reshapes, Slides
 from shapelint.inference.inputs import is_channels_last
@@ -29,4 +30,6 @@ def channel_axis_of(analysis: Analysis, name: str) -> int | None:
                 seen.add(output)
                 order = fact.order if isinstance(fact, Permutes) else range(len(axes))
                 pending.append((output, tuple(axes[each] for each in order)))
-    return len(shape) - 1 if is_channels_last(shape, analysis.graph.framework) else 1
+    # A sequence that no window reads has its features last in every framework.
+    habit = Framework.TENSORFLOW if len(shape) == 3 else analysis.graph.framework
+    return len(shape) - 1 if is_channels_last(shape, habit) else 1

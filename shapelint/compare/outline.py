@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
-
 from shapelint.graph import Window, WindowKind
 from shapelint.inference import Analysis, Basis, Shape, Step
 from shapelint.inference.facts import Joins, PoolsAll, Projects, Slides
@@ -12,9 +10,10 @@ from shapelint.symbolic import Size
 from .difference import Spot
 from .landmarks import Family, Flow, Landmark
 from .layout import channel_axis_of
-from .passage import is_crop, is_opaque, makes_negatives, passed
+from .passage import is_crop, is_opaque, makes_negatives, passed, pooling_of
 from .roles import BATCH, CHANNELS, SPACE, Roles, extent, map_roles
 from .sweep import Sweep
+from .tidying import tidied
 
 _FAMILIES = {
     WindowKind.CONV: Family.LINEAR,
@@ -22,7 +21,9 @@ _FAMILIES = {
     WindowKind.MAX_POOL: Family.MAX_POOL,
     WindowKind.AVERAGE_POOL: Family.AVERAGE_POOL,
 }
-_JOINS = (Family.MERGE, Family.CONCAT)
+_IS_PRODUCT = dict.fromkeys(["add", "average", "mean", "sub", "subtract", "sum"], False) | (
+    dict.fromkeys(["div", "mul", "multiply"], True)
+)
 
 
 class Outline:
@@ -30,8 +31,8 @@ class Outline:
 
     def __init__(self, analysis: Analysis) -> None:
         self.analysis = analysis
-        self.landmarks = _tidied(_Tracer(analysis).trace())
         self.batch: Size = next((shape[0] for shape in analysis.inputs.values() if shape), 1)
+        self.landmarks = _Tracer(analysis, self.batch).trace()
 
     def extent(self, flow: Flow | None) -> Shape | None:
         """The sizes of one sample of `flow`, channels first where we know which they are."""
@@ -41,8 +42,9 @@ class Outline:
 
 
 class _Tracer:
-    def __init__(self, analysis: Analysis) -> None:
-        self._analysis = analysis
+    def __init__(self, analysis: Analysis, batch: Size) -> None:
+        self._analysis, self._batch = analysis, batch
+        self._pools: dict[tuple[Landmark, Shape | None, Sweep], Flow] = {}
         self._flows: dict[str, Flow] = {}
         self._landmarks: list[Landmark] = []
 
@@ -61,14 +63,17 @@ class _Tracer:
                 producer = analysis.producer(name)
                 spot = Spot.of(producer) if producer else Spot(name)
                 self._landmarks.append(Landmark(Family.OUTPUT, spot, None, [self._flows[name]]))
-        return self._landmarks
+        ends = [self._flows[name].source for name in analysis.graph.outputs if name in self._flows]
+        return tidied(self._landmarks, ends)
 
     def _feeds(self, step: Step) -> list[Flow]:
         node = step.node
         names = node.inputs + node.captures
         if node.op == "If":
             names = tuple(name for branch in node.subgraphs() for name in branch.outputs)
-        return [self._flows[name] for name in names if name in self._flows]
+        feeds = [self._flows[name] for name in names if name in self._flows]
+        # A lone number, such as the scale of a dynamic quantization, makes no branch.
+        return [feed for feed in feeds if not feed.is_scalar] or feeds[:1]
 
     def _follow(self, step: Step, feeds: list[Flow]) -> None:
         made = self._landmark(step, feeds)
@@ -87,8 +92,8 @@ class _Tracer:
 
     def _landmark(self, step: Step, feeds: list[Flow]) -> Flow | None:
         """The flow out of `step`, if it is a landmark."""
-        fact = step.fact
         feed = self._flows.get(step.node.inputs[0]) if step.node.inputs else None
+        fact = step.fact or (feed and pooling_of(step, feed))
         if feed and feed.shape is not None and step.shape is not None:
             if isinstance(fact, Slides):
                 return self._window(step, feed, fact)
@@ -112,10 +117,20 @@ class _Tracer:
         feed, sweep = _read_by(feed, slides)
         if window.is_pool and sweep.is_pointwise:
             return None
+        # Converters merge pools that do the same, so we do too.
+        if window.is_pool and (twin := self._pools.get((feed.source, feed.shape, sweep))):
+            return twin._replace(is_private=False)
         family, roles = _FAMILIES[window.kind], map_roles(len(step.shape), axis)
         landmark = Landmark(family, Spot.of(step), step, [feed], sweep, sweep.covers_all)
-        landmark.groups = slides.groups
-        landmark.channels = None if window.is_pool else step.shape[axis]
+        if window.is_pool:
+            flow = self._pools[feed.source, feed.shape, sweep] = self._add(
+                landmark, step.shape, roles
+            )
+            return flow
+        landmark.groups, landmark.channels = slides.groups, step.shape[axis]
+        # TensorFlow may dilate a kernel by moving cells into the batch, which hides the window.
+        is_folded = feed.resizer is not None and feed.resizer.node.op == "SpaceToDepth"
+        landmark.is_opaque = is_folded and step.shape[0] != self._batch
         multiplier = step.node.attributes.get("multiplier")
         if not (isinstance(multiplier, int) and "out_channels" in step.node.attributes):
             return self._add(landmark, step.shape, roles)
@@ -132,6 +147,8 @@ class _Tracer:
         assert before is not None and after is not None
         if before == after:
             return None
+        if feed.resizer and feed.resizer.node.op == step.node.op and feed.source.result:
+            feed = feed.source.result  # the same pool, an axis at a time
         landmark = Landmark(_FAMILIES[fact.kind], Spot.of(step), step, [feed])
         if len(after) < len(before):
             landmark.is_global = True
@@ -149,16 +166,19 @@ class _Tracer:
         landmark = Landmark(Family.LINEAR, Spot.of(step), step, [feed])
         landmark.fan_in, landmark.channels = fact
         roles: Roles | None = None
-        if len(step.shape) == 2:
-            roles = (BATCH, CHANNELS) if feed.roles is None else (feed.roles[0], CHANNELS)
+        if len(step.shape) == 2 and step.shape[0] == self._batch:
+            roles = BATCH, CHANNELS
         elif feed.roles and len(feed.roles) == len(step.shape):
             roles = (*(role.replace(CHANNELS, SPACE) for role in feed.roles[:-1]), CHANNELS)
         return self._add(landmark, step.shape, roles)
 
     def _join(self, step: Step, feeds: list[Flow]) -> Flow:
         is_concat = isinstance(step.fact, Joins) and step.fact.axis is not None
-        landmark = Landmark(_JOINS[is_concat], Spot.of(step), step, feeds)
+        landmark = Landmark(
+            Family.CONCAT if is_concat else Family.MERGE, Spot.of(step), step, feeds
+        )
         landmark.is_opaque = is_opaque(step)
+        landmark.is_product = _IS_PRODUCT.get(step.node.type.lower().removeprefix("qlinear"))
         main = _main_feed(feeds, step.shape)
         keeps_axes = step.shape and main.shape and len(step.shape) == len(main.shape)
         roles = main.roles if keeps_axes and (is_concat or step.shape == main.shape) else None
@@ -238,33 +258,3 @@ def _distinct(feeds: list[Flow]) -> list[Flow]:
         if not (source.is_global and source.channels is None and source.sources[0] in by_source)
         or feed.shape == by_source[source.sources[0]].shape
     ]
-
-
-def _tidied(landmarks: list[Landmark]) -> list[Landmark]:
-    """Drop what reaches no output, make one join of a nest of them, and link each to its readers."""
-    alive = _reaching_outputs(landmarks)
-    reader_count = Counter(source for each in alive for source in each.sources)
-    for join in alive:
-        if join.family in _JOINS:
-            feeds = [inner for feed in join.feeds for inner in _opened(join, feed, reader_count)]
-            join.feeds = list({feed.source: feed for feed in feeds}.values())
-    alive = _reaching_outputs(alive)
-    for landmark in alive:
-        for source in landmark.sources:
-            source.readers.append(landmark)
-    return alive
-
-
-def _opened(join: Landmark, feed: Flow, reader_count: Counter[Landmark]) -> list[Flow]:
-    inner = feed.source
-    is_direct = inner.result is not None and feed.shape == inner.result.shape and not feed.opaque
-    is_nested = inner.family is join.family and reader_count[inner] == 1 and is_direct
-    return inner.feeds if is_nested else [feed]
-
-
-def _reaching_outputs(landmarks: list[Landmark]) -> list[Landmark]:
-    reached = {each for each in landmarks if not each.is_layer}
-    for landmark in reversed(landmarks):
-        if landmark in reached:
-            reached.update(landmark.sources)
-    return [each for each in landmarks if each in reached]

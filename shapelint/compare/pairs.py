@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from shapelint.inference import Analysis, Shape, Step, write_shape
-from shapelint.inference.facts import Permutes
+from shapelint.inference import Shape, Step, write_shape
 from shapelint.lint.phrases import write_pads
 from shapelint.lint.strip import Strip
 from shapelint.symbolic import Condition, Size, product
@@ -14,8 +13,9 @@ from .difference import Caveat, Difference, Kind, Spot
 from .edits import window_edit, word_for
 from .landmarks import Family, Flow, Landmark
 from .occasions import Occasion, Occasions
+from .orders import flatten_order, operand_order
 from .outline import Outline
-from .roles import SPACE
+from .roles import BATCH, CHANNELS, SPACE
 from .sweep import Span
 from .windows import Mismatch, differs, mismatch
 from .wording import described, subject, when, window_message
@@ -39,10 +39,11 @@ class Judge:
         sound = [pair for pair in feeds if pair[0].source not in self._resized]
         arrivals = [found for pair in sound if (found := self._arrival(a, b, *pair))]
         is_fed_alike = not arrivals and len(sound) == len(a.feeds) == len(b.feeds)
+        is_fed_alike &= not (a.is_opaque or b.is_opaque)
         yield from arrivals
         for pair in feeds:
-            yield from self._order(a, b, *pair)
-        yield from self._operand_order(a, b)
+            yield from flatten_order(a, b, *pair, (self._a.analysis, self._b.analysis))
+        yield from operand_order(a, b, self._partner)
         own = list(self._own(a, b, is_fed_alike))
         yield from own
         if occasion := self._size_gap(a.result, b.result):
@@ -57,6 +58,10 @@ class Judge:
             yield weights
 
     def _geometry(self, a: Landmark, b: Landmark) -> Difference | Caveat | None:
+        if a.is_opaque or b.is_opaque:
+            return None
+        if {a.is_product, b.is_product} == {True, False}:
+            return _redesign(Kind.STRUCTURE, a, b)
         is_whole = [each.is_global or each.is_dense for each in (a, b)]
         if all(is_whole) or (a.is_pointwise and b.is_pointwise):
             return None
@@ -64,10 +69,7 @@ class Judge:
             return self._windows(a, b)
         if not (a.sweep or b.sweep or any(is_whole)):
             return None
-        mine, theirs = subject(a.name, b.name)
-        kind = Kind.STRUCTURE if a.family is Family.LINEAR else Kind.WINDOW
-        message = f"{mine} is {described(a)}, but {theirs} is {described(b)}"
-        return Difference(kind, a.spot, b.spot, message, f"make {b.name} {described(a)}")
+        return _redesign(Kind.STRUCTURE if a.family is Family.LINEAR else Kind.WINDOW, a, b)
 
     def _windows(self, a: Landmark, b: Landmark) -> Difference | Caveat | None:
         assert a.sweep and b.sweep
@@ -88,6 +90,8 @@ class Judge:
 
     def _arrival(self, a: Landmark, b: Landmark, ours: Flow, others: Flow) -> Difference | None:
         """A size or an offset that changed between two landmarks: a resize, a crop, a pad."""
+        if a.is_opaque or b.is_opaque:
+            return None
         borders = [None if each.sweep else flow.border for each, flow in ((a, ours), (b, others))]
         steps = [x.step if x else f.resizer for x, f in zip(borders, (ours, others), strict=True)]
         spots = [Spot.of(s) if s else each.spot for s, each in zip(steps, (a, b), strict=True)]
@@ -127,40 +131,15 @@ class Judge:
         advice = f"{edit}, or compare both at one size with --input" if is_input else edit
         return Difference(Kind.SHAPE, a, b, message, advice)
 
-    def _order(self, a: Landmark, b: Landmark, ours: Flow, others: Flow) -> Iterator[Difference]:
-        mine, theirs = ours.relayout, others.relayout
-        if not (mine and theirs and mine.channels and theirs.channels):
-            return
-        if mine.channels == theirs.channels or mine.is_flatten != theirs.is_flatten:
-            return
-        dense = [each if mine.is_flatten else f.source for each, f in ((a, ours), (b, others))]
-        analyses = self._a.analysis, self._b.analysis
-        if any(map(_permutes_weights, analyses, (each.step for each in dense))):
-            return
-        first, second = subject(mine.step.name, theirs.step.name)
-        verb, place = ("flattens", "before") if mine.is_flatten else ("unflattens", "after")
-        message = (
-            f"{first} {verb} with channels {mine.channels}, but {second} with channels "
-            f"{theirs.channels}, so copied dense weights meet the features in another order"
-        )
-        edit = _permutation_edit(theirs.step, mine.channels, place)
-        if dense[1].family is Family.LINEAR:
-            edit += f"; or reorder the weights of {dense[1].name} to match, unless a converter has"
-        yield Difference(
-            Kind.FLATTEN_ORDER, Spot.of(mine.step), Spot.of(theirs.step), message, edit
-        )
 
-    def _operand_order(self, a: Landmark, b: Landmark) -> Iterator[Caveat]:
-        expected = [self._partner.get(each) for each in a.sources]
-        if a.family is Family.CONCAT and expected != b.sources and set(expected) == set(b.sources):
-            yield Caveat(
-                f"{b.name} in B concatenates its branches in another order than {a.name} in A, "
-                "so the weights after it have to be reordered too"
-            )
+def _redesign(kind: Kind, a: Landmark, b: Landmark) -> Difference:
+    mine, theirs = subject(a.name, b.name)
+    message = f"{mine} is {described(a)}, but {theirs} is {described(b)}"
+    return Difference(kind, a.spot, b.spot, message, f"make {b.name} {described(a)}")
 
 
 def _is_plain_map(flow: Flow) -> bool:
-    return flow.roles is not None and all(role in ("N", "C", SPACE) for role in flow.roles)
+    return flow.roles is not None and all(role in (BATCH, CHANNELS, SPACE) for role in flow.roles)
 
 
 def _gaps(mine: Shape, theirs: Shape, is_ordered: bool) -> list[Condition]:
@@ -207,30 +186,6 @@ def _weights(a: Landmark, b: Landmark, is_fed_alike: bool) -> Difference | None:
             edit = f"give {b.name} {word_for(b.step, setting)} {wanted}"
             return Difference(Kind.SHAPE, a.spot, b.spot, message, edit)
     return None
-
-
-def _permutes_weights(analysis: Analysis, dense: Step | None) -> bool:
-    """Whether the graph itself reorders a dense layer's weights as a map, as converters do."""
-    for name in dense.node.inputs[1:] if dense else ():
-        step = analysis.producer(name)
-        while step is not None and step.node.inputs and not step.violations:
-            if isinstance(step.fact, Permutes) and len(step.fact.order) > 2:
-                return True
-            step = analysis.producer(step.node.inputs[0])
-    return False
-
-
-def _permutation_edit(reshape: Step, channels: str, place: str) -> str:
-    is_flatten = place == "before"
-    rank = len((reshape.input_shape() if is_flatten else reshape.shape) or ())
-    to_last = (channels == "last") == is_flatten
-    order = (*range(2, rank), 1) if to_last else (rank - 1, *range(1, rank - 1))
-    call = {
-        "tensorflow": f"Permute({order})",
-        "onnx": f"a Transpose with perm={[0, *order]}",
-    }.get(reshape.node.origin.framework, f"x.permute{(0, *order)}")
-    edit = f"put {call} {place} {reshape.name}"
-    return edit if is_flatten else f"make {reshape.name} give channels {channels}, and {edit}"
 
 
 def _strips(a: Landmark, found: Mismatch) -> tuple[Strip, ...]:

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from shapelint.graph import LAYER, Framework
+import re
+
+from shapelint.graph import LAYER, Framework, WindowKind
 from shapelint.inference import Shape, Step
-from shapelint.inference.facts import Pads, Permutes, Projects, Reshapes, Slides
+from shapelint.inference.facts import Pads, Permutes, PoolsAll, Projects, Reshapes, Slides
 
 from .landmarks import Border, Family, Flow, Relayout
-from .roles import Roles, channel_order, numbered_roles, regrouped
+from .roles import CHANNELS, SPACE, Roles, channel_order, numbered_roles, regrouped
 
 # One layer in some formats, and a handful of dense layers and joins in others.
-_COMPOSITES = ("attention", "bilinear", "einsum", "gru", "lstm", "recurrent", "rnn", "transformer")
+_COMPOSITES = re.compile("attention|bilinear|einsum|embedlayer|gru|lstm|recurrent|rnn|transformer")
+_POOLING = {"ReduceMean": WindowKind.AVERAGE_POOL, "ReduceMax": WindowKind.MAX_POOL}
 _NEVER_NEGATIVE = frozenset({"abs", "exp", "hardsigmoid", "relu", "relu6", "sigmoid", "softmax"})
 _KEEPS_SIGN = ("cast", "dropout", "identity", "lrn", "localresponsenorm", "quantizelinear")
 
@@ -19,7 +22,7 @@ def is_opaque(step: Step) -> bool:
     op = step.node.op.lower()
     is_loop = bool(step.substeps) and op != "if"
     is_code = op == "declared" or not step.is_supported
-    return is_loop or is_code or any(word in op for word in _COMPOSITES)
+    return is_loop or is_code or _COMPOSITES.search(op) is not None
 
 
 def makes_negatives(step: Step, before: bool | None) -> bool | None:
@@ -51,6 +54,8 @@ def passed(flow: Flow, step: Step, shape: Shape | None) -> Flow:
     """`flow` as it leaves `step` with this shape."""
     before, fact = flow.shape, step.fact
     result = flow._replace(shape=shape, is_negative=makes_negatives(step, flow.is_negative))
+    if shape == ():
+        result = result._replace(is_scalar=True)
     if is_opaque(step):
         result = result._replace(opaque=step, is_private=False, relayout=None)
     if before is None or shape is None:
@@ -65,7 +70,26 @@ def passed(flow: Flow, step: Step, shape: Shape | None) -> Flow:
     if isinstance(fact, Reshapes) or _without_ones(shape) == _without_ones(before):
         return _reshaped(result, step, flow, before, shape)
     roles = flow.roles if len(shape) == len(before) else None
+    if flow.roles and not roles and (axes := _reduced_axes(step, len(before))):
+        roles = tuple(role for axis, role in enumerate(flow.roles) if axis not in axes)
     return result._replace(roles=roles, resizer=step, relayout=None)
+
+
+def pooling_of(step: Step, flow: Flow) -> PoolsAll | None:
+    """A mean or maximum over the last of the spatial axes, which only their roles can show."""
+    shape = flow.shape or ()
+    axes = _reduced_axes(step, len(shape))
+    if flow.roles and CHANNELS in flow.roles:
+        spatial = {axis for axis, role in enumerate(flow.roles) if set(role) == {SPACE}}
+        is_pool = {axis for axis in spatial if shape[axis] != 1} <= axes <= spatial
+    else:
+        is_pool = len(shape) == 3 and axes == {1}  # over the tokens of a sequence
+    return PoolsAll(_POOLING[step.node.op], tuple(sorted(axes))) if axes and is_pool else None
+
+
+def _reduced_axes(step: Step, rank: int) -> set[int]:
+    axes = _integers(step, "axes", 1) if rank and step.node.op in _POOLING else None
+    return {axis % rank for axis in axes or ()}
 
 
 def _without_ones(shape: Shape) -> Shape:
@@ -86,7 +110,7 @@ def _pads_of(step: Step, before: Shape, after: Shape) -> Pads | None:
         return step.fact
     if step.node.op != "Slice" or len(before) != len(after):
         return None
-    starts, axes, strides = (_slice_argument(step, *each) for each in _SLICE_ARGUMENTS)
+    starts, axes, strides = (_integers(step, *each) for each in _SLICE_ARGUMENTS)
     if not starts or axes is None or strides is None or set(strides) - {1}:
         return None
     first = {a % len(before): n for a, n in zip(axes or range(len(starts)), starts, strict=False)}
@@ -98,8 +122,8 @@ def _pads_of(step: Step, before: Shape, after: Shape) -> Pads | None:
 _SLICE_ARGUMENTS = (("starts", 1), ("axes", 3), ("steps", 4))
 
 
-def _slice_argument(step: Step, name: str, index: int) -> list[int] | None:
-    """Empty where it is left out, and None where it is not plain numbers."""
+def _integers(step: Step, name: str, index: int) -> list[int] | None:
+    """An attribute or an input: empty if it is left out, and None unless it is plain numbers."""
     tensor = step.inputs[index] if index < len(step.inputs) else None
     values = tensor.values if tensor else step.node.attributes.get(name, ())
     if not isinstance(values, tuple) or not all(isinstance(each, int) for each in values):
@@ -126,7 +150,12 @@ def _reshaped(result: Flow, step: Step, flow: Flow, before: Shape, after: Shape)
     if flow.border:
         result = _with_border_regrouped(result, flow.border, before, after)
     is_vector = flow.source.is_dense or flow.source.family is Family.INPUT
-    if is_vector and len(before) == 2 and len(_without_ones(after[1:])) > 1:
+    if (
+        is_vector
+        and len(before) == 2
+        and before[:1] == after[:1]
+        and len(_without_ones(after[1:])) > 1
+    ):
         relayout = Relayout(step, is_flatten=False)
         return result._replace(roles=numbered_roles(len(after)), relayout=relayout)
     roles = flow.roles and regrouped(flow.roles, before, after)

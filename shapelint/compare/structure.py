@@ -50,7 +50,7 @@ def rewired(a: Landmark, partner: Partners) -> Difference | None:
     if not all(each in partner for each in a.sources + b.sources):
         return None
     expected = [partner[each] for each in a.sources]
-    if set(expected) == set(b.sources) or any(f.opaque for f in a.feeds + b.feeds):
+    if set(expected) == set(b.sources) or _hides_layers(a) or _hides_layers(b):
         return None
     mine, theirs = subject(a.name, b.name)
     message = f"{mine} reads {_names(a.sources)}, but {theirs} reads {_names(b.sources)}"
@@ -100,6 +100,8 @@ def _gaps(outline: Outline, partner: Partners) -> Iterator[Gap]:
 def _is_hidden(gap: Gap, partner: Partners) -> bool:
     """Whether its counterparts may be inside a layer of the other model that we cannot see into."""
     around = [partner[each] for each in gap.after]
-    return all(each.is_opaque for each in gap.layers) or any(
-        other.is_opaque or any(feed.opaque for feed in other.feeds) for other in around
-    )
+    return all(each.is_opaque for each in gap.layers) or any(map(_hides_layers, around))
+
+
+def _hides_layers(landmark: Landmark) -> bool:
+    return landmark.is_opaque or any(feed.opaque for feed in landmark.feeds)

@@ -22,6 +22,7 @@ def described(landmark: Landmark) -> str:
         return f"a dense layer to {landmark.channels} features"
     noun = str(landmark.family)
     if landmark.family in (Family.MERGE, Family.CONCAT):
+        noun = {True: "product", False: "sum", None: noun}[landmark.is_product]
         return f"a {noun} of {len(landmark.feeds)} branches"
     if landmark.channels is None and (landmark.is_global or landmark.sweep is None):
         return f"a global {noun}" if landmark.is_global else f"an adaptive {noun}"
@@ -32,7 +33,7 @@ def described(landmark: Landmark) -> str:
 
 
 def subject(a: str, b: str) -> tuple[str, str]:
-    """How a sentence names the two: `conv1` in A, and `it` in B if the name is the same."""
+    """How a sentence names the two: `conv1 in A`, and `B's` if its name is the same."""
     return f"{a} in A", "B's" if a == b else f"{b} in B"
 
 
@@ -62,7 +63,7 @@ def window_message(a: Landmark, b: Landmark, found: Mismatch) -> str:
         return f"{lead}{mine} takes {sizes} to {outputs[0]}, but {theirs} to {outputs[1]}"
     if found.is_fill:
         ours, others = _fills(found.axes)
-        return f"{lead}{mine} {ours}, but {theirs} {others}"
+        return f"{lead if found.occasion.when else ''}{mine} {ours}, but {theirs} {others}"
     verb = "crops" if a.sweep.window.kind is WindowKind.TRANSPOSED else "pads"
     pads = [write_pads([(at(span.before), at(span.after)) for span in side]) for side in sides]
     effect = "the shapes agree, but every window is shifted"

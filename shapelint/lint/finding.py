@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from enum import StrEnum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from .strip import Sketch
 
 
 class Severity(StrEnum):
@@ -36,6 +39,7 @@ class Finding(NamedTuple):
     trail: tuple[TrailRow, ...] = ()
     brief: str = ""  # a few words that stand for `message` in a list of like findings
     source: str = ""  # the module and source line that an exporter recorded
+    sketch: Sketch | None = None  # the layer's window, where the finding is at one
 
     @property
     def help(self) -> str:

@@ -43,7 +43,7 @@ def render_text(comparison: Comparison, paths: tuple[str, str], ink: Ink, is_ver
 
 
 def _tell(found: Difference, paths: tuple[str, str], ink: Ink, is_drawn: bool) -> Iterator[str]:
-    yield f"{ink(f'differs[{found.kind}]', 'red', 'bold')}: {ink(found.message, 'bold')}"
+    yield f"{ink(f'difference[{found.kind}]', 'red', 'bold')}: {ink(found.message, 'bold')}"
     for side, path, spot in zip("AB", paths, (found.a, found.b), strict=True):
         if spot:
             yield f"  {ink('-->', 'blue')} {side}: {ink(f'{place(path, spot.line)}, {spot.name}')}"

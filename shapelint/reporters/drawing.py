@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
-from shapelint.lint.strip import Strip
+from shapelint.lint.phrases import listed
+from shapelint.lint.strip import Sketch, Strip
 
 from .style import Ink, plural
 
@@ -13,7 +14,7 @@ LEGEND = f"{PADDING} padding   {READ} read   {DROPPED} never read   {OVERHANG} p
 _AXIS_NAMES = {1: ["length"], 2: ["height", "width"], 3: ["depth", "height", "width"]}
 
 
-def axis_name(axis: int, rank: int) -> str:
+def _axis_name(axis: int, rank: int) -> str:
     return _AXIS_NAMES[rank][axis] if rank in _AXIS_NAMES else f"axis {axis + 1}"
 
 
@@ -56,6 +57,18 @@ def draw(strip: Strip, ink: Ink, cells: range | None = None, is_brief: bool = Tr
         marks = row(marked(DROPPED, strip.dropped.__contains__), "red")
         lines.append(f"{marks}  {ink(f'drops {write_cells(strip.dropped)}', 'red')}")
     return lines
+
+
+def draw_sketch(sketch: Sketch, ink: Ink) -> Iterator[str]:
+    """A layer's axes under their names. Those that look alike are drawn once."""
+    names: dict[Strip, list[str]] = {}
+    for axis, strip in enumerate(sketch.strips):
+        names.setdefault(strip, []).append(_axis_name(axis, len(sketch.strips)))
+    example = f", at {sketch.example}" if sketch.example else ""
+    for strip, axes in names.items():
+        if strip.kernel > 1 or strip.stride > 1 or len(names) == 1:
+            yield ink(f"{listed(axes)}{example}", "dim")
+            yield from draw(strip, ink)
 
 
 def _label(strip: Strip, cell: int) -> str:

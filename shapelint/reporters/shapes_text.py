@@ -67,7 +67,7 @@ def _totals(
 ) -> Iterator[str]:
     yield f"{plural(shown, 'layer')}, {write_parameters(layers)}"
     if folded := len(layers) - shown:
-        yield f"{plural(folded, 'node')} of shape arithmetic and constants folded (--all shows them)"
+        yield f"{plural(folded, 'node')} of shape arithmetic folded (--all shows them)"
     known, total = analysis.coverage
     if known < total:
         yield f"{plural(total - known, 'shape')} not known"

@@ -14,6 +14,16 @@ from .summary import summary
 
 _LINES_PER_FILE = 29  # and one for the summary
 _MOST_LISTED = 8
+_DRAWN_RULES = frozenset(
+    {
+        "asymmetric-pad",
+        "ceil-mode-window",
+        "dropped-input",
+        "invalid-padding",
+        "same-stride",
+        "window-too-large",
+    }
+)
 
 
 def render(run: Run, ink: Ink, is_verbose: bool = False) -> str:
@@ -60,6 +70,11 @@ class _FileText:
 
     def _details(self, finding: Finding) -> Iterator[str]:
         """What `--verbose` adds under a finding."""
+        if finding.sketch and finding.rule in _DRAWN_RULES:
+            from .drawing import draw_sketch
+
+            bar = self._ink("|", "blue")
+            yield from (f"   {bar}  {line}" for line in draw_sketch(finding.sketch, self._ink))
         if finding.causes:
             yield f"  {self._ink('from:', 'bold')} {self._ink(', '.join(finding.causes))}"
 

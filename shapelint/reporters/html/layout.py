@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 _GAP = 26.0
 _SWEEPS = 4
+_MOST_SLACK = 24
 _MOST_SLOTS = 300_000  # beyond these, long edges go straight
 
 
@@ -40,16 +41,16 @@ def lay_out(widths: Sequence[float], sources: Sequence[Sequence[int]]) -> Layout
 
 def _rows(sources: Sequence[Sequence[int]]) -> list[int]:
     rows: list[int] = []
-    first_read: dict[int, int] = {}
     for above in sources:
         rows.append(max((rows[each] + 1 for each in above), default=0))
-        for each in above:
-            first_read[each] = min(first_read.get(each, rows[-1]), rows[-1])
-    # An input that is first read far down is drawn there.
-    return [
-        first_read[box] - 1 if box in first_read and not sources[box] else row
-        for box, row in enumerate(rows)
-    ]
+    # An input, or a short side branch, that is first read far down is drawn there.
+    lowest: dict[int, int] = {}
+    for box in reversed(range(len(rows))):
+        if box in lowest and (not sources[box] or lowest[box] - rows[box] > _MOST_SLACK):
+            rows[box] = lowest[box]
+        for each in sources[box]:
+            lowest[each] = min(lowest.get(each, rows[box]), rows[box] - 1)
+    return rows
 
 
 class _Grid:

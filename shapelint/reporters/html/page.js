@@ -9,7 +9,8 @@ const edges = [...scene.querySelectorAll(".edge")];
 
 // The view
 
-const LEGIBLE = 0.7;
+const USUAL = 0.9;
+const LEGIBLE = 0.75;
 const FAR = 0.3; // below this the text is left out, which keeps a large graph quick
 const bounds = scene.getBBox();
 const view = { x: 0, y: 0, scale: 1 };
@@ -46,11 +47,12 @@ function areaOf(indices) {
   return { x: left, y: top, width: right - left, height: bottom - top };
 }
 
-// Shows the whole graph if that is legible, else all of `around`, else the box itself.
+// Shows the whole graph if that is legible, else as much as it can around the box.
 function reveal(index, around = [index]) {
-  const area = [bounds, areaOf(around), areaOf([index])].find((a) => scaleToFit(a) >= LEGIBLE);
-  if (!area) return centreOn(areaOf([index]), LEGIBLE);
-  centreOn(area, area === bounds ? scaleToFit(area) : Math.min(scaleToFit(area), 0.9));
+  const isLegible = (area) => scaleToFit(area) >= LEGIBLE;
+  const area = [bounds, areaOf([0, ...around]), areaOf(around)].find(isLegible);
+  if (area) centreOn(area, area === bounds ? scaleToFit(area) : Math.min(scaleToFit(area), USUAL));
+  else centreOn(areaOf([index]), USUAL);
   if (area !== bounds) moveView(view.x, Math.min(view.y, 30));
 }
 
@@ -66,7 +68,10 @@ function table(rows) {
   return element("table", "", ...rows.map(row));
 }
 
+let traced; // the finding whose trail is lit
+
 function lightTrail(finding) {
+  traced = finding;
   const lit = new Set(finding?.trail);
   const isLit = ({ dataset }) => lit.has(+dataset.from) && lit.has(+dataset.to);
   scene.style.setProperty("--trail", `var(--${finding?.severity ?? "error"})`);
@@ -74,24 +79,24 @@ function lightTrail(finding) {
   mark("cause", (finding?.causes ?? []).map((index) => drawn[index]));
 }
 
-function findingCard(finding, isOpen) {
+function findingCard(finding, isChosen) {
   const label = element("b", "", `${finding.severity}[${finding.rule}]`);
   const summary = element("summary", "", label, finding.message);
   const card = element("details", finding.severity, summary);
   if (finding.rows.length) card.append(table(finding.rows.map(([a, ...b]) => [a || "...", ...b])));
   if (finding.advice) card.append(element("p", "hint", finding.advice));
   card.append(element("ul", "", ...finding.fixes.map((fix) => element("li", "", fix))));
-  card.open = isOpen;
-  if (!isOpen && finding.box !== null) summary.onclick = () => showFinding(finding);
+  card.open = isChosen || finding === traced;
+  if (!isChosen && finding.box !== null) summary.onclick = () => showFinding(finding);
   return card;
 }
 
-function choose(index, finding = findings.find((each) => each.box === index)) {
+function choose(index) {
   const { name, type, facts, strips, example } = boxes[index];
   const own = findings.filter((each) => each.box === index);
   mark("chosen", [drawn[index]]);
   // A layer on the trail can be looked at without putting the trail out.
-  if (finding?.causes.length || !drawn[index].classList.contains("lit")) lightTrail(finding);
+  if (!drawn[index].classList.contains("lit")) lightTrail(own[0]);
   byId("layer").replaceChildren(
     element("h2", "", name, element("small", "", type)),
     table(facts),
@@ -111,7 +116,7 @@ function listFindings(listed, areOthers) {
 
 function showFinding(finding) {
   lightTrail(finding);
-  choose(finding.box, finding);
+  choose(finding.box);
   reveal(finding.box, finding.trail);
 }
 

@@ -33,7 +33,7 @@ def render(path: str, analysis: Analysis, findings: Sequence[Finding]) -> str:
     point = typical_point(Solution(analysis))
     gravest_first = sorted(findings, key=lambda each: list(Severity).index(each.severity))
     data = {
-        "boxes": [_box(box, point) for box in boxes],
+        "boxes": [_box(box, analysis, point) for box in boxes],
         "findings": [_finding(each, boxes, index_of) for each in gravest_first],
     }
     style, script = _asset("page.css"), _asset("padding.js") + _asset("page.js")
@@ -68,9 +68,8 @@ def _tally(findings: Sequence[Finding]) -> str:
     )
 
 
-def _box(box: Box, point: Point) -> dict[str, object]:
-    slides = box.layer and box.layer.slides
-    sketch = sketch_of(slides, point) if slides else None
+def _box(box: Box, analysis: Analysis, point: Point) -> dict[str, object]:
+    sketch = sketch_of(analysis, box.layer.step, point) if box.layer else None
     return {
         "name": printable(box.name),
         "type": printable(box.type),

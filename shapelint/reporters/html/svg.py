@@ -28,11 +28,10 @@ def _cut(text: str, longest: int) -> str:
     return text if len(text) <= longest else f"{text[:8]}…{text[9 - longest :]}"
 
 
-def _texts(box: Box) -> tuple[str, str, str]:
+def _texts(box: Box) -> tuple[str, ...]:
     caption = f"{box.type} {box.window}".strip()
-    return _cut(box.name, _LONGEST_NAME), *(
-        _cut(t, _LONGEST_CAPTION) for t in (caption, box.shapes)
-    )
+    shapes = box.shapes.replace(" ", "").replace(",", ", ")
+    return _cut(box.name, _LONGEST_NAME), *(_cut(t, _LONGEST_CAPTION) for t in (caption, shapes))
 
 
 def _width(name: str, *small: str) -> int:
@@ -64,7 +63,7 @@ class _Drawing:
             f'transform="translate({self._centres[index]:.0f} {self._rows[index] * _PITCH})">'
             f'<rect x="{-half}" width="{2 * half}" height="{_HEIGHT}" rx="7"/>'
             f'<text class="name" y="17">{name}</text><text class="caption" y="32">{caption}</text>'
-            f'<text class="shape" y="{_HEIGHT + 16}">{shapes}</text>{badge}</g>'
+            f'<text class="shape" y="{_HEIGHT + 17}">{shapes}</text>{badge}</g>'
         )
 
     def edge(self, source: int, target: int) -> str:

@@ -1,0 +1,38 @@
+"""Taking out of an outline what depends on how its model was written down."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from .landmarks import Family, Flow, Landmark
+
+
+def tidied(landmarks: list[Landmark], ends: list[Landmark]) -> list[Landmark]:
+    """Drop what reaches no output, flatten nested joins, and link each to its readers."""
+    alive = _leading_to(ends, landmarks)
+    reader_count = Counter(source for each in alive for source in each.sources)
+    reader_count.update(ends)
+    for join in alive:
+        if join.family in (Family.MERGE, Family.CONCAT):
+            feeds = [inner for feed in join.feeds for inner in _opened(join, feed, reader_count)]
+            join.feeds = list({feed.source: feed for feed in feeds}.values())
+    alive = _leading_to(ends, alive)
+    for landmark in alive:
+        for source in landmark.sources:
+            source.readers.append(landmark)
+    return alive
+
+
+def _opened(join: Landmark, feed: Flow, reader_count: Counter[Landmark]) -> list[Flow]:
+    inner = feed.source
+    is_direct = not (feed.resizer or feed.border or feed.relayout or feed.opaque)
+    is_alike = inner.family is join.family and bool(inner.is_product) == bool(join.is_product)
+    return inner.feeds if is_direct and is_alike and reader_count[inner] == 1 else [feed]
+
+
+def _leading_to(ends: list[Landmark], landmarks: list[Landmark]) -> list[Landmark]:
+    reached = {*ends, *(each for each in landmarks if not each.is_layer)}
+    for landmark in reversed(landmarks):
+        if landmark in reached:
+            reached.update(landmark.sources)
+    return [each for each in landmarks if each in reached]
