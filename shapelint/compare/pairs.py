@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from shapelint.inference import Shape, Step, write_shape
 from shapelint.lint.phrases import write_pads
 from shapelint.lint.strip import Strip
-from shapelint.symbolic import Condition, Size, product
+from shapelint.symbolic import Condition, Size, is_known, product
 
 from .difference import Caveat, Difference, Kind, Spot
 from .edits import window_edit, word_for
@@ -65,6 +65,9 @@ class Judge:
         is_whole = [each.is_global or each.is_dense for each in (a, b)]
         if all(is_whole) or (a.is_pointwise and b.is_pointwise):
             return None
+        spans = [span for each in (a, b) if each.sweep for span in each.sweep.spans()]
+        if (a.is_global or b.is_global) and not all(is_known(span.size) for span in spans):
+            return None  # the other's window may cover its whole map too
         if a.sweep and b.sweep:
             return self._windows(a, b)
         if not (a.sweep or b.sweep or any(is_whole)):

@@ -409,6 +409,11 @@ NOTES = {
         onnx(("custom:Mystery", {}), ("Conv", KERNEL, {"strides": [2, 2]})),
         "some shapes in B are not known",
     ),
+    "a pool over a map of unknown size": (
+        keras("GlobalMaxPooling2D"),
+        onnx(("custom:Mystery", {}), ("MaxPool", {"kernel_shape": [16, 16]})),
+        "some shapes in B are not known",
+    ),
     "a layer that another format takes apart": (
         keras("r LSTM, units: 4, return_sequences: true", shape="N, 6, 3"),
         onnx(("MatMul", weights(3, 16), {}), ("MatMul", weights(16, 4), {}), shape=(1, 6, 3)),
