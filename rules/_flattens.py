@@ -8,13 +8,14 @@ from shapelint.plugin import Failure, Fault, Projects, Reshapes, Step
 def flatten_at_fault(failure: Failure) -> Step | None:
     """The flatten that fails, or whose output a dense layer refuses."""
     if failure.violation.fault is Fault.RESHAPE:
-        return failure.step if _flattens(failure.step) else None
+        return failure.step if _flattened_rank(failure.step) == 2 else None
     if not isinstance(failure.step.fact, Projects):
         return None
-    return next(filter(_flattens, failure.upstream), None)
+    return next((step for step in failure.upstream if _flattened_rank(step) in (1, 2)), None)
 
 
-def _flattens(step: Step) -> bool:
-    if not isinstance(step.fact, Reshapes):
-        return False
-    return len(step.input_shape() or ()) > 2 and len(step.fact.target or step.shape or ()) == 2
+def _flattened_rank(step: Step) -> int | None:
+    """The rank to which `step` reshapes a feature map, if it does."""
+    if not isinstance(step.fact, Reshapes) or len(step.input_shape() or ()) < 3:
+        return None
+    return len(step.fact.target or step.shape or ())

@@ -31,4 +31,6 @@ def channel_mismatch(model: Model) -> Iterator[Problem]:
     ```
     """
     for failure in model.failures(Fault.CHANNELS):
-        yield failure.problem()
+        yield failure.problem(
+            advice="size the layer, and its groups, for the channels that it gets"
+        )

@@ -2,7 +2,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from shapelint.plugin import Fault, Model, Problem, Severity, Shape, Step, equal, rule, write_shape
+from shapelint.plugin import (
+    Fault,
+    Model,
+    Problem,
+    Severity,
+    Shape,
+    Slides,
+    Step,
+    equal,
+    rule,
+    write_shape,
+)
 
 
 @rule("declared-shape", Severity.ERROR)
@@ -34,7 +45,7 @@ def declared_shape(model: Model) -> Iterator[Problem]:
     ```
     """
     for failure in model.failures(Fault.EXPECTATION):
-        yield failure.problem()
+        yield failure.problem(advice="change the layers above it, or the expectation")
     recorded = model.recorded_shapes()
     stale: set[str] = set()
     for step in model.steps if recorded else ():
@@ -45,7 +56,7 @@ def declared_shape(model: Model) -> Iterator[Problem]:
                 stale.update([name] * follows)
             elif _contradicts(claim, tensor.shape):
                 stale.add(name)
-                if not follows and not step.violations:
+                if not follows and not step.violations and not _rounds_up(step, claim):
                     yield _stale_record(step, tensor.shape, claim)
 
 
@@ -54,6 +65,14 @@ def _contradicts(claim: Sequence[int | str | None], shape: Shape) -> bool:
         isinstance(stated, int) and stated >= 0 and equal(stated, size) is False
         for stated, size in zip(claim, shape, strict=True)
     )
+
+
+def _rounds_up(step: Step, claim: Sequence[int | str | None]) -> bool:
+    """ONNX's inference keeps a window that runtimes drop, which is `ceil-mode-window`'s news."""
+    if not isinstance(step.fact, Slides) or not step.fact.window.ceil_mode or not step.shape:
+        return False
+    pairs = zip(claim, step.shape, strict=False)
+    return all(not isinstance(stated, int) or stated - size in (0, 1) for stated, size in pairs)
 
 
 def _stale_record(step: Step, shape: Shape, claim: Sequence[int | str | None]) -> Problem:

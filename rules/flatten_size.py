@@ -59,8 +59,23 @@ def flatten_size(model: Model) -> Iterator[Problem]:
     ```
     """
     for failure in model.failures(Fault.RESHAPE, Fault.MATMUL):
-        if flatten := flatten_at_fault(failure):
-            yield failure.problem(_story(failure, flatten))
+        flatten = flatten_at_fault(failure)
+        if flatten and flatten is not failure.step and _swallows_batch(flatten):
+            shapes = f"{write_shape(flatten.input_shape())} to {write_shape(flatten.shape)}"
+            wanted = write_size(failure.violation.expected)
+            story = (
+                f"flattens the batch too, from {shapes}, where {failure.step.name} expects {wanted}"
+            )
+            yield failure.problem(story, "keep the first axis, and flatten the others", at=flatten)
+        elif flatten:
+            yield failure.problem(
+                _story(failure, flatten), "size it for what the layers above give"
+            )
+
+
+def _swallows_batch(flatten: Step) -> bool:
+    batch, shape = (flatten.input_shape() or (1,))[0], flatten.shape or ()
+    return batch != 1 and shape[:-1] in ((), (1,))
 
 
 def _story(failure: Failure, flatten: Step) -> str:
@@ -112,6 +127,6 @@ def _comparison(sample: Shape, expected: Size, channel_position: int) -> str:
         scaled = [round(size * scale) for size in sizes]
         if prod(scaled) == area:
             return where(scaled, channels, "")
-    if expected % prod(sizes) == 0:
+    if expected % prod(sizes) == 0 and len(sizes) > 1:
         return where(sizes, expected // prod(sizes), ": the channels differ")
     return f", where {expected} = {channels}×{expected // channels}" * (expected % channels == 0)

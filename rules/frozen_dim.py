@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from shapelint.plugin import Model, Problem, Severity, Step, listed, rule
+from shapelint.plugin import Model, Problem, Projects, Reshapes, Severity, Step, listed, rule
 
 
 @rule("frozen-dim", Severity.WARNING)
@@ -35,7 +35,7 @@ def frozen_dim(model: Model) -> Iterator[Problem]:
     for restriction in model.restrictions():
         if restriction.only is not None:
             pins = [f"{name} = {restriction.only}" for name in restriction.symbols]
-            pinned.setdefault(restriction.step, []).extend(pins)
+            pinned.setdefault(_culprit(model, restriction.step), []).extend(pins)
     for step, pins in pinned.items():
         yield Problem(
             step,
@@ -43,3 +43,11 @@ def frozen_dim(model: Model) -> Iterator[Problem]:
             "compute the size from the input instead of fixing it, or declare it as fixed",
             brief=f"only {listed(pins)}",
         )
+
+
+def _culprit(model: Model, step: Step) -> Step:
+    """A dense layer objects to the batch only because `view(1, -1)` put it among the features."""
+    source = model.producer(step) if isinstance(step.fact, Projects) else None
+    if source and isinstance(source.fact, Reshapes) and source.fact.target == (1, -1):
+        return source
+    return step

@@ -6,6 +6,8 @@ from shapelint.plugin import Failure, Fault, Model, Problem, Severity, product, 
 
 from ._flattens import flatten_at_fault
 
+_ADVICE = "the last axis of the first operand has to match the weights, or the second operand"
+
 
 @rule("matmul-mismatch", Severity.ERROR)
 def matmul_mismatch(model: Model) -> Iterator[Problem]:
@@ -35,7 +37,7 @@ def matmul_mismatch(model: Model) -> Iterator[Problem]:
     """
     for failure in model.failures(Fault.MATMUL):
         if flatten_at_fault(failure) is None:
-            yield failure.problem(failure.violation.message + _unflattened(failure))
+            yield failure.problem(failure.violation.message + _unflattened(failure), _ADVICE)
 
 
 def _unflattened(failure: Failure) -> str:

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from shapelint.plugin import Fault, Model, Problem, Severity, rule
+from shapelint.plugin import Failure, Fault, Model, Problem, Severity, rule
 
 
 @rule("merge-mismatch", Severity.ERROR)
@@ -36,4 +36,11 @@ def merge_mismatch(model: Model) -> Iterator[Problem]:
     ```
     """
     for failure in model.failures(Fault.MERGE):
-        yield failure.problem(advice="pad, crop or resize one side to match the other")
+        yield failure.problem(advice=_advice(failure))
+
+
+def _advice(failure: Failure) -> str:
+    shapes = [failure.step.input_shape(place.input) or () for place in failure.violation.places]
+    if len({len(shape) for shape in shapes}) != 1:
+        return "axes are matched from the last; reshape one side so that like axes meet"
+    return "pad, crop or resize one side, or project its channels, to match the other"

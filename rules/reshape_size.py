@@ -16,6 +16,8 @@ from shapelint.plugin import (
 
 from ._flattens import flatten_at_fault
 
+_ADVICE = "the sizes of the target have to multiply to those of the input"
+
 
 @rule("reshape-size", Severity.ERROR)
 def reshape_size(model: Model) -> Iterator[Problem]:
@@ -48,12 +50,17 @@ def reshape_size(model: Model) -> Iterator[Problem]:
     """
     for failure in model.failures(Fault.RESHAPE):
         if flatten_at_fault(failure) is None:
-            yield failure.problem(failure.violation.message + _counts(failure.step))
+            yield failure.problem(failure.violation.message + _counts(failure.step), _ADVICE)
 
 
 def _counts(step: Step) -> str:
     shape = step.input_shape()
-    if not isinstance(step.fact, Reshapes) or not step.fact.target or not shape:
+    if (
+        not isinstance(step.fact, Reshapes)
+        or not step.fact.target
+        or not shape
+        or step.fact.target.count(-1) > 1
+    ):
         return ""
     target, unit = step.fact.target, "values"
     if target[0] == shape[0] and len(shape) > 1:

@@ -37,4 +37,4 @@ def window_too_large(model: Model) -> Iterator[Problem]:
     ```
     """
     for failure in model.failures(Fault.WINDOW):
-        yield failure.problem()
+        yield failure.problem(advice="feed a larger input, pad more, or shrink the map less")

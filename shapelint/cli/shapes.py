@@ -20,11 +20,11 @@ from .terminal import echo, ink
 def command(file: str, wishes: Wishes, output_format: str, shows_all: bool) -> int:
     """Show every layer's output shape, padding, parameters and receptive field."""
     if output_format == "json":
-        from shapelint.inference import analyze
+        from shapelint.inference.ranks import analyze_assuming_ranks
         from shapelint.reporters import shapes_json
 
         with open_model(file, wishes) as (graph, request):
-            analysis = analyze(graph, request)
+            analysis = analyze_assuming_ranks(graph, request)
         echo(shapes_json.render(analysis))
         return finish()
 

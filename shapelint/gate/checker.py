@@ -17,7 +17,7 @@ from shapelint.loaders import load
 from .requests import part_that_fits, request_for
 from .results import Coverage, FileResult
 from .search import Target
-from .settings import Ignore, Settings
+from .settings import Ignore, Settings, unknown_rule
 from .wishes import Wishes
 
 
@@ -41,15 +41,15 @@ class Checker(NamedTuple):
             return FileResult(target.path, error=explain(error), error_line=line)
 
     def check_graph(self, graph: Graph, path: str) -> tuple[FileResult, Analysis]:
+        _check_ignores(graph)
         request, unused_flags = self._request(graph, path)
         ignores = self.settings.ignores_for(path)
-        analysis, found, failures = lint(graph, request, selected_rules(self.settings, ignores))
+        analysis, found, failures, error_count = lint(
+            graph, request, selected_rules(self.settings, ignores)
+        )
         kept = [each for each in found if not any(ignore.covers(each) for ignore in ignores)]
         # An unselected rule never runs, so what it would have said is counted from the analysis.
-        faults = max(
-            len({step.name for step in analysis.failures}),
-            sum(each.severity is Severity.ERROR for each in found),
-        )
+        faults = max(error_count, sum(each.severity is Severity.ERROR for each in found))
         severity = self.settings.severity
         result = FileResult(
             path,
@@ -77,3 +77,11 @@ def selected_rules(settings: Settings, ignores: Sequence[Ignore]) -> list[Rule]:
         for name, rule in load_plugins().rules.items()
         if (settings.select is None or name in settings.select) and Ignore(name) not in ignores
     ]
+
+
+def _check_ignores(graph: Graph) -> None:
+    """A spec's `ignore:` names rules, which its loader does not know."""
+    known = load_plugins().rules
+    for node in graph.nodes:
+        for name in sorted(node.origin.ignore - known.keys()) if node.origin.ignore else ():
+            raise LoadError(str(unknown_rule(name, known)), node.origin.line)

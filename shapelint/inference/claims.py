@@ -17,7 +17,9 @@ def check_expectation(op: Op, expect: DeclaredShape) -> None:
         return
 
     def message() -> str:
-        return f"gives {write_shape(shape)}, but {write_shape(expect)} is expected"
+        pairs = zip(expect, shape if len(shape) == len(expect) else expect, strict=True)
+        wanted = [size if dim is None else dim for dim, size in pairs]
+        return f"gives {write_shape(shape)}, but {write_shape(wanted)} is expected"
 
     if not op.require(len(shape) == len(expect), Fault.EXPECTATION, message):
         op.step.doubted = UNKNOWN

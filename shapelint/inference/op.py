@@ -20,7 +20,7 @@ from shapelint.symbolic import (
 
 from .analysis import Fault, Place, Requirement, Step, Violation
 from .facts import Fact
-from .tensor import Basis, Shape, Tensor, write_shape, write_size
+from .tensor import Basis, Shape, Tensor, counted, write_shape, write_size
 
 if TYPE_CHECKING:
     from .propagator import Propagator
@@ -133,7 +133,8 @@ class Op:
     def axis(self, axis: int, rank: int) -> int:
         """`axis` counted from the front, if a tensor of this rank has it."""
         if not -rank <= axis < rank:
-            self.fail(Fault.SHAPE, f"names axis {axis}, but the tensor has {rank} axes")
+            has = f"only axes 0 to {rank - 1}" if rank > 1 else "only axis 0" if rank else "no axes"
+            self.fail(Fault.SHAPE, f"names axis {axis}, but the tensor has {has}")
         return axis % rank
 
     def axes(self, axes: tuple[int, ...], rank: int) -> tuple[int, ...]:
@@ -188,7 +189,7 @@ class Op:
             return actual
 
         def message() -> str:
-            return f"expects {write_size(expected)} {what}, but gets {write_size(actual)}"
+            return f"expects {counted(expected, what)}, but gets {write_size(actual)}"
 
         holds = equal(actual, expected)
         if self.require(holds, fault, message, *places, actual=actual, expected=expected):

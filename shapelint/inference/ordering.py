@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Container
+from itertools import islice
 from typing import NamedTuple
 
 from shapelint.graph import Node
+
+_MOST_COMPARED = 2000
+_MOST_SUGGESTIONS = 10
 
 
 class Order(NamedTuple):
@@ -31,10 +35,18 @@ def running_order(nodes: list[Node], given: Container[str]) -> Order:
                 producers[name] = node
     missing = {name: node for name, node in reversed(early) if name not in producers}
     for name, node in missing.items():
-        defects[node] = f"reads {name}, which nothing defines"
+        hint = _suggestion(name, producers, node) if len(missing) < _MOST_SUGGESTIONS else ""
+        defects[node] = f"reads {name}, which nothing defines{hint}"
     if any(name in producers for name, _ in early):
         nodes = _sorted(nodes, producers, defects)
     return Order(nodes, defects)
+
+
+def _suggestion(name: str, producers: dict[str, Node], reader: Node) -> str:
+    from difflib import get_close_matches
+
+    others = [each for each in islice(producers, _MOST_COMPARED) if producers[each] is not reader]
+    return "".join(f"; did you mean {each}?" for each in get_close_matches(name, others, 1, 0.8))
 
 
 def _sorted(nodes: list[Node], producers: dict[str, Node], defects: dict[Node, str]) -> list[Node]:

@@ -29,7 +29,11 @@ class Hop(NamedTuple):
 
 
 def axes_at(step: Step, places: Iterable[Place]) -> list[Axis]:
-    return [Axis(step.node.inputs[p.input], p.axis) for p in places if p.input < len(step.inputs)]
+    return [
+        Axis(step.node.inputs[p.input], p.axis)
+        for p in places
+        if p.axis < len(step.input_shape(p.input) or ())
+    ]
 
 
 def ancestry(analysis: Analysis, axes: Iterable[Axis]) -> dict[str, set[int]]:

@@ -10,7 +10,7 @@ from shapelint.symbolic import Size, Symbol, substitute
 
 from .tensor import Shape
 
-# The one edit that no shape rule offers: a flatten put in before the node.
+# The one edit that no shape rule offers: a flatten put in before the input of this index.
 FLATTEN_INPUT = "flatten_input"
 
 

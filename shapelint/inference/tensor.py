@@ -75,3 +75,9 @@ def write_shape(shape: Sequence[Size | str | None] | None) -> str:
         "×".join(f"({text})" if " " in text and len(texts) > 1 else text for text in texts)
         or "scalar"
     )
+
+
+def counted(size: Size, things: str) -> str:
+    """`3 channels`, but `1 channel`."""
+    is_plain_plural = things.endswith(("channels", "features", "columns", "steps", "cells"))
+    return f"{write_size(size)} {things[:-1] if size == 1 and is_plain_plural else things}"

@@ -29,6 +29,7 @@ class Trial(Propagator):
                 self.assumptions.assume(requirement.condition)
             return old
         self.steps_redone += 1
-        if self.edited(node, FLATTEN_INPUT, False) and (source := step.inputs[0]) and source.shape:
-            step.inputs[0] = source._replace(shape=(source.shape[0], product(source.shape[1:])))
+        index = self.edited(node, FLATTEN_INPUT, -1)
+        if index >= 0 and (source := step.inputs[index]) and source.shape:
+            step.inputs[index] = source._replace(shape=(source.shape[0], product(source.shape[1:])))
         return super()._analyse(step)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from shapelint.graph import Node
-from shapelint.inference import Analysis, Step
+from shapelint.inference import Analysis, Fault, Step
 from shapelint.inference.analyze import propagate
 from shapelint.sizes.promises import Verdict, judge, promises_of, showcase
 from shapelint.sizes.solution import Point, Solution
@@ -14,6 +14,7 @@ from shapelint.symbolic import Source, Symbol, symbols_of
 from .failure import Failure
 from .fixes.fix import Fix
 from .fixes.search import Search, changed
+from .fixes.turns import entry_of
 from .phrases import listed
 from .suspects import find_suspects
 
@@ -39,7 +40,11 @@ def all_failures(
         point = showcase(solution, symbols, promises_of(solution, dims))
         witness = propagate(analysis.graph, analysis.scenario.at(point))
         if witness.failures and witness.failures[0].node is analysis.failures[0].node:
-            return list(_root_failures(witness, holds_at_every_size, _lead(point, symbols)))
+            return list(
+                _root_failures(
+                    witness, holds_at_every_size, _lead(point, dict.fromkeys(symbols, 0))
+                )
+            )
     found = list(_root_failures(analysis, lambda _: True, ""))
     failed = set(certain)
     for point in verdict.trials:
@@ -65,32 +70,50 @@ def _root_failures(
 ) -> Iterator[Failure]:
     """The failures that are not consequences of an earlier one's cause. `lead` opens each."""
     search = Search(analysis, holds_elsewhere)
-    alike: dict[object, list[Step]] = {}
-    for step in analysis.failures:
-        alike.setdefault(_complaint(step), []).append(step)
     consequences: set[Node] = set()
-    for number, (step, *twins) in enumerate(alike.values()):
+    for number, (step, *twins) in enumerate(_alike(analysis.failures)):
         if step.node in consequences:
             continue
         suspects = find_suspects(analysis, step) if number < _MOST_EXPLAINED else []
         fixes = search.fixes_for(step, twins, suspects) if number < _MOST_EXPLAINED else []
-        cleared = frozenset[Node]().union(*(fix.clears for fix in fixes))
+        is_input_doubted = bool(lead) or not analysis.scenario.is_at_own_size
+        cleared = {
+            node
+            for fix in fixes
+            for node in fix.clears
+            if fix.edits or is_input_doubted or not _has_own_number(analysis.step_of[node])
+        }
         consequences |= cleared
         # Since the consequences go unreported, a fix has to take all of them away.
-        yield Failure(
-            analysis, step, suspects, [fix for fix in fixes if fix.clears == cleared], lead
-        )
+        yield Failure(analysis, step, suspects, [f for f in fixes if f.clears >= cleared], lead)
 
 
-def _complaint(step: Step) -> object:
-    """Layers that read one tensor and find the same thing wrong with it share a cause."""
-    fault, _, actual, expected, places = step.violations[0]
-    if len(places) != 1 or actual is None:
-        return step
-    return step.node.inputs[places[0].input], fault, actual, expected
+def _alike(failures: list[Step]) -> list[list[Step]]:
+    """Group the layers that find the same thing wrong with one tensor, or are one layer's turns."""
+    groups: list[list[Step]] = []
+    group_of: dict[object, list[Step]] = {}
+    for step in failures:
+        fault, _, actual, expected, places = step.violations[0]
+        subjects = [entry_of(step.node)]
+        if len(places) == 1 and actual is not None:
+            subjects.append(step.node.inputs[places[0].input])
+        keys = [(subject, fault, actual, expected) for subject in subjects]
+        group = next((group_of[key] for key in keys if key in group_of), None)
+        if group is None:
+            groups.append(group := [])
+        group.append(step)
+        group_of.update(dict.fromkeys(keys, group))
+    return groups
 
 
-def _lead(point: Point, hopeless: frozenset[Symbol]) -> str:
+def _has_own_number(step: Step) -> bool:
+    """Such an error may be a slip of its own, although some input size would cure it too."""
+    return step.violations[0].fault in (Fault.MATMUL, Fault.RESHAPE, Fault.EXPECTATION)
+
+
+def _lead(point: Point, hopeless: Mapping[Symbol, int]) -> str:
     sizes = ", ".join(f"{symbol.name}={size}" for symbol, size in point.items())
-    names = [symbol.name for symbol in point if symbol in hopeless]
-    return f"no {listed(names)} can work: at {sizes}, " if names else f"at {sizes}, "
+    if not hopeless:
+        return f"at {sizes}, "
+    names, most = [symbol.name for symbol in point if symbol in hopeless], max(hopeless.values())
+    return f"no {listed(names)}{f' above {most}' if most else ''} can work: at {sizes}, "

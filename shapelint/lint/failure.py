@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 
 from shapelint.inference import Analysis, Fault, Step
-from shapelint.inference.facts import Slides
+from shapelint.inference.facts import Permutes, Reshapes, Slides
 
 from .fixes.fix import INPUT_SIZE, LAYOUT, Fix
 from .phrases import inexact_stride
@@ -34,10 +34,11 @@ class Failure:
         paths = paths_to(self._analysis, self.step)
         return [hop.step for path in paths[:1] for hop in path if hop.step]
 
-    def problem(self, message: str = "", advice: str = "") -> Problem:
+    def problem(self, message: str = "", advice: str = "", at: Step | None = None) -> Problem:
         """The finding. `message` follows the layer's name; `advice` stands in if no fix works."""
-        causes = self._causes()
-        text = f"{self._lead}{self.step.name} {message or self.violation.message}"
+        at = at or self.step
+        causes = [cause for cause in self._causes() if cause.step is not at]
+        text = f"{self._lead}{at.name} {message or self.violation.message}"
         if self.fixes and self.fixes[0].rank == LAYOUT:
             causes = []
             text += f"; the input looks {self.fixes[0].corrects_layout}"
@@ -47,7 +48,7 @@ class Failure:
             advice = "any one of these fixes it" if len(self.fixes) > 1 else ""
         steps = dict.fromkeys(cause.step for cause in causes)
         return Problem(
-            self.step,
+            at,
             text,
             advice,
             fixes=tuple(fix.text for fix in self.fixes),
@@ -59,7 +60,9 @@ class Failure:
         """Layers that a natural fix changes, then those that rounded, then any a fix changes."""
         suspects = {each.step: each for each in self._suspects if each.step is not self.step}
         changed = [
-            (suspects[f.blames], f.rank) for f in self.fixes if f.blames in suspects and f.blames
+            (suspects.get(fix.blames) or Suspect(fix.blames, (), 0), fix.rank)
+            for fix in self.fixes
+            if fix.blames and fix.blames is not self.step
         ]
         rounded = [each for each in suspects.values() if _rounding(each) and not each.is_shared]
         fault = self.violation.fault
@@ -72,7 +75,17 @@ class Failure:
         likely = [suspect for suspect, rank in changed if rank > INPUT_SIZE]
         possible = [suspect for suspect, _ in changed]
         fixable = [suspect for suspect in rounded if suspect in possible]
-        return list(dict.fromkeys(likely + fixable + rounded + possible))[:_MOST_CAUSES]
+        causes = list(dict.fromkeys(likely + fixable + rounded + possible))
+        if not causes and fault in (Fault.MERGE, Fault.CHANNELS, Fault.MATMUL):
+            causes = [each for each in reversed(suspects.values()) if _sets_the_size(each)]
+        return causes[:_MOST_CAUSES]
+
+
+def _sets_the_size(suspect: Suspect) -> bool:
+    step, before, after = suspect.step, suspect.step.input_shape(), suspect.step.shape
+    if suspect.is_shared or not before or not after or isinstance(step.fact, Reshapes | Permutes):
+        return False
+    return len(before) != len(after) or any(before[axis] != after[axis] for axis in suspect.axes)
 
 
 def _rounding(suspect: Suspect) -> str | None:

@@ -83,7 +83,13 @@ class Model:
             return []
         from shapelint.sizes.restrictions import restrictions
 
-        return restrictions(self._solution, self._promises, self._verdict)
+        # An error says all there is to say of its own layer, and explains why others are unchecked.
+        failing = {failure.step.node for failure in self._failures}
+        return [
+            each
+            for each in restrictions(self._solution, self._promises, self._verdict)
+            if each.step.node not in failing and not (each.is_undecided and failing)
+        ]
 
     @cached_property
     def _solution(self) -> Solution:

@@ -6,39 +6,62 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from shapelint.graph import Graph
-from shapelint.inference import Analysis, Request, analyze
+from shapelint.inference import Analysis, Fault, Request, Step, analyze
+from shapelint.inference.facts import Slides
+from shapelint.symbolic import at_least, symbols_of
+from shapelint.symbolic.size import of_factor
 
 from .finding import Finding, Severity
 from .model import Model
 from .problem import Problem
 from .rule import Rule
+from .strip import TYPICAL_IMAGE, Sketch, sketch_of
 
 
 class Outcome(NamedTuple):
     analysis: Analysis
     findings: list[Finding]  # in running order, one per rule and node
     failures: list[str]  # a line for each rule that raised; any makes the run exit 2
+    error_count: int  # of the layers that cannot run, whether or not a rule reported them
 
 
 def lint(graph: Graph, request: Request, rules: Iterable[Rule]) -> Outcome:
     """Raises `UsageError` if `request` does not fit the graph."""
     analysis = analyze(graph, request)
     model = Model(analysis, request.dims)
-    model.failures()  # Every error rule shares this work; a crash in it is ours, and no rule's.
+    # Every error rule shares this work, so a crash in it is ours, and no rule's.
+    error_count = len({failure.step.name for failure in model.failures(*Fault)})
     findings: dict[tuple[str, str], Finding] = {}
     failures = []
     for rule in rules:
         try:
             for problem in rule.check(model):
                 if finding := _finding(rule, problem, graph):
+                    finding = finding._replace(sketch=_sketch(analysis, model, problem.at))
                     findings.setdefault((finding.rule, finding.node), finding)
         except (Exception, SystemExit) as error:
             source = rule.check.__module__
             failures.append(f"rule {rule.name} ({source}) failed: {type(error).__name__}: {error}")
     order = {step.name: index for index, step in enumerate(analysis.steps)} if findings else {}
     return Outcome(
-        analysis, sorted(findings.values(), key=lambda f: order.get(f.node, -1)), failures
+        analysis,
+        sorted(findings.values(), key=lambda f: order.get(f.node, -1)),
+        failures,
+        error_count,
     )
+
+
+def _sketch(analysis: Analysis, model: Model, at: Step | str) -> Sketch | None:
+    """The window at a finding, at an input size that the model gets."""
+    if isinstance(at, str) or not isinstance(at.fact, Slides):
+        return None
+    point = {}
+    for symbol in (s for each in at.fact.placements for s in symbols_of(each.size)):
+        size = of_factor(symbol)
+        example = model.example(at_least(size, TYPICAL_IMAGE)) or model.example(at_least(size, 2))
+        if example:
+            point[symbol] = example[symbol.name]
+    return sketch_of(analysis, at, point)
 
 
 def _finding(rule: Rule, problem: Problem, graph: Graph) -> Finding | None:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from shapelint.inference import Analysis, Fault, Step, Violation
 from shapelint.inference.facts import Reshapes
 from shapelint.inference.provenance import Axis, ancestry, axes_at
-from shapelint.symbolic import product
 
 
 class Suspect(NamedTuple):
@@ -15,6 +14,13 @@ class Suspect(NamedTuple):
     axes: tuple[int, ...]  # of its output, which lead to the violation
     pull: int  # 1 if a larger size from it could help, -1 if a smaller, 0 if we cannot tell
     is_shared: bool = False  # it lies before the fork, on the way to both sides of a join
+
+    def gap(self, violation: Violation) -> tuple[int, int] | None:
+        """The size on its side of the violation, and the size that is wanted there."""
+        actual, expected = violation.actual, violation.expected
+        if self.is_shared or not isinstance(actual, int) or not isinstance(expected, int):
+            return None
+        return (actual, expected) if (self.pull > 0) == (expected > actual) else (expected, actual)
 
 
 def offending_axes(step: Step) -> list[list[Axis]]:
@@ -35,7 +41,7 @@ def find_suspects(analysis: Analysis, step: Step) -> list[Suspect]:
     """Every step that shapes the axes at fault, in running order."""
     sides = [ancestry(analysis, axes) for axes in offending_axes(step)]
     shared = sides[0].keys() & sides[1].keys() if len(sides) > 1 else set()
-    pull = _pull(step, step.violations[0])
+    pull = _pull(step.violations[0])
     suspects = [
         Suspect(source, tuple(sorted(axes)), -pull if index else pull)
         for index, side in enumerate(sides)
@@ -50,10 +56,24 @@ def find_suspects(analysis: Analysis, step: Step) -> list[Suspect]:
     return sorted(suspects, key=lambda suspect: analysis.position[suspect.step])
 
 
-def _pull(step: Step, violation: Violation) -> int:
+def _pull(violation: Violation) -> int:
     actual, expected = violation.actual, violation.expected
-    if isinstance(step.fact, Reshapes) and step.fact.target and (shape := step.input_shape()):
-        actual, expected = product(shape[1:]), product(step.fact.target[1:])
-    if not (isinstance(actual, int) and isinstance(expected, int)) or expected < 0:
+    if not isinstance(actual, int) or not isinstance(expected, int):
         return 0
     return (expected > actual) - (expected < actual)
+
+
+def is_misaligned(step: Step, suspects: list[Suspect]) -> bool:
+    """Whether the wrong axes meet, so that making their sizes agree would only hide the mistake."""
+    violation = step.violations[0]
+    if violation.fault is Fault.MERGE and len(violation.places) == 2:
+        # A vector of channels meets the last axis of a map.
+        short, long = sorted((step.input_shape(p.input) or () for p in violation.places), key=len)
+        return len(short) <= 2 < len(long) and short[-1:] == long[1:2]
+    # The batch is among the features.
+    return violation.fault is Fault.MATMUL and any(
+        isinstance(each.step.fact, Reshapes)
+        and (each.step.input_shape() or (1,))[0] != 1
+        and (each.step.shape or (0, 0))[:-1] in ((), (1,))
+        for each in suspects
+    )

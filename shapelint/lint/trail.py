@@ -33,7 +33,11 @@ def trail_of(analysis: Analysis, step: Step, causes: Collection[Step]) -> tuple[
     path = max(
         paths, key=lambda hops: (any(hop.step is blamed for hop in hops if blamed), len(hops))
     )
-    hops = [hop for hop in reversed(path) if hop is path[-1] or _changes_size(analysis, hop)]
+    hops = [
+        hop
+        for hop in reversed(path)
+        if hop is path[-1] or hop.step in causes or _changes_size(analysis, hop)
+    ]
     kept = {0, *range(len(hops) - _MOST_ROWS + 3, len(hops))} if len(hops) > _MOST_ROWS else None
     rows: list[TrailRow] = []
     for index, hop in enumerate(hops):

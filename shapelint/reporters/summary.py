@@ -16,6 +16,8 @@ def summary(run: Run, ink: Ink, shows_notes: bool = True) -> str:
         return "no models found"
     checked = [file for file in run.files if not file.error]
     parts = [_tally(checked, shows_notes), _coverage(checked)] if checked else []
+    if any(map(run.shortfall, checked)):
+        parts[-1] += ", which is too many"
     text = "; ".join([*parts, *_left_out(run)])
     if run.status is Status.PASSED:
         return f"{ink('passed', 'green', 'bold')}: {ink(text)}"

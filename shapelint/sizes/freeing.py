@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from itertools import islice
 
-from shapelint.graph import Node
+from shapelint.graph import Framework, Node
 from shapelint.graph import dtype as types
 from shapelint.inference import Analysis, Request, Shape
 from shapelint.inference.facts import Slides
@@ -17,8 +17,8 @@ from shapelint.symbolic import Size, Symbol, symbol, symbols_of
 _WINDOWS_TRACED = 8
 
 
-def spatial_input_axes(analysis: Analysis) -> dict[str, list[int]]:
-    """For each input, the axes that windows slide along, or else those that look like it."""
+def sliding_input_axes(analysis: Analysis) -> dict[str, list[int]]:
+    """For each input that windows slide over, the axes along which they do."""
     windows = (step for step in analysis.steps if isinstance(step.fact, Slides))
     starts = [
         Axis(step.node.inputs[0], axis)
@@ -27,13 +27,22 @@ def spatial_input_axes(analysis: Analysis) -> dict[str, list[int]]:
         for axis in step.fact.axes
     ]
     reached = ancestry(analysis, starts)
-    found = {}
+    traced = {name: sorted(reached.get(name, set()) - {0}) for name in analysis.inputs}
+    return {name: axes for name, axes in traced.items() if axes}
+
+
+def spatial_input_axes(analysis: Analysis) -> dict[str, list[int]]:
+    """For each input, the axes that windows slide along, or else those that look like it."""
+    found = sliding_input_axes(analysis)
     for source in analysis.graph.inputs:
         shape = analysis.inputs[source.name] or ()
-        if traced := reached.get(source.name, set()) - {0}:
-            found[source.name] = sorted(traced)
-        elif len(shape) > 3:
-            last = is_channels_last(shape, analysis.graph.framework)
+        if source.name in found:
+            continue
+        if len(shape) > 3:
+            framework = analysis.graph.framework
+            last = framework is Framework.TENSORFLOW or (
+                framework is Framework.ONNX and is_channels_last(shape, framework)
+            )
             found[source.name] = [*range(2 - last, len(shape) - last)]
         elif len(shape) == 3 or (len(shape) == 2 and source.dtype in types.INTEGERS):
             found[source.name] = [1]

@@ -13,10 +13,13 @@ from .freeing import freed_inputs
 from .solution import Point, Solution
 
 _SEARCH_DISTANCE = 2048
+_WIDEST_BAND = 65
 
 
-def nearest_to(analysis: Analysis) -> list[Mapping[str, Shape | None]]:
-    """Up to two sets of input shapes that should work. Fixed sizes change only if they must."""
+def nearest_to(
+    analysis: Analysis, roundest_first: bool = False
+) -> list[Mapping[str, Shape | None]]:
+    """The nearest input shapes that should work. Fixed sizes change only if they must."""
     tried: list[Point] = [{}]
     for spatial in (False, True):
         inputs, point = freed_inputs(analysis, spatial)
@@ -24,14 +27,17 @@ def nearest_to(analysis: Analysis) -> list[Mapping[str, Shape | None]]:
             continue
         tried.append(point)
         freed = propagate(analysis.graph, analysis.scenario.fed(inputs))
-        if not freed.failures and (points := nearest(Solution(freed), point)):
+        solution = Solution(freed)
+        if points := nearest(solution, point):
+            if roundest_first and (rounder := _roundest(solution, point, points[0])) not in points:
+                points.insert(0, rounder)
             return [freed.scenario.at(each).inputs for each in points]
     return []
 
 
 def nearest(solution: Solution, point: Point) -> list[Point]:
     """Up to two points that meet the solution, the nearer first."""
-    if solution.dead_end is not None:
+    if solution.hopeless:
         return []
     found: list[Point] = []
     for direction in (-1, 1):
@@ -40,6 +46,20 @@ def nearest(solution: Solution, point: Point) -> list[Point]:
         if moved and moved != point and moved not in found:
             found.append(moved)
     return sorted(found, key=lambda each: sum(abs(each[s] - point[s]) for s in point))
+
+
+def _roundest(solution: Solution, point: Point, nearest: Point) -> Point:
+    """The start of the narrow band that `nearest` ends, if that is rounder: 224 for 239."""
+    movers = [symbol for symbol in point if nearest[symbol] < point[symbol]]
+    ties = all_of(tie.condition for tie in solution.ties)
+    for drop in range(1, _WIDEST_BAND if movers else 0):
+        lower = nearest | {symbol: nearest[symbol] - drop for symbol in movers}
+        is_accepted = all(solution.accepted[symbol].holds(lower[symbol]) for symbol in movers)
+        if not is_accepted or substitute_in(ties, lower) is False:
+            start = nearest | {symbol: lower[symbol] + 1 for symbol in movers}
+            low, high = start[movers[0]], nearest[movers[0]]
+            return start if low & -low > high & -high and 2 * low > high else nearest
+    return nearest
 
 
 def _onto_accepted(solution: Solution, point: Point, direction: int) -> Point | None:

@@ -23,7 +23,7 @@ MAX_COMBINATIONS = 200_000
 
 class Verdict(NamedTuple):
     failing: list[Point]  # the smallest for each cause
-    hopeless: frozenset[Symbol] = frozenset()  # symbols of which no size works at all
+    hopeless: Mapping[Symbol, int] = {}  # see `Solution.hopeless`
     undecided: tuple[tuple[Step, str], ...] = ()  # where, and why
     probes: tuple[Point, ...] = ()  # worth a try where conditions are missing
 
@@ -43,9 +43,9 @@ def promises_of(solution: Solution, dims: Mapping[str, Sequence[int]]) -> Promis
 
 def judge(solution: Solution, promises: Promises) -> Verdict:
     """Where the model fails and should not: at a promised size, or at any if none works."""
-    if solution.dead_end is not None:
-        symbols = solution.dead_end.symbols
-        return Verdict([showcase(solution, symbols, promises)], symbols)
+    hopeless = solution.hopeless
+    if solution.dead_end is not None or not hopeless.keys() <= promises.keys():
+        return Verdict([showcase(solution, frozenset(hopeless), promises)], hopeless)
     working = {symbol: _example(solution, symbol, promises) for symbol in promises}
     failing = [
         working | {symbol: size}

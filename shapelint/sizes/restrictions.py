@@ -27,7 +27,7 @@ class Restriction(NamedTuple):
 
 def restrictions(solution: Solution, promises: Promises, verdict: Verdict) -> list[Restriction]:
     """Plain minima and maxima are left out, and so are the symbols that have a promise."""
-    if solution.dead_end is not None:
+    if verdict.hopeless:
         return []
     found: dict[tuple[Step, str], Restriction] = {}
     for symbol in solution.symbols:
@@ -48,7 +48,11 @@ def _restriction(solution: Solution, symbol: Symbol) -> Restriction | None:
         step = next(limit.step for limit in limits if _only(limit.leaves) is not None)
         return Restriction(step, (), describe(sizes), only)
     if _is_restricted(sizes):
-        step = next(limit.step for limit in limits if _is_restricted(limit.leaves))
+        step = next(
+            limit.step
+            for limit in limits
+            if _is_restricted(limit.leaves) and limit.leaves.period == sizes.period
+        )
         return Restriction(step, (), describe(sizes, symbol.least or 0))
     for limit in limits:
         if limit.is_by_accident:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from copy import copy
 from functools import reduce
-from itertools import chain, islice, product
+from itertools import chain, islice, product, zip_longest
 from math import inf, prod
 from typing import NamedTuple
 
@@ -35,6 +35,7 @@ from .products import FixedProduct, fixed_product
 Point = dict[Symbol, int]
 
 _USUAL_SIZES = (256, 224, 128, 64, 32)
+_SMALLEST_REAL_SIZE = 16
 _MAX_PASSES = 4
 _MAX_CASES = 256
 
@@ -113,6 +114,19 @@ class Solution:
         if sizes is None or sizes.is_empty:
             return None
         return {symbol.name: _typical(sizes)}
+
+    @property
+    def hopeless(self) -> dict[Symbol, int]:
+        """Symbols of which no real size works, each with the greatest that gets by, or 0."""
+        if self.dead_end is not None:
+            return dict.fromkeys(self.dead_end.symbols, 0)
+        return {
+            symbol: greatest
+            for symbol, limits in self.limits.items()
+            if (greatest := self.accepted[symbol].greatest or _SMALLEST_REAL_SIZE)
+            < _SMALLEST_REAL_SIZE
+            and any(limit.is_by_accident for limit in limits)
+        }
 
     def typical(self, symbol: Symbol) -> int:
         """A size to show an error at. A layer that takes only tiny sizes is the one to blame."""
@@ -213,10 +227,8 @@ def _joins_two_scales(step: Step, symbol: Symbol) -> bool:
     """Whether a join meets two sizes that differ, and that both grow with `symbol`."""
     if not isinstance(step.fact, Joins):
         return False
-    pairs = zip(
-        reversed(step.input_shape(0) or ()), reversed(step.input_shape(1) or ()), strict=False
-    )
+    shapes = (reversed(step.input_shape(index) or ()) for index in range(len(step.inputs)))
     return any(
-        a != b and all(symbol in symbols_of(n) and bounds(n)[1] == inf for n in (a, b))
-        for a, b in pairs
+        len({size for size in column if symbol in symbols_of(size) and bounds(size)[1] == inf}) > 1
+        for column in zip_longest(*shapes, fillvalue=1)
     )

@@ -189,3 +189,14 @@ def test_version_and_help():
     listed = {line.split()[0] for line in run("--help").out.split("Commands:\n")[1].splitlines()}
     assert listed == {"check", "shapes", "sizes", "diff", "pad", "report", "rules"}
     assert run().status == 2
+
+
+def test_a_misspelt_rule_in_a_spec_is_refused():
+    write(
+        {
+            "s.yaml": "framework: keras\ninput: [1, 4]\nlayers:\n- {type: ReLU, ignore: [frozen-dims]}"
+        }
+    )
+    status, _, err = run("s.yaml")
+    assert status == 2
+    assert "s.yaml:4: there is no rule 'frozen-dims'; did you mean 'frozen-dim'?" in err

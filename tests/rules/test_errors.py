@@ -178,12 +178,95 @@ def test_an_error_between_formulas_is_shown_in_numbers():
 def test_a_join_that_takes_only_tiny_sizes_is_blamed_before_the_layer_that_needs_more():
     shrink = "name: down, type: MaxPool2d, kernel_size: 1, stride: 2"
     join = "name: join, type: Add, from: [down, input]"
-    assert places(findings(spec("pytorch", "N, 4, S, S", shrink, join))) == [
-        ("restricted-size", "join")
-    ]
+    (error,) = findings(spec("pytorch", "N, 4, S, S", shrink, join))
+    assert error.message.startswith("no S above 2 can work: at S=256, join gets")
     conv = "type: Conv2d, out_channels: 4, kernel_size: 7"
     errors = findings(spec("pytorch", "N, 4, S, S", shrink, join, conv), "error")
     assert places(errors) == [("merge-mismatch", "join")]
+
+
+CONV = "type: Conv2d, out_channels: 3, kernel_size: 3"
+# A framework, an input and layers; then the one error's node, and its first fix.
+CLASSICS = {
+    "two blocks that each lack padding": (
+        (
+            "pytorch",
+            "N, 3, 8, 8",
+            f"name: a, {CONV}",
+            "name: r1, type: Add, from: [input, a]",
+            f"name: b, {CONV}",
+            "type: Add, from: [r1, b]",
+        ),
+        ("r1", "give a padding 1, and give b padding 1"),
+    ),
+    "a repeated layer": (
+        ("pytorch", "N, 4, 8, 8", f"name: c, {CONV}, in_channels: 4, padding: 1, repeat: 3"),
+        ("c.2", "set out_channels of c.1 to 4"),
+    ),
+    "stacked LSTMs": (
+        ("keras", "N, 5, 8", "name: l1, type: LSTM, units: 4", "name: l2, type: LSTM, units: 4"),
+        ("l2", "set return_sequences of l1 to true"),
+    ),
+    "a concatenation along the batch": (
+        (
+            "pytorch",
+            "N, 4, 8, 8",
+            "name: cat, type: Concat, dim: 0, from: [input, input]",
+            f"name: c, {CONV}, in_channels: 8",
+        ),
+        ("c", "make cat join along axis 1"),
+    ),
+    "a view that swallows the batch": (
+        (
+            "pytorch",
+            "2, 4, 3, 3",
+            "name: v, type: Reshape, shape: [1, -1]",
+            "type: Linear, in_features: 36, out_features: 2",
+        ),
+        ("v", "set shape of v to [-1, 36]"),
+    ),
+    "a last view that grows the batch": (
+        ("pytorch", "N, 3, 4, 4", CONV, "name: v, type: Reshape, shape: [-1, 3]"),
+        ("v", "set shape of v to [-1, 12]"),
+    ),
+    "a residual that lacks padding at dynamic sizes": (
+        ("pytorch", "N, 3, H, W", f"name: c, {CONV}", "name: add, type: Add, from: [input, c]"),
+        ("add", "give c padding 1"),
+    ),
+    "dense layers without a flatten": (
+        (
+            "keras",
+            "N, 4, 4",
+            "name: d, type: Dense, units: 8",
+            "name: o, type: Dense, units: 2, expect: [N, 2]",
+        ),
+        ("o", "put a Flatten before d"),
+    ),
+}
+
+
+@pytest.mark.parametrize(("model", "expected"), CLASSICS.values(), ids=CLASSICS)
+def test_a_classic_mistake_gets_one_error_and_its_fix(model, expected):
+    (error,) = findings(spec(*model), "error")
+    assert (error.node, error.fixes[0]) == expected
+
+
+def test_errors_that_one_input_size_would_happen_to_cure_stay_two():
+    def head(name, kernel, size):
+        conv = f"type: Conv2d, out_channels: 1, kernel_size: {kernel}, from: input"
+        dense = f"name: {name}, type: Linear, in_features: {size}*{size}, out_features: 2"
+        return conv, "type: Flatten", dense
+
+    model = spec("pytorch", "N, 1, 32, 32", *head("a", 3, 32), *head("b", 5, 30))
+    assert [each.node for each in findings(model, "error")] == ["a", "b"]
+
+
+def test_the_round_end_of_a_band_of_sizes_is_offered_first():
+    patches = "type: Conv2d, out_channels: 1, kernel_size: 16, stride: 16"
+    dense = "type: Linear, in_features: 196, out_features: 2"
+    model = spec("pytorch", "N, 3, 224, 224", patches, "type: Flatten", dense)
+    (error,) = findings(model, "error", shape=(1, 3, 384, 384))
+    assert error.fixes[:2] == ("feed 224×224 inputs", "feed 239×239 inputs")
 
 
 GRAPHS = {
@@ -218,3 +301,9 @@ def test_ignore_silences_one_layer():
     pool = "type: MaxPool2d, kernel_size: 2"
     model = spec("pytorch", "N, 1, 7, 7", f"{pool}, ignore: [dropped-input]", f"name: b, {pool}")
     assert places(findings(model)) == [("dropped-input", "b")]
+
+
+def test_an_expand_that_cannot_stretch_its_input():
+    body = "<int64[2] wide = {1, 65}> { y = Expand(x, wide) }"
+    (error,) = findings(parsed(f"g (float[1, 64] x) => (float[] y) {body}"))
+    assert error.message == "Expand_y gets 1×64 and 1×65: 64 against 65 on axis 1"

@@ -35,7 +35,7 @@ def broadcast(op: Op, shapes: Sequence[Shape], is_arithmetic: bool = True) -> Sh
         if other == result or not other:
             continue
         sizes = list(other[: -len(result) or None] + result if len(other) > len(result) else result)
-        for back in range(1, min(len(result), len(other)) + 1):
+        for back in range(min(len(result), len(other)), 0, -1):
             mine, theirs = result[-back], other[-back]
             if mine == 1:
                 sizes[-back] = theirs
@@ -173,7 +173,10 @@ def _split_sizes(op: Op, whole: Size, place: Place) -> Shape:
     if sizes:
         if len(sizes) != count or any(isinstance(size, int) and size < 0 for size in sizes):
             op.fail(Fault.SHAPE, f"has {count} outputs, but the sizes {list(sizes)}")
-        holds, message = equal(total(sizes), whole), f"{lead} {' + '.join(map(write_size, sizes))}"
+        holds, message = (
+            equal(total(sizes), whole),
+            f"{lead} parts of {' + '.join(map(write_size, sizes))}",
+        )
     elif count == 0:
         raise Undetermined
     elif "num_outputs" in op.attributes:

@@ -32,7 +32,7 @@ def gemm(op: Op, right_input: int = 1, bias: int = 2) -> Shape:
     left = op.shape(0, min_rank=1) if op.opset >= 29 else op.shape(0, rank=2)
     right = op.shape(right_input, rank=2)
     inner = max(len(left) - 1 - op.flag("transA"), 0)
-    takes, gives = reversed(right) if op.flag("transB") else right
+    takes, gives = reversed(right) if op.setting("transB", op.flag("transB")) else right
     features = _project(op, left[inner], inner, takes, gives, right_input)
     rows = left[:inner] + left[inner + 1 :]
     if op.has(bias):

@@ -38,8 +38,13 @@ def reshape(op: Op, shape: Shape, target: Sequence[Size]) -> Shape:
     def message() -> str:
         return f"cannot reshape {write_shape(shape)} to {write_shape(tuple(target))}"
 
-    if holds is not True and not op.require(holds, Fault.RESHAPE, message, *places):
-        return tuple(op.doubt() for _ in target)
+    if holds is not True:
+        is_per_sample = keeps_batch and -1 not in target[1:]
+        actual, expected = (
+            product(each[1:]) if is_per_sample else None for each in (shape, target)
+        )
+        if not op.require(holds, Fault.RESHAPE, message, *places, actual=actual, expected=expected):
+            return tuple(op.doubt() for _ in target)
     return tuple([product(have) // product(want) if size == -1 else size for size in target])
 
 
@@ -159,6 +164,11 @@ def expand(op: Op) -> Result:
     source = op.input(0)
     shape = broadcast(op, [op.shape(), sizes_for_shape(op, 1)])
     op.step.fact = None
+    # The second shape is what that input holds, so its axes are not the input's own.
+    op.step.violations = tuple(
+        each._replace(places=tuple(place for place in each.places if place.input == 0))
+        for each in op.step.violations
+    )
     values = None if op.step.violations else stretched(source, shape)
     return Tensor(shape, source.dtype, values, span_of(source))
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from shapelint.inference import Analysis, Shape, write_shape
-from shapelint.inference.facts import Slides
-from shapelint.sizes.freeing import spatial_input_axes
+from shapelint.inference import Analysis, Fault, Shape, Step, write_shape
+from shapelint.inference.facts import Reshapes
+from shapelint.sizes.freeing import sliding_input_axes, spatial_input_axes
 from shapelint.sizes.nearest import nearest_to
 
 from ..phrases import listed
+from ..suspects import Suspect
 from .fix import INPUT_SIZE, LAYOUT, OWN_INPUT, Fix
 
 _MOST_IMAGE_CHANNELS = 4
@@ -19,33 +20,38 @@ _MOST_SHRINKING = 4
 
 def layout_fixes(analysis: Analysis) -> Iterator[Fix]:
     """Move the channels of an input that looks like an image to the other end."""
+    sliding = sliding_input_axes(analysis)
     for name, shape in analysis.inputs.items():
         if shape is None or len(shape) < 3:
             continue
         batch, first, *middle, last = shape
+        axes = sliding.get(name)
+        wanted = ("first", "last") if axes is None else ("last",) if 1 in axes else ("first",)
         moves = [
             ("first", "last", last, (batch, last, first, *middle)),
             ("last", "first", first, (batch, *middle, last, first)),
         ]
         for side, old_side, channels, moved in moves:
             is_image = isinstance(channels, int) and channels <= _MOST_IMAGE_CHANNELS
-            # With one spatial axis the two moves are the same, and any number of channels is usual.
-            if is_image or (len(shape) == 3 and side == _side_expected(analysis)):
+            # A sequence may have any number of channels, so only a convolution can tell.
+            if side in wanted and (is_image or (len(shape) == 3 and len(wanted) == 1)):
                 text = f"feed {name} channels-{side}, as {write_shape(moved)}"
                 inputs, rank = {**analysis.inputs, name: moved}, LAYOUT if is_image else INPUT_SIZE
                 yield Fix(text, rank, inputs=inputs, corrects_layout=f"channels-{old_side}")
 
 
-def _side_expected(analysis: Analysis) -> str:
-    facts = (step.fact for step in analysis.steps)
-    axis = next((fact.channel_axis for fact in facts if isinstance(fact, Slides)), None)
-    return "" if axis is None else "first" if axis == 1 else "last"
+def depends_on_input_size(step: Step, suspects: list[Suspect]) -> bool:
+    """Whether another input size could be the remedy, and not a coincidence."""
+    violation = step.violations[0]
+    if violation.fault is Fault.CHANNELS:
+        return any(isinstance(suspect.step.fact, Reshapes) for suspect in suspects)
+    return bool(violation.places) or violation.fault is Fault.EXPECTATION
 
 
 def size_fixes(analysis: Analysis) -> Iterator[Fix]:
     """The nearest input sizes that meet the model's solved requirements."""
     rank = INPUT_SIZE if analysis.scenario.is_at_own_size else OWN_INPUT
-    for inputs in nearest_to(analysis):
+    for inputs in nearest_to(analysis, roundest_first=True):
         if not _distorts(analysis, inputs):
             yield Fix(_wording(analysis, inputs), rank, inputs=inputs)
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from itertools import chain
 
 from shapelint.errors import LoadError
 from shapelint.graph import Node
@@ -11,18 +12,24 @@ from shapelint.inference import Analysis, Fault, Step
 from shapelint.inference.scenario import Scenario
 from shapelint.inference.trial import Trial
 from shapelint.sizes.solution import Solution
+from shapelint.symbolic import Symbol
 
-from ..suspects import Suspect
-from . import settings
-from .fix import LAYOUT, WINDOW, Fix
-from .inputs import layout_fixes, size_fixes
+from ..suspects import Suspect, find_suspects, is_misaligned
+from .fix import INPUT_SIZE, LAYOUT, WINDOW, Fix
+from .inputs import depends_on_input_size, layout_fixes, size_fixes
+from .structure import restructure
+from .turns import in_every_turn
+from .weights import resize_upstream, resize_weights
 from .windows import window_fixes
 
 # In steps walked, of which one that is analysed again counts as several.
 _BUDGET = 40_000
 _COST_OF_REDOING = 4
 _MOST_PER_KIND = 2
-_MOST_FOLLOW_UPS = 3
+_MOST_FOLLOW_UPS = 6
+
+# What to change next, given a trial up to the error that it ran into.
+_FollowUp = Callable[[Analysis, Step], Iterable[Fix]]
 
 
 class Search:
@@ -37,95 +44,115 @@ class Search:
 
     def fixes_for(self, step: Step, twins: list[Step], suspects: list[Suspect]) -> list[Fix]:
         """Changes under which the error at `step` and its `twins` goes and no new one comes."""
+        analysis, fault = self._analysis, step.violations[0].fault
         self._others = self._known_errors - {each.node for each in (step, *twins)}
-        fault = step.violations[0].fault
         if fault is Fault.GRAPH:
             return []
-        found = []
-        if fault in (Fault.CHANNELS, Fault.WINDOW):
-            found += self._working(step, layout_fixes(self._analysis))
-            if found and found[0].rank == LAYOUT:
-                return found[:1]
-        found += self._working(step, settings.at_the_error(step), may_follow_up=True)
-        if any(violation.places for violation in step.violations) or fault is Fault.EXPECTATION:
-            sizes = self._working(step, self._size_fixes)
-            if fault is Fault.WINDOW and len(sizes) == 1:
-                sizes = [sizes[0]._replace(text=f"{sizes[0].text}, the smallest size that works")]
-            found += sizes
-        own = [Suspect(step, (), 0)] if fault in (Fault.WINDOW, Fault.PADDING) else []
-        windows = self._working(step, window_fixes(self._analysis, own + suspects))
-        found += [fix for fix in windows if fix.rank >= WINDOW]
-        upstream = self._working(step, settings.upstream(step, suspects), may_follow_up=True)
+        may_be_layout = fault in (Fault.CHANNELS, Fault.WINDOW, Fault.MERGE)
+        found = self._working(layout_fixes(analysis) if may_be_layout else ())
+        if found and found[0].rank == LAYOUT:
+            return found[:1]
+        found += self._working(restructure(analysis, step, suspects), _weights_after(step))
+        if is_misaligned(step, suspects):
+            return found
+        found += self._working(resize_weights(step), _weights_after(step))
+        if depends_on_input_size(step, suspects):
+            found += self._sizes_for(fault)
+        windows = window_fixes(analysis, step, suspects)
+        upstream = self._working(windows)
+        upstream += self._working(resize_upstream(step, suspects), _weights_after(step))
         found += [fix for fix in upstream if fix.rank >= WINDOW]
+        if not any(fix.edits for fix in found):
+            # The same slip is often made in several blocks, and the first hides the others.
+            found += self._working(filter(_is_correction, windows), _any_correction)[:1]
         # A change of design is worth saying only where nothing more natural works upstream.
         if not any(fix.blames or fix.inputs for fix in found):
-            found += [fix for fix in upstream + windows if fix.rank < WINDOW][:_MOST_PER_KIND]
+            found += [fix for fix in upstream if fix.rank < WINDOW][:_MOST_PER_KIND]
         return sorted(found, key=lambda fix: -fix.rank)
+
+    def _sizes_for(self, fault: Fault) -> list[Fix]:
+        sizes = [fix for each in self._size_fixes for fix in self._working([each])]
+        if fault is Fault.WINDOW and len(sizes) == 1:
+            return [sizes[0]._replace(text=f"{sizes[0].text}, the smallest size that works")]
+        return sizes
 
     @cached_property
     def _size_fixes(self) -> list[Fix]:
         return list(size_fixes(self._analysis))
 
-    def _working(
-        self, step: Step, candidates: Iterable[Fix], may_follow_up: bool = False
-    ) -> list[Fix]:
+    def _working(self, candidates: Iterable[Fix], follow_up: _FollowUp | None = None) -> list[Fix]:
         found: list[Fix] = []
-        is_first = True
-        for candidate in candidates:
+        for number, candidate in enumerate(candidates):
             # However large the model, each kind of fix gets one try.
-            if len(found) == _MOST_PER_KIND or self._budget < (-_BUDGET if is_first else 0):
+            if len(found) == _MOST_PER_KIND or self._budget < (0 if number else -_BUDGET):
                 break
-            is_first = False
-            if fix := self._try(step, candidate, _MOST_FOLLOW_UPS * may_follow_up):
+            if fix := self._completed(in_every_turn(self._analysis.graph, candidate), follow_up):
                 found.append(fix)
         return found
 
-    def _try(self, step: Step, fix: Fix, follow_ups: int) -> Fix | None:
-        """`fix` if it works, perhaps with the layers after it sized to match."""
+    def _completed(self, fix: Fix, follow_up: _FollowUp | None) -> Fix | None:
+        """`fix` if it works, perhaps with the further changes that it calls for."""
+        for _ in range(_MOST_FOLLOW_UPS + 1):
+            try:
+                result, blocker = self._trial(fix)
+            except LoadError:
+                return None
+            if blocker is None:
+                cleared = self._known_errors - {step.node for step in result.failures}
+                is_sound = self._takes_as_much(result) and self._holds_elsewhere(fix)
+                return fix._replace(clears=frozenset(cleared)) if is_sound else None
+            made = {edit[:2] for edit in fix.edits}
+            options = follow_up(result, blocker) if follow_up else ()
+            more = next((each for each in options if each.edits[0][:2] not in made), None)
+            if more is None:
+                return None
+            more = in_every_turn(self._analysis.graph, more)
+            text = fix.text if more.text in fix.text else f"{fix.text}, and {more.text}"
+            fix = fix._replace(text=text, rank=fix.rank - 1, edits=fix.edits + more.edits)
+        return None
+
+    def _trial(self, fix: Fix) -> tuple[Analysis, Step | None]:
+        """The model with `fix` applied, as far as the first error that it may not leave."""
         trial = Trial(self._analysis, changed(self._analysis.scenario, fix))
         steps, blocker = [], None
-        try:
-            for each in trial.steps():
-                steps.append(each)
-                if each.violations and each.node not in self._others:
-                    blocker = each
-                    break
-        except LoadError:
-            return None
-        finally:
-            self._budget -= len(steps) + _COST_OF_REDOING * trial.steps_redone
-        if blocker is None:
-            result = trial.analysis_of(steps)
-            if not self._takes_as_much(result) or not self._holds_elsewhere(fix):
-                return None
-            return fix._replace(
-                clears=frozenset(self._known_errors - {s.node for s in result.failures})
-            )
-        follow_up = (
-            blocker.node is not step.node and follow_ups and settings.resize_weights(blocker)
-        )
-        if not follow_up:
-            return None
-        both = fix._replace(
-            text=f"{fix.text}, and {follow_up.text}", edits=fix.edits + follow_up.edits
-        )
-        return self._try(step, both._replace(rank=fix.rank - 1), follow_ups - 1)
+        for step in trial.steps():
+            steps.append(step)
+            if step.violations and step.node not in self._others:
+                blocker = step
+                break
+        self._budget -= len(steps) + _COST_OF_REDOING * trial.steps_redone
+        return trial.analysis_of(steps), blocker
 
     def _takes_as_much(self, result: Analysis) -> bool:
         """With dynamic sizes, an error can hide as a requirement that few sizes or none meet."""
         if not any(step.requirements for step in result.steps):
             return True
         solution = Solution(result)
-        frozen = {s for s, sizes in solution.accepted.items() if sizes.least == sizes.greatest}
-        return solution.dead_end is None and frozen <= self._frozen
+        return not solution.hopeless and _frozen(solution) <= self._frozen_before
 
     @cached_property
-    def _frozen(self) -> set[object]:
-        accepted = Solution(self._analysis).accepted
-        return {symbol for symbol, sizes in accepted.items() if sizes.least == sizes.greatest}
+    def _frozen_before(self) -> set[Symbol]:
+        return _frozen(Solution(self._analysis))
 
 
 def changed(scenario: Scenario, fix: Fix) -> Scenario:
     if fix.inputs is not None:
         scenario = scenario.fed(fix.inputs)._replace(branches=scenario.branches)
     return scenario._replace(edits=scenario.edits + fix.edits)
+
+
+def _weights_after(step: Step) -> _FollowUp:
+    return lambda _, blocker: () if blocker.node is step.node else resize_weights(blocker)
+
+
+def _any_correction(trial: Analysis, blocker: Step) -> Iterator[Fix]:
+    windows = window_fixes(trial, blocker, find_suspects(trial, blocker))
+    return chain(resize_weights(blocker), filter(_is_correction, windows))
+
+
+def _is_correction(fix: Fix) -> bool:
+    return fix.rank > INPUT_SIZE
+
+
+def _frozen(solution: Solution) -> set[Symbol]:
+    return {symbol for symbol, sizes in solution.accepted.items() if sizes.least == sizes.greatest}

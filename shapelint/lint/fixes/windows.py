@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from shapelint.graph import Framework, Padding, Window, WindowKind
 from shapelint.graph.refusals import refusal
-from shapelint.inference import Analysis, Step
+from shapelint.inference import Analysis, Fault, Step
 from shapelint.inference.facts import Slides
 from shapelint.inference.scenario import Edit
 
@@ -23,13 +23,14 @@ _SMALLEST_CHANGE = 2
 _CHANGES_THE_DESIGN = -4  # a kernel or a stride, where padding would be the lesser change
 
 
-def window_fixes(analysis: Analysis, suspects: list[Suspect]) -> list[Fix]:
+def window_fixes(analysis: Analysis, failing: Step, suspects: list[Suspect]) -> list[Fix]:
     """Changes that move a suspect's size the right way, the most natural first."""
     facts = (step.fact for step in analysis.steps)
     census = Counter(_signature(fact.window) for fact in facts if isinstance(fact, Slides))
     fixes = []
     paddings: dict[str, list[Fix]] = {}
-    for step, axes, pull, is_shared in suspects:
+    is_own_fault = failing.violations[0].fault in (Fault.WINDOW, Fault.PADDING)
+    for step, axes, pull, is_shared in [Suspect(failing, (), 0)] * is_own_fault + suspects:
         slides = step.fact
         if not isinstance(slides, Slides) or "window" not in step.settings:
             continue
@@ -54,9 +55,11 @@ def window_fixes(analysis: Analysis, suspects: list[Suspect]) -> list[Fix]:
 
 def _rank(old: Window, new: Window, setting: str, census: Counter[str]) -> int:
     gain = _is_conventional(new) - _is_conventional(old)
-    if old.is_pool and setting == "stride" and max(new.stride) == 1:
+    if old.is_pool and setting == "stride" and max(new.stride) == 1 == max(old.stride) - 1:
         gain = -1  # a pool is there to shrink the map
     rank = WINDOW + _LIKE_OTHER_LAYERS * (census[_signature(old)] == 1 <= census[_signature(new)])
+    if setting == "kernel" and max(new.kernel) == 1:
+        gain = -1  # any convolution keeps the size once it has nothing to slide
     if setting == "ceil_mode":
         return rank + _CONVENTIONAL * max(gain, 0) + _SMALLEST_CHANGE
     is_design = setting in ("kernel", "stride") and gain < 1
@@ -100,9 +103,10 @@ def _variants(window: Window) -> Iterator[tuple[str, Window]]:
                 yield "output_padding", window._replace(output_padding=(extra,) * rank)
     if max(window.dilation) > 1:
         yield "dilation", window._replace(dilation=(1,) * rank)
-    for step in (-1, 1):
-        if min(window.stride) + step > 0:
-            yield "stride", window._replace(stride=tuple(each + step for each in window.stride))
+    strides = [tuple(each + step for each in window.stride) for step in (-1, 1)]
+    for stride in dict.fromkeys([*strides, (1,) * rank, (2,) * rank]):
+        if min(stride) > 0 and stride != window.stride:
+            yield "stride", window._replace(stride=stride)
     for step in (-1, 1, -2, 2):
         if min(window.kernel) + step > 0:
             yield "kernel", window._replace(kernel=tuple(each + step for each in window.kernel))

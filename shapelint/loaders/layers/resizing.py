@@ -4,18 +4,24 @@ from __future__ import annotations
 
 from fractions import Fraction
 
+from shapelint.graph import Framework
+
 from .catalog import layer_type
-from .kinds import COUNT, COUNTS, FACTOR, one_or_more
+from .kinds import COUNT, COUNTS, FACTOR, TEXT, one_or_more
 from .layer import Call, Tensors
 from .parameters import DATA_FORMAT, Parameter
 
 REPEATS = Parameter(COUNTS, "size scale_factor")
 SIZE = Parameter(COUNTS, "size")
 SCALE = Parameter(one_or_more(FACTOR), "scale_factor scale")
+MODE = Parameter(TEXT, "mode")
 HEIGHT = Parameter(COUNT, "height")
 WIDTH = Parameter(COUNT, "width")
 UPSCALE = Parameter(COUNT, "upscale_factor block_size blocksize")
 DOWNSCALE = Parameter(COUNT, "downscale_factor block_size blocksize")
+
+# In PyTorch a mode names the number of axes that it interpolates.
+_MODE_RANKS = {"linear": 1, "bilinear": 2, "bicubic": 2, "trilinear": 3}
 
 
 @layer_type(REPEATS, DATA_FORMAT, keras="UpSampling#D", ignores="interpolation")
@@ -28,20 +34,23 @@ def upsampling(call: Call) -> Tensors:
 @layer_type(
     SIZE,
     SCALE,
+    MODE,
     torch="Upsample UpsamplingNearest2d UpsamplingBilinear2d",
     other="Interpolate",
-    ignores="mode align_corners recompute_scale_factor antialias",
+    ignores="align_corners recompute_scale_factor antialias",
 )
 def interpolate(call: Call) -> Tensors:
     sizes, scales = call.get(SIZE), call.get(SCALE)
     if bool(sizes) == bool(scales):
         call.fail("give either size or scale_factor")
     count = len(sizes or scales or ())
+    is_torch = call.layer.origin.framework is Framework.PYTORCH
+    implied = _MODE_RANKS.get(call.get(MODE, "")) if is_torch else None
     return call.emit(
         "ResizeTo" if sizes else "Scale",
         sizes=sizes,
         scales=scales,
-        rank=count if count > 1 else None,
+        rank=count if count > 1 else implied,
         channels_last=call.channels_last,
     )
 

@@ -86,7 +86,7 @@ ERRORS = {
     "split": (
         one_node("Split", (7,), [3, 3], outputs=2),
         Fault.SHAPE,
-        "splits an axis of 7 into 3 + 3",
+        "splits an axis of 7 into parts of 3 + 3",
     ),
     "reshape": (
         one_node("Reshape", (2, 3, 4), [2, 5, -1]),
@@ -146,7 +146,7 @@ ERRORS = {
     "axis": (
         one_node("Softmax", (2, 3), axis=2),
         Fault.SHAPE,
-        "names axis 2, but the tensor has 2 axes",
+        "names axis 2, but the tensor has only axes 0 to 1",
     ),
 }
 

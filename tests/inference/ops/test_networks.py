@@ -17,9 +17,9 @@ SHAPES = {
         "N×8×((H + 1) // 2)×((W + 1) // 2)",
     ),
     "conv with a kernel of dynamic size": (
-        one_node("Conv", (1, 4, "L"), (8, 4, "K")),
-        "1×8×(L - K + 1)",
-        "L >= K",
+        one_node("Conv", (1, 4, "L"), (8, 4, "C")),
+        "1×8×(L - C + 1)",
+        "L >= C",
     ),
     "conv needs room": (
         one_node("Conv", ("N", 4, "L"), weights(8, 2, 3), group=2, dilations=[2]),

@@ -1,6 +1,6 @@
-"""Whatever is done to a file, it gives an analysis or a clean refusal.
+"""Whatever is done to a file, it gives a result or a clean refusal.
 
-Set SHAPELINT_FUZZ_ROUNDS for a long run.
+Set FUZZ_ROUNDS for a long run.
 """
 
 import contextlib
@@ -11,15 +11,15 @@ from random import Random
 import pytest
 
 from shapelint.errors import LoadError
-from shapelint.inference import analyze
 from shapelint.loaders.keras import load_keras_archive, load_keras_json
 from shapelint.loaders.spec import load_spec
 from tests.support.cli import ROOT
+from tests.support.findings import examined
 from tests.support.keras_files import CONVNET, OLD_MODELS, write_archive
 from tests.support.layers import measured_layers, saved_functions, saved_models
 from tests.support.mutations import mutated_bytes, mutated_tree
 
-ROUNDS = int(os.environ.get("SHAPELINT_FUZZ_ROUNDS", "1500"))
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "1500"))
 
 
 def spec_trees():
@@ -37,7 +37,7 @@ def survives(load, sources):
         outcomes.append(False)
         with contextlib.suppress(LoadError):
             try:
-                outcomes[-1] = bool(analyze(load(source)).steps)
+                outcomes[-1] = bool(examined(load(source)).steps)
             except Exception as error:
                 error.add_note(f"on {source!r}")
                 raise

@@ -159,6 +159,10 @@ FAILURES = {
         ),
         "c needs 8 cells on axis 2, but gets 4",
     ),
+    "an interpolation for another rank": (
+        spec("{name: u, type: Upsample, scale_factor: 2, mode: linear}"),
+        "u needs 3 axes, but gets 4 (2×3×8×8)",
+    ),
     "a reshape to a stray name": (
         spec("{name: r, type: Reshape, shape: [N, C, -1]}"),
         "r reshapes to the size C, which no input has",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from shapelint.graph import Framework
 from shapelint.symbolic import Size, equal
 
 from ...analysis import Fault, Place
@@ -26,7 +27,7 @@ def recurrent(op: Op) -> Result:
         ]
     _check_initial_states(op, states, first=1)
     _, _, width, _ = cells[-1]
-    leading = shape[:2] if op.flag("returns_sequences") else (batch,)
+    leading = shape[:2] if _returns_sequences(op) else (batch,)
     return [(*leading, width * directions), *states]
 
 
@@ -44,7 +45,7 @@ def last_or_all_steps(op: Op) -> Result:
     step, (batch, length, *_) = op.shape(0, min_rank=1)[1:], op.shape(1, min_rank=2)
     state = (batch, *step)
     _check_initial_states(op, [state, state], first=2)
-    return [(batch, length, *step) if op.flag("returns_sequences") else state, state, state]
+    return [(batch, length, *step) if _returns_sequences(op) else state, state, state]
 
 
 def _state_widths(op: Op, shape: Shape, directions: int) -> list[int]:
@@ -74,3 +75,9 @@ def _check_initial_states(op: Op, states: list[Shape], first: int) -> None:
             op.require(
                 equal(size, wanted), Fault.SHAPE, message, place, actual=size, expected=wanted
             )
+
+
+def _returns_sequences(op: Op) -> bool:
+    stated = op.flag("returns_sequences")
+    is_a_choice = op.node.origin.framework is Framework.TENSORFLOW
+    return op.setting("return_sequences", stated) if is_a_choice else stated
