@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import chain
+from itertools import takewhile
 
 from shapelint.errors import LoadError
 from shapelint.graph import Node
@@ -58,13 +58,12 @@ class Search:
         found += self._working(resize_weights(step), _weights_after(step))
         if depends_on_input_size(step, suspects):
             found += self._sizes_for(fault)
-        windows = window_fixes(analysis, step, suspects)
-        upstream = self._working(windows)
+        upstream = self._working(window_fixes(analysis, step, suspects))
         upstream += self._working(resize_upstream(step, suspects), _weights_after(step))
         found += [fix for fix in upstream if fix.rank >= WINDOW]
         if not any(fix.edits for fix in found):
             # The same slip is often made in several blocks, and the first hides the others.
-            found += self._working(filter(_is_correction, windows), _any_correction)[:1]
+            found += self._working(_corrections(analysis, step), _any_correction)[:1]
         # A change of design is worth saying only where nothing more natural works upstream.
         if not any(fix.blames or fix.inputs for fix in found):
             found += [fix for fix in upstream if fix.rank < WINDOW][:_MOST_PER_KIND]
@@ -146,12 +145,13 @@ def _weights_after(step: Step) -> _FollowUp:
 
 
 def _any_correction(trial: Analysis, blocker: Step) -> Iterator[Fix]:
-    windows = window_fixes(trial, blocker, find_suspects(trial, blocker))
-    return chain(resize_weights(blocker), filter(_is_correction, windows))
+    yield from resize_weights(blocker)
+    yield from _corrections(trial, blocker)
 
 
-def _is_correction(fix: Fix) -> bool:
-    return fix.rank > INPUT_SIZE
+def _corrections(analysis: Analysis, step: Step) -> Iterator[Fix]:
+    fixes = window_fixes(analysis, step, find_suspects(analysis, step))
+    return takewhile(lambda fix: fix.rank > INPUT_SIZE, fixes)
 
 
 def _frozen(solution: Solution) -> set[Symbol]:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache, lru_cache, partial
+from typing import NamedTuple
 
 from shapelint.graph import Framework, Padding, Window, WindowKind
 from shapelint.graph.refusals import refusal
@@ -23,34 +25,66 @@ _SMALLEST_CHANGE = 2
 _CHANGES_THE_DESIGN = -4  # a kernel or a stride, where padding would be the lesser change
 
 
-def window_fixes(analysis: Analysis, failing: Step, suspects: list[Suspect]) -> list[Fix]:
+def window_fixes(analysis: Analysis, failing: Step, suspects: list[Suspect]) -> Iterator[Fix]:
     """Changes that move a suspect's size the right way, the most natural first."""
     facts = (step.fact for step in analysis.steps)
     census = Counter(_signature(fact.window) for fact in facts if isinstance(fact, Slides))
-    fixes = []
-    paddings: dict[str, list[Fix]] = {}
     is_own_fault = failing.violations[0].fault in (Fault.WINDOW, Fault.PADDING)
-    for step, axes, pull, is_shared in [Suspect(failing, (), 0)] * is_own_fault + suspects:
-        slides = step.fact
-        if not isinstance(slides, Slides) or "window" not in step.settings:
-            continue
+    # A deep model has hundreds of like layers, and few of their changes are ever tried.
+    options_for = cache(partial(_options, census))
+    changes = [
+        (step, option)
+        for step, axes, pull, is_shared in [Suspect(failing, (), 0)] * is_own_fault + suspects
+        if isinstance(step.fact, Slides) and "window" in step.settings
         # Before a fork, only a layer that is odd in itself can have set up the mismatch.
-        if is_shared and _is_conventional(slides.window):
+        if not (is_shared and _is_conventional(step.fact.window))
+        for option in options_for(step.fact, axes, pull, bool(step.violations))
+    ]
+    groups = [[change] for change in changes]
+    for mode in ("SAME", "VALID"):
+        # The size was worked out for one padding, and every convolution has the other.
+        if len(alike := [change for change in changes if change[1].mode == mode]) > 1:
+            groups.append(alike)
+    return map(_as_fix, sorted(groups, key=_rank_of, reverse=True))
+
+
+class _Option(NamedTuple):
+    setting: str
+    window: Window
+    rank: int
+    mode: str  # "SAME" or "VALID" where it gives an unstrided convolution that padding
+
+
+def _options(
+    census: Counter[str], slides: Slides, axes: tuple[int, ...], pull: int, fails: bool
+) -> list[_Option]:
+    old, options = slides.window, []
+    for setting, new in _variants(old):
+        # A correction may help either way, as when it restores a size of 1 to broadcast.
+        way = 0 if _is_conventional(new) > _is_conventional(old) else pull
+        if refusal(new) or not (fails or _moves(slides, new, axes, way)):
             continue
-        for setting, new in _variants(slides.window):
-            # A correction may help either way, as when it restores a size of 1 to broadcast.
-            way = 0 if _is_conventional(new) > _is_conventional(slides.window) else pull
-            if refusal(new) or not (step.violations or _moves(slides, new, axes, way)):
-                continue
-            rank = _rank(slides.window, new, setting, census)
-            rank += _ENDS_ROUNDING * bool(inexact_stride(slides, axes))
-            edit = Edit(step.node, "window", new)
-            fixes.append(Fix(_wording(step, setting, new), rank, (edit,), blames=step))
-            if setting == "padding" and max(new.stride) == 1 and not new.is_pool:
-                mode = "SAME" if _is_conventional(new) else "VALID" if _is_unpadded(new) else ""
-                paddings.setdefault(mode, []).append(fixes[-1])
-    fixes += [_together(each, mode) for mode, each in paddings.items() if mode and len(each) > 1]
-    return sorted(fixes, key=lambda fix: -fix.rank)
+        rank = _rank(old, new, setting, census) + _ENDS_ROUNDING * bool(
+            inexact_stride(slides, axes)
+        )
+        mode = ""
+        if setting == "padding" and max(new.stride) == 1 and not new.is_pool:
+            mode = "SAME" if _is_conventional(new) else "VALID" if _is_unpadded(new) else ""
+        options.append(_Option(setting, new, rank, mode))
+    return options
+
+
+def _rank_of(changes: list[tuple[Step, _Option]]) -> int:
+    return changes[0][1].rank if len(changes) == 1 else WINDOW + 1
+
+
+def _as_fix(changes: list[tuple[Step, _Option]]) -> Fix:
+    step, option = changes[0]
+    text = _wording(step, option.setting, option.window)
+    if len(changes) > 1:
+        text = f"give {listed([each.name for each, _ in changes], most=4)} {option.mode} padding"
+    edits = tuple(Edit(each.node, "window", change.window) for each, change in changes)
+    return Fix(text, _rank_of(changes), edits, blames=step)
 
 
 def _rank(old: Window, new: Window, setting: str, census: Counter[str]) -> int:
@@ -66,13 +100,7 @@ def _rank(old: Window, new: Window, setting: str, census: Counter[str]) -> int:
     return rank + _CONVENTIONAL * gain + _CHANGES_THE_DESIGN * is_design
 
 
-def _together(fixes: list[Fix], mode: str) -> Fix:
-    """The size was worked out for one padding, and every convolution has the other."""
-    names = listed([fix.blames.name for fix in fixes if fix.blames], most=4)
-    edits = tuple(edit for fix in fixes for edit in fix.edits)
-    return Fix(f"give {names} {mode} padding", WINDOW + 1, edits, blames=fixes[0].blames)
-
-
+@lru_cache(256)
 def _signature(window: Window) -> str:
     return f"{window.kind} {write_window(window)}"
 
@@ -120,6 +148,7 @@ def _moves(slides: Slides, window: Window, axes: tuple[int, ...], pull: int) -> 
     return False
 
 
+@lru_cache(256)
 def _is_conventional(window: Window) -> bool:
     """Whether it scales a round size by exactly its stride, as most layers are meant to."""
     if window.is_pool and max(window.stride) == 1 and _is_unpadded(window):
