@@ -15,7 +15,7 @@ from .terminal import complain
 
 _COMMANDS = ("check", "shapes", "sizes", "diff", "pad", "report", "rules")
 _OWN_OPTIONS = ("-h", "--help", "-V", "--version")
-_TROUBLE, _INTERRUPTED = 2, 130
+_TROUBLE, _INTERRUPTED = 2, 130  # not from `Status`, to spare --version its imports
 
 
 class _Commands(click.Group):

@@ -1,45 +1,68 @@
-"""Opening one model, for the commands that take one."""
+"""Opening one model, for the commands that show it rather than judge it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from shapelint.errors import LoadError, ShapelintError, explain, place
+from shapelint.gate.config import find_settings
+from shapelint.gate.results import Status
+from shapelint.loaders import load
 
 from .terminal import complain
 
 if TYPE_CHECKING:
     from shapelint.gate.wishes import Wishes
     from shapelint.graph import Graph
-    from shapelint.inference import Request
+    from shapelint.inference import Analysis, Request
+    from shapelint.lint.finding import Finding
 
 
 @contextmanager
-def open_model(path: str, wishes: Wishes) -> Iterator[tuple[Graph, Request]]:
-    """The model, and the request that the flags and the configuration make of it.
-
-    Any failure, here or in the block, ends the command with one line that names the file.
-    """
-    from shapelint.gate.config import find_settings
-    from shapelint.gate.requests import request_for
-    from shapelint.lint.plugins import load_plugins
-    from shapelint.loaders import load
-
-    configured = find_settings().wishes_for(path)
-    load_plugins()  # they bring shape rules and layers too
+def blamed_on(path: str) -> Iterator[None]:
+    """Any failure in the block ends the command with one line that names the file."""
     try:
-        graph = load(path)
-        yield graph, request_for(graph, wishes, configured)
+        yield
     except Exception as error:
         line = error.line if isinstance(error, LoadError) else None
         raise ShapelintError(f"{place(path, line)}: {explain(error)}") from error
 
 
-def finish(status: int = 0) -> int:
-    """A command's exit status: `status`, or 2 once any plugin that failed has been named."""
-    from shapelint.gate.results import Status
+def load_with_plugins(path: str) -> Graph:
+    """Plugins bring layers and shape rules too."""
+    from shapelint.lint.plugins import load_plugins
+
+    load_plugins()
+    return load(path)
+
+
+@contextmanager
+def open_model(path: str, wishes: Wishes) -> Iterator[tuple[Graph, Request]]:
+    """The model, and the request that the flags and the configuration make of it."""
+    from shapelint.gate.requests import request_for
+
+    configured = find_settings().wishes_for(path)
+    with blamed_on(path):
+        graph = load_with_plugins(path)
+        yield graph, request_for(graph, wishes, configured)
+
+
+def check_model(path: str, wishes: Wishes) -> tuple[Analysis, Sequence[Finding], Status]:
+    """Its analysis, its findings under the configuration, and whether every rule ran."""
+    from shapelint.gate.checker import Checker
+
+    checker = Checker(find_settings(), wishes)
+    with blamed_on(path):
+        result, analysis = checker.check_graph(load_with_plugins(path), path)
+    for failure in result.failures:
+        complain(f"{path}: {failure}")
+    return analysis, result.findings, Status.TROUBLE if result.failures else Status.PASSED
+
+
+def finish(status: Status = Status.PASSED) -> Status:
+    """A command's exit status, once any plugin that failed has been named."""
     from shapelint.lint.plugins import load_plugins
 
     failures = load_plugins().failures

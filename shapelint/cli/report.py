@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
+from stat import S_ISREG
 
 import click
 
 from shapelint.errors import UsageError, explain_os_error
+from shapelint.gate.paths import replace_file
 from shapelint.gate.wishes import Wishes
 
-from .checked import check_model
-from .model import finish
+from .model import check_model, finish
 from .options import size_options
 from .terminal import echo, ink
 
@@ -41,7 +41,7 @@ def command(file: str, output: Path | None, wishes: Wishes) -> int:
         return finish(status)
     try:
         _refuse_other_files(output, page.OPENING.encode())
-        _replace(output.resolve(), text.encode())
+        replace_file(output, text)
     except OSError as error:
         raise UsageError(f"{output}: {explain_os_error(error)}") from error
     echo(ink()(f"wrote {output}"))
@@ -49,20 +49,12 @@ def command(file: str, output: Path | None, wishes: Wishes) -> int:
 
 
 def _refuse_other_files(path: Path, opening: bytes) -> None:
-    if not path.exists():
+    try:
+        mode = path.stat().st_mode
+    except FileNotFoundError:
         return
-    if path.is_file():
+    if S_ISREG(mode):
         with path.open("rb") as stream:
             if stream.read(len(opening)) in (b"", opening):
                 return
     raise UsageError(f"{path}: not a shapelint report, so it was not overwritten")
-
-
-def _replace(path: Path, content: bytes) -> None:
-    """Whole or not at all."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -6,8 +6,7 @@ import click
 
 from shapelint.gate.wishes import Wishes
 
-from .checked import check_model
-from .model import finish, open_model
+from .model import check_model, finish, open_model
 from .options import format_option, size_options
 from .terminal import echo, ink
 

@@ -13,10 +13,11 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from heapq import heappop, heappush
 from itertools import count, product
 
-from .landmarks import Family, Landmark
+from .landmarks import Family, Landmark, Partners
 from .outline import Outline
 from .traits import WAYS, Traits, Way, traits_of
 
+# A proposal ranks by its cost less its score, in the points of `Traits.likeness`.
 _PER_NEIGHBOUR = 25
 _PER_SKIP, _FIRST_SKIP = 1, 20
 _UNATTACHED, _SAME_INPUT = 45, -200
@@ -36,8 +37,7 @@ _WIDE_FAN_KEYS: tuple[_Key, ...] = (
 )
 
 
-def align(a: Outline, b: Outline) -> dict[Landmark, Landmark]:
-    """Each landmark's counterpart, both ways."""
+def align(a: Outline, b: Outline) -> Partners:
     first = _Aligner(a, b, {}, _TWIN)
     if first.flaws() <= _FLAWS_OF_ONE_CHANGE:
         return first.partner
@@ -49,9 +49,7 @@ def align(a: Outline, b: Outline) -> dict[Landmark, Landmark]:
 
 
 class _Aligner:
-    def __init__(
-        self, a: Outline, b: Outline, settled: dict[Landmark, Landmark], twin_cost: int
-    ) -> None:
+    def __init__(self, a: Outline, b: Outline, settled: Partners, twin_cost: int) -> None:
         anchors = {each: number for number, pair in enumerate(settled.items()) for each in pair}
         self._sides = a.landmarks, b.landmarks
         self._traits = traits_of(a, anchors) | traits_of(b, anchors)

@@ -9,12 +9,12 @@ from shapelint.lint.phrases import listed
 
 from .alignment import align
 from .difference import Caveat, Comparison, Difference, Kind, Spot
-from .landmarks import Landmark
+from .landmarks import Landmark, Partners
 from .occasions import Occasions
 from .outline import Outline
 from .pairs import Judge
 from .passage import is_opaque
-from .structure import Partners, missing, rewired
+from .structure import missing, rewired
 
 
 def compare(a: Analysis, b: Analysis, dims: Mapping[str, Sequence[int]]) -> Comparison:

@@ -13,7 +13,7 @@ from shapelint.symbolic import Size
 from .difference import Kind
 from .landmarks import Landmark
 from .occasions import Occasions
-from .sweep import NOTHING, ZEROS, Pair, Span, Sweep
+from .sweep import EDGE, NOTHING, REFLECTED, WRAPPED, ZEROS, Pair, Span, Sweep
 from .windows import Mismatch, mismatch
 
 _WORDS = {
@@ -22,11 +22,7 @@ _WORDS = {
     Framework.CAFFE: {"padding": "pad"},
 }
 _AUTO_PADS = {Padding.SAME: "SAME_UPPER", Padding.SAME_LOWER: "SAME_LOWER"}
-_TORCH_PADS = {
-    "reflected cells": "Reflection",
-    "copies of the edge": "Replication",
-    "wrapped cells": "Circular",
-}
+_TORCH_PADS = {REFLECTED: "Reflection", EDGE: "Replication", WRAPPED: "Circular"}
 
 
 def word_for(step: Step, setting: str) -> str:
@@ -40,12 +36,12 @@ def window_edit(a: Landmark, b: Landmark, found: Mismatch, occasions: Occasions)
     if found.kind is Kind.WINDOW:
         return _geometry_edit(b.step, found.axes)
     framework = b.step.node.origin.framework
-    edit = _padding_edit(a.sweep, b, found, occasions, framework)
+    edit = _padding_edit(a.sweep, b.sweep, b.name, found, occasions, framework)
     if border := b.feeds[0].border:
         edit = f"remove {border.step.name}, and {edit}"
     if framework is Framework.ONNX:  # which is usually exported, and mended at its source
-        source = _padding_edit(a.sweep, b, found, occasions, Framework.PYTORCH)
-        edit += f"; or in PyTorch, {source.replace(b.name, 'the layer')}"
+        source = _padding_edit(a.sweep, b.sweep, "the layer", found, occasions, Framework.PYTORCH)
+        edit += f"; or in PyTorch, {source}"
     return edit
 
 
@@ -59,23 +55,22 @@ def _geometry_edit(step: Step, axes: list[tuple[Span, Span]]) -> str:
 
 
 def _padding_edit(
-    a: Sweep, b: Landmark, found: Mismatch, occasions: Occasions, framework: Framework
+    a: Sweep, b: Sweep, name: str, found: Mismatch, occasions: Occasions, framework: Framework
 ) -> str:
     """A setting that has been tried and agrees with A, or else the padding as a layer."""
-    assert b.sweep
-    old = b.sweep.window
-    for window in _settings(a, b.sweep, framework):
-        trial = _swept(b.sweep, window)
+    old = b.window
+    for window in _settings(a, b, framework):
+        trial = _swept(b, window)
         if refusal(window) is None and mismatch(a, trial, occasions, zeros_matter=True) is None:
-            return f"give {b.name} {_written(window, old)}"
+            return f"give {name} {_written(window, old)}"
     spans = [mine for mine, _ in found.axes]
     at = found.occasion.at
     if old.kind is WindowKind.TRANSPOSED:
         kept = per_axis(at(span.output) for span in spans)
         first = per_axis(at(span.before) for span in spans)
-        return f"give {b.name} no padding, then keep {kept} cells of each axis from index {first}"
+        return f"give {name} no padding, then keep {kept} cells of each axis from index {first}"
     pads = [(at(span.before), _at_least_zero(at(span.overhang))) for span in spans]
-    edit = _pad_layer(old, pads, spans[0].fills[pads[0][0] == 0], framework, b.name)
+    edit = _pad_layer(old, pads, spans[0].fills[pads[0][0] == 0], framework, name)
     if all(isinstance(n, int) for span in spans for n in (span.before, span.after)):
         return edit
     return f"{edit}; at other sizes, compute the pads from the input's size, as A does"

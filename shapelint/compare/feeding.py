@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from shapelint.errors import UsageError
 from shapelint.graph import DeclaredShape, Dimension, Framework
-from shapelint.inference import Analysis, Request, analyze
+from shapelint.inference import Analysis, Request
 from shapelint.inference.inputs import identifier, is_channels_last
 
 from .layout import channel_axis_of
@@ -49,11 +49,6 @@ def fed_alike(a: Analysis, b: Analysis, request: Request) -> tuple[Request, Requ
         _request([fed[0, port.name] for port in ports[0]], ports[0], request.dims),
         _request([fed[1, port.name] for port in ports[1]], ports[1], request.dims),
     )
-
-
-def analyze_again(own: Analysis, request: Request) -> Analysis:
-
-    return analyze(own.graph, request) if request.inputs or request.dims else own
 
 
 def _sample(shape: DeclaredShape, is_last: bool) -> DeclaredShape:

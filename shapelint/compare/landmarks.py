@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from shapelint.inference import Shape, Step
 from shapelint.inference.facts import Pads
@@ -41,6 +41,7 @@ class Relayout(NamedTuple):
     step: Step
     channels: str = ""  # "first" or "last", once known
     is_flatten: bool = True
+    is_mirrored: bool | None = None  # as in `Flow`, where several spatial axes are merged
 
 
 class Flow(NamedTuple):
@@ -54,6 +55,7 @@ class Flow(NamedTuple):
     relayout: Relayout | None = None
     opaque: Step | None = None  # the last step that we cannot see into
     is_negative: bool | None = True  # whether it can hold negative values; None if unknown
+    is_mirrored: bool | None = False  # whether spatial axes have swapped places; None if unknown
     is_scalar: bool = False  # a lone number, or worked out from one
     is_private: bool = True  # nothing else reads the source's output
 
@@ -72,7 +74,8 @@ class Landmark:
     result: Flow | None = None
     readers: list[Landmark] = field(default_factory=list)
     is_opaque: bool = False
-    is_product: bool | None = None  # of a merge: whether it multiplies or adds; None if unknown
+    is_rectified: bool = False  # of a pool: only ReLUs read it
+    operation: str | None = None  # of a merge, where we know it: "sum", "product" and so on
 
     @property
     def name(self) -> str:
@@ -93,3 +96,6 @@ class Landmark:
     @property
     def is_pointwise(self) -> bool:
         return self.is_dense or (self.sweep is not None and self.sweep.is_pointwise)
+
+
+Partners: TypeAlias = dict[Landmark, Landmark]  # each one's counterpart, both ways

@@ -8,7 +8,7 @@ from shapelint.inference import Analysis, Step
 from shapelint.inference.facts import Permutes
 
 from .difference import Caveat, Difference, Kind, Spot
-from .landmarks import Family, Flow, Landmark
+from .landmarks import Family, Flow, Landmark, Partners
 from .wording import subject
 
 
@@ -19,24 +19,32 @@ def flatten_order(
     mine, theirs = ours.relayout, others.relayout
     if not (mine and theirs and mine.channels and theirs.channels):
         return
-    if mine.channels == theirs.channels or mine.is_flatten != theirs.is_flatten:
+    is_mirrored = {mine.is_mirrored, theirs.is_mirrored} == {True, False}
+    if mine.is_flatten != theirs.is_flatten or (
+        mine.channels == theirs.channels and not is_mirrored
+    ):
         return
     dense = [each if mine.is_flatten else f.source for each, f in ((a, ours), (b, others))]
     if any(map(_permutes_weights, analyses, (each.step for each in dense))):
         return
     first, second = subject(mine.step.name, theirs.step.name)
-    verb, place = ("flattens", "before") if mine.is_flatten else ("unflattens", "after")
-    message = (
-        f"{first} {verb} with channels {mine.channels}, but {second} with channels "
-        f"{theirs.channels}, so copied dense weights meet the features in another order"
-    )
-    edit = _permutation_edit(theirs.step, mine.channels, place)
+    if mine.channels == theirs.channels:
+        contrast = f"{first} and {second} flatten the spatial axes in different orders"
+        edit = f"put the spatial axes in A's order before {theirs.step.name}"
+    else:
+        verb = "flattens" if mine.is_flatten else "unflattens"
+        contrast = (
+            f"{first} {verb} with channels {mine.channels}, "
+            f"but {second} with channels {theirs.channels}"
+        )
+        edit = _permutation_edit(theirs.step, mine.channels, mine.is_flatten)
+    message = f"{contrast}, so copied dense weights meet the features in another order"
     if dense[1].family is Family.LINEAR:
         edit += f"; or reorder the weights of {dense[1].name} to match, unless a converter has"
     yield Difference(Kind.FLATTEN_ORDER, Spot.of(mine.step), Spot.of(theirs.step), message, edit)
 
 
-def operand_order(a: Landmark, b: Landmark, partner: dict[Landmark, Landmark]) -> Iterator[Caveat]:
+def operand_order(a: Landmark, b: Landmark, partner: Partners) -> Iterator[Caveat]:
     expected = [partner.get(each) for each in a.sources]
     if a.family is Family.CONCAT and expected != b.sources and set(expected) == set(b.sources):
         yield Caveat(
@@ -56,8 +64,7 @@ def _permutes_weights(analysis: Analysis, dense: Step | None) -> bool:
     return False
 
 
-def _permutation_edit(reshape: Step, channels: str, place: str) -> str:
-    is_flatten = place == "before"
+def _permutation_edit(reshape: Step, channels: str, is_flatten: bool) -> str:
     rank = len((reshape.input_shape() if is_flatten else reshape.shape) or ())
     to_last = (channels == "last") == is_flatten
     order = (*range(2, rank), 1) if to_last else (rank - 1, *range(1, rank - 1))
@@ -65,5 +72,6 @@ def _permutation_edit(reshape: Step, channels: str, place: str) -> str:
         "tensorflow": f"Permute({order})",
         "onnx": f"a Transpose with perm={[0, *order]}",
     }.get(reshape.node.origin.framework, f"x.permute{(0, *order)}")
-    edit = f"put {call} {place} {reshape.name}"
-    return edit if is_flatten else f"make {reshape.name} give channels {channels}, and {edit}"
+    if is_flatten:
+        return f"put {call} before {reshape.name}"
+    return f"make {reshape.name} give channels {channels}, and put {call} after {reshape.name}"

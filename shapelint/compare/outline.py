@@ -10,7 +10,7 @@ from shapelint.symbolic import Size
 from .difference import Spot
 from .landmarks import Family, Flow, Landmark
 from .layout import channel_axis_of
-from .passage import is_crop, is_opaque, makes_negatives, passed, pooling_of
+from .passage import is_crop, is_opaque, is_relu, makes_negatives, passed, pooling_of
 from .roles import BATCH, CHANNELS, SPACE, Roles, extent, map_roles
 from .sweep import Sweep
 from .tidying import tidied
@@ -21,9 +21,12 @@ _FAMILIES = {
     WindowKind.MAX_POOL: Family.MAX_POOL,
     WindowKind.AVERAGE_POOL: Family.AVERAGE_POOL,
 }
-_IS_PRODUCT = dict.fromkeys(["add", "average", "mean", "sub", "subtract", "sum"], False) | (
-    dict.fromkeys(["div", "mul", "multiply"], True)
-)
+_OPERATIONS = {
+    **dict.fromkeys(["add", "average", "mean", "sub", "subtract", "sum"], "sum"),
+    **dict.fromkeys(["div", "mul", "multiply"], "product"),
+    **dict.fromkeys(["max", "maximum"], "maximum"),
+    **dict.fromkeys(["min", "minimum"], "minimum"),
+}
 
 
 class Outline:
@@ -107,7 +110,9 @@ class _Tracer:
     def _add(self, landmark: Landmark, shape: Shape | None, roles: Roles | None) -> Flow:
         step = landmark.step
         sign = makes_negatives(step, landmark.feeds[0].is_negative) if step else True
-        landmark.result = Flow(landmark, shape, roles, is_negative=sign)
+        # A layer's weights may have been transposed to suit a mirrored map.
+        mirrored = False if all(feed.is_mirrored is False for feed in landmark.feeds) else None
+        landmark.result = Flow(landmark, shape, roles, is_negative=sign, is_mirrored=mirrored)
         self._landmarks.append(landmark)
         return landmark.result
 
@@ -123,9 +128,10 @@ class _Tracer:
         family, roles = _FAMILIES[window.kind], map_roles(len(step.shape), axis)
         landmark = Landmark(family, Spot.of(step), step, [feed], sweep, sweep.covers_all)
         if window.is_pool:
-            flow = self._pools[feed.source, feed.shape, sweep] = self._add(
-                landmark, step.shape, roles
-            )
+            readers = self._analysis.consumers(step.node.outputs[0])
+            landmark.is_rectified = bool(readers) and all(map(is_relu, readers))
+            flow = self._add(landmark, step.shape, roles)
+            self._pools[feed.source, feed.shape, sweep] = flow
             return flow
         landmark.groups, landmark.channels = slides.groups, step.shape[axis]
         # TensorFlow may dilate a kernel by moving cells into the batch, which hides the window.
@@ -178,7 +184,7 @@ class _Tracer:
             Family.CONCAT if is_concat else Family.MERGE, Spot.of(step), step, feeds
         )
         landmark.is_opaque = is_opaque(step)
-        landmark.is_product = _IS_PRODUCT.get(step.node.type.lower().removeprefix("qlinear"))
+        landmark.operation = _OPERATIONS.get(step.node.type.lower().removeprefix("qlinear"))
         main = _main_feed(feeds, step.shape)
         keeps_axes = step.shape and main.shape and len(step.shape) == len(main.shape)
         roles = main.roles if keeps_axes and (is_concat or step.shape == main.shape) else None

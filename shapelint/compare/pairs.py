@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from shapelint.inference import Shape, Step, write_shape
+from shapelint.inference import Shape, write_shape
+from shapelint.inference.facts import Resizes
 from shapelint.lint.phrases import write_pads
 from shapelint.lint.strip import Strip
 from shapelint.symbolic import Condition, Size, is_known, product
 
 from .difference import Caveat, Difference, Kind, Spot
 from .edits import window_edit, word_for
-from .landmarks import Family, Flow, Landmark
+from .landmarks import Family, Flow, Landmark, Partners
 from .occasions import Occasion, Occasions
 from .orders import flatten_order, operand_order
 from .outline import Outline
@@ -24,9 +25,7 @@ from .wording import described, subject, when, window_message
 class Judge:
     """Takes the pairs in running order, so that a change of size is told once, where it starts."""
 
-    def __init__(
-        self, a: Outline, b: Outline, partner: dict[Landmark, Landmark], occasions: Occasions
-    ) -> None:
+    def __init__(self, a: Outline, b: Outline, partner: Partners, occasions: Occasions) -> None:
         self._a, self._b, self._partner, self._occasions = a, b, partner, occasions
         self._resized: set[Landmark] = set()  # of A: its output's size is not its counterpart's
 
@@ -49,7 +48,7 @@ class Judge:
         if occasion := self._size_gap(a.result, b.result):
             self._resized.add(a)
             if is_fed_alike and not any(isinstance(each, Difference) for each in own):
-                yield self._size_difference(a.spot, b.spot, a.result, b.result, occasion)
+                yield self._other_result(a, b, occasion)
 
     def _own(self, a: Landmark, b: Landmark, is_fed_alike: bool) -> Iterator[Difference | Caveat]:
         if found := self._geometry(a, b):
@@ -60,7 +59,7 @@ class Judge:
     def _geometry(self, a: Landmark, b: Landmark) -> Difference | Caveat | None:
         if a.is_opaque or b.is_opaque:
             return None
-        if {a.is_product, b.is_product} == {True, False}:
+        if a.operation and b.operation and a.operation != b.operation:
             return _redesign(Kind.STRUCTURE, a, b)
         is_whole = [each.is_global or each.is_dense for each in (a, b)]
         if all(is_whole) or (a.is_pointwise and b.is_pointwise):
@@ -76,15 +75,12 @@ class Judge:
 
     def _windows(self, a: Landmark, b: Landmark) -> Difference | Caveat | None:
         assert a.sweep and b.sweep
-        # Activations are taken to agree, so what either model shows of the sign holds for both.
-        signs = {a.feeds[0].is_negative, b.feeds[0].is_negative}
-        is_max = a.family is Family.MAX_POOL
-        zeros_matter = not is_max or (False not in signs and True in signs)
-        if found := mismatch(a.sweep, b.sweep, self._occasions, zeros_matter):
+        zeros_matter = _zeros_matter(a, b)
+        if found := mismatch(a.sweep, b.sweep, self._occasions, bool(zeros_matter)):
             edit = window_edit(a, b, found, self._occasions)
             message = window_message(a, b, found)
             return Difference(found.kind, a.spot, b.spot, message, edit, _strips(a, found))
-        if is_max and signs == {None} and mismatch(a.sweep, b.sweep, self._occasions, True):
+        if zeros_matter is None and mismatch(a.sweep, b.sweep, self._occasions, True):
             return Caveat(
                 f"{a.name} is padded with zeros in only one model, "
                 "which is the same as long as its input is never negative"
@@ -99,10 +95,23 @@ class Judge:
         steps = [x.step if x else f.resizer for x, f in zip(borders, (ours, others), strict=True)]
         spots = [Spot.of(s) if s else each.spot for s, each in zip(steps, (a, b), strict=True)]
         if occasion := self._size_gap(ours, others):
-            found = self._size_difference(spots[0], spots[1], ours, others, occasion)
-            return found if all(steps) else _one_sided(found, steps[0], steps[1], b)
-        pads = [_spatial_pads(flow) for flow in (ours, others)]
-        if not (all(borders) and all(pads)) or len(pads[0]) != len(pads[1]):
+            # Where only one model resizes, the other's spot is the layer that gets the tensor.
+            verbs = ["gives" if step else "gets" for step in steps]
+            message, wanted = self._size_message(spots, verbs, (ours, others), occasion)
+            edit = f"make {spots[1].name} {'give' if steps[1] else 'get'} {wanted} per sample"
+            if steps[0] and not steps[1]:
+                missing = f"{steps[0].name} ({steps[0].node.type})"
+                edit = f"add a counterpart of {missing} before {b.name}"
+            elif steps[1] and not steps[0]:
+                message += ": nothing in A resizes it there"
+            return Difference(Kind.SHAPE, spots[0], spots[1], message, edit)
+        if all(borders):
+            return self._other_border(spots, ours, others)
+        return self._resized_for_border(spots, ours, others) if any(borders) else None
+
+    def _other_border(self, spots: list[Spot], ours: Flow, others: Flow) -> Difference | None:
+        pads = _spatial_pads(ours), _spatial_pads(others)
+        if len(pads[0]) != len(pads[1]):
             return None
         if not self._occasions.of(differs(x[0], y[0]) for x, y in zip(*pads, strict=True)):
             return None
@@ -112,6 +121,24 @@ class Judge:
         edit = f"make {spots[1].name} use {wanted}"
         return Difference(Kind.PADDING, spots[0], spots[1], message, edit)
 
+    def _resized_for_border(self, spots: list[Spot], ours: Flow, others: Flow) -> Difference | None:
+        """One model pads or crops a map to a size, and the other interpolates it to that size."""
+        bordered, resized = (ours, others) if ours.border else (others, ours)
+        if resized.border or not (resized.resizer and isinstance(resized.resizer.fact, Resizes)):
+            return None
+        pads = _spatial_pads(bordered)
+        if not self._occasions.of(differs(first + last, 0) for first, last in pads):
+            return None
+        wanted, actual = (
+            f"a pad or crop by {write_pads(pads)}" if flow.border else "a resize"
+            for flow in (ours, others)
+        )
+        mine, theirs = subject(spots[0].name, spots[1].name)
+        message = f"{mine} is {wanted}, but {theirs} is {actual}"
+        return Difference(
+            Kind.STRUCTURE, spots[0], spots[1], message, f"make {spots[1].name} {wanted}"
+        )
+
     def _size_gap(self, ours: Flow | None, others: Flow | None) -> Occasion | None:
         mine, theirs = self._a.extent(ours), self._b.extent(others)
         if mine is None or theirs is None or mine == theirs:
@@ -119,20 +146,40 @@ class Judge:
         is_ordered = all(flow and _is_plain_map(flow) for flow in (ours, others))
         return self._occasions.of(_gaps(mine, theirs, is_ordered))
 
-    def _size_difference(
-        self, a: Spot, b: Spot, ours: Flow | None, others: Flow | None, occasion: Occasion
-    ) -> Difference:
-        extents = self._a.extent(ours) or (), self._b.extent(others) or ()
-        wanted, actual = (write_shape(list(map(occasion.at, each))) for each in extents)
-        mine, theirs = subject(a.name, b.name)
-        is_input = ours is not None and ours.source.spot is a and not ours.source.is_layer
-        verb = "is" if is_input else "gives"
-        message = (
-            f"{when(occasion, extents[0])}{mine} {verb} {wanted}, but {theirs} {verb} {actual}"
+    def _other_result(self, a: Landmark, b: Landmark, occasion: Occasion) -> Difference:
+        verbs = ["gives" if a.is_layer else "is"] * 2
+        message, wanted = self._size_message(
+            [a.spot, b.spot], verbs, (a.result, b.result), occasion
         )
-        edit = f"make {b.name} {'take' if is_input else 'give'} {wanted} per sample"
-        advice = f"{edit}, or compare both at one size with --input" if is_input else edit
-        return Difference(Kind.SHAPE, a, b, message, advice)
+        edit = f"make {b.name} {'give' if a.is_layer else 'take'} {wanted} per sample"
+        if not a.is_layer:
+            edit += ", or compare both at one size with --input"
+        return Difference(Kind.SHAPE, a.spot, b.spot, message, edit)
+
+    def _size_message(
+        self,
+        spots: list[Spot],
+        verbs: list[str],
+        flows: tuple[Flow | None, Flow | None],
+        occasion: Occasion,
+    ) -> tuple[str, str]:
+        """The sentence, and A's size as it is written there."""
+        extents = self._a.extent(flows[0]) or (), self._b.extent(flows[1]) or ()
+        wanted, actual = (write_shape(list(map(occasion.at, each))) for each in extents)
+        mine, theirs = subject(spots[0].name, spots[1].name)
+        lead = when(occasion, extents[0])
+        return f"{lead}{mine} {verbs[0]} {wanted}, but {theirs} {verbs[1]} {actual}", wanted
+
+
+def _zeros_matter(a: Landmark, b: Landmark) -> bool | None:
+    """Whether zeros in the padding can change what these windows give; None if unknown."""
+    if a.family is not Family.MAX_POOL:
+        return True
+    # Activations are taken to agree, so what either model shows of the sign holds for both.
+    if a.is_rectified or b.is_rectified:
+        return False
+    signs = {a.feeds[0].is_negative, b.feeds[0].is_negative} - {None}
+    return signs.pop() if len(signs) == 1 else None
 
 
 def _redesign(kind: Kind, a: Landmark, b: Landmark) -> Difference:
@@ -150,19 +197,6 @@ def _gaps(mine: Shape, theirs: Shape, is_ordered: bool) -> list[Condition]:
     if is_ordered and len(mine) == len(theirs):
         return list(map(differs, mine, theirs))
     return [differs(product(mine), product(theirs))]
-
-
-def _one_sided(
-    found: Difference, ours: Step | None, others: Step | None, b: Landmark
-) -> Difference:
-    if others:
-        message = f"{found.message}: nothing in A resizes it there"
-        return found._replace(message=message.replace(" in A gives", " in A gets", 1))
-    if not ours:
-        return found
-    head, _, tail = found.message.rpartition(" gives ")
-    edit = f"add a counterpart of {ours.name} ({ours.node.type}) before {b.name}"
-    return found._replace(message=f"{head} gets {tail}", help=edit)
 
 
 def _spatial_pads(flow: Flow) -> list[tuple[Size, Size]]:

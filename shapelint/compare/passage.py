@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from itertools import combinations
 
 from shapelint.graph import LAYER, Framework, WindowKind
 from shapelint.inference import Shape, Step
-from shapelint.inference.facts import Pads, Permutes, PoolsAll, Projects, Reshapes, Slides
+from shapelint.inference.facts import Pads, Permutes, PoolsAll, Projects, Reshapes, Resizes, Slides
 
 from .landmarks import Border, Family, Flow, Relayout
 from .roles import CHANNELS, SPACE, Roles, channel_order, numbered_roles, regrouped
@@ -40,8 +41,12 @@ def makes_negatives(step: Step, before: bool | None) -> bool | None:
         return None
     if has_weights:
         return True
-    moves_cells = isinstance(fact, Pads | Permutes | Reshapes | Slides)
+    moves_cells = isinstance(fact, Pads | Permutes | Reshapes | Resizes | Slides)
     return before if moves_cells or any(word in name for word in _KEEPS_SIGN) else True
+
+
+def is_relu(step: Step) -> bool:
+    return step.node.type.lower() in ("relu", "relu6")
 
 
 def _lower_limit(step: Step) -> float:
@@ -101,7 +106,16 @@ def _permuted(flow: Flow, order: tuple[int, ...]) -> Flow:
     if border:
         pads = tuple(border.fact.pads[axis] for axis in order)
         border = Border(border.step, border.fact._replace(pads=pads))
-    return flow._replace(roles=flow.roles and tuple(flow.roles[a] for a in order), border=border)
+    roles = flow.roles and tuple(flow.roles[axis] for axis in order)
+    return flow._replace(roles=roles, border=border, is_mirrored=_is_mirrored_after(flow, order))
+
+
+def _is_mirrored_after(flow: Flow, order: tuple[int, ...]) -> bool | None:
+    if flow.is_mirrored is None or not flow.roles or SPACE not in "".join(flow.roles):
+        return None
+    spatial = [axis for axis in order if SPACE in flow.roles[axis]]
+    swaps = sum(first > second for first, second in combinations(spatial, 2))
+    return flow.is_mirrored != (swaps % 2 == 1)
 
 
 def _pads_of(step: Step, before: Shape, after: Shape) -> Pads | None:
@@ -161,7 +175,9 @@ def _reshaped(result: Flow, step: Step, flow: Flow, before: Shape, after: Shape)
     roles = flow.roles and regrouped(flow.roles, before, after)
     order = _mixed_order(roles)
     if order and order != _mixed_order(flow.roles):
-        return result._replace(roles=roles, relayout=Relayout(step, order))
+        merges_space = any(role.count(SPACE) > 1 for role in roles or ())
+        relayout = Relayout(step, order, is_mirrored=flow.is_mirrored if merges_space else None)
+        return result._replace(roles=roles, relayout=relayout)
     is_unflattened = flow.relayout is not None and not flow.relayout.is_flatten
     keeps = roles is not None and (order is not None or is_unflattened)
     return result._replace(roles=roles, relayout=flow.relayout if keeps else None)

@@ -8,11 +8,9 @@ from typing import NamedTuple
 from shapelint.lint.phrases import listed
 
 from .difference import Difference, Kind
-from .landmarks import Landmark
+from .landmarks import Landmark, Partners
 from .outline import Outline
 from .wording import described, subject
-
-Partners = dict[Landmark, Landmark]
 
 
 class Gap(NamedTuple):

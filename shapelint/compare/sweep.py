@@ -10,15 +10,16 @@ from shapelint.symbolic import Size
 
 # What a window finds in the padding. A max pool's -inf is as good as no cell at all.
 ZEROS, NOTHING, UNKNOWN_FILL = "zeros", "nothing", "an unknown value"
-_REFLECTED, _EDGE, _WRAPPED = "reflected cells", "copies of the edge", "wrapped cells"
+REFLECTED, EDGE, WRAPPED = "reflected cells", "copies of the edge", "wrapped cells"
+_MIRRORED = "mirrored cells"
 _FILLS = {
     "zeros": ZEROS,
-    "reflect": _REFLECTED,
-    "symmetric": "mirrored cells",
-    "edge": _EDGE,
-    "replicate": _EDGE,
-    "wrap": _WRAPPED,
-    "circular": _WRAPPED,
+    "reflect": REFLECTED,
+    "symmetric": _MIRRORED,
+    "edge": EDGE,
+    "replicate": EDGE,
+    "wrap": WRAPPED,
+    "circular": WRAPPED,
 }
 _LEAST_HALF_FLOAT = -65504.0
 
@@ -62,7 +63,7 @@ class Sweep(NamedTuple):
         if pads is None:
             return cls(slides, nothing, ZEROS, nothing)
         border = tuple(pads.pads[axis] for axis in slides.axes)
-        return cls(slides, border, _fill_of(pads, slides.window), nothing)
+        return cls(slides, border, _fill_of(pads, border, slides.window), nothing)
 
     @property
     def window(self) -> Window:
@@ -113,13 +114,26 @@ class Sweep(NamedTuple):
         return ZEROS if counts and own != 0 else NOTHING
 
 
-def _fill_of(pads: Pads, window: Window) -> str:
-    is_max = window.kind is WindowKind.MAX_POOL
+def _fill_of(pads: Pads, border: tuple[Pair, ...], window: Window) -> str:
     if pads.mode != "constant":
         fill = _FILLS.get(pads.mode, UNKNOWN_FILL)
-        return NOTHING if is_max and fill == _EDGE else fill
+        return NOTHING if _changes_nothing(fill, border, window) else fill
     if pads.value is None:
         return UNKNOWN_FILL
-    if is_max and pads.value <= _LEAST_HALF_FLOAT:
+    if window.kind is WindowKind.MAX_POOL and pads.value <= _LEAST_HALF_FLOAT:
         return NOTHING
     return f"the value {pads.value:g}" if pads.value else ZEROS
+
+
+def _changes_nothing(fill: str, border: tuple[Pair, ...], window: Window) -> bool:
+    """Whether a pool gives the same with these copies of cells that it reads anyway."""
+    if not window.is_pool or max(window.dilation) > 1:
+        return False
+    if fill == EDGE:  # the average of a cell and its copy is that cell
+        return window.kind is WindowKind.MAX_POOL or max(window.kernel) <= 2
+    is_shallow = all(
+        isinstance(amount, int) and 2 * amount < kernel
+        for pair, kernel in zip(border, window.kernel, strict=True)
+        for amount in pair
+    )
+    return window.kind is WindowKind.MAX_POOL and fill in (REFLECTED, _MIRRORED) and is_shallow

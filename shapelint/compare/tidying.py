@@ -26,7 +26,9 @@ def tidied(landmarks: list[Landmark], ends: list[Landmark]) -> list[Landmark]:
 def _opened(join: Landmark, feed: Flow, reader_count: Counter[Landmark]) -> list[Flow]:
     inner = feed.source
     is_direct = not (feed.resizer or feed.border or feed.relayout or feed.opaque)
-    is_alike = inner.family is join.family and bool(inner.is_product) == bool(join.is_product)
+    is_alike = inner.family is join.family and (inner.operation or "sum") == (
+        join.operation or "sum"
+    )
     return inner.feeds if is_direct and is_alike and reader_count[inner] == 1 else [feed]
 
 

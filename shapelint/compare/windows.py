@@ -23,7 +23,7 @@ def differs(left: Size, right: Size) -> Condition:
     return negate(equal(left, right))
 
 
-def paired_spans(a: Sweep, b: Sweep) -> list[tuple[Span, Span]] | None:
+def _paired_spans(a: Sweep, b: Sweep) -> list[tuple[Span, Span]] | None:
     """Both windows along each of A's axes; None if they work on different numbers of axes."""
     ours, others = list(enumerate(a.spans())), list(enumerate(b.spans()))
     if len(ours) != len(others):  # a converter may write a 1-D window as a flat 2-D one
@@ -37,7 +37,7 @@ def paired_spans(a: Sweep, b: Sweep) -> list[tuple[Span, Span]] | None:
 
 def mismatch(a: Sweep, b: Sweep, occasions: Occasions, zeros_matter: bool) -> Mismatch | None:
     """The first way in which B's window departs from A's. Zeros may not matter to a max pool."""
-    axes = paired_spans(a, b)
+    axes = _paired_spans(a, b)
     if axes is None or any(_is_other_window(*pair) for pair in axes):
         return Mismatch(Kind.WINDOW, Occasion("", {}), axes or [])
     # Pads that were computed from the input's size say nothing about another size.

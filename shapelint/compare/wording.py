@@ -22,7 +22,7 @@ def described(landmark: Landmark) -> str:
         return f"a dense layer to {landmark.channels} features"
     noun = str(landmark.family)
     if landmark.family in (Family.MERGE, Family.CONCAT):
-        noun = {True: "product", False: "sum", None: noun}[landmark.is_product]
+        noun = landmark.operation or noun
         return f"a {noun} of {len(landmark.feeds)} branches"
     if landmark.channels is None and (landmark.is_global or landmark.sweep is None):
         return f"a global {noun}" if landmark.is_global else f"an adaptive {noun}"

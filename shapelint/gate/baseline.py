@@ -11,7 +11,7 @@ from typing import NamedTuple
 from shapelint.errors import UsageError, explain_os_error
 from shapelint.lint.finding import Finding
 
-from .paths import relative_path
+from .paths import relative_path, replace_file
 from .results import FileResult
 
 _MARK = "shapelint-baseline"
@@ -72,16 +72,10 @@ class Baseline(NamedTuple):
         return self._replace(entries=frozenset(old | new))
 
     def write(self) -> None:
-        """One entry a line, sorted, for small diffs. The file is replaced whole or not at all."""
+        """One entry a line, sorted, for small diffs."""
         lines = ",".join(f"\n  {json.dumps(entry._asdict())}" for entry in sorted(self.entries))
-        file = self.file.resolve()
-        draft = file.with_name(f".{file.name}.{os.getpid()}")
         try:
-            try:
-                draft.write_bytes(f'{{"{_MARK}": {_VERSION}, "accepted": [{lines}\n]}}\n'.encode())
-                draft.replace(file)
-            finally:
-                draft.unlink(missing_ok=True)
+            replace_file(self.file, f'{{"{_MARK}": {_VERSION}, "accepted": [{lines}\n]}}\n')
         except OSError as error:
             raise UsageError(f"{self.file}: {explain_os_error(error)}") from error
 

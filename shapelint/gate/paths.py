@@ -1,4 +1,4 @@
-"""Paths as patterns see them, and as reports write them."""
+"""Paths as patterns see them and as reports write them, and replacing the file at one."""
 
 from __future__ import annotations
 
@@ -66,3 +66,14 @@ def in_repository(path: str) -> str:
     """A path as a code host wants it: from the repository's root, or else the working folder."""
     here = Path.cwd()
     return relative_path(Path(path), repository_root(here) or here)
+
+
+def replace_file(path: Path, text: str) -> None:
+    """Whole or not at all, and through a link rather than over it. Raises `OSError`."""
+    file = Path(os.path.realpath(path))
+    draft = file.with_name(f".{file.name}.{os.getpid()}")
+    try:
+        draft.write_bytes(text.encode())
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)

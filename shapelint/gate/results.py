@@ -19,7 +19,6 @@ class Status(IntEnum):
     PASSED = 0
     FAILED = 1
     TROUBLE = 2  # wrong usage, or something could not be checked
-    INTERRUPTED = 130
 
 
 class Coverage(NamedTuple):

@@ -37,7 +37,7 @@ def render_text(comparison: Comparison, paths: tuple[str, str], ink: Ink, is_ver
     if rest := differences[len(told) :]:
         lines.append(f"{ink('also:', 'bold')} {len(rest):,} more (--verbose tells them all)")
         rows = [(each.kind, _name(each.a), _name(each.b)) for each in rest[:_MOST_LISTED]]
-        lines += [*(f"   {ink('|', 'blue')}  {row}" for row in columns(rows)), ""]
+        lines += [*ink.barred(columns(rows)), ""]
     lines += [f"{ink('note', 'cyan', 'bold')}: {ink(each.message)}" for each in comparison.caveats]
     return "\n".join([*lines, _verdict(comparison, paths, ink)])
 
@@ -46,10 +46,10 @@ def _tell(found: Difference, paths: tuple[str, str], ink: Ink, is_drawn: bool) -
     yield f"{ink(f'difference[{found.kind}]', 'red', 'bold')}: {ink(found.message, 'bold')}"
     for side, path, spot in zip("AB", paths, (found.a, found.b), strict=True):
         if spot:
-            yield f"  {ink('-->', 'blue')} {side}: {ink(f'{place(path, spot.line)}, {spot.name}')}"
+            yield ink.arrow(f"{side}: {place(path, spot.line)}, {spot.name}")
     for side, strip in zip("AB", found.strips if is_drawn else (), strict=False):
-        for index, line in enumerate(draw(strip, ink, shared_cells(found.strips))):
-            yield f"   {ink('|', 'blue')}  {' ' if index else side}  {line}"
+        cells, *windows = draw(strip, ink, shared_cells(found.strips))
+        yield from ink.barred([f"{side}  {cells}", *(f"   {line}" for line in windows)])
     yield f"  {ink('help:', 'bold')} {ink(found.help)}"
 
 

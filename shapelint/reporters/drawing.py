@@ -51,7 +51,7 @@ def draw(strip: Strip, ink: Ink, cells: range | None = None, is_brief: bool = Tr
             lines.append(f"{row([' '] * len(columns))}  {ink(f'{GAP} {hidden}', 'dim')}")
         else:
             taps = strip.taps(window)
-            remark = reading(strip, window) if strip.output > 0 else "does not fit"
+            remark = _reading(strip, window) if strip.output > 0 else "does not fit"
             lines.append(f"{row(marked(READ, taps.__contains__), 'blue')}  {remark}")
     if strip.dropped and strip.output > 0:
         marks = row(marked(DROPPED, strip.dropped.__contains__), "red")
@@ -86,7 +86,7 @@ def real_taps(strip: Strip, window: int) -> range:
     return range(first, min(taps.stop, strip.size), taps.step)
 
 
-def reading(strip: Strip, window: int) -> str:
+def _reading(strip: Strip, window: int) -> str:
     cells = real_taps(strip, window)
     return f"reads {write_cells(cells)}" if cells else "reads only padding"
 
@@ -96,9 +96,5 @@ def write_cells(cells: range) -> str:
     first, last = cells[0] + 1, cells[-1] + 1
     if cells.step == 1 or first == last:
         return str(first) if first == last else f"{first}-{last}"
-    return ", ".join(_dilated(range(first, last + 1, cells.step)))
-
-
-def _dilated(numbers: range) -> Iterator[str]:
-    for index in shortened(range(len(numbers)), 5):
-        yield GAP if index is None else str(numbers[index])
+    shown = shortened(range(len(cells)), 5)
+    return ", ".join(GAP if index is None else str(cells[index] + 1) for index in shown)

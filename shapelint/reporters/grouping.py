@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from shapelint.lint.finding import Finding, Severity
 
+from .style import gravest_first
+
 # At one layer these two describe the same padding.
 _LEADER, _FOLLOWER = "same-stride", "asymmetric-pad"
 
@@ -27,7 +29,7 @@ def group_findings(findings: Sequence[Finding]) -> list[Group]:
             groups[key] = group._replace(rules=max(group.rules, rules, key=len))
         else:
             groups[key] = Group(rules, finding, [])
-    return sorted(groups.values(), key=lambda group: _rank(group.first))
+    return sorted(groups.values(), key=lambda group: gravest_first(group.first))
 
 
 def _once_per_layer(findings: Sequence[Finding]) -> Iterator[tuple[tuple[str, ...], Finding]]:
@@ -37,9 +39,5 @@ def _once_per_layer(findings: Sequence[Finding]) -> Iterator[tuple[tuple[str, ..
         leader, follower = at.get((_LEADER, finding.node)), at.get((_FOLLOWER, finding.node))
         if not (leader and follower and finding.rule in (_LEADER, _FOLLOWER)):
             yield (finding.rule,), finding
-        elif finding is min(leader, follower, key=_rank):
+        elif finding is min(leader, follower, key=gravest_first):
             yield (_LEADER, _FOLLOWER), finding
-
-
-def _rank(finding: Finding) -> int:
-    return list(Severity).index(finding.severity)

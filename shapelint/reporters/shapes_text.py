@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from shapelint.inference import Analysis, write_shape
 from shapelint.lint.finding import Finding, Severity
 
 from .layers import Layer, findings_by_node, layers_of, write_count, write_parameters
-from .style import SEVERITY_COLOURS, Ink, columns, plural
+from .style import SEVERITY_COLOURS, Ink, columns, gravest_first, plural, write_tally
 
 _HEADER = ("layer", "type", "output", "pads", "params", "field", "stride")
 _NUMBERS = range(4, 7)  # the columns that are aligned to the right
@@ -32,7 +31,7 @@ def render(analysis: Analysis, findings: Sequence[Finding], ink: Ink, shows_all:
     for line, found in zip(body, marks, strict=True):
         lines.append(_marked(line.ljust(width), found, ink) if found else margin + line)
     errors = [each for each in findings if each.severity is Severity.ERROR]
-    lines += ["", *(f"{_label(f, ink)}: {ink(f.message)}" for f in errors)]
+    lines += ["", *(f"{ink.label(f.severity, f.rule)}: {ink(f.message)}" for f in errors)]
     return "\n".join([*lines, "; ".join(_totals(analysis, layers, len(shown), findings))])
 
 
@@ -53,13 +52,9 @@ def _tidied(rows: list[Sequence[str]]) -> list[Sequence[str]]:
 
 
 def _marked(line: str, findings: list[Finding], ink: Ink) -> str:
-    worst = min((each.severity for each in findings), key=list(Severity).index)
+    worst = min(findings, key=gravest_first).severity
     rules = ", ".join(ink(each.rule, SEVERITY_COLOURS[each.severity]) for each in findings)
     return f"{ink(_MARKS[worst], SEVERITY_COLOURS[worst], 'bold')} {line}  {rules}"
-
-
-def _label(finding: Finding, ink: Ink) -> str:
-    return ink(f"{finding.severity}[{finding.rule}]", SEVERITY_COLOURS[finding.severity], "bold")
 
 
 def _totals(
@@ -71,7 +66,5 @@ def _totals(
     known, total = analysis.coverage
     if known < total:
         yield f"{plural(total - known, 'shape')} not known"
-    counts = Counter(each.severity for each in findings)
-    if counts:
-        found = ", ".join(plural(counts[each], each) for each in Severity if counts[each])
-        yield f"{found} (`shapelint check` explains them)"
+    if findings:
+        yield f"{write_tally(findings)} (`shapelint check` explains them)"

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
+
+from shapelint.lint.finding import Finding, Severity
 
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "cyan": 36}
 SEVERITY_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
@@ -24,6 +27,16 @@ class Ink(NamedTuple):
             return text
         return f"\x1b[{';'.join(str(_CODES[style]) for style in styles)}m{text}\x1b[0m"
 
+    def arrow(self, where: str) -> str:
+        return f"  {self('-->', 'blue')} {self(where)}"
+
+    def barred(self, lines: Iterable[str]) -> Iterator[str]:
+        """Lines that are printable already, set off under a headline."""
+        return (f"   {self('|', 'blue')}  {line}" for line in lines)
+
+    def label(self, severity: Severity, rules: str) -> str:
+        return self(f"{severity}[{rules}]", SEVERITY_COLOURS[severity], "bold")
+
 
 def printable(text: str) -> str:
     """`text` on one line, with control characters and log commands spelled out as escapes."""
@@ -34,6 +47,21 @@ def printable(text: str) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def gravest_first(finding: Finding) -> int:
+    """A key to sort by."""
+    return list(Severity).index(finding.severity)
+
+
+def tally(findings: Iterable[Finding]) -> dict[Severity, str]:
+    """`2 errors` and so on, for each severity that occurs."""
+    counts = Counter(finding.severity for finding in findings)
+    return {each: plural(counts[each], each) for each in Severity if counts[each]}
+
+
+def write_tally(findings: Iterable[Finding]) -> str:
+    return ", ".join(tally(findings).values())
 
 
 def columns(rows: Sequence[Sequence[str]], widest: int = 48) -> list[str]:

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from shapelint.gate.results import FileResult, Run, Status
-from shapelint.lint.finding import Finding, Severity
+from shapelint.lint.finding import Severity
 
-from .style import Ink, plural
+from .style import Ink, plural, write_tally
 
 
 def summary(run: Run, ink: Ink, shows_notes: bool = True) -> str:
     if not run.files and not run.failures:
         return "no models found"
     checked = [file for file in run.files if not file.error]
-    parts = [_tally(checked, shows_notes), _coverage(checked)] if checked else []
+    parts = [_found(checked, shows_notes), _coverage(checked)] if checked else []
     if any(map(run.shortfall, checked)):
         parts[-1] += ", which is too many"
     text = "; ".join([*parts, *_left_out(run)])
@@ -25,17 +24,13 @@ def summary(run: Run, ink: Ink, shows_notes: bool = True) -> str:
     return f"{ink(verdict, 'red', 'bold')}: {ink(text)}"
 
 
-def _tally(files: Sequence[FileResult], shows_notes: bool) -> str:
+def _found(files: Sequence[FileResult], shows_notes: bool) -> str:
     findings = [finding for file in files for finding in file.findings]
     nothing = "nothing new" if any(file.accepted for file in files) else "no findings"
     hides_notes = not shows_notes and any(each.severity is Severity.NOTE for each in findings)
     where = files[0].path if len(files) == 1 else plural(len(files), "model")
-    return f"{_counts(findings) or nothing} in {where}{' (--verbose shows notes)' * hides_notes}"
-
-
-def _counts(findings: Iterable[Finding]) -> str:
-    counts = Counter(finding.severity for finding in findings)
-    return ", ".join(plural(counts[each], each) for each in Severity if counts[each])
+    hint = " (--verbose shows notes)" if hides_notes else ""
+    return f"{write_tally(findings) or nothing} in {where}{hint}"
 
 
 def _coverage(files: Sequence[FileResult]) -> str:
@@ -49,7 +44,7 @@ def _coverage(files: Sequence[FileResult]) -> str:
 def _left_out(run: Run) -> Iterator[str]:
     if silenced := sum(file.silenced_errors for file in run.files):
         yield f"{plural(silenced, 'error')} ignored"
-    if accepted := _counts(finding for file in run.files for finding in file.accepted):
+    if accepted := write_tally(finding for file in run.files for finding in file.accepted):
         yield f"{accepted} accepted by the baseline"
     if unread := sum(bool(file.error) for file in run.files):
         yield f"{plural(unread, 'file')} could not be checked"

@@ -9,7 +9,7 @@ from shapelint.gate.results import MIN_COVERAGE, FileResult, Run
 from shapelint.lint.finding import Finding, Severity
 
 from .grouping import Group, group_findings
-from .style import SEVERITY_COLOURS, Ink, columns, plural
+from .style import Ink, columns, plural
 from .summary import summary
 
 _LINES_PER_FILE = 29  # and one for the summary
@@ -35,7 +35,7 @@ def render(run: Run, ink: Ink, is_verbose: bool = False) -> str:
         lines += _FileText(file, ink, is_verbose).lines(group_findings(shown))
         if shortfall := run.shortfall(file):
             headline = _headline(Severity.ERROR, MIN_COVERAGE, shortfall, ink)
-            lines += [headline, _arrow(file.path, ink), ""]
+            lines += [headline, ink.arrow(file.path), ""]
     return "\n".join([*lines, summary(run, ink, shows_notes)])
 
 
@@ -61,7 +61,7 @@ class _FileText:
     def _tell(self, group: Group) -> Iterator[str]:
         finding, ink = group.first, self._ink
         yield _headline(finding.severity, ", ".join(group.rules), finding.message, ink)
-        yield _arrow(self._place(finding), ink)
+        yield ink.arrow(self._place(finding))
         if finding.severity is Severity.ERROR or self._is_verbose:
             yield from self._table([(r.node or "...", r.shape, r.remark) for r in finding.trail])
         if self._is_verbose:
@@ -73,8 +73,7 @@ class _FileText:
         if finding.sketch and finding.rule in _DRAWN_RULES:
             from .drawing import draw_sketch
 
-            bar = self._ink("|", "blue")
-            yield from (f"   {bar}  {line}" for line in draw_sketch(finding.sketch, self._ink))
+            yield from self._ink.barred(draw_sketch(finding.sketch, self._ink))
         if finding.causes:
             yield f"  {self._ink('from:', 'bold')} {self._ink(', '.join(finding.causes))}"
 
@@ -106,14 +105,8 @@ class _FileText:
 
     def _table(self, rows: list[tuple[str, str, str]]) -> Iterator[str]:
         filled = [column for column in zip(*rows, strict=True) if any(column)]
-        bar = self._ink("|", "blue")
-        return (f"   {bar}  {line}" for line in columns(list(zip(*filled, strict=True))))
+        return self._ink.barred(columns(list(zip(*filled, strict=True))))
 
 
 def _headline(severity: Severity, rules: str, message: str, ink: Ink) -> str:
-    label = ink(f"{severity}[{rules}]", SEVERITY_COLOURS[severity], "bold")
-    return f"{label}: {ink(message, 'bold')}"
-
-
-def _arrow(where: str, ink: Ink) -> str:
-    return f"  {ink('-->', 'blue')} {ink(where)}"
+    return f"{ink.label(severity, rules)}: {ink(message, 'bold')}"

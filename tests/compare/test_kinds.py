@@ -47,6 +47,30 @@ SAME = {
         torch("z ConstantPad2d, padding: [0, 1, 0, 1], value: -.inf", T_POOL),
     ),
     "zeros after a ReLU": (keras("ReLU", K_POOL), torch("ReLU", T_END_PAD, T_POOL)),
+    "zeros that a later ReLU makes anyway": (
+        keras(K_POOL, "ReLU"),
+        torch(T_END_PAD, T_POOL, "ReLU"),
+    ),
+    "an average of a cell and its copy": (
+        keras("p AveragePooling2D, padding: same", shape="N, 7, 7, 3"),
+        torch(
+            "z ReplicationPad2d, padding: [0, 1, 0, 1]",
+            "q AvgPool2d, kernel_size: 2",
+            shape="N, 3, 7, 7",
+        ),
+    ),
+    "zeros after a ReLU and a resize": (
+        keras("ReLU", "UpSampling2D", K_POOL),
+        torch("ReLU", "u Upsample, scale_factor: 2", T_END_PAD, T_POOL),
+    ),
+    "reflected cells that a max pool reads anyway": (
+        keras(K_POOL),
+        torch("z ReflectionPad2d, padding: [0, 1, 0, 1]", T_POOL),
+    ),
+    "a map that is mirrored for a convolution, and back": (
+        keras(K_CONV, *K_HEAD),
+        torch("s Permute, dims: [0, 1, 3, 2]", T_CONV, "t Permute, dims: [0, 3, 2, 1]", *T_HEAD),
+    ),
     "an average without its padding": (
         keras(K_AVERAGE),
         torch(f"{T_AVERAGE}, count_include_pad: false"),
@@ -227,6 +251,33 @@ DIFFERENT = {
         keras(*RESIDUAL, "s Multiply, from: [input, e]"),
         ("structure", "s", "s", "B's is a product of 2 branches", "make s a sum"),
     ),
+    "a maximum for a sum": (
+        keras(*RESIDUAL, "s Add, from: [input, e]"),
+        keras(*RESIDUAL, "s Maximum, from: [input, e]"),
+        ("structure", "s", "s", "B's is a maximum of 2 branches", "make s a sum"),
+    ),
+    "a resize for a crop": (
+        keras(K_CONV, "k Cropping2D, cropping: 1, from: input", "j Concatenate, from: [c, k]"),
+        torch(T_CONV, "u Upsample, size: [14, 14], from: input", "j Concat, dim: 1, from: [d, u]"),
+        ("structure", "k", "u", "u in B is a resize", "make u a pad or crop by (-1, -1)"),
+    ),
+    "reflected cells from beyond a max pool's window": (
+        keras("p MaxPooling2D, pool_size: 2, strides: 1, padding: same"),
+        torch("z ReflectionPad2d, padding: [0, 1, 0, 1]", "q MaxPool2d, kernel_size: 2, stride: 1"),
+        ("padding", "p", "q", "reads reflected cells", "remove z"),
+    ),
+    "a node whose name is part of the edit": (
+        keras(K_SAME),
+        parsed("""g (float[1, 3, 16, 16] x) => (y) <int64[4] s = {4, 3, 3, 3}> {
+            w = ConstantOfShape(s)
+            [pad] y = Conv<strides = [2, 2], pads = [1, 1, 1, 1]>(x, w) }"""),
+        ("padding", "c", "pad", "pads (1, 1)", "before the layer, and give it padding=0"),
+    ),
+    "a flatten with width before height": (
+        keras(K_CONV, *K_HEAD),
+        torch(T_CONV, "t Permute, dims: [0, 3, 2, 1]", *T_HEAD),
+        ("flatten-order", "f", "g", "spatial axes in different orders", "A's order before g"),
+    ),
     "a kernel": (
         keras(K_CONV, K_POOL),
         keras("d Conv2D, filters: 4, kernel_size: 5", K_POOL),
@@ -402,6 +453,11 @@ NOTES = {
         keras(
             K_CONV, "z ZeroPadding2D, padding: [[0, 1], [0, 1]]", K_POOL.replace("same", "valid")
         ),
+        "as long as its input is never negative",
+    ),
+    "signs that disagree": (
+        keras("r ReLU, negative_slope: 0.1", K_POOL),
+        torch("LeakyReLU", T_END_PAD, T_POOL),
         "as long as its input is never negative",
     ),
     "an unknown operator": (

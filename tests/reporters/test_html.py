@@ -101,6 +101,13 @@ def test_it_replaces_only_its_own_pages():
         assert Path(name).read_text("utf-8") == content
 
 
+def test_a_loop_of_links_is_left_alone():
+    Path("loop.html").symlink_to("loop.html")
+    status, _, err = run("report", LENET, "-o", "loop.html")
+    assert (status, err.startswith("error: loop.html: ")) == (2, True)
+    assert Path("loop.html").is_symlink()
+
+
 @pytest.mark.parametrize("output", ["no/such/folder.html", "."])
 def test_a_place_that_cannot_be_written_is_named(output):
     status, _, err = run("report", LENET, "-o", output)

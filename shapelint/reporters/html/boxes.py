@@ -11,6 +11,7 @@ from shapelint.lint.finding import Finding, Severity
 from shapelint.lint.phrases import write_window
 
 from ..layers import Layer, findings_by_node
+from ..style import gravest_first
 
 
 class Box(NamedTuple):
@@ -23,8 +24,7 @@ class Box(NamedTuple):
 
     @property
     def severity(self) -> Severity | None:
-        found = (each.severity for each in self.findings)
-        return min(found, key=list(Severity).index, default=None)
+        return min(self.findings, key=gravest_first).severity if self.findings else None
 
     @property
     def window(self) -> str:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from base64 import b64encode
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from html import escape
@@ -12,12 +11,12 @@ from pathlib import Path
 from string import Template
 
 from shapelint.inference import Analysis, write_shape
-from shapelint.lint.finding import Finding, Severity
+from shapelint.lint.finding import Finding
 from shapelint.lint.strip import sketch_of, typical_point
 from shapelint.sizes.solution import Point, Solution
 
 from ..layers import layers_of, write_count, write_parameters
-from ..style import plural, printable
+from ..style import gravest_first, plural, printable, tally
 from . import svg
 from .boxes import Box, boxes_of, trail
 
@@ -31,17 +30,17 @@ def render(path: str, analysis: Analysis, findings: Sequence[Finding]) -> str:
     boxes = boxes_of(analysis, layers, findings)
     index_of = {box.name: index for index, box in enumerate(boxes)}
     point = typical_point(Solution(analysis))
-    gravest_first = sorted(findings, key=lambda each: list(Severity).index(each.severity))
+    ordered = sorted(findings, key=gravest_first)
     data = {
         "boxes": [_box(box, analysis, point) for box in boxes],
-        "findings": [_finding(each, boxes, index_of) for each in gravest_first],
+        "findings": [_finding(each, boxes, index_of) for each in ordered],
     }
     style, script = _asset("page.css"), _asset("padding.js") + _asset("page.js")
     count = plural(len(boxes) - len(analysis.inputs), "layer")
     page = Template(_asset("page.html")).substitute(
         title=escape(printable(Path(path).name)),
         summary=f"{count}, {write_parameters(layers)}",
-        tally=_tally(findings),
+        tally=_chips(findings),
         graph=svg.render(boxes),
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
         policy=f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}",
@@ -59,13 +58,9 @@ def _digest(source: str) -> str:
     return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
 
 
-def _tally(findings: Sequence[Finding]) -> str:
-    counts = Counter(each.severity for each in findings)
-    chips = [(str(each), plural(counts[each], each)) for each in Severity if counts[each]]
-    return "".join(
-        f'<span class="chip {kind}">{text}</span>'
-        for kind, text in chips or [("clean", "no findings")]
-    )
+def _chips(findings: Sequence[Finding]) -> str:
+    chips = tally(findings).items() or [("clean", "no findings")]
+    return "".join(f'<span class="chip {kind}">{text}</span>' for kind, text in chips)
 
 
 def _box(box: Box, analysis: Analysis, point: Point) -> dict[str, object]:
