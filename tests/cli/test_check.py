@@ -192,11 +192,7 @@ def test_version_and_help():
 
 
 def test_a_misspelt_rule_in_a_spec_is_refused():
-    write(
-        {
-            "s.yaml": "framework: keras\ninput: [1, 4]\nlayers:\n- {type: ELU, ignore: [frozen]}"
-        }
-    )
+    write({"s.yaml": "framework: keras\ninput: [1, 4]\nlayers:\n- {type: ELU, ignore: [frozen]}"})
     status, _, err = run("s.yaml")
     assert status == 2
     assert "s.yaml:4: there is no rule 'frozen'; did you mean 'frozen-dim'?" in err
