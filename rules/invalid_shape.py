@@ -11,7 +11,8 @@ def invalid_shape(model: Model) -> Iterator[Problem]:
 
     This covers every shape error that has no rule of its own. Exports are a common source,
     as ONNX is stricter than the framework: squeezing an axis that is not 1 does nothing in
-    PyTorch, and fails once exported.
+    PyTorch, and fails once exported. An error inside a branch or a loop that only some data
+    runs is a warning.
 
     Fails:
 
@@ -33,3 +34,7 @@ def invalid_shape(model: Model) -> Iterator[Problem]:
     """
     for failure in model.failures(Fault.SHAPE):
         yield failure.problem()
+    for step in model.steps:
+        if step.hazard:
+            message = f"{step.name} fails on any data that takes it there: {step.hazard}"
+            yield Problem(step, message, "mend that subgraph, or remove it", Severity.WARNING)

@@ -63,7 +63,7 @@ def _counts(step: Step) -> str:
     ):
         return ""
     target, unit = step.fact.target, "values"
-    if target[0] == shape[0] and len(shape) > 1:
+    if target[0] == shape[0] != 0 and len(shape) > 1:
         shape, target, unit = shape[1:], target[1:], "values per sample"
     have = write_size(product(shape))
     room = write_size(product(size for size in target if size != -1))

@@ -36,12 +36,13 @@ def restricted_size(model: Model) -> Iterator[Problem]:
       - {name: join, type: Concatenate, from: [up, input]}
     ```
     """
-    for step, symbols, text, only, is_undecided in model.restrictions():
+    for restriction in model.restrictions():
+        step, symbols, text = restriction.step, restriction.symbols, restriction.text
         names = listed(symbols)
-        if is_undecided:
+        if restriction.is_undecided:
             message = f"the promise about {names} is undecided at {step.name}: {text}"
             yield Problem(step, message, "check single sizes, with one value for each --dim")
-        elif only is None:
+        elif restriction.only is None:
             yield Problem(
                 step,
                 f"{step.name} limits {names} to some sizes: {text}",

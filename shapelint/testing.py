@@ -42,8 +42,8 @@ def assert_examples(rule: Rule) -> None:
 def _run(rules: list[Rule], source: str) -> list[Finding]:
     load_plugins()  # they bring shape rules too
     outcome = lint(_load(dedent(source).strip()), Request(), rules)
-    if outcome.failures:
-        raise AssertionError(outcome.failures[0])
+    if outcome.crashes:
+        raise AssertionError(outcome.crashes[0])
     return outcome.findings
 
 

@@ -23,7 +23,7 @@ _FAMILIES = {
 }
 _OPERATIONS = {
     **dict.fromkeys(["add", "average", "mean", "sub", "subtract", "sum"], "sum"),
-    **dict.fromkeys(["div", "mul", "multiply"], "product"),
+    **dict.fromkeys(["div", "mul", "multiply", "prod"], "product"),
     **dict.fromkeys(["max", "maximum"], "maximum"),
     **dict.fromkeys(["min", "minimum"], "minimum"),
 }
@@ -184,7 +184,8 @@ class _Tracer:
             Family.CONCAT if is_concat else Family.MERGE, Spot.of(step), step, feeds
         )
         landmark.is_opaque = is_opaque(step)
-        landmark.operation = _OPERATIONS.get(step.node.type.lower().removeprefix("qlinear"))
+        name = str(step.node.attributes.get("operation") or step.node.type)  # Caffe's Eltwise
+        landmark.operation = _OPERATIONS.get(name.lower().removeprefix("qlinear"))
         main = _main_feed(feeds, step.shape)
         keeps_axes = step.shape and main.shape and len(step.shape) == len(main.shape)
         roles = main.roles if keeps_axes and (is_concat or step.shape == main.shape) else None

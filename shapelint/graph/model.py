@@ -25,10 +25,6 @@ class Framework(StrEnum):
     PYTORCH = "pytorch"
     CAFFE = "caffe"
 
-    @property
-    def display_name(self) -> str:
-        return {"onnx": "ONNX", "tensorflow": "TensorFlow", "pytorch": "PyTorch"}.get(self, "Caffe")
-
 
 class Origin(NamedTuple):
     """Where a node came from, so that messages can speak in the user's terms."""

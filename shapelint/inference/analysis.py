@@ -60,6 +60,7 @@ class Step:
     __slots__ = (
         "doubted",
         "fact",
+        "hazard",
         "inputs",
         "is_checked",
         "is_supported",
@@ -83,6 +84,7 @@ class Step:
         self.settings: Mapping[str, object] = _NO_SETTINGS  # what a fix could change, by name
         self.parameters: Size | None = None  # of a layer whose weights are not tensors of the graph
         self.substeps: tuple[Step, ...] = ()  # of the subgraphs that may run
+        self.hazard = ""  # the error in a subgraph of its own that only some data would run
         self.is_supported = True  # False where the operator has no shape rule
         self.is_checked = True  # False where something unknown kept a contract from being tested
 

@@ -79,6 +79,8 @@ def concatenated(tensors: Sequence[Tensor], axis: int, shape: Shape) -> Values |
     sizes = trackable(shape)
     if sizes is None or all(tensor.values is None for tensor in tensors):
         return None
+    if 0 in sizes:
+        return ()
     inner = strides_of(sizes)[axis]
     values: list[Element] = []
     for block in range(prod(sizes[:axis])):

@@ -17,7 +17,7 @@ def expect_input(
         return
     shape = op.input(index).shape
     if shape is None:
-        op.step.is_checked = False
+        op.unchecked()
         return
 
     def message() -> str:

@@ -79,7 +79,7 @@ def negative(value: Element) -> Element:
     return -value if isinstance(value, int | float | Expression) else None
 
 
-def multiply(left: Element, right: Element) -> Element:
+def multiply(left: Element, right: Element, dtype: int = types.UNDEFINED) -> Element:
     if isinstance(left, int | Expression) and isinstance(right, int | Expression):
         return left * right
     if isinstance(left, float) and isinstance(right, float):
@@ -88,7 +88,7 @@ def multiply(left: Element, right: Element) -> Element:
         left, right = right, left
     a, b = _as_ratio(left), _as_ratio(right)
     if a is not None and a.denominator == 1 and b is None and isinstance(right, float):
-        b = _fraction_meant(right)
+        b = _fraction_meant(right) if dtype == types.FLOAT else None
     # A product of a rounded float can land on the wrong side of a whole number.
     elif a is None or b is None or not (_is_exact(a) and _is_exact(b)):
         return None
@@ -148,7 +148,7 @@ def scaled(size: Size, scale: Element) -> Size | None:
     if isinstance(size, int) and isinstance(scale, float):
         result = rounded(size * scale, types.FLOAT)
         return math.floor(result) if isinstance(result, float) and math.isfinite(result) else None
-    stretched = multiply(Ratio(size), scale)
+    stretched = multiply(Ratio(size), scale, types.FLOAT)
     if isinstance(stretched, float):
         return math.floor(stretched)
     return stretched.numerator // stretched.denominator if isinstance(stretched, Ratio) else None

@@ -15,6 +15,7 @@ from shapelint.symbolic import Size, symbol
 from .tensor import Shape
 
 _NAMELESS = (None, "", "?", "-1")
+MOST_IMAGE_CHANNELS = 4
 SPATIAL_NAMES = {1: "L", 2: "HW", 3: "DHW"}
 # A key-value cache starts out empty. Every other dynamic size is taken to be at least 1.
 _CACHE = re.compile("past|cache", re.IGNORECASE)
@@ -40,8 +41,12 @@ def is_channels_last(shape: Sequence[object], framework: Framework) -> bool:
     first, last = shape[1], shape[-1]
     if isinstance(first, int) != isinstance(last, int):
         return isinstance(last, int)
-    if isinstance(first, int) and isinstance(last, int) and (first > 4) != (last > 4):
-        return first > 4
+    if (
+        isinstance(first, int)
+        and isinstance(last, int)
+        and min(first, last) <= MOST_IMAGE_CHANNELS < max(first, last)
+    ):
+        return last < first
     return framework is Framework.TENSORFLOW
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import islice
 from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 from shapelint.limits import MAX_TRACKED_VALUES
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
     from .propagator import Propagator
 
 _Value = TypeVar("_Value")
+
+_MOST_STEPS_BACK = 10_000
 
 
 class Undetermined(Exception):
@@ -62,7 +65,7 @@ class Op:
         if shape is None:
             if rank is None:
                 raise Undetermined
-            self.step.is_checked = False
+            self.unchecked()
             return tuple(self.unknown() for _ in range(rank))
         if len(shape) < min_rank or rank not in (None, len(shape)):
             needed = f"at least {min_rank}" if rank is None else rank
@@ -175,7 +178,7 @@ class Op:
         if isinstance(condition, Predicate):
             self._record(condition, fault)
         elif not condition and self._rests_on_a_guess(actual, expected, places):
-            self.step.is_checked = False
+            self.unchecked()
         elif not condition:
             text = message if isinstance(message, str) else message()
             if isinstance(asked, Predicate):
@@ -201,9 +204,13 @@ class Op:
         self.require(False, fault, message, *places)
         raise Undetermined
 
+    def unchecked(self) -> None:
+        """Say that a contract could not be tested, so that `sizes` does not claim completeness."""
+        self.step.is_checked = False
+
     def _conflict_with(self, condition: Predicate) -> str:
         """The earlier requirement that rules out a condition which some sizes would meet."""
-        for step in reversed(self.propagator.history):
+        for step in islice(reversed(self.propagator.producers.values()), _MOST_STEPS_BACK):
             for need, _ in step.requirements:
                 if need.symbols & condition.symbols:
                     return f", and {step.name} needs {need}"
@@ -225,7 +232,7 @@ class Op:
         if sources <= {Source.INPUT, Source.DATA}:
             self.propagator.assumptions.assume(condition)
         else:
-            self.step.is_checked = False
+            self.unchecked()
 
     # Fresh sizes
 

@@ -30,7 +30,8 @@ class Propagator:
         self.graph, self.scenario = graph, scenario
         self.tensors: dict[str, Tensor] = {}
         self.assumptions = Assumptions()
-        self.history: list[Step] = []  # every step so far, abandoned trials of subgraphs too
+        self.producers: dict[str, Step] = {}
+        self.subgraph_steps = 0  # a loop's body is analysed more than once, so nesting multiplies
         self.is_in_loop = False  # then requirements on its passing symbols are kept too
         self.met_sizes: dict[tuple[Node, str], int] = {}
         self.open_branches: list[Node] = []  # undecided Ifs whose two sides differ in shape
@@ -72,7 +73,8 @@ class Propagator:
             tensors.update(zip(node.outputs, step.outputs, strict=True))
             if step.doubted:
                 tensors[node.outputs[0]] = step.doubted
-            self.history.append(step)
+            for name in node.outputs:
+                self.producers[name] = step
             yield from step.substeps
             yield step
         for name in graph.outputs:

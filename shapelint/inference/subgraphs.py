@@ -9,8 +9,10 @@ from shapelint.graph import Graph
 from shapelint.symbolic import Condition, Predicate, Source, all_of, any_of, negate
 
 from .analysis import Fault, Requirement, Step
-from .op import Op
+from .op import Op, Undetermined
 from .tensor import UNKNOWN, Tensor
+
+_MOST_SUBGRAPH_STEPS = 40_000
 
 
 class Run(NamedTuple):
@@ -20,6 +22,12 @@ class Run(NamedTuple):
     @property
     def fails(self) -> bool:
         return any(step.violations for step in self.steps)
+
+    @property
+    def hazard(self) -> str:
+        """Its first error, for a body that data may or may not send the model into."""
+        broken = (f"{s.name} {s.violations[0].message}" for s in self.steps if s.violations)
+        return next(broken, "")
 
     @property
     def condition(self) -> Condition:
@@ -35,6 +43,9 @@ def run_body(
     if len(arguments) != len(body.inputs):
         op.fail(Fault.SHAPE, f"passes {len(arguments)} inputs to a body of {len(body.inputs)}")
     propagator = op.propagator
+    propagator.subgraph_steps += len(body.nodes) + 1
+    if propagator.subgraph_steps > _MOST_SUBGRAPH_STEPS:
+        raise Undetermined
     outer = propagator.assumptions
     if not is_certain:
         propagator.assumptions = outer.copy()

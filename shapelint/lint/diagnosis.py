@@ -35,25 +35,33 @@ def all_failures(
         has_new_error = any(step.node not in certain for step in result.failures)
         return not has_new_error and not judge(after, promises_of(after, dims)).failing
 
+    shown, check, lead = analysis, _anywhere, ""
     # An error between two expressions is far easier to follow between two numbers.
     if symbols := _symbols_at_fault(analysis):
         point = showcase(solution, symbols, promises_of(solution, dims))
         witness = propagate(analysis.graph, analysis.scenario.at(point))
-        if witness.failures and witness.failures[0].node is analysis.failures[0].node:
-            return list(
-                _root_failures(
-                    witness, holds_at_every_size, _lead(point, dict.fromkeys(symbols, 0))
-                )
-            )
-    found = list(_root_failures(analysis, lambda _: True, ""))
+        if [step.node for step in witness.failures] == [step.node for step in analysis.failures]:
+            shown, check = witness, holds_at_every_size
+            lead = _lead(point, dict.fromkeys(symbols, 0) if len(certain) == 1 else {})
+    found = list(_root_failures(shown, check, lead))
     failed = set(certain)
-    for point in verdict.trials:
-        witness = propagate(analysis.graph, analysis.scenario.at(point))
-        if any(step.node not in failed for step in witness.failures):
-            failures = _root_failures(witness, holds_at_every_size, _lead(point, verdict.hopeless))
-            found += [failure for failure in failures if failure.step.node not in failed]
-            failed.update(step.node for step in witness.failures)
+    for points in verdict.trials:
+        for point in points:
+            witness = propagate(analysis.graph, analysis.scenario.at(point))
+            if any(step.node not in failed for step in witness.failures):
+                failures = _root_failures(
+                    witness, holds_at_every_size, _lead(point, verdict.hopeless)
+                )
+                found += [failure for failure in failures if failure.step.node not in failed]
+                failed.update(step.node for step in witness.failures)
+            if any(step.node not in certain for step in witness.failures):
+                break
     return found
+
+
+def _anywhere(fix: Fix) -> bool:
+    """An analysis with its sizes still symbolic has no other sizes to try a fix at."""
+    return True
 
 
 def _symbols_at_fault(analysis: Analysis) -> frozenset[Symbol]:
@@ -74,8 +82,11 @@ def _root_failures(
     for number, (step, *twins) in enumerate(_alike(analysis.failures)):
         if step.node in consequences:
             continue
-        suspects = find_suspects(analysis, step) if number < _MOST_EXPLAINED else []
-        fixes = search.fixes_for(step, twins, suspects) if number < _MOST_EXPLAINED else []
+        if number >= _MOST_EXPLAINED:
+            yield Failure(analysis, step, None, [], lead)
+            continue
+        suspects = find_suspects(analysis, step)
+        fixes = search.fixes_for(step, twins, suspects)
         is_input_doubted = bool(lead) or not analysis.scenario.is_at_own_size
         cleared = {
             node

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from itertools import islice
 
 from shapelint.inference import Analysis, Fault, Step
 from shapelint.inference.facts import Permutes, Reshapes, Slides
@@ -15,24 +16,31 @@ from .trail import paths_to, trail_of
 
 _MOST_CAUSES = 3
 _MOST_FIXES = 4
+_MOST_UPSTREAM = 64
 
 
 class Failure:
     """A node that cannot run. An error rule words it, and `problem` adds causes and fixes."""
 
     def __init__(
-        self, analysis: Analysis, step: Step, suspects: list[Suspect], fixes: list[Fix], lead: str
+        self,
+        analysis: Analysis,
+        step: Step,
+        suspects: list[Suspect] | None,
+        fixes: list[Fix],
+        lead: str,
     ) -> None:
         self.step = step
         self.violation = step.violations[0]
         self.fixes = fixes[:_MOST_FIXES]
-        self._analysis, self._suspects, self._lead = analysis, suspects, lead
+        self._analysis, self._suspects, self._lead = analysis, suspects or [], lead
+        self._is_traced = suspects is not None
 
     @cached_property
     def upstream(self) -> list[Step]:
         """The steps that the size at fault came through, nearest first."""
-        paths = paths_to(self._analysis, self.step)
-        return [hop.step for path in paths[:1] for hop in path if hop.step]
+        path = next(paths_to(self._analysis, self.step), ())
+        return [hop.step for hop in islice(path, _MOST_UPSTREAM) if hop.step]
 
     def problem(self, message: str = "", advice: str = "", at: Step | None = None) -> Problem:
         """The finding. `message` follows the layer's name; `advice` stands in if no fix works."""
@@ -53,7 +61,7 @@ class Failure:
             advice,
             fixes=tuple(fix.text for fix in self.fixes),
             causes=tuple(dict.fromkeys(step.name for step in steps)),
-            trail=trail_of(self._analysis, self.step, steps),
+            trail=trail_of(self._analysis, self.step, steps) if self._is_traced else (),
         )
 
     def _causes(self) -> list[Suspect]:

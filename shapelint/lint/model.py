@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, TypeVar
 from shapelint.graph import DeclaredShape
 from shapelint.inference import Analysis, Fault, Shape, Step
 from shapelint.inference.facts import Fact
-from shapelint.sizes.promises import Promises, Verdict, judge, promises_of
+from shapelint.sizes.combinations import Promises
+from shapelint.sizes.promises import Verdict, judge, promises_of
 from shapelint.sizes.solution import Solution
 from shapelint.symbolic import Condition, Size, is_known, negate, symbols_of
 

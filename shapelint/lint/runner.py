@@ -21,7 +21,7 @@ from .strip import TYPICAL_IMAGE, Sketch, sketch_of
 class Outcome(NamedTuple):
     analysis: Analysis
     findings: list[Finding]  # in running order, one per rule and node
-    failures: list[str]  # a line for each rule that raised; any makes the run exit 2
+    crashes: list[str]  # a line for each rule that raised; any makes the run exit 2
     error_count: int  # of the layers that cannot run, whether or not a rule reported them
 
 
@@ -32,7 +32,7 @@ def lint(graph: Graph, request: Request, rules: Iterable[Rule]) -> Outcome:
     # Every error rule shares this work, so a crash in it is ours, and no rule's.
     error_count = len({failure.step.name for failure in model.failures(*Fault)})
     findings: dict[tuple[str, str], Finding] = {}
-    failures = []
+    crashes = []
     for rule in rules:
         try:
             for problem in rule.check(model):
@@ -41,12 +41,12 @@ def lint(graph: Graph, request: Request, rules: Iterable[Rule]) -> Outcome:
                     findings.setdefault((finding.rule, finding.node), finding)
         except (Exception, SystemExit) as error:
             source = rule.check.__module__
-            failures.append(f"rule {rule.name} ({source}) failed: {type(error).__name__}: {error}")
+            crashes.append(f"rule {rule.name} ({source}) failed: {type(error).__name__}: {error}")
     order = {step.name: index for index, step in enumerate(analysis.steps)} if findings else {}
     return Outcome(
         analysis,
         sorted(findings.values(), key=lambda f: order.get(f.node, -1)),
-        failures,
+        crashes,
         error_count,
     )
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from shapelint.inference import Analysis, Step, write_shape
 from shapelint.inference.facts import Slides
@@ -15,18 +15,15 @@ from .suspects import offending_axes
 _MOST_ROWS = 10
 
 
-def paths_to(analysis: Analysis, step: Step) -> list[list[Hop]]:
+def paths_to(analysis: Analysis, step: Step) -> Iterator[Iterator[Hop]]:
     """For each input at fault, a way upstream from it."""
-    return [
-        list(main_path(analysis, axes[0].tensor, [axis.position for axis in axes]))
-        for axes in offending_axes(step)
-        if axes
-    ]
+    for axes in filter(None, offending_axes(step)):
+        yield main_path(analysis, axes[0].tensor, [axis.position for axis in axes])
 
 
 def trail_of(analysis: Analysis, step: Step, causes: Collection[Step]) -> tuple[TrailRow, ...]:
     """The way through the likeliest cause, and then what a join meets on its other side."""
-    paths = paths_to(analysis, step)
+    paths = [list(path) for path in paths_to(analysis, step)]
     if not paths:
         return ()
     blamed = next(iter(causes), None)

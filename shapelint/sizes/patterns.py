@@ -50,7 +50,7 @@ def _continued(sizes: SizeSet, high: int) -> SizeSet:
     starts = [first for first, _ in islice(sizes.runs(), _RUNS_EXAMINED)]
     best = sizes.union(SizeSet.between(high))
     if len(starts) > _MAX_RUNS_SHOWN:
-        members = list(map(sizes.holds, range(high + 1)))
+        members = [bit == "1" for bit in reversed(f"{sizes.head:b}")]
         for earlier in starts[-2:-10:-1]:
             period = starts[-1] - earlier
             trial = SizeSet.from_samples(members, period)

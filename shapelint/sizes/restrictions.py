@@ -9,8 +9,9 @@ from shapelint.symbolic import Symbol
 from shapelint.symbolic.sets import SizeSet
 
 from .answer import describe_tie
+from .combinations import Promises
 from .patterns import describe, pattern_of
-from .promises import Promises, Verdict
+from .promises import Verdict
 from .solution import Solution
 
 # A band is narrow if its largest size is less than this many times its smallest.

@@ -25,7 +25,7 @@ from shapelint.symbolic import (
     substitute_in,
     symbols_of,
 )
-from shapelint.symbolic.condition import Junction
+from shapelint.symbolic.condition import Comparison, Junction
 from shapelint.symbolic.sets import SizeSet
 from shapelint.symbolic.size import of_factor
 from shapelint.symbolic.solve import MAX_SAMPLES, meet, solve
@@ -172,8 +172,13 @@ class Solution:
             if not pending or (before == self.accepted and not is_first):
                 break
         self.ties = [tie._replace(product=fixed_product(tie.condition)) for tie in pending]
-        for tie in self.ties:
-            if tie.product and any(self.possible(each).is_empty for each in tie.condition.symbols):
+        for index, tie in enumerate(self.ties):
+            is_unreachable = tie.product and any(
+                self.possible(s).is_empty for s in tie.condition.symbols
+            )
+            if is_unreachable or any(
+                _excludes(e.condition, tie.condition) for e in self.ties[:index][-_MAX_CASES:]
+            ):
                 self.dead_end = self.dead_end or DeadEnd(tie.step, tie.condition.symbols)
 
     def _narrow(self, step: Step, condition: Predicate) -> bool:
@@ -231,4 +236,19 @@ def _joins_two_scales(step: Step, symbol: Symbol) -> bool:
     return any(
         len({size for size in column if symbol in symbols_of(size) and bounds(size)[1] == inf}) > 1
         for column in zip_longest(*shapes, fillvalue=1)
+    )
+
+
+def _excludes(first: Predicate, second: Predicate) -> bool:
+    """Whether two ties cannot both hold, as `A == B` and `A == B + 1` cannot."""
+    if (
+        not isinstance(first, Comparison)
+        or first.operator != "=="
+        or first.symbols != second.symbols
+    ):
+        return False
+    return any(
+        substitute_in(second, {symbol: of_factor(symbol) - weight * first.difference}) is False
+        for symbol in first.symbols
+        if (weight := first.difference.terms.get((symbol,), 0)) in (1, -1)
     )

@@ -69,16 +69,3 @@ class Table:
     def _undefined_rows(self, sizes: list[Size]) -> set[int]:
         factors = (f for size in sizes if not isinstance(size, int) for m in size.terms for f in m)
         return set().union(*(self._undefined.get(factor, ()) for factor in factors))
-
-
-def evaluate(size: Size, point: Mapping[Symbol, int]) -> int:
-    """`size` where each of its symbols has the given value."""
-    return size if isinstance(size, int) else _row(point).values(size)[0]
-
-
-def holds_at(condition: Condition, point: Mapping[Symbol, int]) -> bool:
-    return condition if isinstance(condition, bool) else _row(point).truths(condition)[0]
-
-
-def _row(point: Mapping[Symbol, int]) -> Table:
-    return Table({symbol: [value] for symbol, value in point.items()})

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 from math import lcm
 from typing import NamedTuple
@@ -37,6 +37,8 @@ class SizeSet(NamedTuple):
         return bool(self.cycle >> size % self.period & 1)
 
     def intersection(self, other: SizeSet) -> SizeSet:
+        if self._replace(start=0) == other._replace(start=0) == ALL_SIZES:
+            return SizeSet.between(max(self.start, other.start))  # plain minima may be large
         start, period = max(self.start, other.start), lcm(self.period, other.period)
         head = self._bits(start) & other._bits(start)
         cycle = self._repeated(period) & other._repeated(period)
@@ -73,6 +75,23 @@ class SizeSet(NamedTuple):
         while bits:
             yield bits.bit_length() - 1
             bits ^= 1 << bits.bit_length() - 1
+
+    def among(self, values: Sequence[int]) -> Iterator[int]:
+        """Those of ascending `values` that belong. A range of any length takes no longer."""
+        if not isinstance(values, range):
+            yield from filter(self.holds, values)
+            return
+        # Evenly spaced values meet every remainder that they ever will within one period.
+        horizon = max(self.start, values.start) + self.period * values.step
+        for first, last in self.runs(values.start):
+            if first > min(horizon, values[-1]):
+                return
+            inside = values[-((values.start - first) // values.step) :]
+            yield from (
+                inside
+                if last is None
+                else range(inside.start, min(inside.stop, last + 1), values.step)
+            )
 
     def runs(self, low: int = 0) -> Iterator[tuple[int, int | None]]:
         """The stretches of consecutive sizes from `low` up, the last perhaps endless."""

@@ -251,6 +251,11 @@ DIFFERENT = {
         keras(*RESIDUAL, "s Multiply, from: [input, e]"),
         ("structure", "s", "s", "B's is a product of 2 branches", "make s a sum"),
     ),
+    "Caffe's product for a sum": (
+        keras(*RESIDUAL, "s Add, from: [input, e]"),
+        keras(*RESIDUAL, "s Eltwise, operation: PROD, from: [input, e]"),
+        ("structure", "s", "s", "B's is a product of 2 branches", "make s a sum"),
+    ),
     "a maximum for a sum": (
         keras(*RESIDUAL, "s Add, from: [input, e]"),
         keras(*RESIDUAL, "s Maximum, from: [input, e]"),

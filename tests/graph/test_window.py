@@ -3,7 +3,7 @@ import pytest
 from shapelint.graph import Framework, Padding, Window, WindowKind
 from shapelint.graph.refusals import refusal
 from shapelint.symbolic import symbol
-from shapelint.symbolic.evaluate import evaluate, holds_at
+from tests.support.points import evaluate, holds_at
 
 CONV, UP, POOL = WindowKind.CONV, WindowKind.TRANSPOSED, WindowKind.MAX_POOL
 TF, TORCH, CAFFE, ONNX = Framework.TENSORFLOW, Framework.PYTORCH, Framework.CAFFE, Framework.ONNX

@@ -79,14 +79,27 @@ def test_an_error_in_a_branch_names_its_path():
     assert "/then_branch/" in error.node
 
 
-def test_a_failing_branch_that_may_never_run_is_no_error_and_no_claim():
+def test_a_failing_branch_that_may_never_run_is_a_warning():
     subject = model(
         branch("flag", "Transpose<perm = [0]>(x)", "Relu(x)"), "float[N, L] x, bool flag"
     )
-    assert findings(subject, "error") == []
+    (warning,) = findings(subject)
+    assert (warning.rule, warning.severity) == ("invalid-shape", "warning")
     assert not Solution(analysed(subject)).is_complete
 
 
 def test_a_branch_on_a_size_that_data_decides_gives_such_a_size():
     test = "found = NonZero(x)\ncount = Size(found)\nis_few = Less(count, four)\n"
     assert analysed(model(test + branch("is_few", DOUBLED, "Relu(x)"))).tensor("y").is_known
+
+
+def test_a_state_that_breaks_in_the_second_round_is_an_error():
+    doubles = "Concat<axis = 0>(state, state)"
+    body = loop(doubles, "last, y", "four", scanned="item = Concat<axis = 1>(state, x)")
+    (error,) = findings(model(body, "float[2, 3] x"))
+    assert (error.rule, error.severity) == ("merge-mismatch", "error")
+
+
+def test_an_index_that_peaks_in_a_middle_round_is_not_claimed_checked():
+    wraps = "at = Mod(i, four)\nitem = Gather<axis = 1>(x, at)"
+    assert not Solution(analysed(model(loop("Relu(state)", "last, y", scanned=wraps)))).is_complete

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.findings import findings, places, spec
-from tests.support.onnx_models import parsed
+from tests.support.onnx_models import one_node, parsed, weights
 
 
 def two_rounds(padding, in_features):
@@ -307,3 +307,8 @@ def test_an_expand_that_cannot_stretch_its_input():
     body = "<int64[2] wide = {1, 65}> { y = Expand(x, wide) }"
     (error,) = findings(parsed(f"g (float[1, 64] x) => (float[] y) {body}"))
     assert error.message == "Expand_y gets 1×64 and 1×65: 64 against 65 on axis 1"
+
+
+def test_no_fix_gives_a_grouped_convolution_channels_that_do_not_split():
+    (error,) = findings(one_node("Conv", (1, 6, 5), weights(8, 2, 3), group=4))
+    assert (error.rule, error.fixes) == ("channel-mismatch", ())

@@ -8,6 +8,7 @@ from shapelint.loaders.onnx import load_onnx_model
 from shapelint.sizes.answer import requirements
 from shapelint.sizes.solution import Solution
 from shapelint.symbolic import equal, symbol
+from shapelint.symbolic.sets import SizeSet
 from tests.support.cli import run, write
 from tests.support.findings import findings, spec
 from tests.support.networks import encoder_decoder
@@ -137,3 +138,42 @@ def test_a_tie_that_the_accepted_sizes_imply_is_left_out():
     areas = ((height + 1) // 2) * ((width + 1) // 2), 4 * ((height + 3) // 4) * ((width + 3) // 4)
     assert solution.decide(equal(*areas)) is True
     assert not isinstance(solution.decide(equal(height * width, 4 * areas[0])), bool)
+
+
+HALVES = """g (float[A] a, float[B] b) => (float[] y) <int64[1] first = {0}> {
+    twice = Concat<axis = 0>(b, b)
+    left = Unsqueeze(a, first)
+    right = Unsqueeze(twice, first)
+    y = Concat<axis = 0>(left, right) }"""
+
+
+def test_a_promised_size_fails_where_no_size_of_a_free_symbol_suits_it():
+    assert findings(parsed(HALVES), A=range(2, 100, 2)) == []
+    (error,) = findings(parsed(HALVES), A=range(2, 10))
+    assert error.message.startswith("at A=3, ")
+
+
+def test_ties_that_contradict_each_other_are_an_error():
+    model = parsed("""g (float[A, 1] a, float[B, 1] b, float[1, 1] row) => (float[] y) {
+        even = Concat<axis = 1>(a, b)
+        longer = Concat<axis = 0>(b, row)
+        y = Concat<axis = 1>(a, longer) }""")
+    assert [each.node for each in findings(model, "error")] == ["Concat_y"]
+
+
+def test_a_promised_size_that_only_looks_broken_does_not_hide_one_that_is():
+    # Below 4 the target has a 0, which copies the axis.
+    model = parsed("""g (float[H, 6] x) => (float[] y) <int64[1] four = {4}, int64[1] rest = {-1}> {
+        height = Shape<end = 1>(x)
+        rows = Div(height, four)
+        target = Concat<axis = 0>(rows, rest)
+        y = Reshape(x, target) }""")
+    (error,) = findings(model, "error", H=range(2, 31))
+    assert error.message.startswith("at H=17, ")
+
+
+def test_the_members_of_a_range_are_found_without_walking_it():
+    sizes = SizeSet.from_samples([n % 6 == 4 and n > 10 for n in range(30)], 6)
+    for values in (range(1, 200), range(3, 200, 7), range(16, 17), range(1, 200, 2)):
+        assert next(sizes.among(values), None) == next(filter(sizes.holds, values), None)
+    assert next(sizes.among(range(1, 10**18, 2)), None) is None

@@ -21,7 +21,7 @@ def findings(model, only=None, shape=None, **dims):
     graph = model if hasattr(model, "nodes") else load_onnx_model(model)
     request = Request({None: shape} if shape else {}, dims)
     outcome = lint(graph, request, load_plugins().rules.values())
-    assert outcome.failures == [], outcome.failures
+    assert outcome.crashes == [], outcome.crashes
     return [each for each in outcome.findings if only in (None, each.rule, each.severity)]
 
 
@@ -32,7 +32,7 @@ def places(found):
 def examined(graph):
     """The analysis of a graph, after every rule, the fix search and the solver have had a go."""
     outcome = lint(graph, Request(), load_plugins().rules.values())
-    assert outcome.failures == [], outcome.failures
+    assert outcome.crashes == [], outcome.crashes
     assert bool(outcome.analysis.failures) <= any(f.severity == "error" for f in outcome.findings)
     sizes.render_text(survey(graph, Request(), frees_spatial=True), Ink())
     return outcome.analysis

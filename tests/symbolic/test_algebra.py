@@ -24,9 +24,9 @@ from shapelint.symbolic import (
     symbol,
 )
 from shapelint.symbolic.bounds import UNCONSTRAINED
-from shapelint.symbolic.evaluate import evaluate, holds_at
 from shapelint.symbolic.products import equal_products
 from shapelint.symbolic.solve import solve
+from tests.support.points import evaluate, holds_at
 
 H, W = symbol("H"), symbol("W")
 (HEIGHT,), (WIDTH,) = H.symbols, W.symbols

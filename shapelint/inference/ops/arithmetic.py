@@ -54,7 +54,6 @@ _ARITHMETIC: dict[str, _Combine] = {
     "Add": lambda a, b, _: elements.add(a, b),
     "Sum": lambda a, b, _: elements.add(a, b),
     "Sub": lambda a, b, _: elements.add(a, elements.negative(b)),
-    "Mul": lambda a, b, _: elements.multiply(a, b),
     "Div": elements.divide,
     "Pow": lambda a, b, _: elements.power(a, b),
     "Max": lambda a, b, known: elements.extreme(a, b, True, known),
@@ -121,6 +120,12 @@ def arithmetic(op: Op) -> Result:
 @shape_rule(*_TESTS)
 def comparison(op: Op) -> Result:
     return _combined(op, _broadcast_inputs(op, False), _TESTS[op.node.op], types.BOOL)
+
+
+@shape_rule("Mul")
+def mul(op: Op) -> Result:
+    shape, dtype = _broadcast_inputs(op, True), op.input(0).dtype
+    return _combined(op, shape, lambda a, b, _: elements.multiply(a, b, dtype), dtype)
 
 
 @shape_rule("Mod")

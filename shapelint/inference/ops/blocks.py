@@ -46,7 +46,7 @@ def columns_to_image(op: Op) -> Result:
     try:
         block = op.integers_in(2)
     except Undetermined:
-        op.step.is_checked = False
+        op.unchecked()
         return batch, op.unknown_from(2), *image
     window = onnx_window(op, WindowKind.CONV, block)
     if flaw := malformation(window):

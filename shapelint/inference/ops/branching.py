@@ -41,7 +41,9 @@ def if_op(op: Op) -> Result:
         op.step.substeps = runs[True].steps
         return None
     if len(sound) == 1:
-        op.step.is_checked = is_on_inputs(test)
+        if not is_on_inputs(test):
+            op.unchecked()
+            op.step.hazard = runs[not sound[0]].hazard
         return [*_follow(op, sound[0], test)]
     op.step.substeps = runs[True].steps + runs[False].steps
     if is_on_inputs(test):

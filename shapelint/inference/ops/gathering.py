@@ -8,7 +8,11 @@ from ..analysis import Fault, Place
 from ..arrays import Values, span_of, take, trackable
 from ..op import Op, Undetermined
 from ..registry import Result, shape_rule
-from ..tensor import Shape, Tensor, write_shape, write_size
+from ..tensor import Basis, Shape, Tensor, write_shape, write_size
+
+_ARITHMETIC = ("Abs", "Add", "Cast", "Div", "Mod", "Mul", "Neg", "Sub")
+_REARRANGING = ("Expand", "Flatten", "Reshape", "Squeeze", "Tile", "Transpose", "Unsqueeze")
+_MOST_STEPS_BACK = 8
 
 
 def check_indices(
@@ -16,6 +20,8 @@ def check_indices(
 ) -> bool:
     """Demand that indices of shape `count`, as far as we know them, fit an axis of input 0."""
     if span is None:
+        if op.has(1) and op.input(1).basis is Basis.SHAPES and _is_plain_arithmetic(op):
+            op.unchecked()
         return True
     low, high = span
     fits = all_of([at_most(high, size - 1), at_least(low, -size)])
@@ -29,6 +35,19 @@ def check_indices(
 
     holds = any_of([fits, *(op.decide(equal(each, 0)) for each in count)])
     return op.require(holds, Fault.SHAPE, message, Place(0, axis), actual=high + 1, expected=size)
+
+
+def _is_plain_arithmetic(op: Op) -> bool:
+    """Whether the indices grow with a size. Those that are stored, sliced or clamped do not."""
+    name = op.node.inputs[1]
+    for _ in range(_MOST_STEPS_BACK):
+        step = op.propagator.producers.get(name)
+        if step is None or not step.node.inputs or step.node.op not in _ARITHMETIC + _REARRANGING:
+            return step is None or step.node.op == "Range"
+        if any(each and each.basis is Basis.CONSTANT and not span_of(each) for each in step.inputs):
+            return False
+        name = step.node.inputs[0]
+    return True
 
 
 @shape_rule("Gather")
@@ -89,8 +108,7 @@ def column_spans(op: Op, depth: int) -> list[tuple[Size, Size] | None]:
         return [span_of(Tensor(values=indices.values[each::depth])) for each in range(depth)]
     if depth == 1:
         return [indices.span]
-    name = op.node.inputs[1]
-    step = next((s for s in reversed(op.propagator.history) if name in s.node.outputs), None)
+    step = op.propagator.producers.get(op.node.inputs[1])
     if step is None or step.node.op != "Concat" or len(step.inputs) != depth:
         return []
     columns = [each for each in step.inputs if each and each.shape and each.shape[-1] == 1]

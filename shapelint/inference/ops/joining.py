@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from shapelint.symbolic import (
     Size,
     Source,
+    all_of,
     any_of,
     at_least,
     ceil_divide,
@@ -19,7 +20,7 @@ from shapelint.symbolic import (
 from shapelint.symbolic.staircases import tidied
 
 from ..analysis import Fault, Place
-from ..arrays import concatenated, take
+from ..arrays import concatenated, span_of, take
 from ..facts import Joins
 from ..op import Op, Undetermined, plainest
 from ..registry import Output, Result, shape_rule
@@ -83,7 +84,7 @@ def stretch_to(op: Op, index: int, shape: Shape, fault: Fault = Fault.MERGE) -> 
     """Demand that an input, such as a bias, broadcasts to `shape` without changing it."""
     own = op.input(index).shape
     if own is None:
-        op.step.is_checked = False
+        op.unchecked()
         return
 
     def message() -> str:
@@ -148,7 +149,16 @@ def concat(op: Op) -> Result:
     shape = concatenate(op, shapes, axis)
     if op.step.violations:
         return shape
-    return Tensor(shape, tensors[0].dtype, concatenated(tensors, axis % len(shape), shape))
+    values = concatenated(tensors, axis % len(shape), shape)
+    return Tensor(shape, tensors[0].dtype, values, None if values else _joint_span(op, tensors))
+
+
+def _joint_span(op: Op, tensors: list[Tensor]) -> tuple[Size, Size] | None:
+    spans = [span for tensor in tensors if tensor.holds_indices and (span := span_of(tensor))]
+    sizes = (size for tensor in tensors for size in tensor.shape or (0,))
+    if len(spans) < len(tensors) or op.decide(all_of(at_least(n, 1) for n in sizes)) is not True:
+        return None
+    return op.minimum(*(low for low, _ in spans)), op.maximum(*(high for _, high in spans))
 
 
 @shape_rule("Split")
@@ -174,7 +184,7 @@ def _split_sizes(op: Op, whole: Size, place: Place) -> Shape:
         if len(sizes) != count or any(isinstance(size, int) and size < 0 for size in sizes):
             op.fail(Fault.SHAPE, f"has {count} outputs, but the sizes {list(sizes)}")
         holds, message = (
-            equal(total(sizes), whole),
+            all_of([equal(total(sizes), whole), *(at_least(size, 0) for size in sizes)]),
             f"{lead} parts of {' + '.join(map(write_size, sizes))}",
         )
     elif count == 0:

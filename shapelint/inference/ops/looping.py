@@ -24,7 +24,7 @@ from shapelint.symbolic import (
     substitute_in,
     symbols_of,
 )
-from shapelint.symbolic.condition import Comparison
+from shapelint.symbolic.condition import Comparison, Junction
 from shapelint.symbolic.size import sole_factor
 
 from ..analysis import Fault, Requirement, Step, Violation
@@ -35,7 +35,7 @@ from ..subgraphs import Run, acquit, is_on_inputs, require_only_when, run_body
 from ..tensor import Basis, Element, Items, Shape, Tensor
 
 _MAX_GUESSES = 4
-_ENDLESS = 2**31 - 1
+_NO_LIMIT = 2**31 - 1
 
 
 class _Rounds(NamedTuple):
@@ -76,9 +76,17 @@ def _induce(
         return list(map(rule.tensors, state, run.outputs[skip:]))
 
     run = run_round(0, initial, True)
+    state = [] if run.fails else blend(Blend(stepped, stepped), initial, run)
+    after = run.outputs[skip : skip + len(initial)]
+    if (
+        not run.fails
+        and _has_second_round(op, run, most, skip)
+        and _shapes(after) != _shapes(initial)
+    ):
+        # What the first round changed may be freed below, where nothing could be proved wrong.
+        run = run_round(1, after, True)
     if run.fails:
         return _Rounds(counter, [Tensor(basis=Basis.DATA)] * len(initial), run)
-    state = blend(Blend(stepped, stepped), initial, run)
     in_range = True if most is None else at_most(index + 1, most)
     for _ in range(_MAX_GUESSES):
         run = run_round(index, state, in_range)
@@ -88,6 +96,15 @@ def _induce(
         state = confirmed
     state = [Tensor(None, tensor.dtype, basis=Basis.DATA) for tensor in state]
     return _Rounds(counter, state, run_round(index, state, in_range))
+
+
+def _has_second_round(op: Op, first: Run, most: Size | None, skip: int) -> bool:
+    goes_on = not skip or first.outputs[0].values == (True,)
+    return goes_on and (most is None or op.decide(at_least(most, 2)) is True)
+
+
+def _shapes(tensors: list[Tensor]) -> list[Shape | None]:
+    return [tensor.shape for tensor in tensors]
 
 
 def _run_round(op: Op, arguments: list[Tensor], given: Condition) -> Run:
@@ -105,6 +122,7 @@ def _finish(op: Op, rounds: _Rounds, trips: Size) -> list[Output]:
     runs = op.decide(at_least(trips, 1))
     if runs is False or not is_on_inputs(runs):
         op.step.is_checked = runs is False or rounds.run.condition is True
+        op.step.hazard = "" if runs is False else rounds.run.hazard
         acquit(steps)
     for step in steps:
         _require_at_both_ends(step, rounds.counter, trips)
@@ -126,9 +144,19 @@ def _require_at_both_ends(step: Step, counter: Symbol, trips: Size) -> None:
             step.violations += (Violation(fault, f"needs {need} in every round of its loop"),)
         elif isinstance(ends, Predicate) and is_on_inputs(ends):
             needs.append(Requirement(ends, fault))
-        if not is_on_inputs(ends) or (counter in need.symbols and "==" in str(need)):
+        if not is_on_inputs(ends) or not _is_monotonic(need, counter):
             step.is_checked = False
     step.requirements = tuple(needs)
+
+
+def _is_monotonic(need: Predicate, counter: Symbol) -> bool:
+    """Whether holding in the first round and the last implies holding in between."""
+    if isinstance(need, Junction) and need.is_all:
+        return all(_is_monotonic(part, counter) for part in need.parts)
+    if isinstance(need, Comparison) and need.operator != "!=":
+        terms = need.difference.terms
+        return all(m == (counter,) or not any(counter in f.symbols for f in m) for m in terms)
+    return counter not in need.symbols
 
 
 def _stacked(op: Op, rounds: _Rounds, item: Tensor, count: Size, axis: int = 0) -> Output:
@@ -141,8 +169,8 @@ def _stacked(op: Op, rounds: _Rounds, item: Tensor, count: Size, axis: int = 0) 
 
 @shape_rule("Loop")
 def loop(op: Op) -> Result:
-    limit = op.size_in(0) if op.has(0) else _ENDLESS
-    most = None if isinstance(limit, int) and limit >= _ENDLESS else op.maximum(limit, 0)
+    limit = op.size_in(0) if op.has(0) else _NO_LIMIT
+    most = None if isinstance(limit, int) and limit >= _NO_LIMIT else op.maximum(limit, 0)
 
     def run_round(index: Size, state: list[Tensor], given: Condition) -> Run:
         counter = Tensor((), types.INT64, (index,), basis=Basis.SHAPES)

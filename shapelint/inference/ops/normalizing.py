@@ -62,7 +62,7 @@ def layer_normalization(op: Op) -> Result:
 
 def _scaled_by(op: Op, shape: Shape, first_axis: int, weights: Shape | None) -> Shape:
     if weights is None:
-        op.step.is_checked = False
+        op.unchecked()
         return shape
     # onnxruntime also takes the weights flattened.
     if product(weights) == product(shape[first_axis:]):

@@ -14,7 +14,7 @@ from ..arrays import trackable
 from ..facts import Pads
 from ..op import Op
 from ..registry import Result, shape_rule
-from ..tensor import Shape, Tensor, write_size
+from ..tensor import Basis, Shape, Tensor, write_size
 
 
 def pad(
@@ -77,6 +77,8 @@ def pad_op(op: Op) -> Result:
     fill = (op.input(2).values or (None,))[0] if op.has(2) else op.attributes.get("value", 0)
     padded = pad(op, shape, pads, mode, float(fill) if isinstance(fill, int | float) else None)
     if untracked:
+        if op.input(1).basis is not Basis.DATA:
+            op.unchecked()
         op.step.fact = None
         return tuple(op.unknown_from(1) if a in untracked else n for a, n in enumerate(padded))
     if source.values is None or len(shape) != 1 or mode != "constant" or not trackable(padded):

@@ -13,7 +13,7 @@ from ..batch import must_keep_batch
 from ..facts import Permutes, Reshapes
 from ..op import Op, Undetermined
 from ..registry import Result, shape_rule
-from ..tensor import Shape, Tensor, write_shape, write_size
+from ..tensor import Basis, Shape, Tensor, write_shape, write_size
 from .joining import broadcast
 
 
@@ -98,9 +98,11 @@ def reshape_op(op: Op) -> Result:
             op.fail(Fault.RESHAPE, f"copies with a 0 an axis that {write_shape(shape)} lacks")
         values = [(shape[i] if shape else None) if v == 0 else v for i, v in enumerate(values)]
     if shape is None:
-        op.step.is_checked = False
+        op.unchecked()
         return tuple(op.unknown() if size is None or size == -1 else size for size in values)
     target = [op.unknown_from(1) if size is None else size for size in values]
+    if None in values and op.input(1).basis is not Basis.DATA:
+        op.unchecked()
     if values.count(None) == 1 and -1 not in values and 0 not in values:
         # Whatever the one unknown size is, it has to be the rest.
         rest = target[values.index(None)]

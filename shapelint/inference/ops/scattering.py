@@ -37,7 +37,7 @@ def scatter_elements(op: Op) -> Result:
 def scatter_nd(op: Op) -> Result:
     shape, count = op.shape(0), op.input(1).shape
     if not count or not isinstance(depth := count[-1], int):
-        op.step.is_checked = False
+        op.unchecked()
         return shape
     if depth > len(shape):
         op.fail(Fault.SHAPE, f"indexes {depth} axes, but {write_shape(shape)} has {len(shape)}")

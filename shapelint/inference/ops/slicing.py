@@ -15,10 +15,13 @@ from ..tensor import Tensor
 
 # Exporters write "to the end" as a huge number. We take no axis to be this long.
 _ENDLESS = 10**9
+_LARGEST_INTEGERS = (2**31 - 1, 2**63 - 1)
 
 
 def slice_axis(op: Op, size: Size, start: Size, end: Size, step: int) -> tuple[Size, Size]:
     """The first index and the length of `start:end:step` on an axis of this size."""
+    if step < 0 and end in _LARGEST_INTEGERS:
+        end = -_ENDLESS  # onnxruntime reads these as "to the end" in either direction
     start, end = _from_front(op, start, size), _from_front(op, end, size)
     if step > 0:
         first = op.maximum(start, 0)

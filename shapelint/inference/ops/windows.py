@@ -9,6 +9,7 @@ from shapelint.symbolic import Size, at_least, at_most, divisible
 
 from ..analysis import Fault, Place
 from ..facts import PoolsAll, Slides
+from ..inputs import MOST_IMAGE_CHANNELS
 from ..op import Op, Undetermined
 from ..registry import Result, shape_rule
 from ..tensor import Shape, Tensor, write_shape, write_size
@@ -20,7 +21,6 @@ _AUTO_PADS = {
     "SAME_UPPER": Padding.SAME,
     "SAME_LOWER": Padding.SAME_LOWER,
 }
-_MOST_IMAGE_CHANNELS = 4
 
 
 def spatial_axes(rank: int, channels_last: bool) -> tuple[int, ...]:
@@ -74,7 +74,7 @@ def _is_in_other_layout(op: Op, shape: Shape, channels_last: bool) -> bool:
     other_end = shape[1 if channels_last else -1]
     return (
         isinstance(other_end, int)
-        and other_end <= _MOST_IMAGE_CHANNELS
+        and other_end <= MOST_IMAGE_CHANNELS
         and any(v.fault is Fault.CHANNELS and v.expected == other_end for v in op.step.violations)
     )
 
@@ -152,17 +152,13 @@ def convolve(
         op.fail(Fault.CHANNELS, f"has {groups} groups")
     grouped, whole = filters[1] * groups, filters[0]
     takes, gives = (whole, grouped) if transposed else (grouped, whole)
+    in_channels, out_channels = op.setting("in_channels", takes), op.setting("out_channels", gives)
     if len(shape) == len(filters):
         axis = len(shape) - 1 if channels_last else 1
-        op.match(
-            shape[axis],
-            op.setting("in_channels", takes),
-            Fault.CHANNELS,
-            "channels",
-            Place(0, axis),
-        )
-    uneven = f"has {whole} filters, which do not split into {groups} groups"
-    op.require(divisible(whole, groups), Fault.CHANNELS, uneven)
+        op.match(shape[axis], in_channels, Fault.CHANNELS, "channels", Place(0, axis))
+    for count, what in ((out_channels, "filters"), (in_channels, "channels")) if groups > 1 else ():
+        uneven = f"has {count} {what}, which do not split into {groups} groups"
+        op.require(divisible(count, groups), Fault.CHANNELS, uneven)
     if bias is not None and op.has(bias):
         op.match(op.shape(bias, rank=1)[0], gives, Fault.CHANNELS, "biases, one per filter")
     kernel = tuple(size for size in filters[2:] if isinstance(size, int))
@@ -175,7 +171,7 @@ def convolve(
             Fault.SHAPE, f"has kernel_shape {list(stated)}, but weights of {write_shape(filters)}"
         )
     window = onnx_window(op, WindowKind.TRANSPOSED if transposed else WindowKind.CONV, kernel)
-    return slide(op, shape, window, channels_last, op.setting("out_channels", gives), groups)
+    return slide(op, shape, window, channels_last, out_channels, groups)
 
 
 def _correlate(

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from shapelint.inference import Analysis, Fault, Shape, Step, write_shape
 from shapelint.inference.facts import Reshapes
+from shapelint.inference.inputs import MOST_IMAGE_CHANNELS
 from shapelint.sizes.freeing import sliding_input_axes, spatial_input_axes
 from shapelint.sizes.nearest import nearest_to
 
@@ -13,7 +14,6 @@ from ..phrases import listed
 from ..suspects import Suspect
 from .fix import INPUT_SIZE, LAYOUT, OWN_INPUT, Fix
 
-_MOST_IMAGE_CHANNELS = 4
 _MOST_DISTORTION = 2
 _MOST_SHRINKING = 4
 
@@ -32,7 +32,7 @@ def layout_fixes(analysis: Analysis) -> Iterator[Fix]:
             ("last", "first", first, (batch, *middle, last, first)),
         ]
         for side, old_side, channels, moved in moves:
-            is_image = isinstance(channels, int) and channels <= _MOST_IMAGE_CHANNELS
+            is_image = isinstance(channels, int) and channels <= MOST_IMAGE_CHANNELS
             # A sequence may have any number of channels, so only a convolution can tell.
             if side in wanted and (is_image or (len(shape) == 3 and len(wanted) == 1)):
                 text = f"feed {name} channels-{side}, as {write_shape(moved)}"

@@ -10,13 +10,14 @@ _SIGNS = rf'{_CLASS}(?:Sequential|Functional|Model|InputLayer)"|"(?:keras_versio
 # wrapper, and in what `model.get_config()` gives.
 _HOLDERS = ("class_name", "config", "compile_config", "modelTopology", "model_config", "layers")
 _TOKEN = r'"((?:[^"\\]|\\.)*+)"\s*+(:?)|[{}\[\]]'
+_CUT_OFF = rb'\s*\{\s*"module"\s*:\s*"(?:tf_)?keras[^}]*$'  # before its first class
 _GLANCE = 4 << 20
 
 
 def looks_like_keras(data: bytes) -> bool:
     data = data.replace(b"\0", b"")  # which leaves the ASCII of UTF-16
     if b'"class_name"' not in data:
-        return False
+        return re.match(_CUT_OFF, data) is not None
     text = data.decode("ascii", "ignore")
     if not re.search(rf'{_SIGNS}|"batch_input_shape"', text):
         return False

@@ -5,23 +5,28 @@ from __future__ import annotations
 from shapelint.graph import Framework
 
 from .catalog import layer_type
-from .kinds import INTEGERS
+from .kinds import INTEGERS, TEXT
 from .layer import TWO, TWO_OR_MORE, Call, Tensors
 from .parameters import AXIS, Parameter
 
+OPERATION = Parameter(TEXT, "operation")
 DOT_AXES = Parameter(INTEGERS, "axes")
 
 
 @layer_type(
+    OPERATION,
     keras="Add Subtract Multiply Average Maximum Minimum",
     other="Eltwise Sum Sub Mul Div",
-    ignores="operation coeff alpha",
+    ignores="coeff alpha",
     inputs=TWO_OR_MORE,
 )
 def merge(call: Call) -> Tensors:
     """Keras lines operands up at the batch, Caffe never broadcasts, and the rest follow NumPy."""
     return call.emit(
-        "Merge", aligns_batch=call.is_keras, is_exact=call.framework is Framework.CAFFE
+        "Merge",
+        operation=call.get(OPERATION),
+        aligns_batch=call.is_keras,
+        is_exact=call.framework is Framework.CAFFE,
     )
 
 

@@ -7,6 +7,10 @@ from tests.support.onnx_models import Fed, floats, one_node, weights
 from tests.support.operator_cases import check_error, check_shapes, named
 
 SHAPES = {
+    "slice backward to the largest integer": (
+        one_node("Slice", (5,), [-1], [2**63 - 1], [0], [-1]),
+        "5",
+    ),
     "broadcast": (one_node("Add", ("N", 1, "W"), ("H", 1)), "N×H×W"),
     "broadcast against weights": (
         one_node("Mul", ("N", "C"), weights(4)),

@@ -220,6 +220,7 @@ WHOLE = json.dumps(CONVNET)
 REFUSALS = {
     "cut off": (WHOLE[:200], "cut off"),
     "cut off early": (WHOLE[:30], "cut off"),
+    "cut off before any class": ('{"module": "keras", "cl', "cut off"),
     "a comment": ("// mine\n" + WHOLE, "invalid JSON"),
     "a stray comma": (WHOLE.replace("10}", "10,}"), "invalid JSON"),
     "a missing argument": (WHOLE.replace('"units"', '"unit"'), "logits (Dense): units is missing"),

@@ -20,7 +20,7 @@ ARCHIVES = {
     "a convolution's": (
         CONVNET,
         {"layers/conv2d/vars/0": (3, 3, 1, 4)},
-        ["stem expects 1 channels, but gets 3"],
+        ["stem expects 1 channel, but gets 3"],
     ),
     "a kernel that is not this layer's": (CONVNET, {"layers/dense/vars/0": (100, 7)}, []),
     "a nested model's": (

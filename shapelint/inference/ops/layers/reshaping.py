@@ -30,7 +30,7 @@ def reshape_layer(op: Op) -> Result:
     known = shape or tuple(op.unknown() for _ in stated)
     target = [_target_size(op, known, axis, size) for axis, size in enumerate(stated)]
     if shape is None:
-        op.step.is_checked = False
+        op.unchecked()
         return tuple(op.unknown() if size == -1 else size for size in target)
     return reshape(op, shape, target)
 
@@ -75,7 +75,7 @@ def squeeze_if_one(op: Op) -> Result:
     axes = op.axes(op.integers("axes", tuple(range(len(shape)))), len(shape))
     is_one = {axis: op.decide(equal(shape[axis], 1)) for axis in axes}
     if not all(isinstance(answer, bool) for answer in is_one.values()):
-        op.step.is_checked = False
+        op.unchecked()
         return None
     return tuple(size for axis, size in enumerate(shape) if not is_one.get(axis))
 
