@@ -27,7 +27,10 @@ def sliding_input_axes(analysis: Analysis) -> dict[str, list[int]]:
         for axis in step.fact.axes
     ]
     reached = ancestry(analysis, starts)
-    traced = {name: sorted(reached.get(name, set()) - {0}) for name in analysis.inputs}
+    traced = {
+        name: [axis for axis in range(1, len(shape or ())) if axis in reached.get(name, ())]
+        for name, shape in analysis.inputs.items()
+    }
     return {name: axes for name, axes in traced.items() if axes}
 
 

@@ -79,6 +79,16 @@ def test_freeing_a_fixed_model_keeps_its_weights(models):
     assert "(H // 16) * (W // 16) must be 196: 224 to 239 if square  ← fc" in answer
 
 
+def test_an_input_of_unknown_rank_has_no_axes_to_free(project):
+    # The transpose fits no input that the pool takes, so no rank can be assumed either.
+    model = parsed("""g (float[] x) => (float[] y, float[] z) {
+        y = MaxPool<kernel_shape = [2, 2]>(x)
+        z = Transpose<perm = [1, 0]>(x) }""")
+    onnx.save(model, "m.onnx")
+    assert "gives no input shape" in run("sizes", "m.onnx").out
+    assert "gives no input shape" in run("sizes", "m.onnx", "--free").out
+
+
 def test_an_unknown_operator_makes_the_answer_incomplete(project):
     onnx.save(parsed("g (float[N] x) => (float[] y) { y = local.Mystery(x) }"), "m.onnx")
     assert run("sizes", "m.onnx", "--format=json").json["complete"] is False
