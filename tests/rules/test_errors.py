@@ -2,13 +2,13 @@
 
 import pytest
 
-from tests.support.findings import findings, places, spec
+from tests.support.findings import findings, graph_of, places
 from tests.support.onnx_models import one_node, parsed, weights
 
 
 def two_rounds(padding, in_features):
     conv = f"type: Conv2D, kernel_size: 5, padding: {padding}"
-    return spec(
+    return graph_of(
         "tensorflow",
         "N, 28, 28, 3",
         f"name: conv1, filters: 32, {conv}",
@@ -21,7 +21,7 @@ def two_rounds(padding, in_features):
 
 
 def unet(size):
-    return spec(
+    return graph_of(
         "keras",
         f"N, {size}, {size}, 1",
         "name: pool1, type: MaxPooling2D",
@@ -63,7 +63,7 @@ def test_a_join_blames_the_layer_that_rounded_and_only_once():
 
 
 def test_two_independent_mistakes_give_two_errors():
-    model = spec(
+    model = graph_of(
         "pytorch",
         "N, 3, 8, 8",
         "name: conv1, type: Conv2d, out_channels: 16, kernel_size: 3",
@@ -78,12 +78,12 @@ def test_two_independent_mistakes_give_two_errors():
 
 def test_two_heads_on_one_wrong_tensor_give_one_error():
     head = "type: Linear, in_features: 64, out_features: 2, from: trunk"
-    model = spec("pytorch", "N, 8", "name: trunk, type: Linear, out_features: 32", head, head)
+    model = graph_of("pytorch", "N, 8", "name: trunk, type: Linear, out_features: 32", head, head)
     assert len(findings(model, "error")) == 1
 
 
 def test_the_other_layout_is_one_error_that_says_so():
-    model = spec(
+    model = graph_of(
         "pytorch",
         "8, 32, 32, 3",
         "name: conv, type: Conv2d, in_channels: 3, out_channels: 8, kernel_size: 3",
@@ -96,13 +96,13 @@ def test_the_other_layout_is_one_error_that_says_so():
 
 def test_a_window_that_is_too_large_gives_the_smallest_input():
     layers = ["type: Conv2D, filters: 4, kernel_size: 3", "type: MaxPooling2D"] * 3
-    (error,) = findings(spec("keras", "N, 12, 12, 1", *layers), "error")
+    (error,) = findings(graph_of("keras", "N, 12, 12, 1", *layers), "error")
     assert error.rule == "window-too-large"
     assert error.fixes[0] == "feed 22×22 inputs, the smallest size that works"
 
 
 def test_a_missing_flatten_is_offered_first():
-    model = spec(
+    model = graph_of(
         "pytorch", "N, 4, 3, 3", "name: fc, type: Linear, in_features: 36, out_features: 2"
     )
     (error,) = findings(model)
@@ -110,7 +110,7 @@ def test_a_missing_flatten_is_offered_first():
 
 
 def test_a_ported_pool_is_told_to_round_down():
-    model = spec(
+    model = graph_of(
         "caffe",
         "1, 4, 112, 112",
         "name: pool, type: MaxPool2d, kernel_size: 3, stride: 2, padding: 1",
@@ -125,7 +125,7 @@ def test_a_ported_pool_is_told_to_round_down():
 def viewed(*after):
     conv = "type: Conv2d, out_channels: 8, kernel_size: 3"
     view = "name: view, type: Reshape, shape: [-1, 8]"
-    return spec(
+    return graph_of(
         "pytorch",
         "N, 3, 4, 4",
         conv,
@@ -163,7 +163,7 @@ def test_a_requirement_that_an_earlier_one_rules_out_names_it():
 
 
 def test_an_error_between_formulas_is_shown_in_numbers():
-    model = spec(
+    model = graph_of(
         "pytorch",
         "N, 4, H, W",
         "name: down, type: MaxPool2d, kernel_size: 2",
@@ -178,10 +178,10 @@ def test_an_error_between_formulas_is_shown_in_numbers():
 def test_a_join_that_takes_only_tiny_sizes_is_blamed_before_the_layer_that_needs_more():
     shrink = "name: down, type: MaxPool2d, kernel_size: 1, stride: 2"
     join = "name: join, type: Add, from: [down, input]"
-    (error,) = findings(spec("pytorch", "N, 4, S, S", shrink, join))
+    (error,) = findings(graph_of("pytorch", "N, 4, S, S", shrink, join))
     assert error.message.startswith("no S above 2 can work: at S=256, join gets")
     conv = "type: Conv2d, out_channels: 4, kernel_size: 7"
-    errors = findings(spec("pytorch", "N, 4, S, S", shrink, join, conv), "error")
+    errors = findings(graph_of("pytorch", "N, 4, S, S", shrink, join, conv), "error")
     assert places(errors) == [("merge-mismatch", "join")]
 
 
@@ -247,7 +247,7 @@ CLASSICS = {
 
 @pytest.mark.parametrize(("model", "expected"), CLASSICS.values(), ids=CLASSICS)
 def test_a_classic_mistake_gets_one_error_and_its_fix(model, expected):
-    (error,) = findings(spec(*model), "error")
+    (error,) = findings(graph_of(*model), "error")
     assert (error.node, error.fixes[0]) == expected
 
 
@@ -257,14 +257,14 @@ def test_errors_that_one_input_size_would_happen_to_cure_stay_two():
         dense = f"name: {name}, type: Linear, in_features: {size}*{size}, out_features: 2"
         return conv, "type: Flatten", dense
 
-    model = spec("pytorch", "N, 1, 32, 32", *head("a", 3, 32), *head("b", 5, 30))
+    model = graph_of("pytorch", "N, 1, 32, 32", *head("a", 3, 32), *head("b", 5, 30))
     assert [each.node for each in findings(model, "error")] == ["a", "b"]
 
 
 def test_the_round_end_of_a_band_of_sizes_is_offered_first():
     patches = "type: Conv2d, out_channels: 1, kernel_size: 16, stride: 16"
     dense = "type: Linear, in_features: 196, out_features: 2"
-    model = spec("pytorch", "N, 3, 224, 224", patches, "type: Flatten", dense)
+    model = graph_of("pytorch", "N, 3, 224, 224", patches, "type: Flatten", dense)
     (error,) = findings(model, "error", shape=(1, 3, 384, 384))
     assert error.fixes[:2] == ("feed 224×224 inputs", "feed 239×239 inputs")
 
@@ -299,7 +299,9 @@ def test_what_follows_an_unknown_operator_is_never_blamed():
 
 def test_ignore_silences_one_layer():
     pool = "type: MaxPool2d, kernel_size: 2"
-    model = spec("pytorch", "N, 1, 7, 7", f"{pool}, ignore: [dropped-input]", f"name: b, {pool}")
+    model = graph_of(
+        "pytorch", "N, 1, 7, 7", f"{pool}, ignore: [dropped-input]", f"name: b, {pool}"
+    )
     assert places(findings(model)) == [("dropped-input", "b")]
 
 

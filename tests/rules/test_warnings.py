@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.findings import findings, spec
+from tests.support.findings import findings, graph_of
 from tests.support.onnx_models import parsed
 
 CONV = "name: it, type: Conv2D, filters: 4"
@@ -12,11 +12,11 @@ STRIDED = f"{CONV}, kernel_size: 3, strides: 2"
 
 
 def keras(size, *layers):
-    return lambda: spec("keras", f"N, {size}, {size}, 3", *layers)
+    return lambda: graph_of("keras", f"N, {size}, {size}, 3", *layers)
 
 
 def torch(size, *layers):
-    return lambda: spec("pytorch", f"N, 3, {size}, {size}", *layers)
+    return lambda: graph_of("pytorch", f"N, 3, {size}, {size}", *layers)
 
 
 def onnx(inputs, body):

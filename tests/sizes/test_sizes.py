@@ -10,7 +10,7 @@ from shapelint.sizes.solution import Solution
 from shapelint.symbolic import equal, symbol
 from shapelint.symbolic.sets import SizeSet
 from tests.support.cli import run, write
-from tests.support.findings import findings, spec
+from tests.support.findings import findings, graph_of
 from tests.support.networks import encoder_decoder
 from tests.support.onnx_models import parsed
 
@@ -135,7 +135,7 @@ def test_a_promise_past_an_unknown_operator_is_undecided():
 
 def test_a_tie_that_the_accepted_sizes_imply_is_left_out():
     rounded = "type: MaxPool2d, kernel_size: 2, ceil_mode: true"
-    graph = spec(
+    graph = graph_of(
         "pytorch",
         "1, 1, H, W",
         f"name: half, {rounded}",

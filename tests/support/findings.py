@@ -10,7 +10,7 @@ from shapelint.reporters.style import Ink
 from shapelint.sizes.survey import survey
 
 
-def spec(framework, shape, *layers):
+def graph_of(framework, shape, *layers):
     """A graph from layers written as the insides of YAML flow mappings."""
     entries = "".join(f"- {{{layer}}}\n" for layer in layers)
     return load_spec(f"framework: {framework}\ninput: [{shape}]\nlayers:\n{entries}".encode())

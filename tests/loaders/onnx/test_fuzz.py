@@ -28,7 +28,7 @@ UNUSED_FIELDS = {
 }
 
 
-def mutated_bytes(data, chooser):
+def with_noise(data, chooser):
     data = bytearray(data)
     for _ in range(chooser.randint(1, 3)):
         start = chooser.randrange(len(data) + 1)
@@ -63,7 +63,7 @@ def test_the_walk_agrees_with_protobuf_on_whatever_that_accepts(monkeypatch):
     monkeypatch.setattr(wire, "LONGEST_KEPT", 12)
     original, accepted = heavy_model(4).SerializeToString(), 0
     for seed in range(ROUNDS):
-        data = mutated_bytes(original, random.Random(seed))
+        data = with_noise(original, random.Random(seed))
         ours = parsed_or_none(lambda data: wire.without_weights(io.BytesIO(data)), data)
         theirs = parsed_or_none(bytes, data)
         if theirs is not None and data:
@@ -83,7 +83,7 @@ def test_mutated_bytes_are_analysed_or_refused(tmp_path):
     models = [heavy_model(4), *(RandomGraph(seed).grow(ALL_MOVES, 5) for seed in range(20))]
     files = [model.SerializeToString() for model in models]
     outcomes = Counter(
-        outcome(load_onnx, saved(mutated_bytes(chooser.choice(files), chooser), tmp_path))
+        outcome(load_onnx, saved(with_noise(chooser.choice(files), chooser), tmp_path))
         for chooser in map(random.Random, range(ROUNDS))
     )
     assert outcomes.keys() == {"clean", "error", "refused"}
