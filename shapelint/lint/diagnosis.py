@@ -48,13 +48,13 @@ def all_failures(
     for points in verdict.trials:
         for point in points:
             witness = propagate(analysis.graph, analysis.scenario.at(point))
-            if any(step.node not in failed for step in witness.failures):
-                failures = _root_failures(
-                    witness, holds_at_every_size, _lead(point, verdict.hopeless)
-                )
+            broken = {step.node for step in witness.failures}
+            if broken - failed:
+                lead = _lead(point, verdict.hopeless)
+                failures = _root_failures(witness, holds_at_every_size, lead)
                 found += [failure for failure in failures if failure.step.node not in failed]
-                failed.update(step.node for step in witness.failures)
-            if any(step.node not in certain for step in witness.failures):
+                failed |= broken
+            if broken - certain:
                 break
     return found
 

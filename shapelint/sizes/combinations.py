@@ -40,20 +40,15 @@ def breaking_points(tie: Tie, solution: Solution, promises: Promises) -> Iterato
     rows = list(islice(product(*(values[:most] for values in promised.values())), most))
     points = (dict(zip(promised, row, strict=True)) for row in rows)
     if free:
-        truths: Iterator[bool] = (
-            solution.decide(substitute_in(condition, dict(zip(promised, row, strict=True))))
-            is not False
-            for row in rows
-        )
+        broken = (at for at in points if solution.decide(substitute_in(condition, at)) is False)
     else:
-        truths = iter(
-            Table(dict(zip(promised, zip(*rows, strict=True), strict=True))).truths(condition)
-        )
+        table = Table(dict(zip(promised, zip(*rows, strict=True), strict=True)))
+        truths = table.truths(condition)
+        broken = (at for at, holds in zip(points, truths, strict=True) if not holds)
     is_broken = False
-    for point, holds in zip(points, truths, strict=True):
-        if not holds:
-            is_broken = True
-            yield point | {symbol: solution.typical(symbol) for symbol in free}
+    for point in broken:
+        is_broken = True
+        yield point | {symbol: solution.typical(symbol) for symbol in free}
     if not is_broken and prod(map(len, promised.values())) > len(rows):
         raise Undecided
 

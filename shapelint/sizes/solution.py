@@ -176,9 +176,8 @@ class Solution:
             is_unreachable = tie.product and any(
                 self.possible(s).is_empty for s in tie.condition.symbols
             )
-            if is_unreachable or any(
-                _excludes(e.condition, tie.condition) for e in self.ties[:index][-_MAX_CASES:]
-            ):
+            earlier = self.ties[max(0, index - _MAX_CASES) : index]
+            if is_unreachable or any(_excludes(each.condition, tie.condition) for each in earlier):
                 self.dead_end = self.dead_end or DeadEnd(tie.step, tie.condition.symbols)
 
     def _narrow(self, step: Step, condition: Predicate) -> bool:

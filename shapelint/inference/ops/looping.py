@@ -75,18 +75,19 @@ def _induce(
             op.fail(Fault.SHAPE, f"carries {len(state)} values, but its body returns fewer")
         return list(map(rule.tensors, state, run.outputs[skip:]))
 
+    def abandoned(run: Run) -> _Rounds:
+        return _Rounds(counter, [Tensor(basis=Basis.DATA)] * len(initial), run)
+
     run = run_round(0, initial, True)
-    state = [] if run.fails else blend(Blend(stepped, stepped), initial, run)
+    if run.fails:
+        return abandoned(run)
+    state = blend(Blend(stepped, stepped), initial, run)
     after = run.outputs[skip : skip + len(initial)]
-    if (
-        not run.fails
-        and _has_second_round(op, run, most, skip)
-        and _shapes(after) != _shapes(initial)
-    ):
+    if _has_second_round(op, run, most, skip) and _shapes(after) != _shapes(initial):
         # What the first round changed may be freed below, where nothing could be proved wrong.
         run = run_round(1, after, True)
-    if run.fails:
-        return _Rounds(counter, [Tensor(basis=Basis.DATA)] * len(initial), run)
+        if run.fails:
+            return abandoned(run)
     in_range = True if most is None else at_most(index + 1, most)
     for _ in range(_MAX_GUESSES):
         run = run_round(index, state, in_range)

@@ -156,9 +156,10 @@ def convolve(
     if len(shape) == len(filters):
         axis = len(shape) - 1 if channels_last else 1
         op.match(shape[axis], in_channels, Fault.CHANNELS, "channels", Place(0, axis))
-    for count, what in ((out_channels, "filters"), (in_channels, "channels")) if groups > 1 else ():
-        uneven = f"has {count} {what}, which do not split into {groups} groups"
-        op.require(divisible(count, groups), Fault.CHANNELS, uneven)
+    if groups > 1:
+        for count, what in ((out_channels, "filters"), (in_channels, "channels")):
+            uneven = f"has {count} {what}, which do not split into {groups} groups"
+            op.require(divisible(count, groups), Fault.CHANNELS, uneven)
     if bias is not None and op.has(bias):
         op.match(op.shape(bias, rank=1)[0], gives, Fault.CHANNELS, "biases, one per filter")
     kernel = tuple(size for size in filters[2:] if isinstance(size, int))
