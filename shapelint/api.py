@@ -7,19 +7,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from shapelint.checking.checker import Checker
+from shapelint.checking.results import Coverage, Run, Status
+from shapelint.checking.settings import Settings
 from shapelint.errors import LoadError, ShapelintError, place
-from shapelint.gate.checker import Checker
-from shapelint.gate.results import Coverage, Run, Status
-from shapelint.gate.settings import Settings
-from shapelint.gate.wishes import Wishes, parse_dims, parse_inputs
 from shapelint.graph import Graph
 from shapelint.inference import Analysis
+from shapelint.input_spec import InputSpec, parse_dims, parse_inputs
 from shapelint.lint.finding import Finding, Severity
 from shapelint.lint.plugins import load_plugins
 from shapelint.loaders import load
 from shapelint.reporters import text
 from shapelint.reporters.shapes_json import PlainShape, plain_inputs, plain_shape
-from shapelint.reporters.style import Ink
+from shapelint.reporters.style import Styler
 
 if TYPE_CHECKING:
     from onnx import ModelProto
@@ -59,7 +59,7 @@ class Report:
         return self.passed
 
     def __repr__(self) -> str:
-        return text.render(self._run, Ink())
+        return text.render(self._run, Styler())
 
 
 def check(
@@ -83,7 +83,7 @@ def check(
         raise ShapelintError("; ".join(failures))
     settings = Settings().overridden(select, ignore, fail_on, min_coverage)
     settings.check_rule_names(rules)
-    wishes = Wishes({} if inputs is None else parse_inputs(inputs), parse_dims(dims or {}))
+    wishes = InputSpec({} if inputs is None else parse_inputs(inputs), parse_dims(dims or {}))
     result, analysis = Checker(settings, wishes).check_graph(*_graph_and_name(model))
     if result.failures:
         raise ShapelintError("; ".join(result.failures))

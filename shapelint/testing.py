@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from textwrap import dedent
 
+from shapelint.input_spec import InputSpec
+
 from .graph import Graph
-from .inference import Request
 from .lint.finding import Finding
 from .lint.plugins import load_plugins
 from .lint.rule import Rule
@@ -41,7 +42,7 @@ def assert_examples(rule: Rule) -> None:
 
 def _run(rules: list[Rule], source: str) -> list[Finding]:
     load_plugins()  # they bring shape rules too
-    outcome = lint(_load(dedent(source).strip()), Request(), rules)
+    outcome = lint(_load(dedent(source).strip()), InputSpec(), rules)
     if outcome.crashes:
         raise AssertionError(outcome.crashes[0])
     return outcome.findings

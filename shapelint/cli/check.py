@@ -8,11 +8,11 @@ from typing import Any
 
 import click
 
+from shapelint.checking.config import find_settings
+from shapelint.checking.results import Run
+from shapelint.checking.search import find_targets
 from shapelint.errors import place
-from shapelint.gate.config import find_settings
-from shapelint.gate.results import Run
-from shapelint.gate.search import find_targets
-from shapelint.gate.wishes import Wishes
+from shapelint.input_spec import InputSpec
 from shapelint.lint.finding import Severity
 
 from .options import format_option, size_options
@@ -50,7 +50,7 @@ _FILE = click.Path(path_type=Path, readable=False)
 @click.option("-v", "--verbose", is_flag=True, help="Show notes, and every layer of a warning.")
 def command(
     paths: tuple[str, ...],
-    wishes: Wishes,
+    wishes: InputSpec,
     output_format: str,
     skip_non_models: bool,
     write_baseline: Path | None,
@@ -66,7 +66,7 @@ def command(
     settings = find_settings().overridden(select or None, **flags)
     targets = find_targets(paths, settings.exclude, skip_non_models)
     if targets or write_baseline or not skip_non_models:
-        from shapelint.gate.run import check_targets
+        from shapelint.checking.run import check_targets
 
         run = check_targets(targets, settings, wishes, with_progress, write_baseline)
     else:  # most commits: spare them the import of the rules

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import click
 
-from shapelint.gate.results import Status
-from shapelint.gate.wishes import Wishes
+from shapelint.checking.results import Status
+from shapelint.input_spec import InputSpec
 
 from .model import blamed_on, finish, load_with_plugins
 from .options import format_option, size_options
@@ -18,14 +18,15 @@ from .terminal import echo, ink
 @size_options
 @format_option()
 @click.option("-v", "--verbose", is_flag=True, help="Tell and draw every difference in full.")
-def command(a: str, b: str, wishes: Wishes, output_format: str, verbose: bool) -> int:
+def command(a: str, b: str, wishes: InputSpec, output_format: str, verbose: bool) -> int:
     """Find where B, a port or a conversion, departs from A.
 
     --input applies to both models, in either's layout. Exits with 1 where they differ.
     """
+    from shapelint.compare.common_input import fed_alike
     from shapelint.compare.comparing import compare
-    from shapelint.compare.feeding import fed_alike
-    from shapelint.inference import Request, analyze
+    from shapelint.inference import analyze
+    from shapelint.input_spec import InputSpec
     from shapelint.reporters import diff
 
     paths, own = (a, b), []
@@ -33,7 +34,7 @@ def command(a: str, b: str, wishes: Wishes, output_format: str, verbose: bool) -
         with blamed_on(path):
             own.append(analyze(load_with_plugins(path)))
     fed = []
-    requests = fed_alike(own[0], own[1], Request(*wishes))
+    requests = fed_alike(own[0], own[1], InputSpec(*wishes))
     for path, analysis, request in zip(paths, own, requests, strict=True):
         with blamed_on(path):
             is_asked = request.inputs or request.dims

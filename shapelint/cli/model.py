@@ -6,17 +6,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from shapelint.checking.config import find_settings
+from shapelint.checking.results import Status
 from shapelint.errors import LoadError, ShapelintError, explain, place
-from shapelint.gate.config import find_settings
-from shapelint.gate.results import Status
 from shapelint.loaders import load
 
 from .terminal import complain
 
 if TYPE_CHECKING:
-    from shapelint.gate.wishes import Wishes
     from shapelint.graph import Graph
-    from shapelint.inference import Analysis, Request
+    from shapelint.inference import Analysis
+    from shapelint.input_spec import InputSpec
     from shapelint.lint.finding import Finding
 
 
@@ -39,9 +39,9 @@ def load_with_plugins(path: str) -> Graph:
 
 
 @contextmanager
-def open_model(path: str, wishes: Wishes) -> Iterator[tuple[Graph, Request]]:
+def open_model(path: str, wishes: InputSpec) -> Iterator[tuple[Graph, InputSpec]]:
     """The model, and the request that the flags and the configuration make of it."""
-    from shapelint.gate.requests import request_for
+    from shapelint.checking.requests import request_for
 
     configured = find_settings().wishes_for(path)
     with blamed_on(path):
@@ -49,9 +49,9 @@ def open_model(path: str, wishes: Wishes) -> Iterator[tuple[Graph, Request]]:
         yield graph, request_for(graph, wishes, configured)
 
 
-def check_model(path: str, wishes: Wishes) -> tuple[Analysis, Sequence[Finding], Status]:
+def check_model(path: str, wishes: InputSpec) -> tuple[Analysis, Sequence[Finding], Status]:
     """Its analysis, its findings under the configuration, and whether every rule ran."""
-    from shapelint.gate.checker import Checker
+    from shapelint.checking.checker import Checker
 
     checker = Checker(find_settings(), wishes)
     with blamed_on(path):

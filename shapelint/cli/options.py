@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import click
 
 from shapelint.errors import UsageError
-from shapelint.gate.wishes import Wishes, parse_dim, parse_input
+from shapelint.input_spec import InputSpec, parse_dim, parse_input
 
 _Command: TypeAlias = Callable[..., Any]
 
@@ -44,7 +44,7 @@ def size_options(command: _Command) -> _Command:
     )
     @wraps(command)
     def with_wishes(inputs: tuple[str, ...], dims: tuple[str, ...], **others: object) -> object:
-        wishes = Wishes(
+        wishes = InputSpec(
             _by_name("--input", inputs, parse_input), _by_name("--dim", dims, parse_dim)
         )
         return command(wishes=wishes, **others)

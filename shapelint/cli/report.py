@@ -7,9 +7,9 @@ from stat import S_ISREG
 
 import click
 
+from shapelint.checking.paths import replace_file
 from shapelint.errors import UsageError, explain_os_error
-from shapelint.gate.paths import replace_file
-from shapelint.gate.wishes import Wishes
+from shapelint.input_spec import InputSpec
 
 from .model import check_model, finish
 from .options import size_options
@@ -26,7 +26,7 @@ from .terminal import echo, ink
     help="Where to write it, or - for standard output.  [default: the model's name, as .html]",
 )
 @size_options
-def command(file: str, output: Path | None, wishes: Wishes) -> int:
+def command(file: str, output: Path | None, wishes: InputSpec) -> int:
     """Draw the graph, with its findings in place, as one HTML page.
 
     It replaces an earlier report, and never any other file.

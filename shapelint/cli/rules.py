@@ -14,7 +14,7 @@ from .terminal import echo, ink
 @format_option()
 def command(name: str | None, output_format: str) -> int:
     """List the rules, or explain one."""
-    from shapelint.gate.settings import unknown_rule
+    from shapelint.checking.settings import unknown_rule
     from shapelint.lint.plugins import load_plugins
     from shapelint.reporters.rules import render_json, render_list, render_manual
 

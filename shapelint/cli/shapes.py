@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from shapelint.gate.wishes import Wishes
+from shapelint.input_spec import InputSpec
 
 from .model import check_model, finish, open_model
 from .options import format_option, size_options
@@ -16,7 +16,7 @@ from .terminal import echo, ink
 @size_options
 @format_option()
 @click.option("--all", "shows_all", is_flag=True, help="Show an exporter's shape arithmetic too.")
-def command(file: str, wishes: Wishes, output_format: str, shows_all: bool) -> int:
+def command(file: str, wishes: InputSpec, output_format: str, shows_all: bool) -> int:
     """Show every layer's output shape, padding, parameters and receptive field."""
     if output_format == "json":
         from shapelint.inference.ranks import analyze_assuming_ranks

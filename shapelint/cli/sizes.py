@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from shapelint.gate.wishes import Wishes
+from shapelint.input_spec import InputSpec
 
 from .model import finish, open_model
 from .options import format_option, size_options
@@ -21,10 +21,10 @@ from .terminal import echo, ink
 )
 @size_options
 @format_option()
-def command(file: str, frees_spatial: bool, wishes: Wishes, output_format: str) -> int:
+def command(file: str, frees_spatial: bool, wishes: InputSpec, output_format: str) -> int:
     """Say which input sizes the model accepts."""
     from shapelint.reporters import sizes
-    from shapelint.sizes.survey import survey
+    from shapelint.sizes.summary import survey
 
     with open_model(file, wishes) as (graph, request):
         result = survey(graph, request, frees_spatial)

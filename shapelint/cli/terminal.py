@@ -11,7 +11,7 @@ from time import monotonic
 from typing import TextIO, TypeVar
 
 from shapelint.errors import ShapelintError, explain_os_error
-from shapelint.reporters.style import Ink
+from shapelint.reporters.style import Styler
 
 _Item = TypeVar("_Item")
 
@@ -21,7 +21,7 @@ _LOOKALIKES = dict(zip("×·−–—…→←│─█■□░", "x.---.><|-##
 
 
 def echo(text: str) -> None:
-    """Print a result. Anything from a model must have gone through an `Ink` or be JSON."""
+    """Print a result. Anything from a model must have gone through an `Styler` or be JSON."""
     _write(sys.stdout, text)
 
 
@@ -31,7 +31,7 @@ def complain(message: str) -> None:
     _write(sys.stderr, f"{paint('error', 'red', 'bold')}: {paint(message)}")
 
 
-def ink() -> Ink:
+def ink() -> Styler:
     """For text on its way to `echo`: coloured on a terminal, unless the environment objects."""
     return _ink_for(sys.stdout)
 
@@ -61,16 +61,16 @@ def _is_terminal(stream: TextIO | None) -> bool:
     return stream is not None and stream.isatty() and os.environ.get("TERM") != "dumb"
 
 
-def _ink_for(stream: TextIO | None) -> Ink:
+def _ink_for(stream: TextIO | None) -> Styler:
     if os.environ.get("NO_COLOR"):
-        return Ink(False)
+        return Styler(False)
     if os.environ.get("FORCE_COLOR", "0") not in ("", "0"):
-        return Ink(True)
+        return Styler(True)
     # The old Windows console prints escape codes as they are; newer hosts name themselves.
     knows_colour = os.name != "nt" or any(
         name in os.environ for name in ("WT_SESSION", "TERM", "TERM_PROGRAM")
     )
-    return Ink(knows_colour and _is_terminal(stream))
+    return Styler(knows_colour and _is_terminal(stream))
 
 
 def _write(stream: TextIO | None, text: str) -> None:

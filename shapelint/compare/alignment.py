@@ -13,7 +13,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from heapq import heappop, heappush
 from itertools import count, product
 
-from .landmarks import Family, Landmark, Partners
+from .landmarks import Family, KeyLayer, Partners
 from .outline import Outline
 from .traits import WAYS, Traits, Way, traits_of
 
@@ -55,7 +55,7 @@ class _Aligner:
         self._traits = traits_of(a, anchors) | traits_of(b, anchors)
         self._position = {each: i for side in self._sides for i, each in enumerate(side)}
         self.partner = settled | {theirs: mine for mine, theirs in settled.items()}
-        self._proposals: list[tuple[int, int, int, Landmark, Landmark]] = []
+        self._proposals: list[tuple[int, int, int, KeyLayer, KeyLayer]] = []
         self._clock = count()
         self._twin_cost = twin_cost
         self._grow()
@@ -101,7 +101,7 @@ class _Aligner:
                 self.partner[mine], self.partner[theirs] = theirs, mine
                 self._propose_neighbours(mine, theirs)
 
-    def _propose_neighbours(self, mine: Landmark, theirs: Landmark) -> None:
+    def _propose_neighbours(self, mine: KeyLayer, theirs: KeyLayer) -> None:
         for index, way in enumerate(WAYS):
             ours, others = self._free(way(mine)), self._free(way(theirs))
             self._propose_all(ours, others)
@@ -120,7 +120,7 @@ class _Aligner:
                 if x.family is not y.family:
                     self._propose_all(self._free(way(x)), self._free(way(y)), _FIRST_SKIP)
 
-    def _beyond(self, near: list[Landmark], way: Way) -> Iterator[tuple[Landmark, int]]:
+    def _beyond(self, near: list[KeyLayer], way: Way) -> Iterator[tuple[KeyLayer, int]]:
         """Free landmarks further on, each with the number of those before it."""
         pending, seen = deque((each, 0) for each in near), set(near)
         while pending and len(seen) < len(near) + _MOST_SKIPPED:
@@ -131,8 +131,8 @@ class _Aligner:
                     pending.append((each, depth + 1))
                     yield each, depth + 1
 
-    def _propose_all(self, ours: list[Landmark], others: list[Landmark], cost: int = 0) -> None:
-        pairs: list[tuple[Landmark, Landmark]] = []
+    def _propose_all(self, ours: list[KeyLayer], others: list[KeyLayer], cost: int = 0) -> None:
+        pairs: list[tuple[KeyLayer, KeyLayer]] = []
         if len(ours) * len(others) <= _MOST_PROPOSALS:
             pairs = list(product(ours, others))
         else:
@@ -144,29 +144,29 @@ class _Aligner:
         for mine, theirs in reversed(pairs):  # so that a tie goes to those in the same order
             self._propose(mine, theirs, cost + self._twin_cost * (mine in twins or theirs in twins))
 
-    def _twins(self, siblings: list[Landmark]) -> set[Landmark]:
+    def _twins(self, siblings: list[KeyLayer]) -> set[KeyLayer]:
         groups = self._alike(siblings, [], lambda traits: (traits.design, traits.nearby))
         return {each for group, _ in groups if len(group) > 1 for each in group}
 
     def _alike(
-        self, ours: list[Landmark], others: list[Landmark], key: _Key
-    ) -> Iterable[tuple[list[Landmark], list[Landmark]]]:
-        groups: dict[Hashable, tuple[list[Landmark], list[Landmark]]] = {}
+        self, ours: list[KeyLayer], others: list[KeyLayer], key: _Key
+    ) -> Iterable[tuple[list[KeyLayer], list[KeyLayer]]]:
+        groups: dict[Hashable, tuple[list[KeyLayer], list[KeyLayer]]] = {}
         for side, landmarks in enumerate((ours, others)):
             for each in landmarks:
                 kind = each.family, key(self._traits[each])
                 groups.setdefault(kind, ([], []))[side].append(each)
         return groups.values()
 
-    def _propose(self, mine: Landmark, theirs: Landmark, cost: int) -> None:
+    def _propose(self, mine: KeyLayer, theirs: KeyLayer, cost: int) -> None:
         if mine.family is theirs.family:
             rank = cost - self._score(mine, theirs)
             heappush(self._proposals, (rank, -next(self._clock), cost, mine, theirs))
 
-    def _score(self, mine: Landmark, theirs: Landmark) -> int:
+    def _score(self, mine: KeyLayer, theirs: KeyLayer) -> int:
         return self._traits[mine].likeness(self._traits[theirs]) + self._support(mine, theirs)
 
-    def _support(self, mine: Landmark, theirs: Landmark) -> int:
+    def _support(self, mine: KeyLayer, theirs: KeyLayer) -> int:
         """What the neighbours that are already paired say for this pair, or against it."""
         score = 0
         for way in WAYS:
@@ -175,7 +175,7 @@ class _Aligner:
             score += min(len(expected & actual), 2) - bool(expected ^ actual)
         return score * _PER_NEIGHBOUR
 
-    def _crosses(self, mine: Landmark, theirs: Landmark) -> bool:
+    def _crosses(self, mine: KeyLayer, theirs: KeyLayer) -> bool:
         """Whether this pair would put two layers in one order in A, and in the other in B."""
         position, partner = self._position, self.partner
         return any(
@@ -185,5 +185,5 @@ class _Aligner:
             if each in partner and each.is_layer and own.is_layer
         )
 
-    def _free(self, landmarks: list[Landmark]) -> list[Landmark]:
+    def _free(self, landmarks: list[KeyLayer]) -> list[KeyLayer]:
         return [each for each in landmarks if each not in self.partner]

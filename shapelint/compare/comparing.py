@@ -9,11 +9,11 @@ from shapelint.lint.phrases import listed
 
 from .alignment import align
 from .difference import Caveat, Comparison, Difference, Kind, Spot
-from .landmarks import Landmark, Partners
-from .occasions import Occasions
+from .differing_sizes import Occasions
+from .landmarks import KeyLayer, Partners
 from .outline import Outline
 from .pairs import Judge
-from .passage import is_opaque
+from .skipped_layers import is_opaque
 from .structure import missing, rewired
 
 
@@ -41,7 +41,7 @@ def compare(a: Analysis, b: Analysis, dims: Mapping[str, Sequence[int]]) -> Comp
 
 def _judged(
     outline: Outline, partner: Partners, judge: Judge
-) -> Iterator[tuple[Landmark, Difference | Caveat]]:
+) -> Iterator[tuple[KeyLayer, Difference | Caveat]]:
     for landmark in filter(partner.__contains__, outline.landmarks):
         if difference := rewired(landmark, partner):
             yield landmark, difference

@@ -11,9 +11,9 @@ from shapelint.lint.phrases import per_axis, write_pads
 from shapelint.symbolic import Size
 
 from .difference import Kind
-from .landmarks import Landmark
-from .occasions import Occasions
-from .sweep import EDGE, NOTHING, REFLECTED, WRAPPED, ZEROS, Pair, Span, Sweep
+from .differing_sizes import Occasions
+from .effective_window import EDGE, NOTHING, REFLECTED, WRAPPED, ZEROS, Pair, Span, Sweep
+from .landmarks import KeyLayer
 from .windows import Mismatch, mismatch
 
 _WORDS = {
@@ -31,7 +31,7 @@ def word_for(step: Step, setting: str) -> str:
     return origin.spelling.get(setting) or _WORDS.get(origin.framework, {}).get(setting, setting)
 
 
-def window_edit(a: Landmark, b: Landmark, found: Mismatch, occasions: Occasions) -> str:
+def window_edit(a: KeyLayer, b: KeyLayer, found: Mismatch, occasions: Occasions) -> str:
     assert a.sweep and b.sweep and b.step
     if found.kind is Kind.WINDOW:
         return _geometry_edit(b.step, found.axes)

@@ -11,8 +11,8 @@ from shapelint.inference.facts import Pads
 from shapelint.symbolic import Size
 
 from .difference import Spot
+from .effective_window import Sweep
 from .roles import Roles
-from .sweep import Sweep
 
 
 class Family(StrEnum):
@@ -47,7 +47,7 @@ class Relayout(NamedTuple):
 class Flow(NamedTuple):
     """A tensor of data: the landmark that it comes from, and what happened to it since."""
 
-    source: Landmark
+    source: KeyLayer
     shape: Shape | None
     roles: Roles | None = None
     border: Border | None = None
@@ -61,7 +61,7 @@ class Flow(NamedTuple):
 
 
 @dataclass(slots=True, eq=False)
-class Landmark:
+class KeyLayer:
     family: Family
     spot: Spot
     step: Step | None  # None for an input or an output
@@ -72,7 +72,7 @@ class Landmark:
     fan_in: Size | None = None  # the features that a dense layer's weights take
     groups: int = 1
     result: Flow | None = None
-    readers: list[Landmark] = field(default_factory=list)
+    readers: list[KeyLayer] = field(default_factory=list)
     is_opaque: bool = False
     is_rectified: bool = False  # of a pool: only ReLUs read it
     operation: str | None = None  # of a merge, where we know it: "sum", "product" and so on
@@ -82,7 +82,7 @@ class Landmark:
         return self.spot.name
 
     @property
-    def sources(self) -> list[Landmark]:
+    def sources(self) -> list[KeyLayer]:
         return [feed.source for feed in self.feeds]
 
     @property
@@ -98,4 +98,4 @@ class Landmark:
         return self.is_dense or (self.sweep is not None and self.sweep.is_pointwise)
 
 
-Partners: TypeAlias = dict[Landmark, Landmark]  # each one's counterpart, both ways
+Partners: TypeAlias = dict[KeyLayer, KeyLayer]  # each one's counterpart, both ways

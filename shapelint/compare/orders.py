@@ -8,12 +8,12 @@ from shapelint.inference import Analysis, Step
 from shapelint.inference.facts import Permutes
 
 from .difference import Caveat, Difference, Kind, Spot
-from .landmarks import Family, Flow, Landmark, Partners
+from .landmarks import Family, Flow, KeyLayer, Partners
 from .wording import subject
 
 
 def flatten_order(
-    a: Landmark, b: Landmark, ours: Flow, others: Flow, analyses: tuple[Analysis, Analysis]
+    a: KeyLayer, b: KeyLayer, ours: Flow, others: Flow, analyses: tuple[Analysis, Analysis]
 ) -> Iterator[Difference]:
     """`ours` and `others` are the feeds of `a` and `b` from one pair of counterparts."""
     mine, theirs = ours.relayout, others.relayout
@@ -44,7 +44,7 @@ def flatten_order(
     yield Difference(Kind.FLATTEN_ORDER, Spot.of(mine.step), Spot.of(theirs.step), message, edit)
 
 
-def operand_order(a: Landmark, b: Landmark, partner: Partners) -> Iterator[Caveat]:
+def operand_order(a: KeyLayer, b: KeyLayer, partner: Partners) -> Iterator[Caveat]:
     expected = [partner.get(each) for each in a.sources]
     if a.family is Family.CONCAT and expected != b.sources and set(expected) == set(b.sources):
         yield Caveat(

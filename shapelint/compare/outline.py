@@ -8,12 +8,12 @@ from shapelint.inference.facts import Joins, PoolsAll, Projects, Slides
 from shapelint.symbolic import Size
 
 from .difference import Spot
-from .landmarks import Family, Flow, Landmark
+from .effective_window import Sweep
+from .landmarks import Family, Flow, KeyLayer
 from .layout import channel_axis_of
-from .passage import is_crop, is_opaque, is_relu, makes_negatives, passed, pooling_of
+from .normalize import tidied
 from .roles import BATCH, CHANNELS, SPACE, Roles, extent, map_roles
-from .sweep import Sweep
-from .tidying import tidied
+from .skipped_layers import is_crop, is_opaque, is_relu, makes_negatives, passed, pooling_of
 
 _FAMILIES = {
     WindowKind.CONV: Family.LINEAR,
@@ -47,16 +47,16 @@ class Outline:
 class _Tracer:
     def __init__(self, analysis: Analysis, batch: Size) -> None:
         self._analysis, self._batch = analysis, batch
-        self._pools: dict[tuple[Landmark, Shape | None, Sweep], Flow] = {}
+        self._pools: dict[tuple[KeyLayer, Shape | None, Sweep], Flow] = {}
         self._flows: dict[str, Flow] = {}
-        self._landmarks: list[Landmark] = []
+        self._landmarks: list[KeyLayer] = []
 
-    def trace(self) -> list[Landmark]:
+    def trace(self) -> list[KeyLayer]:
         analysis = self._analysis
         for each in analysis.graph.inputs:
             shape, axis = analysis.inputs[each.name], channel_axis_of(analysis, each.name)
             roles = map_roles(len(shape), axis) if shape and axis else None
-            entry = Landmark(Family.INPUT, Spot(each.name, each.line), None, [])
+            entry = KeyLayer(Family.INPUT, Spot(each.name, each.line), None, [])
             self._keep(each.name, self._add(entry, shape, roles))
         for step in analysis.steps:
             if feeds := self._feeds(step):
@@ -65,7 +65,7 @@ class _Tracer:
             if name in self._flows and not analysis.consumers(name):
                 producer = analysis.producer(name)
                 spot = Spot.of(producer) if producer else Spot(name)
-                self._landmarks.append(Landmark(Family.OUTPUT, spot, None, [self._flows[name]]))
+                self._landmarks.append(KeyLayer(Family.OUTPUT, spot, None, [self._flows[name]]))
         ends = [self._flows[name].source for name in analysis.graph.outputs if name in self._flows]
         return tidied(self._landmarks, ends)
 
@@ -107,7 +107,7 @@ class _Tracer:
         distinct = _distinct(feeds)
         return self._join(step, distinct) if len(distinct) > 1 else None
 
-    def _add(self, landmark: Landmark, shape: Shape | None, roles: Roles | None) -> Flow:
+    def _add(self, landmark: KeyLayer, shape: Shape | None, roles: Roles | None) -> Flow:
         step = landmark.step
         sign = makes_negatives(step, landmark.feeds[0].is_negative) if step else True
         # A layer's weights may have been transposed to suit a mirrored map.
@@ -126,7 +126,7 @@ class _Tracer:
         if window.is_pool and (twin := self._pools.get((feed.source, feed.shape, sweep))):
             return twin._replace(is_private=False)
         family, roles = _FAMILIES[window.kind], map_roles(len(step.shape), axis)
-        landmark = Landmark(family, Spot.of(step), step, [feed], sweep, sweep.covers_all)
+        landmark = KeyLayer(family, Spot.of(step), step, [feed], sweep, sweep.covers_all)
         if window.is_pool:
             readers = self._analysis.consumers(step.node.outputs[0])
             landmark.is_rectified = bool(readers) and all(map(is_relu, readers))
@@ -143,7 +143,7 @@ class _Tracer:
         # A separable convolution is a depthwise and a pointwise one in every other format.
         landmark.channels = slides.groups * multiplier
         spread = (*step.shape[:axis], landmark.channels, *step.shape[axis + 1 :])
-        mixer = Landmark(family, Spot.of(step), step, [self._add(landmark, spread, roles)])
+        mixer = KeyLayer(family, Spot.of(step), step, [self._add(landmark, spread, roles)])
         mixer.sweep = Sweep.of(_slides_over(spread, slides.axes, window.kind, (1,) * window.rank))
         mixer.channels = step.shape[axis]
         return self._add(mixer, step.shape, roles)
@@ -155,7 +155,7 @@ class _Tracer:
             return None
         if feed.resizer and feed.resizer.node.op == step.node.op and feed.source.result:
             feed = feed.source.result  # the same pool, an axis at a time
-        landmark = Landmark(_FAMILIES[fact.kind], Spot.of(step), step, [feed])
+        landmark = KeyLayer(_FAMILIES[fact.kind], Spot.of(step), step, [feed])
         if len(after) < len(before):
             landmark.is_global = True
             return self._add(landmark, after, map_roles(len(after), len(after) - 1))
@@ -169,7 +169,7 @@ class _Tracer:
 
     def _dense(self, step: Step, feed: Flow, fact: Projects) -> Flow:
         assert step.shape is not None
-        landmark = Landmark(Family.LINEAR, Spot.of(step), step, [feed])
+        landmark = KeyLayer(Family.LINEAR, Spot.of(step), step, [feed])
         landmark.fan_in, landmark.channels = fact
         roles: Roles | None = None
         if len(step.shape) == 2 and step.shape[0] == self._batch:
@@ -180,7 +180,7 @@ class _Tracer:
 
     def _join(self, step: Step, feeds: list[Flow]) -> Flow:
         is_concat = isinstance(step.fact, Joins) and step.fact.axis is not None
-        landmark = Landmark(
+        landmark = KeyLayer(
             Family.CONCAT if is_concat else Family.MERGE, Spot.of(step), step, feeds
         )
         landmark.is_opaque = is_opaque(step)

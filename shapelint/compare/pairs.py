@@ -11,13 +11,13 @@ from shapelint.lint.strip import Strip
 from shapelint.symbolic import Condition, Size, is_known, product
 
 from .difference import Caveat, Difference, Kind, Spot
+from .differing_sizes import Occasion, Occasions
 from .edits import window_edit, word_for
-from .landmarks import Family, Flow, Landmark, Partners
-from .occasions import Occasion, Occasions
+from .effective_window import Span
+from .landmarks import Family, Flow, KeyLayer, Partners
 from .orders import flatten_order, operand_order
 from .outline import Outline
 from .roles import BATCH, CHANNELS, SPACE
-from .sweep import Span
 from .windows import Mismatch, differs, mismatch
 from .wording import described, subject, when, window_message
 
@@ -27,9 +27,9 @@ class Judge:
 
     def __init__(self, a: Outline, b: Outline, partner: Partners, occasions: Occasions) -> None:
         self._a, self._b, self._partner, self._occasions = a, b, partner, occasions
-        self._resized: set[Landmark] = set()  # of A: its output's size is not its counterpart's
+        self._resized: set[KeyLayer] = set()  # of A: its output's size is not its counterpart's
 
-    def compare(self, a: Landmark) -> Iterator[Difference | Caveat]:
+    def compare(self, a: KeyLayer) -> Iterator[Difference | Caveat]:
         b = self._partner[a]
         by_source = {feed.source: feed for feed in b.feeds}
         feeds = [
@@ -50,13 +50,13 @@ class Judge:
             if is_fed_alike and not any(isinstance(each, Difference) for each in own):
                 yield self._other_result(a, b, occasion)
 
-    def _own(self, a: Landmark, b: Landmark, is_fed_alike: bool) -> Iterator[Difference | Caveat]:
+    def _own(self, a: KeyLayer, b: KeyLayer, is_fed_alike: bool) -> Iterator[Difference | Caveat]:
         if found := self._geometry(a, b):
             yield found
         if not isinstance(found, Difference) and (weights := _weights(a, b, is_fed_alike)):
             yield weights
 
-    def _geometry(self, a: Landmark, b: Landmark) -> Difference | Caveat | None:
+    def _geometry(self, a: KeyLayer, b: KeyLayer) -> Difference | Caveat | None:
         if a.is_opaque or b.is_opaque:
             return None
         if a.operation and b.operation and a.operation != b.operation:
@@ -73,7 +73,7 @@ class Judge:
             return None
         return _redesign(Kind.STRUCTURE if a.family is Family.LINEAR else Kind.WINDOW, a, b)
 
-    def _windows(self, a: Landmark, b: Landmark) -> Difference | Caveat | None:
+    def _windows(self, a: KeyLayer, b: KeyLayer) -> Difference | Caveat | None:
         assert a.sweep and b.sweep
         zeros_matter = _zeros_matter(a, b)
         if found := mismatch(a.sweep, b.sweep, self._occasions, bool(zeros_matter)):
@@ -87,7 +87,7 @@ class Judge:
             )
         return None
 
-    def _arrival(self, a: Landmark, b: Landmark, ours: Flow, others: Flow) -> Difference | None:
+    def _arrival(self, a: KeyLayer, b: KeyLayer, ours: Flow, others: Flow) -> Difference | None:
         """A size or an offset that changed between two landmarks: a resize, a crop, a pad."""
         if a.is_opaque or b.is_opaque:
             return None
@@ -146,7 +146,7 @@ class Judge:
         is_ordered = all(flow and _is_plain_map(flow) for flow in (ours, others))
         return self._occasions.of(_gaps(mine, theirs, is_ordered))
 
-    def _other_result(self, a: Landmark, b: Landmark, occasion: Occasion) -> Difference:
+    def _other_result(self, a: KeyLayer, b: KeyLayer, occasion: Occasion) -> Difference:
         verbs = ["gives" if a.is_layer else "is"] * 2
         message, wanted = self._size_message(
             [a.spot, b.spot], verbs, (a.result, b.result), occasion
@@ -171,7 +171,7 @@ class Judge:
         return f"{lead}{mine} {verbs[0]} {wanted}, but {theirs} {verbs[1]} {actual}", wanted
 
 
-def _zeros_matter(a: Landmark, b: Landmark) -> bool | None:
+def _zeros_matter(a: KeyLayer, b: KeyLayer) -> bool | None:
     """Whether zeros in the padding can change what these windows give; None if unknown."""
     if a.family is not Family.MAX_POOL:
         return True
@@ -182,7 +182,7 @@ def _zeros_matter(a: Landmark, b: Landmark) -> bool | None:
     return signs.pop() if len(signs) == 1 else None
 
 
-def _redesign(kind: Kind, a: Landmark, b: Landmark) -> Difference:
+def _redesign(kind: Kind, a: KeyLayer, b: KeyLayer) -> Difference:
     mine, theirs = subject(a.name, b.name)
     message = f"{mine} is {described(a)}, but {theirs} is {described(b)}"
     return Difference(kind, a.spot, b.spot, message, f"make {b.name} {described(a)}")
@@ -204,7 +204,7 @@ def _spatial_pads(flow: Flow) -> list[tuple[Size, Size]]:
     return [pair for pair, role in zip(pads, flow.roles or (), strict=False) if role == SPACE]
 
 
-def _weights(a: Landmark, b: Landmark, is_fed_alike: bool) -> Difference | None:
+def _weights(a: KeyLayer, b: KeyLayer, is_fed_alike: bool) -> Difference | None:
     """Sizes of the weights that differ, other than those that follow from the input's."""
     if a.channels is None or b.step is None:
         return None
@@ -225,7 +225,7 @@ def _weights(a: Landmark, b: Landmark, is_fed_alike: bool) -> Difference | None:
     return None
 
 
-def _strips(a: Landmark, found: Mismatch) -> tuple[Strip, ...]:
+def _strips(a: KeyLayer, found: Mismatch) -> tuple[Strip, ...]:
     """The first axis on which the windows read other cells."""
     if a.family is Family.TRANSPOSED or found.kind is Kind.WINDOW or found.is_fill:
         return ()

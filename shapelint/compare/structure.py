@@ -8,7 +8,7 @@ from typing import NamedTuple
 from shapelint.lint.phrases import listed
 
 from .difference import Difference, Kind
-from .landmarks import Landmark, Partners
+from .landmarks import KeyLayer, Partners
 from .outline import Outline
 from .wording import described, subject
 
@@ -16,9 +16,9 @@ from .wording import described, subject
 class Gap(NamedTuple):
     """Connected layers of one model that the other lacks, and the paired ones around them."""
 
-    layers: list[Landmark]
-    before: list[Landmark]
-    after: list[Landmark]
+    layers: list[KeyLayer]
+    before: list[KeyLayer]
+    after: list[KeyLayer]
 
     def __str__(self) -> str:
         first, *more = self.layers
@@ -29,7 +29,7 @@ class Gap(NamedTuple):
 def missing(a: Outline, b: Outline, partner: Partners) -> Iterator[tuple[Difference, Gap]]:
     """One difference for each stretch without a counterpart, with where it lies."""
     extra = [gap for gap in _gaps(b, partner) if not _is_hidden(gap, partner)]
-    by_start: dict[frozenset[Landmark], list[Gap]] = {}
+    by_start: dict[frozenset[KeyLayer], list[Gap]] = {}
     for gap in extra:
         by_start.setdefault(frozenset(partner[each] for each in gap.before), []).append(gap)
     for gap in _gaps(a, partner):
@@ -42,7 +42,7 @@ def missing(a: Outline, b: Outline, partner: Partners) -> Iterator[tuple[Differe
         yield Difference(Kind.STRUCTURE, None, gap.layers[0].spot, message, f"remove {names}"), gap
 
 
-def rewired(a: Landmark, partner: Partners) -> Difference | None:
+def rewired(a: KeyLayer, partner: Partners) -> Difference | None:
     """A pair that reads from other layers. A source without a counterpart is told as a gap."""
     b = partner[a]
     if not all(each in partner for each in a.sources + b.sources):
@@ -56,7 +56,7 @@ def rewired(a: Landmark, partner: Partners) -> Difference | None:
     return Difference(Kind.STRUCTURE, a.spot, b.spot, message, edit)
 
 
-def _names(landmarks: list[Landmark]) -> str:
+def _names(landmarks: list[KeyLayer]) -> str:
     return listed([each.name for each in landmarks], 4)
 
 
@@ -101,5 +101,5 @@ def _is_hidden(gap: Gap, partner: Partners) -> bool:
     return all(each.is_opaque for each in gap.layers) or any(map(_hides_layers, around))
 
 
-def _hides_layers(landmark: Landmark) -> bool:
+def _hides_layers(landmark: KeyLayer) -> bool:
     return landmark.is_opaque or any(feed.opaque for feed in landmark.feeds)

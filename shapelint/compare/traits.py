@@ -6,13 +6,13 @@ from collections.abc import Callable, Hashable, Iterator
 from operator import attrgetter, eq
 from typing import NamedTuple, TypeAlias
 
-from .landmarks import Landmark
+from .landmarks import KeyLayer
 from .outline import Outline
 
-Way: TypeAlias = Callable[[Landmark], list[Landmark]]
+Way: TypeAlias = Callable[[KeyLayer], list[KeyLayer]]
 WAYS: tuple[Way, Way] = (attrgetter("sources"), attrgetter("readers"))
 
-_Hashes: TypeAlias = dict[Landmark, int]
+_Hashes: TypeAlias = dict[KeyLayer, int]
 _DEPTHS = (1, 2, 4, 7)
 
 
@@ -48,7 +48,7 @@ class Traits(NamedTuple):
         )
 
 
-def traits_of(outline: Outline, anchors: _Hashes) -> dict[Landmark, Traits]:
+def traits_of(outline: Outline, anchors: _Hashes) -> dict[KeyLayer, Traits]:
     """`anchors` numbers the landmarks whose counterparts are settled."""
     own = {each: _own_traits(outline, each) for each in outline.landmarks}
     families = {each: hash(each.family) for each in own}
@@ -68,7 +68,7 @@ def traits_of(outline: Outline, anchors: _Hashes) -> dict[Landmark, Traits]:
     }
 
 
-def _own_traits(outline: Outline, landmark: Landmark) -> Traits:
+def _own_traits(outline: Outline, landmark: KeyLayer) -> Traits:
     is_local = not (landmark.is_global or landmark.is_pointwise)
     spans = landmark.sweep.spans() if landmark.sweep and is_local else []
     spans = [span for span in spans if not span.is_trivial]

@@ -8,8 +8,8 @@ from shapelint.graph import WindowKind
 from shapelint.symbolic import Condition, Size, all_of, any_of, at_least, equal, negate
 
 from .difference import Kind
-from .occasions import Occasion, Occasions
-from .sweep import NOTHING, UNKNOWN_FILL, ZEROS, Span, Sweep
+from .differing_sizes import Occasion, Occasions
+from .effective_window import NOTHING, UNKNOWN_FILL, ZEROS, Span, Sweep
 
 
 class Mismatch(NamedTuple):

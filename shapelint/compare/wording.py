@@ -10,13 +10,13 @@ from shapelint.lint.phrases import per_axis, write_pads
 from shapelint.symbolic import Size, Symbol, symbols_of
 
 from .difference import Kind
-from .landmarks import Family, Landmark
-from .occasions import Occasion
-from .sweep import NOTHING, Span
+from .differing_sizes import Occasion
+from .effective_window import NOTHING, Span
+from .landmarks import Family, KeyLayer
 from .windows import Mismatch
 
 
-def described(landmark: Landmark) -> str:
+def described(landmark: KeyLayer) -> str:
     """`a 3×3 convolution to 64 channels, stride 2`."""
     if landmark.is_dense:
         return f"a dense layer to {landmark.channels} features"
@@ -48,7 +48,7 @@ def when(occasion: Occasion, sizes: Iterable[Size]) -> str:
     )
 
 
-def window_message(a: Landmark, b: Landmark, found: Mismatch) -> str:
+def window_message(a: KeyLayer, b: KeyLayer, found: Mismatch) -> str:
     assert a.sweep and b.sweep
     mine, theirs = subject(a.name, b.name)
     if found.kind is Kind.WINDOW:

@@ -1,10 +1,10 @@
 """The graph that loaders build, and the geometry of windows."""
 
+from shapelint.input_spec import DeclaredShape, Dimension
+
 from .model import (
     LAYER,
     Constant,
-    DeclaredShape,
-    Dimension,
     Framework,
     Graph,
     Input,

@@ -5,16 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
+
+from shapelint.input_spec import DeclaredShape
+from shapelint.source import Span
 
 from .dtype import FLOAT
 
 # The domain of the operators that Keras and YAML layers need beyond ONNX's.
 LAYER = "shapelint.layer"
-
-# As a file states it: a number, the name of a dynamic size, or None for a nameless one.
-Dimension: TypeAlias = int | str | None
-DeclaredShape: TypeAlias = tuple[Dimension, ...]
 
 
 class Framework(StrEnum):
@@ -37,6 +36,10 @@ class Origin(NamedTuple):
     # Our name for an argument (`in_features`, `padding`, `stride`, ...) to the user's.
     spelling: Mapping[str, str] = {}
     ignore: frozenset[str] = frozenset()  # rules silenced on this layer
+    call: Span | None = None  # where the user's text applies the layer; `line` is its first line
+    definition: Span | None = None  # where the layer was made, if that is another place
+    settings: Mapping[str, Span] = {}  # where each setting's value is written, by our name for it
+    inside: Span | None = None  # the line of a library that `call` led to
 
 
 class Constant(NamedTuple):
@@ -96,6 +99,7 @@ class Graph:
     framework: Framework = Framework.ONNX
     # The model has weights, sized for `inputs`, even where its layers do not state their sizes.
     is_built: bool = False
+    name: str = ""  # tells it from the other models of its file
 
     def all_nodes(self) -> Iterator[Node]:
         for node in self.nodes:

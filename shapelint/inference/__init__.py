@@ -2,7 +2,6 @@
 
 from .analysis import Analysis, Fault, Place, Requirement, Step, Violation
 from .analyze import analyze
-from .inputs import Request
 from .op import Op, Undetermined
 from .registry import Result, shape_rule
 from .tensor import Basis, Shape, Tensor, write_shape, write_size
@@ -13,7 +12,6 @@ __all__ = [
     "Fault",
     "Op",
     "Place",
-    "Request",
     "Requirement",
     "Result",
     "Shape",

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from shapelint.graph import Graph, Node
+from shapelint.input_spec import InputSpec
 
 from .analysis import Analysis
-from .inputs import Request, resolve_inputs
+from .inputs import resolve_inputs
 from .propagator import Propagator
 from .scenario import Scenario
 
 _MAX_BRANCH_TRIALS = 8
 
 
-def scenario_for(graph: Graph, request: Request) -> Scenario:
+def scenario_for(graph: Graph, request: InputSpec) -> Scenario:
     inputs, names = resolve_inputs(graph, request)
-    own = Scenario(*resolve_inputs(graph, Request()))
+    own = Scenario(*resolve_inputs(graph, InputSpec()))
     if inputs == own.inputs:
         return own
     sizing = Propagator(graph, own)
@@ -25,7 +26,7 @@ def scenario_for(graph: Graph, request: Request) -> Scenario:
     return Scenario(inputs, names, is_at_own_size, sizing.met_sizes)
 
 
-def analyze(graph: Graph, request: Request = Request()) -> Analysis:  # noqa: B008 (immutable)
+def analyze(graph: Graph, request: InputSpec = InputSpec()) -> Analysis:  # noqa: B008 (immutable)
     """Infer every shape of `graph`. Raises `UsageError` if `request` does not fit it."""
     return propagate(graph, scenario_for(graph, request))
 

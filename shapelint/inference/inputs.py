@@ -5,10 +5,10 @@ from __future__ import annotations
 import keyword
 import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from shapelint.errors import UsageError
 from shapelint.graph import DeclaredShape, Dimension, Framework, Graph
+from shapelint.input_spec import InputSpec
 from shapelint.limits import MAX_RANK
 from shapelint.symbolic import Size, symbol
 
@@ -19,13 +19,6 @@ MOST_IMAGE_CHANNELS = 4
 SPATIAL_NAMES = {1: "L", 2: "HW", 3: "DHW"}
 # A key-value cache starts out empty. Every other dynamic size is taken to be at least 1.
 _CACHE = re.compile("past|cache", re.IGNORECASE)
-
-
-class Request(NamedTuple):
-    """What `--input` and `--dim` ask for."""
-
-    inputs: Mapping[str | None, DeclaredShape] = {}  # None names the only input
-    dims: Mapping[str, Sequence[int]] = {}  # one value binds a symbol; several are a promise
 
 
 def identifier(name: str) -> str:
@@ -51,7 +44,7 @@ def is_channels_last(shape: Sequence[object], framework: Framework) -> bool:
 
 
 def resolve_inputs(
-    graph: Graph, request: Request
+    graph: Graph, request: InputSpec
 ) -> tuple[dict[str, Shape | None], dict[str, Size]]:
     """The shape of each input, and the size that each name of a dimension stands for."""
     given = _by_input_name(graph, request.inputs)

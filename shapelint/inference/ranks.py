@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from shapelint.graph import DeclaredShape, Graph
+from shapelint.input_spec import InputSpec
 
 from .analysis import Analysis
 from .analyze import analyze
 from .facts import Slides
-from .inputs import SPATIAL_NAMES, Request
+from .inputs import SPATIAL_NAMES
 
 
-def analyze_assuming_ranks(graph: Graph, request: Request) -> Analysis:
+def analyze_assuming_ranks(graph: Graph, request: InputSpec) -> Analysis:
     """For showing shapes and sizes. A check assumes nothing, and reports `unknown-input`."""
     analysis = analyze(graph, request)
     implied: dict[str | None, DeclaredShape] = {

@@ -13,8 +13,8 @@ from shapelint.symbolic import Source, Symbol, symbols_of
 
 from .failure import Failure
 from .fixes.fix import Fix
+from .fixes.repeated_layers import entry_of
 from .fixes.search import Search, changed
-from .fixes.turns import entry_of
 from .phrases import listed
 from .suspects import find_suspects
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
+from shapelint.source import Span
+
 if TYPE_CHECKING:
     from .strip import Sketch
 
@@ -27,6 +29,29 @@ class TrailRow(NamedTuple):
     remark: str = ""
 
 
+class Related(NamedTuple):
+    """Another place that a finding is about. The label reads on from it: "fc1 is defined here"."""
+
+    span: Span
+    label: str
+
+
+class Change(NamedTuple):
+    """A new value for one setting of a layer."""
+
+    node: str
+    setting: str  # our name for it, such as `in_features`
+    value: object
+    span: Span | None = None  # where the present value is written, if it is
+
+
+class Suggestion(NamedTuple):
+    """A checked fix as data. One that only asks for other inputs changes no setting."""
+
+    text: str
+    changes: tuple[Change, ...] = ()
+
+
 class Finding(NamedTuple):
     rule: str
     severity: Severity
@@ -40,6 +65,9 @@ class Finding(NamedTuple):
     brief: str = ""  # a few words that stand for `message` in a list of like findings
     source: str = ""  # the module and source line that an exporter recorded
     sketch: Sketch | None = None  # the layer's window, where the finding is at one
+    span: Span | None = None  # may lie in a file that the checked one imports
+    related: tuple[Related, ...] = ()
+    suggestions: tuple[Suggestion, ...] = ()  # one for each of `fixes`
 
     @property
     def help(self) -> str:

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from shapelint.graph import Graph
-from shapelint.inference import Analysis, Fault, Request, Step, analyze
+from shapelint.inference import Analysis, Fault, Step, analyze
 from shapelint.inference.facts import Slides
+from shapelint.input_spec import InputSpec
 from shapelint.symbolic import at_least, symbols_of
 from shapelint.symbolic.size import of_factor
 
@@ -25,7 +26,7 @@ class Outcome(NamedTuple):
     error_count: int  # of the layers that cannot run, whether or not a rule reported them
 
 
-def lint(graph: Graph, request: Request, rules: Iterable[Rule]) -> Outcome:
+def lint(graph: Graph, request: InputSpec, rules: Iterable[Rule]) -> Outcome:
     """Raises `UsageError` if `request` does not fit the graph."""
     analysis = analyze(graph, request)
     model = Model(analysis, request.dims)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from hashlib import sha256
 from typing import NamedTuple
 
-from shapelint.gate.paths import in_repository
-from shapelint.gate.results import MIN_COVERAGE, FileResult, Run
+from shapelint.checking.paths import in_repository
+from shapelint.checking.results import MIN_COVERAGE, FileResult, Run
 from shapelint.lint.finding import Finding, Severity
 
 from .style import printable

@@ -9,7 +9,7 @@ from shapelint.errors import place
 
 from .data import dump_versioned
 from .drawing import draw, shared_cells
-from .style import Ink, columns, plural
+from .style import Styler, columns, plural
 
 _MOST_TOLD, _MOST_LISTED = 3, 12
 
@@ -29,7 +29,9 @@ def render_json(comparison: Comparison) -> str:
     return dump_versioned(differences=differences, notes=notes, aligned=comparison.aligned)
 
 
-def render_text(comparison: Comparison, paths: tuple[str, str], ink: Ink, is_verbose: bool) -> str:
+def render_text(
+    comparison: Comparison, paths: tuple[str, str], ink: Styler, is_verbose: bool
+) -> str:
     differences, lines = comparison.differences, []
     told = differences if is_verbose else differences[:_MOST_TOLD]
     for index, difference in enumerate(told):
@@ -42,7 +44,7 @@ def render_text(comparison: Comparison, paths: tuple[str, str], ink: Ink, is_ver
     return "\n".join([*lines, _verdict(comparison, paths, ink)])
 
 
-def _tell(found: Difference, paths: tuple[str, str], ink: Ink, is_drawn: bool) -> Iterator[str]:
+def _tell(found: Difference, paths: tuple[str, str], ink: Styler, is_drawn: bool) -> Iterator[str]:
     yield f"{ink(f'difference[{found.kind}]', 'red', 'bold')}: {ink(found.message, 'bold')}"
     for side, path, spot in zip("AB", paths, (found.a, found.b), strict=True):
         if spot:
@@ -57,7 +59,7 @@ def _name(spot: Spot | None) -> str:
     return spot.name if spot else "-"
 
 
-def _verdict(comparison: Comparison, paths: tuple[str, str], ink: Ink) -> str:
+def _verdict(comparison: Comparison, paths: tuple[str, str], ink: Styler) -> str:
     count = len(comparison.differences)
     label = ink("different", "red", "bold") if count else ink("same", "green", "bold")
     found = plural(count, "difference") if count else "no differences"

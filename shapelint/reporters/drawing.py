@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from shapelint.lint.phrases import listed
 from shapelint.lint.strip import Sketch, Strip
 
-from .style import Ink, plural
+from .style import Styler, plural
 
 PADDING, READ, DROPPED, OVERHANG, GAP = "░", "■", "×", "·", "…"
 LEGEND = f"{PADDING} padding   {READ} read   {DROPPED} never read   {OVERHANG} past the padding"
@@ -30,7 +30,7 @@ def shared_cells(strips: Sequence[Strip]) -> range:
     return range(min(s.cells.start for s in strips), max(s.cells.stop for s in strips))
 
 
-def draw(strip: Strip, ink: Ink, cells: range | None = None, is_brief: bool = True) -> list[str]:
+def draw(strip: Strip, ink: Styler, cells: range | None = None, is_brief: bool = True) -> list[str]:
     """Cells are numbered from 1. `cells` widens the drawing, to line it up with others."""
     most_cells, most_windows = (16, 4) if is_brief else (32, 16)
     columns = shortened(cells or strip.cells, most_cells)
@@ -59,7 +59,7 @@ def draw(strip: Strip, ink: Ink, cells: range | None = None, is_brief: bool = Tr
     return lines
 
 
-def draw_sketch(sketch: Sketch, ink: Ink) -> Iterator[str]:
+def draw_sketch(sketch: Sketch, ink: Styler) -> Iterator[str]:
     """A layer's axes under their names. Those that look alike are drawn once."""
     names: dict[Strip, list[str]] = {}
     for axis, strip in enumerate(sketch.strips):

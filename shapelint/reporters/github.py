@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from shapelint.gate.results import Run
+from shapelint.checking.results import Run
 from shapelint.lint.finding import Severity
 
 from .annotations import Annotation, all_annotations
-from .style import Ink, printable
+from .style import Styler, printable
 from .summary import summary
 
 _COMMANDS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.NOTE: "notice"}
@@ -16,7 +16,7 @@ _IN_PROPERTY = {**_IN_DATA, **str.maketrans({":": "%3A", ",": "%2C"})}
 
 def render(run: Run) -> str:
     failures = [f"::error::{printable(each).translate(_IN_DATA)}" for each in run.failures]
-    return "\n".join([*map(_command, all_annotations(run)), *failures, summary(run, Ink())])
+    return "\n".join([*map(_command, all_annotations(run)), *failures, summary(run, Styler())])
 
 
 def _command(annotation: Annotation) -> str:

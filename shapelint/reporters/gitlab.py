@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapelint.gate.results import Run
+from shapelint.checking.results import Run
 from shapelint.lint.finding import Severity
 
 from .annotations import all_annotations

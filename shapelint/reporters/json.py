@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapelint.gate.results import FileResult, Run
+from shapelint.checking.results import FileResult, Run
 from shapelint.lint.finding import Finding
 
 from .data import dump_versioned

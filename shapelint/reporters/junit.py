@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from shapelint.gate.paths import in_repository
-from shapelint.gate.results import FileResult, Run
+from shapelint.checking.paths import in_repository
+from shapelint.checking.results import FileResult, Run
 
 from .annotations import NOT_CHECKED, Annotation, annotate
-from .style import Ink, printable
+from .style import Styler, printable
 from .summary import summary
 
 
@@ -39,7 +39,7 @@ def _suite(run: Run, file: FileResult) -> Element:
             remarks.append(f"{each.severity}[{each.rule}]: {each.message}")
     if not len(suite):
         SubElement(suite, "testcase", name="shapes", classname=path, file=path)
-    remarks.append(summary(run._replace(files=[file], failures=()), Ink()))
+    remarks.append(summary(run._replace(files=[file], failures=()), Styler()))
     SubElement(suite, "system-out").text = "\n".join(remarks)
     return suite
 

@@ -11,7 +11,7 @@ from shapelint.lint.strip import Strip
 
 from .data import dump_versioned
 from .drawing import GAP, LEGEND, draw, real_taps, shared_cells, shortened, write_cells
-from .style import Ink, columns
+from .style import Styler, columns
 
 _MOST_LISTED_WINDOWS = 6
 
@@ -80,7 +80,7 @@ def render_json(shown: list[Convention]) -> str:
     )
 
 
-def render_text(shown: list[Convention], ink: Ink) -> str:
+def render_text(shown: list[Convention], ink: Styler) -> str:
     strip = shown[0].strip
     dilated = f", dilation {strip.dilation} (spans {strip.reach})" * (strip.dilation > 1)
     heading = f"size {strip.size}, kernel {strip.kernel}, stride {strip.stride}{dilated}"

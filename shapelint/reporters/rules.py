@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from shapelint.lint.rule import Rule
 
 from .data import dump_versioned
-from .style import SEVERITY_COLOURS, Ink
+from .style import SEVERITY_COLOURS, Styler
 
 
 def render_json(rules: Iterable[Rule]) -> str:
@@ -19,7 +19,7 @@ def render_json(rules: Iterable[Rule]) -> str:
     )
 
 
-def render_list(rules: Collection[Rule], ink: Ink) -> str:
+def render_list(rules: Collection[Rule], ink: Styler) -> str:
     width = max((len(rule.name) for rule in rules), default=0)
     lines = [
         f"{ink(rule.name.ljust(width), 'bold')}  "
@@ -29,12 +29,12 @@ def render_list(rules: Collection[Rule], ink: Ink) -> str:
     return "\n".join([*lines, "", "`shapelint rules NAME` explains one."])
 
 
-def render_manual(rule: Rule, ink: Ink) -> str:
+def render_manual(rule: Rule, ink: Styler) -> str:
     title = f"{ink(rule.name, 'bold')} ({ink(rule.severity, SEVERITY_COLOURS[rule.severity])})"
     return "\n".join([title, "", *_without_markup(rule.manual, ink)])
 
 
-def _without_markup(markdown: str, ink: Ink) -> Iterator[str]:
+def _without_markup(markdown: str, ink: Styler) -> Iterator[str]:
     is_code = False
     for line in markdown.splitlines():
         if line.startswith("```"):

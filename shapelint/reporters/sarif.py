@@ -6,12 +6,12 @@ import os
 from urllib.parse import quote
 
 from shapelint import __version__
-from shapelint.gate.results import MIN_COVERAGE, Run, Status
+from shapelint.checking.results import MIN_COVERAGE, Run, Status
 from shapelint.lint.finding import Severity
 
 from .annotations import NOT_CHECKED, Annotation, all_annotations
 from .data import dump_json
-from .style import Ink, printable
+from .style import Styler, printable
 from .summary import summary
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
@@ -33,7 +33,7 @@ def render(run: Run) -> str:
         "tool": {"driver": driver},
         "invocations": [_invocation(run, troubles)],
         "results": [_result(each, rules.index(each.rule)) for each in results],
-        "properties": {"summary": summary(run, Ink())},
+        "properties": {"summary": summary(run, Styler())},
     }
     return dump_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [sarif_run]})
 

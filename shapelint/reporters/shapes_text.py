@@ -8,7 +8,7 @@ from shapelint.inference import Analysis, write_shape
 from shapelint.lint.finding import Finding, Severity
 
 from .layers import Layer, findings_by_node, layers_of, write_count, write_parameters
-from .style import SEVERITY_COLOURS, Ink, columns, gravest_first, plural, write_tally
+from .style import SEVERITY_COLOURS, Styler, columns, gravest_first, plural, write_tally
 
 _HEADER = ("layer", "type", "output", "pads", "params", "field", "stride")
 _NUMBERS = range(4, 7)  # the columns that are aligned to the right
@@ -16,7 +16,7 @@ _MARKS = {Severity.ERROR: "E", Severity.WARNING: "W", Severity.NOTE: "n"}
 _WIDEST_CELL = 64
 
 
-def render(analysis: Analysis, findings: Sequence[Finding], ink: Ink, shows_all: bool) -> str:
+def render(analysis: Analysis, findings: Sequence[Finding], ink: Styler, shows_all: bool) -> str:
     layers = layers_of(analysis, findings)
     shown = [each for each in layers if shows_all or not each.is_plumbing]
     at = findings_by_node(findings)
@@ -51,7 +51,7 @@ def _tidied(rows: list[Sequence[str]]) -> list[Sequence[str]]:
     return list(zip(*kept, strict=True)) or [_HEADER]
 
 
-def _marked(line: str, findings: list[Finding], ink: Ink) -> str:
+def _marked(line: str, findings: list[Finding], ink: Styler) -> str:
     worst = min(findings, key=gravest_first).severity
     rules = ", ".join(ink(each.rule, SEVERITY_COLOURS[each.severity]) for each in findings)
     return f"{ink(_MARKS[worst], SEVERITY_COLOURS[worst], 'bold')} {line}  {rules}"

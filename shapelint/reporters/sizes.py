@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from shapelint.inference import Step, write_shape
 from shapelint.lint.phrases import listed
 from shapelint.sizes.answer import requirements, statements
-from shapelint.sizes.survey import Attempt, Inputs, Survey
+from shapelint.sizes.summary import Attempt, Inputs, Survey
 
 from .data import dump_versioned
 from .shapes_json import plain_inputs, plain_shape
-from .style import Ink, columns, plural
+from .style import Styler, columns, plural
 
 _MOST_STATEMENTS = 9
 _MOST_INPUTS = 4
@@ -33,14 +33,14 @@ def render_json(survey: Survey) -> str:
     return dump_versioned(**fields)
 
 
-def render_text(survey: Survey, ink: Ink) -> str:
+def render_text(survey: Survey, ink: Styler) -> str:
     lines = [ink(_write_inputs(survey.analysis.inputs), "bold"), *_accepted(survey, ink)]
     if survey.attempt:
         lines += [ink(line) for line in _attempted(survey.attempt)]
     return "\n".join(lines)
 
 
-def _accepted(survey: Survey, ink: Ink) -> Iterator[str]:
+def _accepted(survey: Survey, ink: Styler) -> Iterator[str]:
     solution = survey.solution
     if survey.obstacle:
         yield ink(

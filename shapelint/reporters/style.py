@@ -16,7 +16,7 @@ SEVERITY_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 _LOG_COMMAND = re.compile(r"(?<!\S):(?=:)|#(?=#(vso)?\[)")
 
 
-class Ink(NamedTuple):
+class Styler(NamedTuple):
     """Makes text printable, and colours it if colour is on: `ink("error", "red", "bold")`."""
 
     is_coloured: bool = False

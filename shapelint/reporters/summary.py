@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from shapelint.gate.results import FileResult, Run, Status
+from shapelint.checking.results import FileResult, Run, Status
 from shapelint.lint.finding import Severity
 
-from .style import Ink, plural, write_tally
+from .style import Styler, plural, write_tally
 
 
-def summary(run: Run, ink: Ink, shows_notes: bool = True) -> str:
+def summary(run: Run, ink: Styler, shows_notes: bool = True) -> str:
     if not run.files and not run.failures:
         return "no models found"
     checked = [file for file in run.files if not file.error]

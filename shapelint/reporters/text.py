@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from shapelint.checking.results import MIN_COVERAGE, FileResult, Run
 from shapelint.errors import place
-from shapelint.gate.results import MIN_COVERAGE, FileResult, Run
 from shapelint.lint.finding import Finding, Severity
 
 from .grouping import Group, group_findings
-from .style import Ink, columns, plural
+from .style import Styler, columns, plural
 from .summary import summary
 
 _LINES_PER_FILE = 29  # and one for the summary
@@ -26,7 +26,7 @@ _DRAWN_RULES = frozenset(
 )
 
 
-def render(run: Run, ink: Ink, is_verbose: bool = False) -> str:
+def render(run: Run, ink: Styler, is_verbose: bool = False) -> str:
     # Whatever fails the run is shown.
     shows_notes = is_verbose or run.fail_on is Severity.NOTE
     lines: list[str] = []
@@ -40,7 +40,7 @@ def render(run: Run, ink: Ink, is_verbose: bool = False) -> str:
 
 
 class _FileText:
-    def __init__(self, file: FileResult, ink: Ink, is_verbose: bool) -> None:
+    def __init__(self, file: FileResult, ink: Styler, is_verbose: bool) -> None:
         self._file, self._ink, self._is_verbose = file, ink, is_verbose
 
     def lines(self, groups: list[Group]) -> Iterator[str]:
@@ -108,5 +108,5 @@ class _FileText:
         return self._ink.barred(columns(list(zip(*filled, strict=True))))
 
 
-def _headline(severity: Severity, rules: str, message: str, ink: Ink) -> str:
+def _headline(severity: Severity, rules: str, message: str, ink: Styler) -> str:
     return f"{ink.label(severity, rules)}: {ink(message, 'bold')}"

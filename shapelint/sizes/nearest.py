@@ -9,8 +9,8 @@ from shapelint.inference.analyze import propagate
 from shapelint.symbolic import Symbol, all_of, substitute_in
 from shapelint.symbolic.evaluate import Table
 
-from .freeing import freed_inputs
 from .solution import Point, Solution
+from .symbolize import freed_inputs
 
 _SEARCH_DISTANCE = 2048
 _WIDEST_BAND = 65

@@ -27,7 +27,7 @@ ANALYSIS = {"shapelint.graph", "shapelint.inference", "shapelint.symbolic", "sha
 PARSERS = {"google.protobuf", "yaml"}
 
 RUNS = {
-    "version": ("--version", ANALYSIS | PARSERS | {"json", "shapelint.gate"}),
+    "version": ("--version", ANALYSIS | PARSERS | {"json", "shapelint.checking"}),
     "unrelated files": ("--skip-non-models package.json compose.yaml", ANALYSIS | PARSERS),
     "onnx": ("m.onnx", {"yaml", "shapelint.loaders.keras"}),
     "keras": ("m.json", PARSERS),

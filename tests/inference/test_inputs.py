@@ -2,14 +2,15 @@ import pytest
 
 from shapelint.errors import UsageError
 from shapelint.graph import Graph, Input
-from shapelint.inference import Request, write_shape
+from shapelint.inference import write_shape
 from shapelint.inference.inputs import resolve_inputs
+from shapelint.input_spec import InputSpec
 from shapelint.symbolic import bounds
 
 
 def resolved(shapes, inputs=None, **dims):
     graph = Graph([Input(name, shape) for name, shape in shapes.items()], [], [])
-    found, _ = resolve_inputs(graph, Request(inputs or {}, dims))
+    found, _ = resolve_inputs(graph, InputSpec(inputs or {}, dims))
     return [write_shape(shape) for shape in found.values()]
 
 
@@ -54,5 +55,5 @@ def test_a_request_that_does_not_fit(inputs, dims, message):
 
 def test_only_the_length_of_a_cache_may_be_zero():
     graph = Graph([Input("ids", ("N", "s1")), Input("past.0.key", ("N", 2, "s2"))], [], [])
-    _, sizes = resolve_inputs(graph, Request())
+    _, sizes = resolve_inputs(graph, InputSpec())
     assert {name: bounds(size)[0] for name, size in sizes.items()} == {"N": 1, "s1": 1, "s2": 0}

@@ -1,8 +1,8 @@
 import pytest
 
-from shapelint.gate.results import Coverage, FileResult, Run
+from shapelint.checking.results import Coverage, FileResult, Run
 from shapelint.lint.finding import Finding, Severity, TrailRow
-from shapelint.reporters.style import Ink, columns, printable
+from shapelint.reporters.style import Styler, columns, printable
 from shapelint.reporters.text import render
 
 ERROR, WARNING, NOTE = Severity
@@ -10,7 +10,7 @@ ERROR, WARNING, NOTE = Severity
 
 def text_of(findings, is_verbose=False, **options):
     run = Run([FileResult("m.yaml", findings, Coverage(8, 9))], **options)
-    return render(run, Ink(), is_verbose)
+    return render(run, Styler(), is_verbose)
 
 
 def at(node, rule, severity=WARNING):
@@ -86,7 +86,7 @@ def test_notes_are_a_count_unless_asked_for_or_fatal():
 
 def test_coverage_is_never_rounded_up_to_the_target():
     run = Run([FileResult("m.onnx", coverage=Coverage(9999, 10000))], min_coverage=100)
-    assert render(run, Ink()).startswith(
+    assert render(run, Styler()).startswith(
         "error[min-coverage]: 9999 of 10000 tensors got a shape (99.9%), where 100% must"
     )
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import yaml
 
-from shapelint.inference import Request, analyze, write_size
+from shapelint.inference import analyze, write_size
+from shapelint.input_spec import InputSpec
 from shapelint.loaders.spec import load_spec
 
 LOADERS = Path(__file__).parents[1] / "loaders"
@@ -22,7 +23,7 @@ def analyze_spec(text):
 
 
 def analyze_at(graph, *shape):
-    return analyze(graph, Request({None: shape}))
+    return analyze(graph, InputSpec({None: shape}))
 
 
 def plain(shape):

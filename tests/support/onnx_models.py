@@ -6,7 +6,8 @@ import numpy as np
 import onnxruntime
 from onnx import helper, numpy_helper, parser
 
-from shapelint.inference import Request, analyze
+from shapelint.inference import analyze
+from shapelint.input_spec import InputSpec
 from shapelint.loaders.onnx import load_onnx_model
 from shapelint.symbolic import is_known
 
@@ -82,7 +83,7 @@ def parsed(text, opset=OPSET):
 
 
 def analysed(model, **dims):
-    request = Request(dims={name: [size] for name, size in dims.items()})
+    request = InputSpec(dims={name: [size] for name, size in dims.items()})
     return analyze(load_onnx_model(model), request)
 
 

@@ -18,7 +18,7 @@ from shapelint.symbolic import (
     negate,
     select,
 )
-from shapelint.symbolic.staircases import tidied
+from shapelint.symbolic.step_functions import tidied
 
 from .. import elements
 from ..arrays import span_of, stretched

@@ -15,7 +15,7 @@ from shapelint.symbolic import (
 )
 
 from ..analysis import Fault
-from ..blending import Blend
+from ..branch_merge import Blend
 from ..op import Op
 from ..registry import Result, shape_rule
 from ..subgraphs import Run, acquit, is_on_inputs, require_only_when, run_body

@@ -17,7 +17,7 @@ from shapelint.symbolic import (
     symbols_of,
     total,
 )
-from shapelint.symbolic.staircases import tidied
+from shapelint.symbolic.step_functions import tidied
 
 from ..analysis import Fault, Place
 from ..arrays import concatenated, span_of, take

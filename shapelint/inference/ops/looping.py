@@ -28,7 +28,7 @@ from shapelint.symbolic.condition import Comparison, Junction
 from shapelint.symbolic.size import sole_factor
 
 from ..analysis import Fault, Requirement, Step, Violation
-from ..blending import Blend
+from ..branch_merge import Blend
 from ..op import Op
 from ..registry import Output, Result, shape_rule
 from ..subgraphs import Run, acquit, is_on_inputs, require_only_when, run_body

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from shapelint.graph import LAYER
 from shapelint.graph import dtype as types
 from shapelint.symbolic import Size, any_of, at_least, at_most, equal
-from shapelint.symbolic.staircases import tidied
+from shapelint.symbolic.step_functions import tidied
 
 from ..analysis import Fault, Place
 from ..arrays import trackable

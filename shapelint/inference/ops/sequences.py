@@ -24,7 +24,7 @@ from shapelint.symbolic import (
 
 from ..analysis import Fault, Place
 from ..arrays import concatenated, take
-from ..blending import Blend
+from ..branch_merge import Blend
 from ..contracts import with_size
 from ..op import Op, Undetermined
 from ..registry import Result, shape_rule

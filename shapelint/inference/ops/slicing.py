@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from shapelint.symbolic import Expression, Size, at_least, at_most, ceil_divide, select
-from shapelint.symbolic.staircases import mapped, tidied
+from shapelint.symbolic.step_functions import mapped, tidied
 
 from ..analysis import Fault
 from ..arrays import take

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping
 from shapelint.inference import Analysis, Fault, Shape, Step, write_shape
 from shapelint.inference.facts import Reshapes
 from shapelint.inference.inputs import MOST_IMAGE_CHANNELS
-from shapelint.sizes.freeing import sliding_input_axes, spatial_input_axes
 from shapelint.sizes.nearest import nearest_to
+from shapelint.sizes.symbolize import sliding_input_axes, spatial_input_axes
 
 from ..phrases import listed
 from ..suspects import Suspect

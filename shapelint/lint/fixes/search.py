@@ -17,8 +17,8 @@ from shapelint.symbolic import Symbol
 from ..suspects import Suspect, find_suspects, is_misaligned
 from .fix import INPUT_SIZE, LAYOUT, WINDOW, Fix
 from .inputs import depends_on_input_size, layout_fixes, size_fixes
+from .repeated_layers import in_every_turn
 from .structure import restructure
-from .turns import in_every_turn
 from .weights import resize_upstream, resize_weights
 from .windows import window_fixes
 

@@ -8,10 +8,10 @@ from typing import Any
 from shapelint.errors import LoadError
 from shapelint.graph import Framework, Origin
 from shapelint.limits import MAX_NESTING
+from shapelint.lowering.layers.catalog import keras_types
+from shapelint.lowering.layers.layer import Built, Layer, LayerType, Tensors
+from shapelint.lowering.layers.wrappers import opaque
 
-from ..layers.catalog import keras_types
-from ..layers.layer import Built, Layer, LayerType, Tensors
-from ..layers.wrappers import opaque
 from .keras1 import modernized
 from .topology import calls_of, class_of, config_of, is_model
 from .values import Entry, Operand, as_shape, decode, expect, leaves, line_of

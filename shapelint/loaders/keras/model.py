@@ -11,9 +11,17 @@ from shapelint.errors import LoadError
 from shapelint.graph import DeclaredShape, Framework, Graph, Input, Origin
 from shapelint.graph import dtype as types
 from shapelint.limits import MAX_RANK
+from shapelint.lowering.layers.layer import (
+    Builder,
+    Call,
+    Layer,
+    LayerType,
+    Tensors,
+    check_node_count,
+    output_name,
+)
+from shapelint.lowering.layers.wrappers import CUSTOM
 
-from ..layers.layer import Builder, Call, Layer, LayerType, Tensors, check_node_count, output_name
-from ..layers.wrappers import CUSTOM
 from .entries import NAMED_INPUTS, LayerReader, bind
 from .topology import Topology, class_of, config_of, is_model, read_topology
 from .values import DTYPES, Entry, Operand, Reference, as_shape, decode, leaves, line_of, resolved

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from shapelint.errors import LoadError
 from shapelint.limits import MAX_NESTING
+from shapelint.lowering.layers.layer import check_node_count
 
-from ..layers.layer import check_node_count
 from .values import Entry, Reference, as_reference, decode, expect, leaves, line_of
 
 _CONSTANT = "_CONSTANT_VALUE"

@@ -8,10 +8,10 @@ from typing import NamedTuple, TypeVar
 from shapelint.errors import LoadError
 from shapelint.graph import DeclaredShape, Framework, Origin
 from shapelint.limits import MAX_NESTING, MAX_REPEAT
+from shapelint.lowering.layers.kinds import COUNT, SHAPE, TEXT, Kind, Unfit, one_or_more
+from shapelint.lowering.layers.layer import WRAPPED, Layer, LayerType, abridged, check_node_count
+from shapelint.lowering.layers.parameters import Parameter
 
-from ..layers.kinds import COUNT, SHAPE, TEXT, Kind, Unfit, one_or_more
-from ..layers.layer import WRAPPED, Layer, LayerType, abridged, check_node_count
-from ..layers.parameters import Parameter
 from .arithmetic import evaluate
 from .document import Items, Table
 from .vocabulary import (

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from shapelint.errors import LoadError
 from shapelint.graph import DeclaredShape, Framework, Graph, Input
+from shapelint.lowering.layers.kinds import SHAPE
+from shapelint.lowering.layers.layer import abridged
 
-from ..layers.kinds import SHAPE
-from ..layers.layer import abridged
 from .document import Table
 from .entries import Context, check_keys, read_entries
 from .vocabulary import FRAMEWORKS, TOP_KEYS, advice, nearest

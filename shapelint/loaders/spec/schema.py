@@ -7,8 +7,9 @@ from __future__ import annotations
 
 import json
 
-from ..layers.catalog import Definition, all_types, definitions, ranked
-from ..layers.kinds import COUNT, SHAPE, Kind, Schema
+from shapelint.lowering.layers.catalog import Definition, all_types, definitions, ranked
+from shapelint.lowering.layers.kinds import COUNT, SHAPE, Kind, Schema
+
 from .vocabulary import BLOCK_TYPES, ENTRY_KEYS, FRAMEWORKS, HARMLESS, MODULES, TOP_KEYS
 
 _TEXT: Schema = {"type": "string"}

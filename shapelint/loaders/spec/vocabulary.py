@@ -7,10 +7,9 @@ from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 
 from shapelint.graph import Framework
-
-from ..layers.catalog import all_types
-from ..layers.layer import LayerType
-from ..layers.parameters import Parameter
+from shapelint.lowering.layers.catalog import all_types
+from shapelint.lowering.layers.layer import LayerType
+from shapelint.lowering.layers.parameters import Parameter
 
 FRAMEWORKS = {
     "tensorflow": Framework.TENSORFLOW,

@@ -6,8 +6,8 @@ from collections import ChainMap, Counter
 
 from shapelint.errors import LoadError
 from shapelint.graph import Input
+from shapelint.lowering.layers.layer import Builder, Call, Tensors, abridged
 
-from ..layers.layer import Builder, Call, Tensors, abridged
 from .entries import Entry
 from .vocabulary import BLOCK_INPUT, advice, nearest, plain
 

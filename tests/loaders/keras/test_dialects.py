@@ -5,7 +5,8 @@ import json
 import pytest
 
 from shapelint.errors import LoadError, NotAModel
-from shapelint.inference import Request, analyze, registry, shape_rule
+from shapelint.inference import analyze, registry, shape_rule
+from shapelint.input_spec import InputSpec
 from shapelint.loaders.keras import load_keras_config, load_keras_json
 from tests.support import keras_files as files
 from tests.support.keras_files import CONVNET
@@ -27,7 +28,7 @@ X = layer("InputLayer", "x", batch_input_shape=[None, 8])
 
 
 def analyzed(model, **dims):
-    return analyze(load_keras_config(model), Request(dims=dims))
+    return analyze(load_keras_config(model), InputSpec(dims=dims))
 
 
 @pytest.mark.parametrize("case", saved_models(), ids=lambda case: case["id"])

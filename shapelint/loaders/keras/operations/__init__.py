@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from ...layers.layer import BadArgument, Call, Layer, LayerType, Tensors
-from ...layers.wrappers import opaque
+from shapelint.lowering.layers.layer import BadArgument, Call, Layer, LayerType, Tensors
+from shapelint.lowering.layers.wrappers import opaque
+
 from ..entries import POSITIONAL
 from . import arithmetic, images, indexing, products, reshaping
 from .graph_ops import Arrange, from_node_def

@@ -5,10 +5,10 @@ from __future__ import annotations
 from functools import partial
 
 from shapelint.graph import dtype as types
+from shapelint.lowering.layers.kinds import ANYTHING, COUNT
+from shapelint.lowering.layers.layer import Call, Tensors
+from shapelint.lowering.layers.parameters import Parameter
 
-from ...layers.kinds import ANYTHING, COUNT
-from ...layers.layer import Call, Tensors
-from ...layers.parameters import Parameter
 from ..values import DTYPES, Operand
 from .table import AXES, AXIS, KEEPDIMS, X, Y, each_operand, function, operands, tensor_of
 

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from functools import partial
 
 from shapelint.graph import WindowKind
+from shapelint.lowering.layers import convolutions, pools, resizing, windows
+from shapelint.lowering.layers.kinds import AMOUNT, ANYTHING, COUNT, COUNTS, FLAG, Unfit
+from shapelint.lowering.layers.layer import Call, Lowering, Tensors
+from shapelint.lowering.layers.parameters import KERNEL as SIDE
+from shapelint.lowering.layers.parameters import Parameter
 
-from ...layers import convolutions, pools, resizing, windows
-from ...layers.kinds import AMOUNT, ANYTHING, COUNT, COUNTS, FLAG, Unfit
-from ...layers.layer import Call, Lowering, Tensors
-from ...layers.parameters import KERNEL as SIDE
-from ...layers.parameters import Parameter
 from .table import X, function, operands
 
 SIZE = Parameter(ANYTHING, "size")

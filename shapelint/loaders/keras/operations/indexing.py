@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from shapelint.limits import MAX_INTEGER, MAX_RANK
+from shapelint.lowering.layers.kinds import AMOUNT, ANYTHING, INTEGER
+from shapelint.lowering.layers.layer import Call, Tensors
+from shapelint.lowering.layers.parameters import Parameter
 
-from ...layers.kinds import AMOUNT, ANYTHING, INTEGER
-from ...layers.layer import Call, Tensors
-from ...layers.parameters import Parameter
 from .table import AXIS, PLANE, X, function, operands, tensor_of
 
 KEY = Parameter(ANYTHING, "key slice_spec")

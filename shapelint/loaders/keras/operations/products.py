@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from shapelint.limits import MAX_RANK
+from shapelint.lowering.layers.kinds import ANYTHING, FLAG, INTEGERS, TEXT, Unfit, list_of
+from shapelint.lowering.layers.layer import Call, Tensors
+from shapelint.lowering.layers.parameters import Parameter
 
-from ...layers.kinds import ANYTHING, FLAG, INTEGERS, TEXT, Unfit, list_of
-from ...layers.layer import Call, Tensors
-from ...layers.parameters import Parameter
 from ..entries import POSITIONAL
 from ..values import leaves
 from .table import X, Y, function, operands

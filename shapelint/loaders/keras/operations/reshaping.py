@@ -3,10 +3,18 @@
 from __future__ import annotations
 
 from shapelint.limits import MAX_NODES
+from shapelint.lowering.layers.kinds import (
+    ANYTHING,
+    COUNT,
+    INTEGER,
+    INTEGERS,
+    TEXT,
+    either,
+    list_of,
+)
+from shapelint.lowering.layers.layer import Call, Tensors
+from shapelint.lowering.layers.parameters import Parameter
 
-from ...layers.kinds import ANYTHING, COUNT, INTEGER, INTEGERS, TEXT, either, list_of
-from ...layers.layer import Call, Tensors
-from ...layers.parameters import Parameter
 from ..values import Operand
 from .table import AXES, AXIS, PLANE, X, Y, each_operand, function, operands, tensor_of
 

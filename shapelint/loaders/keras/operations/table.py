@@ -8,10 +8,10 @@ from typing import Any
 from shapelint.graph import Constant
 from shapelint.graph import dtype as types
 from shapelint.limits import MAX_INTEGER, MAX_TRACKED_VALUES
+from shapelint.lowering.layers.kinds import ANYTHING, FLAG, INTEGER, INTEGERS
+from shapelint.lowering.layers.layer import Call, LayerType, Lowering, Tensors
+from shapelint.lowering.layers.parameters import Parameter
 
-from ...layers.kinds import ANYTHING, FLAG, INTEGER, INTEGERS
-from ...layers.layer import Call, LayerType, Lowering, Tensors
-from ...layers.parameters import Parameter
 from ..values import Operand, leaves
 
 KERAS_OPS: dict[str, LayerType] = {}

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from shapelint.errors import UsageError
 from shapelint.graph import DeclaredShape, Dimension, Framework
-from shapelint.inference import Analysis, Request
+from shapelint.inference import Analysis
 from shapelint.inference.inputs import identifier, is_channels_last
+from shapelint.input_spec import InputSpec
 
 from .layout import channel_axis_of
 
@@ -29,7 +30,7 @@ class _Port(NamedTuple):
         return self._replace(shape=(self.shape[0] if self.shape else batch, *own))
 
 
-def fed_alike(a: Analysis, b: Analysis, request: Request) -> tuple[Request, Request]:
+def fed_alike(a: Analysis, b: Analysis, request: InputSpec) -> tuple[InputSpec, InputSpec]:
     """What to ask of each model so that equal sizes are equal expressions."""
     ports = _ports(a), _ports(b)
     pairs = _paired(*ports)
@@ -132,9 +133,9 @@ def _given(port: _Port, shape: DeclaredShape, is_last: bool) -> _Port:
     return port.holding(tuple(names), shape[0])
 
 
-def _request(fed: list[_Port], own: list[_Port], dims: Mapping[str, Sequence[int]]) -> Request:
+def _request(fed: list[_Port], own: list[_Port], dims: Mapping[str, Sequence[int]]) -> InputSpec:
     symbols = {dim for port in fed for dim in port.shape or ()}
-    return Request(
+    return InputSpec(
         {port.name: port.shape for port in fed if port.shape is not None and fed != own},
         {name: sizes for name, sizes in dims.items() if identifier(name) in symbols},
     )

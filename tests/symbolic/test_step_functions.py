@@ -1,7 +1,7 @@
 import random
 
 from shapelint.symbolic import substitute, symbol
-from shapelint.symbolic.staircases import tidied
+from shapelint.symbolic.step_functions import tidied
 
 H = symbol("H")
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from shapelint.errors import UsageError
+from shapelint.input_spec import InputSpec
 from shapelint.lint.finding import Finding, Severity
 
 from .paths import Patterns
-from .wishes import Wishes
 
 
 class Ignore(NamedTuple):
@@ -36,7 +36,7 @@ class ModelSettings(NamedTuple):
     """One `[[models]]` table."""
 
     paths: Patterns
-    wishes: Wishes = Wishes()
+    wishes: InputSpec = InputSpec()
     ignore: tuple[Ignore, ...] = ()
 
 
@@ -50,10 +50,10 @@ class Settings(NamedTuple):
     baseline: Path | None = None
     models: tuple[ModelSettings, ...] = ()
 
-    def wishes_for(self, path: str) -> Wishes:
+    def wishes_for(self, path: str) -> InputSpec:
         """The sizes of every table that matches; a later table wins."""
         wishes = [model.wishes for model in self._models_matching(path)]
-        return Wishes(
+        return InputSpec(
             {name: shape for each in wishes for name, shape in each.inputs.items()},
             {name: sizes for each in wishes for name, sizes in each.dims.items()},
         )

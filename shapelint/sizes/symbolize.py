@@ -7,11 +7,12 @@ from itertools import islice
 
 from shapelint.graph import Framework, Node
 from shapelint.graph import dtype as types
-from shapelint.inference import Analysis, Request, Shape
+from shapelint.inference import Analysis, Shape
 from shapelint.inference.facts import Slides
 from shapelint.inference.inputs import SPATIAL_NAMES, is_channels_last, resolve_inputs
 from shapelint.inference.propagator import Propagator
 from shapelint.inference.provenance import Axis, ancestry
+from shapelint.input_spec import InputSpec
 from shapelint.symbolic import Size, Symbol, symbol, symbols_of
 
 _WINDOWS_TRACED = 8
@@ -59,7 +60,7 @@ def freed_inputs(
 
     With them come the sizes that the new symbols had.
     """
-    own, _ = resolve_inputs(analysis.graph, Request())
+    own, _ = resolve_inputs(analysis.graph, InputSpec())
     axes = spatial_input_axes(analysis) if spatial else {}
     shapes = [*own.values(), *analysis.inputs.values()]
     taken = {s.name for shape in shapes for size in shape or () for s in symbols_of(size)}

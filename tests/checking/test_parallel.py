@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from shapelint.gate import parallel
+from shapelint.checking import parallel
 from tests.support.cli import run, write
 from tests.support.samples import BROKEN, CLEAN, WARNED
 

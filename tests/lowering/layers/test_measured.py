@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from shapelint.loaders.layers.catalog import all_types
+from shapelint.lowering.layers.catalog import all_types
 from tests.support.cli import ROOT
 from tests.support.layers import analyze_spec, failures, measured_layers, parameters, shapes
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from shapelint.errors import LoadError, NotAModel, explain
 from shapelint.graph import Graph
-from shapelint.inference import Analysis, Request
+from shapelint.inference import Analysis
+from shapelint.input_spec import InputSpec
 from shapelint.lint.finding import Severity
 from shapelint.lint.plugins import load_plugins
 from shapelint.lint.rule import Rule
@@ -18,14 +19,13 @@ from .requests import part_that_fits, request_for
 from .results import Coverage, FileResult
 from .search import Target
 from .settings import Ignore, Settings, unknown_rule
-from .wishes import Wishes
 
 
 class Checker(NamedTuple):
     """Plain data, so that it can be sent to another process."""
 
     settings: Settings
-    flags: Wishes = Wishes()
+    flags: InputSpec = InputSpec()
     is_one_of_many: bool = False  # then a flag may be meant for another model
 
     def check_file(self, target: Target) -> FileResult | None:
@@ -61,7 +61,7 @@ class Checker(NamedTuple):
         )
         return result, analysis
 
-    def _request(self, graph: Graph, path: str) -> tuple[Request, frozenset[str]]:
+    def _request(self, graph: Graph, path: str) -> tuple[InputSpec, frozenset[str]]:
         configured, flags = self.settings.wishes_for(path), self.flags
         fitting = part_that_fits(graph, flags, configured) if self.is_one_of_many else flags
         unused = [

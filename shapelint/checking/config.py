@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from shapelint.errors import UsageError, explain_os_error
+from shapelint.input_spec import InputSpec, parse_dims, parse_inputs
 
 from .paths import Patterns, relative_path
 from .settings import (
@@ -18,7 +19,6 @@ from .settings import (
     parse_share,
     suggestion,
 )
-from .wishes import Wishes, parse_dims, parse_inputs
 
 _Readers = Mapping[str, Callable[[Any], Any]]
 
@@ -81,7 +81,9 @@ def _models(tables: object, root: Path) -> tuple[ModelSettings, ...]:
     if not all("path" in model for model in models):
         raise UsageError("each table needs a path")
     return tuple(
-        ModelSettings(m["path"], Wishes(m.get("input", {}), m.get("dim", {})), m.get("ignore", ()))
+        ModelSettings(
+            m["path"], InputSpec(m.get("input", {}), m.get("dim", {})), m.get("ignore", ())
+        )
         for m in models
     )
 

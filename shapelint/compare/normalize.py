@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 
-from .landmarks import Family, Flow, Landmark
+from .landmarks import Family, Flow, KeyLayer
 
 
-def tidied(landmarks: list[Landmark], ends: list[Landmark]) -> list[Landmark]:
+def tidied(landmarks: list[KeyLayer], ends: list[KeyLayer]) -> list[KeyLayer]:
     """Drop what reaches no output, flatten nested joins, and link each to its readers."""
     alive = _leading_to(ends, landmarks)
     reader_count = Counter(source for each in alive for source in each.sources)
@@ -23,7 +23,7 @@ def tidied(landmarks: list[Landmark], ends: list[Landmark]) -> list[Landmark]:
     return alive
 
 
-def _opened(join: Landmark, feed: Flow, reader_count: Counter[Landmark]) -> list[Flow]:
+def _opened(join: KeyLayer, feed: Flow, reader_count: Counter[KeyLayer]) -> list[Flow]:
     inner = feed.source
     is_direct = not (feed.resizer or feed.border or feed.relayout or feed.opaque)
     is_alike = inner.family is join.family and (inner.operation or "sum") == (
@@ -32,7 +32,7 @@ def _opened(join: Landmark, feed: Flow, reader_count: Counter[Landmark]) -> list
     return inner.feeds if is_direct and is_alike and reader_count[inner] == 1 else [feed]
 
 
-def _leading_to(ends: list[Landmark], landmarks: list[Landmark]) -> list[Landmark]:
+def _leading_to(ends: list[KeyLayer], landmarks: list[KeyLayer]) -> list[KeyLayer]:
     reached = {*ends, *(each for each in landmarks if not each.is_layer)}
     for landmark in reversed(landmarks):
         if landmark in reached:

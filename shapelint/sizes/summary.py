@@ -6,14 +6,15 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from shapelint.graph import Graph
-from shapelint.inference import Analysis, Request, Shape, Step, analyze
+from shapelint.inference import Analysis, Shape, Step, analyze
 from shapelint.inference.analyze import propagate
 from shapelint.inference.ranks import analyze_assuming_ranks
 from shapelint.inference.scenario import Scenario
+from shapelint.input_spec import InputSpec
 
-from .freeing import freed_inputs, spatial_input_axes, weight_sizes
 from .nearest import nearest_to
 from .solution import Solution
+from .symbolize import freed_inputs, spatial_input_axes, weight_sizes
 
 Inputs = Mapping[str, Shape | None]
 
@@ -45,7 +46,7 @@ class Survey(NamedTuple):
         return bool(sizes) and all(isinstance(size, int) for size in sizes)
 
 
-def survey(graph: Graph, request: Request, frees_spatial: bool) -> Survey:
+def survey(graph: Graph, request: InputSpec, frees_spatial: bool) -> Survey:
     asked = analyze_assuming_ranks(graph, request)
     if frees_spatial:
         has_own_size = all(each.shape is not None for each in graph.inputs)

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from shapelint.errors import UsageError
 from shapelint.limits import MAX_LISTED_SIZES, MAX_REQUESTED_SIZE
 
-if TYPE_CHECKING:
-    from shapelint.graph import DeclaredShape, Dimension
+# As a file or a user states it: a number, the name of a dynamic size, or None for a nameless one.
+Dimension: TypeAlias = int | str | None
+DeclaredShape: TypeAlias = tuple[Dimension, ...]
 
 
-class Wishes(NamedTuple):
-    """A `Request` in the making, which can be had without importing the propagator."""
+class InputSpec(NamedTuple):
+    """What the user asks of a model's inputs: `--input` and `--dim`."""
 
     inputs: Mapping[str | None, DeclaredShape] = {}  # None names the only input
-    dims: Mapping[str, Sequence[int]] = {}
+    dims: Mapping[str, Sequence[int]] = {}  # one value binds a symbol; several are a promise
 
 
 def parse_input(flag: str) -> tuple[str | None, DeclaredShape]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
+from shapelint.input_spec import InputSpec
 from shapelint.lint.plugins import load_plugins
 
 from .baseline import Baseline
@@ -14,7 +15,6 @@ from .parallel import map_in_order
 from .results import FileResult, Run
 from .search import Target
 from .settings import Settings
-from .wishes import Wishes
 
 # Passes the results through as they come, knowing how many there will be.
 Progress: TypeAlias = Callable[[Iterable[FileResult | None], int], Iterable[FileResult | None]]
@@ -23,7 +23,7 @@ Progress: TypeAlias = Callable[[Iterable[FileResult | None], int], Iterable[File
 def check_targets(
     targets: Sequence[Target],
     settings: Settings,
-    flags: Wishes,
+    flags: InputSpec,
     progress: Progress,
     new_baseline: Path | None = None,
 ) -> Run:

@@ -1,7 +1,7 @@
 import pytest
 
 from shapelint.errors import UsageError
-from shapelint.gate.wishes import parse_dim, parse_input, parse_sizes
+from shapelint.input_spec import parse_dim, parse_input, parse_sizes
 
 INPUTS = {
     "1,3,224,224": (None, (1, 3, 224, 224)),

@@ -100,7 +100,7 @@ def test_a_folder_that_cannot_be_listed_is_no_pass(monkeypatch):
         raise PermissionError(13, "Permission denied")
 
     write({"nets/m.yaml": CLEAN})
-    monkeypatch.setattr("shapelint.gate.search._candidates_in", refuse)
+    monkeypatch.setattr("shapelint.checking.search._candidates_in", refuse)
     assert run("nets") == (2, "", "error: nets: permission denied\n")
 
 
