@@ -3,14 +3,17 @@ import io
 import json
 import os
 import pickle
+import re
 import struct
 import zipfile
 
 import pytest
+import yaml
 
 from shapelint.errors import LoadError, NotAModel
-from shapelint.loaders import formats, is_unrelated, load
-from tests.support.cli import write
+from shapelint.loaders import is_unrelated, registry, suffixes
+from tests.support.cli import ROOT, write
+from tests.support.files import load_file
 from tests.support.samples import CLEAN, KERAS, onnx_bytes
 
 pytestmark = pytest.mark.usefixtures("project")
@@ -55,7 +58,19 @@ def test_content_decides_the_format(name):
     content, last_node = MODELS[name]
     write({name: content})
     assert not is_unrelated(name)
-    assert load(name).nodes[-1].name == last_node
+    assert load_file(name).nodes[-1].name == last_node
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_bytes_need_not_be_on_disk(name):
+    content, last_node = MODELS[name]
+    assert load_file(name, content).nodes[-1].name == last_node
+
+
+def test_the_hooks_take_the_suffixes_of_the_registry():
+    for hook in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text()):
+        listed = re.fullmatch(r"\(\?i\)\\\.\((.*)\)\$", hook["files"])[1].split("|")
+        assert sorted(f".{each}" for each in listed) == sorted(suffixes())
 
 
 REFUSALS = {
@@ -86,7 +101,7 @@ def test_other_formats_are_named(name):
     content, cause = REFUSALS[name]
     write({name: content})
     with pytest.raises(LoadError, match=cause):
-        load(name)
+        load_file(name)
     assert is_unrelated(name) == (name == "photo.png")
 
 
@@ -94,14 +109,15 @@ def test_other_formats_are_named(name):
 def test_a_pipe_is_refused_without_waiting_for_a_writer():
     os.mkfifo("m.onnx")
     with pytest.raises(LoadError, match="pipe"):
-        load("m.onnx")
+        load_file("m.onnx")
 
 
 def test_text_beyond_the_limit(monkeypatch):
-    monkeypatch.setattr(formats, "MAX_YAML_FILE_BYTES", 1 << 20)
+    formats = [each._replace(text_limit=each.text_limit and 1 << 20) for each in registry.FORMATS]
+    monkeypatch.setattr("shapelint.loaders.detection.FORMATS", formats)
     padding = "# padding\n" * (1 << 18)
     write({"m.yaml": CLEAN + padding, "data.yaml": padding})
     with pytest.raises(LoadError, match="holds 2 MiB of text, and the limit is 1 MiB") as refusal:
-        load("m.yaml")
+        load_file("m.yaml")
     assert not isinstance(refusal.value, NotAModel)
     assert is_unrelated("data.yaml")

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
-    from pathlib import Path
 
     from shapelint.graph import Graph
+    from shapelint.loaders.registry import LoadOptions
+    from shapelint.source import SourceFile
 
 
 def load_keras_config(config: Mapping[str, object]) -> Graph:
@@ -27,13 +28,17 @@ def load_keras_json(data: bytes) -> Graph:
     return load_keras_config(read_json_model(data))
 
 
-def load_keras_archive(path: Path) -> Graph:
+def load_json(source: SourceFile, _options: LoadOptions) -> list[Graph]:
+    return [load_keras_json(source.read())]
+
+
+def load_archive(source: SourceFile, _options: LoadOptions) -> list[Graph]:
     from .archive import read_archive
 
-    return read_archive(path)
+    return [read_archive(source)]
 
 
-def load_keras_h5(path: Path) -> Graph:
+def load_h5(source: SourceFile, _options: LoadOptions) -> list[Graph]:
     from .legacy_h5 import read_h5
 
-    return read_h5(path)
+    return [read_h5(source)]

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import io
-import os
 import struct
 import zipfile
 import zlib
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from shapelint.errors import LoadError
 from shapelint.graph import Graph
 from shapelint.limits import MAX_ARCHIVE_MEMBERS, MAX_JSON_FILE_BYTES
+from shapelint.source import SourceFile
 
 from .model import build_graph, unwrap
 from .text import parse_json
@@ -30,9 +29,9 @@ _LOCAL_HEADER = struct.Struct("<26xHH")  # ends with the lengths of the name and
 _TOO_MANY = f"the archive has more than {MAX_ARCHIVE_MEMBERS:,} members, the limit"
 
 
-def read_archive(path: Path) -> Graph:
+def read_archive(source: SourceFile) -> Graph:
     try:
-        with _Guarded(path) as file, zipfile.ZipFile(file) as archive:
+        with source.open() as file, zipfile.ZipFile(_Guarded(file)) as archive:
             if len(archive.infolist()) > MAX_ARCHIVE_MEMBERS:
                 raise LoadError(_TOO_MANY)
             if _CONFIG not in archive.namelist():
@@ -59,7 +58,7 @@ def read_archive(path: Path) -> Graph:
     return build_graph(model, kernels)
 
 
-def _read_kernels(model: Entry, archive: zipfile.ZipFile, file: io.FileIO) -> Kernels:
+def _read_kernels(model: Entry, archive: zipfile.ZipFile, file: BinaryIO) -> Kernels:
     """Keras stores the weights uncompressed, so their shapes can be read in place."""
     if _WEIGHTS not in archive.namelist():
         return {}
@@ -92,24 +91,30 @@ def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes | None
         return b"".join(iter(lambda: stream.read(_CHUNK), b""))
 
 
-class _Guarded(io.FileIO):
+class _Guarded(io.RawIOBase):
     """Refuses a huge directory, which zipfile would read whole and parse before we could count."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self._size = file, file.seek(0, io.SEEK_END)
+
+    def seekable(self) -> bool:
+        return True
 
     def read(self, size: int | None = -1, /) -> bytes:
         if size is not None and size > _MAX_DIRECTORY_BYTES:
             raise LoadError(_TOO_MANY)
-        return super().read(size)
+        return self._file.read(-1 if size is None else size)
 
     def seek(self, offset: int, whence: int = io.SEEK_SET, /) -> int:
-        if whence == io.SEEK_SET and not 0 <= offset <= os.fstat(self.fileno()).st_size:
+        if whence == io.SEEK_SET and not 0 <= offset <= self._size:
             raise zipfile.BadZipFile
-        return super().seek(offset, whence)
+        return self._file.seek(offset, whence)
 
 
 class _Region(io.RawIOBase):
     """A stretch of a file, as a file. zipfile's own seeks by reading all that it skips."""
 
-    def __init__(self, file: io.FileIO, start: int, size: int) -> None:
+    def __init__(self, file: BinaryIO, start: int, size: int) -> None:
         self._file, self._start, self._size, self._position = file, start, size, 0
 
     def seek(self, offset: int, whence: int = io.SEEK_SET, /) -> int:
@@ -118,6 +123,8 @@ class _Region(io.RawIOBase):
 
     def readinto(self, buffer: WriteableBuffer, /) -> int:
         self._file.seek(self._start + self._position)
-        count = self._file.readinto(memoryview(buffer)[: max(self._size - self._position, 0)]) or 0
-        self._position += count
-        return count
+        view = memoryview(buffer)
+        data = self._file.read(min(len(view), max(self._size - self._position, 0)))
+        view[: len(data)] = data
+        self._position += len(data)
+        return len(data)

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 from shapelint.errors import NotAModel
 from shapelint.graph import Graph
+from shapelint.source import SourceFile
 
 from .hdf5 import read_contents
 from .model import build_graph, unwrap
@@ -18,8 +17,9 @@ _WEIGHTS_ONLY = (
 )
 
 
-def read_h5(path: Path) -> Graph:
-    config, has_weights, shapes = read_contents(path, needs_config=True)
+def read_h5(source: SourceFile) -> Graph:
+    with source.open() as file:
+        config, has_weights, shapes = read_contents(file, needs_config=True)
     if config is None:
         raise NotAModel(_WEIGHTS_ONLY if has_weights else "this HDF5 file holds no Keras model")
     model = unwrap(parse_json(config))

@@ -1,5 +1,5 @@
 """ONNX models, read without their weights."""
 
-from .model import load_onnx, load_onnx_model
+from .model import load, load_onnx, load_onnx_model
 
-__all__ = ["load_onnx", "load_onnx_model"]
+__all__ = ["load", "load_onnx", "load_onnx_model"]

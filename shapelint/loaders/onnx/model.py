@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 from shapelint.errors import LoadError
 from shapelint.graph import Graph
+from shapelint.loaders.registry import LoadOptions
+from shapelint.source import SourceFile
 
 from .builder import GraphBuilder
 from .messages import parse_model
@@ -19,9 +21,13 @@ if TYPE_CHECKING:
 _FIRST_IR_WITH_OPSETS = 3
 
 
-def load_onnx(path: Path) -> Graph:
+def load(source: SourceFile, _options: LoadOptions) -> list[Graph]:
+    return [load_onnx(Path(source.path), source.data)]
+
+
+def load_onnx(path: Path, data: bytes | None = None) -> Graph:
     try:
-        with path.open("rb", buffering=0) as file:
+        with SourceFile(str(path), data).open() as file:
             skeleton = without_weights(file)
     except OSError as error:
         raise LoadError(f"cannot be read: {error.strerror or error}") from error

@@ -10,6 +10,12 @@ from .sniff import decode, looks_like_spec
 
 if TYPE_CHECKING:
     from shapelint.graph import Graph
+    from shapelint.loaders.registry import LoadOptions
+    from shapelint.source import SourceFile
+
+
+def load(source: SourceFile, _options: LoadOptions) -> list[Graph]:
+    return [load_spec(source.read())]
 
 
 def load_spec(data: bytes) -> Graph:

@@ -7,7 +7,8 @@ import pytest
 
 from shapelint.errors import LoadError, NotAModel
 from shapelint.inference import analyze
-from shapelint.loaders.keras import load_keras_archive, load_keras_config, load_keras_h5
+from shapelint.loaders.keras import load_keras_config
+from tests.support.files import load_file
 from tests.support.keras_files import CONVNET, write_archive, write_h5
 from tests.support.layers import failures, layer, sequential
 
@@ -40,7 +41,7 @@ ARCHIVES = {
 @pytest.mark.parametrize(("model", "weights", "expected"), ARCHIVES.values(), ids=ARCHIVES)
 def test_archive(tmp_path, model, weights, expected, compression):
     path = write_archive(tmp_path / "model.keras", model, weights, compression)
-    assert failures(analyze(load_keras_archive(path))) == expected
+    assert failures(analyze(load_file(path))) == expected
 
 
 H5_FILES = {
@@ -61,14 +62,14 @@ H5_FILES = {
 @pytest.mark.parametrize(("model", "weights", "expected"), H5_FILES.values(), ids=H5_FILES)
 def test_h5(tmp_path, model, weights, expected):
     path = write_h5(tmp_path / "model.h5", model, weights)
-    assert failures(analyze(load_keras_h5(path))) == expected
+    assert failures(analyze(load_file(path))) == expected
 
 
 def test_a_depthwise_kernel_in_a_nested_model(tmp_path):
     inner = sequential(None, layer("DepthwiseConv2D", "a/dw", kernel_size=[3, 3]))
     weights = {"net": {"a/dw/depthwise_kernel:0": (3, 3, 5, 1)}}
     path = write_h5(tmp_path / "model.h5", sequential([None, 8, 8, 3], inner), weights)
-    assert failures(analyze(load_keras_h5(path))) == ["net/a/dw expects 5 channels, but gets 3"]
+    assert failures(analyze(load_file(path))) == ["net/a/dw expects 5 channels, but gets 3"]
 
 
 def test_tensorflow_js_manifest():
@@ -85,7 +86,7 @@ def test_no_link_leads_out_of_the_file(tmp_path):
     path = write_h5(tmp_path / "model.h5", CONVNET, {})
     with h5py.File(path, "a") as file:
         file["model_weights"] = h5py.ExternalLink(str(other), "model_weights")
-    assert failures(analyze(load_keras_h5(path))) == []
+    assert failures(analyze(load_file(path))) == []
 
 
 @pytest.mark.parametrize(
@@ -95,17 +96,15 @@ def test_h5_without_a_model(tmp_path, group, cause):
     with h5py.File(tmp_path / "file.h5", "w") as file:
         file.create_group(group)
     with pytest.raises(NotAModel, match=cause):
-        load_keras_h5(tmp_path / "file.h5")
+        load_file(tmp_path / "file.h5")
 
 
-@pytest.mark.parametrize(
-    ("write", "load"), [(write_h5, load_keras_h5), (write_archive, load_keras_archive)]
-)
-def test_a_file_cut_off(tmp_path, write, load):
+@pytest.mark.parametrize("write", [write_h5, write_archive])
+def test_a_file_cut_off(tmp_path, write):
     path = write(tmp_path / "model", CONVNET, {})
     path.write_bytes(path.read_bytes()[:-100])
     with pytest.raises(LoadError, match="cut off") as raised:
-        load(path)
+        load_file(path)
     assert not isinstance(raised.value, NotAModel)
 
 
@@ -125,4 +124,4 @@ def test_refused_archive(tmp_path, members, cause):
         for name, data in members().items():
             archive.writestr(name, data)
     with pytest.raises(LoadError, match=cause):
-        load_keras_archive(tmp_path / "model.keras")
+        load_file(tmp_path / "model.keras")

@@ -11,9 +11,10 @@ from random import Random
 import pytest
 
 from shapelint.errors import LoadError
-from shapelint.loaders.keras import load_keras_archive, load_keras_json
+from shapelint.loaders.keras import load_keras_json
 from shapelint.loaders.spec import load_spec
 from tests.support.cli import ROOT
+from tests.support.files import load_file
 from tests.support.findings import examined
 from tests.support.keras_files import CONVNET, OLD_MODELS, write_archive
 from tests.support.layers import measured_layers, saved_functions, saved_models
@@ -75,7 +76,7 @@ def test_damaged_archives(tmp_path):
 
     def load(data):
         path.write_bytes(data)
-        return load_keras_archive(path)
+        return load_file(path)
 
     def flipped():
         data = bytearray(whole)

@@ -1,0 +1,102 @@
+"""The formats that shapelint reads. Adding one takes an entry in `FORMATS`, and its loader."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from shapelint.input_spec import InputSpec
+from shapelint.limits import MAX_JSON_FILE_BYTES, MAX_YAML_FILE_BYTES
+from shapelint.source import SourceFile
+
+if TYPE_CHECKING:
+    from shapelint.graph import Graph
+
+
+class LoadOptions(NamedTuple):
+    input_spec: InputSpec = InputSpec()
+    model: str | None = None  # the text of `--model`
+    python_path: Sequence[str] = ()
+    is_named: bool = True  # by the user; false for what a folder search or the hook came upon
+
+
+Loader: TypeAlias = Callable[[SourceFile, LoadOptions], "list[Graph]"]
+
+
+class Format(NamedTuple):
+    """A kind of file. Its `load` raises `NotAModel` where `matches` was too hopeful."""
+
+    name: str
+    suffixes: tuple[str, ...]
+    # A cheap test of a binary file's first bytes, or of all of a text file's.
+    matches: Callable[[bytes], object]
+    load: Loader
+    text_limit: int | None = None  # in bytes; None for a binary format
+    owns_suffixes: bool = False  # a file with one that fails the test is damaged, not unrelated
+    needs_suffix: bool = False  # the test is too weak to know a file that has another
+
+
+def lazily(package: str, function: str = "load") -> Loader:
+    """The loader in one of our packages, imported when a file first needs it."""
+
+    def load(source: SourceFile, options: LoadOptions) -> list[Graph]:
+        loader: Loader = getattr(import_module(f"{__package__}.{package}"), function)
+        return loader(source, options)
+
+    return load
+
+
+def opens_with(pattern: bytes) -> Callable[[bytes], object]:
+    return lambda data: re.match(pattern, data, re.DOTALL)
+
+
+def mentions(*patterns: bytes) -> Callable[[bytes], object]:
+    """A test that each of the patterns occurs."""
+    return lambda data: all(re.search(pattern, data) for pattern in patterns)
+
+
+FORMATS = [
+    Format(
+        "ONNX",
+        (".onnx",),
+        # It has no signature, but opens with its IR version. A SavedModel has 1 in that place.
+        opens_with(rb"\x08[\x03-\x1f][\x12\x1a\x22\x28\x32\x3a]"),
+        lazily("onnx"),
+        owns_suffixes=True,
+    ),
+    Format(
+        "Keras archive",
+        (".keras",),
+        opens_with(rb"PK\x03\x04.*\.json"),
+        lazily("keras", "load_archive"),
+        owns_suffixes=True,
+    ),
+    Format(
+        "Keras HDF5",
+        (".h5", ".hdf5"),
+        opens_with(rb"\x89HDF\r\n\x1a\n"),
+        lazily("keras", "load_h5"),
+        owns_suffixes=True,
+    ),
+    Format(
+        "Keras JSON",
+        (".json",),
+        mentions(rb'"(?:class_name|keras_version|(?:tf_)?keras)\b', rb'^\W*"'),
+        lazily("keras", "load_json"),
+        MAX_JSON_FILE_BYTES,
+    ),
+    Format(
+        "layer spec",
+        (".yaml", ".yml", ".json"),
+        mentions(rb"(?i)\b(?:layers?|framework)\W? *[:=]"),
+        lazily("spec"),
+        MAX_YAML_FILE_BYTES,
+    ),
+]
+
+
+def suffixes() -> tuple[str, ...]:
+    """Those of every format: the files that a folder search and the hook look at."""
+    return tuple(dict.fromkeys(suffix for each in FORMATS for suffix in each.suffixes))
