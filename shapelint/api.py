@@ -83,8 +83,8 @@ def check(
         raise ShapelintError("; ".join(failures))
     settings = Settings().overridden(select, ignore, fail_on, min_coverage)
     settings.check_rule_names(rules)
-    wishes = InputSpec({} if inputs is None else parse_inputs(inputs), parse_dims(dims or {}))
-    result, analysis = Checker(settings, wishes).check_graph(*_graph_and_name(model))
+    input_spec = InputSpec({} if inputs is None else parse_inputs(inputs), parse_dims(dims or {}))
+    result, analysis = Checker(settings, input_spec).check_graph(*_graph_and_name(model))
     if result.failures:
         raise ShapelintError("; ".join(result.failures))
     return Report(Run([result], rules, settings.fail_on, settings.min_coverage), analysis)

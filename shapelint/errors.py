@@ -1,5 +1,7 @@
 """The failures that are the input's or the user's, and not ours."""
 
+from collections.abc import Iterable
+
 
 class ShapelintError(Exception):
     """A failure that one line explains. Whoever reports it adds the file's name."""
@@ -23,6 +25,23 @@ class UsageError(ShapelintError):
 
 def place(path: str, line: int | None) -> str:
     return f"{path}:{line}" if line else path
+
+
+def closest(word: str, known: Iterable[str], cutoff: float = 0.65) -> str | None:
+    """The known word that `word` is likeliest a slip for. Case, `-` and `_` do not count."""
+    from difflib import get_close_matches
+
+    def plain(text: str) -> str:
+        return text[:100].lower().replace("_", "").replace("-", "")
+
+    by_plain = {plain(name): name for name in known}
+    return next((by_plain[m] for m in get_close_matches(plain(word), by_plain, 1, cutoff)), None)
+
+
+def did_you_mean(word: str, known: Iterable[str], otherwise: str = "", cutoff: float = 0.65) -> str:
+    """`did you mean 'stride'?`, or `otherwise` where nothing is close."""
+    match = closest(word, known, cutoff)
+    return f"did you mean {match!r}?" if match else otherwise
 
 
 def explain_os_error(error: OSError) -> str:

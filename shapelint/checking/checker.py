@@ -42,10 +42,10 @@ class Checker(NamedTuple):
 
     def check_graph(self, graph: Graph, path: str) -> tuple[FileResult, Analysis]:
         _check_ignores(graph)
-        request, unused_flags = self._request(graph, path)
+        input_spec, unused_flags = self._request(graph, path)
         ignores = self.settings.ignores_for(path)
         analysis, found, failures, error_count = lint(
-            graph, request, selected_rules(self.settings, ignores)
+            graph, input_spec, selected_rules(self.settings, ignores)
         )
         kept = [each for each in found if not any(ignore.covers(each) for ignore in ignores)]
         # An unselected rule never runs, so what it would have said is counted from the analysis.
@@ -62,7 +62,7 @@ class Checker(NamedTuple):
         return result, analysis
 
     def _request(self, graph: Graph, path: str) -> tuple[InputSpec, frozenset[str]]:
-        configured, flags = self.settings.wishes_for(path), self.flags
+        configured, flags = self.settings.input_spec_for(path), self.flags
         fitting = part_that_fits(graph, flags, configured) if self.is_one_of_many else flags
         unused = [
             *(f"--input {name}" for name in flags.inputs if name not in fitting.inputs),

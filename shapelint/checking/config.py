@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from shapelint.errors import UsageError, explain_os_error
+from shapelint.errors import UsageError, did_you_mean, explain_os_error
 from shapelint.input_spec import InputSpec, parse_dims, parse_inputs
 
 from .paths import Patterns, relative_path
@@ -17,7 +17,6 @@ from .settings import (
     parse_selection,
     parse_severity,
     parse_share,
-    suggestion,
 )
 
 _Readers = Mapping[str, Callable[[Any], Any]]
@@ -92,7 +91,7 @@ def _read(table: object, readers: _Readers) -> dict[str, Any]:
     values = {}
     for key, value in _table(table).items():
         if key not in readers:
-            hint = suggestion(key, readers) or f"the keys are {', '.join(readers)}"
+            hint = did_you_mean(key, readers, f"the keys are {', '.join(readers)}")
             raise UsageError(f"unknown key {key!r}; {hint}")
         try:
             values[key] = readers[key](value)

@@ -1,4 +1,4 @@
-"""Fitting the wishes of the flags and of the configuration to one model."""
+"""Fitting the input_spec of the flags and of the configuration to one model."""
 
 from __future__ import annotations
 
@@ -26,10 +26,10 @@ def part_that_fits(graph: Graph, flags: InputSpec, configured: InputSpec) -> Inp
     return InputSpec(inputs, _fitting_dims(graph, InputSpec(all_inputs, flags.dims)).dims)
 
 
-def _fitting_dims(graph: Graph, wishes: InputSpec) -> InputSpec:
-    if not wishes.dims:
-        return wishes
-    shapes, _ = resolve_inputs(graph, InputSpec(wishes.inputs))
+def _fitting_dims(graph: Graph, input_spec: InputSpec) -> InputSpec:
+    if not input_spec.dims:
+        return input_spec
+    shapes, _ = resolve_inputs(graph, InputSpec(input_spec.inputs))
     symbols = {str(size) for shape in shapes.values() for size in shape or ()}
-    dims = {name: sizes for name, sizes in wishes.dims.items() if identifier(name) in symbols}
-    return wishes._replace(dims=dims)
+    dims = {name: sizes for name, sizes in input_spec.dims.items() if identifier(name) in symbols}
+    return input_spec._replace(dims=dims)

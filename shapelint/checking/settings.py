@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from shapelint.errors import UsageError
+from shapelint.errors import UsageError, did_you_mean
 from shapelint.input_spec import InputSpec
 from shapelint.lint.finding import Finding, Severity
 
@@ -36,7 +36,7 @@ class ModelSettings(NamedTuple):
     """One `[[models]]` table."""
 
     paths: Patterns
-    wishes: InputSpec = InputSpec()
+    input_spec: InputSpec = InputSpec()
     ignore: tuple[Ignore, ...] = ()
 
 
@@ -50,12 +50,12 @@ class Settings(NamedTuple):
     baseline: Path | None = None
     models: tuple[ModelSettings, ...] = ()
 
-    def wishes_for(self, path: str) -> InputSpec:
+    def input_spec_for(self, path: str) -> InputSpec:
         """The sizes of every table that matches; a later table wins."""
-        wishes = [model.wishes for model in self._models_matching(path)]
+        input_spec = [model.input_spec for model in self._models_matching(path)]
         return InputSpec(
-            {name: shape for each in wishes for name, shape in each.inputs.items()},
-            {name: sizes for each in wishes for name, sizes in each.dims.items()},
+            {name: shape for each in input_spec for name, shape in each.inputs.items()},
+            {name: sizes for each in input_spec for name, sizes in each.dims.items()},
         )
 
     def ignores_for(self, path: str) -> list[Ignore]:
@@ -107,7 +107,7 @@ def parse_selection(lists: Iterable[str]) -> tuple[str, ...]:
 def parse_severity(value: object) -> Severity:
     names = [each.value for each in Severity]
     if value not in names:
-        hint = suggestion(str(value), names) or f"choose from {', '.join(names)}"
+        hint = did_you_mean(str(value), names, f"choose from {', '.join(names)}")
         raise UsageError(f"{value!r} is no severity; {hint}")
     return Severity(str(value))
 
@@ -125,12 +125,5 @@ def _split(lists: Iterable[str]) -> tuple[str, ...]:
 
 
 def unknown_rule(name: str, known: Collection[str]) -> UsageError:
-    hint = suggestion(name, known) or "`shapelint rules` lists them"
+    hint = did_you_mean(name, known, "`shapelint rules` lists them")
     return UsageError(f"there is no rule {name!r}; {hint}")
-
-
-def suggestion(word: str, known: Collection[str]) -> str | None:
-    from difflib import get_close_matches
-
-    closest = get_close_matches(word.lower(), known, n=1)
-    return f"did you mean {closest[0]!r}?" if closest else None

@@ -16,7 +16,7 @@ from shapelint.input_spec import InputSpec
 from shapelint.lint.finding import Severity
 
 from .options import format_option, size_options
-from .terminal import complain, echo, ink, with_progress
+from .terminal import complain, echo, styler, with_progress
 
 _FILE = click.Path(path_type=Path, readable=False)
 
@@ -50,7 +50,7 @@ _FILE = click.Path(path_type=Path, readable=False)
 @click.option("-v", "--verbose", is_flag=True, help="Show notes, and every layer of a warning.")
 def command(
     paths: tuple[str, ...],
-    wishes: InputSpec,
+    input_spec: InputSpec,
     output_format: str,
     skip_non_models: bool,
     write_baseline: Path | None,
@@ -68,7 +68,7 @@ def command(
     if targets or write_baseline or not skip_non_models:
         from shapelint.checking.run import check_targets
 
-        run = check_targets(targets, settings, wishes, with_progress, write_baseline)
+        run = check_targets(targets, settings, input_spec, with_progress, write_baseline)
     else:  # most commits: spare them the import of the rules
         run = Run([])
 
@@ -77,7 +77,7 @@ def command(
         from shapelint.reporters import text
 
         if any(not file.error for file in run.files) or not (run.files or skip_non_models):
-            echo(text.render(run, ink(), verbose))
+            echo(text.render(run, styler(), verbose))
     else:
         echo(import_module(f"shapelint.reporters.{output_format}").render(run))
     return run.status

@@ -9,7 +9,7 @@ from shapelint.input_spec import InputSpec
 
 from .model import blamed_on, finish, load_with_plugins
 from .options import format_option, size_options
-from .terminal import echo, ink
+from .terminal import echo, styler
 
 
 @click.command("diff")
@@ -18,7 +18,7 @@ from .terminal import echo, ink
 @size_options
 @format_option()
 @click.option("-v", "--verbose", is_flag=True, help="Tell and draw every difference in full.")
-def command(a: str, b: str, wishes: InputSpec, output_format: str, verbose: bool) -> int:
+def command(a: str, b: str, input_spec: InputSpec, output_format: str, verbose: bool) -> int:
     """Find where B, a port or a conversion, departs from A.
 
     --input applies to both models, in either's layout. Exits with 1 where they differ.
@@ -34,14 +34,14 @@ def command(a: str, b: str, wishes: InputSpec, output_format: str, verbose: bool
         with blamed_on(path):
             own.append(analyze(load_with_plugins(path)))
     fed = []
-    requests = fed_alike(own[0], own[1], InputSpec(*wishes))
-    for path, analysis, request in zip(paths, own, requests, strict=True):
+    input_specs = fed_alike(own[0], own[1], InputSpec(*input_spec))
+    for path, analysis, input_spec in zip(paths, own, input_specs, strict=True):
         with blamed_on(path):
-            is_asked = request.inputs or request.dims
-            fed.append(analyze(analysis.graph, request) if is_asked else analysis)
-    comparison = compare(fed[0], fed[1], wishes.dims)
+            is_asked = input_spec.inputs or input_spec.dims
+            fed.append(analyze(analysis.graph, input_spec) if is_asked else analysis)
+    comparison = compare(fed[0], fed[1], input_spec.dims)
     if output_format == "json":
         echo(diff.render_json(comparison))
     else:
-        echo(diff.render_text(comparison, paths, ink(), verbose))
+        echo(diff.render_text(comparison, paths, styler(), verbose))
     return finish(Status.FAILED if comparison.differences else Status.PASSED)

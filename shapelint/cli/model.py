@@ -39,21 +39,21 @@ def load_with_plugins(path: str) -> Graph:
 
 
 @contextmanager
-def open_model(path: str, wishes: InputSpec) -> Iterator[tuple[Graph, InputSpec]]:
-    """The model, and the request that the flags and the configuration make of it."""
+def open_model(path: str, input_spec: InputSpec) -> Iterator[tuple[Graph, InputSpec]]:
+    """The model, and the input_spec that the flags and the configuration make of it."""
     from shapelint.checking.requests import request_for
 
-    configured = find_settings().wishes_for(path)
+    configured = find_settings().input_spec_for(path)
     with blamed_on(path):
         graph = load_with_plugins(path)
-        yield graph, request_for(graph, wishes, configured)
+        yield graph, request_for(graph, input_spec, configured)
 
 
-def check_model(path: str, wishes: InputSpec) -> tuple[Analysis, Sequence[Finding], Status]:
+def check_model(path: str, input_spec: InputSpec) -> tuple[Analysis, Sequence[Finding], Status]:
     """Its analysis, its findings under the configuration, and whether every rule ran."""
     from shapelint.checking.checker import Checker
 
-    checker = Checker(find_settings(), wishes)
+    checker = Checker(find_settings(), input_spec)
     with blamed_on(path):
         result, analysis = checker.check_graph(load_with_plugins(path), path)
     for failure in result.failures:

@@ -26,7 +26,7 @@ def format_option(*more_formats: str) -> Callable[[_Command], _Command]:
 
 
 def size_options(command: _Command) -> _Command:
-    """`--input` and `--dim`, passed on together as `wishes`."""
+    """`--input` and `--dim`, passed on together as `input_spec`."""
 
     @click.option(
         "--input",
@@ -43,13 +43,13 @@ def size_options(command: _Command) -> _Command:
         help="Bind a symbol (H=224), or promise sizes (H=224,256 or H=320..1280:32). Repeatable.",
     )
     @wraps(command)
-    def with_wishes(inputs: tuple[str, ...], dims: tuple[str, ...], **others: object) -> object:
-        wishes = InputSpec(
+    def with_input_spec(inputs: tuple[str, ...], dims: tuple[str, ...], **others: object) -> object:
+        input_spec = InputSpec(
             _by_name("--input", inputs, parse_input), _by_name("--dim", dims, parse_dim)
         )
-        return command(wishes=wishes, **others)
+        return command(input_spec=input_spec, **others)
 
-    return with_wishes
+    return with_input_spec
 
 
 def _by_name(

@@ -7,7 +7,7 @@ import click
 from shapelint.limits import MAX_DRAWN_SIZE
 
 from .options import format_option
-from .terminal import echo, ink
+from .terminal import echo, styler
 
 _COUNT = click.IntRange(1, MAX_DRAWN_SIZE)
 
@@ -31,5 +31,5 @@ def command(
     from shapelint.reporters import pad
 
     shown = pad.conventions(size, kernel, stride, dilation, padding)
-    echo(pad.render_json(shown) if output_format == "json" else pad.render_text(shown, ink()))
+    echo(pad.render_json(shown) if output_format == "json" else pad.render_text(shown, styler()))
     return 0

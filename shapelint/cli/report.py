@@ -13,7 +13,7 @@ from shapelint.input_spec import InputSpec
 
 from .model import check_model, finish
 from .options import size_options
-from .terminal import echo, ink
+from .terminal import echo, styler
 
 
 @click.command("report")
@@ -26,14 +26,14 @@ from .terminal import echo, ink
     help="Where to write it, or - for standard output.  [default: the model's name, as .html]",
 )
 @size_options
-def command(file: str, output: Path | None, wishes: InputSpec) -> int:
+def command(file: str, output: Path | None, input_spec: InputSpec) -> int:
     """Draw the graph, with its findings in place, as one HTML page.
 
     It replaces an earlier report, and never any other file.
     """
     from shapelint.reporters.html import page
 
-    analysis, findings, status = check_model(file, wishes)
+    analysis, findings, status = check_model(file, input_spec)
     text = page.render(file, analysis, findings)
     output = output or Path(f"{Path(file).stem}.html")
     if str(output) == "-":
@@ -44,7 +44,7 @@ def command(file: str, output: Path | None, wishes: InputSpec) -> int:
         replace_file(output, text)
     except OSError as error:
         raise UsageError(f"{output}: {explain_os_error(error)}") from error
-    echo(ink()(f"wrote {output}"))
+    echo(styler()(f"wrote {output}"))
     return finish(status)
 
 

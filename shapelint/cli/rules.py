@@ -6,7 +6,7 @@ import click
 
 from .model import finish
 from .options import format_option
-from .terminal import echo, ink
+from .terminal import echo, styler
 
 
 @click.command("rules")
@@ -25,5 +25,7 @@ def command(name: str | None, output_format: str) -> int:
     if output_format == "json":
         echo(render_json([rules[name]] if name else rules.values()))
     else:
-        echo(render_manual(rules[name], ink()) if name else render_list(rules.values(), ink()))
+        echo(
+            render_manual(rules[name], styler()) if name else render_list(rules.values(), styler())
+        )
     return status

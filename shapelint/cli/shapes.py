@@ -8,7 +8,7 @@ from shapelint.input_spec import InputSpec
 
 from .model import check_model, finish, open_model
 from .options import format_option, size_options
-from .terminal import echo, ink
+from .terminal import echo, styler
 
 
 @click.command("shapes")
@@ -16,19 +16,19 @@ from .terminal import echo, ink
 @size_options
 @format_option()
 @click.option("--all", "shows_all", is_flag=True, help="Show an exporter's shape arithmetic too.")
-def command(file: str, wishes: InputSpec, output_format: str, shows_all: bool) -> int:
+def command(file: str, input_spec: InputSpec, output_format: str, shows_all: bool) -> int:
     """Show every layer's output shape, padding, parameters and receptive field."""
     if output_format == "json":
         from shapelint.inference.ranks import analyze_assuming_ranks
         from shapelint.reporters import shapes_json
 
-        with open_model(file, wishes) as (graph, request):
-            analysis = analyze_assuming_ranks(graph, request)
+        with open_model(file, input_spec) as (graph, input_spec):
+            analysis = analyze_assuming_ranks(graph, input_spec)
         echo(shapes_json.render(analysis))
         return finish()
 
     from shapelint.reporters import shapes_text
 
-    analysis, findings, status = check_model(file, wishes)
-    echo(shapes_text.render(analysis, findings, ink(), shows_all))
+    analysis, findings, status = check_model(file, input_spec)
+    echo(shapes_text.render(analysis, findings, styler(), shows_all))
     return finish(status)

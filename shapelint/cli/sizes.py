@@ -8,7 +8,7 @@ from shapelint.input_spec import InputSpec
 
 from .model import finish, open_model
 from .options import format_option, size_options
-from .terminal import echo, ink
+from .terminal import echo, styler
 
 
 @click.command("sizes")
@@ -21,12 +21,16 @@ from .terminal import echo, ink
 )
 @size_options
 @format_option()
-def command(file: str, frees_spatial: bool, wishes: InputSpec, output_format: str) -> int:
+def command(file: str, frees_spatial: bool, input_spec: InputSpec, output_format: str) -> int:
     """Say which input sizes the model accepts."""
     from shapelint.reporters import sizes
     from shapelint.sizes.summary import survey
 
-    with open_model(file, wishes) as (graph, request):
-        result = survey(graph, request, frees_spatial)
-    echo(sizes.render_json(result) if output_format == "json" else sizes.render_text(result, ink()))
+    with open_model(file, input_spec) as (graph, input_spec):
+        result = survey(graph, input_spec, frees_spatial)
+    echo(
+        sizes.render_json(result)
+        if output_format == "json"
+        else sizes.render_text(result, styler())
+    )
     return finish()

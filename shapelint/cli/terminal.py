@@ -27,13 +27,13 @@ def echo(text: str) -> None:
 
 def complain(message: str) -> None:
     """Print a failure, as one line on standard error."""
-    paint = _ink_for(sys.stderr)
+    paint = _styler_for(sys.stderr)
     _write(sys.stderr, f"{paint('error', 'red', 'bold')}: {paint(message)}")
 
 
-def ink() -> Styler:
+def styler() -> Styler:
     """For text on its way to `echo`: coloured on a terminal, unless the environment objects."""
-    return _ink_for(sys.stdout)
+    return _styler_for(sys.stdout)
 
 
 def with_progress(items: Iterable[_Item], total: int) -> Iterator[_Item]:
@@ -61,7 +61,7 @@ def _is_terminal(stream: TextIO | None) -> bool:
     return stream is not None and stream.isatty() and os.environ.get("TERM") != "dumb"
 
 
-def _ink_for(stream: TextIO | None) -> Styler:
+def _styler_for(stream: TextIO | None) -> Styler:
     if os.environ.get("NO_COLOR"):
         return Styler(False)
     if os.environ.get("FORCE_COLOR", "0") not in ("", "0"):

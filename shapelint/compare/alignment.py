@@ -1,4 +1,4 @@
-"""Finding each landmark's counterpart by structure.
+"""Finding each key layer's counterpart by structure.
 
 The alignment grows from the inputs, the outputs and the layers that are one of a kind in both
 models. Each new pair proposes its neighbours, and the most convincing proposal is taken next.
@@ -13,7 +13,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from heapq import heappop, heappush
 from itertools import count, product
 
-from .landmarks import Family, KeyLayer, Partners
+from .key_layers import Family, KeyLayer, Partners
 from .outline import Outline
 from .traits import WAYS, Traits, Way, traits_of
 
@@ -43,7 +43,7 @@ def align(a: Outline, b: Outline) -> Partners:
         return first.partner
     # One change alters the hashes of a whole model. The forks are seldom mistaken, and with
     # those settled it alters the hashes of its own block only.
-    forks = {e: first.partner[e] for e in a.landmarks if e in first.partner and len(e.readers) > 1}
+    forks = {e: first.partner[e] for e in a.key_layers if e in first.partner and len(e.readers) > 1}
     retries = [_Aligner(a, b, forks, twin_cost) for twin_cost in (_GUESS, _TWIN)]
     return min(first, *retries, key=_Aligner.flaws).partner
 
@@ -51,7 +51,7 @@ def align(a: Outline, b: Outline) -> Partners:
 class _Aligner:
     def __init__(self, a: Outline, b: Outline, settled: Partners, twin_cost: int) -> None:
         anchors = {each: number for number, pair in enumerate(settled.items()) for each in pair}
-        self._sides = a.landmarks, b.landmarks
+        self._sides = a.key_layers, b.key_layers
         self._traits = traits_of(a, anchors) | traits_of(b, anchors)
         self._position = {each: i for side in self._sides for i, each in enumerate(side)}
         self.partner = settled | {theirs: mine for mine, theirs in settled.items()}
@@ -121,11 +121,11 @@ class _Aligner:
                     self._propose_all(self._free(way(x)), self._free(way(y)), _FIRST_SKIP)
 
     def _beyond(self, near: list[KeyLayer], way: Way) -> Iterator[tuple[KeyLayer, int]]:
-        """Free landmarks further on, each with the number of those before it."""
+        """Free key layers further on, each with the number of those before it."""
         pending, seen = deque((each, 0) for each in near), set(near)
         while pending and len(seen) < len(near) + _MOST_SKIPPED:
-            landmark, depth = pending.popleft()
-            for each in self._free(way(landmark))[:_MOST_SKIPPED]:
+            key_layer, depth = pending.popleft()
+            for each in self._free(way(key_layer))[:_MOST_SKIPPED]:
                 if each not in seen:
                     seen.add(each)
                     pending.append((each, depth + 1))
@@ -152,8 +152,8 @@ class _Aligner:
         self, ours: list[KeyLayer], others: list[KeyLayer], key: _Key
     ) -> Iterable[tuple[list[KeyLayer], list[KeyLayer]]]:
         groups: dict[Hashable, tuple[list[KeyLayer], list[KeyLayer]]] = {}
-        for side, landmarks in enumerate((ours, others)):
-            for each in landmarks:
+        for side, key_layers in enumerate((ours, others)):
+            for each in key_layers:
                 kind = each.family, key(self._traits[each])
                 groups.setdefault(kind, ([], []))[side].append(each)
         return groups.values()
@@ -185,5 +185,5 @@ class _Aligner:
             if each in partner and each.is_layer and own.is_layer
         )
 
-    def _free(self, landmarks: list[KeyLayer]) -> list[KeyLayer]:
-        return [each for each in landmarks if each not in self.partner]
+    def _free(self, key_layers: list[KeyLayer]) -> list[KeyLayer]:
+        return [each for each in key_layers if each not in self.partner]

@@ -30,25 +30,25 @@ class _Port(NamedTuple):
         return self._replace(shape=(self.shape[0] if self.shape else batch, *own))
 
 
-def fed_alike(a: Analysis, b: Analysis, request: InputSpec) -> tuple[InputSpec, InputSpec]:
+def fed_alike(a: Analysis, b: Analysis, input_spec: InputSpec) -> tuple[InputSpec, InputSpec]:
     """What to ask of each model so that equal sizes are equal expressions."""
     ports = _ports(a), _ports(b)
     pairs = _paired(*ports)
     fed = {(side, port.name): port for side in (0, 1) for port in ports[side]}
     symbols = {dim for port in fed.values() for dim in port.shape or ()}
     for pair in pairs:
-        fed[0, pair[0].name], fed[1, pair[1].name] = _unified(*pair, request.dims)
-    for name, shape in request.inputs.items():
+        fed[0, pair[0].name], fed[1, pair[1].name] = _unified(*pair, input_spec.dims)
+    for name, shape in input_spec.inputs.items():
         named = _named(name, ports, pairs)
         is_last = _is_written_last(shape, list(named.values()))
         symbols.update(shape)
         for side, port in named.items():
             fed[side, port.name] = _given(port, shape, is_last)
-    if stray := sorted({identifier(name) for name in request.dims} - symbols):
+    if stray := sorted({identifier(name) for name in input_spec.dims} - symbols):
         raise UsageError(f"neither model has a dynamic size {stray[0]}")
     return (
-        _request([fed[0, port.name] for port in ports[0]], ports[0], request.dims),
-        _request([fed[1, port.name] for port in ports[1]], ports[1], request.dims),
+        _request([fed[0, port.name] for port in ports[0]], ports[0], input_spec.dims),
+        _request([fed[1, port.name] for port in ports[1]], ports[1], input_spec.dims),
     )
 
 

@@ -10,7 +10,7 @@ from shapelint.lint.phrases import listed
 from .alignment import align
 from .difference import Caveat, Comparison, Difference, Kind, Spot
 from .differing_sizes import Occasions
-from .landmarks import KeyLayer, Partners
+from .key_layers import KeyLayer, Partners
 from .outline import Outline
 from .pairs import Judge
 from .skipped_layers import is_opaque
@@ -21,7 +21,7 @@ def compare(a: Analysis, b: Analysis, dims: Mapping[str, Sequence[int]]) -> Comp
     """How `b` departs from `a`, at the sizes that `a` accepts and that `dims` promises."""
     ours, others = Outline(a), Outline(b)
     partner = align(ours, others)
-    position = {each: index for index, each in enumerate(ours.landmarks)}
+    position = {each: index for index, each in enumerate(ours.key_layers)}
     placed: list[tuple[float, Difference]] = []
     for difference, gap in missing(ours, others, partner):
         # What only B has comes right after the last layer that it shares with A.
@@ -29,23 +29,23 @@ def compare(a: Analysis, b: Analysis, dims: Mapping[str, Sequence[int]]) -> Comp
         placed.append((position.get(gap.layers[0], after + 0.5), difference))
     caveats = [*_blind_spots("A", ours), *_blind_spots("B", others)]
     judge = Judge(ours, others, partner, Occasions(a, dims))
-    for landmark, found in _judged(ours, partner, judge):
+    for key_layer, found in _judged(ours, partner, judge):
         if isinstance(found, Caveat):
             caveats.append(found)
         else:
-            placed.append((position[landmark], found))
+            placed.append((position[key_layer], found))
     ordered = dict.fromkeys(found for _, found in sorted(placed, key=lambda pair: pair[0]))
-    aligned = sum(each.is_layer and each in partner for each in ours.landmarks)
+    aligned = sum(each.is_layer and each in partner for each in ours.key_layers)
     return Comparison(list(ordered) or _breakdown(a, b), caveats, aligned)
 
 
 def _judged(
     outline: Outline, partner: Partners, judge: Judge
 ) -> Iterator[tuple[KeyLayer, Difference | Caveat]]:
-    for landmark in filter(partner.__contains__, outline.landmarks):
-        if difference := rewired(landmark, partner):
-            yield landmark, difference
-        yield from ((landmark, found) for found in judge.compare(landmark))
+    for key_layer in filter(partner.__contains__, outline.key_layers):
+        if difference := rewired(key_layer, partner):
+            yield key_layer, difference
+        yield from ((key_layer, found) for found in judge.compare(key_layer))
 
 
 def _blind_spots(side: str, outline: Outline) -> Iterator[Caveat]:
@@ -57,7 +57,7 @@ def _blind_spots(side: str, outline: Outline) -> Iterator[Caveat]:
         for step in analysis.steps
         if is_opaque(step) and any(each.basis is Basis.DATA for each in step.outputs)
     )
-    closed |= dict.fromkeys(each.name for each in outline.landmarks if each.is_opaque)
+    closed |= dict.fromkeys(each.name for each in outline.key_layers if each.is_opaque)
     if closed:
         yield Caveat(f"the inside of {listed(list(closed))} in {side} was not compared")
     known, total = analysis.coverage

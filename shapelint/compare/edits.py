@@ -13,7 +13,7 @@ from shapelint.symbolic import Size
 from .difference import Kind
 from .differing_sizes import Occasions
 from .effective_window import EDGE, NOTHING, REFLECTED, WRAPPED, ZEROS, Pair, Span, Sweep
-from .landmarks import KeyLayer
+from .key_layers import KeyLayer
 from .windows import Mismatch, mismatch
 
 _WORDS = {

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 
-from .landmarks import Family, Flow, KeyLayer
+from .key_layers import Family, Flow, KeyLayer
 
 
-def tidied(landmarks: list[KeyLayer], ends: list[KeyLayer]) -> list[KeyLayer]:
+def tidied(key_layers: list[KeyLayer], ends: list[KeyLayer]) -> list[KeyLayer]:
     """Drop what reaches no output, flatten nested joins, and link each to its readers."""
-    alive = _leading_to(ends, landmarks)
+    alive = _leading_to(ends, key_layers)
     reader_count = Counter(source for each in alive for source in each.sources)
     reader_count.update(ends)
     for join in alive:
@@ -17,9 +17,9 @@ def tidied(landmarks: list[KeyLayer], ends: list[KeyLayer]) -> list[KeyLayer]:
             feeds = [inner for feed in join.feeds for inner in _opened(join, feed, reader_count)]
             join.feeds = list({feed.source: feed for feed in feeds}.values())
     alive = _leading_to(ends, alive)
-    for landmark in alive:
-        for source in landmark.sources:
-            source.readers.append(landmark)
+    for key_layer in alive:
+        for source in key_layer.sources:
+            source.readers.append(key_layer)
     return alive
 
 
@@ -32,9 +32,9 @@ def _opened(join: KeyLayer, feed: Flow, reader_count: Counter[KeyLayer]) -> list
     return inner.feeds if is_direct and is_alike and reader_count[inner] == 1 else [feed]
 
 
-def _leading_to(ends: list[KeyLayer], landmarks: list[KeyLayer]) -> list[KeyLayer]:
-    reached = {*ends, *(each for each in landmarks if not each.is_layer)}
-    for landmark in reversed(landmarks):
-        if landmark in reached:
-            reached.update(landmark.sources)
-    return [each for each in landmarks if each in reached]
+def _leading_to(ends: list[KeyLayer], key_layers: list[KeyLayer]) -> list[KeyLayer]:
+    reached = {*ends, *(each for each in key_layers if not each.is_layer)}
+    for key_layer in reversed(key_layers):
+        if key_layer in reached:
+            reached.update(key_layer.sources)
+    return [each for each in key_layers if each in reached]

@@ -8,7 +8,7 @@ from shapelint.inference import Analysis, Step
 from shapelint.inference.facts import Permutes
 
 from .difference import Caveat, Difference, Kind, Spot
-from .landmarks import Family, Flow, KeyLayer, Partners
+from .key_layers import Family, Flow, KeyLayer, Partners
 from .wording import subject
 
 

@@ -1,4 +1,4 @@
-"""A model cut down to its landmarks, in a form that is the same whichever format it came in."""
+"""A model cut down to its key layers, in a form that is the same whichever format it came in."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from shapelint.symbolic import Size
 
 from .difference import Spot
 from .effective_window import Sweep
-from .landmarks import Family, Flow, KeyLayer
+from .key_layers import Family, Flow, KeyLayer
 from .layout import channel_axis_of
 from .normalize import tidied
 from .roles import BATCH, CHANNELS, SPACE, Roles, extent, map_roles
@@ -30,12 +30,12 @@ _OPERATIONS = {
 
 
 class Outline:
-    """The landmarks that lead to an output, in running order."""
+    """The key layers that lead to an output, in running order."""
 
     def __init__(self, analysis: Analysis) -> None:
         self.analysis = analysis
         self.batch: Size = next((shape[0] for shape in analysis.inputs.values() if shape), 1)
-        self.landmarks = _Tracer(analysis, self.batch).trace()
+        self.key_layers = _Tracer(analysis, self.batch).trace()
 
     def extent(self, flow: Flow | None) -> Shape | None:
         """The sizes of one sample of `flow`, channels first where we know which they are."""
@@ -49,7 +49,7 @@ class _Tracer:
         self._analysis, self._batch = analysis, batch
         self._pools: dict[tuple[KeyLayer, Shape | None, Sweep], Flow] = {}
         self._flows: dict[str, Flow] = {}
-        self._landmarks: list[KeyLayer] = []
+        self._key_layers: list[KeyLayer] = []
 
     def trace(self) -> list[KeyLayer]:
         analysis = self._analysis
@@ -65,9 +65,9 @@ class _Tracer:
             if name in self._flows and not analysis.consumers(name):
                 producer = analysis.producer(name)
                 spot = Spot.of(producer) if producer else Spot(name)
-                self._landmarks.append(KeyLayer(Family.OUTPUT, spot, None, [self._flows[name]]))
+                self._key_layers.append(KeyLayer(Family.OUTPUT, spot, None, [self._flows[name]]))
         ends = [self._flows[name].source for name in analysis.graph.outputs if name in self._flows]
-        return tidied(self._landmarks, ends)
+        return tidied(self._key_layers, ends)
 
     def _feeds(self, step: Step) -> list[Flow]:
         node = step.node
@@ -79,7 +79,7 @@ class _Tracer:
         return [feed for feed in feeds if not feed.is_scalar] or feeds[:1]
 
     def _follow(self, step: Step, feeds: list[Flow]) -> None:
-        made = self._landmark(step, feeds)
+        made = self._key_layer(step, feeds)
         flow = made or _main_feed(feeds, step.shape)
         if made is None and isinstance(step.fact, Joins):
             self._note_rescaling(step, flow)
@@ -93,8 +93,8 @@ class _Tracer:
         is_shared = sum(any(t.basis is Basis.DATA for t in each.outputs) for each in readers) > 1
         self._flows[name] = flow._replace(is_private=False) if is_shared else flow
 
-    def _landmark(self, step: Step, feeds: list[Flow]) -> Flow | None:
-        """The flow out of `step`, if it is a landmark."""
+    def _key_layer(self, step: Step, feeds: list[Flow]) -> Flow | None:
+        """The flow out of `step`, if it is a key layer."""
         feed = self._flows.get(step.node.inputs[0]) if step.node.inputs else None
         fact = step.fact or (feed and pooling_of(step, feed))
         if feed and feed.shape is not None and step.shape is not None:
@@ -107,14 +107,14 @@ class _Tracer:
         distinct = _distinct(feeds)
         return self._join(step, distinct) if len(distinct) > 1 else None
 
-    def _add(self, landmark: KeyLayer, shape: Shape | None, roles: Roles | None) -> Flow:
-        step = landmark.step
-        sign = makes_negatives(step, landmark.feeds[0].is_negative) if step else True
+    def _add(self, key_layer: KeyLayer, shape: Shape | None, roles: Roles | None) -> Flow:
+        step = key_layer.step
+        sign = makes_negatives(step, key_layer.feeds[0].is_negative) if step else True
         # A layer's weights may have been transposed to suit a mirrored map.
-        mirrored = False if all(feed.is_mirrored is False for feed in landmark.feeds) else None
-        landmark.result = Flow(landmark, shape, roles, is_negative=sign, is_mirrored=mirrored)
-        self._landmarks.append(landmark)
-        return landmark.result
+        mirrored = False if all(feed.is_mirrored is False for feed in key_layer.feeds) else None
+        key_layer.result = Flow(key_layer, shape, roles, is_negative=sign, is_mirrored=mirrored)
+        self._key_layers.append(key_layer)
+        return key_layer.result
 
     def _window(self, step: Step, feed: Flow, slides: Slides) -> Flow | None:
         assert step.shape is not None
@@ -126,24 +126,24 @@ class _Tracer:
         if window.is_pool and (twin := self._pools.get((feed.source, feed.shape, sweep))):
             return twin._replace(is_private=False)
         family, roles = _FAMILIES[window.kind], map_roles(len(step.shape), axis)
-        landmark = KeyLayer(family, Spot.of(step), step, [feed], sweep, sweep.covers_all)
+        key_layer = KeyLayer(family, Spot.of(step), step, [feed], sweep, sweep.covers_all)
         if window.is_pool:
             readers = self._analysis.consumers(step.node.outputs[0])
-            landmark.is_rectified = bool(readers) and all(map(is_relu, readers))
-            flow = self._add(landmark, step.shape, roles)
+            key_layer.is_rectified = bool(readers) and all(map(is_relu, readers))
+            flow = self._add(key_layer, step.shape, roles)
             self._pools[feed.source, feed.shape, sweep] = flow
             return flow
-        landmark.groups, landmark.channels = slides.groups, step.shape[axis]
+        key_layer.groups, key_layer.channels = slides.groups, step.shape[axis]
         # TensorFlow may dilate a kernel by moving cells into the batch, which hides the window.
         is_folded = feed.resizer is not None and feed.resizer.node.op == "SpaceToDepth"
-        landmark.is_opaque = is_folded and step.shape[0] != self._batch
+        key_layer.is_opaque = is_folded and step.shape[0] != self._batch
         multiplier = step.node.attributes.get("multiplier")
         if not (isinstance(multiplier, int) and "out_channels" in step.node.attributes):
-            return self._add(landmark, step.shape, roles)
+            return self._add(key_layer, step.shape, roles)
         # A separable convolution is a depthwise and a pointwise one in every other format.
-        landmark.channels = slides.groups * multiplier
-        spread = (*step.shape[:axis], landmark.channels, *step.shape[axis + 1 :])
-        mixer = KeyLayer(family, Spot.of(step), step, [self._add(landmark, spread, roles)])
+        key_layer.channels = slides.groups * multiplier
+        spread = (*step.shape[:axis], key_layer.channels, *step.shape[axis + 1 :])
+        mixer = KeyLayer(family, Spot.of(step), step, [self._add(key_layer, spread, roles)])
         mixer.sweep = Sweep.of(_slides_over(spread, slides.axes, window.kind, (1,) * window.rank))
         mixer.channels = step.shape[axis]
         return self._add(mixer, step.shape, roles)
@@ -155,46 +155,46 @@ class _Tracer:
             return None
         if feed.resizer and feed.resizer.node.op == step.node.op and feed.source.result:
             feed = feed.source.result  # the same pool, an axis at a time
-        landmark = KeyLayer(_FAMILIES[fact.kind], Spot.of(step), step, [feed])
+        key_layer = KeyLayer(_FAMILIES[fact.kind], Spot.of(step), step, [feed])
         if len(after) < len(before):
-            landmark.is_global = True
-            return self._add(landmark, after, map_roles(len(after), len(after) - 1))
-        landmark.is_global = all(after[axis] == 1 for axis in fact.axes)
+            key_layer.is_global = True
+            return self._add(key_layer, after, map_roles(len(after), len(after) - 1))
+        key_layer.is_global = all(after[axis] == 1 for axis in fact.axes)
         kernel = tuple(before[axis] // after[axis] for axis in fact.axes)
         whole = tuple(size for size in kernel if isinstance(size, int))
         if whole == kernel and all(before[axis] % after[axis] == 0 for axis in fact.axes):
-            landmark.sweep = Sweep.of(_slides_over(before, fact.axes, fact.kind, whole))
+            key_layer.sweep = Sweep.of(_slides_over(before, fact.axes, fact.kind, whole))
         channel_axis = max(set(range(len(after))) - set(fact.axes))
-        return self._add(landmark, after, map_roles(len(after), channel_axis))
+        return self._add(key_layer, after, map_roles(len(after), channel_axis))
 
     def _dense(self, step: Step, feed: Flow, fact: Projects) -> Flow:
         assert step.shape is not None
-        landmark = KeyLayer(Family.LINEAR, Spot.of(step), step, [feed])
-        landmark.fan_in, landmark.channels = fact
+        key_layer = KeyLayer(Family.LINEAR, Spot.of(step), step, [feed])
+        key_layer.fan_in, key_layer.channels = fact
         roles: Roles | None = None
         if len(step.shape) == 2 and step.shape[0] == self._batch:
             roles = BATCH, CHANNELS
         elif feed.roles and len(feed.roles) == len(step.shape):
             roles = (*(role.replace(CHANNELS, SPACE) for role in feed.roles[:-1]), CHANNELS)
-        return self._add(landmark, step.shape, roles)
+        return self._add(key_layer, step.shape, roles)
 
     def _join(self, step: Step, feeds: list[Flow]) -> Flow:
         is_concat = isinstance(step.fact, Joins) and step.fact.axis is not None
-        landmark = KeyLayer(
+        key_layer = KeyLayer(
             Family.CONCAT if is_concat else Family.MERGE, Spot.of(step), step, feeds
         )
-        landmark.is_opaque = is_opaque(step)
+        key_layer.is_opaque = is_opaque(step)
         name = str(step.node.attributes.get("operation") or step.node.type)  # Caffe's Eltwise
-        landmark.operation = _OPERATIONS.get(name.lower().removeprefix("qlinear"))
+        key_layer.operation = _OPERATIONS.get(name.lower().removeprefix("qlinear"))
         main = _main_feed(feeds, step.shape)
         keeps_axes = step.shape and main.shape and len(step.shape) == len(main.shape)
         roles = main.roles if keeps_axes and (is_concat or step.shape == main.shape) else None
         signs = {feed.is_negative for feed in feeds}
-        landmark.result = self._add(landmark, step.shape, roles)._replace(
+        key_layer.result = self._add(key_layer, step.shape, roles)._replace(
             is_negative=True in signs or (None if None in signs or not is_concat else False),
-            opaque=step if landmark.is_opaque else None,
+            opaque=step if key_layer.is_opaque else None,
         )
-        return landmark.result
+        return key_layer.result
 
     def _note_rescaling(self, step: Step, flow: Flow) -> None:
         """Dividing by the pool of a padded map of ones takes the padding out of an average."""

@@ -1,4 +1,4 @@
-"""Comparing two landmarks that are counterparts."""
+"""Comparing two key layers that are counterparts."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from .difference import Caveat, Difference, Kind, Spot
 from .differing_sizes import Occasion, Occasions
 from .edits import window_edit, word_for
 from .effective_window import Span
-from .landmarks import Family, Flow, KeyLayer, Partners
+from .key_layers import Family, Flow, KeyLayer, Partners
 from .orders import flatten_order, operand_order
 from .outline import Outline
 from .roles import BATCH, CHANNELS, SPACE
@@ -88,7 +88,7 @@ class Judge:
         return None
 
     def _arrival(self, a: KeyLayer, b: KeyLayer, ours: Flow, others: Flow) -> Difference | None:
-        """A size or an offset that changed between two landmarks: a resize, a crop, a pad."""
+        """A size or an offset that changed between two key layers: a resize, a crop, a pad."""
         if a.is_opaque or b.is_opaque:
             return None
         borders = [None if each.sweep else flow.border for each, flow in ((a, ours), (b, others))]

@@ -1,4 +1,4 @@
-"""What becomes of a flow in a step that is no landmark: an activation, a reshape, a pad."""
+"""What becomes of a flow in a step that is no key layer: an activation, a reshape, a pad."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from shapelint.graph import LAYER, Framework, WindowKind
 from shapelint.inference import Shape, Step
 from shapelint.inference.facts import Pads, Permutes, PoolsAll, Projects, Reshapes, Resizes, Slides
 
-from .landmarks import Border, Family, Flow, Relayout
+from .key_layers import Border, Family, Flow, Relayout
 from .roles import CHANNELS, SPACE, Roles, channel_order, numbered_roles, regrouped
 
 # One layer in some formats, and a handful of dense layers and joins in others.

@@ -1,4 +1,4 @@
-"""Landmarks that have no counterpart, or whose counterpart is wired otherwise."""
+"""KeyLayers that have no counterpart, or whose counterpart is wired otherwise."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from shapelint.lint.phrases import listed
 
 from .difference import Difference, Kind
-from .landmarks import KeyLayer, Partners
+from .key_layers import KeyLayer, Partners
 from .outline import Outline
 from .wording import described, subject
 
@@ -56,8 +56,8 @@ def rewired(a: KeyLayer, partner: Partners) -> Difference | None:
     return Difference(Kind.STRUCTURE, a.spot, b.spot, message, edit)
 
 
-def _names(landmarks: list[KeyLayer]) -> str:
-    return listed([each.name for each in landmarks], 4)
+def _names(key_layers: list[KeyLayer]) -> str:
+    return listed([each.name for each in key_layers], 4)
 
 
 def _replaced(ours: Gap, others: Gap) -> Difference:
@@ -78,9 +78,9 @@ def _lacking(gap: Gap, partner: Partners) -> Difference:
 
 
 def _gaps(outline: Outline, partner: Partners) -> Iterator[Gap]:
-    position = {each: index for index, each in enumerate(outline.landmarks)}
-    left = {each for each in outline.landmarks if each.is_layer and each not in partner}
-    for start in outline.landmarks:
+    position = {each: index for index, each in enumerate(outline.key_layers)}
+    left = {each for each in outline.key_layers if each.is_layer and each not in partner}
+    for start in outline.key_layers:
         if start not in left:
             continue
         left.remove(start)
@@ -101,5 +101,5 @@ def _is_hidden(gap: Gap, partner: Partners) -> bool:
     return all(each.is_opaque for each in gap.layers) or any(map(_hides_layers, around))
 
 
-def _hides_layers(landmark: KeyLayer) -> bool:
-    return landmark.is_opaque or any(feed.opaque for feed in landmark.feeds)
+def _hides_layers(key_layer: KeyLayer) -> bool:
+    return key_layer.is_opaque or any(feed.opaque for feed in key_layer.feeds)

@@ -1,4 +1,4 @@
-"""What a landmark and its counterpart tend to share, whatever they are called."""
+"""What a key layer and its counterpart tend to share, whatever they are called."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator
 from operator import attrgetter, eq
 from typing import NamedTuple, TypeAlias
 
-from .landmarks import KeyLayer
+from .key_layers import KeyLayer
 from .outline import Outline
 
 Way: TypeAlias = Callable[[KeyLayer], list[KeyLayer]]
@@ -49,8 +49,8 @@ class Traits(NamedTuple):
 
 
 def traits_of(outline: Outline, anchors: _Hashes) -> dict[KeyLayer, Traits]:
-    """`anchors` numbers the landmarks whose counterparts are settled."""
-    own = {each: _own_traits(outline, each) for each in outline.landmarks}
+    """`anchors` numbers the key layers whose counterparts are settled."""
+    own = {each: _own_traits(outline, each) for each in outline.key_layers}
     families = {each: hash(each.family) for each in own}
     designs = {each: hash((each.family, own[each].design)) for each in own}
     exact = {each: hash((designs[each], own[each].sizes, own[each].details)) for each in own}
@@ -68,16 +68,16 @@ def traits_of(outline: Outline, anchors: _Hashes) -> dict[KeyLayer, Traits]:
     }
 
 
-def _own_traits(outline: Outline, landmark: KeyLayer) -> Traits:
-    is_local = not (landmark.is_global or landmark.is_pointwise)
-    spans = landmark.sweep.spans() if landmark.sweep and is_local else []
+def _own_traits(outline: Outline, key_layer: KeyLayer) -> Traits:
+    is_local = not (key_layer.is_global or key_layer.is_pointwise)
+    spans = key_layer.sweep.spans() if key_layer.sweep and is_local else []
     spans = [span for span in spans if not span.is_trivial]
     kernel = tuple(span.kernel for span in spans if any(each.kernel > 1 for each in spans))
     stride = tuple((s.stride, s.dilation) for s in spans if s.stride * s.dilation > 1)
-    sizes = tuple(n for n in outline.extent(landmark.result or landmark.feeds[0]) or () if n != 1)
-    details = landmark.groups, *(span.before for span in spans)
-    design = Design(landmark.channels, kernel, stride)
-    return Traits((), (), (), design, sizes, details, landmark.name)
+    sizes = tuple(n for n in outline.extent(key_layer.result or key_layer.feeds[0]) or () if n != 1)
+    details = key_layer.groups, *(span.before for span in spans)
+    design = Design(key_layer.channels, kernel, stride)
+    return Traits((), (), (), design, sizes, details, key_layer.name)
 
 
 def _all_the_way(labels: _Hashes, anchors: _Hashes) -> list[_Hashes]:
@@ -93,7 +93,7 @@ def _all_the_way(labels: _Hashes, anchors: _Hashes) -> list[_Hashes]:
 
 
 def _to_depths(labels: _Hashes) -> Iterator[_Hashes]:
-    """Hashes that leave out the landmark itself, so that its neighbours can vouch for it."""
+    """Hashes that leave out the key layer itself, so that its neighbours can vouch for it."""
     for way in WAYS:
         neighbours = {each: way(each) for each in labels}
         hashes = dict.fromkeys(labels, 0)

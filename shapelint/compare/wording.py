@@ -1,4 +1,4 @@
-"""Landmarks and their differences in words."""
+"""KeyLayers and their differences in words."""
 
 from __future__ import annotations
 
@@ -12,23 +12,23 @@ from shapelint.symbolic import Size, Symbol, symbols_of
 from .difference import Kind
 from .differing_sizes import Occasion
 from .effective_window import NOTHING, Span
-from .landmarks import Family, KeyLayer
+from .key_layers import Family, KeyLayer
 from .windows import Mismatch
 
 
-def described(landmark: KeyLayer) -> str:
+def described(key_layer: KeyLayer) -> str:
     """`a 3×3 convolution to 64 channels, stride 2`."""
-    if landmark.is_dense:
-        return f"a dense layer to {landmark.channels} features"
-    noun = str(landmark.family)
-    if landmark.family in (Family.MERGE, Family.CONCAT):
-        noun = landmark.operation or noun
-        return f"a {noun} of {len(landmark.feeds)} branches"
-    if landmark.channels is None and (landmark.is_global or landmark.sweep is None):
-        return f"a global {noun}" if landmark.is_global else f"an adaptive {noun}"
-    assert landmark.sweep
-    kernel, *more = _geometry(landmark.sweep.spans()).split(", ", 1)
-    channels = "" if landmark.channels is None else f" to {landmark.channels} channels"
+    if key_layer.is_dense:
+        return f"a dense layer to {key_layer.channels} features"
+    noun = str(key_layer.family)
+    if key_layer.family in (Family.MERGE, Family.CONCAT):
+        noun = key_layer.operation or noun
+        return f"a {noun} of {len(key_layer.feeds)} branches"
+    if key_layer.channels is None and (key_layer.is_global or key_layer.sweep is None):
+        return f"a global {noun}" if key_layer.is_global else f"an adaptive {noun}"
+    assert key_layer.sweep
+    kernel, *more = _geometry(key_layer.sweep.spans()).split(", ", 1)
+    channels = "" if key_layer.channels is None else f" to {key_layer.channels} channels"
     return ", ".join([f"a {kernel} {noun}{channels}", *more])
 
 

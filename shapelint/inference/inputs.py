@@ -1,4 +1,4 @@
-"""Turning the input shapes of a file, and the user's wishes, into sizes."""
+"""Turning a file's input shapes, and the user's `InputSpec`, into sizes."""
 
 from __future__ import annotations
 
@@ -44,10 +44,10 @@ def is_channels_last(shape: Sequence[object], framework: Framework) -> bool:
 
 
 def resolve_inputs(
-    graph: Graph, request: InputSpec
+    graph: Graph, input_spec: InputSpec
 ) -> tuple[dict[str, Shape | None], dict[str, Size]]:
     """The shape of each input, and the size that each name of a dimension stands for."""
-    given = _by_input_name(graph, request.inputs)
+    given = _by_input_name(graph, input_spec.inputs)
     names = _Names(graph, given)
     declared = {each.name: names.fill(each.shape) for each in graph.inputs}
     wanted = {
@@ -66,7 +66,7 @@ def resolve_inputs(
     } | wanted
 
     symbols = {dim for shape in shapes.values() for dim in shape or () if isinstance(dim, str)}
-    dims = {identifier(name): values for name, values in request.dims.items()}
+    dims = {identifier(name): values for name, values in input_spec.dims.items()}
     if stray := sorted(dims.keys() - symbols):
         offer = f"its symbols are {', '.join(sorted(symbols))}" if symbols else "it has none"
         raise UsageError(f"the model has no dynamic size {stray[0]}; {offer}")
@@ -154,10 +154,10 @@ class _Names:
             ]
         return self._claim(name)
 
-    def _claim(self, wish: str) -> str:
-        name, number = wish, 1
+    def _claim(self, stem: str) -> str:
+        name, number = stem, 1
         while name in self._taken:
             number += 1
-            name = f"{wish}_{number}"
+            name = f"{stem}_{number}"
         self._taken.add(name)
         return name

@@ -11,9 +11,9 @@ from .facts import Slides
 from .inputs import SPATIAL_NAMES
 
 
-def analyze_assuming_ranks(graph: Graph, request: InputSpec) -> Analysis:
+def analyze_assuming_ranks(graph: Graph, input_spec: InputSpec) -> Analysis:
     """For showing shapes and sizes. A check assumes nothing, and reports `unknown-input`."""
-    analysis = analyze(graph, request)
+    analysis = analyze(graph, input_spec)
     implied: dict[str | None, DeclaredShape] = {
         name: shape
         for name in analysis.inputs
@@ -21,7 +21,7 @@ def analyze_assuming_ranks(graph: Graph, request: InputSpec) -> Analysis:
     }
     if not implied:
         return analysis
-    assumed = analyze(graph, request._replace(inputs={**request.inputs, **implied}))
+    assumed = analyze(graph, input_spec._replace(inputs={**input_spec.inputs, **implied}))
     return analysis if assumed.failures else assumed
 
 

@@ -30,38 +30,42 @@ def render_json(comparison: Comparison) -> str:
 
 
 def render_text(
-    comparison: Comparison, paths: tuple[str, str], ink: Styler, is_verbose: bool
+    comparison: Comparison, paths: tuple[str, str], style: Styler, is_verbose: bool
 ) -> str:
     differences, lines = comparison.differences, []
     told = differences if is_verbose else differences[:_MOST_TOLD]
     for index, difference in enumerate(told):
-        lines += [*_tell(difference, paths, ink, is_drawn=is_verbose or not index), ""]
+        lines += [*_tell(difference, paths, style, is_drawn=is_verbose or not index), ""]
     if rest := differences[len(told) :]:
-        lines.append(f"{ink('also:', 'bold')} {len(rest):,} more (--verbose tells them all)")
+        lines.append(f"{style('also:', 'bold')} {len(rest):,} more (--verbose tells them all)")
         rows = [(each.kind, _name(each.a), _name(each.b)) for each in rest[:_MOST_LISTED]]
-        lines += [*ink.barred(columns(rows)), ""]
-    lines += [f"{ink('note', 'cyan', 'bold')}: {ink(each.message)}" for each in comparison.caveats]
-    return "\n".join([*lines, _verdict(comparison, paths, ink)])
+        lines += [*style.barred(columns(rows)), ""]
+    lines += [
+        f"{style('note', 'cyan', 'bold')}: {style(each.message)}" for each in comparison.caveats
+    ]
+    return "\n".join([*lines, _verdict(comparison, paths, style)])
 
 
-def _tell(found: Difference, paths: tuple[str, str], ink: Styler, is_drawn: bool) -> Iterator[str]:
-    yield f"{ink(f'difference[{found.kind}]', 'red', 'bold')}: {ink(found.message, 'bold')}"
+def _tell(
+    found: Difference, paths: tuple[str, str], style: Styler, is_drawn: bool
+) -> Iterator[str]:
+    yield f"{style(f'difference[{found.kind}]', 'red', 'bold')}: {style(found.message, 'bold')}"
     for side, path, spot in zip("AB", paths, (found.a, found.b), strict=True):
         if spot:
-            yield ink.arrow(f"{side}: {place(path, spot.line)}, {spot.name}")
+            yield style.arrow(f"{side}: {place(path, spot.line)}, {spot.name}")
     for side, strip in zip("AB", found.strips if is_drawn else (), strict=False):
-        cells, *windows = draw(strip, ink, shared_cells(found.strips))
-        yield from ink.barred([f"{side}  {cells}", *(f"   {line}" for line in windows)])
-    yield f"  {ink('help:', 'bold')} {ink(found.help)}"
+        cells, *windows = draw(strip, style, shared_cells(found.strips))
+        yield from style.barred([f"{side}  {cells}", *(f"   {line}" for line in windows)])
+    yield f"  {style('help:', 'bold')} {style(found.help)}"
 
 
 def _name(spot: Spot | None) -> str:
     return spot.name if spot else "-"
 
 
-def _verdict(comparison: Comparison, paths: tuple[str, str], ink: Styler) -> str:
+def _verdict(comparison: Comparison, paths: tuple[str, str], style: Styler) -> str:
     count = len(comparison.differences)
-    label = ink("different", "red", "bold") if count else ink("same", "green", "bold")
+    label = style("different", "red", "bold") if count else style("same", "green", "bold")
     found = plural(count, "difference") if count else "no differences"
     aligned = plural(comparison.aligned, "layer")
-    return f"{label}: {ink(f'{found} between {paths[0]} and {paths[1]}; {aligned} aligned')}"
+    return f"{label}: {style(f'{found} between {paths[0]} and {paths[1]}; {aligned} aligned')}"

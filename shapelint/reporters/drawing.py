@@ -30,7 +30,9 @@ def shared_cells(strips: Sequence[Strip]) -> range:
     return range(min(s.cells.start for s in strips), max(s.cells.stop for s in strips))
 
 
-def draw(strip: Strip, ink: Styler, cells: range | None = None, is_brief: bool = True) -> list[str]:
+def draw(
+    strip: Strip, style: Styler, cells: range | None = None, is_brief: bool = True
+) -> list[str]:
     """Cells are numbered from 1. `cells` widens the drawing, to line it up with others."""
     most_cells, most_windows = (16, 4) if is_brief else (32, 16)
     columns = shortened(cells or strip.cells, most_cells)
@@ -39,7 +41,7 @@ def draw(strip: Strip, ink: Styler, cells: range | None = None, is_brief: bool =
     widths = [len(str(cell + 1)) if cell and 0 < cell < strip.size else 1 for cell in columns]
 
     def row(marks: Sequence[str], *styles: str) -> str:
-        return ink(" ".join(m.rjust(w) for m, w in zip(marks, widths, strict=True)), *styles)
+        return style(" ".join(m.rjust(w) for m, w in zip(marks, widths, strict=True)), *styles)
 
     def marked(mark: str, has: Callable[[int], bool]) -> list[str]:
         return [mark if cell is not None and has(cell) else " " for cell in columns]
@@ -48,18 +50,18 @@ def draw(strip: Strip, ink: Styler, cells: range | None = None, is_brief: bool =
     for window in shortened(range(strip.output) or range(1), most_windows):
         if window is None:
             hidden = plural(strip.output - most_windows, "more window")
-            lines.append(f"{row([' '] * len(columns))}  {ink(f'{GAP} {hidden}', 'dim')}")
+            lines.append(f"{row([' '] * len(columns))}  {style(f'{GAP} {hidden}', 'dim')}")
         else:
             taps = strip.taps(window)
             remark = _reading(strip, window) if strip.output > 0 else "does not fit"
             lines.append(f"{row(marked(READ, taps.__contains__), 'blue')}  {remark}")
     if strip.dropped and strip.output > 0:
         marks = row(marked(DROPPED, strip.dropped.__contains__), "red")
-        lines.append(f"{marks}  {ink(f'drops {write_cells(strip.dropped)}', 'red')}")
+        lines.append(f"{marks}  {style(f'drops {write_cells(strip.dropped)}', 'red')}")
     return lines
 
 
-def draw_sketch(sketch: Sketch, ink: Styler) -> Iterator[str]:
+def draw_sketch(sketch: Sketch, style: Styler) -> Iterator[str]:
     """A layer's axes under their names. Those that look alike are drawn once."""
     names: dict[Strip, list[str]] = {}
     for axis, strip in enumerate(sketch.strips):
@@ -67,8 +69,8 @@ def draw_sketch(sketch: Sketch, ink: Styler) -> Iterator[str]:
     example = f", at {sketch.example}" if sketch.example else ""
     for strip, axes in names.items():
         if strip.kernel > 1 or strip.stride > 1 or len(names) == 1:
-            yield ink(f"{listed(axes)}{example}", "dim")
-            yield from draw(strip, ink)
+            yield style(f"{listed(axes)}{example}", "dim")
+            yield from draw(strip, style)
 
 
 def _label(strip: Strip, cell: int) -> str:

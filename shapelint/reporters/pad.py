@@ -80,20 +80,20 @@ def render_json(shown: list[Convention]) -> str:
     )
 
 
-def render_text(shown: list[Convention], ink: Styler) -> str:
+def render_text(shown: list[Convention], style: Styler) -> str:
     strip = shown[0].strip
     dilated = f", dilation {strip.dilation} (spans {strip.reach})" * (strip.dilation > 1)
     heading = f"size {strip.size}, kernel {strip.kernel}, stride {strip.stride}{dilated}"
-    lines = [ink(heading, "bold"), ink(LEGEND, "dim"), ""]
+    lines = [style(heading, "bold"), style(LEGEND, "dim"), ""]
     cells = shared_cells([each.strip for each in shown])
     for each in shown:
-        lines.append(ink(each.title, "bold"))
+        lines.append(style(each.title, "bold"))
         lines += [f"  {formula}" for formula in _formulas(each)]
         if each.refusal:
-            lines.append(f"  {ink(f'refused: {each.refusal}', 'red')}")
-        lines += [*(f"    {line}" for line in draw(each.strip, ink, cells, is_brief=False)), ""]
+            lines.append(f"  {style(f'refused: {each.refusal}', 'red')}")
+        lines += [*(f"    {line}" for line in draw(each.strip, style, cells, is_brief=False)), ""]
     header, *rows = columns([("", "output", "pads", "windows read", "drops"), *map(_row, shown)])
-    return "\n".join([*lines, ink(header, "bold"), *rows])
+    return "\n".join([*lines, style(header, "bold"), *rows])
 
 
 def _row(convention: Convention) -> tuple[str, ...]:

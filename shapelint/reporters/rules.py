@@ -19,27 +19,27 @@ def render_json(rules: Iterable[Rule]) -> str:
     )
 
 
-def render_list(rules: Collection[Rule], ink: Styler) -> str:
+def render_list(rules: Collection[Rule], style: Styler) -> str:
     width = max((len(rule.name) for rule in rules), default=0)
     lines = [
-        f"{ink(rule.name.ljust(width), 'bold')}  "
-        f"{ink(rule.severity.ljust(7), SEVERITY_COLOURS[rule.severity])}  {ink(rule.summary)}"
+        f"{style(rule.name.ljust(width), 'bold')}  "
+        f"{style(rule.severity.ljust(7), SEVERITY_COLOURS[rule.severity])}  {style(rule.summary)}"
         for rule in rules
     ]
     return "\n".join([*lines, "", "`shapelint rules NAME` explains one."])
 
 
-def render_manual(rule: Rule, ink: Styler) -> str:
-    title = f"{ink(rule.name, 'bold')} ({ink(rule.severity, SEVERITY_COLOURS[rule.severity])})"
-    return "\n".join([title, "", *_without_markup(rule.manual, ink)])
+def render_manual(rule: Rule, style: Styler) -> str:
+    title = f"{style(rule.name, 'bold')} ({style(rule.severity, SEVERITY_COLOURS[rule.severity])})"
+    return "\n".join([title, "", *_without_markup(rule.manual, style)])
 
 
-def _without_markup(markdown: str, ink: Styler) -> Iterator[str]:
+def _without_markup(markdown: str, style: Styler) -> Iterator[str]:
     is_code = False
     for line in markdown.splitlines():
         if line.startswith("```"):
             is_code = not is_code
         elif is_code:
-            yield f"    {ink(line)}".rstrip()
+            yield f"    {style(line)}".rstrip()
         else:
-            yield ink(line.lstrip("# "), "bold") if line.startswith("#") else ink(line)
+            yield style(line.lstrip("# "), "bold") if line.startswith("#") else style(line)

@@ -16,7 +16,7 @@ _MARKS = {Severity.ERROR: "E", Severity.WARNING: "W", Severity.NOTE: "n"}
 _WIDEST_CELL = 64
 
 
-def render(analysis: Analysis, findings: Sequence[Finding], ink: Styler, shows_all: bool) -> str:
+def render(analysis: Analysis, findings: Sequence[Finding], style: Styler, shows_all: bool) -> str:
     layers = layers_of(analysis, findings)
     shown = [each for each in layers if shows_all or not each.is_plumbing]
     at = findings_by_node(findings)
@@ -27,11 +27,11 @@ def render(analysis: Analysis, findings: Sequence[Finding], ink: Styler, shows_a
     header, *body = columns(_tidied(rows), _WIDEST_CELL)
     margin = "  " if findings else ""
     width = len(header)
-    lines = [margin + ink(header, "bold")]
+    lines = [margin + style(header, "bold")]
     for line, found in zip(body, marks, strict=True):
-        lines.append(_marked(line.ljust(width), found, ink) if found else margin + line)
+        lines.append(_marked(line.ljust(width), found, style) if found else margin + line)
     errors = [each for each in findings if each.severity is Severity.ERROR]
-    lines += ["", *(f"{ink.label(f.severity, f.rule)}: {ink(f.message)}" for f in errors)]
+    lines += ["", *(f"{style.label(f.severity, f.rule)}: {style(f.message)}" for f in errors)]
     return "\n".join([*lines, "; ".join(_totals(analysis, layers, len(shown), findings))])
 
 
@@ -51,10 +51,10 @@ def _tidied(rows: list[Sequence[str]]) -> list[Sequence[str]]:
     return list(zip(*kept, strict=True)) or [_HEADER]
 
 
-def _marked(line: str, findings: list[Finding], ink: Styler) -> str:
+def _marked(line: str, findings: list[Finding], style: Styler) -> str:
     worst = min(findings, key=gravest_first).severity
-    rules = ", ".join(ink(each.rule, SEVERITY_COLOURS[each.severity]) for each in findings)
-    return f"{ink(_MARKS[worst], SEVERITY_COLOURS[worst], 'bold')} {line}  {rules}"
+    rules = ", ".join(style(each.rule, SEVERITY_COLOURS[each.severity]) for each in findings)
+    return f"{style(_MARKS[worst], SEVERITY_COLOURS[worst], 'bold')} {line}  {rules}"
 
 
 def _totals(

@@ -33,17 +33,17 @@ def render_json(survey: Survey) -> str:
     return dump_versioned(**fields)
 
 
-def render_text(survey: Survey, ink: Styler) -> str:
-    lines = [ink(_write_inputs(survey.analysis.inputs), "bold"), *_accepted(survey, ink)]
+def render_text(survey: Survey, style: Styler) -> str:
+    lines = [style(_write_inputs(survey.analysis.inputs), "bold"), *_accepted(survey, style)]
     if survey.attempt:
-        lines += [ink(line) for line in _attempted(survey.attempt)]
+        lines += [style(line) for line in _attempted(survey.attempt)]
     return "\n".join(lines)
 
 
-def _accepted(survey: Survey, ink: Styler) -> Iterator[str]:
+def _accepted(survey: Survey, style: Styler) -> Iterator[str]:
     solution = survey.solution
     if survey.obstacle:
-        yield ink(
+        yield style(
             f"  no size works: {survey.obstacle.name} fails, and `shapelint check` says why", "red"
         )
         return
@@ -56,7 +56,7 @@ def _accepted(survey: Survey, ink: Styler) -> Iterator[str]:
         yield "  the file gives no input shape; pass one, as in --input N,H,W,3"
     elif solution.unchecked:
         where = solution.unchecked[0].name
-        yield ink(f"  these may not be enough: what {where} needs is not known", "yellow")
+        yield style(f"  these may not be enough: what {where} needs is not known", "yellow")
     if survey.could_free:
         yield "  its spatial sizes are fixed; --free says what else the same weights would take"
 

@@ -17,7 +17,7 @@ _LOG_COMMAND = re.compile(r"(?<!\S):(?=:)|#(?=#(vso)?\[)")
 
 
 class Styler(NamedTuple):
-    """Makes text printable, and colours it if colour is on: `ink("error", "red", "bold")`."""
+    """Makes text printable, and colours it if colour is on: `style("error", "red", "bold")`."""
 
     is_coloured: bool = False
 

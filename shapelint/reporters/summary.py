@@ -10,7 +10,7 @@ from shapelint.lint.finding import Severity
 from .style import Styler, plural, write_tally
 
 
-def summary(run: Run, ink: Styler, shows_notes: bool = True) -> str:
+def summary(run: Run, style: Styler, shows_notes: bool = True) -> str:
     if not run.files and not run.failures:
         return "no models found"
     checked = [file for file in run.files if not file.error]
@@ -19,9 +19,9 @@ def summary(run: Run, ink: Styler, shows_notes: bool = True) -> str:
         parts[-1] += ", which is too many"
     text = "; ".join([*parts, *_left_out(run)])
     if run.status is Status.PASSED:
-        return f"{ink('passed', 'green', 'bold')}: {ink(text)}"
+        return f"{style('passed', 'green', 'bold')}: {style(text)}"
     verdict = "failed" if run.status is Status.FAILED else "incomplete"
-    return f"{ink(verdict, 'red', 'bold')}: {ink(text)}"
+    return f"{style(verdict, 'red', 'bold')}: {style(text)}"
 
 
 def _found(files: Sequence[FileResult], shows_notes: bool) -> str:

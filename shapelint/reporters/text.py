@@ -26,22 +26,22 @@ _DRAWN_RULES = frozenset(
 )
 
 
-def render(run: Run, ink: Styler, is_verbose: bool = False) -> str:
+def render(run: Run, style: Styler, is_verbose: bool = False) -> str:
     # Whatever fails the run is shown.
     shows_notes = is_verbose or run.fail_on is Severity.NOTE
     lines: list[str] = []
     for file in run.files:
         shown = [f for f in file.findings if shows_notes or f.severity is not Severity.NOTE]
-        lines += _FileText(file, ink, is_verbose).lines(group_findings(shown))
+        lines += _FileText(file, style, is_verbose).lines(group_findings(shown))
         if shortfall := run.shortfall(file):
-            headline = _headline(Severity.ERROR, MIN_COVERAGE, shortfall, ink)
-            lines += [headline, ink.arrow(file.path), ""]
-    return "\n".join([*lines, summary(run, ink, shows_notes)])
+            headline = _headline(Severity.ERROR, MIN_COVERAGE, shortfall, style)
+            lines += [headline, style.arrow(file.path), ""]
+    return "\n".join([*lines, summary(run, style, shows_notes)])
 
 
 class _FileText:
-    def __init__(self, file: FileResult, ink: Styler, is_verbose: bool) -> None:
-        self._file, self._ink, self._is_verbose = file, ink, is_verbose
+    def __init__(self, file: FileResult, style: Styler, is_verbose: bool) -> None:
+        self._file, self._style, self._is_verbose = file, style, is_verbose
 
     def lines(self, groups: list[Group]) -> Iterator[str]:
         told = [list(self._tell(group)) for group in groups]
@@ -59,9 +59,9 @@ class _FileText:
             yield ""
 
     def _tell(self, group: Group) -> Iterator[str]:
-        finding, ink = group.first, self._ink
-        yield _headline(finding.severity, ", ".join(group.rules), finding.message, ink)
-        yield ink.arrow(self._place(finding))
+        finding, style = group.first, self._style
+        yield _headline(finding.severity, ", ".join(group.rules), finding.message, style)
+        yield style.arrow(self._place(finding))
         if finding.severity is Severity.ERROR or self._is_verbose:
             yield from self._table([(r.node or "...", r.shape, r.remark) for r in finding.trail])
         if self._is_verbose:
@@ -73,9 +73,9 @@ class _FileText:
         if finding.sketch and finding.rule in _DRAWN_RULES:
             from .drawing import draw_sketch
 
-            yield from self._ink.barred(draw_sketch(finding.sketch, self._ink))
+            yield from self._style.barred(draw_sketch(finding.sketch, self._style))
         if finding.causes:
-            yield f"  {self._ink('from:', 'bold')} {self._ink(', '.join(finding.causes))}"
+            yield f"  {self._style('from:', 'bold')} {self._style(', '.join(finding.causes))}"
 
     def _place(self, finding: Finding) -> str:
         where = place(self._file.path, finding.line)
@@ -84,12 +84,12 @@ class _FileText:
         return f"{where} ({finding.source})" if finding.source else where
 
     def _help(self, finding: Finding) -> Iterator[str]:
-        label = self._ink("help:", "bold")
+        label = self._style("help:", "bold")
         if len(finding.fixes) > 1:
-            yield f"  {label} {self._ink(finding.advice)}".rstrip()
-            yield from (f"        - {self._ink(fix)}" for fix in finding.fixes)
+            yield f"  {label} {self._style(finding.advice)}".rstrip()
+            yield from (f"        - {self._style(fix)}" for fix in finding.fixes)
         elif finding.help:
-            yield f"  {label} {self._ink(finding.help)}"
+            yield f"  {label} {self._style(finding.help)}"
 
     def _list(self, group: Group, room: int) -> Iterator[str]:
         if not (others := group.others):
@@ -98,15 +98,15 @@ class _FileText:
         lead = f"at {plural(len(others), 'more layer')}"
         if len(listed) < len(others):
             lead += " (--verbose lists them all)"
-        yield f"  {self._ink('also:', 'bold')} {lead}"
+        yield f"  {self._style('also:', 'bold')} {lead}"
         has_lines = any(f.line != group.first.line for f in others)  # JSON is often one line
         rows = [(f.node, f"line {f.line}" if has_lines and f.line else "", f.brief) for f in listed]
         yield from self._table(rows)
 
     def _table(self, rows: list[tuple[str, str, str]]) -> Iterator[str]:
         filled = [column for column in zip(*rows, strict=True) if any(column)]
-        return self._ink.barred(columns(list(zip(*filled, strict=True))))
+        return self._style.barred(columns(list(zip(*filled, strict=True))))
 
 
-def _headline(severity: Severity, rules: str, message: str, ink: Styler) -> str:
-    return f"{ink.label(severity, rules)}: {ink(message, 'bold')}"
+def _headline(severity: Severity, rules: str, message: str, style: Styler) -> str:
+    return f"{style.label(severity, rules)}: {style(message, 'bold')}"

@@ -46,13 +46,15 @@ class Survey(NamedTuple):
         return bool(sizes) and all(isinstance(size, int) for size in sizes)
 
 
-def survey(graph: Graph, request: InputSpec, frees_spatial: bool) -> Survey:
-    asked = analyze_assuming_ranks(graph, request)
+def survey(graph: Graph, input_spec: InputSpec, frees_spatial: bool) -> Survey:
+    asked = analyze_assuming_ranks(graph, input_spec)
     if frees_spatial:
         has_own_size = all(each.shape is not None for each in graph.inputs)
         weights = weight_sizes(analyze(graph) if has_own_size else asked)
         asked = propagate(graph, asked.scenario._replace(built_sizes=weights))
-    is_attempt = bool(request.inputs) or any(len(values) == 1 for values in request.dims.values())
+    is_attempt = bool(input_spec.inputs) or any(
+        len(values) == 1 for values in input_spec.dims.values()
+    )
     if not is_attempt and not frees_spatial:
         return Survey(asked, Solution(asked), None)
     spatial = frees_spatial or _resizes(graph, asked)

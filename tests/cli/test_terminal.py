@@ -36,7 +36,7 @@ def test_colour(stream, environment, is_coloured, monkeypatch):
     monkeypatch.setattr(sys, "stdout", stream())
     for name, value in {"TERM": "xterm", **environment}.items():
         monkeypatch.setenv(name, value)
-    assert terminal.ink()("x", "red") == ("\x1b[31mx\x1b[0m" if is_coloured else "x")
+    assert terminal.styler()("x", "red") == ("\x1b[31mx\x1b[0m" if is_coloured else "x")
 
 
 ENCODINGS = {

@@ -84,9 +84,9 @@ class _Grid:
             is_upward = sweep % 2 == 1
             neighbours = self._below if is_upward else self._above
             for line in reversed(lines) if is_upward else lines:
-                wishes = {item: _wish(centres, item, neighbours[item]) for item in line}
-                line.sort(key=wishes.__getitem__)
-                places = _spread([wishes[i] for i in line], [self.widths[i] for i in line])
+                wanted = {item: _wish(centres, item, neighbours[item]) for item in line}
+                line.sort(key=wanted.__getitem__)
+                places = _spread([wanted[i] for i in line], [self.widths[i] for i in line])
                 for item, place in zip(line, places, strict=True):
                     centres[item] = place
         return centres
@@ -98,14 +98,14 @@ def _wish(centres: list[float], item: int, neighbours: list[int]) -> float:
     return median(centres[each] for each in neighbours)
 
 
-def _spread(wishes: list[float], widths: list[float]) -> list[float]:
-    """The centres nearest to `wishes` at which nothing overlaps (pooling adjacent violators)."""
-    if len(wishes) <= 1:
-        return wishes
+def _spread(wanted: list[float], widths: list[float]) -> list[float]:
+    """The centres nearest to `wanted` at which nothing overlaps (pooling adjacent violators)."""
+    if len(wanted) <= 1:
+        return wanted
     steps = ((left + right) / 2 + _GAP for left, right in pairwise(widths))
     offsets = list(accumulate(steps, initial=0.0))
     pools: list[tuple[float, int]] = []
-    for wish, offset in zip(wishes, offsets, strict=True):
+    for wish, offset in zip(wanted, offsets, strict=True):
         mean, count = wish - offset, 1
         while pools and pools[-1][0] > mean:
             other, more = pools.pop()

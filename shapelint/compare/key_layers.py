@@ -16,7 +16,7 @@ from .roles import Roles
 
 
 class Family(StrEnum):
-    """Only landmarks of one family are counterparts."""
+    """Only key layers of one family are counterparts."""
 
     INPUT = "input"
     LINEAR = "convolution"  # and dense layers, which converters write either way
@@ -45,7 +45,7 @@ class Relayout(NamedTuple):
 
 
 class Flow(NamedTuple):
-    """A tensor of data: the landmark that it comes from, and what happened to it since."""
+    """A tensor of data: the key layer that it comes from, and what happened to it since."""
 
     source: KeyLayer
     shape: Shape | None
