@@ -57,6 +57,14 @@ def mentions(*patterns: bytes) -> Callable[[bytes], object]:
     return lambda data: all(re.search(pattern, data) for pattern in patterns)
 
 
+def mentions_keras(data: bytes) -> bool:
+    """Data sets have a `class_name` too, so it takes one of Keras's own words as well."""
+    if b"class_name" not in data:  # unless the file is cut off before its first class
+        return re.match(rb"\W*module\W+(?:tf_)?keras[^}]*$", data[:512]) is not None
+    classes = rb'class_name\W+(?:Sequential|Functional|Model|InputLayer)\\?"'
+    return re.search(classes + rb"|keras_version|inbound_nodes|batch_input_shape", data) is not None
+
+
 FORMATS = [
     Format(
         "ONNX",
@@ -83,7 +91,7 @@ FORMATS = [
     Format(
         "Keras JSON",
         (".json",),
-        mentions(rb'"(?:class_name|keras_version|(?:tf_)?keras)\b', rb'^\W*"'),
+        mentions_keras,
         lazily("keras", "load_json"),
         MAX_JSON_FILE_BYTES,
     ),

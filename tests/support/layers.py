@@ -9,7 +9,7 @@ from shapelint.inference import analyze, write_size
 from shapelint.input_spec import InputSpec
 from shapelint.loaders.spec import load_spec
 
-LOADERS = Path(__file__).parents[1] / "loaders"
+TESTS = Path(__file__).parents[1]
 
 
 def spec(*layers, framework="pytorch", input="[2, 3, 8, 8]"):
@@ -54,7 +54,7 @@ def unknown_ops(analysis):
 
 def measured_layers(framework):
     """Each measured layer as a spec, with the outputs and parameters of the real one."""
-    text = (LOADERS / "layers" / f"{framework}.yaml").read_text("utf-8")
+    text = (TESTS / "lowering" / "layers" / f"{framework}.yaml").read_text("utf-8")
     for layer, inputs, gives, count in yaml.safe_load(text):
         named = {f"x{index}": shape for index, shape in enumerate(inputs)}
         entry = {"name": "y", **layer, "from": [*named]}
@@ -62,7 +62,7 @@ def measured_layers(framework):
 
 
 def _records(name):
-    lines = (LOADERS / "keras" / f"{name}.jsonl").read_text("utf-8").splitlines()
+    lines = (TESTS / "loaders" / "keras" / f"{name}.jsonl").read_text("utf-8").splitlines()
     return [json.loads(line) for line in lines]
 
 

@@ -1,6 +1,6 @@
 """Keras models of every age: JSON, `.keras` archives and `.h5` files. See docs/keras.md.
 
-Each entry point imports its reader when called, so that `sniff` alone stays cheap.
+Each entry point imports its reader when called, so that JSON costs no `zipfile`.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""YAML text becomes lists, tables and strings that remember their lines.
+"""YAML text becomes lists, tables and strings that remember where they are written.
 
 The tree is built from the parser's events, so nothing in the file can construct an object, and
 every limit is met before the memory is spent. Scalars stay text: `N` and `no` are names here.
@@ -13,6 +13,7 @@ import yaml
 
 from shapelint.errors import LoadError
 from shapelint.limits import MAX_ALIASED_VALUES, MAX_NESTING, MAX_YAML_VALUES
+from shapelint.source import Span
 
 from .tuples import as_yaml_lists
 
@@ -21,6 +22,7 @@ _TAGS = re.compile(r"!|tag:yaml\.org,2002:(str|int|float|bool|null|seq|map|merge
 # A block of layers takes two levels, and the innermost layer a few for its arguments.
 _MAX_DEPTH = 2 * MAX_NESTING + 8
 _TOO_MANY_VALUES = f"the file holds more than {MAX_YAML_VALUES:,} values, the limit"
+_INVISIBLE = re.compile("[\u200b\ufeff]")
 _HINTS = {
     "mapping values are not allowed": "check the indentation, and that each key has its own line",
     "expected ',' or '}'": "look for a missing comma or }",
@@ -34,40 +36,45 @@ _HINTS = {
 
 
 class Table(dict[str, object]):
-    """A mapping, with the line where it starts and that of each key."""
+    """A mapping, with its own place, the line of each key and the span of each value."""
 
-    def __init__(self, line: int) -> None:
-        self.line = line
+    def __init__(self, span: Span) -> None:
+        self.span, self.line = span, span.line
         self.lines: dict[str, int] = {}
+        self.spans: dict[str, Span] = {}  # only of the values that other text could replace
         self.anchored: set[str] = set()  # the keys whose values define an anchor
+
+    def adopt(self, source: Table, key: str) -> None:
+        """Take a key from another table, where it stays written."""
+        self[key], self.lines[key] = source[key], source.lines[key]
+        if key in source.spans:
+            self.spans[key] = source.spans[key]
 
 
 class Items(list[object]):
-    """A list, with the line of each item."""
+    """A list, with the span of each item."""
 
     def __init__(self) -> None:
-        self.lines: list[int] = []
+        self.spans: list[Span] = []
 
 
-def read_document(text: str) -> Table:
+def read_documents(text: str, path: str) -> list[Table]:
+    """The documents that are mappings."""
     if text.count("(") + text.count(",") > MAX_YAML_VALUES:
         raise LoadError(_TOO_MANY_VALUES)
-    # Word processors and web pages leave these behind.
-    text = text.translate(str.maketrans("\u00a0‘’“”−", " ''\"\"-", "\u200b\ufeff"))
+    text = re.sub(r"\r\n?", "\n", text)
+    # Word processors and web pages leave odd characters behind.
+    shifted = {n for n, line in enumerate(text.split("\n"), 1) if _INVISIBLE.search(line)}
+    text = _INVISIBLE.sub("", text).translate(str.maketrans("\u00a0‘’“”−", " ''\"\"-"))
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     try:
-        documents = _Composer(yaml.parse(as_yaml_lists(text), loader)).documents()
+        return _Composer(yaml.parse(as_yaml_lists(text), loader), path, shifted).documents()
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(error, text.split("\n")) from error
     except yaml.YAMLError as error:
         control = re.search(r"[\0-\x08\x0b-\x1f\x7f-\x9f]", text)
         line = control and text.count("\n", 0, control.start()) + 1
         raise LoadError("the file holds a control character; remove it", line) from error
-    if len(documents) > 1:
-        raise LoadError("a second YAML document starts here; keep one spec a file", documents[1][1])
-    if not documents or not isinstance(documents[0][0], Table):
-        raise LoadError("a spec is a mapping with the keys framework, input and layers", 1)
-    return documents[0][0]
 
 
 def _syntax_error(error: yaml.MarkedYAMLError, lines: list[str]) -> LoadError:
@@ -86,25 +93,44 @@ def _line(event: yaml.Event) -> int:
 
 
 class _Composer:
-    def __init__(self, events: Iterator[yaml.Event]) -> None:
-        self._events = events
+    def __init__(self, events: Iterator[yaml.Event], path: str, shifted: set[int]) -> None:
+        self._events, self._path = events, path
+        self._shifted = shifted  # the lines whose columns differ from the file's
+        self._last: yaml.Event = yaml.StreamStartEvent()  # the latest event that covers text
         self._anchors: dict[str, tuple[object, int, int]] = {}  # value, its count, its depth
         self._count = 0  # of values, with aliases expanded
         self._aliased = 0
         self._deepest = 0
 
-    def documents(self) -> list[tuple[object, int]]:
-        """Each document that is not empty, with its line."""
-        found = [
-            (self._value(event, 0), _line(event))
-            for event in self._events
-            if isinstance(event, yaml.NodeEvent)
-        ]
-        return [(value, line) for value, line in found if value is not None]
+    def documents(self) -> list[Table]:
+        found = (self._value(e, 0) for e in self._events if isinstance(e, yaml.NodeEvent))
+        return [value for value in found if isinstance(value, Table)]
+
+    def _span(self, first: yaml.Event) -> Span:
+        """From `first` to the end of what has been read."""
+        start, end = first.start_mark, self._last.end_mark or first.start_mark
+        assert start and end
+        return Span(self._path, start.line + 1, start.column + 1, end.line + 1, end.column + 1)
+
+    def _scalar(self, event: yaml.ScalarEvent) -> str | None:
+        before, after = self._last.end_mark, event.start_mark
+        if event.value[:1] == "0" and before and after and after.index == before.index + 1:
+            number = f"{getattr(self._last, 'value', '')},{event.value}"
+            if re.fullmatch(r"\d{1,3},\d{3}", number):
+                cause = f"{number} would be read as two numbers; write {number.replace(',', '')}"
+                raise LoadError(cause, _line(event))
+        self._last = event
+        return None if event.value in _NULLS and not event.style else event.value
+
+    def _close(self, end: yaml.Event) -> None:
+        """A bracket ends a flow collection. A block one ends with its last value."""
+        if end.start_mark and end.end_mark and end.end_mark.index > end.start_mark.index:
+            self._last = end
 
     def _value(self, event: yaml.Event, depth: int) -> object:
         assert isinstance(event, yaml.NodeEvent)
         if isinstance(event, yaml.AliasEvent):
+            self._last = event
             return self._alias(event, depth)
         tag = getattr(event, "tag", None)
         if tag and not _TAGS.fullmatch(tag):
@@ -113,11 +139,11 @@ class _Composer:
         self._grow(1, depth, event)
         value: object
         if isinstance(event, yaml.ScalarEvent):
-            value = None if event.value in _NULLS and not event.style else event.value
+            value = self._scalar(event)
         elif isinstance(event, yaml.SequenceStartEvent):
             value = self._items(depth + 1)
         else:
-            value = self._table(_line(event), depth + 1)
+            value = self._table(event, depth + 1)
         if event.anchor:
             self._anchors[event.anchor] = value, self._count - count, self._deepest - depth
         self._deepest = max(self._deepest, deepest)
@@ -148,16 +174,17 @@ class _Composer:
     def _items(self, depth: int) -> Items:
         items = Items()
         while not isinstance(event := next(self._events), yaml.SequenceEndEvent):
-            items.lines.append(_line(event))
             items.append(self._value(event, depth))
+            items.spans.append(self._span(event))
+        self._close(event)
         return items
 
-    def _table(self, line: int, depth: int) -> Table:
-        table = Table(line)
+    def _table(self, start: yaml.Event, depth: int) -> Table:
+        table = Table(self._span(start))
         bases: list[object] = []
         while not isinstance(event := next(self._events), yaml.MappingEndEvent):
             key, anchors = self._value(event, depth), len(self._anchors)
-            value = self._value(next(self._events), depth)
+            value = self._value(first := next(self._events), depth)
             if key == "<<":
                 bases += value if isinstance(value, Items) else [value]
                 continue
@@ -172,9 +199,19 @@ class _Composer:
             table[key], table.lines[key] = value, _line(event)
             if len(self._anchors) > anchors:
                 table.anchored.add(key)
+            elif self._can_replace(span := self._span(first), event):
+                table.spans[key] = span
+        self._close(event)
+        table.span = self._span(start)
         for base in bases:
             if not isinstance(base, Table):
-                raise LoadError("<< merges a mapping, as in `<<: *defaults`", line)
+                raise LoadError("<< merges a mapping, as in `<<: *defaults`", table.line)
             for key in (each for each in base if each not in table):
-                table[key], table.lines[key] = base[key], base.lines[key]
+                table.adopt(base, key)
         return table
+
+    def _can_replace(self, value: Span, key: yaml.Event) -> bool:
+        """Not where it is empty, or a list whose dashes stand under the key."""
+        is_under = key.start_mark is not None and value.column <= key.start_mark.column + 1
+        is_empty = (value.line, value.column) == (value.end_line, value.end_column)
+        return not (is_under or is_empty or value.line in self._shifted)

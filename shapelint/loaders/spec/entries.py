@@ -11,6 +11,7 @@ from shapelint.limits import MAX_NESTING, MAX_REPEAT
 from shapelint.lowering.layers.kinds import COUNT, SHAPE, TEXT, Kind, Unfit, one_or_more
 from shapelint.lowering.layers.layer import WRAPPED, Layer, LayerType, abridged, check_node_count
 from shapelint.lowering.layers.parameters import Parameter
+from shapelint.source import Span
 
 from .arithmetic import evaluate
 from .document import Items, Table
@@ -90,7 +91,7 @@ def read_entries(owner: Table, context: Context) -> tuple[Entry, ...]:
     if not isinstance(items, Items) or not items:
         raise LoadError("layers must list one layer or more, each after a `- `", line)
     check_node_count(len(items), line)
-    entries = tuple(map(_read_entry, items, items.lines, [context] * len(items)))
+    entries = tuple(map(_read_entry, items, items.spans, [context] * len(items)))
     check_node_count(_size(entries), line)
     return entries
 
@@ -111,8 +112,8 @@ def _size(entries: tuple[Entry, ...]) -> int:
     return sum(entry.repeat * entry.layer.size for entry in entries)
 
 
-def _read_entry(item: object, line: int, context: Context) -> Entry:
-    table = _as_table(item, line)
+def _read_entry(item: object, span: Span, context: Context) -> Entry:
+    table = _as_table(item, span)
     context = context.within(table)
     body: tuple[Entry, ...] = ()
     if _is_block(table):
@@ -127,16 +128,16 @@ def _read_entry(item: object, line: int, context: Context) -> Entry:
         raise LoadError(f"repeat is above {MAX_REPEAT:,}, the limit", table.lines["repeat"])
     name = None if table.get("name") is None else _checked(table, "name", TEXT, table["name"])
     sources, expect = _names(table, "from"), context.read(table, "expect", SHAPE)
-    return Entry(layer, name, sources, table.lines.get("from", line), expect, repeat, body)
+    return Entry(layer, name, sources, table.lines.get("from", span.line), expect, repeat, body)
 
 
-def _as_table(item: object, line: int) -> Table:
+def _as_table(item: object, span: Span) -> Table:
     if isinstance(item, Table):
         return item
     if not isinstance(item, str):
-        raise LoadError("a layer is a type, or a mapping such as {type: ReLU}", line)
-    table = Table(line)
-    table["type"], table.lines["type"] = item, line
+        raise LoadError("a layer is a type, or a mapping such as {type: ReLU}", span.line)
+    table = Table(span)
+    table["type"], table.lines["type"] = item, span.line
     return table
 
 
@@ -157,8 +158,9 @@ def _read_layer(table: Table, context: Context) -> Layer:
             if (first := given.setdefault(parameter, name)) != name:
                 raise LoadError(f"{first} and {name} mean the same; keep one", table.lines[name])
             arguments[name] = _argument(table, name, parameter.kind, context)
-    origin = Origin(context.framework, written, table.line, ignore=context.ignore)
-    return Layer(kind, arguments, origin, argument_lines=table.lines, size=1 + _held(arguments))
+    origin = Origin(context.framework, written, table.line, ignore=context.ignore, call=table.span)
+    size = 1 + _held(arguments)
+    return Layer(kind, arguments, origin, argument_lines=table.lines, size=size, spans=table.spans)
 
 
 def _read_type(table: Table, framework: Framework) -> tuple[str, LayerType]:
@@ -192,24 +194,24 @@ def _without_groups(table: Table) -> Table:
     """Caffe groups its arguments, as in `convolution_param: {num_output: 20}`."""
     if not any(key.endswith("_param") for key in table):
         return table
-    flat = Table(table.line)
+    flat = Table(table.span)
     for key, value in table.items():
         group = value if key.endswith("_param") and isinstance(value, Table) else None
         for name in [key] if group is None else group:
             source = table if group is None else group
             if name in flat:
                 raise LoadError(f"{name} is given twice; remove one", source.lines[name])
-            flat[name], flat.lines[name] = source[name], source.lines[name]
+            flat.adopt(source, name)
     return flat
 
 
 def _argument(table: Table, name: str, kind: Kind[object], context: Context) -> object:
     value, line = table[name], table.lines[name]
     if kind is WRAPPED and value is not None:
-        return _read_layer(_as_table(value, line), context)
+        return _read_layer(_as_table(value, table.spans.get(name, table.span)), context)
     if name in ("cells", "layers") and isinstance(value, Items):
         return [
-            _read_layer(_as_table(*each), context) for each in zip(value, value.lines, strict=True)
+            _read_layer(_as_table(*each), context) for each in zip(value, value.spans, strict=True)
         ]
     return evaluate(value, context.variables, line)
 

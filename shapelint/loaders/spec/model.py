@@ -9,6 +9,7 @@ from shapelint.lowering.layers.layer import abridged
 
 from .document import Table
 from .entries import Context, check_keys, read_entries
+from .recognition import spare_keys
 from .vocabulary import FRAMEWORKS, TOP_KEYS, advice, nearest
 from .wiring import Wiring
 
@@ -16,9 +17,7 @@ _CHOICES = "tensorflow (or keras), pytorch, caffe or onnx"
 
 
 def build_graph(spec: Table) -> Graph:
-    # Any other key may hold anchors for the layers to use.
-    spare = tuple(key for key in spec if key in spec.anchored or key.startswith(("x-", ".")))
-    check_keys(spec, TOP_KEYS + spare, "a spec", TOP_KEYS)
+    check_keys(spec, (*TOP_KEYS, *spare_keys(spec)), "a spec", TOP_KEYS)
     if spec.get("version", "1") not in ("1", "1.0"):
         cause = f"version {abridged(spec['version'])} is unknown; this shapelint reads version 1"
         raise LoadError(cause, spec.lines["version"])

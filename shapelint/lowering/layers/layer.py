@@ -8,6 +8,7 @@ from typing import NamedTuple, NoReturn, TypeAlias, TypeVar, overload
 from shapelint.errors import LoadError
 from shapelint.graph import LAYER, Constant, Framework, Node, Origin
 from shapelint.limits import MAX_NODES
+from shapelint.source import Span
 
 from .kinds import Unfit, instance_of
 from .parameters import DATA_FORMAT, Parameter
@@ -49,6 +50,7 @@ class Layer(NamedTuple):
     built: Built = Built()
     argument_lines: Mapping[str, int] = {}
     size: int = 1  # how many layers one call expands to
+    spans: Mapping[str, Span] = {}  # where each argument's value is written
 
 
 WRAPPED = instance_of(Layer, "a layer", {"$ref": "#/$defs/entry"})
@@ -222,11 +224,20 @@ class Call(NamedTuple):
         return tuple(output_name(self.name, index) for index in range(len(tensors)))
 
     def _origin(self) -> Origin:
-        """The layer's origin with its spellings; one that it sets to "" stays unnamed."""
-        origin = self.layer.origin
-        found = {each.role: self.spelling(each) for each in self.layer.type.parameters if each.role}
-        spelling = {role: word for role, word in (found | {**origin.spelling}).items() if word}
-        return origin._replace(spelling=spelling)
+        """The layer's origin, with the word and the span of each setting.
+
+        A loader's own `spelling` goes first, and "" there leaves a setting unnamed.
+        """
+        layer = self.layer
+        names: dict[str, str] = {}
+        for each in layer.type.parameters:
+            if each.role and (each.role not in names or self.spelling(each) in layer.arguments):
+                names[each.role] = self.spelling(each)
+        spans = {role: layer.spans[name] for role, name in names.items() if name in layer.spans}
+        return layer.origin._replace(
+            spelling={role: w for role, w in (names | {**layer.origin.spelling}).items() if w},
+            settings={**layer.origin.settings, **spans},
+        )
 
 
 def abridged(value: object) -> str:

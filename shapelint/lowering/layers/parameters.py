@@ -39,6 +39,6 @@ DATA_FORMAT = Parameter(
     ),
     "data_format",
 )
-AXIS = Parameter(INTEGER, "dim", keras="axis", caffe="axis")
+AXIS = Parameter(INTEGER, "dim", keras="axis", caffe="axis", role="axis")
 AXES = Parameter(INTEGERS, "dim axes", keras="axis")
 KEEPDIMS = Parameter(FLAG, "keepdim", keras="keepdims")

@@ -12,7 +12,7 @@ from .parameters import AXES, AXIS, DATA_FORMAT, KEEPDIMS, Parameter
 START = Parameter(INTEGER, "start_dim", caffe="axis")
 END = Parameter(INTEGER, "end_dim", caffe="end_axis")
 SHAPE = Parameter(one_or_more(DIMENSION), "shape", role="shape")
-TARGET_SHAPE = Parameter(one_or_more(DIMENSION), "target_shape")
+TARGET_SHAPE = Parameter(one_or_more(DIMENSION), "target_shape", role="shape")
 PARTS = Parameter(INTEGERS, "unflattened_size sizes", role="shape")
 ORDER = Parameter(INTEGERS, "dims perm order")
 SWAPPED = (Parameter(INTEGER, "dim0"), Parameter(INTEGER, "dim1"))
@@ -34,10 +34,6 @@ def reshape(call: Call) -> Tensors:
     shape, per_sample = call.get(SHAPE), call.get(TARGET_SHAPE)
     if (shape is None) == (per_sample is None):
         call.fail("give either shape (with the batch) or target_shape (without it)")
-    if shape is None:
-        origin = call.layer.origin
-        origin = origin._replace(spelling={**origin.spelling, "shape": "target_shape"})
-        call = call._replace(layer=call.layer._replace(origin=origin))
     return call.emit(
         "Reshape",
         target=per_sample if shape is None else shape,

@@ -21,7 +21,7 @@ from .parameters import DATA_FORMAT, KERNEL, Parameter
 _MODES = choice("same", "valid", "same_upper", "same_lower", "full", "causal", "notset")
 POOL_SIZE = Parameter(COUNTS, " ".join(KERNEL.names), keras="pool_size", role="kernel")
 STRIDE = Parameter(COUNTS, "stride", keras="strides", role="stride")
-DILATION = Parameter(COUNTS, "dilation dilations", keras="dilation_rate")
+DILATION = Parameter(COUNTS, "dilation dilations", keras="dilation_rate", role="dilation")
 PADDING = Parameter(
     either(_MODES, SIDES, f"same, valid, same_lower, full, causal, {SIDES.description}"),
     "padding auto_pad",
@@ -32,7 +32,7 @@ PADS = Parameter(INTEGERS, "pads")
 PAD_MODE = Parameter(choice("zeros", "reflect", "replicate", "circular"), "padding_mode")
 OUTPUT_PADDING = Parameter(INTEGERS, "output_padding", role="output_padding")
 CEIL_MODE = Parameter(FLAG, "ceil_mode", role="ceil_mode")
-ROUND_MODE = Parameter(choice("ceil", "floor"), "round_mode")
+ROUND_MODE = Parameter(choice("ceil", "floor"), "round_mode", role="ceil_mode")
 COUNTS_PADDING = Parameter(FLAG, "count_include_pad")
 
 # Caffe states a window that is not square by height and width.
