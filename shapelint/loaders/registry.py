@@ -20,6 +20,7 @@ class LoadOptions(NamedTuple):
     model: str | None = None  # the text of `--model`
     python_path: Sequence[str] = ()
     is_named: bool = True  # by the user; false for what a folder search or the hook came upon
+    same_shape: Sequence[str] = ()  # patterns of layers whose result has their first input's shape
 
 
 Loader: TypeAlias = Callable[[SourceFile, LoadOptions], "list[Graph]"]
