@@ -60,7 +60,8 @@ def flatten_size(model: Model) -> Iterator[Problem]:
     """
     for failure in model.failures(Fault.RESHAPE, Fault.MATMUL):
         flatten = flatten_at_fault(failure)
-        if flatten and flatten is not failure.step and _swallows_batch(flatten):
+        is_upstream = flatten is not None and flatten is not failure.step
+        if flatten and is_upstream and flatten.node.is_certain and _swallows_batch(flatten):
             shapes = f"{write_shape(flatten.input_shape())} to {write_shape(flatten.shape)}"
             wanted = write_size(failure.violation.expected)
             story = (

@@ -35,6 +35,6 @@ def invalid_shape(model: Model) -> Iterator[Problem]:
     for failure in model.failures(Fault.SHAPE):
         yield failure.problem()
     for step in model.steps:
-        if step.hazard:
+        if step.hazard and step.node.is_certain:
             message = f"{step.name} fails on any data that takes it there: {step.hazard}"
             yield Problem(step, message, "mend that subgraph, or remove it", Severity.WARNING)

@@ -2,9 +2,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from shapelint.plugin import Basis, Joins, Model, Problem, Severity, Step, rule, write_size
-
-_AXIS_MAKERS = ("Reshape", "Unsqueeze")
+from shapelint.plugin import Basis, Joins, Model, Problem, Severity, Step, Trait, rule, write_size
 
 
 @rule("silent-broadcast", Severity.WARNING)
@@ -56,7 +54,7 @@ def _is_accident(model: Model, step: Step, column: int) -> bool:
     if any(each.basis is not Basis.DATA or each.holds_indices for each in operands):
         return False
     maker = model.producer(step, column)
-    if maker is None or maker.node.op not in _AXIS_MAKERS:
+    if maker is None or Trait.ADDS_AXIS not in maker.traits:
         return True
     # `x[:, None] - x` is a pairwise table, and so is any such table over boxes or tokens.
     batches = {shape[0] for shape in model.inputs.values() if shape}

@@ -2,8 +2,10 @@
 
 from shapelint.input_spec import DeclaredShape, Dimension
 
+from .dtype import DType
 from .model import (
     LAYER,
+    TRACED,
     Constant,
     Framework,
     Graph,
@@ -15,7 +17,9 @@ from .window import Padding, Placement, Window, WindowKind
 
 __all__ = [
     "LAYER",
+    "TRACED",
     "Constant",
+    "DType",
     "DeclaredShape",
     "Dimension",
     "Framework",

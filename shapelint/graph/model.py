@@ -10,10 +10,12 @@ from typing import NamedTuple
 from shapelint.input_spec import DeclaredShape
 from shapelint.source import Span
 
-from .dtype import FLOAT
+from .dtype import UNDEFINED
 
 # The domain of the operators that Keras and YAML layers need beyond ONNX's.
 LAYER = "shapelint.layer"
+# The domain of those that only traced source needs.
+TRACED = "shapelint.traced"
 
 
 class Framework(StrEnum):
@@ -46,14 +48,14 @@ class Constant(NamedTuple):
     """A weight or a literal. Only a small one has `values`, flat and in row-major order."""
 
     shape: tuple[int, ...]
-    dtype: int = FLOAT
+    dtype: int = UNDEFINED
     values: tuple[int | float | bool, ...] | None = None
 
 
 class Input(NamedTuple):
     name: str
     shape: DeclaredShape | None  # None where the file gives none; of one item, for a sequence
-    dtype: int = FLOAT
+    dtype: int = UNDEFINED
     container: str = ""  # "sequence", "optional" or "map" where it is no plain tensor
     line: int | None = None
 
@@ -72,6 +74,9 @@ class Node:
     captures: tuple[str, ...] = ()  # outer tensors that its subgraphs read
     expect: DeclaredShape | None = None  # what the user asserts of the first output
     part_of: str = ""  # the layer that this is a hidden piece of, if it is one
+    # False in a branch that may not run, or where the code catches the failure. A contract that
+    # such a node breaks is a hazard, and no error.
+    is_certain: bool = True
 
     @property
     def label(self) -> str:
@@ -100,6 +105,8 @@ class Graph:
     # The model has weights, sized for `inputs`, even where its layers do not state their sizes.
     is_built: bool = False
     name: str = ""  # tells it from the other models of its file
+    # Its nodes answer to ONNX's schemas. Those of other formats only borrow ONNX's operators.
+    is_onnx_file: bool = False
 
     def all_nodes(self) -> Iterator[Node]:
         for node in self.nodes:

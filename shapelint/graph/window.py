@@ -50,6 +50,8 @@ class Window(NamedTuple):
     framework: Framework = Framework.ONNX
     pad_mode: str = "zeros"  # or PyTorch's "reflect", "replicate" and "circular"
     counts_padding: bool = False  # whether an average divides by the padded cells too
+    # TensorFlow's operators take a stride with a dilation; most Keras layers do not.
+    may_stride_dilated: bool = False
 
     @property
     def rank(self) -> int:

@@ -5,6 +5,7 @@ from .analyze import analyze
 from .op import Op, Undetermined
 from .registry import Result, shape_rule
 from .tensor import Basis, Shape, Tensor, write_shape, write_size
+from .traits import Trait
 
 __all__ = [
     "Analysis",
@@ -17,6 +18,7 @@ __all__ = [
     "Shape",
     "Step",
     "Tensor",
+    "Trait",
     "Undetermined",
     "Violation",
     "analyze",

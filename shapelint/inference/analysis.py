@@ -10,10 +10,11 @@ from typing import NamedTuple
 from shapelint.graph import Graph, Node
 from shapelint.symbolic import Predicate, Size
 
-from .facts import Fact
+from .facts import Fact, Projects
 from .ordering import Order
 from .scenario import Scenario
 from .tensor import UNKNOWN, Shape, Tensor
+from .traits import Trait
 
 
 class Fault(StrEnum):
@@ -28,6 +29,11 @@ class Fault(StrEnum):
     SHAPE = "shape"  # any other: rank, axis, split, index
     GRAPH = "graph"
     EXPECTATION = "expectation"
+    TYPE = "type"
+    LOSS = "loss"  # a loss or a metric refuses its prediction and target
+    # Source took a branch at the traced sizes that it would not take at these. That is no
+    # error, but the rest of the graph does not describe what would run.
+    GUARD = "guard"
 
 
 class Place(NamedTuple):
@@ -64,12 +70,14 @@ class Step:
         "inputs",
         "is_checked",
         "is_supported",
+        "is_too_complex",
         "node",
         "outputs",
         "parameters",
         "requirements",
         "settings",
         "substeps",
+        "traits",
         "violations",
     )
 
@@ -78,19 +86,29 @@ class Step:
         self.inputs = inputs  # None for an optional one left out
         self.outputs: list[Tensor] = []
         self.doubted: Tensor | None = None  # what goes on instead, if `expect` refutes the output
+        self.traits = _NO_TRAITS
         self.fact: Fact | None = None
         self.violations: tuple[Violation, ...] = ()
         self.requirements: tuple[Requirement, ...] = ()
         self.settings: Mapping[str, object] = _NO_SETTINGS  # what a fix could change, by name
         self.parameters: Size | None = None  # of a layer whose weights are not tensors of the graph
         self.substeps: tuple[Step, ...] = ()  # of the subgraphs that may run
-        self.hazard = ""  # the error in a subgraph of its own that only some data would run
+        self.hazard = ""  # its error if it is not certain to run, or that of such a subgraph
         self.is_supported = True  # False where the operator has no shape rule
         self.is_checked = True  # False where something unknown kept a contract from being tested
+        self.is_too_complex = False  # a size outgrew the limits here, and is unknown from now on
 
     @property
     def name(self) -> str:
         return self.node.label
+
+    @property
+    def is_dense(self) -> bool:
+        return Trait.DENSE in self.traits or isinstance(self.fact, Projects)
+
+    @property
+    def breaks_guard(self) -> bool:
+        return bool(self.violations) and self.violations[0].fault is Fault.GUARD
 
     def input_shape(self, index: int = 0) -> Shape | None:
         tensor = self.inputs[index] if index < len(self.inputs) else None
@@ -103,6 +121,7 @@ class Step:
 
 
 _NO_SETTINGS: Mapping[str, object] = {}
+_NO_TRAITS = Trait.NONE
 
 
 class Analysis:
@@ -123,6 +142,7 @@ class Analysis:
         self.steps = steps
         self.tensors = tensors
         self.orders, self.fresh_count = orders, fresh_count  # for a trial to go on from
+        self.flattens: frozenset[Node] = frozenset()  # see `flattens.py`
 
     @cached_property
     def step_of(self) -> dict[Node, Step]:
@@ -134,7 +154,13 @@ class Analysis:
 
     @cached_property
     def failures(self) -> list[Step]:
-        return [step for step in self.steps if step.violations]
+        """The steps that cannot run."""
+        return [step for step in self.steps if step.violations and not step.breaks_guard]
+
+    @cached_property
+    def broken_guard(self) -> Step | None:
+        """Where traced source would take another branch. All later steps are unchecked."""
+        return next((step for step in self.steps if step.violations and step.breaks_guard), None)
 
     @cached_property
     def coverage(self) -> tuple[int, int]:

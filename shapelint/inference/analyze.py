@@ -6,6 +6,7 @@ from shapelint.graph import Graph, Node
 from shapelint.input_spec import InputSpec
 
 from .analysis import Analysis
+from .flattens import changes_batch, find_flattens
 from .inputs import resolve_inputs
 from .propagator import Propagator
 from .scenario import Scenario
@@ -32,12 +33,22 @@ def analyze(graph: Graph, request: InputSpec = InputSpec()) -> Analysis:  # noqa
 
 
 def propagate(graph: Graph, scenario: Scenario) -> Analysis:
+    """Run a pass, and again if a view that is meant to flatten has changed the batch."""
+    analysis = _settle_branches(Propagator(graph, scenario))
+    views = find_flattens(analysis)
+    flattens = frozenset(view.node for view in views)
+    if any(map(changes_batch, views)):
+        analysis = _settle_branches(Propagator(graph, scenario, flattens))
+    analysis.flattens = flattens
+    return analysis
+
+
+def _settle_branches(propagator: Propagator) -> Analysis:
     """Run a pass, and again for each open If of which only one side leads anywhere.
 
     An exported `squeeze` is such an If: it keeps the axis unless that is 1, and what follows
     takes just one of the two ranks.
     """
-    propagator = Propagator(graph, scenario)
     analysis = propagator.run()
     tried: set[Node] = set()
     while len(tried) < _MAX_BRANCH_TRIALS and not analysis.failures:
@@ -45,12 +56,13 @@ def propagate(graph: Graph, scenario: Scenario) -> Analysis:
         if node is None:
             break
         tried.add(node)
+        scenario = propagator.scenario
+        choices = [{**scenario.branches, node: side} for side in (True, False)]
         sides = [
-            Propagator(graph, scenario._replace(branches={**scenario.branches, node: side}))
-            for side in (True, False)
+            Propagator(propagator.graph, scenario._replace(branches=each), propagator.flattens)
+            for each in choices
         ]
         viable = [(side, result) for side in sides if not (result := side.run()).failures]
         if len(viable) == 1:
             ((propagator, analysis),) = viable
-            scenario = propagator.scenario
     return analysis

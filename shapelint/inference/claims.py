@@ -8,7 +8,7 @@ from shapelint.symbolic import Size, equal
 from .analysis import Fault
 from .inputs import identifier
 from .op import Op
-from .tensor import UNKNOWN, Basis, Shape, Tensor, write_shape
+from .tensor import UNKNOWN, Shape, Tensor, write_shape
 
 
 def check_expectation(op: Op, expect: DeclaredShape) -> None:
@@ -42,7 +42,7 @@ def stand_in(op: Op, output: str) -> Tensor:
     shape: Shape | None = None
     if recorded is not None:
         shape = tuple(op.unknown() if size is None else size for size in _sizes(op, recorded))
-    return Tensor(shape, basis=Basis.DATA)
+    return UNKNOWN._replace(shape=shape)
 
 
 def _sizes(op: Op, shape: DeclaredShape) -> list[Size | None]:

@@ -24,8 +24,8 @@ from shapelint.symbolic.size import exact_quotient
 
 from .tensor import Element, Ratio
 
-_FLOAT_FORMATS = {types.FLOAT: "f", types.DOUBLE: "d", types.FLOAT16: "e"}
-_BITS = {types.INT64: 64, types.INT32: 32, types.INT16: 16, types.INT8: 8}
+_FLOAT_FORMATS: dict[int, str] = {types.FLOAT: "f", types.DOUBLE: "d", types.FLOAT16: "e"}
+_BITS: dict[int, int] = {types.INT64: 64, types.INT32: 32, types.INT16: 16, types.INT8: 8}
 _LARGEST_DENOMINATOR = 1024
 _LARGEST_SIZE_TRIED = 1 << 14
 

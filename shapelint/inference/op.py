@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from itertools import islice
-from typing import TYPE_CHECKING, NoReturn, TypeVar
+from typing import NoReturn, TypeVar
 
 from shapelint.limits import MAX_TRACKED_VALUES
 from shapelint.symbolic import (
@@ -20,11 +20,9 @@ from shapelint.symbolic import (
 )
 
 from .analysis import Fault, Place, Requirement, Step, Violation
+from .context import Context
 from .facts import Fact
 from .tensor import Basis, Shape, Tensor, counted, write_shape, write_size
-
-if TYPE_CHECKING:
-    from .propagator import Propagator
 
 _Value = TypeVar("_Value")
 
@@ -44,7 +42,7 @@ class Op:
 
     __slots__ = ("attributes", "inputs", "node", "opset", "propagator", "step")
 
-    def __init__(self, propagator: Propagator, step: Step, opset: int) -> None:
+    def __init__(self, propagator: Context, step: Step, opset: int) -> None:
         self.propagator, self.step, self.opset = propagator, step, opset
         self.node, self.inputs, self.attributes = step.node, step.inputs, step.node.attributes
 
@@ -226,6 +224,10 @@ class Op:
         return not all(map(is_known, sizes))
 
     def _record(self, condition: Predicate, fault: Fault) -> None:
+        if fault is Fault.GUARD or not self.node.is_certain:
+            self.unchecked()  # the other branch may work where this one does not
+            if not self.node.is_certain:
+                return
         sources = {symbol.source for symbol in condition.symbols}
         if sources == {Source.INPUT} or self.propagator.is_in_loop:
             self.step.requirements += (Requirement(condition, fault),)
@@ -280,7 +282,10 @@ class Op:
 
 
 def plainest(*sizes: Size) -> Size:
-    """Of sizes that must be equal, the one that says most. Doubt outlives any agreement."""
+    """Of sizes that must be equal, the simplest that is known.
+
+    A size that follows a violation stays unknown, even if another operand gives it.
+    """
 
     def cost(size: Size) -> tuple[bool, bool, bool, int]:
         sources = {symbol.source for symbol in symbols_of(size)}

@@ -3,42 +3,74 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import NamedTuple
 
 from shapelint.errors import LoadError
-from shapelint.graph import DeclaredShape, Graph, Input, Node
+from shapelint.graph import Constant, Graph, Input, Node
+from shapelint.graph.dtype import UNDEFINED
 from shapelint.limits import MAX_INTEGER, MAX_RANK
-from shapelint.symbolic import Assumptions, Expression, Size, Source, TooComplex, symbol
+from shapelint.symbolic import Source, TooComplex, symbols_of
+from shapelint.symbolic.size import of_factor
 
 from .analysis import Analysis, Fault, Step, Violation
 from .claims import check_expectation, stand_in
+from .context import Context
 from .op import Op, Undetermined
 from .ordering import Order, running_order
-from .registry import NEWEST_OPSET, Result, ShapeRule, find_rule
+from .registry import NEWEST_OPSET, Result, ShapeRule, find_rule, traits_of
 from .scenario import Scenario
 from .schemas import schema_rule
 from .tensor import UNKNOWN, Basis, Items, Shape, Tensor
-
-_Value = TypeVar("_Value")
-
-# These read a tensor's shape and none of its values.
-_SHAPE_READERS = frozenset({"Shape", "Size", "SequenceLength"})
+from .traits import Trait
 
 
-class Propagator:
-    def __init__(self, graph: Graph, scenario: Scenario) -> None:
-        self.graph, self.scenario = graph, scenario
-        self.tensors: dict[str, Tensor] = {}
-        self.assumptions = Assumptions()
-        self.producers: dict[str, Step] = {}
-        self.subgraph_steps = 0  # a loop's body is analysed more than once, so nesting multiplies
-        self.is_in_loop = False  # then requirements on its passing symbols are kept too
-        self.met_sizes: dict[tuple[Node, str], int] = {}
-        self.open_branches: list[Node] = []  # undecided Ifs whose two sides differ in shape
-        self._edits: dict[tuple[Node, str], Any] = {edit[:2]: edit.value for edit in scenario.edits}
-        self._rules: dict[tuple[str, str], tuple[ShapeRule | None, int]] = {}
+class _Operator(NamedTuple):
+    """What is looked up once for all the nodes of one kind."""
+
+    rule: ShapeRule | None
+    opset: int
+    traits: Trait
+    reads_shape: bool
+
+
+class Propagator(Context):
+    """Either `run` it over a whole graph, or give it an empty one and `add` to that."""
+
+    def __init__(
+        self,
+        graph: Graph,
+        scenario: Scenario | None = None,
+        flattens: frozenset[Node] = frozenset(),
+    ) -> None:
+        super().__init__(graph, scenario or Scenario({}, {}), flattens)
+        self._operators: dict[tuple[str, str], _Operator] = {}
         self._orders: dict[Graph, Order] = {}
-        self._fresh_count = 0
+        self._is_past_broken_guard = False
+
+    # A graph that grows
+
+    def add_input(self, source: Input, shape: Shape | None) -> Tensor:
+        """Append an input to the graph. `shape` is its declared one, with symbols for names."""
+        self.graph.inputs.append(source)
+        names = {each.name: of_factor(each) for size in shape or () for each in symbols_of(size)}
+        self.scenario = self.scenario._replace(
+            inputs={**self.scenario.inputs, source.name: shape},
+            names={**names, **self.scenario.names},
+        )
+        self.tensors[source.name] = self._feed(source)
+        return self.tensors[source.name]
+
+    def add_constant(self, name: str, constant: Constant) -> Tensor:
+        self.graph.constants[name] = constant
+        self.tensors[name] = constant_tensor(constant)
+        return self.tensors[name]
+
+    def add(self, node: Node) -> Step:
+        """Append a node to the graph, and analyse it. Its outputs go into `self.tensors`."""
+        self.graph.nodes.append(node)
+        return self._step(node)
+
+    # A whole graph
 
     def run(self) -> Analysis:
         return self.analysis_of(list(self.steps()))
@@ -53,66 +85,56 @@ class Propagator:
         return self.walk(self.graph, [self._feed(each) for each in self.graph.inputs])
 
     def walk(self, graph: Graph, arguments: list[Tensor]) -> Iterator[Step]:
-        """Analyse the model or a subgraph, leaving its tensors in `self.tensors`."""
         tensors = self.tensors
         for name, constant in graph.constants.items():
-            tensors[name] = Tensor(*constant)
+            tensors[name] = constant_tensor(constant)
         tensors.update(zip((each.name for each in graph.inputs), arguments, strict=True))
         if graph not in self._orders:
             self._orders[graph] = running_order(graph.nodes, tensors)
         nodes, defects = self._orders[graph]
         for node in nodes:
-            step = Step(
-                node, [tensors.get(name, UNKNOWN) if name else None for name in node.inputs]
-            )
-            if node in defects:
-                step.violations = (Violation(Fault.GRAPH, defects[node]),)
-                step.outputs = [UNKNOWN] * len(node.outputs)
-            else:
-                step = self._analyse(step)
-            tensors.update(zip(node.outputs, step.outputs, strict=True))
-            if step.doubted:
-                tensors[node.outputs[0]] = step.doubted
-            for name in node.outputs:
-                self.producers[name] = step
+            step = self._step(node, defects.get(node))
             yield from step.substeps
             yield step
         for name in graph.outputs:
             if name not in tensors:
                 yield _undefined_output(name)
 
-    def fresh(self, node: Node, source: Source, least: int | None) -> Expression:
-        self._fresh_count += 1
-        stem = node.op.lower() if node.op.isascii() and node.op.isidentifier() else "size"
-        name = f"{stem}_{self._fresh_count}"
-        return (
-            self.fresh(node, source, least)
-            if name in self.scenario.names
-            else symbol(name, least, source)
-        )
-
-    def edited(self, node: Node, setting: str, value: _Value) -> _Value:
-        edited: _Value = self._edits.get((node, setting), value)
-        return edited
-
-    def built_size(self, node: Node, name: str, actual: Size) -> Size:
-        if isinstance(actual, int):
-            self.met_sizes[node, name] = actual
-        return self.scenario.built_sizes.get((node, name), actual)
-
-    def recorded(self, tensor: str) -> DeclaredShape | None:
-        return self.graph.recorded.get(tensor) if self.scenario.is_at_own_size else None
-
     def _feed(self, source: Input) -> Tensor:
-        tensor = Tensor(self.scenario.inputs[source.name], source.dtype, basis=Basis.DATA)
+        dtype = source.dtype or UNDEFINED
+        tensor = Tensor(self.scenario.inputs[source.name], dtype, basis=Basis.DATA)
         if source.container == "sequence":
             length = self.fresh(Node(source.name, "Length", (), ()), Source.DATA, 0)
-            return Tensor(None, source.dtype, items=Items(None, tensor, length), basis=Basis.DATA)
+            return Tensor(None, dtype, items=Items(None, tensor, length), basis=Basis.DATA)
         return tensor
+
+    def _step(self, node: Node, defect: str | None = None) -> Step:
+        tensors = self.tensors
+        step = Step(node, [tensors.get(name, UNKNOWN) if name else None for name in node.inputs])
+        if self._is_past_broken_guard:
+            _give_up(step)
+        elif defect:
+            step.violations = (Violation(Fault.GRAPH, defect),)
+            step.outputs = [UNKNOWN] * len(node.outputs)
+        else:
+            step = self._analyse(step)
+        if step.violations and not node.is_certain:
+            step.hazard, step.violations, step.doubted = step.violations[0].message, (), None
+            _give_up(step)
+        elif step.violations and step.breaks_guard:
+            self._is_past_broken_guard = True
+            _give_up(step)
+        tensors.update(zip(node.outputs, step.outputs, strict=True))
+        if step.doubted:
+            tensors[node.outputs[0]] = step.doubted
+        for name in node.outputs:
+            self.producers[name] = step
+        return step
 
     def _analyse(self, step: Step) -> Step:
         node = step.node
-        rule, opset = self._rules.get((node.domain, node.op)) or self._look_up(node)
+        operator = self._operators.get((node.domain, node.op)) or self._look_up(node)
+        rule, opset, step.traits, reads_shape = operator
         op = Op(self, step, opset)
         result: Result = None
         try:
@@ -121,46 +143,58 @@ class Propagator:
                 result = [stand_in(op, name) for name in node.outputs]
             else:
                 result = rule(op)
-        except (Undetermined, TooComplex, RecursionError):
+        except Undetermined:
             step.is_checked = False
-        step.outputs = _finished(step, result)
+        except (TooComplex, RecursionError):
+            step.is_checked, step.is_too_complex = False, True
+        step.outputs = _finished(step, result, reads_shape)
         if node.expect is not None and not step.violations:
             check_expectation(op, node.expect)
         return step
 
-    def _look_up(self, node: Node) -> tuple[ShapeRule | None, int]:
-        opset = self.graph.opsets.get(node.domain, NEWEST_OPSET)
-        rule = find_rule(node.domain, node.op, opset) or schema_rule(node.domain, node.op, opset)
-        self._rules[node.domain, node.op] = rule, opset
-        return rule, opset
+    def _look_up(self, node: Node) -> _Operator:
+        key, opset = (node.domain, node.op), self.graph.opsets.get(node.domain, NEWEST_OPSET)
+        rule = find_rule(*key, opset) or schema_rule(*key, opset)
+        traits = traits_of(*key)
+        self._operators[key] = _Operator(rule, opset, traits, Trait.READS_SHAPE in traits)
+        return self._operators[key]
 
 
-def _finished(step: Step, result: Result) -> list[Tensor]:
+def constant_tensor(constant: Constant) -> Tensor:
+    return Tensor(constant.shape, constant.dtype or UNDEFINED, constant.values)
+
+
+def _give_up(step: Step) -> None:
+    step.outputs, step.is_checked = [UNKNOWN] * len(step.node.outputs), False
+    step.fact = None
+
+
+def _finished(step: Step, result: Result, reads_shape: bool) -> list[Tensor]:
     """One tensor per output, with the type and basis that the rule left to follow the inputs."""
     node = step.node
-    basis, dtype = Basis.CONSTANT, 0
+    basis = Basis.CONSTANT
     for source in step.inputs:
         if source is not None and source.basis > basis:
             basis = source.basis
-    if step.inputs and step.inputs[0] is not None:
-        dtype = step.inputs[0].dtype
-    if node.op in _SHAPE_READERS:
+    if reads_shape:
         basis = min(basis, Basis.SHAPES)
+    dtype = step.inputs[0].dtype if step.inputs and step.inputs[0] is not None else UNDEFINED
     outputs = []
     for output in result[: len(node.outputs)] if isinstance(result, list) else [result]:
         if output is None:
-            output = Tensor(basis=basis)
+            output = Tensor(None, UNDEFINED, basis=basis)
         elif not isinstance(output, Tensor):
             output = Tensor(output, dtype, None, None, None, basis)
         elif output.basis < basis or not output.dtype:
-            shape, own_dtype, values, span, items, own_basis = output
-            output = Tensor(shape, own_dtype or dtype, values, span, items, max(own_basis, basis))
+            shape, own, values, span, items, own_basis = output
+            own = own if own or own is UNDEFINED else dtype
+            output = Tensor(shape, own, values, span, items, max(own_basis, basis))
         if output.shape:
             _check_limits(node, output.shape)
         outputs.append(output)
     if len(outputs) != len(node.outputs):
-        outputs = (outputs + [Tensor(basis=basis)] * len(node.outputs))[: len(node.outputs)]
-    return outputs
+        outputs += [Tensor(None, UNDEFINED, basis=basis)] * len(node.outputs)
+    return outputs[: len(node.outputs)]
 
 
 def _check_limits(node: Node, shape: Shape) -> None:

@@ -10,9 +10,7 @@ from shapelint.symbolic import Size
 from .analysis import Analysis, Place, Step
 from .facts import Joins, Pads, Permutes, PoolsAll, Projects, Reshapes, Slides
 from .tensor import Basis, Shape
-
-# These change how values are stored, and leave every cell where it is.
-_TRANSPARENT = frozenset({"Cast", "DequantizeLinear", "Identity", "QuantizeLinear"})
+from .traits import Trait
 
 
 class Axis(NamedTuple):
@@ -71,7 +69,7 @@ def pad_layer_before(
             return source, tuple(source.fact.pads[axis] for axis in axes)
         if isinstance(source.fact, Permutes):
             axes = tuple(source.fact.order[axis] for axis in axes)
-        elif source.node.op not in _TRANSPARENT:
+        elif Trait.CONVERTS not in source.traits:
             break
         source = analysis.producer(source.node.inputs[0])
     return None

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple, TypeAlias
 
-from shapelint.graph.dtype import BOOL, INTEGERS
+from shapelint.graph.dtype import BOOL, INTEGERS, UNDEFINED
 from shapelint.symbolic import Predicate, Size, is_known
 
 Shape: TypeAlias = tuple[Size, ...]
@@ -41,7 +41,8 @@ class Items(NamedTuple):
 
 class Tensor(NamedTuple):
     shape: Shape | None = None  # None where even the rank is unknown
-    dtype: int = 0  # 0 from a shape rule means "as the first input"
+    # From a shape rule, a plain 0 means "as the first input", and `DType.UNKNOWN` stays unknown.
+    dtype: int = 0
     values: tuple[Element, ...] | None = None  # flat, row-major; only for small tensors
     span: tuple[Size, Size] | None = None  # the least and the greatest of its integer values
     items: Items | None = None  # set where this is a sequence
@@ -59,7 +60,7 @@ class Tensor(NamedTuple):
         return self.shape is not None and all(map(is_known, self.shape))
 
 
-UNKNOWN = Tensor(basis=Basis.DATA)
+UNKNOWN = Tensor(None, UNDEFINED, basis=Basis.DATA)
 
 
 def write_size(size: Size | str | None) -> str:

@@ -12,7 +12,7 @@ from .scenario import FLATTEN_INPUT, Scenario
 
 class Trial(Propagator):
     def __init__(self, previous: Analysis, scenario: Scenario) -> None:
-        super().__init__(previous.graph, scenario)
+        super().__init__(previous.graph, scenario, previous.flattens)
         self.steps_redone = 0
         self._previous = previous.step_of
         self._edited_nodes = {edit.node for edit in scenario.edits}

@@ -33,6 +33,7 @@ def all_failures(
         result = propagate(analysis.graph, changed(analysis.scenario, fix))
         after = Solution(result)
         has_new_error = any(step.node not in certain for step in result.failures)
+        has_new_error |= bool(result.broken_guard and not analysis.broken_guard)
         return not has_new_error and not judge(after, promises_of(after, dims)).failing
 
     shown, check, lead = analysis, _anywhere, ""

@@ -86,10 +86,13 @@ class Model:
 
         # An error says all there is to say of its own layer, and explains why others are unchecked.
         failing = {failure.step.node for failure in self._failures}
+        # Past a guard the source takes another branch, which may well work.
+        guards = {s for s in self.steps if any(r.fault is Fault.GUARD for r in s.requirements)}
         return [
             each
             for each in restrictions(self._solution, self._promises, self._verdict)
             if each.step.node not in failing and not (each.is_undecided and failing)
+            if each.is_undecided or each.step not in guards
         ]
 
     @cached_property

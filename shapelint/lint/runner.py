@@ -67,16 +67,16 @@ def _sketch(analysis: Analysis, model: Model, at: Step | str) -> Sketch | None:
 
 def _finding(rule: Rule, problem: Problem, graph: Graph) -> Finding | None:
     at, message, advice, severity, brief, fixes, causes, trail = problem
+    severity = Severity(severity or rule.severity)
     if isinstance(at, str):
         name, source = at, ""
         line = next((each.line for each in graph.inputs if each.name == at), None)
     else:
         origin = at.node.origin
-        if rule.name in origin.ignore:
+        if rule.name in origin.ignore or (severity is Severity.ERROR and not at.node.is_certain):
             return None
         name, line = at.name, origin.line
         source = ", ".join(filter(None, [origin.module, origin.source]))
-    severity = Severity(severity or rule.severity)
     return Finding(
         rule.name, severity, name, message, line, advice, fixes, causes, trail, brief, source
     )

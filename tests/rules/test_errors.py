@@ -145,6 +145,25 @@ def test_folding_into_the_batch_and_back_is_fine():
     assert findings(viewed("type: Reshape, shape: [-1, 4, 2]")) == []
 
 
+CONV8 = "type: Conv2d, out_channels: 8, kernel_size: 3"
+ROWS = {
+    "anchors": ("type: Permute, dims: [0, 2, 3, 1]", "type: Reshape, shape: [-1, 4]"),
+    "pixels": ("type: Permute, dims: [0, 2, 3, 1]", "type: Reshape, shape: [-1, 8]"),
+}
+
+
+@pytest.mark.parametrize("layers", ROWS.values(), ids=ROWS)
+def test_rows_that_are_made_on_purpose_are_fine(layers):
+    head = "type: Linear, out_features: 2"
+    assert findings(graph_of("pytorch", "N, 3, 6, 6", CONV8, *layers, head)) == []
+
+
+def test_planes_that_leave_the_model_as_rows_are_fine():
+    assert (
+        findings(graph_of("pytorch", "N, 3, 6, 6", CONV8, "type: Reshape, shape: [-1, 16]")) == []
+    )
+
+
 def test_requirements_that_no_size_meets_are_an_error():
     model = parsed("""g (float[L] x, float[1] z) => (float[] y) <int64[2] pairs = {-1, 2}> {
         a = Reshape(x, pairs)

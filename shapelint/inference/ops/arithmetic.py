@@ -25,6 +25,7 @@ from ..arrays import span_of, stretched
 from ..op import Op
 from ..registry import Result, shape_rule
 from ..tensor import Element, Shape, Tensor
+from ..traits import Trait
 from .joining import broadcast
 
 _Combine = Callable[[Element, Element, Assumptions], Element]
@@ -112,7 +113,8 @@ def _span(op: Op) -> tuple[Size, Size] | None:
     return (left[0] * right[0], left[1] * right[1]) if is_positive else None
 
 
-@shape_rule(*_ARITHMETIC)
+@shape_rule("Add", "Sub", "Div", traits=Trait.ARITHMETIC)
+@shape_rule("Sum", "Pow", "Max", "Min")
 def arithmetic(op: Op) -> Result:
     return _combined(op, _broadcast_inputs(op, True), _ARITHMETIC[op.node.op], op.input(0).dtype)
 
@@ -122,13 +124,13 @@ def comparison(op: Op) -> Result:
     return _combined(op, _broadcast_inputs(op, False), _TESTS[op.node.op], types.BOOL)
 
 
-@shape_rule("Mul")
+@shape_rule("Mul", traits=Trait.ARITHMETIC)
 def mul(op: Op) -> Result:
     shape, dtype = _broadcast_inputs(op, True), op.input(0).dtype
     return _combined(op, shape, lambda a, b, _: elements.multiply(a, b, dtype), dtype)
 
 
-@shape_rule("Mod")
+@shape_rule("Mod", traits=Trait.ARITHMETIC)
 def mod(op: Op) -> Result:
     def combine(left: Element, right: Element, known: Assumptions) -> Element:
         # An exported roll takes its shift modulo the axis, which it is already within a turn of.

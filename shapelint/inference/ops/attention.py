@@ -12,6 +12,7 @@ from ..contracts import expect_input, split_evenly
 from ..op import Op
 from ..registry import Result, shape_rule
 from ..tensor import Shape, Tensor, write_shape, write_size
+from ..traits import Trait
 from .joining import stretch_to
 
 
@@ -65,7 +66,7 @@ def check_position_ids(op: Op, index: int, rows: Size) -> None:
         check_positions(op, span[1] + 1, rows, Place(index, len(op.shape(index)) - 1))
 
 
-@shape_rule("Attention", since=23)
+@shape_rule("Attention", since=23, traits=Trait.COMPOSITE)
 def attention(op: Op) -> Result:
     query = heads_of(op, 0, "q_num_heads")
     key, value = heads_of(op, 1, "kv_num_heads"), heads_of(op, 2, "kv_num_heads")
@@ -108,7 +109,7 @@ def rotary_embedding(op: Op) -> Result:
     return op.shape(0)
 
 
-@shape_rule("LinearAttention")
+@shape_rule("LinearAttention", traits=Trait.COMPOSITE)
 def linear_attention(op: Op) -> Result:
     counts_values = op.integer("v_num_heads", 0) > 0
     query, key = heads_of(op, 0, "q_num_heads"), heads_of(op, 1, "kv_num_heads")

@@ -13,6 +13,7 @@ from ..analysis import Fault, Place
 from ..op import Op
 from ..registry import Result, shape_rule
 from ..tensor import Shape, write_shape, write_size
+from ..traits import Trait
 from .joining import broadcast_sizes
 
 # A letter, or for an axis under the ellipsis its distance from the ellipsis's end, negated.
@@ -20,7 +21,7 @@ _Label: TypeAlias = str | int
 _TERM = re.compile(r"[A-Za-z]*(\.\.\.)?[A-Za-z]*")
 
 
-@shape_rule("Einsum")
+@shape_rule("Einsum", traits=Trait.COMPOSITE)
 def einsum_op(op: Op) -> Result:
     return einsum(op, op.text("equation"), [op.shape(index) for index in range(len(op.inputs))])
 

@@ -9,9 +9,9 @@ from ..arrays import Values, span_of, take, trackable
 from ..op import Op, Undetermined
 from ..registry import Result, shape_rule
 from ..tensor import Basis, Shape, Tensor, write_shape, write_size
+from ..traits import Trait
 
-_ARITHMETIC = ("Abs", "Add", "Cast", "Div", "Mod", "Mul", "Neg", "Sub")
-_REARRANGING = ("Expand", "Flatten", "Reshape", "Squeeze", "Tile", "Transpose", "Unsqueeze")
+_KEEPS_GROWTH = Trait.ARITHMETIC | Trait.CONVERTS | Trait.REARRANGES
 _MOST_STEPS_BACK = 8
 
 
@@ -42,7 +42,7 @@ def _is_plain_arithmetic(op: Op) -> bool:
     name = op.node.inputs[1]
     for _ in range(_MOST_STEPS_BACK):
         step = op.propagator.producers.get(name)
-        if step is None or not step.node.inputs or step.node.op not in _ARITHMETIC + _REARRANGING:
+        if step is None or not step.node.inputs or not step.traits & _KEEPS_GROWTH:
             return step is None or step.node.op == "Range"
         if any(each and each.basis is Basis.CONSTANT and not span_of(each) for each in step.inputs):
             return False

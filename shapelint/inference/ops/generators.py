@@ -14,6 +14,7 @@ from ..arrays import trackable
 from ..op import Op
 from ..registry import Result, shape_rule
 from ..tensor import Basis, Element, Tensor
+from ..traits import Trait
 from .reshaping import sizes_for_shape
 
 _LITERAL_TYPES = {"int": types.INT64, "float": types.FLOAT, "string": types.STRING}
@@ -43,7 +44,7 @@ def constant_of_shape(op: Op) -> Result:
     return Tensor(shape, dtype, None if sizes is None else (fill,) * math.prod(sizes), span)
 
 
-@shape_rule("Shape")
+@shape_rule("Shape", traits=Trait.READS_SHAPE)
 def shape_op(op: Op) -> Result:
     shape = op.input(0).shape
     if shape is None:
@@ -53,7 +54,7 @@ def shape_op(op: Op) -> Result:
     return Tensor((len(shape),), types.INT64, shape, basis=Basis.SHAPES)
 
 
-@shape_rule("Size")
+@shape_rule("Size", traits=Trait.READS_SHAPE)
 def size_op(op: Op) -> Result:
     shape = op.input(0).shape
     return Tensor((), types.INT64, None if shape is None else (product(shape),), basis=Basis.SHAPES)

@@ -6,9 +6,10 @@ from ..analysis import Fault
 from ..contracts import expect_input
 from ..op import Op
 from ..registry import Result, shape_rule
+from ..traits import Trait
 
 
-@shape_rule("NegativeLogLikelihoodLoss", "SoftmaxCrossEntropyLoss")
+@shape_rule("NegativeLogLikelihoodLoss", "SoftmaxCrossEntropyLoss", traits=Trait.LOSS)
 def classification_loss(op: Op) -> Result:
     scores = op.shape(0, min_rank=2)
     labels = scores[:1] + scores[2:]

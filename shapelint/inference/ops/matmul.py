@@ -10,6 +10,7 @@ from ..facts import Projects
 from ..op import Op
 from ..registry import Result, shape_rule
 from ..tensor import Basis, Shape, Tensor
+from ..traits import Trait
 from .joining import broadcast, stretch_to
 
 
@@ -49,21 +50,21 @@ def _project(op: Op, actual: Size, axis: int, takes: Size, gives: Size, right_in
     return gives
 
 
-@shape_rule("MatMul")
+@shape_rule("MatMul", traits=Trait.DENSE)
 def matmul_op(op: Op) -> Result:
     return matmul(op, op.shape(0), op.shape(1))
 
 
-@shape_rule("MatMulInteger")
+@shape_rule("MatMulInteger", traits=Trait.DENSE)
 def matmul_integer(op: Op) -> Result:
     return Tensor(matmul(op, op.shape(0), op.shape(1)), types.INT32)
 
 
-@shape_rule("QLinearMatMul")
+@shape_rule("QLinearMatMul", traits=Trait.DENSE)
 def qlinear_matmul(op: Op) -> Result:
     return Tensor(matmul(op, op.shape(0), op.shape(3), right_input=3), op.input(7).dtype)
 
 
-@shape_rule("Gemm")
+@shape_rule("Gemm", traits=Trait.DENSE)
 def gemm_op(op: Op) -> Result:
     return gemm(op)

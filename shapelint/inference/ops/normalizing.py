@@ -10,6 +10,7 @@ from ..contracts import expect_input, split_evenly, with_size
 from ..op import Op
 from ..registry import Result, shape_rule
 from ..tensor import Shape, Tensor, write_shape
+from ..traits import Trait
 
 
 def per_channel(op: Op, shape: Shape, axis: int, *weights: int) -> Shape:
@@ -79,7 +80,7 @@ def _scaled_by(op: Op, shape: Shape, first_axis: int, weights: Shape | None) -> 
     return tuple(sizes)
 
 
-@shape_rule("LRN")
+@shape_rule("LRN", traits=Trait.KEEPS_SIGN)
 def local_response_normalization(op: Op) -> Result:
     return op.shape(0, min_rank=3)
 

@@ -10,21 +10,22 @@ from ..contracts import expect_input, with_size
 from ..op import Op
 from ..registry import Result, shape_rule
 from ..tensor import Shape, Tensor
+from ..traits import Trait
 
 
-@shape_rule("QuantizeLinear")
+@shape_rule("QuantizeLinear", traits=Trait.CONVERTS | Trait.KEEPS_SIGN)
 def quantize(op: Op) -> Result:
     dtype = op.input(2).dtype if op.has(2) else op.integer("output_dtype", 0) or types.UINT8
     return Tensor(_scaled_shape(op), dtype)
 
 
-@shape_rule("DequantizeLinear")
+@shape_rule("DequantizeLinear", traits=Trait.CONVERTS | Trait.KEEPS_SIGN)
 def dequantize(op: Op) -> Result:
-    dtype = op.integer("output_dtype", 0) or op.input(1).dtype or types.FLOAT
+    dtype = op.integer("output_dtype", 0) or op.input(1).dtype
     return Tensor(_scaled_shape(op), dtype)
 
 
-@shape_rule("DynamicQuantizeLinear")
+@shape_rule("DynamicQuantizeLinear", traits=Trait.KEEPS_SIGN)
 def dynamic_quantize(op: Op) -> Result:
     return [
         Tensor(op.input(0).shape, types.UINT8),

@@ -8,12 +8,13 @@ from ..analysis import Fault, Place
 from ..contracts import expect_input
 from ..op import Op
 from ..registry import Result, shape_rule
+from ..traits import Trait
 
 _GATES = {"RNN": 1, "GRU": 3, "LSTM": 4}
 _DIRECTIONS = {"forward": 1, "reverse": 1, "bidirectional": 2}
 
 
-@shape_rule(*_GATES)
+@shape_rule(*_GATES, traits=Trait.COMPOSITE)
 def recurrent(op: Op) -> Result:
     return recur(op, _GATES[op.node.op], input_axis=2)
 

@@ -9,11 +9,11 @@ from shapelint.symbolic.products import cancel, equal_products
 
 from ..analysis import Fault, Place
 from ..arrays import span_of, stretched, transposed
-from ..batch import must_keep_batch
 from ..facts import Permutes, Reshapes
 from ..op import Op, Undetermined
 from ..registry import Result, shape_rule
 from ..tensor import Basis, Shape, Tensor, write_shape, write_size
+from ..traits import Trait
 from .joining import broadcast
 
 
@@ -29,7 +29,7 @@ def reshape(op: Op, shape: Shape, target: Sequence[Size]) -> Shape:
     have, want = cancel(shape, stated)
     if len(stated) == len(target):
         holds = equal_products(have, want, op.propagator.assumptions.ranges)
-    elif _is_flatten_in_disguise(op, shape, target):
+    elif op.node in op.propagator.flattens and len(target) == 2 and target[0] == -1:
         holds = equal(product(shape[1:]), target[1])
         have, want = [shape[0]], []
     else:
@@ -46,13 +46,6 @@ def reshape(op: Op, shape: Shape, target: Sequence[Size]) -> Shape:
         if not op.require(holds, Fault.RESHAPE, message, *places, actual=actual, expected=expected):
             return tuple(op.doubt() for _ in target)
     return tuple([product(have) // product(want) if size == -1 else size for size in target])
-
-
-def _is_flatten_in_disguise(op: Op, shape: Shape, target: Shape) -> bool:
-    is_candidate = len(shape) > 2 and len(target) == 2 and target[0] == -1
-    if not is_candidate or not isinstance(target[1], int) or product(shape[1:]) == target[1]:
-        return False
-    return must_keep_batch(op, target[1])
 
 
 def flatten(op: Op, shape: Shape, start: int, end: int) -> Shape:
@@ -89,7 +82,7 @@ def _axes(op: Op) -> tuple[int, ...] | None:
     return op.integers("axes") if "axes" in op.attributes else None
 
 
-@shape_rule("Reshape")
+@shape_rule("Reshape", traits=Trait.RESHAPES | Trait.ADDS_AXIS | Trait.REARRANGES)
 def reshape_op(op: Op) -> Result:
     shape = op.input(0).shape
     values: list[Size | None] = op.values_in(1) if op.opset >= 5 else [*op.integers("shape")]
@@ -113,7 +106,7 @@ def reshape_op(op: Op) -> Result:
     return _relaid(op, reshape(op, shape, target))
 
 
-@shape_rule("Flatten")
+@shape_rule("Flatten", traits=Trait.REARRANGES)
 def flatten_op(op: Op) -> Result:
     shape, axis = op.shape(), op.integer("axis", 1)
     if axis != len(shape):
@@ -122,7 +115,7 @@ def flatten_op(op: Op) -> Result:
     return _relaid(op, (product(shape[:axis]), product(shape[axis:])))
 
 
-@shape_rule("Squeeze")
+@shape_rule("Squeeze", traits=Trait.REARRANGES)
 def squeeze(op: Op) -> Result:
     shape, axes = op.shape(), _axes(op)
     if not axes:
@@ -143,7 +136,7 @@ def squeeze(op: Op) -> Result:
     return _relaid(op, tuple([size for axis, size in enumerate(shape) if axis not in axes]))
 
 
-@shape_rule("Unsqueeze")
+@shape_rule("Unsqueeze", traits=Trait.ADDS_AXIS | Trait.REARRANGES)
 def unsqueeze(op: Op) -> Result:
     shape, axes = list(op.shape()), _axes(op)
     if axes is None:
@@ -153,7 +146,7 @@ def unsqueeze(op: Op) -> Result:
     return _relaid(op, tuple(shape))
 
 
-@shape_rule("Transpose")
+@shape_rule("Transpose", traits=Trait.REARRANGES)
 def transpose(op: Op) -> Result:
     source, order = op.input(0), op.integers("perm", ())
     shape = op.shape(0, rank=len(order) if order and source.shape is None else None)
@@ -161,7 +154,7 @@ def transpose(op: Op) -> Result:
     return Tensor(permute(op, shape, order), source.dtype, transposed(source, order), source.span)
 
 
-@shape_rule("Expand")
+@shape_rule("Expand", traits=Trait.EXPANDS | Trait.REARRANGES)
 def expand(op: Op) -> Result:
     source = op.input(0)
     shape = broadcast(op, [op.shape(), sizes_for_shape(op, 1)])
@@ -175,7 +168,7 @@ def expand(op: Op) -> Result:
     return Tensor(shape, source.dtype, values, span_of(source))
 
 
-@shape_rule("Tile", since=6)
+@shape_rule("Tile", since=6, traits=Trait.REARRANGES)
 def tile(op: Op) -> Result:
     source, repeats = op.input(0), sizes_for_shape(op, 1)
     shape = tuple(a * b for a, b in zip(op.shape(0, rank=len(repeats)), repeats, strict=True))

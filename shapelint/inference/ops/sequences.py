@@ -29,6 +29,7 @@ from ..contracts import with_size
 from ..op import Op, Undetermined
 from ..registry import Result, shape_rule
 from ..tensor import Items, Shape, Tensor, write_size
+from ..traits import Trait
 from .joining import concatenate
 
 
@@ -84,7 +85,7 @@ def sequence_construct(op: Op) -> Result:
     return _listing(op, [op.input(index) for index in range(len(op.inputs))])
 
 
-@shape_rule("SequenceLength")
+@shape_rule("SequenceLength", traits=Trait.READS_SHAPE)
 def sequence_length(op: Op) -> Result:
     items = op.input(0).items
     return Tensor((), types.INT64, None if items is None else (items.length,))

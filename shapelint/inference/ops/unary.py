@@ -14,11 +14,12 @@ from ..analysis import Fault
 from ..op import Op
 from ..registry import Result, shape_rule
 from ..tensor import Element, Tensor
+from ..traits import Trait
 from .joining import stretch_to
 
 _UNTRACKED = """
-    Acos Acosh Asin Asinh Atan Atanh BitwiseNot Celu Cos Cosh Elu Erf Exp Gelu HardSigmoid
-    HardSwish LeakyRelu Log Mish Selu Shrink Sigmoid Sin Sinh Softplus Softsign Swish Tan
+    Acos Acosh Asin Asinh Atan Atanh BitwiseNot Celu Cos Cosh Elu Erf Gelu
+    HardSwish LeakyRelu Log Mish Selu Shrink Sin Sinh Softplus Softsign Swish Tan
     Tanh ThresholdedRelu Expm1 Log1p MemcpyFromHost MemcpyToHost Affine ImageScaler
     ParametricSoftplus Scale ScaledTanh
 """
@@ -49,11 +50,14 @@ _TRACKED: dict[str, Callable[[Element, Assumptions], Element]] = {
 
 
 @shape_rule(*_UNTRACKED.split())
+@shape_rule("Exp", "HardSigmoid", "Sigmoid", traits=Trait.NEVER_NEGATIVE)
 def same_shape(op: Op) -> Result:
     return op.input(0).shape
 
 
 @shape_rule(*_TRACKED)
+@shape_rule("Abs", "Relu", traits=Trait.NEVER_NEGATIVE)
+@shape_rule("Abs", "Neg", traits=Trait.ARITHMETIC)
 def tracked(op: Op) -> Result:
     source, compute = op.input(0), _TRACKED[op.node.op]
     if source.values is None:
@@ -63,7 +67,7 @@ def tracked(op: Op) -> Result:
     return Tensor(source.shape, source.dtype, tuple(values))
 
 
-@shape_rule("Identity")
+@shape_rule("Identity", traits=Trait.CONVERTS | Trait.KEEPS_SIGN)
 def identity(op: Op) -> Result:
     return op.input(0)
 
@@ -73,13 +77,14 @@ def test_each(op: Op) -> Result:
     return Tensor(op.input(0).shape, types.BOOL)
 
 
-@shape_rule("Dropout")
+@shape_rule("Dropout", traits=Trait.KEEPS_SIGN)
 def dropout(op: Op) -> Result:
     shape = op.input(0).shape
     return [shape, Tensor(shape, types.BOOL if op.opset >= 10 else 0)]
 
 
-@shape_rule("Softmax", "LogSoftmax", "Hardmax")
+@shape_rule("Softmax", "Hardmax", traits=Trait.NEVER_NEGATIVE)
+@shape_rule("LogSoftmax")
 def softmax(op: Op) -> Result:
     shape = op.shape()
     op.axis(op.integer("axis", -1 if op.opset >= 13 else 1), len(shape))
@@ -124,7 +129,7 @@ def clip(op: Op) -> Result:
     return Tensor(source.shape, source.dtype, values)
 
 
-@shape_rule("Cast", "CastLike", since=6)
+@shape_rule("Cast", "CastLike", since=6, traits=Trait.CONVERTS | Trait.KEEPS_SIGN)
 def cast(op: Op) -> Result:
     source = op.input(0)
     dtype = op.integer("to") if op.node.op == "Cast" else op.input(1).dtype

@@ -39,13 +39,15 @@ class Search:
         self._analysis = analysis
         self._holds_elsewhere = holds_elsewhere  # at the other sizes that the model must take
         self._known_errors = {step.node for step in analysis.failures}
-        self._others: set[Node] = set()  # the errors that the fix in hand may leave
+        self._tolerated: set[Node] = set()  # the violations that the fix in hand may leave
         self._budget = _BUDGET
 
     def fixes_for(self, step: Step, twins: list[Step], suspects: list[Suspect]) -> list[Fix]:
         """Changes under which the error at `step` and its `twins` goes and no new one comes."""
         analysis, fault = self._analysis, step.violations[0].fault
-        self._others = self._known_errors - {each.node for each in (step, *twins)}
+        self._tolerated = self._known_errors - {each.node for each in (step, *twins)}
+        if analysis.broken_guard:
+            self._tolerated.add(analysis.broken_guard.node)
         if fault is Fault.GRAPH:
             return []
         may_be_layout = fault in (Fault.CHANNELS, Fault.WINDOW, Fault.MERGE)
@@ -116,7 +118,7 @@ class Search:
         steps, blocker = [], None
         for step in trial.steps():
             steps.append(step)
-            if step.violations and step.node not in self._others:
+            if step.violations and step.node not in self._tolerated:
                 blocker = step
                 break
         self._budget -= len(steps) + _COST_OF_REDOING * trial.steps_redone

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from shapelint.inference import Analysis, Fault, Shape, Step
-from shapelint.inference.batch import DENSE_OPS
 from shapelint.inference.facts import Joins, Pads, Projects, Reshapes
 from shapelint.inference.scenario import FLATTEN_INPUT, Edit
 from shapelint.symbolic import is_known, product
@@ -51,7 +50,7 @@ def _flattens(analysis: Analysis, step: Step) -> Iterator[Fix]:
                 f"flatten {source.name if source else step.node.inputs[index]} before {step.name}"
             )
             yield Fix(text, CHANNELS_UPSTREAM, (Edit(step.node, FLATTEN_INPUT, index),))
-    dense = [each for each in _line_to(analysis, step) if each.node.op in DENSE_OPS]
+    dense = [each for each in _line_to(analysis, step) if each.is_dense]
     if dense and len(dense[-1].input_shape() or ()) > 2:
         first = dense[-1]
         edit, blames = Edit(first.node, FLATTEN_INPUT, 0), None if first is step else first

@@ -35,7 +35,7 @@ class GraphBuilder:
     def build(self) -> Graph:
         self._recorded.include(self._main, None)
         graph = self._graph(self._main, Scope())
-        graph.recorded = self._recorded
+        graph.recorded, graph.is_onnx_file = self._recorded, True
         return graph
 
     def _graph(self, proto: GraphProto, scope: Scope) -> Graph:

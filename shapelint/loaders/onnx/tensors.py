@@ -28,7 +28,7 @@ class _Encoding(NamedTuple):
     most_tracked: int = MAX_TRACKED_VALUES
 
 
-_ENCODINGS = {
+_ENCODINGS: dict[int, _Encoding] = {
     dtype.BOOL: _Encoding("?", 1, "int32_data"),
     dtype.INT8: _Encoding("b", 1, "int32_data"),
     dtype.UINT8: _Encoding("B", 1, "int32_data"),

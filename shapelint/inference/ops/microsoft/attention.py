@@ -10,6 +10,7 @@ from ...contracts import expect_input, split_evenly
 from ...op import Op
 from ...registry import Result
 from ...tensor import Shape, Tensor, write_shape
+from ...traits import Trait
 from ..attention import (
     Heads,
     after_past,
@@ -22,14 +23,14 @@ from ..joining import stretch_to
 from .domain import microsoft_rule
 
 
-@microsoft_rule("Attention")
+@microsoft_rule("Attention", traits=Trait.COMPOSITE)
 def attention(op: Op) -> Result:
     output, present, scores = _projected_attention(op, mask=3, past=4)
     _check_bias(op, 5, scores)
     return [output, present]
 
 
-@microsoft_rule("QAttention")
+@microsoft_rule("QAttention", traits=Trait.COMPOSITE)
 def quantized_attention(op: Op) -> Result:
     output, present, _ = _projected_attention(op, mask=5, past=8)
     return [Tensor(shape, op.input(2).dtype) for shape in (output, present)]
@@ -73,7 +74,7 @@ def _check_bias(op: Op, index: int, scores: Shape) -> None:
         stretch_to(op, index, scores)
 
 
-@microsoft_rule("MultiHeadAttention")
+@microsoft_rule("MultiHeadAttention", traits=Trait.COMPOSITE)
 def multi_head_attention(op: Op) -> Result:
     query, key, value = _separate_or_packed(op)
     if op.has(6) and op.has(8):  # the cache is a buffer of fixed size
@@ -104,7 +105,7 @@ def _separate_or_packed(op: Op) -> tuple[Heads, Heads, Heads]:
     return query, key, value
 
 
-@microsoft_rule("GroupQueryAttention")
+@microsoft_rule("GroupQueryAttention", traits=Trait.COMPOSITE)
 def group_query_attention(op: Op) -> Result:
     batch, length, features = op.shape(0, rank=3)
     heads, key_heads = op.integer("num_heads"), op.integer("kv_num_heads")
@@ -144,7 +145,7 @@ def rotary_embedding(op: Op) -> Result:
     return shape
 
 
-@microsoft_rule("EmbedLayerNormalization", "QEmbedLayerNormalization")
+@microsoft_rule("EmbedLayerNormalization", "QEmbedLayerNormalization", traits=Trait.COMPOSITE)
 def embed_layer_normalization(op: Op) -> Result:
     tokens, (_, width) = op.shape(0, rank=2), op.shape(2, rank=2)
     is_quantized = op.node.op == "QEmbedLayerNormalization"

@@ -11,6 +11,7 @@ from ...contracts import expect_input, split_evenly
 from ...op import Op
 from ...registry import Result
 from ...tensor import Shape, Tensor
+from ...traits import Trait
 from ..gathering import gather_nd
 from ..joining import stretch_to
 from ..matmul import gemm_op, matmul
@@ -23,8 +24,8 @@ from ..windows import convolve, pool
 from .domain import microsoft_rule
 
 microsoft_rule("BiasSoftmax", "Gelu", "QuickGelu")(same_shape)
-microsoft_rule("ExpandDims")(unsqueeze)
-microsoft_rule("FusedGemm")(gemm_op)
+microsoft_rule("ExpandDims", traits=Trait.ADDS_AXIS | Trait.REARRANGES)(unsqueeze)
+microsoft_rule("FusedGemm", traits=Trait.DENSE)(gemm_op)
 microsoft_rule("GatherND")(gather_nd)
 microsoft_rule("GridSample")(grid_sample)
 microsoft_rule("Inverse")(square_matrices)
@@ -97,7 +98,9 @@ def nhwc_max_pool(op: Op) -> Result:
     return pool(op, WindowKind.MAX_POOL, channels_last=True)
 
 
-@microsoft_rule("FusedMatMul", "FusedMatMulActivation", "GemmFastGelu", "TransposeMatMul")
+@microsoft_rule(
+    "FusedMatMul", "FusedMatMulActivation", "GemmFastGelu", "TransposeMatMul", traits=Trait.DENSE
+)
 def fused_matmul(op: Op) -> Result:
     return matmul(op, _factor(op, 0, "A"), _factor(op, 1, "B"))
 

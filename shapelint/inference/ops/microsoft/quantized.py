@@ -10,6 +10,7 @@ from ...contracts import expect_input, with_size
 from ...op import Op
 from ...registry import Result
 from ...tensor import Shape, Tensor
+from ...traits import Trait
 from ..joining import broadcast, concatenate
 from ..matmul import gemm, matmul
 from ..quantizing import dequantize, quantize
@@ -18,8 +19,8 @@ from ..unary import same_shape, softmax
 from ..windows import convolve, pool, pool_all
 from .domain import microsoft_rule
 
-microsoft_rule("QuantizeLinear")(quantize)
-microsoft_rule("DequantizeLinear")(dequantize)
+microsoft_rule("QuantizeLinear", traits=Trait.CONVERTS | Trait.KEEPS_SIGN)(quantize)
+microsoft_rule("DequantizeLinear", traits=Trait.CONVERTS | Trait.KEEPS_SIGN)(dequantize)
 microsoft_rule("QLinearLeakyRelu", "QLinearSigmoid")(same_shape)
 
 
@@ -80,22 +81,22 @@ def qlinear_reduce_mean(op: Op) -> Result:
     return tuple(1 if a in axes else size for a, size in enumerate(shape) if keeps or a not in axes)
 
 
-@microsoft_rule("QGemm")
+@microsoft_rule("QGemm", traits=Trait.DENSE)
 def qgemm(op: Op) -> Result:
     return Tensor(gemm(op, right_input=3, bias=6), op.input(8).dtype if op.has(8) else types.FLOAT)
 
 
-@microsoft_rule("DynamicQuantizeMatMul", "MatMulIntegerToFloat")
+@microsoft_rule("DynamicQuantizeMatMul", "MatMulIntegerToFloat", traits=Trait.DENSE)
 def matmul_to_float(op: Op) -> Result:
     return Tensor(matmul(op, op.shape(0), op.shape(1)), op.input(2).dtype)
 
 
-@microsoft_rule("MatMulInteger16")
+@microsoft_rule("MatMulInteger16", traits=Trait.DENSE)
 def matmul_integer_16(op: Op) -> Result:
     return Tensor(matmul(op, op.shape(0), op.shape(1)), types.INT32)
 
 
-@microsoft_rule("MatMulBnb4", "MatMulNBits")
+@microsoft_rule("MatMulBnb4", "MatMulNBits", traits=Trait.DENSE)
 def matmul_packed(op: Op) -> Result:
     takes, gives = op.integer("K"), op.integer("N")
     if min(takes, gives) < 0:
@@ -115,6 +116,6 @@ def gather_block_quantized(op: Op) -> Result:
     return Tensor(shape[:axis] + op.shape(1) + shape[axis + 1 :], op.input(2).dtype)
 
 
-@microsoft_rule("DynamicQuantizeLSTM")
+@microsoft_rule("DynamicQuantizeLSTM", traits=Trait.COMPOSITE)
 def dynamic_quantize_lstm(op: Op) -> Result:
     return recur(op, gates=4, input_axis=1)

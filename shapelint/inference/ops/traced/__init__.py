@@ -1,0 +1,1 @@
+"""The shape rules of operators that only traced source needs."""
