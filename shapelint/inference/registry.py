@@ -31,7 +31,7 @@ _PACKAGES = {
 }
 # By domain and operator, then by the first opset that a rule applies to.
 _built_in_rules: dict[tuple[str, str], dict[int, ShapeRule]] = {}
-_plugin_rules: dict[tuple[str, str], dict[int, ShapeRule]] = {}
+_rules: dict[tuple[str, str], dict[int, ShapeRule]] = {}  # those of plugins
 _traits: dict[tuple[str, str], Trait] = {}
 
 
@@ -46,7 +46,7 @@ def shape_rule(
 
     def register(rule: _Rule) -> _Rule:
         is_built_in = (getattr(rule, "__module__", None) or "").startswith(_OPS)
-        rules = _built_in_rules if is_built_in else _plugin_rules
+        rules = _built_in_rules if is_built_in else _rules
         for name in names:
             rules.setdefault((domain, name), {})[since] = rule
             if traits:
@@ -60,7 +60,7 @@ def find_rule(domain: str, name: str, opset: int) -> ShapeRule | None:
     """The newest rule that applies at `opset`."""
     if domain in _PACKAGES:
         import_module(_PACKAGES[domain])
-    for rules in (_plugin_rules, _built_in_rules):
+    for rules in (_rules, _built_in_rules):
         versions = rules.get((domain, name), {})
         if applicable := [since for since in versions if since <= opset]:
             return versions[max(applicable)]
@@ -75,4 +75,4 @@ def registered_operators() -> Iterator[tuple[str, str]]:
     """The domain and name of every operator that has a rule."""
     for package in _PACKAGES.values():
         import_module(package)
-    return iter(sorted(_built_in_rules | _plugin_rules))
+    return iter(sorted(_built_in_rules | _rules))
