@@ -51,11 +51,13 @@ def explain_os_error(error: OSError) -> str:
 
 
 def explain(error: Exception) -> str:
-    """One line on any failure. One that is not a `ShapelintError` is our own fault."""
+    """One line on any failure. Unless it is the input's or the system's, it is our own fault."""
     if isinstance(error, ShapelintError):
         return str(error)
     if isinstance(error, MemoryError):
         return "ran out of memory"
+    if isinstance(error, OSError) and error.strerror:  # a full disk, say
+        return explain_os_error(error)
     from pathlib import Path
     from traceback import extract_tb
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from shapelint.errors import UsageError
@@ -13,12 +13,55 @@ from shapelint.limits import MAX_LISTED_SIZES, MAX_REQUESTED_SIZE
 Dimension: TypeAlias = int | str | None
 DeclaredShape: TypeAlias = tuple[Dimension, ...]
 
+_SYMBOL = r"\b[A-Za-z_]\w*"
+
 
 class InputSpec(NamedTuple):
     """What the user asks of a model's inputs: `--input` and `--dim`."""
 
     inputs: Mapping[str | None, DeclaredShape] = {}  # None names the only input
     dims: Mapping[str, Sequence[int]] = {}  # one value binds a symbol; several are a promise
+    relations: Mapping[str, str] = {}  # a symbol in terms of others, as in `past + T`
+
+    @classmethod
+    def of(
+        cls, inputs: Mapping[str | None, DeclaredShape], sizes: Mapping[str, Sequence[int] | str]
+    ) -> InputSpec:
+        """From parsed values, among which a string is a relation."""
+        dims = {name: value for name, value in sizes.items() if not isinstance(value, str)}
+        relations = {name: value for name, value in sizes.items() if isinstance(value, str)}
+        return cls(inputs, dims, relations)
+
+    @property
+    def flag_names(self) -> list[str]:
+        dims = [*self.dims, *self.relations]
+        return [*(f"--input {name}" for name in self.inputs), *(f"--dim {name}" for name in dims)]
+
+    def overlaid(self, other: InputSpec, key: Callable[[str], str] = str) -> InputSpec:
+        """Both, where `other` wins for an input or a symbol. `key` normalises a symbol's name."""
+        is_replaced = other.inputs and (None in other.inputs or None in self.inputs)
+        both = self.dims, self.relations, other.dims, other.relations
+        sizes = {key(name): value for each in both for name, value in each.items()}
+        return InputSpec.of({**({} if is_replaced else self.inputs), **other.inputs}, sizes)
+
+    def keeping(self, symbols: Collection[str], key: Callable[[str], str] = str) -> InputSpec:
+        """Without the dims that are about other symbols than these."""
+        return self._replace(
+            dims={name: sizes for name, sizes in self.dims.items() if key(name) in symbols},
+            relations={
+                name: text
+                for name, text in self.relations.items()
+                if all(key(each) in symbols for each in [name, *re.findall(_SYMBOL, text)])
+            },
+        )
+
+
+def input_flag(name: str | None, shape: DeclaredShape) -> str:
+    """`--input 'my image=N,3,8,8'`, ready for a shell."""
+    from shlex import quote
+
+    sizes = ",".join("?" if size is None else str(size) for size in shape)
+    return f"--input {quote(f'{name}={sizes}' if name else sizes)}"
 
 
 def parse_input(flag: str) -> tuple[str | None, DeclaredShape]:
@@ -27,11 +70,11 @@ def parse_input(flag: str) -> tuple[str | None, DeclaredShape]:
     return name or None, parse_shape(shape)
 
 
-def parse_dim(flag: str) -> tuple[str, Sequence[int]]:
+def parse_dim(flag: str) -> tuple[str, Sequence[int] | str]:
     name, _, sizes = flag.rpartition("=")
     if not name.strip():
         raise UsageError(f"{flag!r} needs a name and a size, as in H=224")
-    return name.strip(), parse_sizes(sizes)
+    return name.strip(), _sizes_or_relation(sizes)
 
 
 def parse_inputs(value: object) -> dict[str | None, DeclaredShape]:
@@ -41,15 +84,28 @@ def parse_inputs(value: object) -> dict[str | None, DeclaredShape]:
     return {None: parse_shape(value)}
 
 
-def parse_dims(value: object) -> dict[str, Sequence[int]]:
+def parse_dims(value: object) -> dict[str, Sequence[int] | str]:
     if not isinstance(value, Mapping) or "" in value:
         raise UsageError(f"expected sizes by name, as in {{ H = 224 }}, not {value!r}")
-    return {name: parse_sizes(sizes) for name, sizes in value.items()}
+    return {name: _sizes_or_relation(sizes) for name, sizes in value.items()}
+
+
+def refuse_grouped_digits(text: str) -> None:
+    """Nobody writes the size 48 as `048`, so `2,048` is one number that would be read as two."""
+    if match := re.search(r"(?<![\w.])[1-9][0-9]{0,2},0[0-9]{2}(?:,000)*(?![0-9])", text):
+        number = match[0]
+        raise UsageError(f"{number} reads as separate sizes; write {number.replace(',', '')}")
+
+
+def _sizes_or_relation(value: object) -> Sequence[int] | str:
+    is_relation = isinstance(value, str) and re.search(_SYMBOL, value) and ".." not in value
+    return str(value).strip() if is_relation else parse_sizes(value)
 
 
 def parse_shape(value: object) -> DeclaredShape:
     """A list of sizes and symbols, or one written `1,3,H,W`, `(1, 3, H, W)` or `1x3x8x8`."""
     if isinstance(value, str):
+        refuse_grouped_digits(value)
         text = value.strip().strip("[]()").strip().removesuffix(",")
         is_product = re.fullmatch(r"[0-9]+([x×][0-9]+)+", text)
         value = re.split("[x×]" if is_product else ",", text) if text else []
@@ -65,6 +121,7 @@ def parse_sizes(value: object) -> Sequence[int]:
     else:
         is_list = isinstance(value, Iterable) and not isinstance(value, str | Mapping)
         text = ",".join(map(str, value)) if is_list else str(value)  # type: ignore[call-overload]
+        refuse_grouped_digits(text)
         spans = [_span(part.strip()) for part in text.split(",")]
     if not all(span and span.start >= 0 and span.step > 0 for span in spans):
         raise UsageError(f"{value!r} holds no sizes; a range runs upward, as in 1..32")

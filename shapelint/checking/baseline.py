@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Collection, Sequence
+import re
+import shlex
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from shapelint.errors import UsageError, explain_os_error
+from shapelint.errors import UsageError, explain_os_error, place
 from shapelint.lint.finding import Finding
 
 from .paths import relative_path, replace_file
@@ -30,15 +32,22 @@ class Baseline(NamedTuple):
 
     @classmethod
     def read(cls, file: Path) -> Baseline:
+        data = b""
         try:
-            document = json.loads(file.read_bytes()) if file.is_file() or not file.exists() else {}
+            data = file.read_bytes() if file.is_file() or not file.exists() else b"{}"
+            document = json.loads(data)
             if (version := document[_MARK]) != _VERSION:
                 raise UsageError(f"{file}: a baseline of version {version} needs a newer shapelint")
             return cls(file, frozenset(_entry(**entry) for entry in document["accepted"]))
         except OSError as error:
             raise UsageError(f"{file}: {explain_os_error(error)}") from error
         except (ValueError, KeyError, TypeError, RecursionError) as error:
-            raise UsageError(f"{file}: not a shapelint baseline, or a damaged one") from error
+            where = place(str(file), _damaged_line(data, error))
+            is_unmerged = b"\n<<<<<<<" in data
+            hint = "; it holds the marks of a merge conflict" if is_unmerged else ""
+            raise UsageError(
+                f"{where}: not a shapelint baseline, or a damaged one{hint}"
+            ) from error
 
     @classmethod
     def open_for_update(cls, file: Path) -> Baseline:
@@ -51,25 +60,46 @@ class Baseline(NamedTuple):
             raise UsageError(f"{error}; it was not overwritten") from error
 
     def apply(self, result: FileResult) -> FileResult:
-        path = self._key(result)
         accepted: list[Finding] = []
         new: list[Finding] = []
-        for finding in result.findings:
-            is_accepted = Entry(path, finding.rule, finding.node) in self.entries
-            (accepted if is_accepted else new).append(finding)
+        for finding, entries in self._entries_for(result):
+            (new if self.entries.isdisjoint(entries) else accepted).append(finding)
         return result._replace(findings=new, accepted=accepted)
 
     def updated(self, results: Sequence[FileResult], rules: Collection[str]) -> Baseline:
         """Today's findings, and the old entries of files and rules that were not checked today."""
-        checked = {self._key(result) for result in results if not result.troubles}
-        old = {
+        new = {entries[0] for result in results for _, entries in self._entries_for(result)}
+        return self._replace(entries=(self.entries - self._superseded(results, rules)) | new)
+
+    def stale_notice(self, results: Sequence[FileResult], rules: Collection[str]) -> str | None:
+        """An entry that matches nothing would accept its finding again, should that come back."""
+        used = {
+            e for result in results for _, entries in self._entries_for(result) for e in entries
+        }
+        if not (stale := sorted(self._superseded(results, rules) - used)):
+            return None
+        path, rule, node = stale[0]
+        count = "1 stale entry," if len(stale) == 1 else f"{len(stale)} stale entries, such as"
+        name = relative_path(self.file, Path.cwd())
+        flag = f"--write-baseline {shlex.quote(name)}"
+        return f"{name} has {count} {rule} at {node} in {path}; {flag} brings it up to date"
+
+    def _superseded(self, results: Sequence[FileResult], rules: Collection[str]) -> set[Entry]:
+        """The entries of files that are gone, and of the files and rules that were checked."""
+        checked = {self._key(each) for each in results if not (each.troubles or each.is_partial)}
+        return {
             entry
             for entry in self.entries
-            if (entry.path not in checked or entry.rule not in rules)
-            and os.path.lexists(self.file.parent / entry.path)
+            if (entry.path in checked and entry.rule in rules)
+            or not os.path.lexists(self.file.parent / entry.path)
         }
-        new = {Entry(self._key(r), f.rule, f.node) for r in results for f in r.findings}
-        return self._replace(entries=frozenset(old | new))
+
+    def _entries_for(self, result: FileResult) -> Iterator[tuple[Finding, list[Entry]]]:
+        """Each finding with the entries that accept it: by today's name, then by the file's."""
+        path = self._key(result)
+        for each in result.findings:
+            names = each.node, result.former_names.get(each.node, each.node)
+            yield each, [Entry(path, each.rule, name) for name in names]
 
     def write(self) -> None:
         """One entry a line, sorted, for small diffs."""
@@ -81,6 +111,20 @@ class Baseline(NamedTuple):
 
     def _key(self, result: FileResult) -> str:
         return relative_path(Path(result.path), self.file.parent.resolve())
+
+
+def _damaged_line(data: bytes, error: Exception) -> int | None:
+    """Where the JSON breaks, or else the line of the first entry that is not one."""
+    if _MARK.encode() not in data:
+        return None
+    if isinstance(error, json.JSONDecodeError):
+        return error.lineno
+    for match in re.finditer(rb"\{[^{}]*\}", data):
+        try:
+            _entry(**json.loads(match[0]))
+        except (ValueError, TypeError):
+            return data.count(b"\n", 0, match.start()) + 1
+    return 1
 
 
 def _entry(path: object, rule: object, node: object) -> Entry:

@@ -1,24 +1,26 @@
-"""Checking one model under the settings."""
+"""Checking one file under the settings."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from shapelint.errors import LoadError, NotAModel, explain
+from shapelint.errors import LoadError, NotAModel, ShapelintError, explain, place
 from shapelint.graph import Graph
-from shapelint.inference import Analysis
-from shapelint.input_spec import InputSpec
-from shapelint.lint.finding import Severity
+from shapelint.inference import Analysis, analyze
+from shapelint.input_spec import InputSpec, input_flag
+from shapelint.lint.finding import Finding, Severity
 from shapelint.lint.plugins import load_plugins
 from shapelint.lint.rule import Rule
 from shapelint.lint.runner import lint
-from shapelint.loaders import load
+from shapelint.sizes.promises import undecided_symbols
 
-from .requests import part_that_fits, request_for
-from .results import Coverage, FileResult
-from .search import Target
+from .models import LoadedModel, load_target
+from .results import Coverage, FileResult, merged
 from .settings import Ignore, Settings, unknown_rule
+from .targets import Target
+
+_ABOUT_UNKNOWNS = ("unknown-input", "unknown-op")
 
 
 class Checker(NamedTuple):
@@ -28,47 +30,88 @@ class Checker(NamedTuple):
     flags: InputSpec = InputSpec()
     is_one_of_many: bool = False  # then a flag may be meant for another model
 
-    def check_file(self, target: Target) -> FileResult | None:
-        """Never raises. None stands for a file that was passed over as no model."""
+    def check_file(self, target: Target) -> FileResult:
+        """Never raises. A file that was passed over gives a result without models or error."""
+        nothing = FileResult(target.file)
         if target.error:
-            return FileResult(target.path, error=target.error)
+            return nothing._replace(error=target.error)
         try:
-            return self.check_graph(load(target.path), target.path)[0]
+            result = self.check(target)[0]
         except Exception as error:
-            if isinstance(error, NotAModel) and target.is_optional:
-                return None
             line = error.line if isinstance(error, LoadError) else None
-            return FileResult(target.path, error=explain(error), error_line=line)
+            if isinstance(error, NotAModel) and target.is_optional:
+                return nothing
+            if target.is_source and self.settings.is_incidental(target):
+                notice = f"{place(target.path, line)} was passed over: {explain(error)}"
+                return nothing._replace(notices=[notice])
+            return nothing._replace(error=explain(error), error_line=line)
+        if not result.models and not self.settings.is_incidental(target):
+            return result._replace(notices=[f"{target.path} holds no model"])
+        return result
 
-    def check_graph(self, graph: Graph, path: str) -> tuple[FileResult, Analysis]:
-        _check_ignores(graph)
-        input_spec, unused_flags = self._request(graph, path)
-        ignores = self.settings.ignores_for(path)
-        analysis, found, failures, error_count = lint(
-            graph, input_spec, selected_rules(self.settings, ignores)
-        )
-        kept = [each for each in found if not any(ignore.covers(each) for ignore in ignores)]
-        # An unselected rule never runs, so what it would have said is counted from the analysis.
-        faults = max(error_count, sum(each.severity is Severity.ERROR for each in found))
-        severity = self.settings.severity
-        result = FileResult(
-            path,
-            [each._replace(severity=severity.get(each.rule, each.severity)) for each in kept],
-            Coverage(*analysis.coverage),
-            failures=failures,
-            silenced_errors=faults - sum(each.severity is Severity.ERROR for each in kept),
-            unused_flags=unused_flags,
-        )
-        return result, analysis
+    def check(self, target: Target) -> tuple[FileResult, list[Analysis]]:
+        """The result of all the file's models, and the analysis of each."""
+        models = load_target(target, self.settings, self.flags, self.is_one_of_many)
+        checked = [self.check_model(model, target) for model in models]
+        result = merged(target, [result for result, _ in checked])
+        return result, [analysis for _, analysis in checked]
 
-    def _request(self, graph: Graph, path: str) -> tuple[InputSpec, frozenset[str]]:
-        configured, flags = self.settings.input_spec_for(path), self.flags
-        fitting = part_that_fits(graph, flags, configured) if self.is_one_of_many else flags
-        unused = [
-            *(f"--input {name}" for name in flags.inputs if name not in fitting.inputs),
-            *(f"--dim {name}" for name in flags.dims if name not in fitting.dims),
+    def check_model(self, model: LoadedModel, target: Target) -> tuple[FileResult, Analysis]:
+        _check_ignores(model.graph)
+        ignores = [*self.settings.ignore, *model.settings.ignore]
+        outcome = lint(model.graph, model.input_spec, selected_rules(self.settings, ignores))
+        kept = [
+            each
+            for each in outcome.findings
+            if not any(ignore.covers(each, model.former_names) for ignore in ignores)
         ]
-        return request_for(graph, fitting, configured), frozenset(unused)
+        # An unselected rule never runs, so what it would have said is counted from the analysis.
+        faults = max(outcome.error_count, _count_errors(outcome.findings))
+        is_incidental = target.is_source and self.settings.is_incidental(target)
+        findings = [self._graded(each, is_incidental) for each in kept]
+        if outcome.error_count and (hint := self._batch_hint(model, target)):
+            findings = [_with_hint(each, hint) for each in findings]
+        unknowns = [each for each in findings if is_incidental and each.rule in _ABOUT_UNKNOWNS]
+        required = model.settings.min_coverage
+        if required is None:
+            is_exempt = is_incidental and not self.settings.tables_for(target.path)
+            required = 0 if is_exempt else self.settings.min_coverage
+        result = FileResult(
+            target.file,
+            [each for each in findings if each not in unknowns],
+            [(model.graph.name, Coverage(*outcome.analysis.coverage), required)],
+            crashes=outcome.crashes,
+            silenced_errors=faults - _count_errors(kept),
+            unused_flags=model.unused_flags,
+            unknowns=unknowns,
+            undecided=undecided_symbols(outcome.analysis, model.input_spec.dims),
+            former_names=model.former_names,
+            is_incidental=is_incidental,
+        )
+        return result, outcome.analysis
+
+    def _graded(self, finding: Finding, is_incidental: bool) -> Finding:
+        """With the configured severity. Source that nobody named fails only for a certain error."""
+        severity = self.settings.severity.get(finding.rule, finding.severity)
+        is_spared = is_incidental and severity is Severity.ERROR
+        return finding if is_spared else finding._replace(severity=severity)
+
+    def _batch_hint(self, model: LoadedModel, target: Target) -> str | None:
+        """Where no file states the rank, try whether `--input` only lacks its batch axis."""
+        given = self.flags.inputs
+        has_ranks = all(each.shape is not None for each in model.graph.inputs)
+        firsts = [shape[0] for shape in given.values() if 0 < len(shape) < 4]
+        if (has_ranks and not target.is_source) or not any(n not in (1, "N") for n in firsts):
+            return None
+        batched = {name: ("N", *shape) for name, shape in given.items()}
+        try:
+            retried = load_target(target, self.settings, self.flags._replace(inputs=batched), True)
+            if any(analyze(each.graph, each.input_spec).failures for each in retried):
+                return None
+        except ShapelintError:
+            return None
+        flags = " ".join(input_flag(name, shape) for name, shape in batched.items())
+        return f"--input seems to lack the batch axis: the model runs with {flags}"
 
 
 def selected_rules(settings: Settings, ignores: Sequence[Ignore]) -> list[Rule]:
@@ -77,6 +120,17 @@ def selected_rules(settings: Settings, ignores: Sequence[Ignore]) -> list[Rule]:
         for name, rule in load_plugins().rules.items()
         if (settings.select is None or name in settings.select) and Ignore(name) not in ignores
     ]
+
+
+def _count_errors(findings: Sequence[Finding]) -> int:
+    return sum(each.severity is Severity.ERROR for each in findings)
+
+
+def _with_hint(finding: Finding, hint: str) -> Finding:
+    """The model is sound, so no change to it is offered."""
+    if finding.severity is not Severity.ERROR:
+        return finding
+    return finding._replace(advice=hint, fixes=(), suggestions=())
 
 
 def _check_ignores(graph: Graph) -> None:

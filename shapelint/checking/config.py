@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 from shapelint.errors import UsageError, did_you_mean, explain_os_error
-from shapelint.input_spec import InputSpec, parse_dims, parse_inputs
+from shapelint.input_spec import InputSpec, parse_dims, parse_inputs, refuse_grouped_digits
 
 from .paths import Patterns, relative_path
 from .settings import (
@@ -20,37 +21,50 @@ from .settings import (
 )
 
 _Readers = Mapping[str, Callable[[Any], Any]]
+_MISSPELT_TABLES = {"shape-lint", "shape_lint"}
 
 
-def find_settings() -> Settings:
-    """The nearest configuration from the working folder upward. Raises `UsageError`."""
+def find_settings(notify: Callable[[str], object] = lambda _: None) -> Settings:
+    """The nearest configuration from the working folder upward. Raises `UsageError`.
+
+    `notify` is told of settings on the way that stand where nothing reads them.
+    """
     here = Path.cwd()
     for folder in (here, *here.parents):
+        if (hidden := folder / ".shapelint.toml").is_file():
+            notify(f"{relative_path(hidden, here)} is not read; name it shapelint.toml")
         for path in (folder / "shapelint.toml", folder / "pyproject.toml"):
             try:
-                if (table := _table_in(path)) is not None:
-                    return _settings(table, folder)
+                tools = _tools_in(path)
+                for name in sorted(tools.keys() & _MISSPELT_TABLES):
+                    where = relative_path(path, here)
+                    notify(f"{where}: [tool.{name}] is not read; name it [tool.shapelint]")
+                if "shapelint" in tools:
+                    return _settings(tools["shapelint"], folder)
             except (UsageError, ValueError, RecursionError, OSError) as error:
                 cause = explain_os_error(error) if isinstance(error, OSError) else error
                 raise UsageError(f"{relative_path(path, here)}: {cause}") from error
     return Settings()
 
 
-def _table_in(path: Path) -> object:
-    if not path.is_file():
-        return None
-    data, is_ours = path.read_bytes(), path.name == "shapelint.toml"
-    if not is_ours and b"shapelint" not in data:
-        return None
+def _tools_in(path: Path) -> dict[str, object]:
+    """The tables under `tool`, as pyproject.toml has them."""
+    data, is_ours = path.read_bytes() if path.is_file() else None, path.name == "shapelint.toml"
+    if data is None or not (is_ours or re.search(rb"shapelint|tool\.\W?shape[-_]lint", data)):
+        return {}
 
     import tomllib
 
-    document = tomllib.loads(data.decode("utf-8-sig"))
+    text = data.decode("utf-8-sig")
+    try:
+        document = tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        refuse_grouped_digits(text)
+        raise
     # The form for pyproject.toml works in our own file too, since people paste it there.
-    if is_ours and list(document) != ["tool"]:
-        return document
     tools = _table(document.get("tool", {}))
-    return tools.get("shapelint", document if is_ours else None)
+    is_pasted = list(document) == ["tool"] and "shapelint" in tools
+    return {"shapelint": document} if is_ours and not is_pasted else tools
 
 
 def _settings(table: object, root: Path) -> Settings:
@@ -61,6 +75,7 @@ def _settings(table: object, root: Path) -> Settings:
         "ignore": _ignores,
         "min-coverage": parse_share,
         "models": lambda value: _models(value, root),
+        "python-path": lambda value: tuple(str(root / each) for each in _strings(value)),
         "select": lambda value: parse_selection(_strings(value)),
         "severity": lambda value: {rule: parse_severity(to) for rule, to in _table(value).items()},
     }
@@ -74,16 +89,24 @@ def _models(tables: object, root: Path) -> tuple[ModelSettings, ...]:
         "dim": parse_dims,
         "ignore": _ignores,
         "input": parse_inputs,
+        "min-coverage": parse_share,
+        "model": lambda value: _string(value).strip() or None,
         "path": lambda value: _patterns(value, root),
+        "same-shape": _strings,
     }
     models = [_read(table, readers) for table in tables]
     if not all("path" in model for model in models):
         raise UsageError("each table needs a path")
     return tuple(
         ModelSettings(
-            m["path"], InputSpec(m.get("input", {}), m.get("dim", {})), m.get("ignore", ())
+            model["path"],
+            model.get("model"),
+            InputSpec.of(model.get("input", {}), model.get("dim", {})),
+            model.get("ignore", ()),
+            model.get("min-coverage"),
+            model.get("same-shape", ()),
         )
-        for m in models
+        for model in models
     )
 
 

@@ -5,25 +5,29 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from stat import S_IMODE
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
+
+_MOST_FOLDERS = 32
 
 
 class Patterns:
     """Lines in the syntax of .gitignore, about the paths under `root`."""
 
     def __init__(self, root: Path, lines: Iterable[str]) -> None:
-        self._root, self._lines = root, tuple(lines)
+        self.root, self.lines = root, tuple(lines)
 
     def verdict(self, path: Path, is_folder: bool = False) -> bool | None:
         """True where a line matches, False where a `!` line does, and None where none does."""
-        if not self._lines:
+        if not self.lines:
             return None
-        relative = relative_path(path, self._root)
+        relative = relative_path(path, self.root)
         if relative == "." or relative.split("/")[0] == ".." or Path(relative).is_absolute():
             return None
         return self._spec.check_file(f"{relative}/" if is_folder else relative).include
@@ -40,7 +44,7 @@ class Patterns:
             return True
 
         # As in Git, a malformed line matches nothing.
-        return GitIgnoreSpec.from_lines(filter(is_valid, self._lines))
+        return GitIgnoreSpec.from_lines(filter(is_valid, self.lines))
 
 
 def absolute(path: Path) -> Path:
@@ -68,12 +72,32 @@ def in_repository(path: str) -> str:
     return relative_path(Path(path), repository_root(here) or here)
 
 
+def find_in_repository(recorded: str) -> str | None:
+    """The file that a path from another machine stands for: the longest tail of it that exists."""
+    here = Path.cwd()
+    parts = [part for part in re.split(r"[/\\]", recorded) if part not in ("", ".", "..")]
+    if not {"site-packages", "dist-packages"}.isdisjoint(parts):
+        return None
+    for start in range(max(len(parts) - _MOST_FOLDERS, 0), len(parts)):
+        for root in (repository_root(here) or here, here):
+            file = f"{root}/{'/'.join(parts[start:])}"
+            if os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises at an overlong name)
+                return in_repository(file)
+    return None
+
+
 def replace_file(path: Path, text: str) -> None:
-    """Whole or not at all, and through a link rather than over it. Raises `OSError`."""
+    """Whole or not at all, keeping its mode, and through a link. Raises `OSError`."""
     file = Path(os.path.realpath(path))
     draft = file.with_name(f".{file.name}.{os.getpid()}")
     try:
-        draft.write_bytes(text.encode())
+        with draft.open("wb") as stream:
+            stream.write(text.encode())
+            stream.flush()
+            os.fsync(stream.fileno())  # some file systems admit to a full disk only now
+        if file.exists():
+            draft.chmod(S_IMODE(file.stat().st_mode))
         draft.replace(file)
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()

@@ -4,9 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from shapelint.lint.finding import Finding, Severity
+from shapelint.source import SourceFile
+
+from .paths import absolute
+from .targets import Target
 
 if TYPE_CHECKING:
     from shapelint.lint.rule import Rule
@@ -34,45 +39,133 @@ class Coverage(NamedTuple):
 
 
 class FileResult(NamedTuple):
-    path: str
+    file: SourceFile
     findings: Sequence[Finding] = ()
-    coverage: Coverage = Coverage()
+    models: Sequence[tuple[str, Coverage, float]] = ()  # name, coverage, and the least it must be
     error: str | None = None  # why the file could not be checked
     error_line: int | None = None
-    failures: Sequence[str] = ()  # a line for each rule that raised
+    crashes: Sequence[str] = ()  # a line for each rule that raised
     silenced_errors: int = 0  # faults that an ignore or a selection keeps out of `findings`
     accepted: Sequence[Finding] = ()  # what the baseline took out
-    unused_flags: frozenset[str] = frozenset()  # those that name nothing in this model
+    unused_flags: frozenset[str] = frozenset()  # those that name nothing in this file
+    unknowns: Sequence[Finding] = ()  # where we lost sight, in incidental source
+    undecided: Sequence[str] = ()  # the symbols whose promise is neither kept nor broken
+    former_names: Mapping[str, str] = {}  # the file's name for each node that we renamed
+    notices: Sequence[str] = ()  # for standard error; they fail nothing
+    is_incidental: bool = False  # source that only a search led to: just an error fails it
+    is_partial: bool = False  # only a chosen model was checked
+
+    @property
+    def path(self) -> str:
+        return self.file.path
+
+    @property
+    def coverage(self) -> Coverage:
+        return Coverage(*map(sum, zip(*(each for _, each, _ in self.models), strict=True)))
 
     @property
     def troubles(self) -> list[str]:
         """Why this file was not checked, or not by every rule."""
-        return [self.error] if self.error else list(self.failures)
+        return [self.error] if self.error else list(self.crashes)
+
+    @property
+    def shortfall(self) -> str | None:
+        """A sentence on the first model that misses the coverage asked of it."""
+        for name, coverage, required in self.models:
+            if 100 * coverage.known < required * coverage.total:
+                which = f" of {name}" if len(self.models) > 1 else ""
+                return (
+                    f"{coverage.known} of {coverage.total} tensors{which} got a shape "
+                    f"({coverage.percentage:g}%), where {required:g}% must"
+                )
+        return None
+
+
+class Skipped(NamedTuple):
+    """What a search left out, though it may hold models. A folder ends in a slash."""
+
+    ignored: Sequence[str] = ()  # by Git
+    excluded: Sequence[str] = ()  # by the configuration
 
 
 class Run(NamedTuple):
     files: Sequence[FileResult]
     rules: Mapping[str, Rule] = {}
     fail_on: Severity = Severity.ERROR
-    min_coverage: float = 0
-    failures: Sequence[str] = ()  # of no one file: a broken plugin, a flag that fits no model
+    troubles: Sequence[str] = ()  # of no one file: a broken plugin, a flag that fits no model
+    notices: Sequence[str] = ()  # for standard error; they fail nothing
+    skipped: Skipped = Skipped()
+    needs_models: bool = False  # a coverage is asked for, so finding nothing fails
 
     @property
     def status(self) -> Status:
-        if self.failures or any(file.troubles for file in self.files):
+        if self.troubles or any(file.troubles for file in self.files):
             return Status.TROUBLE
-        has_failed = any(self.shortfall(file) or self.failing(file) for file in self.files)
+        has_failed = self.shortfall or any(
+            file.shortfall or any(self.fails(file, each.severity) for each in file.findings)
+            for file in self.files
+        )
         return Status.FAILED if has_failed else Status.PASSED
 
-    def failing(self, file: FileResult) -> list[Finding]:
-        return [each for each in file.findings if each.severity.is_at_least(self.fail_on)]
+    @property
+    def shortfall(self) -> str | None:
+        is_short = self.needs_models and not self.files
+        return "no models found, though min-coverage asks for some" if is_short else None
 
-    def shortfall(self, file: FileResult) -> str | None:
-        """A sentence on how `file` misses the coverage asked for, if it does."""
-        known, total = file.coverage
-        if 100 * known >= self.min_coverage * total:
-            return None
-        return (
-            f"{known} of {total} tensors got a shape ({file.coverage.percentage:g}%), "
-            f"where {self.min_coverage:g}% must"
+    def fails(self, file: FileResult, severity: Severity) -> bool:
+        return severity.is_at_least(Severity.ERROR if file.is_incidental else self.fail_on)
+
+
+def merged(target: Target, results: Sequence[FileResult]) -> FileResult:
+    """One result for a file, from those of its models."""
+    if len(results) > 1 and not target.is_source:  # where nodes carry their model's name already
+        results = [_qualified(result) for result in results]
+    results = without_repeats(results)
+    unused = [each.unused_flags for each in results]
+    return FileResult(
+        target.file,
+        [finding for each in results for finding in each.findings],
+        [model for each in results for model in each.models],
+        crashes=list(dict.fromkeys(crash for each in results for crash in each.crashes)),
+        silenced_errors=sum(each.silenced_errors for each in results),
+        unused_flags=frozenset.intersection(*unused) if unused else frozenset(),
+        unknowns=[finding for each in results for finding in each.unknowns],
+        undecided=list(dict.fromkeys(name for each in results for name in each.undecided)),
+        former_names={new: old for each in results for new, old in each.former_names.items()},
+        is_incidental=any(each.is_incidental for each in results),
+        is_partial=target.model is not None,
+    )
+
+
+def _qualified(result: FileResult) -> FileResult:
+    ((name, _, _),) = result.models
+    findings = [each._replace(node=f"{name}/{each.node}") for each in result.findings]
+    return result._replace(findings=findings)
+
+
+def without_repeats(results: Sequence[FileResult]) -> list[FileResult]:
+    """A finding at one place in the source stays only with the first model that reaches it."""
+    owners: dict[object, int] = {}
+
+    def firsts(index: int, findings: Sequence[Finding]) -> list[Finding]:
+        def is_first(finding: Finding) -> bool:
+            if (span := finding.span) is None:
+                return True
+            key = finding.rule, finding.severity, absolute(Path(span.file)), span[1:]
+            return owners.setdefault(key, index) == index
+
+        return list(filter(is_first, findings))
+
+    kept = list(results)
+    # A file that the user named is held to more, so it must not lose a finding to another.
+    for index, each in sorted(enumerate(results), key=lambda pair: pair[1].is_incidental):
+        kept[index] = each._replace(
+            findings=firsts(index, each.findings), unknowns=firsts(index, each.unknowns)
         )
+    return kept
+
+
+def stray_flags(files: Sequence[FileResult]) -> list[str]:
+    unused = [file.unused_flags for file in files if not file.error]
+    stray = sorted(frozenset.intersection(*unused)) if unused else []
+    return [f"{flag} names nothing in any of these models" for flag in stray]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
@@ -12,39 +12,43 @@ from shapelint.lint.plugins import load_plugins
 from .baseline import Baseline
 from .checker import Checker, selected_rules
 from .parallel import map_in_order
-from .results import FileResult, Run
-from .search import Target
+from .results import FileResult, Run, stray_flags, without_repeats
+from .search import matches_a_file
 from .settings import Settings
+from .targets import Target
 
 # Passes the results through as they come, knowing how many there will be.
-Progress: TypeAlias = Callable[[Iterable[FileResult | None], int], Iterable[FileResult | None]]
+Progress: TypeAlias = Callable[[Iterable[FileResult], int], Iterable[FileResult]]
 
 
 def check_targets(
     targets: Sequence[Target],
     settings: Settings,
     flags: InputSpec,
-    progress: Progress,
+    progress: Progress = lambda results, _: results,
     new_baseline: Path | None = None,
 ) -> Run:
     """Raises `UsageError` for a wrong setting. A file's own troubles are in its result."""
-    rules, failures = load_plugins()
-    if not failures:  # else the name may be that of a rule that did not load
+    rules, troubles = load_plugins()
+    if not troubles:  # else the name may be that of a rule that did not load
         settings.check_rule_names(rules)
     baseline = _baseline(settings, new_baseline)
 
     checker = Checker(settings, flags, is_one_of_many=len(targets) > 1)
-    results = progress(map_in_order(checker.check_file, targets, load_plugins), len(targets))
-    files = [result for result in results if result]
-    failures = [*failures, *_flags_that_fit_nothing(files)]
+    results = list(progress(map_in_order(checker.check_file, targets, load_plugins), len(targets)))
+    files = [result for result in results if result.models or result.error]
+    troubles = [*troubles, *stray_flags(files)]
+    notices = [*(n for result in results for n in result.notices), *_unmatched(settings, targets)]
 
-    if baseline and new_baseline and not failures:
-        ran = {rule.name for rule in selected_rules(settings, settings.ignore)}
-        baseline = baseline.updated(files, ran)
-        baseline.write()
     if baseline:
+        ran = {rule.name for rule in selected_rules(settings, settings.ignore)}
+        if new_baseline and not troubles:
+            baseline = baseline.updated(files, ran)
+            baseline.write()
+        elif notice := baseline.stale_notice(files, ran):
+            notices.append(notice)
         files = [baseline.apply(file) for file in files]
-    return Run(files, rules, settings.fail_on, settings.min_coverage, failures)
+    return Run(without_repeats(files), rules, settings.fail_on, troubles, notices)
 
 
 def _baseline(settings: Settings, new_baseline: Path | None) -> Baseline | None:
@@ -53,7 +57,9 @@ def _baseline(settings: Settings, new_baseline: Path | None) -> Baseline | None:
     return Baseline.read(settings.baseline) if settings.baseline else None
 
 
-def _flags_that_fit_nothing(files: Sequence[FileResult]) -> list[str]:
-    unused = [file.unused_flags for file in files if not file.error]
-    stray = sorted(frozenset.intersection(*unused)) if unused else []
-    return [f"{flag} names nothing in any of these models" for flag in stray]
+def _unmatched(settings: Settings, targets: Sequence[Target]) -> Iterator[str]:
+    """A hook checks only the files that changed, so the disk has the last word."""
+    for patterns in (table.paths for table in settings.models if table.paths):
+        is_used = any(patterns.verdict(Path(target.path)) for target in targets)
+        if not is_used and not matches_a_file(patterns):
+            yield f"the [[models]] entry for {', '.join(patterns.lines)} matches no file"

@@ -5,106 +5,179 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-from shapelint.errors import explain_os_error
-from shapelint.loaders import is_unrelated
-from shapelint.loaders.formats import SUFFIXES
+from shapelint.errors import LoadError, NotAModel, UsageError, explain_os_error
+from shapelint.loaders import is_unrelated, load_models, suffixes
+from shapelint.source import SourceFile
 
-from .paths import Patterns, absolute, repository_root
+from .git import ignores_in, inherited_ignores, tracked_but_ignored
+from .paths import Patterns, absolute
+from .results import Skipped
+from .targets import Target, is_source
 
 _OTHER_PEOPLES_FOLDERS = frozenset({"__pycache__", "node_modules", "site-packages"})
+_SHARED_SUFFIXES = (".json", ".yaml", ".yml")  # of models, and of much else
 
 
-class Target(NamedTuple):
-    path: str
-    is_optional: bool = False  # passed over if it turns out to be no model
-    error: str | None = None  # why a folder could not be searched
-
-
-def find_targets(paths: Iterable[str], exclude: Patterns, skip_non_models: bool) -> list[Target]:
+def find_targets(
+    arguments: Iterable[str],
+    exclude: Patterns,
+    model: str | None = None,
+    skip_non_models: bool = False,
+    respects_gitignore: bool = True,
+) -> tuple[list[Target], Skipped]:
     """Each file once: in the order given, and by name within a folder.
 
     A file named on purpose is always checked. Under `skip_non_models` a tool chose the names,
     so they count as if a search had found them.
     """
-    targets: dict[Path, Target] = {}
-    for path in paths:
-        for target in _targets_at(path, exclude, skip_non_models):
-            key = absolute(Path(target.path))
-            if key not in targets or not target.is_optional:
-                targets[key] = target
-    return list(targets.values())
+    found: list[Target] = []
+    ignored: list[Path] = []
+    excluded: list[Path] = []
+    for target in (Target.parse(argument, model) for argument in arguments):
+        path = Path(target.path)
+        # Path.is_dir raises where a parent is unreadable.
+        if os.path.isdir(target.path):  # noqa: PTH112
+            if target.model:
+                raise UsageError(f"{path} is a folder; a model is chosen within one file")
+            search = _Search(path, exclude, respects_gitignore)
+            found += search.targets
+            ignored += search.ignored
+            excluded += search.excluded
+        elif target.model or not skip_non_models:
+            found.append(target)
+        elif not is_unrelated(target.path) and not exclude.verdict(path):
+            found.append(target._replace(is_optional=True))
+    targets: dict[tuple[Path, str | None], Target] = {}
+    for target in found:
+        key = absolute(Path(target.path)), target.model
+        if key not in targets or not target.is_optional:
+            targets[key] = target
+
+    def left_out(paths: list[Path]) -> list[str]:
+        kept = (path for path in paths if (absolute(path), None) not in targets)
+        return list(dict.fromkeys(path.as_posix() + "/" * path.is_dir() for path in kept))
+
+    return list(targets.values()), Skipped(left_out(ignored), left_out(excluded))
 
 
-def _targets_at(path: str, exclude: Patterns, skip_non_models: bool) -> list[Target]:
-    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where a parent is unreadable)
-        return _search(Path(path), exclude)
-    if skip_non_models and (is_unrelated(path) or exclude.verdict(Path(path))):
-        return []
-    return [Target(path.replace(os.sep, "/"), is_optional=skip_non_models)]
-
-
-def _search(folder: Path, exclude: Patterns) -> list[Target]:
-    # Naming a folder overrules whatever would hide the whole of it.
-    def spares_folder(patterns: Patterns) -> bool:
-        return not patterns.verdict(folder, is_folder=True)
-
-    excludes = list(filter(spares_folder, [exclude]))
-    ignores = list(filter(spares_folder, _inherited_ignores(folder.resolve())))
-    found = list(_walk(folder, excludes, ignores))
-    saved_model = folder / "saved_model.pb"
-    return [Target(saved_model.as_posix())] if not found and saved_model.exists() else found
-
-
-def _walk(top: Path, excludes: list[Patterns], inherited: list[Patterns]) -> Iterator[Target]:
-    pending = [(top, True, inherited)]
+def matches_a_file(patterns: Patterns) -> bool:
+    """Whether any file that may be a model matches, ignored or not."""
+    pending = [patterns.root]
     while pending:
-        path, is_folder, ignores = pending.pop()
-        if not is_folder:
-            yield Target(path.as_posix(), is_optional=True)
-            continue
         try:
-            ignores = [*_ignores_in(path / ".gitignore", path), *ignores]
-            pending += [
-                (child, child_is_folder, ignores)
-                for child, child_is_folder in sorted(_candidates_in(path), reverse=True)
-                if not _is_hidden_by(excludes, child, child_is_folder)
-                and not _is_hidden_by(ignores, child, child_is_folder)
-                and (child_is_folder or not is_unrelated(str(child)))
-            ]
-        except OSError as error:
-            yield Target(path.as_posix(), error=explain_os_error(error))
+            for path, is_folder in _candidates_in(pending.pop()):
+                if is_folder:
+                    pending.append(path)
+                elif patterns.verdict(path):
+                    return True
+        except OSError:
+            continue
+    return False
+
+
+class _Search:
+    """One named folder: its `targets`, and the files and folders `ignored` or `excluded`."""
+
+    def __init__(self, folder: Path, exclude: Patterns, respects_gitignore: bool) -> None:
+        # Naming a folder overrules whatever would hide the whole of it.
+        def spares_folder(patterns: Patterns) -> bool:
+            return not patterns.verdict(folder, is_folder=True)
+
+        self._excludes = list(filter(spares_folder, [exclude]))
+        self.ignored: list[Path] = []
+        self.excluded: list[Path] = []
+        ignores = list(filter(spares_folder, inherited_ignores(folder.resolve())))
+        self.targets = list(self._walk(folder, True, ignores if respects_gitignore else None))
+        if self.ignored:
+            self.targets += map(_found, filter(self._is_wanted, self._tracked(folder)))
+            if folder.resolve() != Path.cwd() and not any(map(_is_saved_model, self.targets)):
+                self._take_ignored_models()
+            self.targets.sort(key=lambda target: Path(target.path))
+
+    def _tracked(self, folder: Path) -> Iterator[Path]:
+        """As in Git, a tracked file is never ignored."""
+        ignored = set(self.ignored)
+        for path in tracked_but_ignored(folder):
+            parts = path.relative_to(folder).parts
+            if not ignored.isdisjoint([path, *path.parents]) and all(map(_is_ours, parts)):
+                yield path
+
+    def _is_wanted(self, file: Path) -> bool:
+        is_candidate = file.name.lower().endswith(suffixes()) and os.path.lexists(file)
+        is_excluded = _is_hidden_by(self._excludes, file, is_folder=False)
+        return is_candidate and not is_excluded and not is_unrelated(str(file))
+
+    def _take_ignored_models(self) -> None:
+        """Most repositories ignore their exports, and whoever names that folder means them."""
+        ignored, self.ignored = self.ignored, []
+        for target in (each for path in ignored for each in self._walk(path, path.is_dir(), None)):
+            if target.is_source:
+                self.ignored.append(Path(target.path))
+            else:
+                self.targets.append(target)
+
+    def _walk(
+        self, top: Path, is_folder: bool, inherited: list[Patterns] | None
+    ) -> Iterator[Target]:
+        """`inherited` holds the .gitignore files above `top`; with None, none counts."""
+        pending = [(top, is_folder, inherited)]
+        while pending:
+            path, is_folder, ignores = pending.pop()
+            if not is_folder:
+                yield _found(path)
+                continue
+            try:
+                if ignores is not None:
+                    ignores = [*ignores_in(path / ".gitignore", path), *ignores]
+                children = [
+                    (*child, ignores)
+                    for child in sorted(_candidates_in(path))
+                    if self._admits(*child, ignores or [])
+                ]
+                pending += reversed(children)
+            except OSError as error:
+                yield Target(SourceFile(path.as_posix()), error=explain_os_error(error))
+
+    def _admits(self, path: Path, is_folder: bool, ignores: list[Patterns]) -> bool:
+        if not is_folder and is_unrelated(str(path)):
+            return False
+        for patterns, skipped in ((self._excludes, self.excluded), (ignores, self.ignored)):
+            if _is_hidden_by(patterns, path, is_folder):
+                skipped.append(path)
+                return False
+        return True
+
+
+def _found(path: Path) -> Target:
+    return Target(SourceFile(path.as_posix()), is_optional=True)
+
+
+def _is_saved_model(target: Target) -> bool:
+    try:
+        if target.path.lower().endswith(_SHARED_SUFFIXES):
+            return bool(load_models(target.file))
+    except LoadError as error:
+        return not isinstance(error, NotAModel)
+    return not is_source(target.path)
+
+
+def _is_ours(name: str) -> bool:
+    return not name.startswith(".") and name not in _OTHER_PEOPLES_FOLDERS
 
 
 def _candidates_in(folder: Path) -> Iterator[tuple[Path, bool]]:
     """The files with a model's suffix and the folders worth entering, and which is which."""
+    known = suffixes()
     with os.scandir(folder) as entries:
-        for entry in entries:
-            if entry.name.startswith(".") or entry.name in _OTHER_PEOPLES_FOLDERS:
-                continue
+        for entry in (each for each in entries if _is_ours(each.name)):
             if entry.is_dir(follow_symlinks=False):
                 if not os.path.lexists(folder / entry.name / "pyvenv.cfg"):
                     yield folder / entry.name, True
-            elif entry.name.lower().endswith(SUFFIXES):
+            elif entry.name.lower().endswith(known):
                 yield folder / entry.name, False
 
 
 def _is_hidden_by(nearest_first: list[Patterns], path: Path, is_folder: bool) -> bool:
     verdicts = (patterns.verdict(path, is_folder) for patterns in nearest_first)
     return next((verdict for verdict in verdicts if verdict is not None), False)
-
-
-def _inherited_ignores(folder: Path) -> Iterator[Patterns]:
-    """From the folders above, as far as the repository's root or else the working folder."""
-    root = repository_root(folder) or Path.cwd()
-    for parent in folder.parents:
-        if parent.is_relative_to(root):
-            yield from _ignores_in(parent / ".gitignore", parent)
-    yield from _ignores_in(root / ".git/info/exclude", root)
-
-
-def _ignores_in(file: Path, root: Path) -> Iterator[Patterns]:
-    if os.access(file, os.R_OK) and file.is_file():
-        lines = file.read_text("utf-8-sig", errors="surrogateescape").splitlines()
-        yield Patterns(root.resolve(), lines)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from shapelint.input_spec import InputSpec
 from shapelint.lint.finding import Finding, Severity
 
 from .paths import Patterns
+from .targets import Target, is_source
 
 
 class Ignore(NamedTuple):
@@ -25,19 +26,20 @@ class Ignore(NamedTuple):
         rule, _, nodes = text.partition(":")
         return cls(rule.strip(), nodes or "*")
 
-    def covers(self, finding: Finding) -> bool:
-        # A name such as `blocks[0]` is taken literally before it is taken for a pattern.
-        return finding.rule == self.rule and (
-            finding.node == self.nodes or fnmatchcase(finding.node, self.nodes)
-        )
+    def covers(self, finding: Finding, former_names: Mapping[str, str]) -> bool:
+        names = finding.node, former_names.get(finding.node, finding.node)
+        return finding.rule == self.rule and any(matches(name, self.nodes) for name in names)
 
 
 class ModelSettings(NamedTuple):
-    """One `[[models]]` table."""
+    """One `[[models]]` table, or all those that apply to one model."""
 
-    paths: Patterns
+    paths: Patterns | None = None  # None applies to every file
+    model: str | None = None  # None applies to every model of a file
     input_spec: InputSpec = InputSpec()
     ignore: tuple[Ignore, ...] = ()
+    min_coverage: float | None = None
+    same_shape: tuple[str, ...] = ()
 
 
 class Settings(NamedTuple):
@@ -48,18 +50,36 @@ class Settings(NamedTuple):
     severity: Mapping[str, Severity] = {}
     exclude: Patterns = Patterns(Path(), ())
     baseline: Path | None = None
+    python_path: tuple[str, ...] = ()
     models: tuple[ModelSettings, ...] = ()
 
-    def input_spec_for(self, path: str) -> InputSpec:
-        """The sizes of every table that matches; a later table wins."""
-        input_spec = [model.input_spec for model in self._models_matching(path)]
-        return InputSpec(
-            {name: shape for each in input_spec for name, shape in each.inputs.items()},
-            {name: sizes for each in input_spec for name, sizes in each.dims.items()},
-        )
+    def tables_for(self, path: str) -> list[ModelSettings]:
+        return [
+            table for table in self.models if not table.paths or table.paths.verdict(Path(path))
+        ]
 
-    def ignores_for(self, path: str) -> list[Ignore]:
-        return [*self.ignore, *(i for model in self._models_matching(path) for i in model.ignore)]
+    def models_named_for(self, path: str) -> list[str | None]:
+        return list(dict.fromkeys(table.model for table in self.tables_for(path) if table.model))
+
+    def for_model(self, path: str, model: str | None) -> ModelSettings:
+        """Every table that matches, as one. A later table wins."""
+        own = ModelSettings()
+        for table in self.tables_for(path):
+            if table.model in (None, model):
+                own = ModelSettings(
+                    input_spec=own.input_spec.overlaid(table.input_spec),
+                    ignore=own.ignore + table.ignore,
+                    min_coverage=(own if table.min_coverage is None else table).min_coverage,
+                    same_shape=own.same_shape + table.same_shape,
+                )
+        return own
+
+    def is_incidental(self, target: Target) -> bool:
+        """Whether only a search led to it: no argument names it, nor a table meant for source."""
+        return target.is_optional and not any(
+            table.model or (table.paths and any(map(is_source, table.paths.lines)))
+            for table in (self.tables_for(target.path) if target.is_source else ())
+        )
 
     def overridden(
         self,
@@ -68,6 +88,7 @@ class Settings(NamedTuple):
         fail_on: str | None = None,
         min_coverage: float | None = None,
         baseline: Path | None = None,
+        python_path: Iterable[str] = (),
     ) -> Settings:
         """With the flags laid over. Each replaces its setting, but `ignore` adds to it."""
         settings = self if select is None else self._selecting(parse_selection(select))
@@ -76,6 +97,7 @@ class Settings(NamedTuple):
             fail_on=parse_severity(fail_on or self.fail_on),
             min_coverage=self.min_coverage if min_coverage is None else parse_share(min_coverage),
             baseline=baseline or self.baseline,
+            python_path=tuple(python_path) or self.python_path,
         )
 
     def check_rule_names(self, known: Collection[str]) -> None:
@@ -94,8 +116,10 @@ class Settings(NamedTuple):
         models = tuple(model._replace(ignore=spared(model.ignore)) for model in self.models)
         return self._replace(select=rules, ignore=spared(self.ignore), models=models)
 
-    def _models_matching(self, path: str) -> Iterator[ModelSettings]:
-        return (model for model in self.models if model.paths.verdict(Path(path)))
+
+def matches(name: str, pattern: str) -> bool:
+    """A name such as `blocks[0]` is taken literally before it is taken for a pattern."""
+    return name == pattern or fnmatchcase(name, pattern)
 
 
 def parse_selection(lists: Iterable[str]) -> tuple[str, ...]:

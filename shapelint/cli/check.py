@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -11,19 +12,19 @@ import click
 from shapelint.checking.config import find_settings
 from shapelint.checking.results import Run
 from shapelint.checking.search import find_targets
-from shapelint.errors import place
+from shapelint.errors import explain_os_error, place
 from shapelint.input_spec import InputSpec
 from shapelint.lint.finding import Severity
 
-from .options import format_option, size_options
-from .terminal import complain, echo, styler, with_progress
+from .options import format_option, model_options
+from .terminal import complain, echo, styler, warn, with_progress
 
 _FILE = click.Path(path_type=Path, readable=False)
 
 
 @click.command("check")
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
-@size_options
+@model_options
 @format_option("sarif", "github", "gitlab", "junit")
 @click.option("--select", multiple=True, metavar="RULES", help="Run only these; comma-separated.")
 @click.option("--ignore", multiple=True, metavar="RULES", help="Silence these: RULE or RULE:NODES.")
@@ -43,36 +44,54 @@ _FILE = click.Path(path_type=Path, readable=False)
     is_flag=True,
     help="Pass over named files that are not models or are excluded, as a folder search does.",
 )
+@click.option(
+    "--respect-gitignore/--no-respect-gitignore",
+    default=True,
+    help="Whether a folder search leaves out untracked files that Git ignores.  [default: it does]",
+)
 @click.option("--baseline", type=_FILE, metavar="FILE", help="Accept the findings in this file.")
 @click.option(
     "--write-baseline", type=_FILE, metavar="FILE", help="Accept today's findings, in this file."
 )
-@click.option("-v", "--verbose", is_flag=True, help="Show notes, and every layer of a warning.")
+@click.option(
+    "-v",
+    "--verbose",
+    is_flag=True,
+    help="Show notes, every layer of a warning, and what was skipped.",
+)
 def command(
     paths: tuple[str, ...],
-    input_spec: InputSpec,
+    flags: InputSpec,
+    model: str | None,
     output_format: str,
     skip_non_models: bool,
+    respect_gitignore: bool,
     write_baseline: Path | None,
     verbose: bool,
     select: tuple[str, ...],
-    **flags: Any,
+    **overrides: Any,
 ) -> int:
     """Check model files, and the models in folders.
 
     Exits with 0 if all is well, 1 for a finding at or above --fail-on, and 2 if something
     could not be checked.
     """
-    settings = find_settings().overridden(select or None, **flags)
-    targets = find_targets(paths, settings.exclude, skip_non_models)
+    settings = find_settings(warn).overridden(select or None, **overrides)
+    targets, skipped = find_targets(
+        paths, settings.exclude, model, skip_non_models, respect_gitignore
+    )
     if targets or write_baseline or not skip_non_models:
         from shapelint.checking.run import check_targets
 
-        run = check_targets(targets, settings, input_spec, with_progress, write_baseline)
+        run = check_targets(targets, settings, flags, with_progress, write_baseline)
     else:  # most commits: spare them the import of the rules
         run = Run([])
+    # A hook gets the files of one commit, which need not hold a model.
+    run = run._replace(
+        skipped=skipped, needs_models=settings.min_coverage > 0 and not skip_non_models
+    )
 
-    _name_troubles(run)
+    _tell_standard_error(run)
     if output_format == "text":
         from shapelint.reporters import text
 
@@ -80,12 +99,26 @@ def command(
             echo(text.render(run, styler(), verbose))
     else:
         echo(import_module(f"shapelint.reporters.{output_format}").render(run))
+    if output_format == "github" and (job_summary := os.environ.get("GITHUB_STEP_SUMMARY")):
+        _append_job_summary(run, Path(job_summary))
     return run.status
 
 
-def _name_troubles(run: Run) -> None:
+def _tell_standard_error(run: Run) -> None:
+    for notice in run.notices:
+        warn(notice)
     for file in run.files:
         for trouble in file.troubles:
             complain(f"{place(file.path, file.error_line)}: {trouble}")
-    for failure in run.failures:
-        complain(failure)
+    for trouble in run.troubles:
+        complain(trouble)
+
+
+def _append_job_summary(run: Run, file: Path) -> None:
+    from shapelint.reporters.github import render_job_summary
+
+    try:
+        with file.open("ab") as stream:
+            stream.write(render_job_summary(run, used_bytes=stream.tell()).encode())
+    except OSError as error:
+        warn(f"the job summary {file} was not written: {explain_os_error(error)}")

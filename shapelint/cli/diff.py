@@ -2,46 +2,74 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 import click
 
+from shapelint.checking.config import find_settings
 from shapelint.checking.results import Status
+from shapelint.checking.settings import Settings
+from shapelint.checking.targets import Target
 from shapelint.input_spec import InputSpec
 
-from .model import blamed_on, finish, load_with_plugins
-from .options import format_option, size_options
-from .terminal import echo, styler
+from .model import blamed_on, finish
+from .options import format_option, model_options
+from .terminal import echo, styler, warn
+
+if TYPE_CHECKING:
+    from shapelint.inference import Analysis
 
 
 @click.command("diff")
 @click.argument("a")
 @click.argument("b")
-@size_options
+@model_options
 @format_option()
 @click.option("-v", "--verbose", is_flag=True, help="Tell and draw every difference in full.")
-def command(a: str, b: str, input_spec: InputSpec, output_format: str, verbose: bool) -> int:
+def command(
+    a: str,
+    b: str,
+    flags: InputSpec,
+    model: str | None,
+    python_path: tuple[str, ...],
+    output_format: str,
+    verbose: bool,
+) -> int:
     """Find where B, a port or a conversion, departs from A.
 
-    --input applies to both models, in either's layout. Exits with 1 where they differ.
+    --input applies to both models, in either's layout, and --model to each that is not written
+    FILE::EXPR. Exits with 1 where they differ.
     """
-    from shapelint.compare.common_input import fed_alike
     from shapelint.compare.comparing import compare
-    from shapelint.inference import analyze
-    from shapelint.input_spec import InputSpec
     from shapelint.reporters import diff
 
-    paths, own = (a, b), []
-    for path in paths:
-        with blamed_on(path):
-            own.append(analyze(load_with_plugins(path)))
-    fed = []
-    input_specs = fed_alike(own[0], own[1], InputSpec(*input_spec))
-    for path, analysis, input_spec in zip(paths, own, input_specs, strict=True):
-        with blamed_on(path):
-            is_asked = input_spec.inputs or input_spec.dims
-            fed.append(analyze(analysis.graph, input_spec) if is_asked else analysis)
-    comparison = compare(fed[0], fed[1], input_spec.dims)
+    targets = [Target.parse(each, None if "::" in each else model) for each in (a, b)]
+    settings = find_settings(warn).overridden(python_path=python_path)
+    # The configured sizes are for one model or the other, and both must get the same.
+    tables = tuple(each._replace(input_spec=InputSpec()) for each in settings.models)
+    comparison = compare(*_analyses(targets, settings._replace(models=tables), flags), flags.dims)
     if output_format == "json":
         echo(diff.render_json(comparison))
     else:
-        echo(diff.render_text(comparison, paths, styler(), verbose))
+        echo(diff.render_text(comparison, (targets[0].path, targets[1].path), styler(), verbose))
     return finish(Status.FAILED if comparison.differences else Status.PASSED)
+
+
+def _analyses(
+    targets: list[Target], settings: Settings, flags: InputSpec
+) -> tuple[Analysis, Analysis]:
+    """Both models at the same input."""
+    from shapelint.checking.models import load_one
+    from shapelint.compare.common_input import fed_alike
+    from shapelint.inference import analyze
+
+    own, fed = [], []
+    for target in targets:
+        with blamed_on(target.path):
+            # Source states no input, so it is traced at the one that the user gives.
+            given = InputSpec(flags.inputs if target.is_source else {})
+            own.append(analyze(load_one(target, settings, given).graph))
+    for target, analysis, asked in zip(targets, own, fed_alike(own[0], own[1], flags), strict=True):
+        with blamed_on(target.path):
+            fed.append(analyze(analysis.graph, asked) if any(asked) else analysis)
+    return fed[0], fed[1]

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 from shapelint.checking.config import find_settings
 from shapelint.checking.results import Status
+from shapelint.checking.targets import Target
 from shapelint.errors import LoadError, ShapelintError, explain, place
-from shapelint.loaders import load
 
-from .terminal import complain
+from .terminal import complain, warn
 
 if TYPE_CHECKING:
-    from shapelint.graph import Graph
+    from shapelint.checking.models import LoadedModel
     from shapelint.inference import Analysis
     from shapelint.input_spec import InputSpec
     from shapelint.lint.finding import Finding
@@ -30,42 +30,39 @@ def blamed_on(path: str) -> Iterator[None]:
         raise ShapelintError(f"{place(path, line)}: {explain(error)}") from error
 
 
-def load_with_plugins(path: str) -> Graph:
-    """Plugins bring layers and shape rules too."""
-    from shapelint.lint.plugins import load_plugins
-
-    load_plugins()
-    return load(path)
-
-
 @contextmanager
-def open_model(path: str, input_spec: InputSpec) -> Iterator[tuple[Graph, InputSpec]]:
-    """The model, and the input_spec that the flags and the configuration make of it."""
-    from shapelint.checking.requests import request_for
+def open_model(
+    file: str, flags: InputSpec, model: str | None, python_path: Sequence[str]
+) -> Iterator[LoadedModel]:
+    """The one model that the arguments name, under the flags and the configuration."""
+    from shapelint.checking.models import load_one
 
-    configured = find_settings().input_spec_for(path)
-    with blamed_on(path):
-        graph = load_with_plugins(path)
-        yield graph, request_for(graph, input_spec, configured)
+    target = Target.parse(file, model)
+    settings = find_settings(warn).overridden(python_path=python_path)
+    with blamed_on(target.path):
+        yield load_one(target, settings, flags)
 
 
-def check_model(path: str, input_spec: InputSpec) -> tuple[Analysis, Sequence[Finding], Status]:
+def check_model(
+    file: str, flags: InputSpec, model: str | None, python_path: Sequence[str]
+) -> tuple[Analysis, Sequence[Finding], Status]:
     """Its analysis, its findings under the configuration, and whether every rule ran."""
     from shapelint.checking.checker import Checker
 
-    checker = Checker(find_settings(), input_spec)
-    with blamed_on(path):
-        result, analysis = checker.check_graph(load_with_plugins(path), path)
-    for failure in result.failures:
-        complain(f"{path}: {failure}")
-    return analysis, result.findings, Status.TROUBLE if result.failures else Status.PASSED
+    target = Target.parse(file, model)
+    with open_model(file, flags, model, python_path) as loaded:
+        settings = find_settings().overridden(python_path=python_path)
+        result, analysis = Checker(settings, flags).check_model(loaded, target)
+    for crash in result.crashes:
+        complain(f"{target.path}: {crash}")
+    return analysis, result.findings, Status.TROUBLE if result.crashes else Status.PASSED
 
 
 def finish(status: Status = Status.PASSED) -> Status:
     """A command's exit status, once any plugin that failed has been named."""
     from shapelint.lint.plugins import load_plugins
 
-    failures = load_plugins().failures
-    for failure in failures:
-        complain(failure)
-    return Status.TROUBLE if failures else status
+    _, troubles = load_plugins()
+    for trouble in troubles:
+        complain(trouble)
+    return Status.TROUBLE if troubles else status

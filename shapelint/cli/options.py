@@ -25,8 +25,8 @@ def format_option(*more_formats: str) -> Callable[[_Command], _Command]:
     )
 
 
-def size_options(command: _Command) -> _Command:
-    """`--input` and `--dim`, passed on together as `input_spec`."""
+def model_options(command: _Command) -> _Command:
+    """`--model`, `--python-path`, and `--input` and `--dim` together as `flags`."""
 
     @click.option(
         "--input",
@@ -40,16 +40,28 @@ def size_options(command: _Command) -> _Command:
         "dims",
         multiple=True,
         metavar="NAME=SIZES",
-        help="Bind a symbol (H=224), or promise sizes (H=224,256 or H=320..1280:32). Repeatable.",
+        help="Bind a symbol (H=224), promise sizes (H=224,256 or H=320..1280:32), "
+        "or relate it to others (W=H). Repeatable.",
+    )
+    @click.option(
+        "--model",
+        metavar="EXPR",
+        help="The model within the file: its name, or in Python an expression such as "
+        "'Net(width=64)'. FILE::EXPR says the same.",
+    )
+    @click.option(
+        "--python-path",
+        multiple=True,
+        type=click.Path(exists=True, file_okay=False),
+        metavar="DIR",
+        help="Look up Python imports here too. Repeatable.",
     )
     @wraps(command)
-    def with_input_spec(inputs: tuple[str, ...], dims: tuple[str, ...], **others: object) -> object:
-        input_spec = InputSpec(
-            _by_name("--input", inputs, parse_input), _by_name("--dim", dims, parse_dim)
-        )
-        return command(input_spec=input_spec, **others)
+    def with_flags(inputs: tuple[str, ...], dims: tuple[str, ...], **others: object) -> object:
+        shapes, sizes = _by_name("--input", inputs, parse_input), _by_name("--dim", dims, parse_dim)
+        return command(flags=InputSpec.of(shapes, sizes), **others)
 
-    return with_input_spec
+    return with_flags
 
 
 def _by_name(

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from pathlib import Path
 from stat import S_ISREG
+from typing import Any
 
 import click
 
 from shapelint.checking.paths import replace_file
+from shapelint.checking.targets import Target
 from shapelint.errors import UsageError, explain_os_error
-from shapelint.input_spec import InputSpec
 
 from .model import check_model, finish
-from .options import size_options
+from .options import model_options
 from .terminal import echo, styler
 
 
@@ -25,15 +26,16 @@ from .terminal import echo, styler
     metavar="PAGE",
     help="Where to write it, or - for standard output.  [default: the model's name, as .html]",
 )
-@size_options
-def command(file: str, output: Path | None, input_spec: InputSpec) -> int:
+@model_options
+def command(file: str, output: Path | None, **options: Any) -> int:
     """Draw the graph, with its findings in place, as one HTML page.
 
     It replaces an earlier report, and never any other file.
     """
     from shapelint.reporters.html import page
 
-    analysis, findings, status = check_model(file, input_spec)
+    analysis, findings, status = check_model(file, **options)
+    file = Target.parse(file).path
     text = page.render(file, analysis, findings)
     output = output or Path(f"{Path(file).stem}.html")
     if str(output) == "-":

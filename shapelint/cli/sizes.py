@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import click
 
-from shapelint.input_spec import InputSpec
-
 from .model import finish, open_model
-from .options import format_option, size_options
+from .options import format_option, model_options
 from .terminal import echo, styler
 
 
@@ -19,15 +19,15 @@ from .terminal import echo, styler
     is_flag=True,
     help="Free the fixed spatial axes, and say what else the same weights would take.",
 )
-@size_options
+@model_options
 @format_option()
-def command(file: str, frees_spatial: bool, input_spec: InputSpec, output_format: str) -> int:
+def command(file: str, frees_spatial: bool, output_format: str, **options: Any) -> int:
     """Say which input sizes the model accepts."""
     from shapelint.reporters import sizes
     from shapelint.sizes.summary import survey
 
-    with open_model(file, input_spec) as (graph, input_spec):
-        result = survey(graph, input_spec, frees_spatial)
+    with open_model(file, **options) as model:
+        result = survey(model.graph, model.input_spec, frees_spatial)
     echo(
         sizes.render_json(result)
         if output_format == "json"

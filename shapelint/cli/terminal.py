@@ -31,6 +31,12 @@ def complain(message: str) -> None:
     _write(sys.stderr, f"{paint('error', 'red', 'bold')}: {paint(message)}")
 
 
+def warn(message: str) -> None:
+    """Print something that is amiss but fails nothing, as one line on standard error."""
+    paint = _styler_for(sys.stderr)
+    _write(sys.stderr, f"{paint('warning', 'yellow', 'bold')}: {paint(message)}")
+
+
 def styler() -> Styler:
     """For text on its way to `echo`: coloured on a terminal, unless the environment objects."""
     return _styler_for(sys.stdout)

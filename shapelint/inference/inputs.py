@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 
 from shapelint.errors import UsageError
 from shapelint.graph import DeclaredShape, Dimension, Framework, Graph
-from shapelint.input_spec import InputSpec
+from shapelint.input_spec import InputSpec, input_flag
 from shapelint.limits import MAX_RANK
 from shapelint.symbolic import Size, symbol
 
@@ -67,21 +67,28 @@ def resolve_inputs(
 
     symbols = {dim for shape in shapes.values() for dim in shape or () if isinstance(dim, str)}
     dims = {identifier(name): values for name, values in input_spec.dims.items()}
-    if stray := sorted(dims.keys() - symbols):
-        offer = f"its symbols are {', '.join(sorted(symbols))}" if symbols else "it has none"
-        raise UsageError(f"the model has no dynamic size {stray[0]}; {offer}")
-
+    relations = {identifier(name): text for name, text in input_spec.relations.items()}
     may_be_empty = _cache_lengths(shapes)
 
-    def size(dim: int | str) -> Size:
+    def size(dim: int | str, waiting: tuple[str, ...] = ()) -> Size:
         if isinstance(dim, int):
             return dim
+        if dim not in symbols:
+            offer = f"its symbols are {', '.join(sorted(symbols))}" if symbols else "it has none"
+            raise UsageError(f"the model has no dynamic size {dim}; {offer}")
+        if dim in waiting:
+            raise UsageError(f"{dim} is given in terms of itself: {' = '.join([*waiting, dim])}")
+        if dim in relations:
+            from .relations import related_size
+
+            return related_size(dim, relations[dim], lambda name: size(name, (*waiting, dim)))
         values = dims.get(dim, ())
         if len(values) == 1:
             return values[0]
         return symbol(dim, 0 if dim in may_be_empty or 0 in values else 1)
 
-    named = {name: size(dim) for name, dim in (follows | {s: s for s in symbols}).items()}
+    stated = sorted({*symbols, *dims, *relations})
+    named = {name: size(dim) for name, dim in (follows | {s: s for s in stated}).items()}
     return {n: None if s is None else tuple(map(size, s)) for n, s in shapes.items()}, named
 
 
@@ -113,8 +120,14 @@ def _by_input_name(
         if len(shape) > MAX_RANK:
             raise UsageError(f"--input gives {len(shape)} axes, and the limit is {MAX_RANK}")
         if own is not None and len(own) != len(shape):
-            hint = ", the batch included" if len(own) == len(shape) + 1 else ""
-            raise UsageError(f"{name} has {len(own)} axes{hint}, but --input gives {len(shape)}")
+            lacks_batch = len(own) == len(shape) + 1
+            included = ", the batch included" * lacks_batch
+            cause = f"{name} has {len(own)} axes{included}, but --input gives {len(shape)}"
+            if lacks_batch:
+                batch = own[0] if isinstance(own[0], int) and own[0] > 0 else 1
+                flag = input_flag(name if len(inputs) > 1 else None, (batch, *shape))
+                cause += f"; try {flag}"
+            raise UsageError(cause)
         found[name] = shape
     return found
 

@@ -2,27 +2,44 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from hashlib import sha256
 from typing import NamedTuple
 
-from shapelint.checking.paths import in_repository
+from shapelint.checking.paths import find_in_repository, in_repository
 from shapelint.checking.results import MIN_COVERAGE, FileResult, Run
 from shapelint.lint.finding import Finding, Severity
+from shapelint.source import Span
 
 from .style import printable
 
 NOT_CHECKED = "not-checked"
 
 
-class Annotation(NamedTuple):
+class Place(NamedTuple):
     path: str  # from the repository's root
-    line: int  # 1 in a binary file
+    line: int | None = None  # None in a binary file, and in a notebook, whose lines are JSON's
+    span: Span | None = None  # where the columns are known too
+
+
+class Annotation(NamedTuple):
+    checked: str  # the checked file, from the repository's root
+    place: Place
     rule: str
     severity: Severity
     node: str  # empty where it is about the whole file
     message: str  # printable, and names the node
     help: str = ""
+    related: tuple[tuple[Place, str], ...] = ()
+
+    @property
+    def path(self) -> str:
+        return self.place.path
+
+    @property
+    def line(self) -> int:
+        return self.place.line or 1
 
     @property
     def text(self) -> str:
@@ -31,27 +48,52 @@ class Annotation(NamedTuple):
     @property
     def fingerprint(self) -> str:
         """Stays the same while lines move and sizes change, and differs from node to node."""
-        key = (self.path, self.rule, self.message if self.rule == NOT_CHECKED else self.node)
+        key = (self.checked, self.rule, self.message if self.rule == NOT_CHECKED else self.node)
         return sha256(ascii(key).encode()).hexdigest()[:32]
 
 
-def annotate(run: Run, file: FileResult) -> Iterator[Annotation]:
+def annotate(file: FileResult) -> Iterator[Annotation]:
     """The findings, and whatever else about `file` keeps the run from passing."""
     path = in_repository(file.path)
     for trouble in file.troubles:
-        line = file.error_line or 1
-        yield Annotation(path, line, NOT_CHECKED, Severity.ERROR, "", printable(trouble))
+        where = Place(path, file.error_line)
+        yield Annotation(path, where, NOT_CHECKED, Severity.ERROR, "", printable(trouble))
     yield from (_of_finding(path, finding) for finding in file.findings)
-    if shortfall := run.shortfall(file):
-        yield Annotation(path, 1, MIN_COVERAGE, Severity.ERROR, "", shortfall)
+    if file.shortfall:
+        yield Annotation(
+            path, Place(path), MIN_COVERAGE, Severity.ERROR, "", printable(file.shortfall)
+        )
 
 
 def all_annotations(run: Run) -> list[Annotation]:
-    return [each for file in run.files for each in annotate(run, file)]
+    return [each for file in run.files for each in annotate(file)]
+
+
+def run_errors(run: Run) -> list[str]:
+    """What keeps the run from passing, and belongs to no file. Printable."""
+    return [printable(each) for each in (*run.troubles, run.shortfall) if each]
 
 
 def _of_finding(path: str, finding: Finding) -> Annotation:
-    node, message = finding.node, finding.message
-    message = printable(message if node in message else f"{node}: {message}")
-    line, advice = finding.line or 1, printable(finding.help)
-    return Annotation(path, line, finding.rule, finding.severity, node, message, advice)
+    node, span = finding.node, finding.span
+    message = finding.message if node in finding.message else f"{node}: {finding.message}"
+    where = _place_of(span) if span else _exported_from(finding) or Place(path, finding.line)
+    if span and span.cell:
+        message = f"cell {span.cell}, line {span.line}: {message}"
+    if where.path != path:
+        message += f" (in {path})"
+    related = tuple((_place_of(each.span), printable(each.label)) for each in finding.related)
+    texts = printable(message), printable(finding.help)
+    return Annotation(path, where, finding.rule, finding.severity, node, *texts, related)
+
+
+def _place_of(span: Span) -> Place:
+    path = in_repository(span.file)
+    return Place(path) if span.cell else Place(path, span.line, span)
+
+
+def _exported_from(finding: Finding) -> Place | None:
+    """The line that an exporter recorded, if its file is in this repository."""
+    match = re.fullmatch(r"(?:[^ ]*, )?(.+):([0-9]+)", finding.source)
+    path = match and find_in_repository(match[1])
+    return Place(path, int(match[2]) or None) if match and path else None

@@ -8,7 +8,7 @@ import json
 def dump_json(document: object) -> str:
     """ASCII on one line. Without indentation the encoder is several times as fast."""
     # Escaped, `##[` is the same string to a parser, and no command to a CI runner.
-    return json.dumps(document).replace("##", "#\\u0023")
+    return json.dumps(document, default=str).replace("##", "#\\u0023")
 
 
 def dump_versioned(**fields: object) -> str:

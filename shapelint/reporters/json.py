@@ -3,36 +3,63 @@
 from __future__ import annotations
 
 from shapelint.checking.results import FileResult, Run
-from shapelint.lint.finding import Finding
+from shapelint.lint.finding import Change, Finding
 
 from .data import dump_versioned
 
 
 def render(run: Run) -> str:
-    return dump_versioned(files=[_file(run, file) for file in run.files], failures=run.failures)
+    return dump_versioned(
+        files=list(map(_file, run.files)),
+        failures=run.troubles,
+        skipped=run.skipped._asdict(),
+        warnings=run.notices,
+    )
 
 
-def _file(run: Run, file: FileResult) -> dict[str, object]:
+def _file(file: FileResult) -> dict[str, object]:
     line = f"line {file.error_line}: " if file.error_line else ""
     return {
         "path": file.path,
         "error": file.error and line + file.error,
         "tensors": {"total": file.coverage.total, "known": file.coverage.known},
-        "findings": [_finding(finding) for finding in file.findings],
-        "failures": file.failures,
+        "findings": [_finding(finding, file) for finding in file.findings],
+        "failures": file.crashes,
         "silenced_errors": file.silenced_errors,
         "accepted": len(file.accepted),
-        "meets_coverage": not run.shortfall(file),
+        "meets_coverage": not file.shortfall,
+        "models": [name for name, _, _ in file.models],
+        "undecided": file.undecided,
+        "unknown": [_finding(finding, file) for finding in file.unknowns],
     }
 
 
-def _finding(finding: Finding) -> dict[str, object]:
+def _finding(finding: Finding, file: FileResult) -> dict[str, object]:
+    span = finding.span
     return {
         "rule": finding.rule,
         "severity": finding.severity,
         "node": finding.node,
-        "line": finding.line,
+        "exported_name": file.former_names.get(finding.node),
+        "file": span.file if span else file.path,
+        "cell": span and span.cell,
+        "line": span.line if span else finding.line,
+        "column": span and span.column,
         "message": finding.message,
         "help": finding.help or None,
         "causes": finding.causes,
+        "related": [{"label": each.label, **each.span._asdict()} for each in finding.related],
+        "suggestions": [
+            {"text": each.text, "changes": list(map(_change, each.changes))}
+            for each in finding.suggestions
+        ],
+    }
+
+
+def _change(change: Change) -> dict[str, object]:
+    return {
+        "node": change.node,
+        "setting": change.setting,
+        "value": change.value,
+        "span": change.span and change.span._asdict(),
     }

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from shapelint.checking.paths import in_repository
 from shapelint.checking.results import FileResult, Run
 
-from .annotations import NOT_CHECKED, Annotation, annotate
+from .annotations import NOT_CHECKED, Annotation, annotate, run_errors
 from .style import Styler, printable
 from .summary import summary
 
@@ -15,11 +15,11 @@ from .summary import summary
 def render(run: Run) -> str:
     root = Element("testsuites", name="shapelint")
     root.extend([_suite(run, file) for file in run.files])
-    if run.failures:
+    if errors := run_errors(run):
         suite = SubElement(root, "testsuite", name="shapelint")
-        for failure in map(printable, run.failures):
-            case = SubElement(suite, "testcase", name=failure, classname="shapelint")
-            SubElement(case, "error", type=NOT_CHECKED, message=failure)
+        for error in errors:
+            case = SubElement(suite, "testcase", name=error, classname="shapelint")
+            SubElement(case, "error", type=NOT_CHECKED, message=error)
     for element in (root, *root):
         for count, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
             element.set(count, str(len(element.findall(f".//{tag}"))))
@@ -30,16 +30,16 @@ def render(run: Run) -> str:
 
 def _suite(run: Run, file: FileResult) -> Element:
     path = printable(in_repository(file.path))
-    suite = Element("testsuite", name=path)
+    suite = Element("testsuite", name=path, file=path)
     remarks = []
-    for each in annotate(run, file):
-        if each.severity.is_at_least(run.fail_on):
+    for each in annotate(file):
+        if run.fails(file, each.severity):
             suite.append(_failed_case(path, each))
         else:
             remarks.append(f"{each.severity}[{each.rule}]: {each.message}")
     if not len(suite):
-        SubElement(suite, "testcase", name="shapes", classname=path, file=path)
-    remarks.append(summary(run._replace(files=[file], failures=()), Styler()))
+        SubElement(suite, "testcase", name="shapes", classname=path, file=path, line="1")
+    remarks.append(summary(Run([file], fail_on=run.fail_on), Styler()))
     SubElement(suite, "system-out").text = "\n".join(remarks)
     return suite
 
@@ -47,7 +47,8 @@ def _suite(run: Run, file: FileResult) -> Element:
 def _failed_case(path: str, annotation: Annotation) -> Element:
     rule, node = annotation.rule, printable(annotation.node)
     name = f"{rule} at {node}" if node else rule
-    case = Element("testcase", name=name, classname=path, file=path, line=str(annotation.line))
+    file, line = printable(annotation.path), str(annotation.line)
+    case = Element("testcase", name=name, classname=path, file=file, line=line)
     tag = "error" if rule == NOT_CHECKED else "failure"
     SubElement(case, tag, type=rule, message=annotation.message).text = annotation.text
     return case

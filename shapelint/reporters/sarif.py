@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from urllib.parse import quote
 
 from shapelint import __version__
 from shapelint.checking.results import MIN_COVERAGE, Run, Status
 from shapelint.lint.finding import Severity
 
-from .annotations import NOT_CHECKED, Annotation, all_annotations
+from .annotations import NOT_CHECKED, Annotation, Place, all_annotations, run_errors
 from .data import dump_json
-from .style import Styler, printable
+from .style import Styler
 from .summary import summary
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
@@ -23,6 +24,7 @@ def render(run: Run) -> str:
     results = [each for each in remarks if each.rule != NOT_CHECKED]
     troubles = [each for each in remarks if each.rule == NOT_CHECKED]
     rules = sorted({each.rule for each in results})
+    per_line = Counter((each.rule, each.path, each.line) for each in results if each.place.line)
     driver = {
         "name": "shapelint",
         "semanticVersion": __version__,
@@ -32,7 +34,11 @@ def render(run: Run) -> str:
     sarif_run = {
         "tool": {"driver": driver},
         "invocations": [_invocation(run, troubles)],
-        "results": [_result(each, rules.index(each.rule)) for each in results],
+        "columnKind": "unicodeCodePoints",
+        "results": [
+            _result(each, rules.index(each.rule), per_line[each.rule, each.path, each.line] == 1)
+            for each in results
+        ],
         "properties": {"summary": summary(run, Styler())},
     }
     return dump_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [sarif_run]})
@@ -56,39 +62,50 @@ def _descriptor(run: Run, name: str) -> dict[str, object]:
 
 def _invocation(run: Run, troubles: list[Annotation]) -> dict[str, object]:
     notifications: list[dict[str, object]] = [
-        {"message": _message(each.text), "locations": [_location(each)]} for each in troubles
+        {"message": _message(each.text), "locations": [_location(each.place)]} for each in troubles
     ]
-    notifications += [{"message": _message(printable(failure))} for failure in run.failures]
+    notifications += [{"message": _message(error)} for error in run_errors(run)]
     return {
         "executionSuccessful": run.status is not Status.TROUBLE,
         "toolExecutionNotifications": [{"level": "error", **each} for each in notifications],
     }
 
 
-def _result(annotation: Annotation, rule_index: int) -> dict[str, object]:
-    return {
+def _result(annotation: Annotation, rule_index: int, has_own_line: bool) -> dict[str, object]:
+    # GitHub's upload computes `primaryLocationLineHash` from the line's text, and warns of any
+    # other value. Ours is worth that only where the line does not tell findings apart.
+    fingerprints = {"shapelint/v1": annotation.fingerprint}
+    if not has_own_line:
+        fingerprints["primaryLocationLineHash"] = f"{annotation.fingerprint}:1"
+    result: dict[str, object] = {
         "ruleId": annotation.rule,
         "ruleIndex": rule_index,
         "level": annotation.severity,
         "message": _message(annotation.text),
-        "locations": [_location(annotation)],
-        # Else GitHub hashes the line, and takes all findings in a binary file for one.
-        "partialFingerprints": {"primaryLocationLineHash": f"{annotation.fingerprint}:1"},
+        "locations": [_location(annotation.place, annotation.node)],
+        "partialFingerprints": fingerprints,
     }
+    if annotation.related:
+        result["relatedLocations"] = [
+            {"id": index, **_location(where), "message": _message(label)}
+            for index, (where, label) in enumerate(annotation.related)
+        ]
+    return result
 
 
 def _message(text: str) -> dict[str, str]:
-    """SARIF would take `[text](target)` in a name for a link."""
-    return {"text": text.replace("](", "\\](")}
+    """SARIF would take `{0}` in a name for a placeholder, and `[text](target)` for a link."""
+    return {"text": text.replace("{", "{{").replace("}", "}}").replace("](", "\\](")}
 
 
-def _location(annotation: Annotation) -> dict[str, object]:
+def _location(where: Place, node: str = "") -> dict[str, object]:
+    region = {"startLine": where.line or 1}
+    if span := where.span:
+        region.update(startColumn=span.column, endLine=span.end_line, endColumn=span.end_column)
+    artifact = {"uri": quote(os.fsencode(where.path))}
     location: dict[str, object] = {
-        "physicalLocation": {
-            "artifactLocation": {"uri": quote(os.fsencode(annotation.path))},
-            "region": {"startLine": annotation.line},
-        }
+        "physicalLocation": {"artifactLocation": artifact, "region": region}
     }
-    if annotation.node:
-        location["logicalLocations"] = [{"name": annotation.node}]
+    if node:
+        location["logicalLocations"] = [{"name": node}]
     return location

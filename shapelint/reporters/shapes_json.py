@@ -44,7 +44,8 @@ def visible_steps(analysis: Analysis) -> list[tuple[Step, Slides | None]]:
 
 def render(analysis: Analysis) -> str:
     nodes = [_node(step, slides) for step, slides in visible_steps(analysis)]
-    return dump_versioned(inputs=plain_inputs(analysis), nodes=nodes)
+    outputs = [plain_shape(analysis.tensor(name).shape) for name in analysis.graph.outputs]
+    return dump_versioned(inputs=plain_inputs(analysis), nodes=nodes, outputs=outputs)
 
 
 def _node(step: Step, slides: Slides | None) -> dict[str, object]:

@@ -68,16 +68,16 @@ def columns(rows: Sequence[Sequence[str]], widest: int = 48) -> list[str]:
     """Rows as aligned, printable lines. A cell beyond `widest` pushes only its own row along."""
     cells = [[printable(cell) for cell in row] for row in rows]
     widths = [
-        max((width for cell in column if (width := _width(cell)) <= widest), default=0)
+        max((size for cell in column if (size := width(cell)) <= widest), default=0)
         for column in zip(*cells, strict=True)
     ]
     return [
-        "  ".join(c + " " * (w - _width(c)) for c, w in zip(row, widths, strict=True)).rstrip()
+        "  ".join(c + " " * (w - width(c)) for c, w in zip(row, widths, strict=True)).rstrip()
         for row in cells
     ]
 
 
-def _width(text: str) -> int:
+def width(text: str) -> int:
     if text.isascii():
         return len(text)
     from unicodedata import combining, east_asian_width

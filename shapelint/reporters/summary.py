@@ -11,13 +11,13 @@ from .style import Styler, plural, write_tally
 
 
 def summary(run: Run, style: Styler, shows_notes: bool = True) -> str:
-    if not run.files and not run.failures:
-        return "no models found"
+    if not run.files and not run.troubles and not run.shortfall:
+        return style("; ".join(["no models found", *_left_out(run)]))
     checked = [file for file in run.files if not file.error]
     parts = [_found(checked, shows_notes), _coverage(checked)] if checked else []
-    if any(map(run.shortfall, checked)):
+    if any(file.shortfall for file in checked):
         parts[-1] += ", which is too many"
-    text = "; ".join([*parts, *_left_out(run)])
+    text = "; ".join([*parts, *filter(None, [run.shortfall]), *_left_out(run)])
     if run.status is Status.PASSED:
         return f"{style('passed', 'green', 'bold')}: {style(text)}"
     verdict = "failed" if run.status is Status.FAILED else "incomplete"
@@ -28,7 +28,7 @@ def _found(files: Sequence[FileResult], shows_notes: bool) -> str:
     findings = [finding for file in files for finding in file.findings]
     nothing = "nothing new" if any(file.accepted for file in files) else "no findings"
     hides_notes = not shows_notes and any(each.severity is Severity.NOTE for each in findings)
-    where = files[0].path if len(files) == 1 else plural(len(files), "model")
+    where = files[0].path if len(files) == 1 else plural(sum(len(f.models) for f in files), "model")
     hint = " (--verbose shows notes)" if hides_notes else ""
     return f"{write_tally(findings) or nothing} in {where}{hint}"
 
@@ -48,5 +48,19 @@ def _left_out(run: Run) -> Iterator[str]:
         yield f"{accepted} accepted by the baseline"
     if unread := sum(bool(file.error) for file in run.files):
         yield f"{plural(unread, 'file')} could not be checked"
-    if failures := len(run.failures) + sum(len(file.failures) for file in run.files):
-        yield f"{plural(failures, 'other failure')}"
+    if others := len(run.troubles) + sum(len(file.crashes) for file in run.files):
+        yield f"{plural(others, 'other failure')}"
+    if names := list(dict.fromkeys(name for file in run.files for name in file.undecided)):
+        yield f"the promise about {', '.join(names)} is undecided"
+    if unknown := sum(len(file.unknowns) for file in run.files):
+        yield f"{plural(unknown, 'place')} in source not followed (--verbose lists them)"
+    if run.skipped.ignored:
+        yield f"{_count(run.skipped.ignored)} skipped by .gitignore (see --no-respect-gitignore)"
+    if run.skipped.excluded:
+        yield f"{_count(run.skipped.excluded)} skipped by exclude"
+
+
+def _count(paths: Sequence[str]) -> str:
+    folders = sum(path.endswith("/") for path in paths)
+    counts = {"file": len(paths) - folders, "folder": folders}
+    return " and ".join(plural(count, noun) for noun, count in counts.items() if count)

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from shapelint.checking.results import MIN_COVERAGE, FileResult, Run
+from shapelint.checking.targets import is_source
 from shapelint.errors import place
 from shapelint.lint.finding import Finding, Severity
 
+from .excerpts import excerpt, write_span
 from .grouping import Group, group_findings
 from .style import Styler, columns, plural
 from .summary import summary
@@ -33,10 +36,21 @@ def render(run: Run, style: Styler, is_verbose: bool = False) -> str:
     for file in run.files:
         shown = [f for f in file.findings if shows_notes or f.severity is not Severity.NOTE]
         lines += _FileText(file, style, is_verbose).lines(group_findings(shown))
-        if shortfall := run.shortfall(file):
-            headline = _headline(Severity.ERROR, MIN_COVERAGE, shortfall, style)
+        if file.shortfall:
+            headline = _headline(Severity.ERROR, MIN_COVERAGE, file.shortfall, style)
             lines += [headline, style.arrow(file.path), ""]
+    if is_verbose:
+        lines += _not_checked(run, style)
     return "\n".join([*lines, summary(run, style, shows_notes)])
+
+
+def _not_checked(run: Run, style: Styler) -> Iterator[str]:
+    for file in run.files:
+        for each in file.unknowns:
+            where = write_span(each.span) if each.span else place(file.path, each.line)
+            yield f"{style('unknown:', 'bold')} {style(f'{where}: {each.message}')}"
+    for reason, paths in ((".gitignore", run.skipped.ignored), ("exclude", run.skipped.excluded)):
+        yield from (f"{style('skipped:', 'bold')} {style(path)} ({reason})" for path in paths)
 
 
 class _FileText:
@@ -62,6 +76,8 @@ class _FileText:
         finding, style = group.first, self._style
         yield _headline(finding.severity, ", ".join(group.rules), finding.message, style)
         yield style.arrow(self._place(finding))
+        if finding.span and is_source(finding.span.file):
+            yield from excerpt(finding.span, finding.related, self._file.file, style)
         if finding.severity is Severity.ERROR or self._is_verbose:
             yield from self._table([(r.node or "...", r.shape, r.remark) for r in finding.trail])
         if self._is_verbose:
@@ -78,10 +94,17 @@ class _FileText:
             yield f"  {self._style('from:', 'bold')} {self._style(', '.join(finding.causes))}"
 
     def _place(self, finding: Finding) -> str:
-        where = place(self._file.path, finding.line)
+        where, span = place(self._file.path, finding.line), finding.span
+        if span and is_source(span.file):
+            where = write_span(span)
+            if Path(span.file).resolve() != Path(self._file.path).resolve():
+                where += f", from {self._file.path}"
         if finding.node not in finding.message:
             where += f", at {finding.node}"
-        return f"{where} ({finding.source})" if finding.source else where
+        source = finding.source.removeprefix(finding.node.partition("/")[0]).removeprefix(", ")
+        is_named_by_module = finding.node in self._file.former_names
+        source = source if is_named_by_module else finding.source
+        return f"{where} ({source})" if source else where
 
     def _help(self, finding: Finding) -> Iterator[str]:
         label = self._style("help:", "bold")

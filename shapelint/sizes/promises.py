@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from shapelint.inference import Step
+from shapelint.inference import Analysis, Step
 from shapelint.inference.inputs import identifier
 from shapelint.symbolic import Symbol
 
@@ -36,6 +36,15 @@ def promises_of(solution: Solution, dims: Mapping[str, Sequence[int]]) -> Promis
         for symbol in solution.symbols
         if symbol.name in wanted
     }
+
+
+def undecided_symbols(analysis: Analysis, dims: Mapping[str, Sequence[int]]) -> list[str]:
+    """The promised symbols, if the promise can be shown neither to hold nor to fail."""
+    if all(len(values) == 1 for values in dims.values()):
+        return []
+    solution = Solution(analysis)
+    promises = promises_of(solution, dims)
+    return [symbol.name for symbol in promises] if judge(solution, promises).undecided else []
 
 
 def judge(solution: Solution, promises: Promises) -> Verdict:

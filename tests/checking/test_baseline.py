@@ -77,7 +77,7 @@ def test_anything_else_is_refused_and_left_alone(flag, content):
     write({"other": content})
     status, _, err = run("nets", flag, "other")
     assert (status, Path("other").read_text()) == (2, content)
-    assert err.startswith("error: other: ")
+    assert err.startswith("error: other:")
 
 
 @pytest.mark.parametrize("flag", ["--baseline", "--write-baseline"])

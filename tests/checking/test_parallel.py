@@ -49,11 +49,11 @@ def test_the_work_of_a_lost_worker_is_still_done(eager):
 
 
 @pytest.mark.parametrize("method", multiprocessing.get_all_start_methods()[:2])
-def test_workers_give_the_same_report(method, project, input_spec, monkeypatch):
+def test_workers_give_the_same_report(method, project, request, monkeypatch):
     write({f"{i}.yaml": model for i, model in enumerate([CLEAN, BROKEN, WARNED, BROKEN[:-9]] * 2)})
     write({"shapelint.toml": '[[models]]\npath = "6.yaml"\nignore = ["dropped-input:stem/*"]'})
     alone = run(".")
-    input_spec.getfixturevalue("eager")
+    request.getfixturevalue("eager")
     context = multiprocessing.get_context(method)
     monkeypatch.setattr(multiprocessing, "get_context", lambda: context)
     assert run(".") == alone

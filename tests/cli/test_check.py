@@ -132,7 +132,7 @@ def test_summary_says_what_was_left_out(arguments, ending):
 
 @pytest.mark.parametrize("command", ["check", "shapes"])
 def test_an_internal_error_is_no_pass(command, monkeypatch):
-    monkeypatch.setattr("shapelint.loaders.identify", lambda path: {}["oops"])
+    monkeypatch.setattr("shapelint.loaders.identify", lambda *_: {}["oops"])
     status, out, err = run(command, "clean.yaml")
     assert (status, out) == (2, "")
     assert err.startswith("error: clean.yaml: internal error at test_check.py:")
@@ -163,6 +163,7 @@ def test_shapes_as_json():
                 "pads": [[0, 0], [0, 0]],
             }
         ],
+        "outputs": [["N", 4, "H - 2", 6]],
     }
 
 

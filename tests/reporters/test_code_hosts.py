@@ -48,7 +48,7 @@ def test_sarif():
 def test_a_fingerprint_is_its_nodes_own_and_survives_moved_lines():
     def fingerprints():
         results = sarif("warned.yaml")["results"]
-        return {each["partialFingerprints"]["primaryLocationLineHash"] for each in results}
+        return {each["partialFingerprints"]["shapelint/v1"] for each in results}
 
     before = fingerprints()
     write({"warned.yaml": "# moved\n" + WARNED.replace("11", "15")})
@@ -60,10 +60,10 @@ def test_github():
     *commands, summary = run(*EVERYTHING, "--format=github").out.splitlines()
     assert [command.split("::")[1] for command in commands] == [
         "error file=nets/broken.yaml,line=6,title=shapelint (flatten-size)",
+        "error file=nets/gone.onnx,line=1,title=shapelint (not-checked)",
         "warning file=nets/warned.yaml,line=4,title=shapelint (dropped-input)",
         "warning file=nets/warned.yaml,line=5,title=shapelint (dropped-input)",
         "warning file=nets/my op.onnx,line=1,title=shapelint (unknown-op)",
-        "error file=nets/gone.onnx,line=1,title=shapelint (not-checked)",
     ]
     assert "%0Ahelp: " in commands[0]
     assert summary.startswith("incomplete: 1 error, 3 warnings in 4 models")

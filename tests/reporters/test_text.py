@@ -4,12 +4,13 @@ from shapelint.checking.results import Coverage, FileResult, Run
 from shapelint.lint.finding import Finding, Severity, TrailRow
 from shapelint.reporters.style import Styler, columns, printable
 from shapelint.reporters.text import render
+from shapelint.source import SourceFile
 
 ERROR, WARNING, NOTE = Severity
 
 
 def text_of(findings, is_verbose=False, **options):
-    run = Run([FileResult("m.yaml", findings, Coverage(8, 9))], **options)
+    run = Run([FileResult(SourceFile("m.yaml"), findings, [("", Coverage(8, 9), 0)])], **options)
     return render(run, Styler(), is_verbose)
 
 
@@ -85,7 +86,7 @@ def test_notes_are_a_count_unless_asked_for_or_fatal():
 
 
 def test_coverage_is_never_rounded_up_to_the_target():
-    run = Run([FileResult("m.onnx", coverage=Coverage(9999, 10000))], min_coverage=100)
+    run = Run([FileResult(SourceFile("m.onnx"), models=[("", Coverage(9999, 10000), 100)])])
     assert render(run, Styler()).startswith(
         "error[min-coverage]: 9999 of 10000 tensors got a shape (99.9%), where 100% must"
     )

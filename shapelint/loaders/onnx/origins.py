@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _SCOPES, _TRACE = "pkg.torch.onnx.name_scopes", "pkg.torch.onnx.stack_trace"
 _FRAME = re.compile(r'File "([^"\n]+)", line (\d+)')
 _INSIDE_TORCH = re.compile(r"(^|[/\\])torch[/\\]|^<")
+_INSTALLED = re.compile(r"(site|dist)-packages[/\\]")
 
 
 def recorded_origin(metadata: Iterable[StringStringEntryProto]) -> Origin:
@@ -31,8 +32,8 @@ def _module(scopes: str) -> str:
 
 @lru_cache(256)
 def _source(trace: str) -> str:
-    """The innermost frame that is the model's own code."""
-    for file, line in reversed(_FRAME.findall(trace)):
-        if not _INSIDE_TORCH.search(file):
-            return f"{file}:{line}"
-    return ""
+    """The innermost frame in the user's own code, or else in a library other than torch."""
+    frames = [f"{file}:{line}" for file, line in _FRAME.findall(trace)]
+    frames = [frame for frame in frames if not _INSIDE_TORCH.search(frame)]
+    own = [frame for frame in frames if not _INSTALLED.search(frame)]
+    return (own or frames or [""])[-1]

@@ -1,0 +1,31 @@
+"""Naming an export's nodes by the module path that the exporter recorded."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from shapelint.graph import Framework, Graph
+
+
+def name_by_module(graph: Graph) -> dict[str, str]:
+    """Rename in place, and return each new name with the file's own.
+
+    `node_conv2d_3` becomes `layer1.conv`, or `layer1.conv/Conv` if the module has more nodes.
+    An exporter's counters shift whenever a layer is added, and a module's path does not.
+    """
+    if graph.framework is not Framework.ONNX:
+        return {}
+    nodes = [node for node in graph.all_nodes() if node.origin.module]
+    taken = {node.name for node in graph.all_nodes()} if nodes else set()
+    sizes = Counter(node.origin.module for node in nodes)
+    repeats: Counter[str] = Counter()
+    former_names = {}
+    for node in nodes:
+        module = node.origin.module
+        stem = module if sizes[module] == 1 else f"{module}/{node.op}"
+        name = f"{stem}_{repeats[stem]}" if repeats[stem] else stem
+        repeats[stem] += 1
+        if name not in taken:
+            taken.add(name)
+            former_names[name], node.name = node.name, name
+    return former_names

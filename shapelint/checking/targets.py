@@ -1,0 +1,45 @@
+"""A file to check, and which of its models."""
+
+from __future__ import annotations
+
+import os
+from typing import NamedTuple
+
+from shapelint.errors import UsageError
+from shapelint.source import SourceFile
+
+SOURCE_SUFFIXES = (".py", ".ipynb")
+
+
+class Target(NamedTuple):
+    file: SourceFile
+    model: str | None = None  # the text of `--model`
+    is_optional: bool = False  # a search found it, so it is passed over if it is no model
+    error: str | None = None  # why a folder could not be searched
+
+    @classmethod
+    def parse(cls, argument: str, model: str | None = None) -> Target:
+        """`FILE` or `FILE::EXPR`. A file whose own name holds `::` is taken as it is."""
+        path, separator, expression = argument.partition("::")
+        if not separator or os.path.lexists(argument):
+            path = argument
+        elif model is not None:
+            raise UsageError(f"{argument} names its model, so leave out --model")
+        else:
+            model = expression
+        if model is not None and not model.strip():
+            raise UsageError(f"{path}: the model's name is empty; write one, as in {path}::Net")
+        return cls(SourceFile(path.replace(os.sep, "/")), model and model.strip())
+
+    @property
+    def path(self) -> str:
+        return self.file.path
+
+    @property
+    def is_source(self) -> bool:
+        return is_source(self.path)
+
+
+def is_source(path: str) -> bool:
+    """Whether the file holds Python code, rather than a saved model."""
+    return path.lower().endswith(SOURCE_SUFFIXES)
