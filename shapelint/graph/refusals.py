@@ -39,7 +39,7 @@ def refusal(window: Window) -> str | None:
 
 def _tensorflow(window: Window, axis: int, _pad: int, extra: int | None) -> Iterator[str]:
     stride, dilation = max(window.stride), max(window.dilation)
-    if stride > 1 and dilation > 1 and not window.is_pool:
+    if stride > 1 and dilation > 1 and not (window.is_pool or window.may_stride_dilated):
         yield f"has both stride {stride} and dilation {dilation}, which Keras refuses"
     if window.padding is Padding.CAUSAL and (window.kind is not WindowKind.CONV or window.rank > 1):
         yield "asks for causal padding, which Keras allows only on 1-D convolutions"

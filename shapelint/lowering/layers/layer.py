@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, NoReturn, TypeAlias, TypeVar, overload
 
 from shapelint.errors import LoadError
-from shapelint.graph import LAYER, Constant, Framework, Node, Origin
+from shapelint.graph import LAYER, Constant, Framework, Graph, Input, Node, Origin
 from shapelint.limits import MAX_NODES
 from shapelint.source import Span
 
@@ -91,6 +91,15 @@ class Builder:
         node = Node(name, op, tuple(inputs), names, attributes, domain, origin, part_of=part_of)
         self.nodes.append(node)
         return names
+
+    def subgraph(self, inputs: Sequence[str], fill: Callable[[], Sequence[str]]) -> Graph:
+        """The nodes that `fill` adds, as a graph of their own with the outputs that it returns."""
+        outer, self.nodes = self.nodes, []
+        try:
+            outputs = fill()
+            return Graph([Input(name, None) for name in inputs], self.nodes, [*outputs])
+        finally:
+            self.nodes = outer
 
     def hidden_name(self, label: str) -> str:
         self._hidden_count += 1

@@ -20,7 +20,7 @@ STAGES = Parameter(list_of(WRAPPED, "a list of layers", MAX_NODES), "layers")
 DECLARED = Parameter(ANYTHING, "output_shape")
 
 
-def opaque(call: Call) -> Tensors:
+def opaque(call: Call, domain: str = CUSTOM) -> Tensors:
     """A node named for the layer's class, with its configuration as attributes."""
     origin = call.layer.origin
     attributes = {name: _frozen(value) for name, value in call.layer.arguments.items()}
@@ -30,7 +30,7 @@ def opaque(call: Call) -> Tensors:
         call.inputs,
         call.outputs_read,
         attributes,
-        CUSTOM,
+        domain,
         origin,
         call.part_of,
     )

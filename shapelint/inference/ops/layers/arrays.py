@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
+from shapelint.graph import DType
 from shapelint.symbolic import Size, at_least, ceil_divide, equal, product, total
 
 from ...analysis import Fault, Place
-from ...arrays import take
+from ...arrays import span_of, stretched, take
 from ...op import Op, Undetermined
 from ...registry import Output, Result
-from ...tensor import Shape, Tensor, write_size
+from ...tensor import Shape, Tensor, write_shape, write_size
+from ...traits import Trait
 from ..joining import concatenate
 from ..reshaping import sizes_for_shape
 from ..slicing import slice_axis
@@ -22,12 +24,20 @@ def ravel(op: Op) -> Result:
     return (product(op.shape()),)
 
 
-@layer_rule("Tile")
+@layer_rule("Tile", traits=Trait.REARRANGES)
 def tile(op: Op) -> Result:
     shape, repeats = op.shape(), sizes_for_shape(op, 1)
     rank = max(len(shape), len(repeats))
     shape, repeats = ((1,) * (rank - len(each)) + each for each in (shape, repeats))
-    return tuple(size * times for size, times in zip(shape, repeats, strict=True))
+    tiled = tuple(size * times for size, times in zip(shape, repeats, strict=True))
+    return Tensor(tiled, values=stretched(op.input(0), tiled), span=span_of(op.input(0)))
+
+
+@layer_rule("Fill")
+def fill(op: Op) -> Result:
+    """The inputs are the value and the shape."""
+    shape, value = sizes_for_shape(op, 1), op.input(0)
+    return Tensor(shape, values=stretched(value, shape) if value.shape == () else None)
 
 
 @layer_rule("Repeat")
@@ -62,7 +72,7 @@ def diagonal(op: Op) -> Result:
 def one_hot(op: Op) -> Result:
     shape = op.shape()
     axis = op.axis(op.integer("axis"), len(shape) + 1)
-    return (*shape[:axis], op.integer("depth"), *shape[axis:])
+    return Tensor((*shape[:axis], op.size_in(1), *shape[axis:]), DType.UNKNOWN)
 
 
 @layer_rule("SplitAt")
@@ -84,16 +94,17 @@ def split_evenly(op: Op) -> Result:
 
 @layer_rule("SplitInto")
 def split_into(op: Op) -> Result:
-    """A size of -1 takes what the others leave."""
-    shape, sizes = op.shape(), op.integers("sizes")
+    """The second input holds the sizes, of which a -1 takes what the others leave."""
+    shape, sizes = op.shape(), op.sizes_in(1)
     axis = op.axis(op.integer("axis"), len(shape))
-    whole = shape[axis]
-    rest = whole - sum(size for size in sizes if size >= 0)
-    message = f"splits an axis of {write_size(whole)} into {list(sizes)}"
+    whole, start = shape[axis], total([])
+    rest = whole - total([size for size in sizes if size != -1])
+    message = f"splits an axis of {write_size(whole)} into {write_shape(sizes).replace('×', ' + ')}"
     holds = at_least(rest, 0) if -1 in sizes else equal(rest, 0)
     if not op.require(holds, Fault.SHAPE, message, Place(0, axis), actual=whole):
         return [replaced(shape, {axis: op.doubt()}) for _ in sizes]
-    return [replaced(shape, {axis: rest if size < 0 else size}) for size in sizes]
+    lengths = [rest if size == -1 else size for size in sizes]
+    return [_part(op, axis, *ends) for ends in pairwise(accumulate(lengths, initial=start))]
 
 
 @layer_rule("Unstack")
@@ -124,6 +135,13 @@ def dot(op: Op) -> Result:
     if not left or not right:
         return left + right
     return _contracted(op, (-1,), (max(len(right) - 2, 0),))
+
+
+def _part(op: Op, axis: int, start: Size, end: Size) -> Tensor:
+    cells = range(start, end) if isinstance(start, int) and isinstance(end, int) else None
+    is_tracked = cells and cells.start >= 0 and op.decide(at_least(op.shape()[axis], end)) is True
+    values = take(op.input(0), {axis: cells}) if cells and is_tracked else None
+    return Tensor(replaced(op.shape(), {axis: end - start}), values=values)
 
 
 def _contracted(op: Op, left_axes: tuple[int, ...], right_axes: tuple[int, ...]) -> Shape:

@@ -8,11 +8,12 @@ from ...analysis import Fault, Place
 from ...op import Op
 from ...registry import Result
 from ...tensor import Shape, write_size
+from ...traits import Trait
 from ..joining import broadcast
 from .common import count_parameters, features_in, layer_rule
 
 
-@layer_rule("MultiHeadAttention")
+@layer_rule("MultiHeadAttention", traits=Trait.COMPOSITE)
 def keras_attention(op: Op) -> Result:
     query, key, value = _operands(op, len(op.shape(0, min_rank=2)))
     axes = op.axes(op.integers("axes", tuple(range(1, len(query) - 1))), len(query))
@@ -38,7 +39,7 @@ def keras_attention(op: Op) -> Result:
     return [(*leading, *written), scores]
 
 
-@layer_rule("TorchAttention")
+@layer_rule("TorchAttention", traits=Trait.COMPOSITE)
 def torch_attention(op: Op) -> Result:
     query, key, value = _operands(op, 3)
     batch_axis, time_axis = (0, 1) if op.flag("batch_first") else (1, 0)
@@ -52,7 +53,7 @@ def torch_attention(op: Op) -> Result:
     return [(*query[:2], width), (batch, query[time_axis], keys)]
 
 
-@layer_rule("Attention")
+@layer_rule("Attention", traits=Trait.COMPOSITE)
 def attention(op: Op) -> Result:
     query, key, value = _operands(op, len(op.shape(0, min_rank=2)))
     last = len(query) - 1
@@ -67,7 +68,7 @@ def attention(op: Op) -> Result:
     return [(*batch, query[-2], value[-1]), (*batch, query[-2], key[-2])]
 
 
-@layer_rule("Transformer")
+@layer_rule("Transformer", traits=Trait.COMPOSITE)
 def transformer(op: Op) -> Result:
     """An encoder layer, or with two attentions a decoder layer, whose second input is memory."""
     shape, attentions = op.shape(0, rank=3), op.integer("attentions")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TypeVar
 
-from shapelint.graph import LAYER
+from shapelint.graph import LAYER, Window
 from shapelint.symbolic import Size
 
 from ...analysis import Fault, Place
@@ -24,10 +24,10 @@ def count_parameters(op: Op, count: Size) -> None:
         op.step.parameters = count
 
 
-def ranked_shape(op: Op, rank: int) -> Shape:
-    """The first input's shape, given `rank` axes if it has no known ones."""
-    shape = op.input(0).shape
-    return op.shape(0, rank=rank) if shape is None else shape
+def ranked_shape(op: Op, rank: int, index: int = 0) -> Shape:
+    """An input's shape, given `rank` axes if it has no known ones."""
+    shape = op.input(index).shape
+    return op.shape(index, rank=rank) if shape is None else shape
 
 
 def feature_map(op: Op) -> Shape:
@@ -43,6 +43,16 @@ def channel_axis(op: Op, shape: Shape) -> int:
 def widened(values: tuple[_Value, ...], count: int) -> tuple[_Value, ...]:
     """A lone value stands for all `count` axes."""
     return values * count if len(values) == 1 else values
+
+
+def widened_window(window: Window, rank: int) -> Window:
+    return window._replace(
+        kernel=widened(window.kernel, rank),
+        stride=widened(window.stride, rank),
+        dilation=widened(window.dilation, rank),
+        pads=widened(window.pads, rank),
+        output_padding=window.output_padding and widened(window.output_padding, rank),
+    )
 
 
 def replaced(shape: Shape, sizes: dict[int, Size]) -> Shape:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from shapelint.graph import dtype as types
+from shapelint.graph import DType
 from shapelint.symbolic import Size, product
 
 from ...analysis import Fault, Place
@@ -12,6 +12,7 @@ from ...facts import Projects
 from ...op import Op
 from ...registry import Result
 from ...tensor import Tensor
+from ...traits import Trait
 from .common import built_axes, count_parameters, features_in, held_axis, layer_rule
 
 # The forms that Keras takes: no ellipsis, or one on the left or the right of input and output.
@@ -20,7 +21,7 @@ _EQUATION = re.compile(
 )
 
 
-@layer_rule("Dense")
+@layer_rule("Dense", traits=Trait.DENSE)
 def dense(op: Op) -> Result:
     shape = op.shape(0, min_rank=1)
     takes, gives = features_in(op, shape), op.setting("out_features", op.integer("out_features"))
@@ -29,7 +30,7 @@ def dense(op: Op) -> Result:
     return (*shape[:-1], gives)
 
 
-@layer_rule("Bilinear")
+@layer_rule("Bilinear", traits=Trait.COMPOSITE)
 def bilinear(op: Op) -> Result:
     left = op.shape(0, min_rank=1)
     right, gives = op.shape(1, rank=len(left)), op.integer("out_features")
@@ -47,10 +48,10 @@ def embedding(op: Op) -> Result:
     width = op.setting("out_features", op.integer("out_features"))
     count_parameters(op, op.integer("rows") * width)
     leading = op.shape(0, rank=2)[:1] if op.flag("is_bag") else op.shape()
-    return Tensor((*leading, width), types.FLOAT)
+    return Tensor((*leading, width), DType.UNKNOWN)
 
 
-@layer_rule("EinsumDense")
+@layer_rule("EinsumDense", traits=Trait.COMPOSITE)
 def einsum_dense(op: Op) -> Result:
     equation = op.text("equation")
     parsed = _EQUATION.fullmatch(equation)

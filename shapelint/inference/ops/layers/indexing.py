@@ -5,27 +5,64 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from shapelint.symbolic import Size, Source, all_of, at_least, at_most
+from shapelint.symbolic import Size, Source, all_of, at_least, at_most, select
 
 from ...analysis import Fault, Place
 from ...arrays import take
 from ...op import Op, Undetermined
 from ...registry import Result
-from ...tensor import Shape, Tensor, write_size
+from ...tensor import Basis, Shape, Tensor, write_size
 from ..gathering import check_indices
 from ..joining import broadcast
 from ..slicing import slice_axis
 from .common import layer_rule, replaced
 
+_MASKS = ("begin", "end", "ellipsis", "new_axis", "shrink_axis")
+
 
 @layer_rule("Subscript")
 def subscript(op: Op) -> Result:
     """`key` holds integers, slices, None and an ellipsis. A string in it names an input."""
+
+    def resolved(item: Any) -> Any:
+        if isinstance(item, slice):
+            return slice(*map(resolved, (item.start, item.stop, item.step)))
+        if not isinstance(item, str):
+            return item
+        if op.shape(index := op.node.inputs.index(item)):  # which the backends read differently
+            raise Undetermined
+        return _indices(op, index)[0]
+
+    return _subscript(op, [*map(resolved, op.attribute("key", tuple))])
+
+
+@layer_rule("StridedSlice")
+def strided_slice(op: Op) -> Result:
+    """The inputs after the first hold begins, ends and steps. Bit `i` of a mask is for item `i`."""
+    bounds = [_indices(op, index) for index in (1, 2, 3)]
+    if len(set(map(len, bounds))) > 1:
+        op.fail(Fault.SHAPE, "has begins, ends and strides of different lengths")
+    key: list[Any] = []
+    for index, (begin, end, step) in enumerate(zip(*bounds, strict=True)):
+        marks = {mask for mask in _MASKS if op.integer(f"{mask}_mask", 0) >> index & 1}
+        if marks & {"ellipsis", "new_axis"}:
+            key.append(... if "ellipsis" in marks else None)
+        elif "shrink_axis" in marks:
+            key.append(begin)
+        else:
+            end += begin if op.flag("offset") else 0
+            key.append(
+                slice(None if "begin" in marks else begin, None if "end" in marks else end, step)
+            )
+    return _subscript(op, key)
+
+
+def _subscript(op: Op, key: list[Any]) -> Tensor:
     shape = op.shape()
     sizes: list[Size] = []
     picked: dict[int, Sequence[int]] = {}
     axis = 0
-    for item in _spelt_out(op, op.attribute("key", tuple), len(shape)):
+    for item in _spelt_out(op, key, len(shape)):
         if item is None:
             sizes.append(1)
             continue
@@ -35,7 +72,7 @@ def subscript(op: Op) -> Result:
             picked[axis] = range(first, first + length * step, step)
         axis += 1
     is_fixed = len(picked) == len(shape) and not op.step.violations
-    return Tensor(tuple(sizes), 0, take(op.input(0), picked) if is_fixed else None)
+    return Tensor(tuple(sizes), values=take(op.input(0), picked) if is_fixed else None)
 
 
 @layer_rule("SliceBySize")
@@ -53,17 +90,32 @@ def slice_by_size(op: Op) -> Result:
         sizes.append(
             length if op.require(holds, Fault.SHAPE, message, Place(0, axis)) else op.doubt()
         )
-    return tuple(sizes)
+    cells = {
+        axis: range(start, start + size)
+        for axis, (start, size) in enumerate(zip(starts, sizes, strict=True))
+        if isinstance(start, int) and isinstance(size, int) and start >= 0
+    }
+    return Tensor(
+        tuple(sizes), values=take(op.input(0), cells) if len(cells) == len(shape) else None
+    )
 
 
 @layer_rule("GatherBatched")
 def gather_batched(op: Op) -> Result:
     shared = op.integer("batch_dims")
+    shared = op.axis(shared, len(op.shape(1))) if shared < 0 else shared
     shape, indices = op.shape(0, min_rank=shared + 1), op.shape(1, min_rank=shared)
     axis = op.axis(op.integer("axis"), len(shape))
     for each in range(shared):
         op.match(indices[each], shape[each], Fault.SHAPE, f"rows of indices on axis {each}")
     return (*shape[:axis], *indices[shared:], *shape[axis + 1 :])
+
+
+@layer_rule("Segments")
+def segments(op: Op) -> Result:
+    """The inputs are the data, a segment for each of its leading cells, and their number."""
+    leading = len(op.shape(1))
+    return (op.size_in(2), *op.shape(0, min_rank=leading)[leading:])
 
 
 @layer_rule("TakeAlongAxis")
@@ -75,7 +127,7 @@ def take_along_axis(op: Op) -> Result:
     return result
 
 
-def _spelt_out(op: Op, key: tuple[Any, ...], rank: int) -> list[Any]:
+def _spelt_out(op: Op, key: list[Any], rank: int) -> list[Any]:
     """The key with a whole slice for each axis that it leaves to an ellipsis or leaves off."""
     named = sum(item is not None and item is not ... for item in key)
     if named > rank or key.count(...) > 1:
@@ -87,28 +139,26 @@ def _spelt_out(op: Op, key: tuple[Any, ...], rank: int) -> list[Any]:
 def _pick(op: Op, item: Any, size: Size, axis: int) -> tuple[Size, Size, int]:
     """The first index, the count and the step of one item of a key."""
     if not isinstance(item, slice):
-        index = _number(op, item)
-        check_indices(op, (index, index), (), size, axis)
-        return index + size if isinstance(index, int) and index < 0 else index, 1, 1
-    step = 1 if item.step is None else _number(op, item.step)
+        check_indices(op, (item, item), (), size, axis)
+        return item + size if isinstance(item, int) and item < 0 else item, 1, 1
+    step = 1 if item.step is None else item.step
     if not isinstance(step, int):
         raise Undetermined
     if step == 0:
         op.fail(Fault.SHAPE, "has a step of 0")
     ends: Shape = (0, size) if step > 0 else (-1, -size - 1)
-    start = ends[0] if item.start is None else _number(op, item.start)
-    stop = ends[1] if item.stop is None else _number(op, item.stop)
+    start = ends[0] if item.start is None else item.start
+    stop = ends[1] if item.stop is None else item.stop
     if (start, stop, step) == (0, size, 1):
         return 0, size, 1
-    return (*slice_axis(op, size, start, stop, step), step)
+    first, length = slice_axis(op, size, start, stop, step)
+    if step < 0:  # from before the first cell ONNX steps back over one, and NumPy over none
+        length = select(op.decide(at_least(start + size, 0)), length, 0)
+    return first, length, step
 
 
-def _number(op: Op, item: int | str) -> Size:
-    if isinstance(item, int):
-        return item
-    index = op.node.inputs.index(item)
-    if op.shape(index):  # an array of indices, which the backends read differently
-        raise Undetermined
-    value = op.values_in(index)[0]
-    # An index from the data may be negative, which no fresh size is.
-    return op.propagator.fresh(op.node, Source.UNKNOWN, None) if value is None else value
+def _indices(op: Op, index: int) -> list[Size]:
+    """The integers that an input holds. One from the data may be negative, as no fresh size is."""
+    source = Source.DATA if op.input(index).basis is Basis.DATA else Source.UNKNOWN
+    values = op.values_in(index)
+    return [op.propagator.fresh(op.node, source, None) if v is None else v for v in values]

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from shapelint.limits import MAX_RANK
 from shapelint.symbolic import Size, equal
 
 from ...analysis import Fault, Place
+from ...arrays import concatenated
 from ...facts import Joins
 from ...op import Op, plainest
 from ...registry import Result
 from ...tensor import Shape, Tensor, write_shape
+from ..arithmetic import where
 from ..joining import broadcast
-from .common import layer_rule
+from .common import layer_rule, ranked_shape
 
 
 @layer_rule("Merge")
@@ -37,16 +38,23 @@ def merge(op: Op) -> Result:
 
 @layer_rule("Stack")
 def stack(op: Op) -> Result:
-    shape = _agreeing(op, _operands(op))
+    known = [each.shape for each in op.inputs if each and each.shape is not None] or [op.shape()]
+    shape = _agreeing(op, [ranked_shape(op, len(known[0]), i) for i in range(len(op.inputs))])
     op.step.fact = None
     axis = op.axis(op.integer("axis"), len(shape) + 1)
-    values = None
-    if axis == 0 and len(shape) <= 1 and not op.step.violations:
-        parts = [op.input(index).values for index in range(len(op.inputs))]
-        blank = (None, None) if shape else (None,)  # a scalar, or a pair of pads
-        if shape in ((), (2,)) and any(parts) and len(parts) <= MAX_RANK:
-            values = tuple(value for part in parts for value in part or blank)
-    return Tensor((*shape[:axis], len(op.inputs), *shape[axis:]), 0, values)
+    part, whole = ((*shape[:axis], count, *shape[axis:]) for count in (1, len(op.inputs)))
+    parts = [op.input(index)._replace(shape=part) for index in range(len(op.inputs))]
+    return Tensor(whole, values=None if op.step.violations else concatenated(parts, axis, whole))
+
+
+@layer_rule("Select")
+def select_rows(op: Op) -> Result:
+    """TensorFlow 1's `where`, whose condition may be a vector that picks whole rows."""
+    test, shape = op.shape(0), op.shape(1)
+    if len(test) != 1 or len(shape) < 2:
+        return where(op)
+    rows = op.match(test[0], shape[0], Fault.MERGE, "rows", Place(0, 0), Place(1, 0))
+    return Tensor((rows, *broadcast(op, [(), shape, op.shape(2)], False)[1:]), op.input(1).dtype)
 
 
 @layer_rule("BatchDot")

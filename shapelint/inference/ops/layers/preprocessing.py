@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapelint.graph import dtype as types
+from shapelint.graph import DType
 from shapelint.symbolic import Size, at_least, equal
 
 from ...analysis import Fault, Place
@@ -20,11 +20,11 @@ def encode(op: Op) -> Result:
     if not op.flag("is_one_hot"):
         if len(shape) > 2:  # where Keras's versions and backends differ
             raise Undetermined
-        return Tensor((*shape[:-1], depth), types.FLOAT)
+        return Tensor((*shape[:-1], depth), DType.UNKNOWN)
     is_single = len(shape) > 1 and op.decide(equal(shape[-1], 1))
     if not isinstance(is_single, bool):
         raise Undetermined
-    return Tensor((*(shape[:-1] if is_single else shape), depth), types.FLOAT)
+    return Tensor((*(shape[:-1] if is_single else shape), depth), DType.UNKNOWN)
 
 
 @layer_rule("Tokenize")
@@ -37,8 +37,8 @@ def tokenize(op: Op) -> Result:
         op.match(shape[-1], 1, Fault.SHAPE, "text per sample", Place(0, len(shape) - 1))
     length: Size | None = op.optional_integer("length")
     if length is None and not op.flag("splits") and not op.flag("joins_tokens"):
-        return Tensor(shape, types.INT64)
-    return Tensor((*leading, length or op.data_dependent()), types.INT64)
+        return Tensor(shape, DType.INT64)
+    return Tensor((*leading, length or op.data_dependent()), DType.INT64)
 
 
 @layer_rule("MelSpectrogram")

@@ -9,12 +9,13 @@ from ...analysis import Fault, Place
 from ...op import Op
 from ...registry import Result
 from ...tensor import Shape, write_shape
+from ...traits import Trait
 from .common import count_parameters, features_in, layer_rule
 
 _LSTM_GATES = 4
 
 
-@layer_rule("Recurrent")
+@layer_rule("Recurrent", traits=Trait.COMPOSITE)
 def recurrent(op: Op) -> Result:
     shape, directions = op.shape(0, rank=3), op.integer("directions")
     batch = shape[0] if op.flag("batch_first") else shape[1]
@@ -31,7 +32,7 @@ def recurrent(op: Op) -> Result:
     return [(*leading, width * directions), *states]
 
 
-@layer_rule("RecurrentStep")
+@layer_rule("RecurrentStep", traits=Trait.COMPOSITE)
 def recurrent_step(op: Op) -> Result:
     shape = op.shape(0, rank=2)
     states: list[Shape] = [(shape[0], width) for width in _state_widths(op, shape, 1)]

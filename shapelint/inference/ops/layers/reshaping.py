@@ -6,15 +6,17 @@ from shapelint.graph import Dimension
 from shapelint.symbolic import Size, equal, product
 
 from ...analysis import Fault
+from ...arrays import transposed
 from ...inputs import identifier
 from ...op import Op
 from ...registry import Result
 from ...tensor import Shape, Tensor
+from ...traits import Trait
 from ..reshaping import flatten, permute, reshape
 from .common import layer_rule, ranked_shape
 
 
-@layer_rule("Flatten")
+@layer_rule("Flatten", traits=Trait.REARRANGES)
 def flatten_layer(op: Op) -> Result:
     shape = op.shape(0, min_rank=1)
     if len(shape) == 1 and op.flag("pads_vectors"):
@@ -22,7 +24,7 @@ def flatten_layer(op: Op) -> Result:
     return flatten(op, shape, op.integer("start"), op.integer("end"))
 
 
-@layer_rule("Reshape")
+@layer_rule("Reshape", traits=Trait.RESHAPES | Trait.ADDS_AXIS | Trait.REARRANGES)
 def reshape_layer(op: Op) -> Result:
     stated, shape = op.attribute("target", tuple), op.input(0).shape
     if op.flag("keeps_batch"):
@@ -35,20 +37,28 @@ def reshape_layer(op: Op) -> Result:
     return reshape(op, shape, target)
 
 
-@layer_rule("Unflatten")
+@layer_rule("Unflatten", traits=Trait.RESHAPES | Trait.ADDS_AXIS | Trait.REARRANGES)
 def unflatten(op: Op) -> Result:
     shape = op.shape(0, min_rank=1)
     axis = op.axis(op.integer("axis"), len(shape))
     return reshape(op, shape, (*shape[:axis], *op.integers("sizes"), *shape[axis + 1 :]))
 
 
-@layer_rule("Permute")
+@layer_rule("Permute", traits=Trait.REARRANGES)
 def permute_layer(op: Op) -> Result:
     order = op.integers("order")
     return permute(op, ranked_shape(op, len(order)), order)
 
 
-@layer_rule("SwapAxes")
+@layer_rule("PermuteBy", traits=Trait.REARRANGES)
+def permute_by(op: Op) -> Result:
+    """The second input holds the order."""
+    order = op.integers_in(1)
+    shape = permute(op, ranked_shape(op, len(order)), order)
+    return Tensor(shape, values=transposed(op.input(0), order))
+
+
+@layer_rule("SwapAxes", traits=Trait.REARRANGES)
 def swap_axes(op: Op) -> Result:
     shape = op.shape()
     first, second = (op.axis(axis, len(shape)) for axis in op.integers("axes"))
@@ -56,7 +66,7 @@ def swap_axes(op: Op) -> Result:
     return permute(op, shape, [swapped.get(axis, axis) for axis in range(len(shape))])
 
 
-@layer_rule("MoveAxes")
+@layer_rule("MoveAxes", traits=Trait.REARRANGES)
 def move_axes(op: Op) -> Result:
     shape = op.shape()
     sources, targets = (op.axes(op.integers(name), len(shape)) for name in ("sources", "targets"))
@@ -68,7 +78,7 @@ def move_axes(op: Op) -> Result:
     return permute(op, shape, order)
 
 
-@layer_rule("Squeeze")
+@layer_rule("Squeeze", traits=Trait.REARRANGES)
 def squeeze_if_one(op: Op) -> Result:
     """PyTorch's, which leaves an axis alone unless it is 1."""
     shape = op.shape()

@@ -7,7 +7,7 @@ from shapelint.symbolic import Size, at_least, divisible, product
 
 from ...analysis import Fault, Place
 from ...facts import PoolsAll, Resizes, Slides
-from ...op import Op, Undetermined
+from ...op import Op
 from ...registry import Result
 from ...tensor import Shape, write_size
 from ..windows import pool_all, slide, spatial_axes
@@ -20,6 +20,7 @@ from .common import (
     ranked_shape,
     replaced,
     widened,
+    widened_window,
 )
 
 
@@ -133,29 +134,6 @@ def patches(op: Op) -> Result:
     return output if shape is own else _without_batch(op, output)
 
 
-@layer_rule("ConvolveWith")
-def convolve_with(op: Op) -> Result:
-    """The second input is the kernel, laid out as in TensorFlow: window, inputs, outputs."""
-    *sizes, takes, gives = op.shape(1, min_rank=3)
-    kernel = tuple(size for size in sizes if isinstance(size, int))
-    if len(kernel) < len(sizes):
-        raise Undetermined
-    window = _widened(op.attribute("window", Window), len(kernel))._replace(kernel=kernel)
-    if max(window.stride) > 1 and len(window.dilation) == window.rank:
-        # The functions take a dilation with a stride, which Keras's layers refuse.
-        reaches = tuple(map(window.reach, range(window.rank)))
-        window = window._replace(kernel=reaches, dilation=(1,) * window.rank)
-    shape = op.shape(0, rank=len(kernel) + 2)
-    place = Place(0, channel_axis(op, shape))
-    channels = shape[place.axis]
-    if op.flag("is_depthwise"):
-        gives *= op.match(channels, takes, Fault.CHANNELS, "channels", place)
-    else:
-        message = f"has a kernel for {write_size(takes)} channels, but gets {write_size(channels)}"
-        op.require(divisible(channels, takes), Fault.CHANNELS, message, place, actual=channels)
-    return slide(op, shape, window, op.flag("channels_last"), gives)
-
-
 @layer_rule("Spectrogram")
 def spectrogram(op: Op) -> Result:
     shape, window = _shape_and_window(op)
@@ -174,17 +152,7 @@ def _shape_and_window(op: Op) -> tuple[Shape, Window]:
     if not op.flag("fits_any_rank"):
         return ranked_shape(op, window.rank + 2), window
     shape = op.shape(0, min_rank=3)
-    return shape, _widened(window, len(shape) - 2)
-
-
-def _widened(window: Window, rank: int) -> Window:
-    return window._replace(
-        kernel=widened(window.kernel, rank),
-        stride=widened(window.stride, rank),
-        dilation=widened(window.dilation, rank),
-        pads=widened(window.pads, rank),
-        output_padding=window.output_padding and widened(window.output_padding, rank),
-    )
+    return shape, widened_window(window, len(shape) - 2)
 
 
 def _channels_in(op: Op, shape: Shape, window: Window) -> Size:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from shapelint.graph import dtype as types
-from shapelint.lowering.layers.kinds import ANYTHING, COUNT
+from shapelint.lowering.layers.kinds import ANYTHING
 from shapelint.lowering.layers.layer import Call, Tensors
 from shapelint.lowering.layers.parameters import Parameter
 
@@ -17,7 +17,7 @@ CONDITION = Parameter(ANYTHING, "condition")
 IF_TRUE = Parameter(ANYTHING, "x1 x")
 FRACTION = Parameter(ANYTHING, "q")
 TOP = Parameter(ANYTHING, "k")
-CLASSES = Parameter(COUNT, "num_classes depth maxlen")
+CLASSES = Parameter(ANYTHING, "num_classes depth maxlen")
 
 # These become the ONNX operators that follow small integers, as the sizes in a shape are.
 _UNARY = {
@@ -211,4 +211,4 @@ def top_k(call: Call) -> Tensors:
 
 @function(X, CLASSES, ops="OneHot", tf="one_hot sequence_mask")
 def one_hot(call: Call) -> Tensors:
-    return call.emit("OneHot", operands(call, X), depth=call.need(CLASSES), axis=call.get(AXIS, -1))
+    return call.emit("OneHot", operands(call, X, CLASSES), axis=call.get(AXIS, -1))

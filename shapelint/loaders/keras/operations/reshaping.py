@@ -135,7 +135,9 @@ def split(call: Call) -> Tensors:
     parts, axis = call.need(PARTS), call.get(AXIS, 0)
     if isinstance(parts, int):
         return call.emit("Split", operands(call, X), outputs=parts, domain="", axis=axis)
-    return call.emit("SplitInto", operands(call, X), outputs=len(parts), sizes=parts, axis=axis)
+    return call.emit(
+        "SplitInto", [*operands(call, X), tensor_of(call, [*parts])], outputs=len(parts), axis=axis
+    )
 
 
 @function(X, ops="Unstack", tf="unstack")

@@ -1,0 +1,76 @@
+"""The table of raw operators, and reading their attributes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+from shapelint.graph import Constant, DType
+from shapelint.lowering.layers.kinds import COUNT, FLAG, INTEGER, INTEGERS, TEXT, Kind
+from shapelint.lowering.layers.layer import Call, Lowering
+from shapelint.lowering.layers.parameters import Parameter
+
+_Value = TypeVar("_Value")
+
+
+class RawOp(NamedTuple):
+    lower: Lowering
+    inputs: int  # the fewest that it takes
+    outputs: tuple[str, ...] = ()  # their names, if it has several; functions refer to them so
+
+
+RAW_OPS: dict[str, RawOp] = {}
+
+
+def raw_op(names: str, inputs: int = 1, outputs: str = "") -> Callable[[Lowering], Lowering]:
+    def register(lower: Lowering) -> Lowering:
+        RAW_OPS.update(dict.fromkeys(names.split(), RawOp(lower, inputs, tuple(outputs.split()))))
+        return lower
+
+    return register
+
+
+def attribute(call: Call, name: str, kind: Kind[_Value], default: _Value | None = None) -> _Value:
+    """One without a default is required."""
+    parameter = Parameter(kind, name)
+    return call.need(parameter) if default is None else call.get(parameter, default)
+
+
+def integer(call: Call, name: str, default: int | None = None) -> int:
+    return attribute(call, name, INTEGER, default)
+
+
+def count(call: Call, name: str, default: int | None = None) -> int:
+    return attribute(call, name, COUNT, default)
+
+
+def integers(call: Call, name: str, default: tuple[int, ...] | None = None) -> tuple[int, ...]:
+    return attribute(call, name, INTEGERS, default)
+
+
+def flag(call: Call, name: str, default: bool = False) -> bool:
+    return attribute(call, name, FLAG, default)
+
+
+def text(call: Call, name: str, default: str | None = None) -> str:
+    return attribute(call, name, TEXT, default)
+
+
+def constant_integer(call: Call, index: int) -> int:
+    """The one integer in an input that has to be a constant, such as an axis."""
+    match call.builder.constants.get(call.inputs[index]):
+        case Constant(values=(int(value),)):
+            return value
+    return call.fail(f"input {index} is no constant")
+
+
+def literal(call: Call, value: int | tuple[int, ...]) -> str:
+    """A constant that holds one integer, or a vector of them."""
+    if isinstance(value, int):
+        return call.constant(Constant((), DType.INT64, (value,)))
+    return call.constant(Constant((len(value),), DType.INT64, value))
+
+
+def step(call: Call, op: str, *inputs: str, **attributes: object) -> str:
+    """The output of a hidden ONNX operator."""
+    return call.piece().emit(op, inputs, outputs=1, domain="", **attributes)[0]
