@@ -1,10 +1,10 @@
 # These match by name: pre-commit has no type for ONNX, and takes a Git LFS pointer for text.
 - id: shapelint
   name: shapelint
-  description: Check the tensor shapes of ONNX models, Keras models and YAML layer specs.
+  description: Check the tensor shapes of neural networks.
   entry: shapelint check --skip-non-models
   language: python
-  files: (?i)\.(onnx|keras|h5|hdf5|json|yaml|yml)$
+  files: (?i)\.(onnx|keras|h5|hdf5|tflite|pb|pbtxt|prototxt|json|yaml|yml)$
   require_serial: true # shapelint spreads the work itself, and sums up once
   verbose: true # so that warnings show when the hook passes
 
@@ -13,6 +13,6 @@
   description: The same check, failing on warnings too.
   entry: shapelint check --skip-non-models --fail-on warning
   language: python
-  files: (?i)\.(onnx|keras|h5|hdf5|json|yaml|yml)$
+  files: (?i)\.(onnx|keras|h5|hdf5|tflite|pb|pbtxt|prototxt|json|yaml|yml)$
   require_serial: true
   verbose: true

@@ -19,7 +19,7 @@ __all__ = ["LoadOptions", "is_unrelated", "load", "load_models", "suffixes"]
 
 def load_models(source: SourceFile, options: LoadOptions = LoadOptions()) -> list[Graph]:  # noqa: B008 (immutable)
     """The models in a file of any format. Raises `LoadError`, or `NotAModel` for other data."""
-    refusals = []
+    source, refusals = _saved_model_in(source), []
     try:
         for candidate in identify(source, options.is_named):
             try:
@@ -33,6 +33,12 @@ def load_models(source: SourceFile, options: LoadOptions = LoadOptions()) -> lis
 
 def load(path: str | os.PathLike[str]) -> Graph:
     return load_models(SourceFile(os.fspath(path)))[0]
+
+
+def _saved_model_in(source: SourceFile) -> SourceFile:
+    """A SavedModel goes by its folder."""
+    paths = (f"{source.path}/saved_model.{suffix}" for suffix in ("pb", "pbtxt"))
+    return next((SourceFile(path) for path in paths if os.path.isfile(path)), source)  # noqa: PTH113
 
 
 def is_unrelated(path: str) -> bool:

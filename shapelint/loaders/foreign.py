@@ -7,17 +7,13 @@ from pathlib import Path
 
 _EXPORT = 'export it with `torch.onnx.export(model, (example,), "model.onnx")`'
 _PYTORCH = f"this is a PyTorch checkpoint, which only PyTorch can run; {_EXPORT}"
-_TO_SPEC = "convert it to ONNX, or write its layers as a YAML spec"
-_CAFFE = f"this is a Caffe model; {_TO_SPEC} with `framework: caffe`"
 _CORE_ML = "this is a Core ML model; check the model that it was converted from"
-_TF2ONNX = "convert it with `python -m tf2onnx.convert"
 
 _BY_CONTENT = {
     rb"PK\x03\x04.{26}[^\0]*?/(data\.pkl|data/|code/|version|byteorder|archive_format)": _PYTORCH,
     rb"\x80\x02\x8a\x0al\xfc\x9cF\xf9 j\xa8P\x19": _PYTORCH,
     rb"\x80[\x02-\x05]": f"this is a Python pickle, which is never loaded; for PyTorch, {_EXPORT}",
     rb".{4}\0{4}\{\"": f"this is a safetensors file, which holds weights but no graph; {_EXPORT}",
-    rb".{4}TFL3": f"this is a TensorFlow Lite model; {_TF2ONNX} --tflite`",
     rb".{4}ORTM": "this is onnxruntime's own format; check the .onnx that it was made from",
     rb"GGUF": "this is a GGUF file, which holds weights but no graph",
     rb"\x93NUMPY|PK\x03\x04.{26}[\w./]+\.npy": "this holds NumPy arrays, not a model",
@@ -29,13 +25,10 @@ _CONTENT = re.compile(
 )
 
 _BY_NAME = {
-    "saved_model.pb": f"this is a TensorFlow SavedModel; {_TF2ONNX} --saved-model`",
-    ".pb": f"this looks like a TensorFlow graph; {_TF2ONNX} --graphdef`",
     ".pt": _PYTORCH,
     ".pth": _PYTORCH,
     ".ckpt": "this is a training checkpoint; export the model to ONNX or save it as .keras",
-    ".prototxt": _CAFFE,
-    ".caffemodel": _CAFFE,
+    ".caffemodel": "this holds the weights of a Caffe net; check its .prototxt",
     ".mlmodel": _CORE_ML,
     ".py": f"this is Python source, which is never run; for PyTorch, {_EXPORT}",
 }
@@ -51,4 +44,4 @@ def foreign_content(head: bytes) -> str | None:
 
 def foreign_name(path: Path) -> str | None:
     """The same, for formats that have no signature."""
-    return _BY_NAME.get(path.name) or _BY_NAME.get(path.suffix.lower())
+    return _BY_NAME.get(path.suffix.lower())

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from shapelint.input_spec import InputSpec
-from shapelint.limits import MAX_JSON_FILE_BYTES, MAX_YAML_FILE_BYTES
+from shapelint.limits import MAX_JSON_FILE_BYTES, MAX_PROTOBUF_TEXT_BYTES, MAX_YAML_FILE_BYTES
 from shapelint.source import SourceFile
 
 if TYPE_CHECKING:
@@ -88,6 +88,37 @@ FORMATS = [
         opens_with(rb"\x89HDF\r\n\x1a\n"),
         lazily("keras", "load_h5"),
         owns_suffixes=True,
+    ),
+    Format(
+        "TensorFlow Lite",
+        (".tflite",),
+        opens_with(rb".{4}TFL3"),
+        lazily("tflite"),
+        owns_suffixes=True,
+    ),
+    Format(
+        "TensorFlow GraphDef",
+        (".pb",),
+        # A node's name and its operator, or a SavedModel's version and its first graph.
+        opens_with(
+            rb"\x0a[\x80-\xff]*[\0-\x7f]\x0a[\x80-\xff]?.[ -~]+\x12.[A-Z_]|\x08\x01\x12[\x80-\xff]"
+        ),
+        lazily("graphdef"),
+        needs_suffix=True,
+    ),
+    Format(
+        "TensorFlow GraphDef text",
+        (".pbtxt",),
+        mentions(rb"\bnode:?\s*[{<]", rb"\bop\s*:"),
+        lazily("graphdef", "load_text"),
+        MAX_PROTOBUF_TEXT_BYTES,
+    ),
+    Format(
+        "Caffe",
+        (".prototxt",),
+        mentions(rb"\blayers?\s*:?\s*[{<]", rb"\b(?:top|bottom|input_dim|input_shape)\s*[:{]"),
+        lazily("caffe"),
+        MAX_YAML_FILE_BYTES,
     ),
     Format(
         "Keras JSON",

@@ -73,6 +73,7 @@ class Builder:
         self.constants: dict[str, Constant] = {}
         self._tensor_count = 0
         self._hidden_count = 0
+        self._inlined_count = 0
 
     def add(
         self,
@@ -91,6 +92,11 @@ class Builder:
         node = Node(name, op, tuple(inputs), names, attributes, domain, origin, part_of=part_of)
         self.nodes.append(node)
         return names
+
+    def count(self, inlined: int) -> None:
+        """Count the parts of a function against the limit, since calls can multiply them."""
+        self._inlined_count += inlined
+        check_node_count(self._inlined_count // 2)
 
     def subgraph(self, inputs: Sequence[str], fill: Callable[[], Sequence[str]]) -> Graph:
         """The nodes that `fill` adds, as a graph of their own with the outputs that it returns."""
@@ -119,6 +125,13 @@ class Call(NamedTuple):
 
     def lower(self) -> Tensors:
         return self.layer.type.lower(self)
+
+    def lower_as(self, outputs: Tensors) -> None:
+        """Lower the call, for a format in which its outputs have names of their own."""
+        nodes, first = self.builder.nodes, len(self.builder.nodes)
+        names = dict(zip(self.lower(), outputs, strict=False))
+        for node in nodes[first:]:
+            node.outputs = tuple(names.get(each, each) for each in node.outputs)
 
     @property
     def label(self) -> str:
@@ -204,6 +217,8 @@ class Call(NamedTuple):
     ) -> Tensors:
         """Add the node that gives this call's outputs. Attributes that are None are left out."""
         stated = {name: value for name, value in attributes.items() if value is not None}
+        if domain == LAYER:
+            stated["arguments"] = self.layer.arguments  # `diff` compares activations and the like
         if self.is_reused:
             stated["is_reused"] = True
         sources = self.inputs if inputs is None else inputs

@@ -13,7 +13,7 @@ def emit_loop(
 ) -> Tensors:
     """A loop over the call's inputs. `body` adds the nodes of one round, which read `state`.
 
-    TensorFlow runs `test` before each round. Loop wants its verdict before the first and after each.
+    TensorFlow runs `test` before each round, and Loop before the first and after each.
     """
 
     def tested(tensors: Tensors) -> Tensors:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 
+from shapelint.graph.dtype import numbered
 from shapelint.lowering.layers.kinds import SHAPE, list_of, optional
 from shapelint.lowering.layers.layer import Call, Tensors
 
@@ -108,6 +110,18 @@ def decode_wav(call: Call) -> Tensors:
     return by_pattern(f"- -> {' '.join(sizes)},", call)
 
 
+@raw_op("Bitcast")
+def bit_cast(call: Call) -> Tensors:
+    """A wider type takes the last axis in, and a narrower one adds an axis."""
+    labels = (numbered(integer(call, name)).label for name in ("T", "type"))
+    widths = [int(digits) for label in labels for digits in re.findall(r"\d+$", label)]
+    if len(widths) < 2 or min(widths) < 8:
+        call.fail("has a type of unknown width")
+    source, result = widths
+    reads, writes = (f" {a // b}" * (a > b) for a, b in ((result, source), (source, result)))
+    return by_pattern(f"*any{reads} -> *any{writes}", call)
+
+
 @raw_op("Mfcc")
 def mfcc(call: Call) -> Tensors:
     coefficients = count(call, "dct_coefficient_count", 13)
@@ -115,14 +129,18 @@ def mfcc(call: Call) -> Tensors:
 
 
 @raw_op("NonMaxSuppressionV4", outputs="selected_indices valid_outputs")
-def suppress(call: Call, outputs: int = 1) -> Tensors:
+def suppress(call: Call) -> Tensors:
+    return _suppress(call, outputs=1)
+
+
+def _suppress(call: Call, outputs: int) -> Tensors:
     kept = "most" if flag(call, "pad_to_max_output_size") else "?kept"
     return by_pattern("boxes 4, boxes, =most ->" + f" {kept}," * outputs, call)
 
 
 @raw_op("NonMaxSuppressionV5", outputs="selected_indices selected_scores valid_outputs")
 def suppress_softly(call: Call) -> Tensors:
-    return suppress(call, outputs=2)
+    return _suppress(call, outputs=2)
 
 
 @raw_op(
@@ -134,9 +152,14 @@ def suppress_by_class(call: Call) -> Tensors:
     return by_pattern(f"{reads} -> {kept} 4, {kept}, {kept}, samples", call)
 
 
-@raw_op(" ".join(f"UnsortedSegment{kind}" for kind in _SEGMENT_KINDS if kind != "Mean"), 3)
+@raw_op(" ".join(f"UnsortedSegment{kind}" for kind in ("Max", "Min", "Sum")), 3)
 def segments(call: Call) -> Tensors:
     return call.emit("Segments")
+
+
+@raw_op("UnsortedSegmentProd", 3)
+def segment_products(call: Call) -> Tensors:
+    return call.emit("Segments", multiplies=True)
 
 
 @raw_op("IteratorGetNext", 0)

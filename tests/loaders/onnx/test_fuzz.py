@@ -60,7 +60,7 @@ def parsed_or_none(read, data):
 
 def test_the_walk_agrees_with_protobuf_on_whatever_that_accepts(monkeypatch):
     # With a low threshold, the walk enters nearly every message of a model this small.
-    monkeypatch.setattr(wire, "LONGEST_KEPT", 12)
+    monkeypatch.setattr("shapelint.loaders.wire.LONGEST_KEPT", 12)
     original, accepted = heavy_model(4).SerializeToString(), 0
     for seed in range(ROUNDS):
         data = with_noise(original, random.Random(seed))

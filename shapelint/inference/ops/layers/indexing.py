@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from functools import reduce
+from typing import Any, cast
 
 from shapelint.symbolic import Size, Source, all_of, at_least, at_most, select
 
 from ...analysis import Fault, Place
 from ...arrays import take
+from ...elements import multiply
 from ...op import Op, Undetermined
 from ...registry import Result
-from ...tensor import Basis, Shape, Tensor, write_size
+from ...tensor import Basis, Element, Shape, Tensor, write_size
 from ..gathering import check_indices
 from ..joining import broadcast
 from ..slicing import slice_axis
@@ -90,7 +92,7 @@ def slice_by_size(op: Op) -> Result:
         sizes.append(
             length if op.require(holds, Fault.SHAPE, message, Place(0, axis)) else op.doubt()
         )
-    cells = {
+    cells: dict[int, Sequence[int]] = {
         axis: range(start, start + size)
         for axis, (start, size) in enumerate(zip(starts, sizes, strict=True))
         if isinstance(start, int) and isinstance(size, int) and start >= 0
@@ -114,8 +116,16 @@ def gather_batched(op: Op) -> Result:
 @layer_rule("Segments")
 def segments(op: Op) -> Result:
     """The inputs are the data, a segment for each of its leading cells, and their number."""
-    leading = len(op.shape(1))
-    return (op.size_in(2), *op.shape(0, min_rank=leading)[leading:])
+    leading, count = len(op.shape(1)), op.size_in(2)
+    shape = (count, *op.shape(0, min_rank=leading)[leading:])
+    if not (op.flag("multiplies") and isinstance(count, int) and len(shape) == 1):
+        return shape
+    # TFLite's converter merges the axes of an einsum by multiplying their sizes so.
+    sizes, owners = op.input(0).values, op.input(1).values
+    if sizes is None or owners is None or None in owners or count > len(sizes):
+        return shape
+    groups = ([n for n, owner in zip(sizes, owners, strict=False) if owner == i] for i in range(count))
+    return Tensor(shape, values=tuple(reduce(multiply, group, cast(Element, 1)) for group in groups))
 
 
 @layer_rule("TakeAlongAxis")

@@ -1,0 +1,235 @@
+"""Lowering the operations of a graph or of one call of a function."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from shapelint.graph import Constant, Framework, Origin
+from shapelint.limits import MAX_NESTING
+from shapelint.loaders.wire import too_deep
+from shapelint.lowering.layers.layer import Builder, Call, Layer, LayerType, Tensors
+from shapelint.lowering.raw_ops import RAW_OPS, lower_raw
+from shapelint.lowering.raw_ops.control_flow import emit_if, emit_loop
+from shapelint.lowering.raw_ops.table import RawOp, literal, step
+
+from .operations import Function, Operation, node_of, output_index
+from .regions import Branch, Region, Structure, depth_first, kind_of
+
+# The domain of operators that have no lowering. A plugin gives one a shape rule under its name.
+CUSTOM = "tensorflow"
+_WORDS = {"stride": "strides", "dilation": "dilations", "kernel": "ksize"}
+_VARIABLES = ("VarHandleOp", "Variable", "VariableV2")
+# These give no tensor.
+_EFFECT_NAMES = """
+    NoOp ControlTrigger PrintV2 AssignVariableOp AssignAddVariableOp AssignSubVariableOp
+    DisableCopyOnRead Save SaveSlices SaveV2 MergeV2Checkpoints InitializeTableV2
+    InitializeTableFromTextFileV2 LookupTableImportV2 TensorArrayCloseV3
+"""
+_EFFECTS = frozenset(_EFFECT_NAMES.split())
+
+
+class Scope:
+    """`bindings` has the tensor that stands for each argument. Other names get the `prefix`."""
+
+    def __init__(
+        self,
+        builder: Builder,
+        functions: Callable[[str], Function | None],
+        body: Function,
+        bindings: Mapping[str, str] = {},
+        prefix: str = "",
+        depth: int = 0,
+    ) -> None:
+        if depth > MAX_NESTING:
+            raise too_deep()
+        builder.count(len(body.operations) + 1)
+        self._builder, self._functions, self._body = builder, functions, body
+        self._bindings, self._prefix, self._depth = {**bindings}, prefix, depth
+        self._structure = Structure(body.operations)
+        self._outputs_read: Counter[str] = Counter()
+        for tensor in (*body.outputs, *(name for each in body.operations for name in each.inputs)):
+            node = node_of(tensor)
+            self._outputs_read[node] = max(self._outputs_read[node], output_index(tensor) + 1)
+
+    def lower(self) -> Tensors:
+        return self._add_all(self._body.operations, 0, self._body.outputs)
+
+    def _tensors(self, names: Tensors) -> Tensors:
+        return tuple(self._bindings.get(name, self._prefix + name) for name in names)
+
+    def _add_all(self, operations: list[Operation], depth: int, outputs: Tensors) -> Tensors:
+        for unit in self._structure.units(operations, depth):
+            if isinstance(unit, Operation):
+                self._add(unit)
+            elif any(map(self._structure.is_loop_switch, self._at(unit, depth + 1))):
+                self._add_loop(unit, depth)
+            else:
+                self._add_condition(unit, depth)
+        return self._tensors(outputs)
+
+    def _call(self, operation: Operation, inputs: Tensors) -> Call:
+        kind = partial(lower_raw, op=self._find(operation), domain=CUSTOM)
+        origin = Origin(Framework.TENSORFLOW, operation.type, spelling=_WORDS)
+        layer = Layer(LayerType(kind), operation.attributes, origin)
+        name, reads = self._prefix + operation.name, self._outputs_read[operation.name] or 1
+        return Call(self._builder, layer, name, self._tensors(inputs), outputs_read=reads)
+
+    def _add(self, operation: Operation) -> None:
+        value = operation.attributes.get("value")
+        if operation.type in _VARIABLES:
+            value = _variable(operation)
+        if isinstance(value, Constant) and not operation.inputs:
+            self._builder.constants[self._prefix + operation.name] = value
+        elif operation.type not in _EFFECTS:
+            self._call(operation, operation.inputs).lower()
+
+    def _find(self, operation: Operation) -> RawOp | None:
+        match kind_of(operation).removeprefix("Stateless"):
+            case "PartitionedCall" | "StatefulPartitionedCall":
+                return RawOp(lambda call: call.expose(self._run(call, "f", call.inputs)), 0)
+            case "If":
+                return RawOp(self._if, 1)
+            case "Case":
+                return RawOp(self._case, 1)
+            case "While":
+                return RawOp(self._while, 0)
+            case "Switch":
+                return RawOp(lambda call: call.expose(call.inputs[:1] * 2), 2)
+            case "Merge" | "Exit" if len(operation.inputs) == 1:
+                return RAW_OPS["Identity"]
+            case "Variable" | "VariableV2" | "VarHandleOp":
+                shapes = (operation.attributes.get("shape"),)
+                return RawOp(lambda call: call.emit("Supplied", shapes=shapes), 0)
+        if self._functions(operation.type) is None:
+            return RAW_OPS.get(operation.type)
+        return RawOp(lambda call: call.expose(self._inline(call, operation.type, call.inputs)), 0)
+
+    # TensorFlow 2: functions
+
+    def _inline(self, call: Call, name: object, arguments: Tensors, part: str = "") -> Tensors:
+        function = self._functions(str(name))
+        if function is None or len(function.inputs) != len(arguments):
+            call.fail(f"has no function {name} of {len(arguments)} inputs")
+        bindings = dict(zip(function.inputs, arguments, strict=True))
+        prefix = f"{call.label}/{part}/" if part else f"{call.label}/"
+        return Scope(
+            self._builder, self._functions, function, bindings, prefix, self._depth + 1
+        ).lower()
+
+    def _run(self, call: Call, attribute: str, arguments: Tensors) -> Tensors:
+        part = "" if attribute == "f" else attribute
+        return self._inline(call, call.layer.arguments.get(attribute), arguments, part)
+
+    def _if(self, call: Call) -> Tensors:
+        sides = ("then_branch", "else_branch")
+        return emit_if(call, *(partial(self._run, call, each, call.inputs[1:]) for each in sides))
+
+    def _case(self, call: Call, index: int = 0) -> Tensors:
+        """A chain of Ifs. Any index that is out of range runs the last branch."""
+        branches = call.layer.arguments.get("branches")
+        if not isinstance(branches, tuple) or not 0 < len(branches) <= MAX_NESTING:
+            call.fail("has no branches, or too many")
+        run = partial(self._inline, call, branches[index], call.inputs[1:], f"branch_{index}")
+        if index == len(branches) - 1:
+            return call.expose(run())
+        is_chosen = step(call, "Equal", call.inputs[0], literal(call, index))
+        rest = partial(self._case, call.piece(), index + 1)
+        return emit_if(call._replace(inputs=(is_chosen,)), run, rest)
+
+    def _while(self, call: Call) -> Tensors:
+        state = tuple(self._builder.hidden_name(call.name) for _ in call.inputs)
+        test = self._builder.subgraph(state, partial(self._run, call, "cond", state))
+        return emit_loop(call, test, state, partial(self._run, call, "body", state))
+
+    # TensorFlow 1: regions
+
+    def _at(self, region: Region, depth: int) -> list[Operation]:
+        return [each for each in region.inner if len(self._structure.place(each)) == depth]
+
+    def _add_loop(self, region: Region, depth: int) -> None:
+        """Each variable goes Enter, Merge, Switch, and then to Exit or through the body."""
+        structure = self._structure
+        own = self._at(region, depth + 1)
+        switches = [*filter(structure.is_loop_switch, own)]
+        merges = [structure.producer(each.inputs[0]) or each for each in switches]
+        ends = [
+            sorted(merge.inputs, key=lambda name: structure.is_from(name, "NextIteration"))
+            or [merge.name]
+            for merge in merges
+        ]
+        state = self._tensors(tuple(each.name for each in merges))
+        for switch, variable in zip(switches, state, strict=True):
+            self._bindings[f"{switch.name}:1"] = variable
+        frame = {each.name for each in switches + merges}
+        rest = {each.name: each for each in region.inner if each.name not in frame}
+        condition = switches[0].inputs[1]
+
+        def part(outputs: Tensors) -> Tensors:
+            """Add what these need. Constants are needed by no name, and come with the first."""
+            needed = depth_first(
+                [name for name in map(node_of, outputs) if name in rest],
+                lambda name: [each for each in structure.sources(name) if each in rest],
+            )
+            return self._add_all([rest[name] for name in needed], depth + 1, outputs)
+
+        test = self._builder.subgraph(state, partial(part, (condition,)))
+        loop = self._call(switches[0], tuple(each[0] for each in ends))
+        loop = _named(loop, f"{self._prefix}{node_of(condition)}", "While").piece()
+        results = emit_loop(loop, test, state, partial(part, tuple(each[-1] for each in ends)))
+        self._bindings.update(zip((each.name for each in switches), results, strict=True))
+        for closer in region.closers:
+            self._call(closer, closer.inputs[:1]).emit("LoopExit")
+
+    def _add_condition(self, region: Region, depth: int) -> None:
+        structure = self._structure
+
+        def branch_of(tensor: str) -> Branch | None:
+            branch = structure.place_of(tensor)[depth:][:1]
+            return branch[0] if branch and isinstance(branch[0], Branch) else None
+
+        branches = [
+            {b.side: (b, name) for name in each.inputs if (b := branch_of(name))}
+            for each in region.closers
+        ]
+        if not branches or any(len(each) < 2 for each in branches):
+            # One side was pruned, or the branches only check or print.
+            if branches or self._is_read(region):
+                self._add_all(region.inner, depth + 1, ())
+            for closer in region.closers:
+                self._add(closer)
+            return
+
+        def part(side: bool) -> Tensors:
+            inner = [each for each in region.inner if structure.place(each)[depth][1:] == (side,)]
+            return self._add_all(inner, depth + 1, tuple(each[side][1] for each in branches))
+
+        choice = self._call(region.closers[0], (branches[0][True][0].predicate,))
+        results = emit_if(choice.piece(), partial(part, True), partial(part, False))
+        for closer, result in zip(region.closers, results, strict=True):
+            merge = self._call(closer, ())._replace(inputs=(result,))
+            if merge.outputs_read > 1:  # the number of the input that it took
+                merge.expose((result, *merge.piece().emit("Pattern", pattern="- ->")))
+            else:
+                merge.emit("LoopExit")
+
+    def _is_read(self, region: Region) -> bool:
+        """Whether anything but the region itself has a use for it."""
+        names = {each.name for each in region.inner if each.type == "Const"}
+        return (len(names) > 0 and len(names) == len(region.inner)) or any(
+            node_of(output) == each.name for each in region.inner for output in self._body.outputs
+        )
+
+
+def _named(call: Call, name: str, kind: str) -> Call:
+    layer = call.layer._replace(origin=call.layer.origin._replace(type=kind))
+    return call._replace(name=name, layer=layer)
+
+
+def _variable(operation: Operation) -> Constant | None:
+    """A variable of a fixed shape is a weight like any other."""
+    shape, dtype = (operation.attributes.get(name) for name in ("shape", "dtype"))
+    if not isinstance(shape, tuple) or not all(type(size) is int for size in shape):
+        return None
+    return Constant(shape, dtype if isinstance(dtype, int) else 0)
