@@ -14,7 +14,7 @@ from .registry import LoadOptions, suffixes
 if TYPE_CHECKING:
     from shapelint.graph import Graph
 
-__all__ = ["LoadOptions", "is_unrelated", "load", "load_models", "suffixes"]
+__all__ = ["LoadOptions", "is_unrelated", "load_models", "suffixes"]
 
 
 def load_models(source: SourceFile, options: LoadOptions = LoadOptions()) -> list[Graph]:  # noqa: B008 (immutable)
@@ -29,10 +29,6 @@ def load_models(source: SourceFile, options: LoadOptions = LoadOptions()) -> lis
     except OSError as error:
         raise LoadError(explain_os_error(error)) from error
     raise refusals[0]
-
-
-def load(path: str | os.PathLike[str]) -> Graph:
-    return load_models(SourceFile(os.fspath(path)))[0]
 
 
 def _saved_model_in(source: SourceFile) -> SourceFile:

@@ -66,6 +66,8 @@ def mentions_keras(data: bytes) -> bool:
     return re.search(classes + rb"|keras_version|inbound_nodes|batch_input_shape", data) is not None
 
 
+mentions_caffe = mentions(rb"\blayers?\s*:?\s*[{<]", rb"\b(?:top|bottom|input_dim)\s*:")
+
 FORMATS = [
     Format(
         "ONNX",
@@ -116,7 +118,7 @@ FORMATS = [
     Format(
         "Caffe",
         (".prototxt",),
-        mentions(rb"\blayers?\s*:?\s*[{<]", rb"\b(?:top|bottom|input_dim|input_shape)\s*[:{]"),
+        mentions_caffe,
         lazily("caffe"),
         MAX_YAML_FILE_BYTES,
     ),

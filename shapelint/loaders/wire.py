@@ -18,6 +18,7 @@ LONGEST_KEPT = 4096
 
 _VARINT, _FIXED64, _DELIMITED, _GROUP_START, _GROUP_END, _FIXED32 = range(6)
 _FIXED_WIDTHS = {_FIXED64: 8, _FIXED32: 4, _GROUP_START: 0, _GROUP_END: 0}
+_LONGEST_INDICES = 1 << 16  # a table of positions, whose least and greatest are checked
 _LONGEST_HEADER = 20  # a tag and a length, or a tag and a number
 _SHORTEST_READ, _LONGEST_READ = 512, 1 << 16
 _MAX_DEPTH = 3 * (MAX_NESTING + 2)  # a graph, a node and an attribute for each level
@@ -32,6 +33,8 @@ class Layout(NamedTuple):
     node_fields: Mapping[str, int]
     list_fields: Mapping[str, tuple[int, ...]]  # that come a field for each item, in millions
     stand_in: Callable[[str, int], bytes]  # for a long field that is no message, by its length
+    # By message, the field whose whole encoding says that it holds indices, which are kept longer.
+    index_marks: Mapping[str, tuple[bytes, ...]] = {}
 
     def damaged(self) -> LoadError:
         return LoadError(
@@ -68,7 +71,8 @@ class _Walk:
         contents, node_field = self._layout.contents[kind], self._layout.node_fields.get(kind)
         list_fields = self._layout.list_fields.get(kind, ())
         parts = []
-        position, open_groups = start, 0
+        marks = self._layout.index_marks.get(kind)
+        position, open_groups, longest = start, 0, LONGEST_KEPT
         while position < end:
             number, wire_type, body, after = self._field(position)
             if after > end:
@@ -77,7 +81,9 @@ class _Walk:
                 break
             if number == node_field:
                 self._count_node()
-            if after - body > LONGEST_KEPT and number in contents and not open_groups:
+            if marks and wire_type == _VARINT and self._read(position, after) in marks:
+                longest = _LONGEST_INDICES
+            if after - body > longest and number in contents and not open_groups:
                 parts.append(self._read(start, position))
                 parts.append(self._shortened(contents[number], number, body, after, depth))
                 start = after

@@ -36,6 +36,7 @@ LAYOUT = Layout(
     {"graph": 1, "function": 7},
     {"attribute": (7, 8, 9)},  # floats, ints and strings, of which a tree ensemble has millions
     _stand_in,
+    {"tensor": (b"\x10\x06", b"\x10\x07")},  # a data_type of int32 or int64
 )
 
 

@@ -213,6 +213,8 @@ def _argument(table: Table, name: str, kind: Kind[object], context: Context) -> 
         return [
             _read_layer(_as_table(*each), context) for each in zip(value, value.spans, strict=True)
         ]
+    if isinstance(value, Table) and "dim" in value:
+        return {**value, "dim": evaluate(value["dim"], context.variables, line)}
     return evaluate(value, context.variables, line)
 
 

@@ -134,7 +134,9 @@ class _Lowering:
             Origin(Framework.TENSORFLOW, name, spelling=_WORDS),
             Built(tuple(each.shape or () for each in sources)),
         )
-        Call(self._builder, layer, labels[operator.outputs[0]], inputs, outputs_read=len(outputs)).lower_as(outputs)
+        Call(
+            self._builder, layer, labels[operator.outputs[0]], inputs, outputs_read=len(outputs)
+        ).lower_as(outputs)
 
     def _control_flow(self, name: str, assigned: dict[object, str]) -> RawOp | None:
         lowerings = {"CALL": self._call, "STABLEHLO_COMPOSITE": self._call}
@@ -164,7 +166,9 @@ def _labels(names: list[str]) -> list[str]:
     """The converter joins the names of all that it fuses. A node goes by the first, if it can."""
     firsts = [name.partition(";")[0] for name in names]
     counts = Counter(["", *firsts])
-    return [first if counts[first] == 1 else name for first, name in zip(firsts, names, strict=True)]
+    return [
+        first if counts[first] == 1 else name for first, name in zip(firsts, names, strict=True)
+    ]
 
 
 def _input(name: str, tensor: TensorEntry) -> Input:

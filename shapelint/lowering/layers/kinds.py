@@ -119,6 +119,12 @@ def _parse_factor(value: object) -> Fraction:
     return Fraction(value).limit_denominator(1_000_000)
 
 
+def _parse_blob_shape(value: object) -> tuple[int, ...]:
+    if not isinstance(value, Mapping) or value.keys() - {"dim"}:
+        raise Unfit
+    return INTEGERS.parse(value.get("dim", ()))
+
+
 def _parse_dimension(value: object) -> Dimension:
     if value is None or value == "?" or (isinstance(value, str) and value.isidentifier()):
         return None if value == "?" else value
@@ -136,6 +142,7 @@ TEXT = instance_of(str, "text", {"type": "string"})
 ANYTHING = instance_of(object, "anything", {})
 DIMENSION = Kind("a size", {"type": ["integer", "string", "null"]}, _parse_dimension)
 SHAPE = list_of(DIMENSION, f"a list of up to {MAX_RANK} sizes, each a number, a name or null")
+BLOB_SHAPE = Kind("Caffe's {dim: [...]}", {"type": "object"}, _parse_blob_shape)
 # One entry per axis, each a number for both sides or a [before, after] pair.
 SIDES = one_or_more(one_or_more(INTEGER, most=2))
 SIDES.description = "a number, one number per axis, or one [before, after] per axis"

@@ -5,11 +5,12 @@ from __future__ import annotations
 from shapelint.graph import Framework
 
 from .catalog import layer_type
-from .kinds import INTEGERS, TEXT
+from .kinds import INTEGER, INTEGERS, TEXT
 from .layer import TWO, TWO_OR_MORE, Call, Tensors
 from .parameters import AXIS, Parameter
 
 OPERATION = Parameter(TEXT, "operation")
+CONCAT_AXIS = Parameter(INTEGER, "dim axis concat_dim", keras="axis", caffe="axis", role="axis")
 DOT_AXES = Parameter(INTEGERS, "axes")
 
 
@@ -35,9 +36,9 @@ def scaled_sum(call: Call) -> Tensors:
     return call.emit("Merge")
 
 
-@layer_type(AXIS, keras="Concatenate", other="Concat Cat", inputs=TWO_OR_MORE)
+@layer_type(CONCAT_AXIS, keras="Concatenate", other="Concat Cat", inputs=TWO_OR_MORE)
 def concatenate(call: Call) -> Tensors:
-    return call.emit("Concat", domain="", axis=call.get(AXIS, -1 if call.is_keras else 1))
+    return call.emit("Concat", domain="", axis=call.get(CONCAT_AXIS, -1 if call.is_keras else 1))
 
 
 @layer_type(AXIS, other="Stack", inputs=TWO_OR_MORE)

@@ -7,7 +7,7 @@ from shapelint.graph import LAYER, Framework
 from .catalog import layer_type
 from .kinds import ANYTHING, COUNT, COUNTS, FLAG, INTEGER, INTEGERS
 from .layer import Call, Tensors
-from .parameters import BIAS, Parameter
+from .parameters import BIAS, NUM_AXES, Parameter
 
 CHANNELS = Parameter(COUNT, "num_features num_channels in_channels", role="in_channels")
 NORMALIZED_SHAPE = Parameter(COUNTS, "normalized_shape", role="in_features")
@@ -102,9 +102,14 @@ def normalization(call: Call) -> Tensors:
     return _emit(call, () if is_scalar else axes, (), 2 * is_adapted, scalars=int(is_adapted))
 
 
-@layer_type(BIAS, other="Scale", ignores="filler")
+@layer_type(BIAS, AXES, NUM_AXES, other="Scale", ignores="filler", inputs=range(1, 3))
 def scale(call: Call) -> Tensors:
-    return _per_channel(call, 1 + call.get(BIAS, False))
+    """Caffe's, whose factors are a second input if there is one."""
+    vectors, count = 1 + call.get(BIAS, False), call.get(NUM_AXES, 1)
+    if count == 1 == len(call.inputs):
+        return _per_channel(call, vectors)
+    (axis, *_) = call.get(AXES) or (1,)
+    return call.emit("ScaleAxes", axis=axis, count=count, vectors=vectors)
 
 
 @layer_type(PROJECTION, keras="LayerScale", ignores="init_values")

@@ -41,4 +41,5 @@ DATA_FORMAT = Parameter(
 )
 AXIS = Parameter(INTEGER, "dim", keras="axis", caffe="axis", role="axis")
 AXES = Parameter(INTEGERS, "dim axes", keras="axis")
+NUM_AXES = Parameter(INTEGER, "num_axes")
 KEEPDIMS = Parameter(FLAG, "keepdim", keras="keepdims")

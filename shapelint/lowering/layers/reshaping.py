@@ -5,14 +5,16 @@ from __future__ import annotations
 from shapelint.graph import LAYER, Framework
 
 from .catalog import layer_type
-from .kinds import COUNT, DIMENSION, INTEGER, INTEGERS, one_or_more
+from .kinds import BLOB_SHAPE, COUNT, DIMENSION, INTEGER, INTEGERS, either, one_or_more
 from .layer import Call, Tensors
-from .parameters import AXES, AXIS, DATA_FORMAT, KEEPDIMS, Parameter
+from .parameters import AXES, AXIS, DATA_FORMAT, KEEPDIMS, NUM_AXES, Parameter
 
 START = Parameter(INTEGER, "start_dim", caffe="axis")
 END = Parameter(INTEGER, "end_dim", caffe="end_axis")
-SHAPE = Parameter(one_or_more(DIMENSION), "shape", role="shape")
-TARGET_SHAPE = Parameter(one_or_more(DIMENSION), "target_shape", role="shape")
+_SIZES = one_or_more(DIMENSION)
+SHAPE = Parameter(either(_SIZES, BLOB_SHAPE, _SIZES.description), "shape", role="shape")
+FIRST_AXIS = Parameter(INTEGER, "axis")
+TARGET_SHAPE = Parameter(_SIZES, "target_shape", role="shape")
 PARTS = Parameter(INTEGERS, "unflattened_size sizes", role="shape")
 ORDER = Parameter(INTEGERS, "dims perm order")
 SWAPPED = (Parameter(INTEGER, "dim0"), Parameter(INTEGER, "dim1"))
@@ -21,7 +23,12 @@ TIMES = Parameter(COUNT, "n")
 
 @layer_type(START, END, DATA_FORMAT, keras="Flatten", torch="Flatten")
 def flatten(call: Call) -> Tensors:
-    """Told that channels come first, Keras moves them last before it flattens."""
+    """Told that channels come first, Keras moves them last before it flattens.
+
+    ONNX's always gives a matrix, whose rows are the axes before `axis`.
+    """
+    if call.framework is Framework.ONNX and call.spelling(START) == "axis":
+        return call.emit("Flatten", domain="", axis=call.get(START, 1))
     if call.is_keras and not call.channels_last:
         call = call._replace(inputs=call.piece().emit("MoveAxes", sources=(1,), targets=(-1,)))
     return call.emit(
@@ -29,11 +36,14 @@ def flatten(call: Call) -> Tensors:
     )
 
 
-@layer_type(SHAPE, TARGET_SHAPE, keras="Reshape", other="View")
+@layer_type(SHAPE, TARGET_SHAPE, FIRST_AXIS, NUM_AXES, keras="Reshape", other="View")
 def reshape(call: Call) -> Tensors:
     shape, per_sample = call.get(SHAPE), call.get(TARGET_SHAPE)
     if (shape is None) == (per_sample is None):
         call.fail("give either shape (with the batch) or target_shape (without it)")
+    axis, count = call.get(FIRST_AXIS, 0), call.get(NUM_AXES, -1)
+    if (axis, count) != (0, -1):
+        return call.emit("ReshapeAxes", target=shape, axis=axis, count=count)
     return call.emit(
         "Reshape",
         target=per_sample if shape is None else shape,

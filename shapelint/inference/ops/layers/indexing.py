@@ -124,8 +124,12 @@ def segments(op: Op) -> Result:
     sizes, owners = op.input(0).values, op.input(1).values
     if sizes is None or owners is None or None in owners or count > len(sizes):
         return shape
-    groups = ([n for n, owner in zip(sizes, owners, strict=False) if owner == i] for i in range(count))
-    return Tensor(shape, values=tuple(reduce(multiply, group, cast(Element, 1)) for group in groups))
+    groups = (
+        [n for n, owner in zip(sizes, owners, strict=False) if owner == i] for i in range(count)
+    )
+    return Tensor(
+        shape, values=tuple(reduce(multiply, group, cast(Element, 1)) for group in groups)
+    )
 
 
 @layer_rule("TakeAlongAxis")
