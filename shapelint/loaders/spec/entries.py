@@ -158,6 +158,8 @@ def _read_layer(table: Table, context: Context) -> Layer:
             if (first := given.setdefault(parameter, name)) != name:
                 raise LoadError(f"{first} and {name} mean the same; keep one", table.lines[name])
             arguments[name] = _argument(table, name, parameter.kind, context)
+        elif name not in ENTRY_KEYS and isinstance(table[name], str):
+            arguments[name] = table[name]  # bears on no shape, but `diff` compares it
     origin = Origin(context.framework, written, table.line, ignore=context.ignore, call=table.span)
     size = 1 + _held(arguments)
     return Layer(kind, arguments, origin, argument_lines=table.lines, size=size, spans=table.spans)
