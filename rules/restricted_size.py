@@ -11,8 +11,10 @@ def restricted_size(model: Model) -> Iterator[Problem]:
 
     A model that downsamples and joins its way back up takes only multiples of its total stride,
     or bands of sizes around them; one that flattens takes a narrow band. A plain minimum or
-    maximum is no finding. Promising the sizes to be served, as in `--dim H=320..1280:32`,
-    replaces the warning with a check; if that promise cannot be decided, this rule says so.
+    maximum is no finding. Sizes may also work only together, as where `N * S` must be even, which
+    often means that two axes are mixed up. Promising the sizes to be served, as in
+    `--dim H=320..1280:32`, replaces the warning with a check; if that promise cannot be decided,
+    this rule says so.
 
     Fails: an odd size comes back one short.
 

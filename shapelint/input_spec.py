@@ -35,7 +35,19 @@ class InputSpec(NamedTuple):
     @property
     def flag_names(self) -> list[str]:
         dims = [*self.dims, *self.relations]
-        return [*(f"--input {name}" for name in self.inputs), *(f"--dim {name}" for name in dims)]
+        return [
+            *(f"--input {name or 'without a name'}" for name in self.inputs),
+            *(f"--dim {name}" for name in dims),
+        ]
+
+    @property
+    def symbols(self) -> list[str]:
+        """Every symbol that a dim mentions."""
+        return [
+            *self.dims,
+            *self.relations,
+            *re.findall(_SYMBOL, " ".join(self.relations.values())),
+        ]
 
     def overlaid(self, other: InputSpec, key: Callable[[str], str] = str) -> InputSpec:
         """Both, where `other` wins for an input or a symbol. `key` normalises a symbol's name."""

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from shapelint.errors import LoadError, UsageError
 from shapelint.graph import Graph
 from shapelint.inference.inputs import identifier, resolve_inputs
-from shapelint.input_spec import InputSpec
+from shapelint.input_spec import DeclaredShape, InputSpec
 from shapelint.lint.plugins import load_plugins
 from shapelint.loaders import LoadOptions, load_models
 
-from .node_names import name_by_module
+from .node_names import name_by_model, name_by_module
 from .settings import ModelSettings, Settings
 from .targets import Target
 
@@ -32,20 +32,36 @@ def load_target(
     """Every model that `target` stands for. Among many, a flag may be meant for another."""
     load_plugins()  # they bring layers and shape rules too
     loaded = list(_graphs(target, settings, flags))
-    is_one_of_many = is_one_of_many or len(loaded) > 1
-    return [prepare(graph, own, flags, is_one_of_many, target.is_source) for graph, own in loaded]
+    is_shared = is_one_of_many or len(loaded) > 1
+    models = []
+    for graph, own in loaded:
+        is_signature = len(loaded) > 1 and not target.is_source
+        fitting = _inputs_of_this_rank(graph, flags) if is_signature else flags
+        model = prepare(graph, own, fitting, is_shared, target.is_source)
+        dropped = {*flags.flag_names} - {*fitting.flag_names}
+        models.append(model._replace(unused_flags=model.unused_flags | dropped))
+    return models
 
 
-def load_one(target: Target, settings: Settings, flags: InputSpec) -> LoadedModel:
-    """For a command that shows a single model."""
+def load_one(
+    target: Target, settings: Settings, flags: InputSpec, notify: Callable[[str], object]
+) -> LoadedModel:
+    """For a command that shows a single model. A saved file's first is its default."""
     models = load_target(target, settings, flags)
     if not models:
         raise LoadError("holds no model")
+    model = next((each for each in models if not each.unused_flags), models[0])
     if len(models) > 1:
-        raise UsageError(f"holds {len(models)} models; {_choice([m.graph for m in models])}")
-    if stray := sorted(models[0].unused_flags):
-        raise UsageError(f"{stray[0]} names nothing in this model")
-    return models[0]
+        several = f"holds {len(models)} models"
+        choice = _choice([each.graph for each in models])
+        if target.is_source:
+            raise UsageError(f"{several}; {choice}")
+        notify(f"{target.path} {several}, and {model.graph.name} was taken; {choice}")
+    if model.unused_flags:
+        raise UsageError(
+            f"{min(model.unused_flags)} does not fit {model.graph.name or 'the model'}"
+        )
+    return model
 
 
 def prepare(
@@ -98,6 +114,8 @@ def _graphs(
         if all(graph.name != model for graph in graphs):
             raise UsageError(f"holds no model {model!r}; {_choice(graphs)}")
     for graph in graphs:
+        if graph is not graphs[0]:
+            name_by_model(graph)
         if target.model in (None, graph.name):
             yield graph, settings.for_model(target.path, graph.name)
 
@@ -107,7 +125,20 @@ def _choice(graphs: Sequence[Graph]) -> str:
     return f"choose with --model from {', '.join(names)}" if names else "leave out --model"
 
 
-def _symbols(graph: Graph, inputs: Mapping[str | None, tuple[int | str | None, ...]]) -> set[str]:
+def _inputs_of_this_rank(graph: Graph, flags: InputSpec) -> InputSpec:
+    """Among one file's models, an `--input` is for those that have an input like it."""
+    shapes: dict[str | None, DeclaredShape | None] = {e.name: e.shape for e in graph.inputs}
+    if len(graph.inputs) == 1:
+        shapes[None] = graph.inputs[0].shape
+    inputs = {
+        name: shape
+        for name, shape in flags.inputs.items()
+        if name in shapes and len(shapes[name] or shape) == len(shape)
+    }
+    return flags._replace(inputs=inputs)
+
+
+def _symbols(graph: Graph, inputs: Mapping[str | None, DeclaredShape]) -> set[str]:
     shapes, _ = resolve_inputs(graph, InputSpec(inputs))
     return {str(size) for shape in shapes.values() for size in shape or ()}
 

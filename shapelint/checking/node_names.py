@@ -1,10 +1,17 @@
-"""Naming an export's nodes by the module path that the exporter recorded."""
+"""Names that tell where a node lies: in which model of its file, and in which module."""
 
 from __future__ import annotations
 
 from collections import Counter
 
 from shapelint.graph import Framework, Graph
+
+
+def name_by_model(graph: Graph) -> None:
+    """Put the model's name before each node's, as any but a file's first model needs."""
+    for node in graph.all_nodes():
+        node.name = f"{graph.name}/{node.name}"
+        node.part_of = node.part_of and f"{graph.name}/{node.part_of}"
 
 
 def name_by_module(graph: Graph) -> dict[str, str]:

@@ -118,8 +118,6 @@ class Run(NamedTuple):
 
 def merged(target: Target, results: Sequence[FileResult]) -> FileResult:
     """One result for a file, from those of its models."""
-    if len(results) > 1 and not target.is_source:  # where nodes carry their model's name already
-        results = [_qualified(result) for result in results]
     results = without_repeats(results)
     unused = [each.unused_flags for each in results]
     return FileResult(
@@ -135,12 +133,6 @@ def merged(target: Target, results: Sequence[FileResult]) -> FileResult:
         is_incidental=any(each.is_incidental for each in results),
         is_partial=target.model is not None,
     )
-
-
-def _qualified(result: FileResult) -> FileResult:
-    ((name, _, _),) = result.models
-    findings = [each._replace(node=f"{name}/{each.node}") for each in result.findings]
-    return result._replace(findings=findings)
 
 
 def without_repeats(results: Sequence[FileResult]) -> list[FileResult]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from typing import TYPE_CHECKING
 
 import click
@@ -25,6 +26,13 @@ if TYPE_CHECKING:
 @click.argument("b")
 @model_options
 @format_option()
+@click.option("--strict", is_flag=True, help="Count other activations and norms as differences.")
+@click.option(
+    "--accept",
+    multiple=True,
+    metavar="[KIND:]LAYER",
+    help="Accept a known difference at this layer of either model; * is any text. Repeatable.",
+)
 @click.option("-v", "--verbose", is_flag=True, help="Tell and draw every difference in full.")
 def command(
     a: str,
@@ -33,6 +41,8 @@ def command(
     model: str | None,
     python_path: tuple[str, ...],
     output_format: str,
+    strict: bool,
+    accept: tuple[str, ...],
     verbose: bool,
 ) -> int:
     """Find where B, a port or a conversion, departs from A.
@@ -47,7 +57,11 @@ def command(
     settings = find_settings(warn).overridden(python_path=python_path)
     # The configured sizes are for one model or the other, and both must get the same.
     tables = tuple(each._replace(input_spec=InputSpec()) for each in settings.models)
-    comparison = compare(*_analyses(targets, settings._replace(models=tables), flags), flags.dims)
+    analyses = _analyses(targets, settings._replace(models=tables), flags)
+    comparison = compare(*analyses, flags.dims, strict, accept)
+    for pattern in accept:
+        if not any(each.is_named_by(pattern) for each in comparison.accepted):
+            warn(f"--accept {shlex.quote(pattern)} matches no difference")
     if output_format == "json":
         echo(diff.render_json(comparison))
     else:
@@ -68,7 +82,7 @@ def _analyses(
         with blamed_on(target.path):
             # Source states no input, so it is traced at the one that the user gives.
             given = InputSpec(flags.inputs if target.is_source else {})
-            own.append(analyze(load_one(target, settings, given).graph))
+            own.append(analyze(load_one(target, settings, given, warn).graph))
     for target, analysis, asked in zip(targets, own, fed_alike(own[0], own[1], flags), strict=True):
         with blamed_on(target.path):
             fed.append(analyze(analysis.graph, asked) if any(asked) else analysis)

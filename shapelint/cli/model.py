@@ -40,7 +40,7 @@ def open_model(
     target = Target.parse(file, model)
     settings = find_settings(warn).overridden(python_path=python_path)
     with blamed_on(target.path):
-        yield load_one(target, settings, flags)
+        yield load_one(target, settings, flags, warn)
 
 
 def check_model(

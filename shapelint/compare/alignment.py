@@ -15,9 +15,9 @@ from itertools import count, product
 
 from .key_layers import Family, KeyLayer, Partners
 from .outline import Outline
-from .traits import WAYS, Traits, Way, traits_of
+from .signatures import WAYS, Signature, Way, signatures_of
 
-# A proposal ranks by its cost less its score, in the points of `Traits.likeness`.
+# A proposal ranks by its cost less its score, in the points of `Signature.likeness`.
 _PER_NEIGHBOUR = 25
 _PER_SKIP, _FIRST_SKIP = 1, 20
 _UNATTACHED, _SAME_INPUT = 45, -200
@@ -27,12 +27,12 @@ _MOST_SKIPPED = 16
 _FLAWS_OF_ONE_CHANGE = 3
 _MOST_PROPOSALS = 256
 
-_Key = Callable[[Traits], Hashable]
+_Key = Callable[[Signature], Hashable]
 # Too many neighbours to try every pair are paired off by the first of these that any share.
 _WIDE_FAN_KEYS: tuple[_Key, ...] = (
-    lambda traits: traits.whole,
-    lambda traits: traits.nearby,
-    lambda traits: traits.design,
+    lambda signature: signature.whole,
+    lambda signature: signature.nearby,
+    lambda signature: signature.design,
     lambda _: None,
 )
 
@@ -52,7 +52,7 @@ class _Aligner:
     def __init__(self, a: Outline, b: Outline, settled: Partners, twin_cost: int) -> None:
         anchors = {each: number for number, pair in enumerate(settled.items()) for each in pair}
         self._sides = a.key_layers, b.key_layers
-        self._traits = traits_of(a, anchors) | traits_of(b, anchors)
+        self._signatures = signatures_of(a, anchors) | signatures_of(b, anchors)
         self._position = {each: i for side in self._sides for i, each in enumerate(side)}
         self.partner = settled | {theirs: mine for mine, theirs in settled.items()}
         self._proposals: list[tuple[int, int, int, KeyLayer, KeyLayer]] = []
@@ -62,10 +62,10 @@ class _Aligner:
 
     def flaws(self) -> int:
         """The layers that have no counterpart, or one that is built or wired otherwise."""
-        partner, traits = self.partner, self._traits
+        partner, signatures = self.partner, self._signatures
         return sum(
             each not in partner
-            or traits[each].design != traits[partner[each]].design
+            or signatures[each].design != signatures[partner[each]].design
             or set(map(partner.get, each.sources)) != set(partner[each].sources)
             for side in self._sides
             for each in side
@@ -75,10 +75,10 @@ class _Aligner:
         for family in (Family.OUTPUT, Family.INPUT):
             ours, others = ([e for e in side if e.family is family] for side in self._sides)
             self._propose_all(ours, others)
-        for ours, others in self._alike(*self._sides, lambda traits: traits.design):
+        for ours, others in self._alike(*self._sides, lambda signature: signature.design):
             if len(ours) == len(others) == 1 and ours[0].channels is not None:
                 self._propose(ours[0], others[0], _UNATTACHED)
-        for ours, others in self._alike(*self._sides, lambda traits: traits.name):
+        for ours, others in self._alike(*self._sides, lambda signature: signature.name):
             if ours and others and ours[0].family is Family.INPUT:
                 self._propose(ours[0], others[0], _SAME_INPUT)
         known = None
@@ -108,7 +108,8 @@ class _Aligner:
             is_wide = len(ours) * len(others) > _MOST_PROPOSALS
             if (
                 is_wide
-                or self._traits[mine].skeleton[index] == self._traits[theirs].skeleton[index]
+                or self._signatures[mine].skeleton[index]
+                == self._signatures[theirs].skeleton[index]
             ):
                 continue
             # One of them may have layers that the other lacks.
@@ -154,7 +155,7 @@ class _Aligner:
         groups: dict[Hashable, tuple[list[KeyLayer], list[KeyLayer]]] = {}
         for side, key_layers in enumerate((ours, others)):
             for each in key_layers:
-                kind = each.family, key(self._traits[each])
+                kind = each.family, key(self._signatures[each])
                 groups.setdefault(kind, ([], []))[side].append(each)
         return groups.values()
 
@@ -164,7 +165,9 @@ class _Aligner:
             heappush(self._proposals, (rank, -next(self._clock), cost, mine, theirs))
 
     def _score(self, mine: KeyLayer, theirs: KeyLayer) -> int:
-        return self._traits[mine].likeness(self._traits[theirs]) + self._support(mine, theirs)
+        return self._signatures[mine].likeness(self._signatures[theirs]) + self._support(
+            mine, theirs
+        )
 
     def _support(self, mine: KeyLayer, theirs: KeyLayer) -> int:
         """What the neighbours that are already paired say for this pair, or against it."""

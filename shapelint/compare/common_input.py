@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from shapelint.errors import UsageError
 from shapelint.graph import DeclaredShape, Dimension, Framework
 from shapelint.inference import Analysis
 from shapelint.inference.inputs import identifier, is_channels_last
+from shapelint.inference.layout import channel_axes
 from shapelint.input_spec import InputSpec
 
-from .layout import channel_axis_of
 
-
-class _Port(NamedTuple):
+class _ModelInput(NamedTuple):
     """An input of one model."""
 
     name: str
@@ -25,30 +23,31 @@ class _Port(NamedTuple):
     def sample(self) -> DeclaredShape | None:
         return None if self.shape is None else _sample(self.shape, self.is_last)
 
-    def holding(self, sample: DeclaredShape, batch: Dimension) -> _Port:
+    def holding(self, sample: DeclaredShape, batch: Dimension) -> _ModelInput:
         own = (*sample[1:], *sample[:1]) if self.is_last else sample
         return self._replace(shape=(self.shape[0] if self.shape else batch, *own))
 
 
 def fed_alike(a: Analysis, b: Analysis, input_spec: InputSpec) -> tuple[InputSpec, InputSpec]:
     """What to ask of each model so that equal sizes are equal expressions."""
-    ports = _ports(a), _ports(b)
-    pairs = _paired(*ports)
-    fed = {(side, port.name): port for side in (0, 1) for port in ports[side]}
-    symbols = {dim for port in fed.values() for dim in port.shape or ()}
+    inputs = _inputs(a), _inputs(b)
+    pairs = _paired(*inputs)
+    fed = {(side, entry.name): entry for side in (0, 1) for entry in inputs[side]}
+    symbols = {dim for entry in fed.values() for dim in entry.shape or ()}
+    named_symbols = set(map(identifier, input_spec.symbols))
     for pair in pairs:
-        fed[0, pair[0].name], fed[1, pair[1].name] = _unified(*pair, input_spec.dims)
+        fed[0, pair[0].name], fed[1, pair[1].name] = _unified(*pair, named_symbols)
     for name, shape in input_spec.inputs.items():
-        named = _named(name, ports, pairs)
+        named = _named(name, inputs, pairs)
         is_last = _is_written_last(shape, list(named.values()))
         symbols.update(shape)
-        for side, port in named.items():
-            fed[side, port.name] = _given(port, shape, is_last)
-    if stray := sorted({identifier(name) for name in input_spec.dims} - symbols):
+        for side, entry in named.items():
+            fed[side, entry.name] = _given(entry, shape, is_last)
+    if stray := sorted(named_symbols - symbols):
         raise UsageError(f"neither model has a dynamic size {stray[0]}")
     return (
-        _request([fed[0, port.name] for port in ports[0]], ports[0], input_spec.dims),
-        _request([fed[1, port.name] for port in ports[1]], ports[1], input_spec.dims),
+        _input_spec([fed[0, entry.name] for entry in inputs[0]], inputs[0], input_spec),
+        _input_spec([fed[1, entry.name] for entry in inputs[1]], inputs[1], input_spec),
     )
 
 
@@ -57,20 +56,22 @@ def _sample(shape: DeclaredShape, is_last: bool) -> DeclaredShape:
     return (*shape[1:][-1:], *shape[1:-1]) if is_last else shape[1:]
 
 
-def _ports(analysis: Analysis) -> list[_Port]:
-    ports = []
+def _inputs(analysis: Analysis) -> list[_ModelInput]:
+    inputs, axes = [], channel_axes(analysis)
     for name, sizes in analysis.inputs.items():
-        axis = channel_axis_of(analysis, name)
+        axis = axes.get(name)
         is_keras = analysis.graph.framework is Framework.TENSORFLOW
         shape = None if sizes is None else tuple(s if isinstance(s, int) else str(s) for s in sizes)
-        ports.append(_Port(name, shape, is_keras if axis is None else axis > 1))
-    return ports
+        inputs.append(_ModelInput(name, shape, is_keras if axis is None else axis > 1))
+    return inputs
 
 
-def _paired(first: list[_Port], second: list[_Port]) -> list[tuple[_Port, _Port]]:
+def _paired(
+    first: list[_ModelInput], second: list[_ModelInput]
+) -> list[tuple[_ModelInput, _ModelInput]]:
     """By name, else by size, else in order."""
     first, second, pairs = list(first), list(second), []
-    for likeness in (lambda port: port.name, lambda port: port.sample, lambda _: None):
+    for likeness in (lambda entry: entry.name, lambda entry: entry.sample, lambda _: None):
         for mine in list(first):
             alike = (each for each in second if likeness(each) == likeness(mine))
             if theirs := next((each for each in alike if _may_pair(mine, each)), None):
@@ -80,17 +81,18 @@ def _paired(first: list[_Port], second: list[_Port]) -> list[tuple[_Port, _Port]
     return pairs
 
 
-def _may_pair(mine: _Port, theirs: _Port) -> bool:
+def _may_pair(mine: _ModelInput, theirs: _ModelInput) -> bool:
     return mine.shape is None or theirs.shape is None or len(mine.shape) == len(theirs.shape)
 
 
-def _unified(mine: _Port, theirs: _Port, dims: Mapping[str, Sequence[int]]) -> tuple[_Port, _Port]:
-    """A fixed size wins over a symbol, and A's symbol over B's unless the user named B's."""
+def _unified(
+    mine: _ModelInput, theirs: _ModelInput, named: set[str]
+) -> tuple[_ModelInput, _ModelInput]:
+    """Both at one size per axis: a fixed one, else the symbol that the user named, else A's."""
     ours, others = mine.sample, theirs.sample
     if not (ours and others):
         known = ours or others
         return (mine.holding(known, "N"), theirs.holding(known, "N")) if known else (mine, theirs)
-    named = set(map(identifier, dims))
 
     def shared(x: Dimension, y: Dimension) -> tuple[Dimension, Dimension]:
         if isinstance(x, int) and isinstance(y, int):
@@ -103,39 +105,43 @@ def _unified(mine: _Port, theirs: _Port, dims: Mapping[str, Sequence[int]]) -> t
 
 
 def _named(
-    name: str | None, ports: tuple[list[_Port], list[_Port]], pairs: list[tuple[_Port, _Port]]
-) -> dict[int, _Port]:
+    name: str | None,
+    inputs: tuple[list[_ModelInput], list[_ModelInput]],
+    pairs: list[tuple[_ModelInput, _ModelInput]],
+) -> dict[int, _ModelInput]:
     """The input that `--input` names in either model and its counterpart, by side."""
-    if name is None and max(map(len, ports)) > 1:
+    if name is None and max(map(len, inputs)) > 1:
         raise UsageError("--input needs a name, as in NAME=1,3,224,224, from either model")
     for side in (0, 1):
-        for port in ports[side]:
-            if name in (None, port.name):
-                pair = next((each for each in pairs if each[side] is port), None)
-                return dict(enumerate(pair)) if pair else {side: port}
+        for entry in inputs[side]:
+            if name in (None, entry.name):
+                pair = next((each for each in pairs if each[side] is entry), None)
+                return dict(enumerate(pair)) if pair else {side: entry}
     raise UsageError(f"neither model has an input {name or ''}".strip())
 
 
-def _is_written_last(shape: DeclaredShape, ports: list[_Port]) -> bool:
+def _is_written_last(shape: DeclaredShape, inputs: list[_ModelInput]) -> bool:
     """Whether the user wrote the channels last: they are where a model's own count is."""
     if len(shape) < 3:
         return False
-    counts = {port.sample[0] for port in ports if port.sample and isinstance(port.sample[0], int)}
+    counts = {
+        entry.sample[0] for entry in inputs if entry.sample and isinstance(entry.sample[0], int)
+    }
     if (shape[1] in counts) != (shape[-1] in counts):
         return shape[-1] in counts
-    return is_channels_last(shape, Framework.TENSORFLOW if ports[0].is_last else Framework.ONNX)
+    return is_channels_last(shape, Framework.TENSORFLOW if inputs[0].is_last else Framework.ONNX)
 
 
-def _given(port: _Port, shape: DeclaredShape, is_last: bool) -> _Port:
-    if len(shape) < 2 or (port.shape is not None and len(port.shape) != len(shape)):
-        return port._replace(shape=shape)  # the analysis explains a wrong rank
+def _given(entry: _ModelInput, shape: DeclaredShape, is_last: bool) -> _ModelInput:
+    if len(shape) < 2 or (entry.shape is not None and len(entry.shape) != len(shape)):
+        return entry._replace(shape=shape)  # the analysis explains a wrong rank
     names = (f"D{axis}" if dim is None else dim for axis, dim in enumerate(_sample(shape, is_last)))
-    return port.holding(tuple(names), shape[0])
+    return entry.holding(tuple(names), shape[0])
 
 
-def _request(fed: list[_Port], own: list[_Port], dims: Mapping[str, Sequence[int]]) -> InputSpec:
-    symbols = {dim for port in fed for dim in port.shape or ()}
-    return InputSpec(
-        {port.name: port.shape for port in fed if port.shape is not None and fed != own},
-        {name: sizes for name, sizes in dims.items() if identifier(name) in symbols},
-    )
+def _input_spec(fed: list[_ModelInput], own: list[_ModelInput], asked: InputSpec) -> InputSpec:
+    symbols = {dim for entry in fed for dim in entry.shape or ()}
+    inputs: dict[str | None, DeclaredShape] = {
+        entry.name: entry.shape for entry in fed if entry.shape is not None and fed != own
+    }
+    return asked.keeping(set(map(str, symbols)), identifier)._replace(inputs=inputs)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from enum import StrEnum
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from shapelint.inference import Step
@@ -17,26 +18,39 @@ class Kind(StrEnum):
     PADDING = "padding"
     SHAPE = "shape"
     FLATTEN_ORDER = "flatten-order"
+    ATTENTION = "attention"
+    RECURRENT = "recurrent"
+    ACTIVATION = "activation"  # this and the next are notes, unless the comparison is strict
+    NORM = "norm"
 
 
-class Spot(NamedTuple):
+class Location(NamedTuple):
     """A layer, an input or an output of one of the models."""
 
     name: str
     line: int | None = None
 
     @classmethod
-    def of(cls, step: Step) -> Spot:
+    def of(cls, step: Step) -> Location:
         return cls(step.name, step.node.origin.line)
 
 
 class Difference(NamedTuple):
     kind: Kind
-    a: Spot | None  # None where that model has no counterpart
-    b: Spot | None
+    a: Location | None  # None where that model has no counterpart
+    b: Location | None
     message: str
     help: str  # the edit that makes B faithful
     strips: tuple[Strip, ...] = ()  # an axis on which two windows differ, in A and in B
+
+    def is_named_by(self, pattern: str) -> bool:
+        """`pattern` is a kind, a layer of either model, or `KIND:LAYER`; `*` is any text."""
+        names = {pattern, pattern.removeprefix(f"{self.kind}:")}
+        return pattern == self.kind or any(
+            spot and (spot.name == name or fnmatchcase(spot.name, name))
+            for spot in (self.a, self.b)
+            for name in names
+        )
 
 
 class Caveat(NamedTuple):
@@ -49,3 +63,6 @@ class Comparison(NamedTuple):
     differences: list[Difference]  # the earliest in the graph first
     caveats: list[Caveat]
     aligned: int  # pairs of convolutions, pools, dense layers and joins
+    notes: list[Difference]  # of activations and norms, where they do not count
+    accepted: list[Difference]
+    not_compared: list[str]  # whatever the models hold

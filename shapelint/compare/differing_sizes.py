@@ -20,7 +20,7 @@ _SAMPLES_PER_SYMBOL, _MOST_SAMPLES = 33, 4096
 _PARITIES = {"even": SizeSet(0, 0, 0b01, 2), "odd": SizeSet(0, 0, 0b10, 2)}
 
 
-class Occasion(NamedTuple):
+class DifferingSize(NamedTuple):
     when: str  # "H is even"; empty where they differ at every size
     point: Point  # one such size
 
@@ -28,7 +28,7 @@ class Occasion(NamedTuple):
         return substitute(size, self.point)
 
 
-class Occasions:
+class SizeFinder:
     """Judges conditions over the sizes that the original accepts, and that the user promises."""
 
     def __init__(self, original: Analysis, dims: Mapping[str, Sequence[int]]) -> None:
@@ -36,27 +36,27 @@ class Occasions:
         self._solution = solution.within(promises_of(solution, dims))
         self._sizes = {each: self._solution.possible(each) for each in solution.symbols}
         self._typical = typical_point(self._solution)
-        self._known: dict[Predicate, Occasion | None] = {}
+        self._known: dict[Predicate, DifferingSize | None] = {}
 
-    def of(self, conditions: Iterable[Condition]) -> Occasion | None:
+    def of(self, conditions: Iterable[Condition]) -> DifferingSize | None:
         """When any of `conditions` holds. None if never, or if they rest on unknown sizes."""
-        found = list(filter(None, map(self._occasion, conditions)))
+        found = list(filter(None, map(self._differing, conditions)))
         if not found:
             return None
         whens = dict.fromkeys(each.when for each in found)
         point = self._typical | {s: n for each in reversed(found) for s, n in each.point.items()}
-        return Occasion("" if "" in whens else " or ".join(whens), point)
+        return DifferingSize("" if "" in whens else " or ".join(whens), point)
 
-    def _occasion(self, condition: Condition) -> Occasion | None:
+    def _differing(self, condition: Condition) -> DifferingSize | None:
         if isinstance(condition, bool):
-            return Occasion("", {}) if condition else None
+            return DifferingSize("", {}) if condition else None
         if not condition.symbols <= self._sizes.keys():
             return None
         if condition not in self._known:
             self._known[condition] = self._solved(condition)
         return self._known[condition]
 
-    def _solved(self, condition: Predicate) -> Occasion | None:
+    def _solved(self, condition: Predicate) -> DifferingSize | None:
         symbol, *others = condition.symbols
         sizes = None if others else solve(condition)
         sizes = sizes and meet(sizes, self._sizes[symbol])
@@ -65,7 +65,7 @@ class Occasions:
         if sizes.is_empty:
             return None
         example = next(sizes.upward(self._typical[symbol]), sizes.greatest or 0)
-        return Occasion(self._words(symbol, sizes), {symbol: example})
+        return DifferingSize(self._words(symbol, sizes), {symbol: example})
 
     def _words(self, symbol: Symbol, sizes: SizeSet) -> str:
         accepted = self._sizes[symbol]
@@ -79,7 +79,7 @@ class Occasions:
             return f"{symbol} is no multiple of {period}"
         return f"{symbol} is {describe(sizes).replace('multiples', 'a multiple')}"
 
-    def _sampled(self, condition: Predicate) -> Occasion | None:
+    def _sampled(self, condition: Predicate) -> DifferingSize | None:
         """Several symbols are beyond the solver, so try a grid of accepted sizes."""
         symbols = sorted(condition.symbols, key=str)
         axes = [
@@ -94,4 +94,4 @@ class Occasions:
             return None
         point = dict(zip(symbols, points[truths.index(True)], strict=True))
         names = " and ".join(map(str, symbols))
-        return Occasion("" if all(truths) else f"{names} take certain sizes", point)
+        return DifferingSize("" if all(truths) else f"{names} take certain sizes", point)

@@ -11,8 +11,17 @@ from shapelint.lint.phrases import per_axis, write_pads
 from shapelint.symbolic import Size
 
 from .difference import Kind
-from .differing_sizes import Occasions
-from .effective_window import EDGE, NOTHING, REFLECTED, WRAPPED, ZEROS, Pair, Span, Sweep
+from .differing_sizes import SizeFinder
+from .effective_window import (
+    EDGE,
+    NOTHING,
+    REFLECTED,
+    WRAPPED,
+    ZEROS,
+    AxisWindow,
+    EffectiveWindow,
+    Pair,
+)
 from .key_layers import KeyLayer
 from .windows import Mismatch, mismatch
 
@@ -31,21 +40,21 @@ def word_for(step: Step, setting: str) -> str:
     return origin.spelling.get(setting) or _WORDS.get(origin.framework, {}).get(setting, setting)
 
 
-def window_edit(a: KeyLayer, b: KeyLayer, found: Mismatch, occasions: Occasions) -> str:
+def window_edit(a: KeyLayer, b: KeyLayer, found: Mismatch, finder: SizeFinder) -> str:
     assert a.sweep and b.sweep and b.step
     if found.kind is Kind.WINDOW:
         return _geometry_edit(b.step, found.axes)
     framework = b.step.node.origin.framework
-    edit = _padding_edit(a.sweep, b.sweep, b.name, found, occasions, framework)
+    edit = _padding_edit(a.sweep, b.sweep, b.name, found, finder, framework)
     if border := b.feeds[0].border:
         edit = f"remove {border.step.name}, and {edit}"
     if framework is Framework.ONNX:  # which is usually exported, and mended at its source
-        source = _padding_edit(a.sweep, b.sweep, "the layer", found, occasions, Framework.PYTORCH)
+        source = _padding_edit(a.sweep, b.sweep, "the layer", found, finder, Framework.PYTORCH)
         edit += f"; or in PyTorch, {source}"
     return edit
 
 
-def _geometry_edit(step: Step, axes: list[tuple[Span, Span]]) -> str:
+def _geometry_edit(step: Step, axes: list[tuple[AxisWindow, AxisWindow]]) -> str:
     changes = [
         f"{word_for(step, setting)} {per_axis(getattr(mine, setting) for mine, _ in axes)}"
         for setting in ("kernel", "stride", "dilation")
@@ -55,16 +64,21 @@ def _geometry_edit(step: Step, axes: list[tuple[Span, Span]]) -> str:
 
 
 def _padding_edit(
-    a: Sweep, b: Sweep, name: str, found: Mismatch, occasions: Occasions, framework: Framework
+    a: EffectiveWindow,
+    b: EffectiveWindow,
+    name: str,
+    found: Mismatch,
+    finder: SizeFinder,
+    framework: Framework,
 ) -> str:
     """A setting that has been tried and agrees with A, or else the padding as a layer."""
     old = b.window
     for window in _settings(a, b, framework):
         trial = _swept(b, window)
-        if refusal(window) is None and mismatch(a, trial, occasions, zeros_matter=True) is None:
+        if refusal(window) is None and mismatch(a, trial, finder, zeros_matter=True) is None:
             return f"give {name} {_written(window, old)}"
     spans = [mine for mine, _ in found.axes]
-    at = found.occasion.at
+    at = found.differing.at
     if old.kind is WindowKind.TRANSPOSED:
         kept = per_axis(at(span.output) for span in spans)
         first = per_axis(at(span.before) for span in spans)
@@ -80,13 +94,13 @@ def _at_least_zero(size: Size) -> Size:
     return max(size, 0) if isinstance(size, int) else size
 
 
-def _swept(sweep: Sweep, window: Window) -> Sweep:
+def _swept(sweep: EffectiveWindow, window: Window) -> EffectiveWindow:
     """`window` in place of the one in `sweep`, with no pad layer before it."""
     placements = tuple(window.place(axis, span.size) for axis, span in enumerate(sweep.spans()))
-    return Sweep.of(sweep.slides._replace(window=window, placements=placements))
+    return EffectiveWindow.of(sweep.slides._replace(window=window, placements=placements))
 
 
-def _settings(a: Sweep, b: Sweep, framework: Framework) -> Iterator[Window]:
+def _settings(a: EffectiveWindow, b: EffectiveWindow, framework: Framework) -> Iterator[Window]:
     """B's window under each setting that `framework` offers, the least changed first."""
     old = b.window._replace(framework=framework)
     if framework is Framework.TENSORFLOW:
@@ -102,7 +116,9 @@ def _settings(a: Sweep, b: Sweep, framework: Framework) -> Iterator[Window]:
         yield from _variants(window)
 
 
-def _pads(a: Sweep, b: Sweep, framework: Framework) -> Iterator[tuple[tuple[int, int], ...]]:
+def _pads(
+    a: EffectiveWindow, b: EffectiveWindow, framework: Framework
+) -> Iterator[tuple[tuple[int, int], ...]]:
     wanted = [span for span in a.spans() if a.window.rank == b.window.rank or not span.is_trivial]
     wanted = [span for span in b.spans() if span.is_trivial][: b.window.rank - len(wanted)] + wanted
     pairs = [(s.before, s.after if framework is Framework.ONNX else s.before) for s in wanted]

@@ -27,7 +27,7 @@ Pair = tuple[Size, Size]
 _NONE: Pair = (0, 0)
 
 
-class Span(NamedTuple):
+class AxisWindow(NamedTuple):
     """A window along one axis. For a transposed one the pads are cropped off the output."""
 
     size: Size
@@ -50,7 +50,7 @@ class Span(NamedTuple):
         return self.kernel == 1 and self.size == 1 and self.output == 1
 
 
-class Sweep(NamedTuple):
+class EffectiveWindow(NamedTuple):
     slides: Slides
     border: tuple[Pair, ...]  # added by a pad layer before it
     border_fill: str
@@ -58,7 +58,7 @@ class Sweep(NamedTuple):
     is_rescaled: bool = False  # an average that is then divided by its share of real cells
 
     @classmethod
-    def of(cls, slides: Slides, pads: Pads | None = None) -> Sweep:
+    def of(cls, slides: Slides, pads: Pads | None = None) -> EffectiveWindow:
         nothing = (_NONE,) * slides.window.rank
         if pads is None:
             return cls(slides, nothing, ZEROS, nothing)
@@ -80,10 +80,10 @@ class Sweep(NamedTuple):
             for span in self.spans()
         )
 
-    def spans(self) -> list[Span]:
+    def spans(self) -> list[AxisWindow]:
         return [self.span(axis) for axis in range(self.window.rank)]
 
-    def span(self, axis: int, size: Size | None = None) -> Span:
+    def span(self, axis: int, size: Size | None = None) -> AxisWindow:
         """The window along `axis`, over its own input or over one of another size."""
         window, (first, last), (head, tail) = self.window, self.border[axis], self.trim[axis]
         placement = self.slides.placements[axis]
@@ -91,7 +91,7 @@ class Sweep(NamedTuple):
             placement = window.place(axis, size + first + last)
         stride = window.stride[axis]
         step = 1 if window.kind is WindowKind.TRANSPOSED else -stride
-        return Span(
+        return AxisWindow(
             placement.size - first - last,
             window.kernel[axis],
             stride,

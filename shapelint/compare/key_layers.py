@@ -10,8 +10,9 @@ from shapelint.inference import Shape, Step
 from shapelint.inference.facts import Pads
 from shapelint.symbolic import Size
 
-from .difference import Spot
-from .effective_window import Sweep
+from .cellwise import Cellwise
+from .difference import Location
+from .effective_window import EffectiveWindow
 from .roles import Roles
 
 
@@ -29,7 +30,7 @@ class Family(StrEnum):
 
 
 class Border(NamedTuple):
-    """Pads and crops that wait for a window to read them."""
+    """Pad and crop layers, kept to be folded into the next window."""
 
     step: Step
     fact: Pads
@@ -58,15 +59,16 @@ class Flow(NamedTuple):
     is_mirrored: bool | None = False  # whether spatial axes have swapped places; None if unknown
     is_scalar: bool = False  # a lone number, or worked out from one
     is_private: bool = True  # nothing else reads the source's output
+    cellwise: tuple[Cellwise, ...] = ()  # the activations and norms since the source
 
 
 @dataclass(slots=True, eq=False)
 class KeyLayer:
     family: Family
-    spot: Spot
+    spot: Location
     step: Step | None  # None for an input or an output
     feeds: list[Flow]
-    sweep: Sweep | None = None
+    sweep: EffectiveWindow | None = None
     is_global: bool = False  # every output cell reads the whole map
     channels: Size | None = None  # that a convolution or dense layer makes
     fan_in: Size | None = None  # the features that a dense layer's weights take

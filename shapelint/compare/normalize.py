@@ -7,7 +7,7 @@ from collections import Counter
 from .key_layers import Family, Flow, KeyLayer
 
 
-def tidied(key_layers: list[KeyLayer], ends: list[KeyLayer]) -> list[KeyLayer]:
+def normalized(key_layers: list[KeyLayer], ends: list[KeyLayer]) -> list[KeyLayer]:
     """Drop what reaches no output, flatten nested joins, and link each to its readers."""
     alive = _leading_to(ends, key_layers)
     reader_count = Counter(source for each in alive for source in each.sources)

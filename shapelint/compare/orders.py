@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from shapelint.inference import Analysis, Step
 from shapelint.inference.facts import Permutes
 
-from .difference import Caveat, Difference, Kind, Spot
+from .difference import Caveat, Difference, Kind, Location
 from .key_layers import Family, Flow, KeyLayer, Partners
 from .wording import subject
 
@@ -41,7 +41,9 @@ def flatten_order(
     message = f"{contrast}, so copied dense weights meet the features in another order"
     if dense[1].family is Family.LINEAR:
         edit += f"; or reorder the weights of {dense[1].name} to match, unless a converter has"
-    yield Difference(Kind.FLATTEN_ORDER, Spot.of(mine.step), Spot.of(theirs.step), message, edit)
+    yield Difference(
+        Kind.FLATTEN_ORDER, Location.of(mine.step), Location.of(theirs.step), message, edit
+    )
 
 
 def operand_order(a: KeyLayer, b: KeyLayer, partner: Partners) -> Iterator[Caveat]:

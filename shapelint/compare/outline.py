@@ -5,14 +5,16 @@ from __future__ import annotations
 from shapelint.graph import Window, WindowKind
 from shapelint.inference import Analysis, Basis, Shape, Step
 from shapelint.inference.facts import Joins, PoolsAll, Projects, Slides
+from shapelint.inference.layout import channel_axes
 from shapelint.symbolic import Size
 
-from .difference import Spot
-from .effective_window import Sweep
+from .cellwise import Cellwise, applied_by, rejoined
+from .difference import Location
+from .effective_window import EffectiveWindow
 from .key_layers import Family, Flow, KeyLayer
-from .layout import channel_axis_of
-from .normalize import tidied
+from .normalize import normalized
 from .roles import BATCH, CHANNELS, SPACE, Roles, extent, map_roles
+from .sequence_layers import sequence_layers
 from .skipped_layers import is_crop, is_opaque, is_relu, makes_negatives, passed, pooling_of
 
 _FAMILIES = {
@@ -21,9 +23,10 @@ _FAMILIES = {
     WindowKind.MAX_POOL: Family.MAX_POOL,
     WindowKind.AVERAGE_POOL: Family.AVERAGE_POOL,
 }
+_MOST_CELLWISE = 16  # between two key layers
 _OPERATIONS = {
-    **dict.fromkeys(["add", "average", "mean", "sub", "subtract", "sum"], "sum"),
-    **dict.fromkeys(["div", "mul", "multiply", "prod"], "product"),
+    **dict.fromkeys(["add", "average", "mean", "addn", "addv2", "sub", "subtract", "sum"], "sum"),
+    **dict.fromkeys(["div", "mul", "multiply", "prod", "realdiv"], "product"),
     **dict.fromkeys(["max", "maximum"], "maximum"),
     **dict.fromkeys(["min", "minimum"], "minimum"),
 }
@@ -36,6 +39,10 @@ class Outline:
         self.analysis = analysis
         self.batch: Size = next((shape[0] for shape in analysis.inputs.values() if shape), 1)
         self.key_layers = _Tracer(analysis, self.batch).trace()
+        graph = analysis.graph
+        # Written by a converter, rather than by a person or as a framework's list of layers.
+        self.is_exported = not (graph.is_built or any(node.origin.line for node in graph.nodes))
+        self.sequence_layers = sequence_layers(analysis, self.batch)
 
     def extent(self, flow: Flow | None) -> Shape | None:
         """The sizes of one sample of `flow`, channels first where we know which they are."""
@@ -47,16 +54,16 @@ class Outline:
 class _Tracer:
     def __init__(self, analysis: Analysis, batch: Size) -> None:
         self._analysis, self._batch = analysis, batch
-        self._pools: dict[tuple[KeyLayer, Shape | None, Sweep], Flow] = {}
+        self._pools: dict[tuple[KeyLayer, Shape | None, EffectiveWindow], Flow] = {}
         self._flows: dict[str, Flow] = {}
         self._key_layers: list[KeyLayer] = []
 
     def trace(self) -> list[KeyLayer]:
-        analysis = self._analysis
+        analysis, axes = self._analysis, channel_axes(self._analysis)
         for each in analysis.graph.inputs:
-            shape, axis = analysis.inputs[each.name], channel_axis_of(analysis, each.name)
+            shape, axis = analysis.inputs[each.name], axes.get(each.name)
             roles = map_roles(len(shape), axis) if shape and axis else None
-            entry = KeyLayer(Family.INPUT, Spot(each.name, each.line), None, [])
+            entry = KeyLayer(Family.INPUT, Location(each.name, each.line), None, [])
             self._keep(each.name, self._add(entry, shape, roles))
         for step in analysis.steps:
             if feeds := self._feeds(step):
@@ -64,10 +71,10 @@ class _Tracer:
         for name in analysis.graph.outputs:
             if name in self._flows and not analysis.consumers(name):
                 producer = analysis.producer(name)
-                spot = Spot.of(producer) if producer else Spot(name)
+                spot = Location.of(producer) if producer else Location(name)
                 self._key_layers.append(KeyLayer(Family.OUTPUT, spot, None, [self._flows[name]]))
         ends = [self._flows[name].source for name in analysis.graph.outputs if name in self._flows]
-        return tidied(self._key_layers, ends)
+        return normalized(self._key_layers, ends)
 
     def _feeds(self, step: Step) -> list[Flow]:
         node = step.node
@@ -83,10 +90,21 @@ class _Tracer:
         flow = made or _main_feed(feeds, step.shape)
         if made is None and isinstance(step.fact, Joins):
             self._note_rescaling(step, flow)
+        flow = flow._replace(cellwise=self._cellwise_after(step, feeds, made))
         for name, tensor in zip(step.node.outputs, step.outputs, strict=True):
             if name and tensor.basis is Basis.DATA:
                 is_done = made is not None and tensor.shape == made.shape
                 self._keep(name, flow if is_done else _trimmed(passed(flow, step, tensor.shape)))
+
+    def _cellwise_after(
+        self, step: Step, feeds: list[Flow], made: Flow | None
+    ) -> tuple[Cellwise, ...]:
+        before = feeds[0].cellwise
+        if is_opaque(step) or (made and made.source.family is not Family.MAX_POOL):
+            before = ()  # a max pool and a ReLU may come in either order
+        elif len(feeds) > 1:
+            before = rejoined(step, [feed.cellwise for feed in feeds])
+        return (before + applied_by(step, self._analysis))[-_MOST_CELLWISE:]
 
     def _keep(self, name: str, flow: Flow) -> None:
         readers = self._analysis.consumers(name)
@@ -126,7 +144,7 @@ class _Tracer:
         if window.is_pool and (twin := self._pools.get((feed.source, feed.shape, sweep))):
             return twin._replace(is_private=False)
         family, roles = _FAMILIES[window.kind], map_roles(len(step.shape), axis)
-        key_layer = KeyLayer(family, Spot.of(step), step, [feed], sweep, sweep.covers_all)
+        key_layer = KeyLayer(family, Location.of(step), step, [feed], sweep, sweep.covers_all)
         if window.is_pool:
             readers = self._analysis.consumers(step.node.outputs[0])
             key_layer.is_rectified = bool(readers) and all(map(is_relu, readers))
@@ -135,7 +153,7 @@ class _Tracer:
             return flow
         key_layer.groups, key_layer.channels = slides.groups, step.shape[axis]
         # TensorFlow may dilate a kernel by moving cells into the batch, which hides the window.
-        is_folded = feed.resizer is not None and feed.resizer.node.op == "SpaceToDepth"
+        is_folded = feed.resizer is not None and feed.resizer.node.op.startswith("SpaceTo")
         key_layer.is_opaque = is_folded and step.shape[0] != self._batch
         multiplier = step.node.attributes.get("multiplier")
         if not (isinstance(multiplier, int) and "out_channels" in step.node.attributes):
@@ -143,8 +161,10 @@ class _Tracer:
         # A separable convolution is a depthwise and a pointwise one in every other format.
         key_layer.channels = slides.groups * multiplier
         spread = (*step.shape[:axis], key_layer.channels, *step.shape[axis + 1 :])
-        mixer = KeyLayer(family, Spot.of(step), step, [self._add(key_layer, spread, roles)])
-        mixer.sweep = Sweep.of(_slides_over(spread, slides.axes, window.kind, (1,) * window.rank))
+        mixer = KeyLayer(family, Location.of(step), step, [self._add(key_layer, spread, roles)])
+        mixer.sweep = EffectiveWindow.of(
+            _slides_over(spread, slides.axes, window.kind, (1,) * window.rank)
+        )
         mixer.channels = step.shape[axis]
         return self._add(mixer, step.shape, roles)
 
@@ -155,7 +175,7 @@ class _Tracer:
             return None
         if feed.resizer and feed.resizer.node.op == step.node.op and feed.source.result:
             feed = feed.source.result  # the same pool, an axis at a time
-        key_layer = KeyLayer(_FAMILIES[fact.kind], Spot.of(step), step, [feed])
+        key_layer = KeyLayer(_FAMILIES[fact.kind], Location.of(step), step, [feed])
         if len(after) < len(before):
             key_layer.is_global = True
             return self._add(key_layer, after, map_roles(len(after), len(after) - 1))
@@ -163,13 +183,13 @@ class _Tracer:
         kernel = tuple(before[axis] // after[axis] for axis in fact.axes)
         whole = tuple(size for size in kernel if isinstance(size, int))
         if whole == kernel and all(before[axis] % after[axis] == 0 for axis in fact.axes):
-            key_layer.sweep = Sweep.of(_slides_over(before, fact.axes, fact.kind, whole))
+            key_layer.sweep = EffectiveWindow.of(_slides_over(before, fact.axes, fact.kind, whole))
         channel_axis = max(set(range(len(after))) - set(fact.axes))
         return self._add(key_layer, after, map_roles(len(after), channel_axis))
 
     def _dense(self, step: Step, feed: Flow, fact: Projects) -> Flow:
         assert step.shape is not None
-        key_layer = KeyLayer(Family.LINEAR, Spot.of(step), step, [feed])
+        key_layer = KeyLayer(Family.LINEAR, Location.of(step), step, [feed])
         key_layer.fan_in, key_layer.channels = fact
         roles: Roles | None = None
         if len(step.shape) == 2 and step.shape[0] == self._batch:
@@ -181,11 +201,11 @@ class _Tracer:
     def _join(self, step: Step, feeds: list[Flow]) -> Flow:
         is_concat = isinstance(step.fact, Joins) and step.fact.axis is not None
         key_layer = KeyLayer(
-            Family.CONCAT if is_concat else Family.MERGE, Spot.of(step), step, feeds
+            Family.CONCAT if is_concat else Family.MERGE, Location.of(step), step, feeds
         )
         key_layer.is_opaque = is_opaque(step)
         name = str(step.node.attributes.get("operation") or step.node.type)  # Caffe's Eltwise
-        key_layer.operation = _OPERATIONS.get(name.lower().removeprefix("qlinear"))
+        key_layer.operation = _OPERATIONS.get(name.lower().removeprefix("qlinear").replace("_", ""))
         main = _main_feed(feeds, step.shape)
         keeps_axes = step.shape and main.shape and len(step.shape) == len(main.shape)
         roles = main.roles if keeps_axes and (is_concat or step.shape == main.shape) else None
@@ -197,7 +217,7 @@ class _Tracer:
         return key_layer.result
 
     def _note_rescaling(self, step: Step, flow: Flow) -> None:
-        """Dividing by the pool of a padded map of ones takes the padding out of an average."""
+        """Mark an average pool that is divided by a pool of ones, which leaves its padding out."""
         pool = flow.source
         if pool.family is not Family.AVERAGE_POOL or pool.sweep is None or flow.shape is None:
             return
@@ -216,7 +236,7 @@ def _slides_over(
     return Slides(window, placements, axes, max(set(range(len(shape))) - set(axes)))
 
 
-def _read_by(feed: Flow, slides: Slides) -> tuple[Flow, Sweep]:
+def _read_by(feed: Flow, slides: Slides) -> tuple[Flow, EffectiveWindow]:
     """A window's input without the border that belongs to the window, and its sweep with it."""
     assert feed.shape is not None
     shape, border, relayout = feed.shape, feed.border, feed.relayout
@@ -227,13 +247,13 @@ def _read_by(feed: Flow, slides: Slides) -> tuple[Flow, Sweep]:
         relayout = relayout._replace(channels=order) if order else None
     feed = feed._replace(roles=map_roles(len(shape), slides.channel_axis), relayout=relayout)
     if border is None:
-        return feed, Sweep.of(slides)
+        return feed, EffectiveWindow.of(slides)
     pads = border.fact.pads
     is_spatial = all(pair == (0, 0) or axis in slides.axes for axis, pair in enumerate(pads))
     if not is_spatial or slides.window.kind is WindowKind.TRANSPOSED:
-        return feed._replace(resizer=border.step, border=None), Sweep.of(slides)
+        return feed._replace(resizer=border.step, border=None), EffectiveWindow.of(slides)
     bare = tuple(size - first - last for size, (first, last) in zip(shape, pads, strict=True))
-    return feed._replace(shape=bare), Sweep.of(slides, border.fact)
+    return feed._replace(shape=bare), EffectiveWindow.of(slides, border.fact)
 
 
 def _trimmed(flow: Flow) -> Flow:
@@ -257,7 +277,7 @@ def _main_feed(feeds: list[Flow], shape: Shape | None) -> Flow:
 
 
 def _distinct(feeds: list[Flow]) -> list[Flow]:
-    """One feed per source. A map's own mean, as a written-out normalization uses, is no source."""
+    """One feed per source, leaving out a map's own mean, which a written-out norm subtracts."""
     by_source = {feed.source: feed for feed in feeds}
     return [
         feed

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from shapelint.inference import Shape, write_shape
 from shapelint.inference.facts import Resizes
@@ -10,10 +10,11 @@ from shapelint.lint.phrases import write_pads
 from shapelint.lint.strip import Strip
 from shapelint.symbolic import Condition, Size, is_known, product
 
-from .difference import Caveat, Difference, Kind, Spot
-from .differing_sizes import Occasion, Occasions
+from .cellwise_differences import cellwise_differences
+from .difference import Caveat, Difference, Kind, Location
+from .differing_sizes import DifferingSize, SizeFinder
 from .edits import window_edit, word_for
-from .effective_window import Span
+from .effective_window import AxisWindow
 from .key_layers import Family, Flow, KeyLayer, Partners
 from .orders import flatten_order, operand_order
 from .outline import Outline
@@ -22,11 +23,19 @@ from .windows import Mismatch, differs, mismatch
 from .wording import described, subject, when, window_message
 
 
-class Judge:
+class PairComparer:
     """Takes the pairs in running order, so that a change of size is told once, where it starts."""
 
-    def __init__(self, a: Outline, b: Outline, partner: Partners, occasions: Occasions) -> None:
-        self._a, self._b, self._partner, self._occasions = a, b, partner, occasions
+    def __init__(
+        self,
+        a: Outline,
+        b: Outline,
+        partner: Partners,
+        finder: SizeFinder,
+        is_accepted: Callable[[Difference], bool],
+    ) -> None:
+        self._is_accepted = is_accepted
+        self._a, self._b, self._partner, self._finder = a, b, partner, finder
         self._resized: set[KeyLayer] = set()  # of A: its output's size is not its counterpart's
 
     def compare(self, a: KeyLayer) -> Iterator[Difference | Caveat]:
@@ -42,18 +51,22 @@ class Judge:
         yield from arrivals
         for pair in feeds:
             yield from flatten_order(a, b, *pair, (self._a.analysis, self._b.analysis))
+            if a.family is not Family.MAX_POOL:  # which hands them on
+                yield from cellwise_differences(*pair, (self._a.is_exported, self._b.is_exported))
         yield from operand_order(a, b, self._partner)
         own = list(self._own(a, b, is_fed_alike))
         yield from own
-        if occasion := self._size_gap(a.result, b.result):
+        if differing := self._size_gap(a.result, b.result):
             self._resized.add(a)
             if is_fed_alike and not any(isinstance(each, Difference) for each in own):
-                yield self._other_result(a, b, occasion)
+                yield self._other_result(a, b, differing)
 
     def _own(self, a: KeyLayer, b: KeyLayer, is_fed_alike: bool) -> Iterator[Difference | Caveat]:
         if found := self._geometry(a, b):
             yield found
-        if not isinstance(found, Difference) and (weights := _weights(a, b, is_fed_alike)):
+        # One difference is enough to tell of, but an accepted one must not hide another.
+        is_told = isinstance(found, Difference) and not self._is_accepted(found)
+        if not is_told and (weights := _weights(a, b, is_fed_alike)):
             yield weights
 
     def _geometry(self, a: KeyLayer, b: KeyLayer) -> Difference | Caveat | None:
@@ -76,11 +89,11 @@ class Judge:
     def _windows(self, a: KeyLayer, b: KeyLayer) -> Difference | Caveat | None:
         assert a.sweep and b.sweep
         zeros_matter = _zeros_matter(a, b)
-        if found := mismatch(a.sweep, b.sweep, self._occasions, bool(zeros_matter)):
-            edit = window_edit(a, b, found, self._occasions)
+        if found := mismatch(a.sweep, b.sweep, self._finder, bool(zeros_matter)):
+            edit = window_edit(a, b, found, self._finder)
             message = window_message(a, b, found)
             return Difference(found.kind, a.spot, b.spot, message, edit, _strips(a, found))
-        if zeros_matter is None and mismatch(a.sweep, b.sweep, self._occasions, True):
+        if zeros_matter is None and mismatch(a.sweep, b.sweep, self._finder, True):
             return Caveat(
                 f"{a.name} is padded with zeros in only one model, "
                 "which is the same as long as its input is never negative"
@@ -93,11 +106,11 @@ class Judge:
             return None
         borders = [None if each.sweep else flow.border for each, flow in ((a, ours), (b, others))]
         steps = [x.step if x else f.resizer for x, f in zip(borders, (ours, others), strict=True)]
-        spots = [Spot.of(s) if s else each.spot for s, each in zip(steps, (a, b), strict=True)]
-        if occasion := self._size_gap(ours, others):
+        spots = [Location.of(s) if s else each.spot for s, each in zip(steps, (a, b), strict=True)]
+        if differing := self._size_gap(ours, others):
             # Where only one model resizes, the other's spot is the layer that gets the tensor.
             verbs = ["gives" if step else "gets" for step in steps]
-            message, wanted = self._size_message(spots, verbs, (ours, others), occasion)
+            message, wanted = self._size_message(spots, verbs, (ours, others), differing)
             edit = f"make {spots[1].name} {'give' if steps[1] else 'get'} {wanted} per sample"
             if steps[0] and not steps[1]:
                 missing = f"{steps[0].name} ({steps[0].node.type})"
@@ -109,11 +122,11 @@ class Judge:
             return self._other_border(spots, ours, others)
         return self._resized_for_border(spots, ours, others) if any(borders) else None
 
-    def _other_border(self, spots: list[Spot], ours: Flow, others: Flow) -> Difference | None:
+    def _other_border(self, spots: list[Location], ours: Flow, others: Flow) -> Difference | None:
         pads = _spatial_pads(ours), _spatial_pads(others)
         if len(pads[0]) != len(pads[1]):
             return None
-        if not self._occasions.of(differs(x[0], y[0]) for x, y in zip(*pads, strict=True)):
+        if not self._finder.of(differs(x[0], y[0]) for x, y in zip(*pads, strict=True)):
             return None
         mine, theirs = subject(spots[0].name, spots[1].name)
         wanted, actual = map(write_pads, pads)
@@ -121,13 +134,15 @@ class Judge:
         edit = f"make {spots[1].name} use {wanted}"
         return Difference(Kind.PADDING, spots[0], spots[1], message, edit)
 
-    def _resized_for_border(self, spots: list[Spot], ours: Flow, others: Flow) -> Difference | None:
+    def _resized_for_border(
+        self, spots: list[Location], ours: Flow, others: Flow
+    ) -> Difference | None:
         """One model pads or crops a map to a size, and the other interpolates it to that size."""
         bordered, resized = (ours, others) if ours.border else (others, ours)
         if resized.border or not (resized.resizer and isinstance(resized.resizer.fact, Resizes)):
             return None
         pads = _spatial_pads(bordered)
-        if not self._occasions.of(differs(first + last, 0) for first, last in pads):
+        if not self._finder.of(differs(first + last, 0) for first, last in pads):
             return None
         wanted, actual = (
             f"a pad or crop by {write_pads(pads)}" if flow.border else "a resize"
@@ -139,17 +154,17 @@ class Judge:
             Kind.STRUCTURE, spots[0], spots[1], message, f"make {spots[1].name} {wanted}"
         )
 
-    def _size_gap(self, ours: Flow | None, others: Flow | None) -> Occasion | None:
+    def _size_gap(self, ours: Flow | None, others: Flow | None) -> DifferingSize | None:
         mine, theirs = self._a.extent(ours), self._b.extent(others)
         if mine is None or theirs is None or mine == theirs:
             return None
         is_ordered = all(flow and _is_plain_map(flow) for flow in (ours, others))
-        return self._occasions.of(_gaps(mine, theirs, is_ordered))
+        return self._finder.of(_gaps(mine, theirs, is_ordered))
 
-    def _other_result(self, a: KeyLayer, b: KeyLayer, occasion: Occasion) -> Difference:
+    def _other_result(self, a: KeyLayer, b: KeyLayer, differing: DifferingSize) -> Difference:
         verbs = ["gives" if a.is_layer else "is"] * 2
         message, wanted = self._size_message(
-            [a.spot, b.spot], verbs, (a.result, b.result), occasion
+            [a.spot, b.spot], verbs, (a.result, b.result), differing
         )
         edit = f"make {b.name} {'give' if a.is_layer else 'take'} {wanted} per sample"
         if not a.is_layer:
@@ -158,16 +173,16 @@ class Judge:
 
     def _size_message(
         self,
-        spots: list[Spot],
+        spots: list[Location],
         verbs: list[str],
         flows: tuple[Flow | None, Flow | None],
-        occasion: Occasion,
+        differing: DifferingSize,
     ) -> tuple[str, str]:
         """The sentence, and A's size as it is written there."""
         extents = self._a.extent(flows[0]) or (), self._b.extent(flows[1]) or ()
-        wanted, actual = (write_shape(list(map(occasion.at, each))) for each in extents)
+        wanted, actual = (write_shape(list(map(differing.at, each))) for each in extents)
         mine, theirs = subject(spots[0].name, spots[1].name)
-        lead = when(occasion, extents[0])
+        lead = when(differing, extents[0])
         return f"{lead}{mine} {verbs[0]} {wanted}, but {theirs} {verbs[1]} {actual}", wanted
 
 
@@ -230,11 +245,11 @@ def _strips(a: KeyLayer, found: Mismatch) -> tuple[Strip, ...]:
     if a.family is Family.TRANSPOSED or found.kind is Kind.WINDOW or found.is_fill:
         return ()
     for pair in found.axes:
-        mine, theirs = (_strip(span, found.occasion) for span in pair)
+        mine, theirs = (_strip(span, found.differing) for span in pair)
         if mine and theirs and (mine.before, mine.output) != (theirs.before, theirs.output):
             return mine, theirs
     return ()
 
 
-def _strip(span: Span, occasion: Occasion) -> Strip | None:
-    return Strip.at(span[:-1], occasion.point)
+def _strip(span: AxisWindow, differing: DifferingSize) -> Strip | None:
+    return Strip.at(span[:-1], differing.point)

@@ -2,35 +2,35 @@
 
 from __future__ import annotations
 
-import re
 from itertools import combinations
 
 from shapelint.graph import LAYER, Framework, WindowKind
 from shapelint.inference import Shape, Step
 from shapelint.inference.facts import Pads, Permutes, PoolsAll, Projects, Reshapes, Resizes, Slides
+from shapelint.inference.traits import Trait
 
 from .key_layers import Border, Family, Flow, Relayout
 from .roles import CHANNELS, SPACE, Roles, channel_order, numbered_roles, regrouped
 
-# One layer in some formats, and a handful of dense layers and joins in others.
-_COMPOSITES = re.compile("attention|bilinear|einsum|embedlayer|gru|lstm|recurrent|rnn|transformer")
 _POOLING = {"ReduceMean": WindowKind.AVERAGE_POOL, "ReduceMax": WindowKind.MAX_POOL}
+# Layer types, which all lower to one operator and so cannot have traits of their own.
 _NEVER_NEGATIVE = frozenset({"abs", "exp", "hardsigmoid", "relu", "relu6", "sigmoid", "softmax"})
-_KEEPS_SIGN = ("cast", "dropout", "identity", "lrn", "localresponsenorm", "quantizelinear")
+_KEEPS_SIGN = ("dropout", "identity", "lrn", "localresponsenorm")
 
 
 def is_opaque(step: Step) -> bool:
-    op = step.node.op.lower()
-    is_loop = bool(step.substeps) and op != "if"
-    is_code = op == "declared" or not step.is_supported
-    return is_loop or is_code or _COMPOSITES.search(op) is not None
+    """Whether it may hold layers that another format spells out."""
+    is_loop = bool(step.substeps) and step.node.op != "If"
+    is_code = step.node.op in ("Declared", "SameShape") or not step.is_supported
+    return is_loop or is_code or Trait.COMPOSITE in step.traits
 
 
 def makes_negatives(step: Step, before: bool | None) -> bool | None:
     """Whether a step's output can be negative, given whether its input can; None if unknown."""
     node, fact = step.node, step.fact
     name = node.type.lower().replace("_", "")
-    if name in _NEVER_NEGATIVE or (node.op == "Clip" and _lower_limit(step) >= 0):
+    is_clipped = node.op == "Clip" and _lower_limit(step) >= 0
+    if Trait.NEVER_NEGATIVE in step.traits or name in _NEVER_NEGATIVE or is_clipped:
         return False
     has_weights = isinstance(fact, Projects) or (
         isinstance(fact, Slides) and not fact.window.is_pool
@@ -42,7 +42,8 @@ def makes_negatives(step: Step, before: bool | None) -> bool | None:
     if has_weights:
         return True
     moves_cells = isinstance(fact, Pads | Permutes | Reshapes | Resizes | Slides)
-    return before if moves_cells or any(word in name for word in _KEEPS_SIGN) else True
+    keeps_sign = Trait.KEEPS_SIGN in step.traits or any(word in name for word in _KEEPS_SIGN)
+    return before if moves_cells or keeps_sign else True
 
 
 def is_relu(step: Step) -> bool:
@@ -184,7 +185,7 @@ def _reshaped(result: Flow, step: Step, flow: Flow, before: Shape, after: Shape)
 
 
 def _with_border_regrouped(flow: Flow, border: Border, before: Shape, after: Shape) -> Flow:
-    """Axes of 1 come and go around a converted 1-D convolution, and its pads outlive that."""
+    """Carry pads across a reshape that only adds or drops axes of 1, as converters insert."""
     pads = [pair for pair, size in zip(border.fact.pads, before, strict=True) if size != 1]
     if _without_ones(before) != _without_ones(after):
         return flow._replace(resizer=border.step)

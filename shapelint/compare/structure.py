@@ -1,4 +1,4 @@
-"""KeyLayers that have no counterpart, or whose counterpart is wired otherwise."""
+"""Key layers that have no counterpart, or whose counterpart is wired otherwise."""
 
 from __future__ import annotations
 

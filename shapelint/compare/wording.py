@@ -1,4 +1,4 @@
-"""KeyLayers and their differences in words."""
+"""Key layers and their differences in words."""
 
 from __future__ import annotations
 
@@ -10,8 +10,8 @@ from shapelint.lint.phrases import per_axis, write_pads
 from shapelint.symbolic import Size, Symbol, symbols_of
 
 from .difference import Kind
-from .differing_sizes import Occasion
-from .effective_window import NOTHING, Span
+from .differing_sizes import DifferingSize
+from .effective_window import NOTHING, AxisWindow
 from .key_layers import Family, KeyLayer
 from .windows import Mismatch
 
@@ -37,14 +37,14 @@ def subject(a: str, b: str) -> tuple[str, str]:
     return f"{a} in A", "B's" if a == b else f"{b} in B"
 
 
-def when(occasion: Occasion, sizes: Iterable[Size]) -> str:
+def when(differing: DifferingSize, sizes: Iterable[Size]) -> str:
     """`differs when H is even: at H=224, `, or nothing for fixed sizes."""
     symbols: set[Symbol] = set().union(*map(symbols_of, sizes))
-    example = ", ".join(f"{s}={n}" for s, n in occasion.point.items() if s in symbols)
+    example = ", ".join(f"{s}={n}" for s, n in differing.point.items() if s in symbols)
     if not example:
         return ""
     return (
-        f"differs {f'when {occasion.when}' if occasion.when else 'at every size'}: at {example}, "
+        f"differs {f'when {differing.when}' if differing.when else 'at every size'}: at {example}, "
     )
 
 
@@ -54,8 +54,8 @@ def window_message(a: KeyLayer, b: KeyLayer, found: Mismatch) -> str:
     if found.kind is Kind.WINDOW:
         ours, others = _geometry(a.sweep.spans(), True), _geometry(b.sweep.spans(), True)
         return f"{mine} is {ours}, but {theirs} is {others}"
-    at = found.occasion.at
-    lead = when(found.occasion, (span.size for span, _ in found.axes))
+    at = found.differing.at
+    lead = when(found.differing, (span.size for span, _ in found.axes))
     sides = list(zip(*found.axes, strict=True))
     sizes = write_shape([at(span.size) for span in sides[0]])
     outputs = [write_shape([at(span.output) for span in side]) for side in sides]
@@ -63,7 +63,7 @@ def window_message(a: KeyLayer, b: KeyLayer, found: Mismatch) -> str:
         return f"{lead}{mine} takes {sizes} to {outputs[0]}, but {theirs} to {outputs[1]}"
     if found.is_fill:
         ours, others = _fills(found.axes)
-        return f"{lead if found.occasion.when else ''}{mine} {ours}, but {theirs} {others}"
+        return f"{lead if found.differing.when else ''}{mine} {ours}, but {theirs} {others}"
     verb = "crops" if a.sweep.window.kind is WindowKind.TRANSPOSED else "pads"
     pads = [write_pads([(at(span.before), at(span.after)) for span in side]) for side in sides]
     effect = "the shapes agree, but every window is shifted"
@@ -72,7 +72,7 @@ def window_message(a: KeyLayer, b: KeyLayer, found: Mismatch) -> str:
     return f"{lead}{mine} {verb} {pads[0]}, but {theirs} {verb} {pads[1]}: {effect}"
 
 
-def _geometry(spans: list[Span], is_explicit: bool = False) -> str:
+def _geometry(spans: list[AxisWindow], is_explicit: bool = False) -> str:
     parts = [write_shape([span.kernel for span in spans])]
     if is_explicit or any(span.stride > 1 for span in spans):
         parts.append(f"stride {per_axis(span.stride for span in spans)}")
@@ -81,7 +81,7 @@ def _geometry(spans: list[Span], is_explicit: bool = False) -> str:
     return ", ".join(parts)
 
 
-def _fills(axes: list[tuple[Span, Span]]) -> list[str]:
+def _fills(axes: list[tuple[AxisWindow, AxisWindow]]) -> list[str]:
     pairs = (pair for a, b in axes for pair in zip(a.fills, b.fills, strict=True))
     return [
         "leaves the padding out" if fill == NOTHING else f"reads {fill} in the padding"

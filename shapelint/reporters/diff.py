@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from shapelint.compare.difference import Comparison, Difference, Spot
+from shapelint.compare.difference import Comparison, Difference, Location
 from shapelint.errors import place
 
 from .data import dump_versioned
@@ -15,18 +15,24 @@ _MOST_TOLD, _MOST_LISTED = 3, 12
 
 
 def render_json(comparison: Comparison) -> str:
-    differences = [
-        {
-            "kind": each.kind,
-            "a": each.a and each.a.name,
-            "b": each.b and each.b.name,
-            "message": each.message,
-            "help": each.help,
-        }
-        for each in comparison.differences
-    ]
-    notes = [each.message for each in comparison.caveats]
-    return dump_versioned(differences=differences, notes=notes, aligned=comparison.aligned)
+    return dump_versioned(
+        differences=list(map(_plain, comparison.differences)),
+        notes=[each.message for each in comparison.notes]
+        + [each.message for each in comparison.caveats],
+        aligned=comparison.aligned,
+        accepted=list(map(_plain, comparison.accepted)),
+        not_compared=comparison.not_compared,
+    )
+
+
+def _plain(difference: Difference) -> dict[str, object]:
+    return {
+        "kind": difference.kind,
+        "a": difference.a and difference.a.name,
+        "b": difference.b and difference.b.name,
+        "message": difference.message,
+        "help": difference.help,
+    }
 
 
 def render_text(
@@ -40,9 +46,14 @@ def render_text(
         lines.append(f"{style('also:', 'bold')} {len(rest):,} more (--verbose tells them all)")
         rows = [(each.kind, _name(each.a), _name(each.b)) for each in rest[:_MOST_LISTED]]
         lines += [*style.barred(columns(rows)), ""]
-    lines += [
-        f"{style('note', 'cyan', 'bold')}: {style(each.message)}" for each in comparison.caveats
-    ]
+    noted = comparison.notes if is_verbose else comparison.notes[:_MOST_TOLD]
+    remarks = [(f"note[{each.kind}]", each.message) for each in noted]
+    if more := len(comparison.notes) - len(noted):
+        remarks.append(("note", f"{more:,} more like these (--verbose lists them)"))
+    remarks += [("note", each.message) for each in comparison.caveats]
+    remarks += [(f"accepted[{e.kind}]", e.message) for e in comparison.accepted if is_verbose]
+    remarks.append(("not compared", ", ".join(comparison.not_compared)))
+    lines += [f"{style(label, 'cyan', 'bold')}: {style(text)}" for label, text in remarks]
     return "\n".join([*lines, _verdict(comparison, paths, style)])
 
 
@@ -59,7 +70,7 @@ def _tell(
     yield f"  {style('help:', 'bold')} {style(found.help)}"
 
 
-def _name(spot: Spot | None) -> str:
+def _name(spot: Location | None) -> str:
     return spot.name if spot else "-"
 
 
@@ -67,5 +78,10 @@ def _verdict(comparison: Comparison, paths: tuple[str, str], style: Styler) -> s
     count = len(comparison.differences)
     label = style("different", "red", "bold") if count else style("same", "green", "bold")
     found = plural(count, "difference") if count else "no differences"
-    aligned = plural(comparison.aligned, "layer")
-    return f"{label}: {style(f'{found} between {paths[0]} and {paths[1]}; {aligned} aligned')}"
+    parts = [f"{found} between {paths[0]} and {paths[1]}"]
+    parts.append(f"{plural(comparison.aligned, 'layer')} aligned")
+    if comparison.accepted:
+        parts.append(f"{len(comparison.accepted):,} accepted")
+    if comparison.notes:
+        parts.append(f"{len(comparison.notes):,} in activations or norms, which --strict counts")
+    return f"{label}: {style('; '.join(parts))}"

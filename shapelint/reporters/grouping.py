@@ -33,7 +33,7 @@ def group_findings(findings: Sequence[Finding]) -> list[Group]:
 
 
 def _once_per_layer(findings: Sequence[Finding]) -> Iterator[tuple[tuple[str, ...], Finding]]:
-    """Of a pair at one layer, the graver finding speaks for both."""
+    """Where both padding rules fire at one layer, keep the graver finding, with both names."""
     at = {(finding.rule, finding.node): finding for finding in findings}
     for finding in findings:
         leader, follower = at.get((_LEADER, finding.node)), at.get((_FOLLOWER, finding.node))

@@ -8,11 +8,10 @@ from math import prod
 from shapelint.graph import LAYER
 from shapelint.graph import dtype as types
 from shapelint.inference import Analysis, Basis, Step, Tensor
-from shapelint.inference.facts import Pads, Projects, Resizes, Slides
+from shapelint.inference.facts import Pads, Permutes, Projects, Resizes, Slides
+from shapelint.inference.traits import Trait
 from shapelint.symbolic import Size
 
-# Weights that reach a layer through these are the same weights.
-_RESTATES = frozenset({"Cast", "DequantizeLinear", "QuantizeLinear", "Transpose"})
 _NEVER_WEIGHTS = frozenset({types.BOOL, types.INT64, types.STRING})
 
 
@@ -34,7 +33,7 @@ def parameter_counts(analysis: Analysis) -> dict[Step, Size]:
 
 def _weights(analysis: Analysis, step: Step) -> Iterator[tuple[str, int]]:
     """The name and size of each constant that `step` applies to data."""
-    if step.node.op in _RESTATES or isinstance(step.fact, Pads | Resizes):
+    if _restates(step) or isinstance(step.fact, Pads | Resizes):
         return
     if not any(each.basis is Basis.DATA for each in step.outputs):
         return
@@ -55,8 +54,13 @@ def _weight_count(tensor: Tensor, has_kernel: bool) -> int:
     return 0 if is_doubtful and not has_kernel else prod(sizes)
 
 
+def _restates(step: Step) -> bool:
+    """Whether weights that pass through it are still the same weights."""
+    return Trait.CONVERTS in step.traits or isinstance(step.fact, Permutes)
+
+
 def _stored_as(analysis: Analysis, name: str) -> str:
-    while (step := analysis.producer(name)) and step.node.op in _RESTATES and step.node.inputs:
+    while (step := analysis.producer(name)) and _restates(step) and step.node.inputs:
         if step.violations:  # as in a cycle
             break
         name = step.node.inputs[0]

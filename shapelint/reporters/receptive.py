@@ -42,7 +42,7 @@ def receptive_fields(analysis: Analysis) -> dict[Step, Field]:
 
 
 def _widest(fields: list[Field]) -> Field:
-    """A branch that sees everything, such as a squeeze-and-excite gate, is left out."""
+    """The widest field among branches, leaving out global ones such as an SE gate."""
     local = [each for each in fields if each.size and each is not _UNTOUCHED]
     if not local:
         return _UNTOUCHED if _UNTOUCHED in fields else WHOLE
@@ -53,7 +53,7 @@ def _widest(fields: list[Field]) -> Field:
 
 
 def _after(step: Step, field: Field) -> Field | None:
-    """None where we lose track."""
+    """The receptive field after a step, or None where it is not known."""
     fact, before, after = step.fact, step.input_shape(), step.shape
     if not field.size:
         return field

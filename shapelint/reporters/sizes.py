@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from shapelint.inference import Step, write_shape
 from shapelint.lint.phrases import listed
 from shapelint.sizes.answer import requirements, statements
-from shapelint.sizes.summary import Attempt, Inputs, Survey
+from shapelint.sizes.summary import Attempt, Inputs, Promise, SizeSummary
 
 from .data import dump_versioned
 from .shapes_json import plain_inputs, plain_shape
@@ -18,33 +18,48 @@ _MOST_INPUTS = 4
 _LONGEST_STATEMENT = 110
 
 
-def render_json(survey: Survey) -> str:
+def render_json(summary: SizeSummary) -> str:
     fields: dict[str, object] = {
-        "inputs": plain_inputs(survey.analysis),
-        "requires": ["0 == 1"] if survey.obstacle else requirements(survey.solution),
-        "complete": survey.obstacle is not None or survey.solution.is_complete,
+        "inputs": plain_inputs(summary.analysis),
+        "requires": ["0 == 1"] if summary.obstacle else requirements(summary.solution),
+        "complete": summary.obstacle is not None or summary.solution.is_complete,
     }
-    if attempt := survey.attempt:
+    if attempt := summary.attempt:
         fields["works"] = attempt.fails_at is None
         fields["nearest"] = [
             {name: plain_shape(shape) for name, shape in inputs.items()}
             for inputs in attempt.nearest
         ]
+    if promise := summary.promise:
+        is_broken = promise.fails_at is not None
+        fields["promise"] = "broken" if is_broken else "undecided" if promise.undecided else "kept"
     return dump_versioned(**fields)
 
 
-def render_text(survey: Survey, style: Styler) -> str:
-    lines = [style(_write_inputs(survey.analysis.inputs), "bold"), *_accepted(survey, style)]
-    if survey.attempt:
-        lines += [style(line) for line in _attempted(survey.attempt)]
+def render_text(summary: SizeSummary, style: Styler) -> str:
+    lines = [style(_write_inputs(summary.analysis.inputs), "bold"), *_accepted(summary, style)]
+    if summary.attempt:
+        lines += [style(line) for line in _attempted(summary.attempt)]
+    if summary.promise:
+        lines.append(style(_promised(summary.promise)))
     return "\n".join(lines)
 
 
-def _accepted(survey: Survey, style: Styler) -> Iterator[str]:
-    solution = survey.solution
-    if survey.obstacle:
+def _promised(promise: Promise) -> str:
+    lead = f"the promise about {listed(promise.symbols)} is"
+    if promise.fails_at is not None:
+        return f"{lead} broken, at {', '.join(f'{s}={n}' for s, n in promise.fails_at.items())}"
+    if promise.undecided:
+        step, why = promise.undecided
+        return f"{lead} undecided at {step.name}: {why}"
+    return f"{lead} kept"
+
+
+def _accepted(summary: SizeSummary, style: Styler) -> Iterator[str]:
+    solution = summary.solution
+    if summary.obstacle:
         yield style(
-            f"  no size works: {survey.obstacle.name} fails, and `shapelint check` says why", "red"
+            f"  no size works: {summary.obstacle.name} fails, and `shapelint check` says why", "red"
         )
         return
     found = statements(solution)
@@ -52,19 +67,22 @@ def _accepted(survey: Survey, style: Styler) -> Iterator[str]:
     yield from (f"  {line}" for line in columns(rows, widest=_LONGEST_STATEMENT))
     if len(found) > len(rows):
         yield f"  and {plural(len(found) - len(rows), 'more condition')}; --format json lists all"
-    if None in survey.analysis.inputs.values():
+    if None in summary.analysis.inputs.values():
         yield "  the file gives no input shape; pass one, as in --input N,H,W,3"
     elif solution.unchecked:
         where = solution.unchecked[0].name
         yield style(f"  these may not be enough: what {where} needs is not known", "yellow")
-    if survey.could_free:
+    if summary.could_free:
         yield "  its spatial sizes are fixed; --free says what else the same weights would take"
 
 
 def _attempted(attempt: Attempt) -> Iterator[str]:
     asked = _write_shapes(attempt.inputs)
     if attempt.fails_at is None:
-        yield f"{asked} works"
+        unchecked = attempt.unchecked
+        yield f"{asked} works" + (
+            f" up to {unchecked.name}, and is undecided there" if unchecked else ""
+        )
         return
     yield f"{asked} fails at {attempt.fails_at.name}"
     for inputs in sorted(attempt.nearest, key=_fixed_sizes):

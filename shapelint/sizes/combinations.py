@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
 from math import prod
 
-from shapelint.symbolic import Predicate, Ranges, Size, Symbol, substitute_in, symbols_of
+from shapelint.symbolic import Condition, Predicate, Ranges, Size, Symbol, substitute_in, symbols_of
 from shapelint.symbolic.condition import Comparison
 from shapelint.symbolic.evaluate import Table
 from shapelint.symbolic.size import of_factor
@@ -21,7 +21,7 @@ MAX_SOLVED_COMBINATIONS = 4096  # where each has to be solved for the symbols wi
 
 
 class Undecided(Exception):
-    """There are too many combinations to try."""
+    """There are too many combinations to try, or one is beyond the solver."""
 
 
 def breaking_points(tie: Tie, solution: Solution, promises: Promises) -> Iterator[Point]:
@@ -40,7 +40,10 @@ def breaking_points(tie: Tie, solution: Solution, promises: Promises) -> Iterato
     rows = list(islice(product(*(values[:most] for values in promised.values())), most))
     points = (dict(zip(promised, row, strict=True)) for row in rows)
     if free:
-        broken = (at for at in points if solution.decide(substitute_in(condition, at)) is False)
+        verdicts = [(at, _can_hold(substitute_in(condition, at), solution)) for at in points]
+        if all(holds is not False for _, holds in verdicts) and not all(h for _, h in verdicts):
+            raise Undecided
+        broken = (at for at, holds in verdicts if holds is False)
     else:
         table = Table(dict(zip(promised, zip(*rows, strict=True), strict=True)))
         truths = table.truths(condition)
@@ -51,6 +54,19 @@ def breaking_points(tie: Tie, solution: Solution, promises: Promises) -> Iterato
         yield point | {symbol: solution.typical(symbol) for symbol in free}
     if not is_broken and prod(map(len, promised.values())) > len(rows):
         raise Undecided
+
+
+def _can_hold(condition: Condition, solution: Solution) -> bool | None:
+    """Whether some accepted sizes meet `condition`; None if we find no proof either way."""
+    left = solution.decide(condition)
+    if isinstance(left, bool):
+        return left
+    fixed = sorted(left.symbols & solution.accepted.keys(), key=str)[:-1]
+    for size in (solution.typical, lambda symbol: solution.accepted[symbol].least or 0):
+        rest = substitute_in(left, {symbol: size(symbol) for symbol in fixed})
+        if rest is True or solution.example(rest):
+            return True
+    return None
 
 
 def _can_follow(condition: Predicate, free: list[Symbol], solution: Solution) -> bool:
@@ -69,7 +85,7 @@ def _can_follow(condition: Predicate, free: list[Symbol], solution: Solution) ->
 def _choices(
     free: list[Symbol], promised: Promises, solution: Solution
 ) -> Iterator[dict[Symbol, Size]]:
-    """The obvious ways for free symbols to suit: their least sizes, or a promised symbol's."""
+    """Values to try for the symbols without a promise: their least, or a promised symbol's."""
     yield {symbol: solution.accepted[symbol].least or 0 for symbol in free}
     for leader in promised if free else ():
         sizes = solution.accepted[leader]
@@ -80,7 +96,10 @@ def _choices(
 def _holds_throughout(
     condition: Predicate, promised: Promises, choice: Mapping[Symbol, Size]
 ) -> bool:
-    """Count each range from 1, so that the algebra sees its step."""
+    """Whether `condition` is proved for every promised size, with `choice` for the others.
+
+    A range such as 320..1280:32 is written `32 * (t - 1) + 320`, so that the algebra sees its step.
+    """
     ranges = Ranges()
     counted: dict[Symbol, Size] = {}
     for symbol, values in promised.items():

@@ -46,7 +46,7 @@ def pattern_of(sizes: SizeSet) -> Pattern:
 
 
 def _continued(sizes: SizeSet, high: int) -> SizeSet:
-    """A bounded set carried on for ever, in the way that explains most of it."""
+    """The periodic, unbounded set that matches most of a bounded one."""
     starts = [first for first, _ in islice(sizes.runs(), _RUNS_EXAMINED)]
     best = sizes.union(SizeSet.between(high))
     if len(starts) > _MAX_RUNS_SHOWN:

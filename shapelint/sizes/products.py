@@ -23,7 +23,7 @@ class FixedProduct(NamedTuple):
     value: int
 
     def reachable(self, symbol: Symbol, accepted: Mapping[Symbol, SizeSet]) -> SizeSet:
-        """The sizes of `symbol` whose factor the others' can complete; all, if we cannot tell."""
+        """The sizes of `symbol` at which the product can be reached; all, if we cannot tell."""
         small = [d for d in range(1, isqrt(self.value) + 1) if self.value % d == 0]
         divisors = sorted({*small, *(self.value // divisor for divisor in small)})
         giving: dict[Symbol, dict[int, SizeSet]] = {}

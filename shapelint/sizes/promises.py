@@ -65,7 +65,9 @@ def judge(solution: Solution, promises: Promises) -> Verdict:
             if points := [working | point for point in broken]:
                 failing.append(points)
         except Undecided:
-            undecided.append((tie.step, f"it needs {tie.condition}, at too many sizes to try"))
+            undecided.append(
+                (tie.step, f"it needs {tie.condition}, which could not be tried at every size")
+            )
     if failing or not promises or not solution.unchecked:
         return Verdict(failing, undecided=tuple(undecided))
     undecided.append((solution.unchecked[0], "what it needs of them is not known"))
@@ -74,7 +76,7 @@ def judge(solution: Solution, promises: Promises) -> Verdict:
 
 
 def showcase(solution: Solution, symbols: frozenset[Symbol], promises: Promises) -> Point:
-    """Sizes at which to show an error on `symbols`. Other free ones are fixed too, to read well."""
+    """Sizes at which to show an error on `symbols`, and on others so that it shows numbers."""
     tied = {symbol for tie in solution.ties for symbol in tie.condition.symbols}
     return {
         symbol: _example(solution, symbol, promises)
@@ -84,7 +86,7 @@ def showcase(solution: Solution, symbols: frozenset[Symbol], promises: Promises)
 
 
 def _example(solution: Solution, symbol: Symbol, promises: Promises) -> int:
-    """A size that gets as far as any: a promised one if there are some."""
+    """A size for `symbol` that the model accepts if it accepts any; a promised one if possible."""
     sizes = solution.accepted[symbol]
     if symbol in promises:
         return next(sizes.among(promises[symbol]), promises[symbol][0])

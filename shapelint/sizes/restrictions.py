@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from shapelint.inference import Step
 from shapelint.symbolic import Symbol
+from shapelint.symbolic.condition import Divisibility
 from shapelint.symbolic.sets import SizeSet
 
 from .answer import describe_tie
@@ -59,7 +60,9 @@ def _restriction(solution: Solution, symbol: Symbol) -> Restriction | None:
         if limit.is_by_accident:
             return Restriction(limit.step, (), describe(sizes, symbol.least or 0))
     for tie in solution.ties:
-        if tie.product and symbol in tie.condition.symbols:
+        # Ties such as `S == T` only say that two sizes go together.
+        is_narrow = tie.product or isinstance(tie.condition, Divisibility)
+        if is_narrow and symbol in tie.condition.symbols:
             return Restriction(tie.step, (), describe_tie(tie, solution))
     return None
 

@@ -117,7 +117,7 @@ class Solution:
 
     @property
     def hopeless(self) -> dict[Symbol, int]:
-        """Symbols of which no real size works, each with the greatest that gets by, or 0."""
+        """Symbols that work at no size, or only at tiny ones: each with its greatest, or 0."""
         if self.dead_end is not None:
             return dict.fromkeys(self.dead_end.symbols, 0)
         return {
@@ -129,7 +129,7 @@ class Solution:
         }
 
     def typical(self, symbol: Symbol) -> int:
-        """A size to show an error at. A layer that takes only tiny sizes is the one to blame."""
+        """A usual size, such as 256, that all layers allow but those that take only tiny ones."""
         meant = (limit.allows for limit in self.limits[symbol] if not limit.is_by_accident)
         return _typical(reduce(SizeSet.intersection, meant, SizeSet.between(1)))
 
@@ -146,7 +146,7 @@ class Solution:
         return narrowed
 
     def possible(self, symbol: Symbol) -> SizeSet:
-        """The accepted sizes of `symbol`, less those that no size of another can make up for."""
+        """The accepted sizes of `symbol` at which the fixed products can still be met."""
         sizes = self.accepted[symbol]
         for tie in self.ties:
             if tie.product and symbol in tie.condition.symbols:
@@ -207,7 +207,7 @@ class Solution:
         return simpler if isinstance(simpler, bool) else self._by_remainders(simpler)
 
     def _by_remainders(self, condition: Predicate) -> Condition:
-        """With H = 16*t + 3 the floors come out, and many a condition is plainly settled."""
+        """Try to decide `condition` for each accepted remainder: H = 16*t + 3 has no floors."""
         choices: dict[Symbol, list[Size]] = {}
         for symbol in condition.symbols:
             sizes = self.accepted[symbol]

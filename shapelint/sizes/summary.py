@@ -8,13 +8,15 @@ from typing import NamedTuple
 from shapelint.graph import Graph
 from shapelint.inference import Analysis, Shape, Step, analyze
 from shapelint.inference.analyze import propagate
+from shapelint.inference.layout import spatial_input_axes
 from shapelint.inference.ranks import analyze_assuming_ranks
 from shapelint.inference.scenario import Scenario
 from shapelint.input_spec import InputSpec
 
 from .nearest import nearest_to
+from .promises import judge, promises_of
 from .solution import Solution
-from .symbolize import freed_inputs, spatial_input_axes, weight_sizes
+from .symbolize import freed_inputs, weight_sizes
 
 Inputs = Mapping[str, Shape | None]
 
@@ -25,12 +27,22 @@ class Attempt(NamedTuple):
     inputs: Inputs
     fails_at: Step | None
     nearest: list[Inputs]  # the sizes next below and above that work, where these do not
+    unchecked: Step | None = None  # a layer that may fail too, for all we know
 
 
-class Survey(NamedTuple):
+class Promise(NamedTuple):
+    """The ranges that the user gave with `--dim`. It is kept if nothing speaks against it."""
+
+    symbols: list[str]
+    fails_at: dict[str, int] | None
+    undecided: tuple[Step, str] | None  # where, and why
+
+
+class SizeSummary(NamedTuple):
     analysis: Analysis  # with the sizes in question symbolic
     solution: Solution
     attempt: Attempt | None
+    promise: Promise | None = None
 
     @property
     def obstacle(self) -> Step | None:
@@ -46,7 +58,7 @@ class Survey(NamedTuple):
         return bool(sizes) and all(isinstance(size, int) for size in sizes)
 
 
-def survey(graph: Graph, input_spec: InputSpec, frees_spatial: bool) -> Survey:
+def survey(graph: Graph, input_spec: InputSpec, frees_spatial: bool) -> SizeSummary:
     asked = analyze_assuming_ranks(graph, input_spec)
     if frees_spatial:
         has_own_size = all(each.shape is not None for each in graph.inputs)
@@ -56,7 +68,7 @@ def survey(graph: Graph, input_spec: InputSpec, frees_spatial: bool) -> Survey:
         len(values) == 1 for values in input_spec.dims.values()
     )
     if not is_attempt and not frees_spatial:
-        return Survey(asked, Solution(asked), None)
+        return SizeSummary(asked, Solution(asked), None, _promise(asked, input_spec))
     spatial = frees_spatial or _resizes(graph, asked)
     inputs, point = freed_inputs(asked, spatial)
     freed = propagate(graph, asked.scenario.fed(inputs))
@@ -65,8 +77,21 @@ def survey(graph: Graph, input_spec: InputSpec, frees_spatial: bool) -> Survey:
         fails_at = next(iter(asked.failures), None)
         nearest = nearest_to(asked) if fails_at else []
         working = [each for each in nearest if _runs(graph, asked.scenario.fed(each))]
-        attempt = Attempt(asked.inputs, fails_at, working)
-    return Survey(freed, Solution(freed), attempt)
+        attempt = Attempt(
+            asked.inputs, fails_at, working, next(iter(Solution(asked).unchecked), None)
+        )
+    return SizeSummary(freed, Solution(freed), attempt, _promise(asked, input_spec))
+
+
+def _promise(asked: Analysis, input_spec: InputSpec) -> Promise | None:
+    if asked.failures or all(len(values) == 1 for values in input_spec.dims.values()):
+        return None
+    solution = Solution(asked)
+    promises = promises_of(solution, input_spec.dims)
+    verdict = judge(solution, promises)
+    point = next((points[0] for points in verdict.failing), None)
+    fails_at = None if point is None else {symbol.name: size for symbol, size in point.items()}
+    return Promise([s.name for s in promises], fails_at, next(iter(verdict.undecided), None))
 
 
 def _resizes(graph: Graph, asked: Analysis) -> bool:
@@ -81,4 +106,5 @@ def _resizes(graph: Graph, asked: Analysis) -> bool:
 
 
 def _runs(graph: Graph, scenario: Scenario) -> bool:
-    return not propagate(graph, scenario).failures
+    analysis = propagate(graph, scenario)
+    return not analysis.failures and not analysis.broken_guard

@@ -3,54 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from itertools import islice
 
-from shapelint.graph import Framework, Node
-from shapelint.graph import dtype as types
+from shapelint.graph import Node
 from shapelint.inference import Analysis, Shape
-from shapelint.inference.facts import Slides
-from shapelint.inference.inputs import SPATIAL_NAMES, is_channels_last, resolve_inputs
+from shapelint.inference.inputs import SPATIAL_NAMES, resolve_inputs
+from shapelint.inference.layout import sliding_input_axes, spatial_input_axes
 from shapelint.inference.propagator import Propagator
-from shapelint.inference.provenance import Axis, ancestry
 from shapelint.input_spec import InputSpec
 from shapelint.symbolic import Size, Symbol, symbol, symbols_of
 
-_WINDOWS_TRACED = 8
-
-
-def sliding_input_axes(analysis: Analysis) -> dict[str, list[int]]:
-    """For each input that windows slide over, the axes along which they do."""
-    windows = (step for step in analysis.steps if isinstance(step.fact, Slides))
-    starts = [
-        Axis(step.node.inputs[0], axis)
-        for step in islice(windows, _WINDOWS_TRACED)
-        if isinstance(step.fact, Slides)
-        for axis in step.fact.axes
-    ]
-    reached = ancestry(analysis, starts)
-    traced = {
-        name: [axis for axis in range(1, len(shape or ())) if axis in reached.get(name, ())]
-        for name, shape in analysis.inputs.items()
-    }
-    return {name: axes for name, axes in traced.items() if axes}
-
-
-def spatial_input_axes(analysis: Analysis) -> dict[str, list[int]]:
-    """For each input, the axes that windows slide along, or else those that look like it."""
-    found = sliding_input_axes(analysis)
-    for source in analysis.graph.inputs:
-        shape = analysis.inputs[source.name] or ()
-        if source.name in found:
-            continue
-        if len(shape) > 3:
-            framework = analysis.graph.framework
-            last = framework is Framework.TENSORFLOW or (
-                framework is Framework.ONNX and is_channels_last(shape, framework)
-            )
-            found[source.name] = [*range(2 - last, len(shape) - last)]
-        elif len(shape) == 3 or (len(shape) == 2 and source.dtype in types.INTEGERS):
-            found[source.name] = [1]
-    return found
+__all__ = ["freed_inputs", "sliding_input_axes", "spatial_input_axes", "weight_sizes"]
 
 
 def freed_inputs(
@@ -98,8 +60,8 @@ def weight_sizes(analysis: Analysis) -> Mapping[tuple[Node, str], int]:
     return {**sizing.met_sizes, **analysis.scenario.built_sizes}
 
 
-def _unused(wish: str, taken: set[str]) -> str:
-    names = (wish if number == 1 else f"{wish}_{number}" for number in range(1, len(taken) + 2))
+def _unused(stem: str, taken: set[str]) -> str:
+    names = (stem if number == 1 else f"{stem}_{number}" for number in range(1, len(taken) + 2))
     name = next(each for each in names if each not in taken)
     taken.add(name)
     return name

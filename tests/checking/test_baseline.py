@@ -1,3 +1,4 @@
+import errno
 import json
 from pathlib import Path
 
@@ -84,3 +85,44 @@ def test_anything_else_is_refused_and_left_alone(flag, content):
 def test_a_missing_folder(flag):
     status, _, err = run("nets", flag, "no/base.json")
     assert (status, err) == (2, f"error: {Path('no/base.json')}: no such file or directory\n")
+
+
+def test_stale_entries_are_named():
+    assert run("nets/warned.yaml", "--baseline=base.json").err == ""
+    write({"nets/broken.yaml": CLEAN})
+    status, _, err = run("nets", "--baseline=base.json")
+    assert status == 0
+    assert "base.json has 1 stale entry, flatten-size at fc in nets/broken.yaml" in err
+
+
+def test_rewriting_keeps_the_mode():
+    Path("base.json").chmod(0o640)
+    run("nets", "--write-baseline=base.json")
+    assert Path("base.json").stat().st_mode & 0o777 == 0o640
+
+
+DAMAGE = {
+    "a lost comma": ('"fc"},', '"fc"}', "base.json:3: "),
+    "a lost key": (', "node": "head/pool"', "", "base.json:3: "),
+    "a merge conflict": ('"fc"},', '"fc"},\n<<<<<<< HEAD', "merge conflict"),
+}
+
+
+@pytest.mark.parametrize(("old", "new", "cause"), DAMAGE.values(), ids=DAMAGE)
+def test_a_damaged_one_is_named_with_its_line(old, new, cause):
+    write({"base.json": Path("base.json").read_text().replace(old, new)})
+    status, _, err = run("nets", "--baseline=base.json")
+    assert (status, cause in err) == (2, True)
+
+
+def test_a_full_disk_leaves_the_old_file_whole(monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    before = Path("base.json").read_text()
+    write({"nets/broken.yaml": CLEAN})
+    monkeypatch.setattr("os.fsync", full)
+    status, _, err = run("nets", "--write-baseline=base.json")
+    assert (status, err) == (2, "error: base.json: no space left on device\n")
+    assert Path("base.json").read_text() == before
+    assert sorted(each.name for each in Path().iterdir()) == [".git", "base.json", "nets"]

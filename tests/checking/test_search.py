@@ -104,7 +104,7 @@ def test_a_folder_that_cannot_be_listed_is_no_pass(monkeypatch):
     assert run("nets") == (2, "", "error: nets: permission denied\n")
 
 
-def test_a_saved_model_folder_says_how_to_convert():
-    write({"export/saved_model.pb": b"\x08\x01\x12\x00"})
+def test_a_saved_model_folder_is_read():
+    write({"export/saved_model.pb": b"\x08\x01\x12\x80\x01"})
     status, _, err = run("export")
-    assert (status, "--saved-model" in err) == (2, True)
+    assert (status, "cut off" in err) == (2, True)

@@ -477,8 +477,13 @@ NOTES = {
     ),
     "a layer that another format takes apart": (
         keras("r LSTM, units: 4, return_sequences: true", shape="N, 6, 3"),
-        onnx(("MatMul", weights(3, 16), {}), ("MatMul", weights(16, 4), {}), shape=(1, 6, 3)),
-        "the inside of r in A was not compared",
+        onnx(
+            ("MatMul", weights(3, 16), {}),
+            ("Tanh", {}),
+            ("MatMul", weights(16, 4), {}),
+            shape=(1, 6, 3),
+        ),
+        "r was not compared",
     ),
 }
 
@@ -494,7 +499,8 @@ def test_text_draws_the_first_difference():
     narrow = {"shape": "N, 6, 1"}
     a = keras("c Conv1D, filters: 1, kernel_size: 3, strides: 2, padding: same", **narrow)
     b = torch("d Conv1d, out_channels: 1, kernel_size: 3, stride: 2, padding: 1", shape="N, 1, 6")
-    assert diff(a, b).out.splitlines()[1:] == [
+    *lines, _not_compared, verdict = diff(a, b).out.splitlines()
+    assert [*lines[1:], verdict] == [
         "  --> A: a.yaml:4, c",
         "  --> B: b.yaml:4, d",
         "   |  A    1 2 3 4 5 6 ░",

@@ -1,3 +1,4 @@
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -112,3 +113,38 @@ def test_a_hostile_name_stays_text(name):
     assert not any(danger in out for danger in ("\x1b", "\x00", "##["))
     if name == "junit":
         assert '<a href="&">' in ElementTree.fromstring(out).find(".//failure").get("message")
+
+
+def test_sarif_doubles_braces():
+    write({"m.yaml": BROKEN.replace("name: fc", 'name: "fc{0}"')})
+    assert sarif("m.yaml")["results"][0]["message"]["text"].startswith("fc{{0}} expects")
+
+
+def test_github_hashes_the_line_itself_unless_findings_share_it():
+    write({"two.onnx": onnx_bytes("MyOp", "MyOp")})
+    results = sarif("broken.yaml", "two.onnx")["results"]
+    text, *binary = (each["partialFingerprints"].get("primaryLocationLineHash") for each in results)
+    assert (text, len(set(binary) - {None})) == (None, 2)
+
+
+def test_the_job_summary_gets_every_finding(monkeypatch):
+    write({"many.onnx": onnx_bytes(*["MyOp"] * 12), "summary.md": "earlier\n"})
+    write({"m.yaml": BROKEN.replace("name: fc", 'name: "<b>|[x](y)"')})
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", "summary.md")
+    assert run("many.onnx", "m.yaml", "--format=github").out.startswith("::error ")
+    lines = Path("summary.md").read_text(encoding="utf-8").splitlines()
+    assert (lines[0], sum("| unknown-op |" in line for line in lines)) == ("earlier", 12)
+    assert lines[8].startswith(r"| error | nets/m.yaml:6 | flatten-size | \<b\>\|\[x\](y) expects")
+
+
+def test_the_job_summary_stays_within_its_limit(monkeypatch):
+    write({"summary.md": "x" * 999_990})
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", "summary.md")
+    run("warned.yaml", "--format=github")
+    assert Path("summary.md").read_text().endswith("and 2 more, which the log lists\n")
+
+
+def test_a_job_summary_that_cannot_be_written_changes_no_verdict(monkeypatch):
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", "gone/summary.md")
+    status, _, err = run("clean.yaml", "--format=github")
+    assert (status, "was not written" in err) == (0, True)

@@ -23,7 +23,7 @@ def render(boxes: list[Box]) -> str:
 
 
 def _cut(text: str, longest: int) -> str:
-    """The end of a long name says more than its start."""
+    """Shorten a long name from the front, since its end tells layers apart."""
     text = printable(text)
     return text if len(text) <= longest else f"{text[:8]}…{text[9 - longest :]}"
 

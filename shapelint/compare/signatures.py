@@ -22,8 +22,8 @@ class Design(NamedTuple):
     stride: Hashable
 
 
-class Traits(NamedTuple):
-    """The hashes cover what lies upstream, and what lies downstream."""
+class Signature(NamedTuple):
+    """What alignment compares of a key layer. Hashes cover both upstream and downstream."""
 
     whole: tuple[int, ...]  # every layer, with its sizes
     skeleton: tuple[int, ...]  # the family of every layer
@@ -33,8 +33,8 @@ class Traits(NamedTuple):
     details: Hashable
     name: str
 
-    def likeness(self, other: Traits) -> int:
-        """A name only breaks ties, since automatic ones shift when a layer is added."""
+    def likeness(self, other: Signature) -> int:
+        """A score of what two share. Names only break ties, since automatic ones shift."""
         return (
             40 * sum(map(eq, self.whole, other.whole))
             + 20 * sum(map(eq, self.skeleton, other.skeleton))
@@ -48,9 +48,9 @@ class Traits(NamedTuple):
         )
 
 
-def traits_of(outline: Outline, anchors: _Hashes) -> dict[KeyLayer, Traits]:
+def signatures_of(outline: Outline, anchors: _Hashes) -> dict[KeyLayer, Signature]:
     """`anchors` numbers the key layers whose counterparts are settled."""
-    own = {each: _own_traits(outline, each) for each in outline.key_layers}
+    own = {each: _own_signature(outline, each) for each in outline.key_layers}
     families = {each: hash(each.family) for each in own}
     designs = {each: hash((each.family, own[each].design)) for each in own}
     exact = {each: hash((designs[each], own[each].sizes, own[each].details)) for each in own}
@@ -59,16 +59,16 @@ def traits_of(outline: Outline, anchors: _Hashes) -> dict[KeyLayer, Traits]:
     whole += _all_the_way({each: hash((whole[0][each], whole[1][each])) for each in own}, anchors)
     nearby = [*_to_depths(designs), *_to_depths(families)]
     return {
-        each: traits._replace(
+        each: signature._replace(
             whole=tuple([hashes[each] for hashes in whole]),
             skeleton=tuple([hashes[each] for hashes in skeleton]),
             nearby=tuple([hashes[each] for hashes in nearby]),
         )
-        for each, traits in own.items()
+        for each, signature in own.items()
     }
 
 
-def _own_traits(outline: Outline, key_layer: KeyLayer) -> Traits:
+def _own_signature(outline: Outline, key_layer: KeyLayer) -> Signature:
     is_local = not (key_layer.is_global or key_layer.is_pointwise)
     spans = key_layer.sweep.spans() if key_layer.sweep and is_local else []
     spans = [span for span in spans if not span.is_trivial]
@@ -77,7 +77,7 @@ def _own_traits(outline: Outline, key_layer: KeyLayer) -> Traits:
     sizes = tuple(n for n in outline.extent(key_layer.result or key_layer.feeds[0]) or () if n != 1)
     details = key_layer.groups, *(span.before for span in spans)
     design = Design(key_layer.channels, kernel, stride)
-    return Traits((), (), (), design, sizes, details, key_layer.name)
+    return Signature((), (), (), design, sizes, details, key_layer.name)
 
 
 def _all_the_way(labels: _Hashes, anchors: _Hashes) -> list[_Hashes]:
@@ -93,7 +93,7 @@ def _all_the_way(labels: _Hashes, anchors: _Hashes) -> list[_Hashes]:
 
 
 def _to_depths(labels: _Hashes) -> Iterator[_Hashes]:
-    """Hashes that leave out the key layer itself, so that its neighbours can vouch for it."""
+    """For each direction and depth, a hash of each key layer's neighbours, without its own."""
     for way in WAYS:
         neighbours = {each: way(each) for each in labels}
         hashes = dict.fromkeys(labels, 0)
