@@ -36,7 +36,9 @@ class Baseline(NamedTuple):
         try:
             data = file.read_bytes() if file.is_file() or not file.exists() else b"{}"
             document = json.loads(data)
-            if (version := document[_MARK]) != _VERSION:
+            if not isinstance(version := document[_MARK], int):
+                raise TypeError("the version is a whole number")
+            if version != _VERSION:
                 raise UsageError(f"{file}: a baseline of version {version} needs a newer shapelint")
             return cls(file, frozenset(_entry(**entry) for entry in document["accepted"]))
         except OSError as error:

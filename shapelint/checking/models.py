@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -121,7 +120,9 @@ def _graphs(
 
 
 def _choice(graphs: Sequence[Graph]) -> str:
-    names = [shlex.quote(graph.name) for graph in graphs if graph.name]
+    from shlex import quote
+
+    names = [quote(graph.name) for graph in graphs if graph.name]
     return f"choose with --model from {', '.join(names)}" if names else "leave out --model"
 
 

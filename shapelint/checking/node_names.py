@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from shapelint.graph import Framework, Graph
+from shapelint.graph import Graph, Node
 
 
 def name_by_model(graph: Graph) -> None:
@@ -20,15 +20,15 @@ def name_by_module(graph: Graph) -> dict[str, str]:
     `node_conv2d_3` becomes `layer1.conv`, or `layer1.conv/Conv` if the module has more nodes.
     An exporter's counters shift whenever a layer is added, and a module's path does not.
     """
-    if graph.framework is not Framework.ONNX:
+    if not graph.is_onnx_file:
         return {}
     nodes = [node for node in graph.all_nodes() if node.origin.module]
     taken = {node.name for node in graph.all_nodes()} if nodes else set()
-    sizes = Counter(node.origin.module for node in nodes)
+    sizes = Counter(map(_module, nodes))
     repeats: Counter[str] = Counter()
     former_names = {}
     for node in nodes:
-        module = node.origin.module
+        module = _module(node)
         stem = module if sizes[module] == 1 else f"{module}/{node.op}"
         name = f"{stem}_{repeats[stem]}" if repeats[stem] else stem
         repeats[stem] += 1
@@ -36,3 +36,9 @@ def name_by_module(graph: Graph) -> dict[str, str]:
             taken.add(name)
             former_names[name], node.name = node.name, name
     return former_names
+
+
+def _module(node: Node) -> str:
+    """A convolution with a batch norm folded in is recorded as the norm, but keeps its weights."""
+    weights = node.inputs[1] if node.op.startswith("Conv") and len(node.inputs) > 1 else ""
+    return weights.removesuffix(".weight") if weights.endswith(".weight") else node.origin.module

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from shapelint.input_spec import InputSpec
 from shapelint.lint.plugins import load_plugins
 
-from .baseline import Baseline
 from .checker import Checker, selected_rules
 from .parallel import map_in_order
 from .results import FileResult, Run, stray_flags, without_repeats
 from .search import matches_a_file
 from .settings import Settings
 from .targets import Target
+
+if TYPE_CHECKING:
+    from .baseline import Baseline
 
 # Passes the results through as they come, knowing how many there will be.
 Progress: TypeAlias = Callable[[Iterable[FileResult], int], Iterable[FileResult]]
@@ -52,9 +54,11 @@ def check_targets(
 
 
 def _baseline(settings: Settings, new_baseline: Path | None) -> Baseline | None:
-    if new_baseline:
-        return Baseline.open_for_update(new_baseline)
-    return Baseline.read(settings.baseline) if settings.baseline else None
+    if not (file := new_baseline or settings.baseline):
+        return None
+    from .baseline import Baseline
+
+    return Baseline.open_for_update(file) if new_baseline else Baseline.read(file)
 
 
 def _unmatched(settings: Settings, targets: Sequence[Target]) -> Iterator[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from shapelint.graph import Framework
+from shapelint.graph import Framework, Graph
 from shapelint.inference import Analysis, Step
 from shapelint.inference.facts import Reshapes
 
@@ -78,6 +78,14 @@ def rejoined(step: Step, branches: list[tuple[Cellwise, ...]]) -> tuple[Cellwise
     is_product = step.node.type.lower().removeprefix("qlinear") in ("mul", "multiply")
     name = _GATED.get(tuple(each.name for each in extra)) if is_product else None
     return (*shortest, Cellwise(Kind.ACTIVATION, step, name or UNRECOGNISED))
+
+
+def foldable(graph: Graph) -> set[str]:
+    """What a converter may have folded into this model's weights or quantization ranges."""
+    if graph.is_built or any(node.origin.line for node in graph.nodes):  # no converter wrote it
+        return set()
+    is_quantized = any("quantize" in node.type.lower() for node in graph.nodes)
+    return {"batch norm", "relu", "relu6"} if is_quantized else {"batch norm"}
 
 
 def _plain(name: str) -> str:

@@ -12,14 +12,14 @@ from .wording import subject
 
 
 def cellwise_differences(
-    ours: Flow, others: Flow, are_exported: tuple[bool, bool]
+    ours: Flow, others: Flow, foldable: tuple[set[str], set[str]]
 ) -> Iterator[Difference | Caveat]:
     """`ours` and `others` run between the same two pairs of counterparts."""
     if bool(ours.opaque) != bool(others.opaque):
         return  # they may lie inside that step, of which a caveat tells
     chains = [
-        _unfolded(ours.cellwise, others, are_exported[1]),
-        _unfolded(others.cellwise, ours, are_exported[0]),
+        _unfolded(ours.cellwise, others, foldable[1]),
+        _unfolded(others.cellwise, ours, foldable[0]),
     ]
     is_alike = True
     for kind in (Kind.ACTIVATION, Kind.NORM):
@@ -34,11 +34,10 @@ def cellwise_differences(
         yield _difference(Kind.NORM, ours, others, *chains)
 
 
-def _unfolded(chain: Sequence[Cellwise], other: Flow, is_exported: bool) -> list[Cellwise]:
-    """Without the batch norms that an export may have folded into the other model's weights."""
-    if is_exported and not any(each.name == "batch norm" for each in other.cellwise):
-        return [each for each in chain if each.name != "batch norm"]
-    return list(chain)
+def _unfolded(chain: Sequence[Cellwise], other: Flow, foldable: set[str]) -> list[Cellwise]:
+    """`chain` without what the other model lacks, but may have folded away."""
+    kinds = {each.kind for each in other.cellwise}
+    return [each for each in chain if each.name not in foldable or each.kind in kinds]
 
 
 def _is_same(mine: Cellwise, theirs: Cellwise) -> bool:

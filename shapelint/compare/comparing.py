@@ -19,7 +19,7 @@ from .structure import missing, rewired
 
 _NOT_COMPARED = (
     "weights and biases",
-    "batch norms folded into them",
+    "whatever a converter folded into them",
     "scaling and other arithmetic with constants",
     "embeddings",
     "dropout",

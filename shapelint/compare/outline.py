@@ -8,7 +8,7 @@ from shapelint.inference.facts import Joins, PoolsAll, Projects, Slides
 from shapelint.inference.layout import channel_axes
 from shapelint.symbolic import Size
 
-from .cellwise import Cellwise, applied_by, rejoined
+from .cellwise import Cellwise, applied_by, foldable, rejoined
 from .difference import Location
 from .effective_window import EffectiveWindow
 from .key_layers import Family, Flow, KeyLayer
@@ -39,9 +39,7 @@ class Outline:
         self.analysis = analysis
         self.batch: Size = next((shape[0] for shape in analysis.inputs.values() if shape), 1)
         self.key_layers = _Tracer(analysis, self.batch).trace()
-        graph = analysis.graph
-        # Written by a converter, rather than by a person or as a framework's list of layers.
-        self.is_exported = not (graph.is_built or any(node.origin.line for node in graph.nodes))
+        self.folded = foldable(analysis.graph)
         self.sequence_layers = sequence_layers(analysis, self.batch)
 
     def extent(self, flow: Flow | None) -> Shape | None:

@@ -52,7 +52,7 @@ class PairComparer:
         for pair in feeds:
             yield from flatten_order(a, b, *pair, (self._a.analysis, self._b.analysis))
             if a.family is not Family.MAX_POOL:  # which hands them on
-                yield from cellwise_differences(*pair, (self._a.is_exported, self._b.is_exported))
+                yield from cellwise_differences(*pair, (self._a.folded, self._b.folded))
         yield from operand_order(a, b, self._partner)
         own = list(self._own(a, b, is_fed_alike))
         yield from own

@@ -8,15 +8,9 @@ from collections.abc import Iterator, Sequence
 from shapelint.lint.finding import Related
 from shapelint.source import SourceFile, Span
 
-from .style import Styler, printable, width
+from .style import Styler, printable, width, write_span
 
 _LONGEST_LINE = 160
-
-
-def write_span(span: Span) -> str:
-    """`net.py:12:9`, or `train.ipynb:cell 3:12:9`."""
-    cell = f"cell {span.cell}:" if span.cell else ""
-    return f"{span.file}:{cell}{span.line}:{span.column}"
 
 
 def line_at(span: Span, checked: SourceFile) -> str | None:

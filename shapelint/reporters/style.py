@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from shapelint.lint.finding import Finding, Severity
+from shapelint.source import Span
 
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "cyan": 36}
 SEVERITY_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
@@ -43,6 +44,12 @@ def printable(text: str) -> str:
     if not text.isprintable():
         text = "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
     return _LOG_COMMAND.sub(lambda match: f"\\x{ord(match[0]):x}", text)
+
+
+def write_span(span: Span) -> str:
+    """`net.py:12:9`, or `train.ipynb:cell 3:12:9`."""
+    cell = f"cell {span.cell}:" if span.cell else ""
+    return f"{span.file}:{cell}{span.line}:{span.column}"
 
 
 def plural(count: int, noun: str) -> str:

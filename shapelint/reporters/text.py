@@ -10,9 +10,8 @@ from shapelint.checking.targets import is_source
 from shapelint.errors import place
 from shapelint.lint.finding import Finding, Severity
 
-from .excerpts import excerpt, write_span
 from .grouping import Group, group_findings
-from .style import Styler, columns, plural
+from .style import Styler, columns, plural, write_span
 from .summary import summary
 
 _LINES_PER_FILE = 29  # and one for the summary
@@ -77,6 +76,8 @@ class _FileText:
         yield _headline(finding.severity, ", ".join(group.rules), finding.message, style)
         yield style.arrow(self._place(finding))
         if finding.span and is_source(finding.span.file):
+            from .excerpts import excerpt
+
             yield from excerpt(finding.span, finding.related, self._file.file, style)
         if finding.severity is Severity.ERROR or self._is_verbose:
             yield from self._table([(r.node or "...", r.shape, r.remark) for r in finding.trail])
@@ -101,9 +102,9 @@ class _FileText:
                 where += f", from {self._file.path}"
         if finding.node not in finding.message:
             where += f", at {finding.node}"
-        source = finding.source.removeprefix(finding.node.partition("/")[0]).removeprefix(", ")
-        is_named_by_module = finding.node in self._file.former_names
-        source = source if is_named_by_module else finding.source
+        source = finding.source
+        if finding.node in self._file.former_names:  # its name says the module already
+            source = source.partition(", ")[2]
         return f"{where} ({source})" if source else where
 
     def _help(self, finding: Finding) -> Iterator[str]:

@@ -102,6 +102,7 @@ def test_rewriting_keeps_the_mode():
 
 
 DAMAGE = {
+    "a version in quotes": (": 1,", ': "1",', "base.json:1: "),
     "a lost comma": ('"fc"},', '"fc"}', "base.json:3: "),
     "a lost key": (', "node": "head/pool"', "", "base.json:3: "),
     "a merge conflict": ('"fc"},', '"fc"},\n<<<<<<< HEAD', "merge conflict"),

@@ -55,3 +55,14 @@ def test_the_recorded_line_is_annotated_where_the_file_is_in_the_repository():
     out = run("m.onnx", "--format=github").out
     assert out.startswith("::warning file=nets/model.py,line=7,")
     assert "(in m.onnx)" in out
+
+
+def test_a_convolution_is_not_named_for_the_norm_folded_into_it():
+    model = onnx_chain("Conv", shape=(1, 4, 8, 8))
+    model.graph.initializer.add(name="conv1.weight", dims=(2, 3, 1, 1), data_type=1)
+    model.graph.node[0].input.append("conv1.weight")
+    model.graph.node[0].metadata_props.add(
+        key="pkg.torch.onnx.name_scopes", value="['', 'bn1', 'op']"
+    )
+    write({"m.onnx": model.SerializeToString()})
+    assert nodes() == ["conv1"]

@@ -119,6 +119,12 @@ ALIKE = {
     "a cap of 6": (keras(K_CONV, "r ReLU, max_value: 6"), torch(T_CONV, "ReLU6")),
     "gated": (torch(T_CONV, "SiLU"), after_conv("s = Sigmoid(c) y = Mul(c, s)")),
     "folded": (torch(T_CONV, "BatchNorm2d", "ReLU"), after_conv("y = Relu(c)")),
+    "quantized": (
+        torch(T_CONV, "ReLU"),
+        after_conv(
+            "s = Constant<value_float = 1.0>() q = QuantizeLinear(c, s) y = DequantizeLinear(q, s)"
+        ),
+    ),
     "epsilon": (keras(K_CONV, "BatchNormalization"), torch(T_CONV, "n BatchNorm2d, eps: 1e-3")),
 }
 
