@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from shapelint.plugin import Basis, Joins, Model, Problem, Severity, Step, Trait, rule, write_size
 
+_Operand = tuple[Step, int]  # a step, and one of its inputs
+
 
 @rule("silent-broadcast", Severity.WARNING)
 def silent_broadcast(model: Model) -> Iterator[Problem]:
@@ -37,10 +39,12 @@ def silent_broadcast(model: Model) -> Iterator[Problem]:
             continue
         if shape is None or len(shape) != 2 or shape[0] != shape[1] or shape[0] == 1:
             continue
-        shapes = [step.input_shape(0), step.input_shape(1)]
-        if set(shapes) == {(shape[0], 1), shape[:1]} and _is_accident(
-            model, step, shapes.index((shape[0], 1))
-        ):
+        operands = [_before_expanding(model, step, index) for index in (0, 1)]
+        shapes = [reader.input_shape(index) for reader, index in operands]
+        if set(shapes) != {(shape[0], 1), shape[:1]}:
+            continue
+        column, vector = operands if shapes[0] == (shape[0], 1) else reversed(operands)
+        if _is_accident(model, step, column, vector):
             size = write_size(shape[0])
             yield Problem(
                 step,
@@ -49,14 +53,20 @@ def silent_broadcast(model: Model) -> Iterator[Problem]:
             )
 
 
-def _is_accident(model: Model, step: Step, column: int) -> bool:
+def _before_expanding(model: Model, step: Step, index: int) -> _Operand:
+    """An exporter writes the broadcast of MSE, L1 and Huber losses as an Expand of each side."""
+    source = model.producer(step, index)
+    return (source, 0) if source and Trait.EXPANDS in source.traits else (step, index)
+
+
+def _is_accident(model: Model, step: Step, column: _Operand, vector: _Operand) -> bool:
     operands = [tensor for tensor in step.inputs if tensor is not None]
     if any(each.basis is not Basis.DATA or each.holds_indices for each in operands):
         return False
-    maker = model.producer(step, column)
+    maker = model.producer(*column)
     if maker is None or Trait.ADDS_AXIS not in maker.traits:
         return True
     # `x[:, None] - x` is a pairwise table, and so is any such table over boxes or tokens.
     batches = {shape[0] for shape in model.inputs.values() if shape}
-    is_pairwise = maker.node.inputs[0] == step.node.inputs[1 - column]
+    is_pairwise = maker.node.inputs[0] == vector[0].node.inputs[vector[1]]
     return not is_pairwise and step.shape is not None and step.shape[0] in batches

@@ -1,5 +1,6 @@
 """Element types, numbered as ONNX numbers them."""
 
+import re
 from enum import IntEnum
 
 
@@ -38,6 +39,11 @@ class DType(IntEnum):
     def label(self) -> str:
         """The name that numpy and the frameworks use: `float32`, `int64`."""
         return {"FLOAT": "float32", "DOUBLE": "float64"}.get(self.name, self.name.lower())
+
+    @property
+    def bits(self) -> int:
+        width = re.search(r"\d+", self.label)
+        return int(width[0]) if width else 8
 
 
 UNDEFINED = DType.UNKNOWN

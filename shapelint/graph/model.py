@@ -50,6 +50,7 @@ class Constant(NamedTuple):
     shape: tuple[int, ...]
     dtype: int = UNDEFINED
     values: tuple[int | float | bool, ...] | None = None
+    span: tuple[int, int] | None = None  # the least and the greatest of a larger table of indices
 
 
 class Input(NamedTuple):
@@ -107,6 +108,7 @@ class Graph:
     name: str = ""  # tells it from the other models of its file
     # Its nodes answer to ONNX's schemas. Those of other formats only borrow ONNX's operators.
     is_onnx_file: bool = False
+    recorded_types: Mapping[str, int] = field(default_factory=dict)  # which runtimes do enforce
 
     def all_nodes(self) -> Iterator[Node]:
         for node in self.nodes:

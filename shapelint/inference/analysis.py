@@ -107,6 +107,11 @@ class Step:
         return Trait.DENSE in self.traits or isinstance(self.fact, Projects)
 
     @property
+    def is_malformed(self) -> bool:
+        """Whether a runtime refuses it on loading, so that it is an error even if it never runs."""
+        return bool(self.violations) and self.violations[0].fault in (Fault.GRAPH, Fault.TYPE)
+
+    @property
     def breaks_guard(self) -> bool:
         return bool(self.violations) and self.violations[0].fault is Fault.GUARD
 

@@ -75,7 +75,8 @@ def _suits_a_smaller_map(shape: Shape, length: int) -> bool:
     """Whether rows are whole maps of some size, and neither the batch nor a part of one plane."""
     batch, channels, *space = shape
     planes = [product(space[axis:]) for axis in range(len(space))]
-    return channels != 1 and length % channels == 0 and length not in (batch, *planes)
+    is_fixed = all(isinstance(size, int) for size in space)
+    return is_fixed and channels != 1 and length % channels == 0 and length not in (batch, *planes)
 
 
 def _maps_in(analysis: Analysis, view: Step, length: int) -> _Maps | None:

@@ -46,6 +46,11 @@ class Op:
         self.propagator, self.step, self.opset = propagator, step, opset
         self.node, self.inputs, self.attributes = step.node, step.inputs, step.node.attributes
 
+    @property
+    def is_in_onnx_file(self) -> bool:
+        """Whether onnxruntime's limits apply. Other formats only borrow ONNX's operators."""
+        return self.propagator.graph.is_onnx_file
+
     # Inputs
 
     def has(self, index: int) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from shapelint.errors import LoadError
 from shapelint.graph import Constant, Graph, Input, Node
@@ -13,15 +13,18 @@ from shapelint.symbolic import Source, TooComplex, symbols_of
 from shapelint.symbolic.size import of_factor
 
 from .analysis import Analysis, Fault, Step, Violation
+from .borrowed_rules import borrowed_rule
 from .claims import check_expectation, stand_in
 from .context import Context
 from .op import Op, Undetermined
 from .ordering import Order, running_order
-from .registry import NEWEST_OPSET, Result, ShapeRule, find_rule, traits_of
+from .registry import NEWEST_OPSET, Result, ShapeRule, find_rule, has_plugin_rule, traits_of
 from .scenario import Scenario
-from .schemas import schema_rule
 from .tensor import UNKNOWN, Basis, Items, Shape, Tensor
 from .traits import Trait
+
+if TYPE_CHECKING:
+    from .onnx_file.checks import FileChecks
 
 
 class _Operator(NamedTuple):
@@ -31,6 +34,7 @@ class _Operator(NamedTuple):
     opset: int
     traits: Trait
     reads_shape: bool
+    checks: FileChecks | None  # for a node of an ONNX file, if its operator has a schema
 
 
 class Propagator(Context):
@@ -134,34 +138,45 @@ class Propagator(Context):
     def _analyse(self, step: Step) -> Step:
         node = step.node
         operator = self._operators.get((node.domain, node.op)) or self._look_up(node)
-        rule, opset, step.traits, reads_shape = operator
+        rule, opset, step.traits, reads_shape, checks = operator
         op = Op(self, step, opset)
         result: Result = None
+        verdict = checks and checks.signature.judge(step)
         try:
-            if rule is None:
+            if verdict and verdict.violation and verdict.violation.fault is Fault.GRAPH:
+                step.is_checked = False
+            elif rule is None:
                 step.is_supported = step.is_checked = False
                 result = [stand_in(op, name) for name in node.outputs]
             else:
-                result = rule(op)
+                result = checks.run(op, rule) if checks else rule(op)
         except Undetermined:
             step.is_checked = False
         except (TooComplex, RecursionError):
             step.is_checked, step.is_too_complex = False, True
-        step.outputs = _finished(step, result, reads_shape)
+        # In an ONNX file a wrong type is an error, so only a schema vouches for the first input's.
+        inherits_type = checks is not None or not self.graph.is_onnx_file
+        step.outputs = _finished(step, result, reads_shape, inherits_type)
+        if checks and verdict:
+            checks.settle_types(op, verdict)
         if node.expect is not None and not step.violations:
             check_expectation(op, node.expect)
         return step
 
     def _look_up(self, node: Node) -> _Operator:
         key, opset = (node.domain, node.op), self.graph.opsets.get(node.domain, NEWEST_OPSET)
-        rule = find_rule(*key, opset) or schema_rule(*key, opset)
-        traits = traits_of(*key)
-        self._operators[key] = _Operator(rule, opset, traits, Trait.READS_SHAPE in traits)
+        rule, checks = find_rule(*key, opset), None
+        if self.graph.is_onnx_file and not has_plugin_rule(*key):
+            from .onnx_file.checks import FileChecks
+
+            checks = FileChecks.of(*key, opset)
+        rule, traits = rule or borrowed_rule(*key, opset), traits_of(*key)
+        self._operators[key] = _Operator(rule, opset, traits, Trait.READS_SHAPE in traits, checks)
         return self._operators[key]
 
 
 def constant_tensor(constant: Constant) -> Tensor:
-    return Tensor(constant.shape, constant.dtype or UNDEFINED, constant.values)
+    return Tensor(constant.shape, constant.dtype or UNDEFINED, constant.values, constant.span)
 
 
 def _give_up(step: Step) -> None:
@@ -169,7 +184,7 @@ def _give_up(step: Step) -> None:
     step.fact = None
 
 
-def _finished(step: Step, result: Result, reads_shape: bool) -> list[Tensor]:
+def _finished(step: Step, result: Result, reads_shape: bool, inherits_type: bool) -> list[Tensor]:
     """One tensor per output, with the type and basis that the rule left to follow the inputs."""
     node = step.node
     basis = Basis.CONSTANT
@@ -178,7 +193,8 @@ def _finished(step: Step, result: Result, reads_shape: bool) -> list[Tensor]:
             basis = source.basis
     if reads_shape:
         basis = min(basis, Basis.SHAPES)
-    dtype = step.inputs[0].dtype if step.inputs and step.inputs[0] is not None else UNDEFINED
+    first = step.inputs[0] if step.inputs and inherits_type else None
+    dtype = UNDEFINED if first is None else first.dtype
     outputs = []
     for output in result[: len(node.outputs)] if isinstance(result, list) else [result]:
         if output is None:

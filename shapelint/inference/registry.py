@@ -67,6 +67,10 @@ def find_rule(domain: str, name: str, opset: int) -> ShapeRule | None:
     return None
 
 
+def has_plugin_rule(domain: str, name: str) -> bool:
+    return (domain, name) in _rules
+
+
 def traits_of(domain: str, name: str) -> Trait:
     return _traits.get((domain, name), Trait.NONE)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from shapelint.graph import Graph
+from shapelint.graph.dtype import numbered
 from shapelint.symbolic import Condition, Predicate, Source, all_of, any_of, negate
 
 from .analysis import Fault, Requirement, Step
@@ -26,8 +27,12 @@ class Run(NamedTuple):
     @property
     def hazard(self) -> str:
         """Its first error, for a body that data may or may not send the model into."""
-        broken = (f"{s.name} {s.violations[0].message}" for s in self.steps if s.violations)
-        return next(broken, "")
+        broken = (step for step in self.steps if step.violations and not step.is_malformed)
+        return next((f"{step.name} {step.violations[0].message}" for step in broken), "")
+
+    @property
+    def malformed(self) -> tuple[Step, ...]:
+        return tuple(step for step in self.steps if step.is_malformed)
 
     @property
     def condition(self) -> Condition:
@@ -42,6 +47,9 @@ def run_body(
     """Analyse `body` where `given` holds. What it requires outlasts it only if it is certain."""
     if len(arguments) != len(body.inputs):
         op.fail(Fault.SHAPE, f"passes {len(arguments)} inputs to a body of {len(body.inputs)}")
+    for declared, argument in zip(body.inputs, arguments, strict=True):
+        if types := differ_in_type(op, argument.dtype, declared.dtype):
+            op.fail(Fault.TYPE, f"passes {types[0]} to {declared.name}, which is {types[1]}")
     propagator = op.propagator
     propagator.subgraph_steps += len(body.nodes) + 1
     if propagator.subgraph_steps > _MOST_SUBGRAPH_STEPS:
@@ -56,6 +64,18 @@ def run_body(
     finally:
         propagator.assumptions = outer
     return Run(steps, [propagator.tensors.get(name, UNKNOWN) for name in body.outputs])
+
+
+def has_steps_to_spare(op: Op) -> bool:
+    """Whether a run that only looks for errors can be afforded."""
+    return op.propagator.subgraph_steps < _MOST_SUBGRAPH_STEPS // 4
+
+
+def differ_in_type(op: Op, first: int, second: int) -> tuple[str, str] | None:
+    """The names of two element types, if both are known and ONNX needs them to be one."""
+    if first != second and op.is_in_onnx_file and numbered(first) and numbered(second):
+        return numbered(first).label, numbered(second).label
+    return None
 
 
 def is_on_inputs(condition: object) -> bool:
@@ -76,6 +96,6 @@ def require_only_when(steps: Iterable[Step], runs: Condition) -> None:
 
 
 def acquit(steps: Iterable[Step]) -> None:
-    """Drop the contracts of steps that perhaps never run."""
+    """Drop the contracts of steps that perhaps never run, but for those checked on loading."""
     for step in steps:
-        step.violations = step.requirements = ()
+        step.violations, step.requirements = step.violations * step.is_malformed, ()

@@ -63,6 +63,9 @@ class Tensor(NamedTuple):
 UNKNOWN = Tensor(None, UNDEFINED, basis=Basis.DATA)
 
 
+_PLAIN_PLURALS = ("channels", "features", "columns", "steps", "cells", "outputs")
+
+
 def write_size(size: Size | str | None) -> str:
     return str(size) if isinstance(size, str) or (size is not None and is_known(size)) else "?"
 
@@ -80,5 +83,5 @@ def write_shape(shape: Sequence[Size | str | None] | None) -> str:
 
 def counted(size: Size, things: str) -> str:
     """`3 channels`, but `1 channel`."""
-    is_plain_plural = things.endswith(("channels", "features", "columns", "steps", "cells"))
+    is_plain_plural = things.endswith(_PLAIN_PLURALS)
     return f"{write_size(size)} {things[:-1] if size == 1 and is_plain_plural else things}"

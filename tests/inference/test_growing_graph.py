@@ -85,7 +85,7 @@ def test_an_unknown_element_type_is_not_taken_from_another_input():
 
 @shape_rule("AtLeastEight", domain="test.guards")
 def at_least_eight(op):
-    op.require(at_least(op.shape()[-1], 8), Fault.GUARD, "takes the other branch")
+    op.require(at_least(op.shape(min_rank=1)[-1], 8), Fault.GUARD, "takes the other branch")
 
 
 def guarded(graph):

@@ -12,7 +12,7 @@ from tests.support.onnx_models import accepts, analysed, contradicts, evaluated
 
 
 @cache
-def _cases():
+def backend_cases():
     from onnx.backend.test.case.node import collect_testcases
 
     with warnings.catch_warnings():
@@ -24,7 +24,7 @@ def _cases():
 def outcomes(*, is_symbolic):
     """The names of the cases that are "exact", "unknown", "wrong" and "refused"."""
     names = defaultdict(list)
-    for case in _cases():
+    for case in backend_cases():
         names[_judge(case, is_symbolic)].append(case.name)
     return names
 
@@ -50,7 +50,7 @@ def _prepared(original, inputs, is_symbolic):
     for output in model.graph.output:
         output.ClearField("type")
     sizes = {}
-    for declared, value in zip(model.graph.input, map(_as_array, inputs), strict=False):
+    for declared, value in zip(model.graph.input, map(as_array, inputs), strict=False):
         if not isinstance(value, np.ndarray) or not declared.type.HasField("tensor_type"):
             continue
         if value.ndim < 2 and value.size <= MAX_TRACKED_VALUES:
@@ -63,14 +63,14 @@ def _prepared(original, inputs, is_symbolic):
     return model, sizes
 
 
-def _as_array(value):
+def as_array(value):
     if isinstance(value, TensorProto):
         return numpy_helper.to_array(value)
     return np.asarray(value) if isinstance(value, np.generic | int | float) else value
 
 
 def _verdict(tensor, real, sizes):
-    real = _as_array(real)
+    real = as_array(real)
     if real is None:  # an empty optional
         return "exact"
     if isinstance(real, list):

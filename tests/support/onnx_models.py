@@ -124,24 +124,31 @@ class Runtime:
         options.intra_op_num_threads = 1
         try:
             self._session = onnxruntime.InferenceSession(
-                model.SerializeToString(), options, ["CPUExecutionProvider"]
+                model.SerializeToString(), options, ["CPUExecutionProvider"], enable_fallback=False
             )
             self.refusal = None
         except Exception as refusal:
             self._session, self.refusal = None, str(refusal)
 
-    def shapes(self, **sizes):
-        """The real shape of each output that is a tensor, or None if the model does not run."""
+    def run(self, feeds):
+        """Each output by name, or None if the model does not run."""
         if self._session is None:
             return None
-        feeds = {each.name: _blank(each.type.tensor_type, sizes) for each in self._inputs}
         try:
             results = self._session.run(None, feeds)
         except Exception as refusal:
             self.refusal = str(refusal)
             return None
-        pairs = zip(self._session.get_outputs(), results, strict=True)
-        return {out.name: value.shape for out, value in pairs if isinstance(value, np.ndarray)}
+        return {o.name: each for o, each in zip(self._session.get_outputs(), results, strict=True)}
+
+    def shapes(self, **sizes):
+        """The real shape of each output that is a tensor, or None if the model does not run."""
+        results = self.run(
+            {each.name: _blank(each.type.tensor_type, sizes) for each in self._inputs}
+        )
+        if results is None:
+            return None
+        return {name: each.shape for name, each in results.items() if isinstance(each, np.ndarray)}
 
 
 def _blank(declared, sizes):

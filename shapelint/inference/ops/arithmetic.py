@@ -138,9 +138,20 @@ def mod(op: Op) -> Result:
             wrapped = left if left >= 0 else left + right
             if known.decide(all_of([at_least(wrapped, 0), at_least(right, wrapped + 1)])) is True:
                 return wrapped
+            if known.decide(at_least(right, 1)) is True:
+                return _wrapped(left, right, known)
         return elements.remainder(left, right, op.flag("fmod"), known)
 
     return _combined(op, _broadcast_inputs(op, True), combine, op.input(0).dtype)
+
+
+def _wrapped(shift: int, size: Size, known: Assumptions) -> Size:
+    """`shift % size`, with the bounds that slices at it need, which intervals cannot prove."""
+    position = shift % size
+    for bound in (at_least(position, 0), at_least(size, position)):
+        if isinstance(bound, Predicate):
+            known.assume(bound)
+    return position
 
 
 @shape_rule("Mean", "BitShift", "BitwiseAnd", "BitwiseOr", "BitwiseXor", "StringConcat")

@@ -18,23 +18,42 @@ from ..analysis import Fault
 from ..branch_merge import Blend
 from ..op import Op
 from ..registry import Result, shape_rule
-from ..subgraphs import Run, acquit, is_on_inputs, require_only_when, run_body
-from ..tensor import Tensor
+from ..subgraphs import (
+    Run,
+    acquit,
+    differ_in_type,
+    has_steps_to_spare,
+    is_on_inputs,
+    require_only_when,
+    run_body,
+)
+from ..tensor import Tensor, counted
 
 _BRANCHES = {True: "then_branch", False: "else_branch"}
 
 
 @shape_rule("If")
 def if_op(op: Op) -> Result:
+    for name in _BRANCHES.values():
+        count, wanted = len(op.attribute(name, Graph).outputs), len(op.node.outputs)
+        if count != wanted and op.is_in_onnx_file:
+            op.fail(Fault.GRAPH, f"has {counted(wanted, 'outputs')}, but its {name} gives {count}")
     (value, *_) = op.input(0).values or (None,)
     test = op.decide(value) if isinstance(value, bool | Predicate) else None
     side = test if isinstance(test, bool) else op.propagator.scenario.branches.get(op.node)
     if side is not None:
-        return [*_follow(op, side, test)]
+        outputs = _follow(op, side, test)
+        if op.is_in_onnx_file and has_steps_to_spare(op):
+            _check_untaken(op, not side, outputs)
+        return [*outputs]
     guards = {side: True if test is None else _guard(test, side) for side in _BRANCHES}
     runs = {
         s: run_body(op, op.attribute(name, Graph), [], guards[s]) for s, name in _BRANCHES.items()
     }
+    if malformed := runs[True].malformed + runs[False].malformed:
+        op.step.substeps = malformed
+        return None
+    _check_types(op, runs[True].outputs, runs[False].outputs)
     sound = [side for side, run in runs.items() if not run.fails]
     if not sound:
         # Whichever way it goes it fails, and one account of that is enough.
@@ -67,6 +86,21 @@ def _follow(op: Op, side: bool, test: Condition | None) -> list[Tensor]:
     run = run_body(op, op.attribute(_BRANCHES[side], Graph), [], is_certain=True)
     op.step.substeps = run.steps
     return run.outputs
+
+
+def _check_untaken(op: Op, side: bool, taken: list[Tensor]) -> None:
+    """A runtime checks schemas and types on loading, in a branch that never runs too."""
+    open_branches = list(op.propagator.open_branches)
+    run = run_body(op, op.attribute(_BRANCHES[side], Graph), [])
+    op.propagator.open_branches[:] = open_branches
+    op.step.substeps += run.malformed
+    _check_types(op, taken, run.outputs)
+
+
+def _check_types(op: Op, first: list[Tensor], second: list[Tensor]) -> None:
+    for one, other in zip(first, second, strict=False):
+        if types := differ_in_type(op, one.dtype, other.dtype):
+            op.fail(Fault.TYPE, f"gives {types[0]} in one branch and {types[1]} in the other")
 
 
 def _require_either(op: Op, first: Run, second: Run) -> None:

@@ -38,7 +38,7 @@ def constant(op: Op) -> Result:
 @shape_rule("ConstantOfShape")
 def constant_of_shape(op: Op) -> Result:
     shape = sizes_for_shape(op, 0)
-    _, dtype, values = op.attribute("value", Constant, Constant((1,), types.FLOAT, (0.0,)))
+    _, dtype, values, _ = op.attribute("value", Constant, Constant((1,), types.FLOAT, (0.0,)))
     fill, sizes = (values or (None,))[0], trackable(shape)
     span = (fill, fill) if isinstance(fill, int) and dtype in types.INTEGERS else None
     return Tensor(shape, dtype, None if sizes is None else (fill,) * math.prod(sizes), span)

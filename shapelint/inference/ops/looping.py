@@ -19,6 +19,7 @@ from shapelint.symbolic import (
     all_of,
     at_least,
     at_most,
+    equal,
     select,
     substitute,
     substitute_in,
@@ -31,10 +32,19 @@ from ..analysis import Fault, Requirement, Step, Violation
 from ..branch_merge import Blend
 from ..op import Op
 from ..registry import Output, Result, shape_rule
-from ..subgraphs import Run, acquit, is_on_inputs, require_only_when, run_body
-from ..tensor import Basis, Element, Items, Shape, Tensor
+from ..subgraphs import (
+    Run,
+    acquit,
+    differ_in_type,
+    has_steps_to_spare,
+    is_on_inputs,
+    require_only_when,
+    run_body,
+)
+from ..tensor import UNKNOWN, Basis, Element, Items, Shape, Tensor, counted, write_shape
 
 _MAX_GUESSES = 4
+_MOST_ROUNDS_UNROLLED = 32
 _NO_LIMIT = 2**31 - 1
 
 
@@ -71,23 +81,31 @@ def _induce(
         return first + index * (second - first)
 
     def blend(rule: Blend, state: list[Tensor], run: Run) -> list[Tensor]:
-        if len(run.outputs) < skip + len(state):
-            op.fail(Fault.SHAPE, f"carries {len(state)} values, but its body returns fewer")
         return list(map(rule.tensors, state, run.outputs[skip:]))
 
     def abandoned(run: Run) -> _Rounds:
-        return _Rounds(counter, [Tensor(basis=Basis.DATA)] * len(initial), run)
+        return _Rounds(counter, [UNKNOWN] * len(initial), run)
 
     run = run_round(0, initial, True)
+    _check_outputs(op, initial, run.outputs[skip:])
     if run.fails:
         return abandoned(run)
     state = blend(Blend(stepped, stepped), initial, run)
-    after = run.outputs[skip : skip + len(initial)]
-    if _has_second_round(op, run, most, skip) and _shapes(after) != _shapes(initial):
-        # What the first round changed may be freed below, where nothing could be proved wrong.
-        run = run_round(1, after, True)
+    # What a round changes may be freed below, where nothing could be proved wrong.
+    before, after = initial, run.outputs[skip : skip + len(initial)]
+    for number in range(1, _MOST_ROUNDS_UNROLLED):
+        is_worth_it = number == 1 or (has_steps_to_spare(op) and not op.propagator.is_in_loop)
+        goes_on = not skip or run.outputs[0].values == (True,)
+        has_round = goes_on and (most is None or op.decide(at_least(most, number + 1)) is True)
+        if not (is_worth_it and has_round) or _shapes(after) == _shapes(before):
+            break
+        previous, run = run, run_round(number, after, True)
         if run.fails:
             return abandoned(run)
+        first_item = skip + len(initial)
+        if not op.has(1) or op.input(1).values == (True,):
+            _check_steady(op, previous.outputs[first_item:], run.outputs[first_item:], "stacks")
+        before, after = after, run.outputs[skip:first_item]
     in_range = True if most is None else at_most(index + 1, most)
     for _ in range(_MAX_GUESSES):
         run = run_round(index, state, in_range)
@@ -99,9 +117,26 @@ def _induce(
     return _Rounds(counter, state, run_round(index, state, in_range))
 
 
-def _has_second_round(op: Op, first: Run, most: Size | None, skip: int) -> bool:
-    goes_on = not skip or first.outputs[0].values == (True,)
-    return goes_on and (most is None or op.decide(at_least(most, 2)) is True)
+def _check_outputs(op: Op, state: list[Tensor], results: list[Tensor]) -> None:
+    """Hold what the body returns, less its condition, against the state and the node's outputs."""
+    if len(results) < len(state):
+        op.fail(Fault.SHAPE, f"carries {len(state)} values, but its body returns fewer")
+    if len(results) != len(op.node.outputs) and op.is_in_onnx_file:
+        has = counted(len(op.node.outputs), "outputs")
+        op.fail(Fault.GRAPH, f"has {has}, but its body gives values for {len(results)}")
+    for old, new in zip(state, results, strict=False):
+        if types := differ_in_type(op, old.dtype, new.dtype):
+            op.fail(Fault.TYPE, f"carries {types[0]}, but its body returns {types[1]}")
+
+
+def _check_steady(op: Op, earlier: list[Tensor], later: list[Tensor], verb: str) -> None:
+    """Demand that tensors have the same shapes in one round as in the next."""
+    for old, new in zip(_shapes(earlier), _shapes(later), strict=False):
+        if old is None or new is None or not op.is_in_onnx_file:
+            continue
+        if len(old) != len(new) or op.decide(all_of(map(equal, old, new))) is False:
+            shapes = f"{write_shape(old)} in one round and {write_shape(new)} in the next"
+            op.fail(Fault.SHAPE, f"{verb} {shapes}, but the shape has to stay the same")
 
 
 def _shapes(tensors: list[Tensor]) -> list[Shape | None]:
@@ -162,7 +197,7 @@ def _is_monotonic(need: Predicate, counter: Symbol) -> bool:
 
 def _stacked(op: Op, rounds: _Rounds, item: Tensor, count: Size, axis: int = 0) -> Output:
     if item.shape is None:
-        return None
+        return Tensor(None, item.dtype)
     sizes = [op.data_dependent() if rounds.counter in symbols_of(n) else n for n in item.shape]
     sizes.insert(op.axis(axis, len(sizes) + 1), count)
     return Tensor(tuple(sizes), item.dtype, basis=item.basis)
@@ -237,9 +272,13 @@ def _scan(op: Op, inputs: list[Tensor]) -> list[Output]:
             length = size if length is None else op.match(size, length, Fault.MERGE, "steps")
         slices.append(Tensor(rest, tensor.dtype, basis=Basis.DATA))
     trips = op.unknown() if length is None else length
-    rounds = _induce(
-        op, initial, trips, lambda _, state, given: _run_round(op, state + slices, given)
-    )
+
+    def run_round(_: Size, state: list[Tensor], given: Condition) -> Run:
+        run = _run_round(op, state + slices, given)
+        _check_steady(op, state, run.outputs, "carries")
+        return run
+
+    rounds = _induce(op, initial, trips, run_round)
     scanned = rounds.run.outputs[len(initial) :]
     places = op.integers("scan_output_axes", ()) or (0,) * len(scanned)
     stacks = [

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from shapelint.graph import dtype as types
-from shapelint.symbolic import any_of, equal, product
+from shapelint.symbolic import any_of, equal
 
 from ..analysis import Fault, Place
 from ..contracts import expect_input, split_evenly, with_size
@@ -55,18 +55,15 @@ def layer_normalization(op: Op) -> Result:
     axis = op.axis(op.integer("axis", -1), len(shape))
     for index in (1, 2):
         if op.has(index) and not op.step.violations:
-            shape = _scaled_by(op, shape, axis, op.input(index).shape)
+            shape = _scaled_by(op, shape, op.input(index).shape)
     statistics = (*shape[:axis], *[1] * (len(shape) - axis))
     dtype = op.input(0 if op.node.op == "LayerNormalization" else 1).dtype
     return [Tensor(shape, dtype), *[Tensor(statistics, op.integer("stash_type", types.FLOAT))] * 2]
 
 
-def _scaled_by(op: Op, shape: Shape, first_axis: int, weights: Shape | None) -> Shape:
+def _scaled_by(op: Op, shape: Shape, weights: Shape | None) -> Shape:
     if weights is None:
         op.unchecked()
-        return shape
-    # onnxruntime also takes the weights flattened.
-    if product(weights) == product(shape[first_axis:]):
         return shape
     if len(weights) > len(shape):
         op.fail(Fault.SHAPE, f"has weights of {write_shape(weights)} for {write_shape(shape)}")

@@ -64,6 +64,8 @@ def _pad_axis(op: Op, size: Size, before: Size, after: Size, mode: str, axis: in
 def pad_op(op: Op) -> Result:
     source, shape, mode = op.input(0), op.shape(), op.text("mode", "constant")
     amounts: Sequence[Size | None] = op.values_in(1) if op.opset >= 11 else op.integers("pads")
+    if op.has(3) and None in op.values_in(3):
+        return tuple(op.unknown_from(3) for _ in shape)
     axes = op.axes(op.integers_in(3), len(shape)) if op.has(3) else range(len(shape))
     if len(amounts) != 2 * len(axes):
         op.fail(Fault.SHAPE, f"has {len(amounts)} pads, but {len(axes)} axes need {2 * len(axes)}")

@@ -14,6 +14,7 @@ from ..facts import PoolsAll
 from ..op import Op, Undetermined
 from ..registry import Result, shape_rule
 from ..tensor import Element, Tensor
+from .reshaping import without_unknown_axes
 
 _FOLDS: dict[str, Callable[[Element, Element, Assumptions], Element]] = {
     "ReduceMax": lambda a, b, known: elements.extreme(a, b, True, known),
@@ -35,14 +36,14 @@ _POOLS = {"ReduceMean": WindowKind.AVERAGE_POOL, "ReduceMax": WindowKind.MAX_POO
 
 @shape_rule(*_FOLDS, *_UNTRACKED)
 def reduction(op: Op) -> Result:
-    source, shape, keeps = op.input(0), op.shape(), op.flag("keepdims", True)
+    source, shape, keeps = op.input(0), op.shape(), op.integer("keepdims", 1) == 1
     try:
         stated = op.integers_in(1) if op.has(1) else op.integers("axes", ())
     except Undetermined:
         if keeps:
             return tuple(1 if size == 1 else op.unknown_from(1) for size in shape)
-        raise
-    if not stated and op.flag("noop_with_empty_axes"):
+        return without_unknown_axes(op, shape)
+    if not stated and op.integer("noop_with_empty_axes", 0) == 1:
         return shape
     axes = sorted({op.axis(axis, len(shape)) for axis in stated} or range(len(shape)))
     spatial = [*range(2, len(shape))], [*range(1, len(shape) - 1)]

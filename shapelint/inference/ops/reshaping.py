@@ -75,6 +75,14 @@ def _relaid(op: Op, shape: Shape) -> Tensor:
     return Tensor(shape, source.dtype, values, source.span, None, source.basis)
 
 
+def without_unknown_axes(op: Op, shape: Shape) -> Shape:
+    """What is left when input 1 says only at run time which axes go: the rank."""
+    count = len(op.values_in(1))
+    if not 0 < count <= len(shape):
+        raise Undetermined
+    return tuple(op.unknown_from(1) for _ in shape[count:])
+
+
 def _axes(op: Op) -> tuple[int, ...] | None:
     """The `axes` that are an attribute before opset 13, and an input since."""
     if op.has(1):
@@ -86,7 +94,7 @@ def _axes(op: Op) -> tuple[int, ...] | None:
 def reshape_op(op: Op) -> Result:
     shape = op.input(0).shape
     values: list[Size | None] = op.values_in(1) if op.opset >= 5 else [*op.integers("shape")]
-    if 0 in values and not op.flag("allowzero"):
+    if 0 in values and op.integer("allowzero", 0) != 1:
         if shape is not None and 0 in values[len(shape) :]:
             op.fail(Fault.RESHAPE, f"copies with a 0 an axis that {write_shape(shape)} lacks")
         values = [(shape[i] if shape else None) if v == 0 else v for i, v in enumerate(values)]
@@ -117,6 +125,8 @@ def flatten_op(op: Op) -> Result:
 
 @shape_rule("Squeeze", traits=Trait.REARRANGES)
 def squeeze(op: Op) -> Result:
+    if op.has(1) and None in op.values_in(1):
+        return without_unknown_axes(op, op.shape())
     shape, axes = op.shape(), _axes(op)
     if not axes:
         is_one = [op.decide(equal(size, 1)) for size in shape]
@@ -138,6 +148,8 @@ def squeeze(op: Op) -> Result:
 
 @shape_rule("Unsqueeze", traits=Trait.ADDS_AXIS | Trait.REARRANGES)
 def unsqueeze(op: Op) -> Result:
+    if op.has(1) and None in (stated := op.values_in(1)):
+        return tuple(op.unknown_from(1) for _ in range(len(op.shape()) + len(stated)))
     shape, axes = list(op.shape()), _axes(op)
     if axes is None:
         op.fail(Fault.SHAPE, "lacks its axes")

@@ -25,7 +25,7 @@ def _numbers(tensor: Tensor) -> list[int | float] | None:
 def position_of_extreme(op: Op) -> Result:
     shape = op.shape()
     axis = op.axis(op.integer("axis", 0), len(shape))
-    kept = (1,) if op.flag("keepdims", True) else ()
+    kept = (1,) if op.integer("keepdims", 1) == 1 else ()
     return Tensor(shape[:axis] + kept + shape[axis + 1 :], types.INT64)
 
 
@@ -70,7 +70,7 @@ def non_zero(op: Op) -> Result:
 @shape_rule("Compress")
 def compress(op: Op) -> Result:
     source, axis = op.input(0), op.optional_integer("axis")
-    shape = op.shape()
+    shape = op.shape(0, min_rank=1)
     if axis is None:
         shape, axis = (product(shape),), 0
     axis = op.axis(axis, len(shape))
@@ -84,10 +84,16 @@ def compress(op: Op) -> Result:
 
 @shape_rule("Unique")
 def unique(op: Op) -> Result:
-    shape, axis, count = op.shape(), op.optional_integer("axis"), op.unknown_from(0)
+    shape, axis = op.shape(), op.optional_integer("axis")
     if axis is None:
         shape, axis = (product(shape),), 0
     axis = op.axis(axis, len(shape))
+    source, size = op.input(0)._replace(shape=shape), shape[axis]
+    count: Size
+    if isinstance(size, int) and trackable(shape) and _numbers(source) is not None:
+        count = len({take(source, {axis: [index]}) for index in range(size)})
+    else:
+        count = op.data_dependent()
     lengths: tuple[Size, ...] = count, shape[axis], count
     return [with_size(shape, axis, count), *(Tensor((size,), types.INT64) for size in lengths)]
 

@@ -28,12 +28,13 @@ from ..branch_merge import Blend
 from ..contracts import with_size
 from ..op import Op, Undetermined
 from ..registry import Result, shape_rule
+from ..subgraphs import differ_in_type
 from ..tensor import Items, Shape, Tensor, write_size
 from ..traits import Trait
 from .joining import concatenate
 
 
-def _sequence(items: Items, dtype: int = 0) -> Tensor:
+def _sequence(items: Items, dtype: int = types.UNDEFINED) -> Tensor:
     return Tensor(None, items.typical.dtype if items.typical else dtype, items=items)
 
 
@@ -57,6 +58,8 @@ def _may_vary(size: Size) -> bool:
 def _items(op: Op) -> Items:
     items = op.input(0).items
     if items is None:
+        if op.input(0).shape is not None and op.is_in_onnx_file:
+            op.fail(Fault.TYPE, "gets a tensor, where it takes a sequence")
         raise Undetermined
     return items
 
@@ -94,6 +97,8 @@ def sequence_length(op: Op) -> Result:
 @shape_rule("SequenceInsert")
 def sequence_insert(op: Op) -> Result:
     (each, typical, length), new = _items(op), op.input(1)
+    if clash := differ_in_type(op, op.input(0).dtype, new.dtype):
+        op.fail(Fault.TYPE, f"inserts {clash[1]} into a sequence of {clash[0]}")
     position = _position(op, 2, length, length) if op.has(2) else length
     typical = _typical(op, [typical, new] if typical else [new])
     if each is None or not isinstance(position, int) or len(each) == MAX_TRACKED_VALUES:
@@ -151,7 +156,10 @@ def concat_from_sequence(op: Op) -> Result:
 def split_to_sequence(op: Op) -> Result:
     source, shape = op.input(0), op.shape()
     axis = op.axis(op.integer("axis", 0), len(shape))
-    drops_axis = not op.has(1) and not op.flag("keepdims", True)
+    # The specification ignores `keepdims` once there is a split; onnxruntime, only for a list.
+    drops_axis = not op.flag("keepdims", True) and (not op.has(1) or not op.shape(1))
+    if drops_axis and op.has(1):
+        op.match(op.size_in(1), 1, Fault.SHAPE, "cell in each part, to drop the axis")
 
     def part(size: Size, start: Size | None = None) -> Tensor:
         values = None

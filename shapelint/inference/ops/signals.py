@@ -40,11 +40,14 @@ def stft(op: Op) -> Result:
     shape, step = op.shape(0, min_rank=2), op.size_in(1)
     if len(shape) > 2:  # onnxruntime takes a real signal without its last axis too
         _check_parts(op, op.shape(0, rank=3))
+    if not op.has(2) and not op.has(3):
+        op.fail(Fault.SHAPE, "has neither a window nor a frame length")
     length = shape[1]
-    frame: Size = op.size_in(3) if op.has(3) else op.shape(2, rank=1)[0] if op.has(2) else length
+    frame: Size = op.size_in(3) if op.has(3) else op.shape(2, rank=1)[0]
     expect_input(op, 2, "a window", (frame,))
-    if not op.require(at_least(step, 1), Fault.SHAPE, f"has a frame step of {step}"):
-        return None
+    for what, size in (("step", step), ("length", frame)):
+        if not op.require(at_least(size, 1), Fault.SHAPE, f"has a frame {what} of {size}"):
+            return None
     message = f"has a frame of {write_size(frame)} but its signal is only {write_size(length)}"
     fits = op.require(
         at_least(length, frame), Fault.WINDOW, message, Place(0, 1), actual=length, expected=frame

@@ -24,7 +24,7 @@ def slice_axis(op: Op, size: Size, start: Size, end: Size, step: int) -> tuple[S
         end = -_ENDLESS  # onnxruntime reads these as "to the end" in either direction
     start, end = _from_front(op, start, size), _from_front(op, end, size)
     if step > 0:
-        first = op.maximum(start, 0)
+        first = start if op.decide(at_least(start, 0)) is True else op.maximum(start, 0)
         distance = _at_most(op, end, size) - first
     else:
         first = _at_most(op, op.maximum(start, 0), size - 1)

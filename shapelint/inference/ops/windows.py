@@ -118,6 +118,8 @@ def onnx_window(op: Op, kind: WindowKind, kernel: tuple[int, ...]) -> Window:
     padding, pads = _AUTO_PADS[auto_pad], op.integers("pads", ())
     if pads and padding is not Padding.EXPLICIT and kind is WindowKind.CONV:
         op.fail(Fault.PADDING, f"has both pads and auto_pad {auto_pad}, which ONNX forbids")
+    if kind is WindowKind.TRANSPOSED and len(pads) == 2 * rank and op.integers("output_shape", ()):
+        pads = ()  # the output's shape decides them
     if pads and len(pads) != 2 * rank:
         op.fail(Fault.PADDING, f"has {len(pads)} pads, but a {rank}-D kernel needs {2 * rank}")
     return Window(

@@ -48,7 +48,7 @@ class Search:
         self._tolerated = self._known_errors - {each.node for each in (step, *twins)}
         if analysis.broken_guard:
             self._tolerated.add(analysis.broken_guard.node)
-        if fault is Fault.GRAPH:
+        if fault in (Fault.GRAPH, Fault.TYPE):
             return []
         may_be_layout = fault in (Fault.CHANNELS, Fault.WINDOW, Fault.MERGE)
         found = self._working(layout_fixes(analysis) if may_be_layout else ())

@@ -10,7 +10,7 @@ from shapelint.graph import Graph, Node
 from shapelint.limits import MAX_NESTING, MAX_NODES
 
 from .attributes import GRAPH, attribute_type, attribute_value
-from .declarations import RecordedShapes, declared_input
+from .declarations import Records, declared_input
 from .functions import Functions
 from .messages import checked_text, domain_name
 from .origins import recorded_origin
@@ -27,7 +27,7 @@ class GraphBuilder:
         self._main, self._tensors = model.graph, tensors
         self._functions = Functions(model)
         self._opsets = _opsets(model)
-        self._recorded = RecordedShapes()
+        self._recorded = Records()
         self._node_names = UniqueNames(lambda: (node.name for node in model.graph.node))
         self._tensor_names = UniqueNames(lambda: mentioned_tensors(model.graph))
         self._node_count = 0
@@ -35,7 +35,8 @@ class GraphBuilder:
     def build(self) -> Graph:
         self._recorded.include(self._main, None)
         graph = self._graph(self._main, Scope())
-        graph.recorded, graph.is_onnx_file = self._recorded, True
+        graph.recorded, graph.recorded_types = self._recorded.shapes, self._recorded.dtypes
+        graph.is_onnx_file = True
         return graph
 
     def _graph(self, proto: GraphProto, scope: Scope) -> Graph:

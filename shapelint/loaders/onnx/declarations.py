@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from functools import cached_property
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from shapelint.errors import LoadError
@@ -33,35 +32,33 @@ def declared_input(name: str, declared: TypeProto) -> Input:
     return Input(name, shape, tensor.elem_type, container)
 
 
-class RecordedShapes(Mapping[str, DeclaredShape]):
-    """The shapes in `value_info` and on outputs, decoded when first asked for."""
+class Records:
+    """The shapes and element types in `value_info` and on outputs."""
 
     def __init__(self) -> None:
-        self._graphs: list[tuple[GraphProto, Mapping[str, str] | None]] = []
+        self.shapes: dict[str, DeclaredShape] = {}
+        self.dtypes: dict[str, int] = {}
+        # Most tensors of a model share their type with many others, and decoding is slow.
+        self._decoded: dict[bytes, tuple[DeclaredShape | None, int]] = {}
 
     def include(self, graph: GraphProto, renamed: Mapping[str, str] | None) -> None:
         """Add a graph's records; those of a subgraph count only for its `renamed` own tensors."""
-        self._graphs.append((graph, renamed))
+        for value in graph.value_info[:] + graph.output[:]:
+            name = value.name if renamed is None else renamed.get(value.name)
+            if isinstance(name, str):
+                shape, kind = self._decode(value.type)
+                if shape is not None:
+                    self.shapes[name] = shape
+                if kind:
+                    self.dtypes[name] = kind
 
-    @cached_property
-    def _shapes(self) -> dict[str, DeclaredShape]:
-        shapes = {}
-        for graph, renamed in self._graphs:
-            for value in (*graph.value_info, *graph.output):
-                name = value.name if renamed is None else renamed.get(value.name)
-                tensor = value.type.tensor_type
-                if isinstance(name, str) and tensor.HasField("shape"):
-                    shapes[name] = _shape(tensor.shape)
-        return shapes
-
-    def __getitem__(self, name: str) -> DeclaredShape:
-        return self._shapes[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._shapes)
-
-    def __len__(self) -> int:
-        return len(self._shapes)
+    def _decode(self, declared: TypeProto) -> tuple[DeclaredShape | None, int]:
+        key = declared.SerializeToString()
+        if key not in self._decoded:
+            tensor = declared.tensor_type
+            shape = _shape(tensor.shape) if tensor.HasField("shape") else None
+            self._decoded[key] = shape, tensor.elem_type
+        return self._decoded[key]
 
 
 def _shape(shape: TensorShapeProto) -> DeclaredShape:

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 
 # Floats that decide shapes, such as scales and regions, come one or two to an axis.
 _MAX_TRACKED_FLOATS = 16
+# Of a table of indices that is too large to track, the extremes still show one out of range.
+_MAX_SPANNED_INDICES = 8192
+_INDEX_TYPES = (dtype.INT32, dtype.INT64)
 _EXTERNAL = 1
 
 
@@ -57,7 +60,13 @@ class TensorReader:
         encoding = _ENCODINGS.get(kind)
         if encoding is None:
             return Constant(shape, kind)
-        return Constant(shape, kind, self._values(tensor, prod(shape), encoding))
+        count = prod(shape)
+        if kind in _INDEX_TYPES and MAX_TRACKED_VALUES < count <= _MAX_SPANNED_INDICES:
+            table = self._values(tensor, count, encoding._replace(most_tracked=count))
+            return Constant(
+                shape, kind, None, (int(min(table)), int(max(table))) if table else None
+            )
+        return Constant(shape, kind, self._values(tensor, count, encoding))
 
     def sparse(self, tensor: SparseTensorProto) -> Constant:
         return Constant(_checked_shape(tensor.dims[:], tensor.values), tensor.values.data_type)

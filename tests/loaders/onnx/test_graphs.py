@@ -42,12 +42,12 @@ def test_inputs_leave_out_weights():
         )
     )
     assert graph.inputs == [
-        Input("x", ("N", None, None, 3)),
-        Input("any", None),
+        Input("x", ("N", None, None, 3), TensorProto.FLOAT),
+        Input("any", None, TensorProto.FLOAT),
         Input("n", (), TensorProto.INT64),
-        Input("s", (2,), container="sequence"),
+        Input("s", (2,), TensorProto.FLOAT, container="sequence"),
     ]
-    assert graph.constants == {"w": Constant((1,), values=(1.0,))}
+    assert graph.constants == {"w": Constant((1,), TensorProto.FLOAT, (1.0,))}
     assert dict(graph.recorded) == {"z": (7,), "y": ("N", 5)}
 
 

@@ -36,19 +36,19 @@ def test_the_bytes_read_do_not_grow_with_the_weights():
 def test_skipped_weights_keep_their_shapes(tmp_path):
     graph = load_onnx(saved(heavy_model(5000), tmp_path))
     assert graph.constants == {
-        "raw": Constant((5000,)),
-        "typed": Constant((5000,)),
-        "sparse": Constant((10_000,)),
+        "raw": Constant((5000,), TensorProto.FLOAT),
+        "typed": Constant((5000,), TensorProto.FLOAT),
+        "sparse": Constant((10_000,), TensorProto.FLOAT),
         "target": Constant((2,), TensorProto.INT64, (-1, 2)),
     }
     literals = [node.attributes["value"] for node in graph.all_nodes() if node.op == "Constant"]
-    assert literals == [Constant((5000,))] * 4
+    assert literals == [Constant((5000,), TensorProto.FLOAT)] * 4
 
 
 def test_a_model_in_memory_is_left_as_it_was():
     model = heavy_model(5000)
     before = model.SerializeToString()
-    assert load_onnx_model(model).constants["raw"] == Constant((5000,))
+    assert load_onnx_model(model).constants["raw"] == Constant((5000,), TensorProto.FLOAT)
     assert model.SerializeToString() == before
 
 

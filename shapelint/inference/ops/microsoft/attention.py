@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from shapelint.graph import dtype as types
-from shapelint.symbolic import Size, any_of, equal
+from shapelint.symbolic import Size, any_of, equal, product
 
 from ...analysis import Fault, Place
 from ...contracts import expect_input, split_evenly
@@ -83,6 +83,7 @@ def multi_head_attention(op: Op) -> Result:
         present_key = tuple(after_past(op, 6, "past keys", key))
         present_value, keys = tuple(after_past(op, 7, "past values", value)), present_key[2]
     scores = query.batch, query.heads, query.length, keys
+    expect_input(op, 3, "biases", (None,))
     _check_mask(op, 4, query.batch, query.length, keys)
     _check_bias(op, 5, scores)
     output = query.batch, query.length, query.heads * value.size
@@ -113,7 +114,10 @@ def group_query_attention(op: Op) -> Result:
     packed_heads = heads if op.has(1) else heads + 2 * key_heads
     size = split_evenly(op, features, packed_heads, "heads", Place(0, 2))
     expect_input(op, 1, "keys", (batch, None, key_heads * size))
-    expect_input(op, 2, "values", (batch, None, key_heads * size))
+    new_keys = op.shape(1, rank=3)[1] if op.has(1) else None
+    expect_input(op, 2, "values", (batch, new_keys, key_heads * size))
+    if not op.has(17):
+        op.match(product(op.input(5).shape or (batch,)), batch, Fault.MERGE, "key lengths")
     keys = op.size_in(6)
     if op.has(7) and not op.has(17):  # with query lengths, the total is only an upper bound
         check_positions(op, keys, op.shape(7, rank=2)[0], Place(0, 1))
@@ -123,6 +127,7 @@ def group_query_attention(op: Op) -> Result:
         for index, what in ((3, "past keys"), (4, "past values")):
             expect_input(op, index, what, (batch, key_heads, None, None if is_packed else size))
         _, _, room, stored = op.shape(3, rank=4)
+        expect_input(op, 4, "past values", (None, None, room, None))
         # A cache with room to spare is filled in place.
         grown = room if op.flag("sliding_window_cache") else op.maximum(room, keys)
         present = batch, key_heads, grown, stored
@@ -137,6 +142,12 @@ def rotary_embedding(op: Op) -> Result:
     expect_input(op, 3, "sines", table)
     if op.flag("is_packed_batching") or positions is None:
         return shape
+    if len(positions) > 2:
+        op.fail(Fault.SHAPE, f"needs position ids of at most 2 axes, not {write_shape(positions)}")
+    if len(positions) == 1:  # the first position, for all samples
+        expect_input(op, 1, "an offset", (1,))
+    if len(shape) == 3 and not op.integer("num_heads", 0):
+        split_evenly(op, shape[2], 2 * table[1], "features of a head", Place(0, 2))
     check_positions(op, shape[-2], table[0], Place(0, len(shape) - 2))
     if len(positions) == 2:
         expect_input(op, 1, "position ids", (shape[0], shape[-2]))

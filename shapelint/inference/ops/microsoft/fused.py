@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from shapelint.graph import WindowKind
 from shapelint.graph import dtype as types
-from shapelint.symbolic import product
+from shapelint.symbolic import any_of, equal, product
 
 from ...analysis import Fault, Place
 from ...contracts import expect_input, split_evenly
 from ...op import Op
 from ...registry import Result
-from ...tensor import Shape, Tensor
+from ...tensor import Shape, Tensor, write_size
 from ...traits import Trait
 from ..gathering import gather_nd
 from ..joining import stretch_to
@@ -61,6 +61,7 @@ def skip_layer_normalization(op: Op) -> Result:
     shape, skip = _biased(op, 2, 3, 4), op.input(1).shape
     if skip is not None and not op.step.violations:
         # Only the batch is broadcast.
+        op.shape(0, rank=max(min(len(shape), 3), len(skip), 2))
         expect_input(op, 1, "a residual", (*[None] * (len(skip) - 2), *shape[-2:]), Fault.MERGE)
         if len(skip) == len(shape) and not op.step.violations:
             stretch_to(op, 1, shape)
@@ -107,7 +108,8 @@ def fused_matmul(op: Op) -> Result:
 
 def _factor(op: Op, index: int, letter: str) -> Shape:
     shape = op.shape(index)
-    if op.flag(f"transBatch{letter}") and len(shape) > 2:
+    if op.flag(f"transBatch{letter}"):
+        op.shape(1 - index, rank=len(op.shape(index, min_rank=3)))
         shape = (*shape[1:-1], shape[0], shape[-1])
     if op.flag(f"trans{letter}") and len(shape) > 1:
         shape = (*shape[:-2], shape[-1], shape[-2])
@@ -118,6 +120,13 @@ def _factor(op: Op, index: int, letter: str) -> Shape:
 def mixture_of_experts(op: Op) -> Result:
     shape, experts = op.shape(0, min_rank=2), op.shape(2, rank=3)[0]
     expect_input(op, 1, "router scores", (product(shape[:-1]), experts))
+    if op.node.op == "MoE":  # its weights are not packed, and older files have them transposed
+        for index in (2, 4):
+            expect_input(op, index, "experts' weights", (experts, None, None))
+            first, second = op.shape(index, rank=3)[1:]
+            message = f"has experts' weights that do not fit {write_size(shape[-1])} features"
+            holds = any_of([equal(first, shape[-1]), equal(second, shape[-1])])
+            op.require(holds, Fault.MATMUL, message, Place(0, len(shape) - 1))
     return shape
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from shapelint.graph import WindowKind
 from shapelint.graph import dtype as types
+from shapelint.symbolic import ceil_divide
 
 from ...analysis import Fault
 from ...contracts import expect_input, with_size
@@ -46,6 +47,8 @@ def qlinear_where(op: Op) -> Result:
 
 @microsoft_rule("QLinearConcat")
 def qlinear_concat(op: Op) -> Result:
+    if len(op.inputs) % 3 != 2:
+        op.fail(Fault.GRAPH, "needs a scale and a zero point after each tensor")
     dtype, operands = op.input(2).dtype, range(2, len(op.inputs), 3)
     shapes = [op.shape(index) for index in operands]
     return Tensor(concatenate(op, shapes, op.integer("axis"), operands), dtype)
@@ -104,14 +107,33 @@ def matmul_packed(op: Op) -> Result:
     weights = (takes, gives) if op.flag("transB", True) else (gives, takes)
     shape = matmul(op, op.shape(0), weights)
     expect_input(op, 5, "biases", (gives,), Fault.MATMUL)
+    if op.node.op == "MatMulNBits" and not op.flag("weight_prepacked"):
+        _check_blocks(op, takes, gives)
     return shape
+
+
+def _check_blocks(op: Op, takes: int, gives: int) -> None:
+    """Each output feature's weights are packed in blocks, with a scale and a zero point each."""
+    block, bits = max(op.integer("block_size"), 1), op.integer("bits", 4)
+    blocks = ceil_divide(takes, block)
+    expect_input(op, 1, "packed weights", (gives, blocks, block * bits // 8), Fault.MATMUL)
+    is_packed = op.has(3) and op.input(3).dtype == types.UINT8
+    zero_points = ceil_divide(blocks * bits, 8) if is_packed else blocks
+    for index, what, count in ((2, "scales", blocks), (3, "zero points", zero_points)):
+        is_flat = op.has(index) and len(op.input(index).shape or ()) == 1
+        wanted = (gives * count,) if is_flat else (gives, count)
+        expect_input(op, index, what, wanted, Fault.MATMUL)
 
 
 @microsoft_rule("GatherBlockQuantized")
 def gather_block_quantized(op: Op) -> Result:
-    shape, bits = op.shape(0, min_rank=1), op.integer("bits", 4)
+    shape, bits = op.shape(0, min_rank=2), op.integer("bits", 4)
     if op.input(0).dtype == types.UINT8 and bits > 0:  # several values to a byte
         shape = with_size(shape, len(shape) - 1, shape[-1] * (8 // bits))
+    if (block := op.integer("block_size", 128)) > 0:
+        along = op.axis(op.integer("quantize_axis", 1), len(shape))
+        scales = with_size(shape, along, ceil_divide(shape[along], block))
+        expect_input(op, 2, "scales", scales, Fault.CHANNELS)
     axis = op.axis(op.integer("gather_axis", 0), len(shape))
     return Tensor(shape[:axis] + op.shape(1) + shape[axis + 1 :], op.input(2).dtype)
 

@@ -27,7 +27,7 @@ _LARGEST_OPSET = 2**31 - 1
 _MOST_BLANKS = 1 << 20
 
 
-def schema_rule(domain: str, name: str, opset: int) -> ShapeRule | None:
+def borrowed_rule(domain: str, name: str, opset: int) -> ShapeRule | None:
     if domain not in _STANDARD_DOMAINS:
         return None
     from onnx import defs

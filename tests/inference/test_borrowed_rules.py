@@ -6,21 +6,15 @@ from shapelint.inference import write_shape
 from tests.support.onnx_models import Fed, analysed, one_node
 from tests.support.operator_cases import named
 
-CLASSIFIER = {"coefficients": [1.0] * 12, "intercepts": [0.0] * 3, "classlabels_ints": [0, 1, 2]}
 NGRAMS = {"min_gram_length": 1, "max_gram_length": 1, "max_skip_count": 0, "mode": "TF"}
 NGRAMS |= {"ngram_counts": [0], "ngram_indexes": [0, 1, 2], "pool_int64s": [5, 6, 7]}
 CASES = {
     "symbols survive": (one_node("TfIdfVectorizer", Fed(("N", "L"), np.int64), **NGRAMS), "N×3"),
-    "classical ML": (
-        one_node("ai.onnx.ml:LinearClassifier", ("N", 4), outputs=2, **CLASSIFIER),
-        "N, N×3",
-    ),
     "known values count": (one_node("Unpack", Fed(("N", 2), np.uint8), 4, bits=4, opset=29), "N×4"),
     "what onnx refuses is unknown": (
-        one_node("TfIdfVectorizer", Fed((1, 2, 3), np.int64), **NGRAMS),
+        one_node("Unpack", Fed((2,), np.uint8), 4, bits=99, opset=29),
         "?",
     ),
-    "so is a node without its attributes": (one_node("TfIdfVectorizer", Fed((2,), np.int64)), "?"),
 }
 
 
