@@ -20,7 +20,9 @@ _Item = TypeVar("_Item", bound=Hashable)
 
 class Branch(NamedTuple):
     predicate: str
-    side: bool
+    side: int  # 1 is where a condition holds
+    ways: int = 2
+    is_case: bool = False  # then the predicate is the number of a side
 
 
 Place: TypeAlias = tuple[str | Branch, ...]  # a loop goes by the name of its frame
@@ -34,7 +36,7 @@ class Region(NamedTuple):
 
 
 def kind_of(operation: Operation) -> str:
-    return operation.type.removeprefix("Ref")
+    return "Switch" if operation.type == "_SwitchN" else operation.type.removeprefix("Ref")
 
 
 def depth_first(items: Iterable[_Item], needs: Callable[[_Item], Iterable[_Item]]) -> list[_Item]:
@@ -89,10 +91,11 @@ class Structure:
         if kind_of(producer) == "Enter":
             return (*place, str(producer.attributes.get("frame_name")))
         if kind_of(producer) == "Switch" and not self.is_loop_switch(producer):
-            return (
-                *place,
-                Branch(producer.inputs[-1] if producer.inputs else "", output_index(tensor) == 1),
-            )
+            ways = producer.attributes.get("num_outs")
+            predicate, side = "".join(producer.inputs[1:2]), output_index(tensor)
+            if isinstance(ways, int):
+                return (*place, Branch(predicate, side, ways, is_case=True))
+            return (*place, Branch(predicate, side))
         return place
 
     def _find_place(self, operation: Operation) -> Place:

@@ -9,10 +9,11 @@ from functools import partial
 from shapelint.graph import Constant, Framework, Origin
 from shapelint.limits import MAX_NESTING
 from shapelint.loaders.wire import too_deep
+from shapelint.lowering.layers.kinds import TEXT, list_of
 from shapelint.lowering.layers.layer import Builder, Call, Layer, LayerType, Tensors
 from shapelint.lowering.raw_ops import RAW_OPS, lower_raw
-from shapelint.lowering.raw_ops.control_flow import emit_if, emit_loop
-from shapelint.lowering.raw_ops.table import RawOp, literal, step
+from shapelint.lowering.raw_ops.control_flow import emit_case, emit_if, emit_loop
+from shapelint.lowering.raw_ops.table import RawOp, attribute, count
 
 from .operations import Function, Operation, node_of, output_index
 from .regions import Branch, Region, Structure, depth_first, kind_of
@@ -96,7 +97,7 @@ class Scope:
             case "While":
                 return RawOp(self._while, 0)
             case "Switch":
-                return RawOp(lambda call: call.expose(call.inputs[:1] * 2), 2)
+                return RawOp(_switch, 2)
             case "Merge" | "Exit" if len(operation.inputs) == 1:
                 return RAW_OPS["Identity"]
             case "Variable" | "VariableV2" | "VarHandleOp":
@@ -118,25 +119,20 @@ class Scope:
             self._builder, self._functions, function, bindings, prefix, self._depth + 1
         ).lower()
 
-    def _run(self, call: Call, attribute: str, arguments: Tensors) -> Tensors:
-        part = "" if attribute == "f" else attribute
-        return self._inline(call, call.layer.arguments.get(attribute), arguments, part)
+    def _run(self, call: Call, key: str, arguments: Tensors) -> Tensors:
+        part = "" if key == "f" else key
+        return self._inline(call, call.layer.arguments.get(key), arguments, part)
 
     def _if(self, call: Call) -> Tensors:
         sides = ("then_branch", "else_branch")
         return emit_if(call, *(partial(self._run, call, each, call.inputs[1:]) for each in sides))
 
-    def _case(self, call: Call, index: int = 0) -> Tensors:
-        """A chain of Ifs. Any index that is out of range runs the last branch."""
-        branches = call.layer.arguments.get("branches")
-        if not isinstance(branches, tuple) or not 0 < len(branches) <= MAX_NESTING:
-            call.fail("has no branches, or too many")
-        run = partial(self._inline, call, branches[index], call.inputs[1:], f"branch_{index}")
-        if index == len(branches) - 1:
-            return call.expose(run())
-        is_chosen = step(call, "Equal", call.inputs[0], literal(call, index))
-        rest = partial(self._case, call.piece(), index + 1)
-        return emit_if(call._replace(inputs=(is_chosen,)), run, rest)
+    def _case(self, call: Call) -> Tensors:
+        names = enumerate(attribute(call, "branches", list_of(TEXT, "a list of functions")))
+        arguments = call.inputs[1:]
+        return emit_case(
+            call, [partial(self._inline, call, f, arguments, str(n)) for n, f in names]
+        )
 
     def _while(self, call: Call) -> Tensors:
         state = tuple(self._builder.hidden_name(call.name) for _ in call.inputs)
@@ -167,46 +163,50 @@ class Scope:
         condition = switches[0].inputs[1]
 
         def part(outputs: Tensors) -> Tensors:
-            """Add what these need. Constants are needed by no name, and come with the first."""
             needed = depth_first(
                 [name for name in map(node_of, outputs) if name in rest],
-                lambda name: [each for each in structure.sources(name) if each in rest],
+                lambda name: [each for each in rest[name].sources if each in rest],
             )
             return self._add_all([rest[name] for name in needed], depth + 1, outputs)
 
         test = self._builder.subgraph(state, partial(part, (condition,)))
         loop = self._call(switches[0], tuple(each[0] for each in ends))
-        loop = _named(loop, f"{self._prefix}{node_of(condition)}", "While").piece()
-        results = emit_loop(loop, test, state, partial(part, tuple(each[-1] for each in ends)))
+        loop = _named(loop, self._prefix + node_of(condition).removesuffix("/LoopCond"), "While")
+        results = emit_loop(
+            loop.piece(), test, state, partial(part, tuple(each[-1] for each in ends))
+        )
         self._bindings.update(zip((each.name for each in switches), results, strict=True))
         for closer in region.closers:
             self._call(closer, closer.inputs[:1]).emit("LoopExit")
 
     def _add_condition(self, region: Region, depth: int) -> None:
+        """Each Merge takes one tensor from each branch."""
         structure = self._structure
-
-        def branch_of(tensor: str) -> Branch | None:
-            branch = structure.place_of(tensor)[depth:][:1]
-            return branch[0] if branch and isinstance(branch[0], Branch) else None
-
-        branches = [
-            {b.side: (b, name) for name in each.inputs if (b := branch_of(name))}
+        merged = [
+            {
+                branch.side: (branch, name)
+                for name in each.inputs
+                for branch in structure.place_of(name)[depth:][:1]
+                if isinstance(branch, Branch)
+            }
             for each in region.closers
         ]
-        if not branches or any(len(each) < 2 for each in branches):
-            # One side was pruned, or the branches only check or print.
-            if branches or self._is_read(region):
-                self._add_all(region.inner, depth + 1, ())
+        if not merged:  # the branches only check or print
+            return
+        first, _ = next(iter(merged[0].values()), (Branch("", 0), ""))
+        if any(len(each) != first.ways or max(each, default=0) >= first.ways for each in merged):
+            self._add_all(region.inner, depth + 1, ())  # the other side was pruned
             for closer in region.closers:
                 self._add(closer)
             return
 
-        def part(side: bool) -> Tensors:
-            inner = [each for each in region.inner if structure.place(each)[depth][1:] == (side,)]
-            return self._add_all(inner, depth + 1, tuple(each[side][1] for each in branches))
+        def part(side: int) -> Tensors:
+            inner = [each for each in region.inner if structure.place(each)[depth][1] == side]
+            return self._add_all(inner, depth + 1, tuple(each[side][1] for each in merged))
 
-        choice = self._call(region.closers[0], (branches[0][True][0].predicate,))
-        results = emit_if(choice.piece(), partial(part, True), partial(part, False))
+        choice = self._call(region.closers[0], (first.predicate,)).piece()
+        parts = [partial(part, side) for side in range(first.ways)]
+        results = emit_case(choice, parts) if first.is_case else emit_if(choice, *parts[::-1])
         for closer, result in zip(region.closers, results, strict=True):
             merge = self._call(closer, ())._replace(inputs=(result,))
             if merge.outputs_read > 1:  # the number of the input that it took
@@ -214,12 +214,9 @@ class Scope:
             else:
                 merge.emit("LoopExit")
 
-    def _is_read(self, region: Region) -> bool:
-        """Whether anything but the region itself has a use for it."""
-        names = {each.name for each in region.inner if each.type == "Const"}
-        return (len(names) > 0 and len(names) == len(region.inner)) or any(
-            node_of(output) == each.name for each in region.inner for output in self._body.outputs
-        )
+
+def _switch(call: Call) -> Tensors:
+    return call.expose(call.inputs[:1] * min(count(call, "num_outs", 2), MAX_NESTING))
 
 
 def _named(call: Call, name: str, kind: str) -> Call:

@@ -3,40 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 from shapelint.errors import LoadError
 from shapelint.graph import Framework, Origin
 from shapelint.limits import MAX_NESTING
 from shapelint.lowering.layers.catalog import keras_types
-from shapelint.lowering.layers.layer import Built, Layer, LayerType, Tensors
-from shapelint.lowering.layers.wrappers import opaque
+from shapelint.lowering.layers.layer import Built, Layer
+from shapelint.lowering.layers.wrappers import OPAQUE
 
-from .keras1 import modernized
+from .keras1 import modernized, spelling
 from .topology import calls_of, class_of, config_of, is_model
-from .values import Entry, Operand, as_shape, decode, expect, leaves, line_of
+from .values import Entry, as_shape, decode, expect, line_of
 from .weights import Kernels
 
-# Arguments that carry a call's positional ones, and a nested model's inputs by name.
-POSITIONAL = "@args"
-NAMED_INPUTS = "@inputs"
-
-_UNKNOWN = LayerType(opaque)
 _OWN_MODULES = ("keras.", "tf_keras.", "tensorflow.")
 _FUNCTION_LAYERS = ("TFOpLambda", "SlicingOpLambda", "TensorFlowOpLayer")
 _HOLDERS = ("layer", "backward_layer", "cell", "cells", "layers")
-# The tensors that built-in layers take by keyword, in the order that their lowering reads them.
-_TENSOR_KEYWORDS = (
-    "inputs",
-    "x",
-    "sequences",
-    "data",
-    "query",
-    "value",
-    "key",
-    "initial_state",
-    "states",
-)
 _BUILT_SHAPES = (
     "input_shape",
     "inputs_shape",
@@ -69,8 +51,12 @@ class LayerReader:
     """Reads each entry once, however often it is called."""
 
     def __init__(
-        self, kernels: Kernels, read_model: Callable[[LayerReader, Entry, int], Layer]
+        self,
+        kernels: Kernels,
+        read_model: Callable[[LayerReader, Entry, int], Layer],
+        ordering: object,
     ) -> None:
+        self._ordering = ordering  # of Keras 1's images
         self.classes: set[str] = set()
         self._kernels, self._read_model = kernels, read_model
         self._layers: dict[int, Layer] = {}
@@ -91,10 +77,11 @@ class LayerReader:
         if written in _FUNCTION_LAYERS or _is_operation(entry, written, stated):
             from .operations import read_operation
 
-            return read_operation(Layer(_UNKNOWN, config, origin, _built(entry, config)))
-        name, modern = modernized(written, config)
+            return read_operation(Layer(OPAQUE, config, origin, _built(entry, config)))
+        name, modern = modernized(written, config, self._ordering)
+        origin = origin._replace(spelling=_UNSPOKEN | spelling(config))
         if not _is_built_in(entry, name, stated):
-            return Layer(_UNKNOWN, config, origin)
+            return Layer(OPAQUE, config, origin)
         if name == "RandomCrop" and "data_format" in config:
             name = "Identity"  # Keras 3's, which crops only in training
         size = 1
@@ -108,21 +95,6 @@ class LayerReader:
             size += sum(layer.size for layer in held) * (2 if name == "Bidirectional" else 1)
         built = _built(entry, config)._replace(kernel=self._kernels.get(id(entry), ()))
         return Layer(keras_types()[name], modern, origin, built, size=size)
-
-
-def bind(layer: Layer, args: list[Any], kwargs: dict[str, Any]) -> tuple[Layer, Tensors]:
-    """The layer with one call's arguments among its own, and the tensors that it reads."""
-    arguments = {**layer.arguments, **kwargs}
-    read: list[Any] = [args, *kwargs.values()]
-    if POSITIONAL in arguments:
-        arguments[POSITIONAL] = args
-    elif layer.type is not _UNKNOWN:
-        # What follows a list of inputs, or a query, a value and a key, is a mask.
-        count = 1 if args and isinstance(args[0], list) else 3
-        read = [args[:count], *map(kwargs.get, _TENSOR_KEYWORDS)]
-        arguments[NAMED_INPUTS] = args[0] if args else None
-    tensors = tuple(each.name for each in leaves(read, Operand))
-    return layer._replace(arguments=arguments), tensors
 
 
 def _is_operation(entry: Entry, written: str, config: Entry) -> bool:

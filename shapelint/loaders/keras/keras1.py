@@ -4,6 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
+from shapelint.limits import MAX_NESTING
+
+from .topology import config_of, is_model, layers_of
+from .values import Entry
+
 _CLASSES = {
     "AtrousConvolution1D": "Conv1D",
     "AtrousConvolution2D": "Conv2D",
@@ -24,6 +29,19 @@ _ARGUMENTS = {
     "subsample": "strides",
     "subsample_length": "strides",
 }
+_ROLES = {
+    "atrous_rate": "dilation",
+    "border_mode": "padding",
+    "filter_length": "kernel",
+    "nb_filter": "out_channels",
+    "output_dim": "out_features",
+    "pool_length": "kernel",
+    "subsample": "stride",
+    "subsample_length": "stride",
+}
+_SILENT = tuple(
+    f"{kind}{rank}D" for kind in ("Cropping", "UpSampling", "ZeroPadding") for rank in "23"
+)
 _MERGES = {
     "sum": "Add",
     "mul": "Multiply",
@@ -36,7 +54,23 @@ _SIZED_BY_OUTPUT_DIM = ("Dense", "LSTM", "GRU", "SimpleRNN")
 _KERNEL_PARTS = ("nb_row", "nb_col", "kernel_dim1", "kernel_dim2", "kernel_dim3")
 
 
-def modernized(written: str, stated: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+def dim_ordering(model: Entry, depth: int = 0) -> object:
+    """The layout that a model's layers state. Those that pad, crop or upsample left it out."""
+    for entry in layers_of(model) if depth < MAX_NESTING else ():
+        own = config_of(entry).get("dim_ordering")
+        if found := dim_ordering(entry, depth + 1) if is_model(entry) else own:
+            return found
+    return None
+
+
+def spelling(stated: dict[str, Any]) -> dict[str, str]:
+    """Keras 1's words for the settings that a fix may name."""
+    return {role: word for word, role in _ROLES.items() if word in stated}
+
+
+def modernized(
+    written: str, stated: dict[str, Any], ordering: object
+) -> tuple[str, dict[str, Any]]:
     """A layer's class and config as Keras 2 has them. A later one's come back as they are."""
     name = _CLASSES.get(written, written)
     config = {_ARGUMENTS.get(key, key): value for key, value in stated.items()}
@@ -48,7 +82,7 @@ def modernized(written: str, stated: dict[str, Any]) -> tuple[str, dict[str, Any
         config["size"] = config["length"]
     if kernel := [config[key] for key in _KERNEL_PARTS if key in config]:
         config["kernel_size"] = kernel
-    if config.get("dim_ordering") == "th":
+    if config.get("dim_ordering", ordering if name.startswith(_SILENT) else None) == "th":
         config["data_format"] = "channels_first"
     if name == "ZeroPadding2D":
         config["padding"] = _padding_2d(config.get("padding"))

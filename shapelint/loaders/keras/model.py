@@ -9,8 +9,8 @@ from typing import Any
 
 from shapelint.errors import LoadError
 from shapelint.graph import DeclaredShape, Framework, Graph, Input, Origin
-from shapelint.graph import dtype as types
 from shapelint.limits import MAX_RANK
+from shapelint.lowering.keras_calls import NAMED_INPUTS, bind
 from shapelint.lowering.layers.layer import (
     Builder,
     Call,
@@ -21,10 +21,12 @@ from shapelint.lowering.layers.layer import (
     output_name,
 )
 from shapelint.lowering.layers.wrappers import CUSTOM
+from shapelint.lowering.values import Operand, dtype_named, leaves
 
-from .entries import NAMED_INPUTS, LayerReader, bind
+from .entries import LayerReader
+from .keras1 import dim_ordering
 from .topology import Topology, class_of, config_of, is_model, read_topology
-from .values import DTYPES, Entry, Operand, Reference, as_shape, decode, leaves, line_of, resolved
+from .values import Entry, Reference, as_shape, decode, line_of, resolved
 from .weights import Kernels, manifest_kernels
 
 # Keras states other shapes for these than it gives when they run.
@@ -33,7 +35,9 @@ _MISSTATED = frozenset({"RandomCrop", "MelSpectrogram", "STFTSpectrogram"})
 
 def build_graph(document: Entry, kernels: Kernels | None = None) -> Graph:
     model = unwrap(document)
-    reader = LayerReader(kernels or manifest_kernels(document, model), _read_model)
+    reader = LayerReader(
+        kernels or manifest_kernels(document, model), _read_model, dim_ordering(model)
+    )
     topology = read_topology(model)
     network = _Network(reader, topology, depth=0)
     inputs = [_read_input(name, entry) for name, entry in topology.inputs.items()]
@@ -98,6 +102,7 @@ class _Network:
             inputs = tuple(each.name for name in names for each in leaves(by_name[name], Operand))
         if len(inputs) != len(names):
             call.fail(f"the model has {len(names)} inputs, but is called on {len(inputs)}")
+        inputs = tuple(map(partial(_conformed, call), inputs, names.values()))
         prefix = f"{call.label}/"
         return call.expose(self.inline(call.builder, prefix, inputs, call.is_reused))
 
@@ -128,6 +133,13 @@ class _Network:
         yield from self._topology.outputs
 
 
+def _conformed(call: Call, tensor: str, entry: Entry) -> str:
+    shape = as_shape(_stated_shape(entry, config_of(entry)))
+    if not shape:
+        return tensor
+    return call.piece([tensor]).emit("ConformRank", rank=len(shape), ends_in_one=shape[-1] == 1)[0]
+
+
 def _call_name(layer: str, number: int) -> str:
     return f"{layer}@{number}" if number else layer
 
@@ -150,7 +162,7 @@ def _read_input(name: str, entry: Entry) -> Input:
         cause = f"the shape of {name} is not a list of up to {MAX_RANK} sizes"
         raise LoadError(cause, line_of(entry))
     declared: DeclaredShape | None = ("N", *shape[1:]) if shape and shape[0] is None else shape
-    dtype = DTYPES.get(str(config.get("dtype")), types.FLOAT)
+    dtype = dtype_named(config.get("input_dtype") or config.get("dtype"))
     return Input(name, declared, dtype, line=line_of(entry))
 
 

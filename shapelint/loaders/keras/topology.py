@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 from shapelint.errors import LoadError
 from shapelint.limits import MAX_NESTING
 from shapelint.lowering.layers.layer import check_node_count
+from shapelint.lowering.values import leaves
 
-from .values import Entry, Reference, as_reference, decode, expect, leaves, line_of
+from .values import Entry, Reference, as_reference, decode, expect, line_of
 
 _CONSTANT = "_CONSTANT_VALUE"
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
 from shapelint.errors import LoadError
-from shapelint.graph import dtype
 from shapelint.limits import MAX_INTEGER, MAX_NESTING, MAX_RANK
+from shapelint.lowering.values import Operand
 
 _Value = TypeVar("_Value")
 
@@ -17,17 +17,6 @@ RecordedShape: TypeAlias = tuple[int | None, ...]
 
 # The key under which the text reader leaves an entry's line.
 LINE = "@line"
-DTYPES = {
-    "bool": dtype.BOOL,
-    "float16": dtype.FLOAT16,
-    "float64": dtype.DOUBLE,
-    "int8": dtype.INT8,
-    "int16": dtype.INT16,
-    "int32": dtype.INT32,
-    "int64": dtype.INT64,
-    "string": dtype.STRING,
-    "uint8": dtype.UINT8,
-}
 _KINDS = {dict: "a mapping", list: "a list", str: "text", int: "a whole number"}
 
 
@@ -38,14 +27,6 @@ class Reference:
     layer: str
     call: int = 0
     index: int = 0
-    shape: RecordedShape | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Operand:
-    """A reference, resolved to a tensor of the graph."""
-
-    name: str
     shape: RecordedShape | None = None
 
 
@@ -111,18 +92,6 @@ def _unwrapped(fields: dict[str, Any]) -> Any:
         case {"class_name": "__keras_tensor__", "config": {"keras_history": history, **more}}:
             return as_reference(history, as_shape(more.get("shape"))) or fields
     return fields
-
-
-def leaves(value: object, kind: type[_Value]) -> Iterator[_Value]:
-    """Those of a kind in a nested value, in Keras's order: a mapping's go by sorted key."""
-    if isinstance(value, kind):
-        yield value
-    elif isinstance(value, slice):
-        yield from leaves([value.start, value.stop, value.step], kind)
-    elif isinstance(value, list | dict):
-        items = [value[key] for key in sorted(value, key=str)] if isinstance(value, dict) else value
-        for item in items:
-            yield from leaves(item, kind)
 
 
 def resolved(value: Any, resolve: Callable[[Reference], Operand]) -> Any:

@@ -27,6 +27,8 @@ _PATTERNS = {
     "HASHTABLE HASHTABLE_SIZE VAR_HANDLE": "- -> 1",
     "HASHTABLE_FIND": "-, *keys -> *keys",
     "HASHTABLE_LOOKUP": "lookups, keys, keys *rest -> lookups *rest, lookups",
+    "NON_MAX_SUPPRESSION_V4": "boxes 4, boxes, =most -> most,",
+    "NON_MAX_SUPPRESSION_V5": "boxes 4, boxes, =most -> most, most,",
     "SKIP_GRAM": "- -> ?grams",
     "STABLEHLO_CLAMP STABLEHLO_SELECT": "-, *any -> *any",
     "STABLEHLO_COMPARE": "*any, *any -> *any",

@@ -41,7 +41,7 @@ def elementwise(call: Call) -> Tensors:
 
 @layer_type(ACTIVATION, keras="Activation")
 def activation(call: Call) -> Tensors:
-    if call.get(ACTIVATION) == "glu":
+    if call.get(ACTIVATION) == "glu":  # in another framework's spec
         return gated_linear_unit(call)
     return elementwise(call)
 

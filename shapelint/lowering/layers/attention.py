@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..values import Operand
 from .catalog import layer_type
 from .kinds import COUNT, COUNTS, FLAG, INTEGERS, choice
 from .layer import TWO, UP_TO_THREE, Call, Tensors
@@ -72,7 +73,7 @@ def grouped_query_attention(call: Call) -> Tensors:
 )
 def dot_attention(call: Call) -> Tensors:
     scalars = call.get(IS_SCALED, False) + (call.get(SCORE_MODE) == "concat")
-    return call.emit("Attention", _query_key_value(call), outputs=_outputs(call), scalars=scalars)
+    return call.emit("Attention", _with_masks(call), outputs=_outputs(call), scalars=scalars)
 
 
 @layer_type(
@@ -81,7 +82,7 @@ def dot_attention(call: Call) -> Tensors:
 def additive_attention(call: Call) -> Tensors:
     return call.emit(
         "Attention",
-        _query_key_value(call),
+        _with_masks(call),
         outputs=_outputs(call),
         is_additive=True,
         has_weights=call.get(IS_SCALED, True),
@@ -112,10 +113,20 @@ def _query_key_value(call: Call) -> Tensors:
     return (query, third, second) if call.is_keras else (query, second, third)
 
 
+def _with_masks(call: Call) -> Tensors:
+    """Keras takes masks by keyword. Its plain attention takes the query's and value's as a list."""
+    stated = call.layer.arguments
+    masks = [stated.get(f"{kind}_mask") for kind in ("attention", "query", "value", "key")]
+    if isinstance(pair := stated.get("mask"), list):
+        masks = [None, *pair[:2]]
+    names = tuple(each.name if isinstance(each, Operand) else "" for each in masks)
+    return _query_key_value(call) + (names if any(names) else ())
+
+
 def _keras_attention(call: Call, key_heads: int) -> Tensors:
     return call.emit(
         "MultiHeadAttention",
-        _query_key_value(call),
+        _with_masks(call),
         outputs=_outputs(call),
         heads=call.need(HEADS),
         key_heads=key_heads,

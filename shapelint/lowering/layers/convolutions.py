@@ -92,6 +92,8 @@ def _saved_kernel(call: Call, window: Window, known_axis: int, known_size: int) 
 
 def _depthwise(call: Call, filters: int | None) -> Tensors:
     window, multiplier = read_window(call, WindowKind.CONV), call.get(MULTIPLIER, 1)
+    # Keras 2's, which alone have `groups`, refuse a stride with a dilation as its others do.
+    window = window._replace(may_stride_dilated="groups" not in call.layer.arguments)
     saved = _saved_kernel(call, window, -1, multiplier)
     return _convolve(call, "DepthwiseConvolution", window, saved, filters, multiplier=multiplier)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from fractions import Fraction
 from typing import Generic, TypeAlias, TypeVar
 
 from shapelint.graph import Dimension
@@ -113,10 +112,10 @@ def _parse_flag(value: object) -> bool:
     return bool(value)
 
 
-def _parse_factor(value: object) -> Fraction:
+def _parse_factor(value: object) -> float:
     if not isinstance(value, int | float) or not 1e-6 <= value <= MAX_INTEGER:
         raise Unfit
-    return Fraction(value).limit_denominator(1_000_000)
+    return float(value)
 
 
 def _parse_blob_shape(value: object) -> tuple[int, ...]:

@@ -10,6 +10,7 @@ from shapelint.graph import LAYER, Constant, Framework, Graph, Input, Node, Orig
 from shapelint.limits import MAX_NODES
 from shapelint.source import Span
 
+from ..values import Unknown, dtype_named, leaves
 from .kinds import Unfit, instance_of
 from .parameters import DATA_FORMAT, Parameter
 
@@ -19,12 +20,18 @@ _Value = TypeVar("_Value")
 Tensors: TypeAlias = tuple[str, ...]
 Lowering: TypeAlias = Callable[["Call"], Tensors]
 
+POSITIONAL = "@args"  # the argument that carries a function's positional ones
+
 ONE, TWO, UP_TO_THREE = range(1, 2), range(2, 3), range(1, 4)
 ONE_OR_MORE, TWO_OR_MORE = range(1, MAX_NODES), range(2, MAX_NODES)
 
 
 class BadArgument(LoadError):
     """A layer cannot be lowered as the file states it."""
+
+
+class UnknownArgument(BadArgument):
+    """The layer may be sound, but it needs an argument that is `UNKNOWN`."""
 
 
 class LayerType(NamedTuple):
@@ -124,7 +131,12 @@ class Call(NamedTuple):
     outputs_read: int = 1  # by later layers; for those that do not say how many they have
 
     def lower(self) -> Tensors:
-        return self.layer.type.lower(self)
+        arguments = self.layer.arguments
+        if not (self.is_keras and arguments.get("activation") == "glu" and len(self.inputs) == 1):
+            return self.layer.type.lower(self)
+        # Alone among the activations, it changes the shape.
+        plain = self.layer._replace(arguments={**arguments, "activation": None})
+        return self.emit("Halve", self.piece().wrapping(plain).lower(), axis=-1)
 
     def lower_as(self, outputs: Tensors) -> None:
         """Lower the call, for a format in which its outputs have names of their own."""
@@ -165,6 +177,8 @@ class Call(NamedTuple):
         try:
             return parameter.kind.parse(value)
         except Unfit:
+            if any(leaves(value, Unknown)):
+                raise UnknownArgument(f"{self.spelling(parameter)} is not known") from None
             self.refuse(parameter, f"must be {parameter.kind.description}, not {abridged(value)}")
 
     def need(self, parameter: Parameter[_Value]) -> _Value:
@@ -219,6 +233,8 @@ class Call(NamedTuple):
         stated = {name: value for name, value in attributes.items() if value is not None}
         if domain == LAYER:
             stated["arguments"] = self.layer.arguments  # `diff` compares activations and the like
+            if dtype := dtype_named(self.layer.arguments.get("dtype")):
+                stated["dtype"] = dtype
         if self.is_reused:
             stated["is_reused"] = True
         sources = self.inputs if inputs is None else inputs

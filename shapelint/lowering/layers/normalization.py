@@ -21,6 +21,7 @@ MEAN = Parameter(ANYTHING, "mean")
 SHARED_AXES = Parameter(INTEGERS, "shared_axes")
 SLOPES = Parameter(COUNT, "num_parameters", role="in_channels")
 PROJECTION = Parameter(COUNT, "projection_dim")
+KEEPS_STATISTICS = Parameter(FLAG, "track_running_stats")
 
 _AFFINE = (IS_AFFINE, CENTERS, SCALES, BIAS)
 _OPTIONS = "eps epsilon momentum track_running_stats"
@@ -30,6 +31,7 @@ _OPTIONS = "eps epsilon momentum track_running_stats"
     CHANNELS,
     AXES,
     *_AFFINE,
+    KEEPS_STATISTICS,
     keras="BatchNormalization SyncBatchNormalization BatchNormalizationV1 BatchNormalizationV2",
     torch="BatchNorm#d LazyBatchNorm#d SyncBatchNorm",
     other="BatchNorm",
@@ -38,6 +40,8 @@ _OPTIONS = "eps epsilon momentum track_running_stats"
 )
 def batch_norm(call: Call) -> Tensors:
     """Keras counts the moving statistics as parameters, and Caffe's layer has nothing else."""
+    if not (call.get(IS_AFFINE, True) or call.get(KEEPS_STATISTICS, True)):
+        return _emit(call, (), (), 0, rank=call.layer.type.rank)  # nothing in it has a size
     learnt = 0 if call.framework is Framework.CAFFE else _learnt_vectors(call)
     return _per_channel(call, learnt + (2 if call.is_keras else 0))
 
@@ -46,15 +50,17 @@ def batch_norm(call: Call) -> Tensors:
     CHANNELS,
     AXES,
     *_AFFINE,
+    KEEPS_STATISTICS,
     torch="InstanceNorm#d LazyInstanceNorm#d",
     other="InstanceNormalization",
     ignores=_OPTIONS,
 )
 def instance_norm(call: Call) -> Tensors:
-    """Without weights, PyTorch only warns of a wrong number of channels."""
-    if call.get(IS_AFFINE, call.framework is not Framework.PYTORCH):
-        return _per_channel(call, _learnt_vectors(call))
-    return _emit(call, (), (), 0, rank=call.layer.type.rank)
+    """Without weights or statistics, PyTorch only warns of a wrong number of channels."""
+    is_affine = call.get(IS_AFFINE, call.framework is not Framework.PYTORCH)
+    if is_affine or call.get(KEEPS_STATISTICS):
+        return _per_channel(call, is_affine * _learnt_vectors(call), takes_sample=True)
+    return _emit(call, (), (), 0, rank=call.layer.type.rank, takes_sample=True)
 
 
 @layer_type(

@@ -29,15 +29,16 @@ from .windows import (
 METHOD = Parameter(choice("max", "ave", "avg", "stochastic"), "pool")
 IS_GLOBAL = Parameter(FLAG, "global_pooling")
 OUTPUT_SIZE = Parameter(one_or_more(optional(COUNT)), "output_size")
+RETURNS_INDICES = Parameter(FLAG, "return_indices")
 _POOL = (POOL_SIZE, *SLIDING, CEIL_MODE, ROUND_MODE, IS_GLOBAL)
 
 
 @layer_type(
     *_POOL,
+    RETURNS_INDICES,
     keras="MaxPooling#D MaxPool#D",
     torch="MaxPool#d",
     other="MaxPool MaxPooling",
-    ignores="return_indices",
 )
 def max_pool(call: Call) -> Tensors:
     return _pool(call, WindowKind.MAX_POOL)
@@ -61,10 +62,11 @@ def caffe_pool(call: Call) -> Tensors:
     return _pool(call, WindowKind.AVERAGE_POOL if is_average else WindowKind.MAX_POOL)
 
 
-@layer_type(POOL_SIZE, STRIDE, PADDING, torch="MaxUnpool#d")
+@layer_type(POOL_SIZE, STRIDE, PADDING, OUTPUT_SIZE, torch="MaxUnpool#d", inputs=range(1, 3))
 def max_unpool(call: Call) -> Tensors:
     window = read_window(call, WindowKind.MAX_POOL)._replace(kind=WindowKind.TRANSPOSED)
-    return call.emit("Unpool", window=window, channels_last=call.channels_last)
+    sizes = call.get(OUTPUT_SIZE)
+    return call.emit("Unpool", window=window, output_size=sizes, channels_last=call.channels_last)
 
 
 @layer_type(
@@ -87,9 +89,9 @@ def global_average_pool(call: Call) -> Tensors:
 @layer_type(
     OUTPUT_SIZE,
     DATA_FORMAT,
+    RETURNS_INDICES,
     keras="AdaptiveMaxPooling#D",
     torch="AdaptiveMaxPool#d",
-    ignores="return_indices",
 )
 def adaptive_max_pool(call: Call) -> Tensors:
     return _pool_all(call, WindowKind.MAX_POOL, call.need(OUTPUT_SIZE))
@@ -100,10 +102,14 @@ def adaptive_average_pool(call: Call) -> Tensors:
     return _pool_all(call, WindowKind.AVERAGE_POOL, call.need(OUTPUT_SIZE))
 
 
+def _outputs(call: Call) -> int:
+    return 2 if call.get(RETURNS_INDICES) else 1
+
+
 def _pool(call: Call, kind: WindowKind) -> Tensors:
     if call.get(IS_GLOBAL):
         return _pool_all(call, kind, (1,))
-    return emit_sliding(call, "Pool", read_window(call, kind))
+    return emit_sliding(call, "Pool", read_window(call, kind), outputs=_outputs(call))
 
 
 def _pool_all(call: Call, kind: WindowKind, sizes: tuple[int | None, ...] | None = None) -> Tensors:
@@ -113,4 +119,11 @@ def _pool_all(call: Call, kind: WindowKind, sizes: tuple[int | None, ...] | None
         sizes = (1,)
     if sizes is not None:
         sizes = call.per_axis(OUTPUT_SIZE, sizes, rank or len(sizes) or 1)
-    return call.emit("PoolAll", kind=kind, rank=rank, sizes=sizes, channels_last=call.channels_last)
+    return call.emit(
+        "PoolAll",
+        outputs=_outputs(call),
+        kind=kind,
+        rank=rank,
+        sizes=sizes,
+        channels_last=call.channels_last,
+    )

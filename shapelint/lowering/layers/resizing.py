@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
-
 from shapelint.graph import Framework
 
 from .catalog import layer_type
@@ -27,7 +25,7 @@ _MODE_RANKS = {"linear": 1, "bilinear": 2, "bicubic": 2, "trilinear": 3}
 @layer_type(REPEATS, DATA_FORMAT, keras="UpSampling#D", ignores="interpolation")
 def upsampling(call: Call) -> Tensors:
     rank = call.layer.type.rank or 1
-    scales = tuple(map(Fraction, call.per_axis(REPEATS, call.get(REPEATS, (2,)), rank)))
+    scales = call.per_axis(REPEATS, call.get(REPEATS, (2,)), rank)
     return call.emit("Scale", scales=scales, rank=rank, channels_last=call.channels_last)
 
 

@@ -115,10 +115,12 @@ def _rounds_up(call: Call) -> bool:
     return call.get(CEIL_MODE, mode == "ceil" if mode else call.framework is Framework.CAFFE)
 
 
-def emit_sliding(call: Call, op: str, window: Window, **attributes: int | None) -> Tensors:
+def emit_sliding(
+    call: Call, op: str, window: Window, outputs: int = 1, **attributes: int | None
+) -> Tensors:
     return call.emit(
         op,
-        outputs=1,
+        outputs=outputs,
         domain=LAYER,
         window=window,
         channels_last=call.channels_last,

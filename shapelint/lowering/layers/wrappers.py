@@ -9,7 +9,7 @@ from shapelint.limits import MAX_NODES
 from .catalog import layer_type
 from .dense import dense
 from .kinds import ANYTHING, SHAPE, Unfit, list_of
-from .layer import ONE_OR_MORE, WRAPPED, Call, Tensors
+from .layer import ONE_OR_MORE, WRAPPED, Call, LayerType, Tensors
 from .parameters import Parameter
 
 # The domain of layers that have no lowering. A plugin gives one a shape rule under its class name.
@@ -34,6 +34,9 @@ def opaque(call: Call, domain: str = CUSTOM) -> Tensors:
         origin,
         call.part_of,
     )
+
+
+OPAQUE = LayerType(opaque)
 
 
 @layer_type(LAYER, keras="TimeDistributed", inputs=ONE_OR_MORE)

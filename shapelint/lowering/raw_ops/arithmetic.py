@@ -8,7 +8,7 @@ from shapelint.graph import DType
 from shapelint.graph.dtype import numbered
 from shapelint.lowering.layers.layer import Call, Tensors
 
-from .table import constant_integer, flag, integer, literal, raw_op, step, text
+from .table import emit_along, flag, integer, literal, raw_op, step, text
 
 # By the ONNX operator that they become, which follows small values such as the sizes in a shape.
 _UNARY = {
@@ -145,8 +145,7 @@ raw_op("Any", 2)(partial(_reduce_truths, "ReduceMax"))
 
 @raw_op("ArgMax ArgMin", 2)
 def position_of_extreme(call: Call) -> Tensors:
-    axis = constant_integer(call, 1)
-    return call.emit("ArgMax", call.inputs[:1], domain="", axis=axis, keepdims=False)
+    return emit_along(call, "ArgMax", call.inputs[:1], call.inputs[1], keepdims=False)
 
 
 @raw_op("TopKV2 TopK", outputs="values indices")

@@ -7,7 +7,7 @@ from functools import partial
 from shapelint.graph import LAYER, Constant
 from shapelint.lowering.layers.layer import Call, Tensors
 
-from .table import constant_integer, count, flag, integer, integers, literal, raw_op, step, text
+from .table import count, emit_along, flag, integer, integers, literal, raw_op, step, text
 
 # Those that need only another name: ours, and how many inputs it takes.
 _RENAMED = {
@@ -80,12 +80,12 @@ def squeeze(call: Call) -> Tensors:
 
 @raw_op("ConcatV2", 2)
 def concatenate(call: Call) -> Tensors:
-    return call.emit("Concat", call.inputs[:-1], domain="", axis=constant_integer(call, -1))
+    return emit_along(call, "Concat", call.inputs[:-1], call.inputs[-1])
 
 
 @raw_op("Concat", 2)
 def concatenate_axis_first(call: Call) -> Tensors:
-    return call.emit("Concat", call.inputs[1:], domain="", axis=constant_integer(call, 0))
+    return emit_along(call, "Concat", call.inputs[1:], call.inputs[0])
 
 
 @raw_op("Pack")
@@ -101,14 +101,14 @@ def unstack(call: Call) -> Tensors:
 
 @raw_op("Split", 2)
 def split(call: Call) -> Tensors:
-    parts, axis = count(call, "num_split"), constant_integer(call, 0)
-    return call.emit("Split", call.inputs[1:2], outputs=parts, domain="", axis=axis)
+    parts = count(call, "num_split")
+    return emit_along(call, "Split", call.inputs[1:2], call.inputs[0], outputs=parts)
 
 
 @raw_op("SplitV", 3)
 def split_into(call: Call) -> Tensors:
-    parts, axis = count(call, "num_split"), constant_integer(call, 2)
-    return call.emit("SplitInto", call.inputs[:2], outputs=parts, axis=axis)
+    parts = count(call, "num_split")
+    return emit_along(call, "SplitInto", call.inputs[:2], call.inputs[2], LAYER, outputs=parts)
 
 
 @raw_op("StridedSlice", 4)
@@ -121,10 +121,10 @@ def strided_slice(call: Call) -> Tensors:
 @raw_op("Gather GatherV2 ResourceGather", 2)
 def gather(call: Call) -> Tensors:
     shared = integer(call, "batch_dims", 0)
-    axis = constant_integer(call, 2) if call.inputs[2:] else integer(call, "axis", shared)
+    axis = call.inputs[2] if call.inputs[2:] else literal(call, integer(call, "axis", shared))
     if shared:
-        return call.emit("GatherBatched", call.inputs[:2], axis=axis, batch_dims=shared)
-    return call.emit("Gather", call.inputs[:2], domain="", axis=axis)
+        return emit_along(call, "GatherBatched", call.inputs[:2], axis, LAYER, batch_dims=shared)
+    return emit_along(call, "Gather", call.inputs[:2], axis)
 
 
 @raw_op("OneHot", 2)

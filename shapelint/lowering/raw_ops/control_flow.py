@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from shapelint.graph import Graph
+from shapelint.limits import MAX_NESTING
 from shapelint.lowering.layers.layer import Call, Tensors
+
+from .table import literal, step
 
 
 def emit_loop(
@@ -38,6 +42,17 @@ def emit_if(call: Call, if_true: Callable[[], Tensors], if_false: Callable[[], T
     )
     _capture(call)
     return outputs
+
+
+def emit_case(call: Call, branches: Sequence[Callable[[], Tensors]], index: int = 0) -> Tensors:
+    """A chain of Ifs. The call's first input is a branch's number; any other runs the last."""
+    if not 0 < len(branches) <= MAX_NESTING:
+        call.fail("has no branches, or too many")
+    if index == len(branches) - 1:
+        return call.expose(branches[index]())
+    is_chosen = step(call, "Equal", call.inputs[0], literal(call, index))
+    rest = partial(emit_case, call.piece(), branches, index + 1)
+    return emit_if(call._replace(inputs=(is_chosen,)), branches[index], rest)
 
 
 def _capture(call: Call) -> None:

@@ -35,7 +35,6 @@ _PATTERNS = [
     ("SparseToDense", "-, =*shape -> *shape"),
     ("Multinomial StatelessMultinomial", "samples _, =draws -> samples draws"),
     ("LinSpace", "-, -, =count -> count"),
-    ("MatrixDiag", "*rest rows -> *rest rows rows"),
     ("MatrixDeterminant", "*rest rows rows -> *rest"),
     ("LowerBound UpperBound", "rows _, rows values -> rows values"),
     ("InTopK InTopKV2", "samples _, samples -> samples"),
@@ -120,6 +119,15 @@ def bit_cast(call: Call) -> Tensors:
     source, result = widths
     reads, writes = (f" {a // b}" * (a > b) for a, b in ((result, source), (source, result)))
     return by_pattern(f"*any{reads} -> *any{writes}", call)
+
+
+@raw_op("MatrixDiag MatrixDiagV2 MatrixDiagV3")
+def diagonal_matrices(call: Call) -> Tensors:
+    """Only the plain form: the main diagonal, of matrices that are no larger than it."""
+    stated = [each and each.values for each in map(call.builder.constants.get, call.inputs[1:4])]
+    if stated not in ([], [(0,), (-1,), (-1,)]):
+        call.fail("fills other diagonals")
+    return by_pattern("*rest rows -> *rest rows rows", call)
 
 
 @raw_op("Mfcc")

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from shapelint.graph import Constant, DType
 from shapelint.lowering.layers.kinds import COUNT, FLAG, INTEGER, INTEGERS, TEXT, Kind
-from shapelint.lowering.layers.layer import Call, Lowering
+from shapelint.lowering.layers.layer import Call, Lowering, Tensors
 from shapelint.lowering.layers.parameters import Parameter
 
 _Value = TypeVar("_Value")
@@ -56,12 +56,14 @@ def text(call: Call, name: str, default: str | None = None) -> str:
     return attribute(call, name, TEXT, default)
 
 
-def constant_integer(call: Call, index: int) -> int:
-    """The one integer in an input that has to be a constant, such as an axis."""
-    match call.builder.constants.get(call.inputs[index]):
+def emit_along(
+    call: Call, op: str, inputs: Tensors, axis: str, domain: str = "", **attributes: Any
+) -> Tensors:
+    """Add an operator that wants as an attribute the `axis` which TensorFlow gives as a tensor."""
+    match call.builder.constants.get(axis):
         case Constant(values=(int(value),)):
-            return value
-    return call.fail(f"input {index} is no constant")
+            return call.emit(op, inputs, domain=domain, axis=value, **attributes)
+    return call.emit("AlongAxis", [*inputs, axis], operator=(domain, op), **attributes)
 
 
 def literal(call: Call, value: int | tuple[int, ...]) -> str:

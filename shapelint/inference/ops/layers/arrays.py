@@ -10,13 +10,25 @@ from shapelint.symbolic import Size, at_least, ceil_divide, equal, product, tota
 from ...analysis import Fault, Place
 from ...arrays import span_of, stretched, take
 from ...op import Op, Undetermined
-from ...registry import Output, Result
+from ...registry import NEWEST_OPSET, Output, Result, find_rule
 from ...tensor import Shape, Tensor, write_shape, write_size
 from ...traits import Trait
 from ..joining import concatenate
 from ..reshaping import sizes_for_shape
 from ..slicing import slice_axis
 from .common import layer_rule, replaced
+
+
+@layer_rule("AlongAxis")
+def along_axis(op: Op) -> Result:
+    """Another `operator`, whose axis is computed. That comes as one more input."""
+    axis = op.size_in(len(op.inputs) - 1)
+    domain, name = op.attribute("operator", tuple)
+    rule = find_rule(domain, name, NEWEST_OPSET)
+    if rule is None or not isinstance(axis, int):
+        raise Undetermined
+    op.inputs, op.attributes = op.inputs[:-1], {**op.attributes, "axis": axis}
+    return rule(op)
 
 
 @layer_rule("Ravel")

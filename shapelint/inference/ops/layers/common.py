@@ -5,13 +5,14 @@ from __future__ import annotations
 from functools import partial
 from typing import TypeVar
 
-from shapelint.graph import LAYER, Window
+from shapelint.graph import LAYER, DType, Framework, Window
+from shapelint.graph.dtype import FLOATS, numbered
 from shapelint.symbolic import Size
 
 from ...analysis import Fault, Place
 from ...op import Op
 from ...registry import shape_rule
-from ...tensor import Shape
+from ...tensor import Shape, Tensor
 
 _Value = TypeVar("_Value")
 
@@ -22,6 +23,18 @@ def count_parameters(op: Op, count: Size) -> None:
     """A shared layer's weights count at its first call alone."""
     if not op.flag("is_reused"):
         op.step.parameters = count
+
+
+def computed(op: Op, shape: Shape) -> Tensor:
+    """The output of a layer with weights: of its stated `dtype`, or else of its input's floats."""
+    given = op.input(0).dtype
+    return Tensor(shape, op.attribute("dtype", DType, numbered(given if given in FLOATS else 0)))
+
+
+def lacks_batch(op: Op, rank: int, index: int = 0) -> bool:
+    """PyTorch's layers take a single sample too. `rank` is that of a batch."""
+    is_pytorch = op.node.origin.framework is Framework.PYTORCH and not op.flag("channels_last")
+    return is_pytorch and len(op.input(index).shape or ()) == rank - 1 > 0
 
 
 def ranked_shape(op: Op, rank: int, index: int = 0) -> Shape:

@@ -13,7 +13,7 @@ from ...op import Op
 from ...registry import Result
 from ...tensor import Tensor
 from ...traits import Trait
-from .common import built_axes, count_parameters, features_in, held_axis, layer_rule
+from .common import built_axes, computed, count_parameters, features_in, held_axis, layer_rule
 
 # The forms that Keras takes: no ellipsis, or one on the left or the right of input and output.
 _EQUATION = re.compile(
@@ -27,7 +27,7 @@ def dense(op: Op) -> Result:
     takes, gives = features_in(op, shape), op.setting("out_features", op.integer("out_features"))
     op.note(Projects(takes, gives))
     count_parameters(op, (takes + op.flag("bias")) * gives)
-    return (*shape[:-1], gives)
+    return computed(op, (*shape[:-1], gives))
 
 
 @layer_rule("Bilinear", traits=Trait.COMPOSITE)
@@ -48,7 +48,7 @@ def embedding(op: Op) -> Result:
     width = op.setting("out_features", op.integer("out_features"))
     count_parameters(op, op.integer("rows") * width)
     leading = op.shape(0, rank=2)[:1] if op.flag("is_bag") else op.shape()
-    return Tensor((*leading, width), DType.UNKNOWN)
+    return Tensor((*leading, width), op.attribute("dtype", DType, DType.UNKNOWN))
 
 
 @layer_rule("EinsumDense", traits=Trait.COMPOSITE)

@@ -8,7 +8,7 @@ from ...analysis import Fault, Place
 from ...op import Op
 from ...registry import Result
 from ...tensor import Shape, write_size
-from .common import built_axes, count_parameters, held_axis, layer_rule
+from .common import built_axes, count_parameters, held_axis, lacks_batch, layer_rule
 
 
 @layer_rule("Elementwise")
@@ -21,8 +21,9 @@ def elementwise(op: Op) -> Result:
 @layer_rule("Normalization")
 def normalization(op: Op) -> Result:
     """It holds `vectors` weights for each position along `axes`, and `scalars` more."""
-    shape = _normalized_shape(op)
-    axes = op.axes(op.integers("axes"), len(shape))
+    is_sample = op.flag("takes_sample") and lacks_batch(op, op.integer("rank", 0) + 2)
+    shape = op.shape() if is_sample else _normalized_shape(op)
+    axes = op.axes(tuple(axis - is_sample for axis in op.integers("axes")), len(shape))
     if len(axes) == 1:
         sizes = [_held_vector(op, shape, axes[0])]
     else:

@@ -11,6 +11,7 @@ from shapelint.symbolic import Size, Source, all_of, at_least, at_most, select
 from ...analysis import Fault, Place
 from ...arrays import take
 from ...elements import multiply
+from ...facts import Pads
 from ...op import Op, Undetermined
 from ...registry import Result
 from ...tensor import Basis, Element, Shape, Tensor, write_size
@@ -63,6 +64,7 @@ def _subscript(op: Op, key: list[Any]) -> Tensor:
     shape = op.shape()
     sizes: list[Size] = []
     picked: dict[int, Sequence[int]] = {}
+    starts: list[Size] = []  # of the plain slices
     axis = 0
     for item in _spelt_out(op, key, len(shape)):
         if item is None:
@@ -70,10 +72,13 @@ def _subscript(op: Op, key: list[Any]) -> Tensor:
             continue
         first, length, step = _pick(op, item, shape[axis], axis)
         sizes += [length] if isinstance(item, slice) else []
+        starts += [first] if isinstance(item, slice) and step == 1 else []
         if isinstance(first, int) and isinstance(length, int):
             picked[axis] = range(first, first + length * step, step)
         axis += 1
     is_fixed = len(picked) == len(shape) and not op.step.violations
+    if len(starts) == len(shape) == len(sizes):
+        _note_crop(op, starts, sizes)
     return Tensor(tuple(sizes), values=take(op.input(0), picked) if is_fixed else None)
 
 
@@ -92,6 +97,7 @@ def slice_by_size(op: Op) -> Result:
         sizes.append(
             length if op.require(holds, Fault.SHAPE, message, Place(0, axis)) else op.doubt()
         )
+    _note_crop(op, starts, sizes)
     cells: dict[int, Sequence[int]] = {
         axis: range(start, start + size)
         for axis, (start, size) in enumerate(zip(starts, sizes, strict=True))
@@ -139,6 +145,14 @@ def take_along_axis(op: Op) -> Result:
     result = broadcast(op, [replaced(shape, {axis: 1}), indices])
     op.step.fact = None
     return result
+
+
+def _note_crop(op: Op, starts: Sequence[Size], sizes: Sequence[Size]) -> None:
+    """A slice that takes a fixed margin off a feature map is a crop, as a Cropping layer is."""
+    triples = zip(starts, sizes, op.shape(), strict=True)
+    pads = tuple((-start, start + size - whole) for start, size, whole in triples)
+    if len(pads) > 2 and all(isinstance(amount, int) for pair in pads for amount in pair):
+        op.note(Pads(pads))
 
 
 def _spelt_out(op: Op, key: list[Any], rank: int) -> list[Any]:

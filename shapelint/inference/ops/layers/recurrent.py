@@ -10,32 +10,32 @@ from ...op import Op
 from ...registry import Result
 from ...tensor import Shape, write_shape
 from ...traits import Trait
-from .common import count_parameters, features_in, layer_rule
+from .common import count_parameters, features_in, lacks_batch, layer_rule
 
 _LSTM_GATES = 4
 
 
 @layer_rule("Recurrent", traits=Trait.COMPOSITE)
 def recurrent(op: Op) -> Result:
-    shape, directions = op.shape(0, rank=3), op.integer("directions")
-    batch = shape[0] if op.flag("batch_first") else shape[1]
+    shape, directions = op.shape(0, rank=3 - lacks_batch(op, 3)), op.integer("directions")
+    batch = () if len(shape) == 2 else shape[:1] if op.flag("batch_first") else shape[1:2]
     widths = _state_widths(op, shape, directions)
     cells = op.attribute("cells", tuple)
-    states: list[Shape] = [(batch, width) for width in widths]
+    states: list[Shape] = [(*batch, width) for width in widths]
     if op.flag("stacks_states"):
         states = [
             (len(cells) * directions, *state) for state in states[: len(states) // len(cells)]
         ]
     _check_initial_states(op, states, first=1)
     _, _, width, _ = cells[-1]
-    leading = shape[:2] if _returns_sequences(op) else (batch,)
+    leading = shape[:-1] if _returns_sequences(op) else batch
     return [(*leading, width * directions), *states]
 
 
 @layer_rule("RecurrentStep", traits=Trait.COMPOSITE)
 def recurrent_step(op: Op) -> Result:
-    shape = op.shape(0, rank=2)
-    states: list[Shape] = [(shape[0], width) for width in _state_widths(op, shape, 1)]
+    shape = op.shape(0, rank=2 - lacks_batch(op, 2))
+    states: list[Shape] = [(*shape[:-1], width) for width in _state_widths(op, shape, 1)]
     _check_initial_states(op, states, first=1)
     return [states[0]] * len(op.node.outputs)
 

@@ -90,6 +90,15 @@ def squeeze_if_one(op: Op) -> Result:
     return tuple(size for axis, size in enumerate(shape) if not is_one.get(axis))
 
 
+@layer_rule("ConformRank", traits=Trait.REARRANGES)
+def conform_rank(op: Op) -> Result:
+    """A Keras model drops or adds a last axis of 1, where that gives the rank of its input."""
+    shape, rank = op.input(0).shape or (), op.integer("rank")
+    if len(shape) == rank + 1 and shape[-1] == 1:
+        return shape[:-1]
+    return (*shape, 1) if len(shape) == rank - 1 and op.flag("ends_in_one") else op.input(0)
+
+
 @layer_rule("RepeatVector")
 def repeat_vector(op: Op) -> Result:
     batch, features = op.shape(0, rank=2)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import lru_cache
 
+from shapelint.graph import Framework
 from shapelint.symbolic import Size, at_least, divisible
 
 from ...analysis import Fault, Place
@@ -12,17 +14,19 @@ from ...op import Op
 from ...registry import Result
 from ...tensor import Shape, write_size
 from ..windows import spatial_axes
-from .common import channel_axis, feature_map, layer_rule, replaced, widened
+from .common import feature_map, layer_rule, replaced, widened
+
+_USUAL_SIZES = 1 << 13
 
 
 @layer_rule("Scale")
 def scale(op: Op) -> Result:
     shape = feature_map(op)
     axes = _resized_axes(op, shape)
-    scales: tuple[Fraction, ...] = widened(op.attribute("scales", tuple), len(axes))
+    scales: tuple[float | Fraction, ...] = widened(op.attribute("scales", tuple), len(axes))
     sizes = {}
     for axis, factor in zip(axes, scales, strict=True):
-        size = shape[axis] * factor.numerator // factor.denominator
+        size = _scaled(op, shape[axis], float(factor))
         message = f"shrinks axis {axis} from {write_size(shape[axis])} to nothing"
         fits = factor >= 1 or op.require(at_least(size, 1), Fault.WINDOW, message, Place(0, axis))
         sizes[axis] = size if fits else op.doubt()
@@ -52,20 +56,18 @@ def resize_image(op: Op) -> Result:
 
 @layer_rule("PixelShuffle")
 def pixel_shuffle(op: Op) -> Result:
-    shape, block = op.shape(0, rank=4), op.integer("block")
-    sizes = {axis: shape[axis] * block for axis in _resized_axes(op, shape)}
-    axis = channel_axis(op, shape)
-    return replaced(shape, sizes | {axis: _divided(op, shape, axis, block**2, Fault.CHANNELS)})
+    (shape, channels, axes), block = _shuffled_axes(op), op.integer("block")
+    sizes = {axis: shape[axis] * block for axis in axes}
+    return replaced(
+        shape, sizes | {channels: _divided(op, shape, channels, block**2, Fault.CHANNELS)}
+    )
 
 
 @layer_rule("PixelUnshuffle")
 def pixel_unshuffle(op: Op) -> Result:
-    shape, block = op.shape(0, rank=4), op.integer("block")
-    sizes = {
-        axis: _divided(op, shape, axis, block, Fault.SHAPE) for axis in _resized_axes(op, shape)
-    }
-    axis = channel_axis(op, shape)
-    return replaced(shape, sizes | {axis: shape[axis] * block**2})
+    (shape, channels, axes), block = _shuffled_axes(op), op.integer("block")
+    sizes = {axis: _divided(op, shape, axis, block, Fault.SHAPE) for axis in axes}
+    return replaced(shape, sizes | {channels: shape[channels] * block**2})
 
 
 @layer_rule("Halve")
@@ -73,6 +75,35 @@ def halve(op: Op) -> Result:
     shape = op.shape(0, min_rank=1)
     axis = op.axis(op.integer("axis"), len(shape))
     return replaced(shape, {axis: _divided(op, shape, axis, 2, Fault.SHAPE)})
+
+
+def _scaled(op: Op, size: Size, factor: float) -> Size:
+    """PyTorch multiplies in double precision and rounds down, so 0.29 of 100 is 28."""
+    if isinstance(size, int):
+        return int(size * factor)
+    ratio = _ratio_for(factor)
+    return op.unknown() if ratio is None else size * ratio.numerator // ratio.denominator
+
+
+@lru_cache(64)
+def _ratio_for(factor: float) -> Fraction | None:
+    """A fraction that scales every usual size as the float does."""
+    for ratio in (Fraction(factor).limit_denominator(1000), Fraction(repr(factor))):
+        up, down = ratio.as_integer_ratio()
+        if all(int(size * factor) == size * up // down for size in range(_USUAL_SIZES)):
+            return ratio
+    return None
+
+
+def _shuffled_axes(op: Op) -> tuple[Shape, int, tuple[int, ...]]:
+    """The shape, its channel axis and its two spatial ones. PyTorch takes any axes before them."""
+    is_last, is_torch = op.flag("channels_last"), op.node.origin.framework is Framework.PYTORCH
+    is_loose = is_torch and op.input(0).shape is not None
+    shape = op.shape(0, min_rank=3) if is_loose else op.shape(0, rank=4)
+    last = len(shape) - 1
+    axes = (last - 2, last - 1) if is_last else (last - 1, last)
+    op.note(Resizes(axes))
+    return shape, last if is_last else last - 2, axes
 
 
 def _resized_axes(op: Op, shape: Shape) -> tuple[int, ...]:

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from shapelint.graph import Framework, Window, WindowKind
-from shapelint.symbolic import Size, at_least, divisible, product
+from shapelint.graph import DType, Window, WindowKind
+from shapelint.symbolic import Size, all_of, at_least, divisible, product
 
 from ...analysis import Fault, Place
+from ...contracts import expect_input
 from ...facts import PoolsAll, Resizes, Slides
 from ...op import Op
 from ...registry import Result
-from ...tensor import Shape, write_size
+from ...tensor import Shape, Tensor, write_size
 from ..windows import pool_all, slide, spatial_axes
 from .common import (
     channel_axis,
+    computed,
     count_parameters,
     feature_map,
     held_axis,
+    lacks_batch,
     layer_rule,
     ranked_shape,
     replaced,
@@ -28,12 +31,14 @@ from .common import (
 def convolution(op: Op) -> Result:
     """Keras 2 takes any axes before those of a feature map for further batch axes."""
     shape, window = _shape_and_window(op)
+    if lacks_batch(op, window.rank + 2):
+        return computed(op, _without_batch(op, _convolve(op, (1, *shape), window)))
     spare = len(shape) - window.rank - 2
     if spare <= 0 or not op.flag("folds_batch"):
-        return _convolve(op, shape, window)
+        return computed(op, _convolve(op, shape, window))
     output = _convolve(op, shape[spare:], window)
     _shift_axes(op, spare)
-    return shape[:spare] + output
+    return computed(op, shape[:spare] + output)
 
 
 def _convolve(op: Op, shape: Shape, window: Window) -> Shape:
@@ -63,7 +68,7 @@ def depthwise_convolution(op: Op) -> Result:
         weights += spread * gives
     count_parameters(op, weights + op.flag("bias") * gives)
     groups = takes if isinstance(takes, int) else 1
-    return slide(op, shape, window, op.flag("channels_last"), gives, groups)
+    return computed(op, slide(op, shape, window, op.flag("channels_last"), gives, groups))
 
 
 @layer_rule("LocallyConnected")
@@ -81,38 +86,51 @@ def locally_connected(op: Op) -> Result:
 @layer_rule("Pool")
 def pool(op: Op) -> Result:
     shape, window = _shape_and_window(op)
-    if _lacks_batch(op, shape, window.rank):
-        return _without_batch(op, slide(op, (1, *shape), window, False))
-    return slide(op, shape, window, op.flag("channels_last"))
+    if lacks_batch(op, window.rank + 2):
+        return _with_indices(_without_batch(op, slide(op, (1, *shape), window, False)))
+    return _with_indices(slide(op, shape, window, op.flag("channels_last")))
 
 
 @layer_rule("PoolAll")
 def pool_to_sizes(op: Op) -> Result:
     """Without `sizes` the spatial axes go. A size of None keeps its axis as it is."""
-    stated, own = op.attribute("sizes", tuple, ()), op.input(0).shape
-    lacks_batch = bool(stated) and _lacks_batch(op, own or (), op.integer("rank", -2))
-    shape = (1, *op.shape()) if lacks_batch else feature_map(op)
+    stated = op.attribute("sizes", tuple, ())
+    is_sample = bool(stated) and lacks_batch(op, op.integer("rank", -2) + 2)
+    shape = (1, *op.shape()) if is_sample else feature_map(op)
     axes = spatial_axes(len(shape), op.flag("channels_last"))
     wanted = widened(stated or (1,), len(axes))
     if len(wanted) != len(axes):
         op.fail(Fault.SHAPE, f"has {len(wanted)} output sizes for {len(axes)} spatial axes")
     sizes = tuple(size or shape[axis] for axis, size in zip(axes, wanted, strict=True))
     output = pool_all(op, shape, op.attribute("kind", WindowKind), op.flag("channels_last"), sizes)
-    if lacks_batch:
-        return _without_batch(op, output)
-    return output if stated else (shape[0], shape[channel_axis(op, shape)])
+    if is_sample:
+        return _with_indices(_without_batch(op, output))
+    return _with_indices(output) if stated else (shape[0], shape[channel_axis(op, shape)])
 
 
 @layer_rule("Unpool")
 def unpool(op: Op) -> Result:
-    shape, window = _shape_and_window(op)
-    shape = op.shape(0, rank=window.rank + 2)
-    axes = spatial_axes(len(shape), op.flag("channels_last"))
+    """A second input holds the indices. An `output_size` lies within a stride of the default."""
+    _, window = _shape_and_window(op)
+    rank = window.rank + 2
+    shape = op.shape(0, rank=rank - lacks_batch(op, rank))
+    expect_input(op, 1, "indices", shape)
+    axes = tuple(a + len(shape) - rank for a in spatial_axes(rank, op.flag("channels_last")))
     op.note(Resizes(axes))
-    sizes = {}
+    stated, sizes = op.integers("output_size", ())[-window.rank :], {}
+    if len(stated) not in (0, window.rank):
+        op.fail(Fault.SHAPE, f"has {len(stated)} output sizes for {window.rank} spatial axes")
     for index, axis in enumerate(axes):
-        size = window.place(index, shape[axis]).output
+        size, stride = window.place(index, shape[axis]).output, window.stride[index]
         fits = op.require(at_least(size, 1), Fault.WINDOW, "pads its whole output away")
+        if stated and fits:
+            holds = all_of(
+                at_least(stride - 1, gap) for gap in (size - stated[index], stated[index] - size)
+            )
+            message = (
+                f"has an output_size of {stated[index]}, over a stride from {write_size(size)}"
+            )
+            fits, size = op.require(holds, Fault.SHAPE, message, Place(0, axis)), stated[index]
         sizes[axis] = size if fits else op.doubt()
     return replaced(shape, sizes)
 
@@ -120,9 +138,11 @@ def unpool(op: Op) -> Result:
 @layer_rule("Unfold")
 def unfold(op: Op) -> Result:
     shape, window = _shape_and_window(op)
-    batch, channels, *places = slide(op, shape, window, False)
+    is_sample = lacks_batch(op, 4)
+    batch, channels, *places = slide(op, (1, *shape) if is_sample else shape, window, False)
     op.step.fact = None  # which would describe spatial axes that the output lacks
-    return batch, channels * product(window.kernel), product(places)
+    output = batch, channels * product(window.kernel), product(places)
+    return _without_batch(op, output) if is_sample else output
 
 
 @layer_rule("Patches")
@@ -162,10 +182,9 @@ def _channels_in(op: Op, shape: Shape, window: Window) -> Size:
     return op.weight_size("in_channels", shape[axis], Fault.CHANNELS, "channels", Place(0, axis))
 
 
-def _lacks_batch(op: Op, shape: Shape, rank: int) -> bool:
-    """PyTorch's pools take a single sample too, and models use that to pool along features."""
-    is_pytorch = op.node.origin.framework is Framework.PYTORCH and not op.flag("channels_last")
-    return is_pytorch and len(shape) == rank + 1
+def _with_indices(shape: Shape) -> Result:
+    """A pool's output, and the places of its maxima for a layer that returns those too."""
+    return [shape, Tensor(shape, DType.INT64)]
 
 
 def _without_batch(op: Op, shape: Shape) -> Shape:

@@ -8,11 +8,13 @@ from shapelint.graph import dtype as types
 from shapelint.lowering.layers.kinds import ANYTHING
 from shapelint.lowering.layers.layer import Call, Tensors
 from shapelint.lowering.layers.parameters import Parameter
+from shapelint.lowering.raw_ops import RAW_OPS
+from shapelint.lowering.raw_ops.table import step
 
-from ..values import DTYPES, Operand
+from ..values import Operand, dtype_named
 from .table import AXES, AXIS, KEEPDIMS, X, Y, each_operand, function, operands, tensor_of
 
-DTYPE = Parameter(ANYTHING, "dtype DstT")
+DTYPE = Parameter(ANYTHING, "dtype")
 CONDITION = Parameter(ANYTHING, "condition")
 IF_TRUE = Parameter(ANYTHING, "x1 x")
 FRACTION = Parameter(ANYTHING, "q")
@@ -34,7 +36,7 @@ _UNARY = {
     "Size": ("Size", "size"),
 }
 _BINARY = {
-    "Add": ("Add", "add bias_add"),
+    "Add": ("Add", "add"),
     "Sub": ("Subtract", "subtract"),
     "Mul": ("Multiply", "multiply scalar_mul"),
     "Max": ("Maximum", "maximum"),
@@ -150,23 +152,27 @@ def glu(call: Call) -> Tensors:
 
 @function(X, DTYPE, ops="Cast SaturateCast ConvertToTensor Array", tf="cast dtypes.cast")
 def cast(call: Call) -> Tensors:
-    to = DTYPES.get(str(call.get(DTYPE)), types.FLOAT)
+    to = dtype_named(call.get(DTYPE))
     return call.emit("Cast", operands(call, X), domain="", to=to)
 
 
 @function(X, Y, ops="Divide TrueDivide", tf="divide truediv realdiv")
 def divide(call: Call) -> Tensors:
     """Unlike ONNX's, it gives a float for two integers."""
-    reals = [
-        call.piece([each]).emit("Cast", domain="", to=types.DOUBLE) for each in operands(call, X, Y)
-    ]
-    return call.emit("Div", [real for (real,) in reals], domain="")
+    reals = [step(call, "Cast", each, to=types.DOUBLE) for each in operands(call, X, Y)]
+    return call.emit("Div", reals, domain="")
 
 
 @function(X, Y, ops="FloorDivide", tf="floordiv floor_div")
 def floor_divide(call: Call) -> Tensors:
-    whole = call.piece(divide(call.piece())).emit("Floor", domain="")
-    return call.emit("CastLike", [*whole, *call.inputs[:1]], domain="")
+    return RAW_OPS["FloorDiv"].lower(call._replace(inputs=operands(call, X, Y)))
+
+
+@function(X, Y, tf="bias_add")
+def add_bias(call: Call) -> Tensors:
+    return call.emit(
+        "PerChannel", operands(call, X, Y), vectors=1, channels_last=call.channels_last
+    )
 
 
 @function(X, tf="add_n")

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 from shapelint.limits import MAX_RANK
 from shapelint.lowering.layers.kinds import ANYTHING, FLAG, INTEGERS, TEXT, Unfit, list_of
-from shapelint.lowering.layers.layer import Call, Tensors
+from shapelint.lowering.layers.layer import POSITIONAL, Call, Tensors
 from shapelint.lowering.layers.parameters import Parameter
 
-from ..entries import POSITIONAL
 from ..values import leaves
 from .table import X, Y, function, operands
 
 CONTRACTED = Parameter(ANYTHING, "axes")
 EQUATION = Parameter(TEXT, "subscripts equation")
-TRANSPOSES = [
-    Parameter(FLAG, f"transpose_{side} adjoint_{side} adj_{raw}") for side, raw in ("ax", "by")
-]
+TRANSPOSES = [Parameter(FLAG, f"transpose_{side} adjoint_{side}") for side in "ab"]
 QUERY = Parameter(ANYTHING, "query")
 
 

@@ -9,15 +9,17 @@ from shapelint.graph import Constant
 from shapelint.graph import dtype as types
 from shapelint.limits import MAX_INTEGER, MAX_TRACKED_VALUES
 from shapelint.lowering.layers.kinds import ANYTHING, FLAG, INTEGER, INTEGERS
-from shapelint.lowering.layers.layer import Call, LayerType, Lowering, Tensors
+from shapelint.lowering.layers.layer import Call, LayerType, Lowering, Tensors, UnknownArgument
 from shapelint.lowering.layers.parameters import Parameter
 
-from ..values import Operand, leaves
+from ..values import UNKNOWN, Operand, leaves
 
 KERAS_OPS: dict[str, LayerType] = {}
 TF_FUNCTIONS: dict[str, LayerType] = {}
 
-X = Parameter(ANYTHING, "x x1 a input inputs input_tensor images params tensor")
+X = Parameter(
+    ANYTHING, "x x1 a input inputs input_tensor images params tensor value features logits data"
+)
 Y = Parameter(ANYTHING, "y x2 b bias")
 AXIS = Parameter(INTEGER, "axis dim dimension")
 AXES = Parameter(INTEGERS, "axis axes dim reduction_indices squeeze_dims")
@@ -48,14 +50,16 @@ def operands(call: Call, *parameters: Parameter[object]) -> Tensors:
 def each_operand(call: Call, parameter: Parameter[object]) -> Tensors:
     """The tensors of an argument that lists several."""
     value = call.need(parameter)
-    return tuple(tensor_of(call, each) for each in (value if isinstance(value, list) else [value]))
+    return tuple(
+        tensor_of(call, each) for each in (value if isinstance(value, list | tuple) else [value])
+    )
 
 
 def tensor_of(call: Call, value: object) -> str:
     """A tensor as it is, a literal as a constant, and a list that holds tensors stacked."""
     if isinstance(value, Operand):
         return value.name
-    if isinstance(value, list) and any(leaves(value, Operand)):
+    if isinstance(value, list | tuple) and any(leaves(value, Operand)):
         return call.piece([tensor_of(call, each) for each in value]).emit("Stack", axis=0)[0]
     return call.constant(_constant(call, value))
 
@@ -63,9 +67,13 @@ def tensor_of(call: Call, value: object) -> str:
 def _constant(call: Call, value: Any) -> Constant:
     shape: tuple[int, ...] = ()
     cells = [value]
-    while cells and all(isinstance(each, list) and len(each) == len(cells[0]) for each in cells):
+    while cells and all(
+        isinstance(each, list | tuple) and len(each) == len(cells[0]) for each in cells
+    ):
         shape += (len(cells[0]),)
         cells = [cell for each in cells for cell in each]
+    if UNKNOWN in cells:
+        raise UnknownArgument("an operand is not known")
     if not all(isinstance(cell, int | float) for cell in cells):
         call.fail("an argument is no array of numbers")
     is_whole = all(isinstance(cell, int) for cell in cells)
