@@ -56,7 +56,7 @@ def asymmetric_pad(model: Model) -> Iterator[Problem]:
         if not uneven or _is_causal(window, whole, uneven) or _crops(extra):
             continue
         if source is None or any(model.never(equal(*pair)) for pair in pads):
-            yield _padded_by_itself(step, window, pads)
+            yield _padded_by_itself(model, step, window, pads)
         else:
             message = f"{step.name} is padded unevenly by {source.name}: {write_pads(whole)}"
             advice = "a port has to keep this pad as a layer of its own"
@@ -71,12 +71,13 @@ def _crops(pads: Pairs) -> bool:
     return any(isinstance(amount, int) and amount < 0 for pair in pads for amount in pair)
 
 
-def _padded_by_itself(step: Step, window: Window, pads: Pairs) -> Problem:
+def _padded_by_itself(model: Model, step: Step, window: Window, pads: Pairs) -> Problem:
     if not is_fixed(pads):
         return Problem(step, f"{step.name} pads its two sides differently at every input size")
+    kept = "if it is a port, that may be just as the original pads; `shapelint diff` tells"
     return Problem(
         step,
         f"{step.name} pads {write_pads(pads)}: not the same before as after",
-        pytorch_equivalent(window, pads),
+        kept if model.exporter == "pytorch" else pytorch_equivalent(window, pads),
         brief=f"pads {write_pads(pads)}",
     )

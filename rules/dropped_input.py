@@ -76,7 +76,7 @@ def _problem(step: Step, slides: Slides, lost: dict[int, Size]) -> Problem:
     loss = f"the last {listed(parts)} of {size}"
     if not window.is_pool:
         advice = "pad it, or feed a size that its stride divides"
-    elif step.node.origin.framework == "tensorflow":
+    elif window.framework == "tensorflow":
         advice = "padding 'same' reads every cell; that changes the output size"
     else:
         advice = "ceil_mode reads every cell; that changes the output size"

@@ -32,7 +32,8 @@ def flatten_size(model: Model) -> Iterator[Problem]:
     The number after a flatten is worked out by hand, and it goes stale whenever the input
     size or a padding changes. It is reported at the reshape where that holds the wrong number,
     and else at the dense layer. A `view(-1, n)` that runs only by changing the batch for good
-    is this error too; folding tokens or windows into the batch and back is fine.
+    is this error too. Folding tokens or windows into the batch and back is fine, and so are rows
+    of patches, pixels, anchors or boxes.
 
     Fails: the map is 16×4×4, and `fc` was sized for 16×5×5.
 

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from shapelint.plugin import Model, Problem, Projects, Reshapes, Severity, Step, listed, rule
+from shapelint.plugin import Model, Problem, Projects, Reshapes, Severity, Step, Trait, listed, rule
 
 
 @rule("frozen-dim", Severity.WARNING)
@@ -40,9 +40,24 @@ def frozen_dim(model: Model) -> Iterator[Problem]:
         yield Problem(
             step,
             f"{step.name} works only at {listed(pins)}, although the model declares that dynamic",
-            "compute the size from the input instead of fixing it, or declare it as fixed",
+            f"{_remedy(model, step)}; or declare the size as fixed",
             brief=f"only {listed(pins)}",
         )
+
+
+def _remedy(model: Model, step: Step) -> str:
+    fixed_inputs = [
+        name
+        for name in step.node.inputs
+        if (shape := model.inputs.get(name)) and all(isinstance(size, int) for size in shape)
+    ]
+    if fixed_inputs:
+        return f"declare the matching axis of {listed(fixed_inputs)} dynamic too, by the same name"
+    if Trait.SPLITS in step.traits:
+        return "a loop over this axis, or an unbind, was traced once: work on the whole tensor"
+    if Trait.COMPOSITE in step.traits:
+        return "build its initial state or mask from the input's own size, and export again"
+    return "compute the size from the input instead of fixing it"
 
 
 def _culprit(model: Model, step: Step) -> Step:

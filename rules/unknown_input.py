@@ -28,9 +28,11 @@ def unknown_input(model: Model) -> Iterator[Problem]:
     ```
     """
     for name in model.shapeless_inputs():
-        flag = "--input " + (f"{name}=" if len(model.inputs) > 1 else "")
+        from shlex import quote
+
+        value = quote((f"{name}=" if len(model.inputs) > 1 else "") + "N,224,224,3")
         yield Problem(
             name,
             f"the file gives no shape for {name}, so the layers that read it are unchecked",
-            f"pass one, the batch included, as in {flag}N,224,224,3",
+            f"pass one, the batch included, as in --input {value}",
         )

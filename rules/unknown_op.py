@@ -4,13 +4,18 @@ from collections.abc import Iterator
 
 from shapelint.plugin import Model, Problem, Severity, rule
 
+_SAME_SHAPE = "if it keeps its input's shape, list it under same-shape in [[models]]"
+_FOR_LAMBDA = "a Lambda can declare its output_shape"
+_FOR_OTHERS = "a plugin can register a shape rule for it"
+_FOR_SOURCE = "a same-shape entry or a plugin can say what it returns"
+
 
 @rule("unknown-op", Severity.WARNING)
 def unknown_op(model: Model) -> Iterator[Problem]:
     """An operator or layer has no shape rule, so what follows it was not checked.
 
-    Nothing that depends on its output is guessed at, or blamed. A plugin can register a shape
-    rule for it, and `--min-coverage` makes the gap fail a run.
+    Nothing that depends on its output is guessed at, or blamed. A `same-shape` entry or a
+    plugin can say what it gives, and `--min-coverage` makes the gap fail a run.
 
     Fails:
 
@@ -31,14 +36,16 @@ def unknown_op(model: Model) -> Iterator[Problem]:
     ```
     """
     for step in model.steps:
-        if not step.is_supported:
-            node = step.node
+        if step.is_supported:
+            continue
+        node = step.node
+        # Source has no operator where tracing gave up, and says why it did.
+        if node.op == "Lost" and (reason := node.attributes.get("reason")):
+            message = f"sight is lost here: {reason}, so what follows is unchecked"
+            advice = str(node.attributes.get("remedy") or _FOR_SOURCE)
+            yield Problem(step, message, advice, brief=str(reason))
+        else:
             kind = node.origin.type or ".".join(filter(None, [node.domain, node.op]))
-            yield Problem(
-                step,
-                f"{step.name} ({kind}) has no shape rule, so what follows it is unchecked",
-                "a Lambda can declare its output_shape"
-                if kind == "Lambda"
-                else "a plugin can register a shape rule for it",
-                brief=kind,
-            )
+            message = f"{step.name} ({kind}) has no shape rule, so what follows it is unchecked"
+            advice = f"{_SAME_SHAPE}; else {_FOR_LAMBDA if kind == 'Lambda' else _FOR_OTHERS}"
+            yield Problem(step, message, advice, brief=kind)

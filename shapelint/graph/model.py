@@ -109,6 +109,14 @@ class Graph:
     # Its nodes answer to ONNX's schemas. Those of other formats only borrow ONNX's operators.
     is_onnx_file: bool = False
     recorded_types: Mapping[str, int] = field(default_factory=dict)  # which runtimes do enforce
+    exporter: str = ""  # the program that wrote the file, if the file says: "pytorch", "tf2onnx"
+
+    # For traced source:
+    modules: Mapping[str, str] = field(default_factory=dict)  # a submodule's first result, by path
+    scope: str = ""  # the model that all names lie in: a finding at `fc1` is at `Net/fc1`
+    # Nobody stated the input, and its rank is our choice, so only errors at every size count.
+    has_free_input: bool = False
+    rests_on: str = ""  # what every error assumes: "the defaults --size 28, --hidden 64"
 
     def all_nodes(self) -> Iterator[Node]:
         for node in self.nodes:

@@ -51,6 +51,7 @@ class Violation(NamedTuple):
     actual: Size | None = None
     expected: Size | None = None
     places: tuple[Place, ...] = ()  # where the sizes at fault came in
+    advice: str = ""  # the remedy, where the shape rule knows it better than the lint rule
 
 
 class Requirement(NamedTuple):

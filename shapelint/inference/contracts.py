@@ -6,7 +6,7 @@ from shapelint.symbolic import Size, divisible, equal
 
 from .analysis import Fault, Place
 from .op import Op
-from .tensor import write_shape, write_size
+from .tensor import Basis, write_shape, write_size
 
 
 def expect_input(
@@ -24,13 +24,19 @@ def expect_input(
         written = write_shape(tuple(op.unknown() if size is None else size for size in wanted))
         return f"needs {what} of {written}, but gets {write_shape(shape)}"
 
+    is_weight = op.is_in_onnx_file and op.input(index).basis is Basis.CONSTANT
+    advice = f"give it {what} of that shape" if is_weight else ""
     # An earlier violation of this node has usually spoilt `wanted`, and one error is enough.
-    if op.step.violations or not op.require(len(shape) == len(wanted), fault, message):
+    if op.step.violations or not op.require(
+        len(shape) == len(wanted), fault, message, advice=advice
+    ):
         return
     for axis, (actual, expected) in enumerate(zip(shape, wanted, strict=True)):
         if expected is not None and actual != expected:
             holds, place = equal(actual, expected), Place(index, axis)
-            if not op.require(holds, fault, message, place, actual=actual, expected=expected):
+            if not op.require(
+                holds, fault, message, place, actual=actual, expected=expected, advice=advice
+            ):
                 return
 
 

@@ -169,6 +169,7 @@ class Op:
         *places: Place,
         actual: Size | None = None,
         expected: Size | None = None,
+        advice: str = "",
     ) -> bool:
         """Demand `condition`, and say whether it can hold. The rule goes on either way.
 
@@ -186,7 +187,7 @@ class Op:
             text = message if isinstance(message, str) else message()
             if isinstance(asked, Predicate):
                 text += self._conflict_with(asked)
-            self.step.violations += (Violation(fault, text, actual, expected, places),)
+            self.step.violations += (Violation(fault, text, actual, expected, places, advice),)
         return condition is not False
 
     def match(self, actual: Size, expected: Size, fault: Fault, what: str, *places: Place) -> Size:

@@ -6,6 +6,7 @@ from collections.abc import Container
 from itertools import islice
 from typing import NamedTuple
 
+from shapelint.errors import closest
 from shapelint.graph import Node
 
 _MOST_COMPARED = 2000
@@ -43,10 +44,9 @@ def running_order(nodes: list[Node], given: Container[str]) -> Order:
 
 
 def _suggestion(name: str, producers: dict[str, Node], reader: Node) -> str:
-    from difflib import get_close_matches
-
     others = [each for each in islice(producers, _MOST_COMPARED) if producers[each] is not reader]
-    return "".join(f"; did you mean {each}?" for each in get_close_matches(name, others, 1, 0.8))
+    match = closest(name, others, cutoff=0.8)
+    return f"; did you mean {match}?" if match else ""
 
 
 def _sorted(nodes: list[Node], producers: dict[str, Node], defects: dict[Node, str]) -> list[Node]:

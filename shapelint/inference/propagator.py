@@ -9,8 +9,8 @@ from shapelint.errors import LoadError
 from shapelint.graph import Constant, Graph, Input, Node
 from shapelint.graph.dtype import UNDEFINED
 from shapelint.limits import MAX_INTEGER, MAX_RANK
-from shapelint.symbolic import Source, TooComplex, symbols_of
-from shapelint.symbolic.size import of_factor
+from shapelint.symbolic import Size, Source, TooComplex, symbols_of
+from shapelint.symbolic.size import MAX_EXPRESSION_LENGTH, of_factor
 
 from .analysis import Analysis, Fault, Step, Violation
 from .borrowed_rules import borrowed_rule
@@ -156,7 +156,7 @@ class Propagator(Context):
             step.is_checked, step.is_too_complex = False, True
         # In an ONNX file a wrong type is an error, so only a schema vouches for the first input's.
         inherits_type = checks is not None or not self.graph.is_onnx_file
-        step.outputs = _finished(step, result, reads_shape, inherits_type)
+        step.outputs = _finished(op, result, reads_shape, inherits_type)
         if checks and verdict:
             checks.settle_types(op, verdict)
         if node.expect is not None and not step.violations:
@@ -184,9 +184,9 @@ def _give_up(step: Step) -> None:
     step.fact = None
 
 
-def _finished(step: Step, result: Result, reads_shape: bool, inherits_type: bool) -> list[Tensor]:
+def _finished(op: Op, result: Result, reads_shape: bool, inherits_type: bool) -> list[Tensor]:
     """One tensor per output, with the type and basis that the rule left to follow the inputs."""
-    node = step.node
+    step, node = op.step, op.node
     basis = Basis.CONSTANT
     for source in step.inputs:
         if source is not None and source.basis > basis:
@@ -205,20 +205,32 @@ def _finished(step: Step, result: Result, reads_shape: bool, inherits_type: bool
             shape, own, values, span, items, own_basis = output
             own = own if own or own is UNDEFINED else dtype
             output = Tensor(shape, own, values, span, items, max(own_basis, basis))
-        if output.shape:
-            _check_limits(node, output.shape)
+        if output.shape and not _is_within_limits(node, output.shape):
+            step.is_checked, step.is_too_complex = False, True
+            sizes = (op.unknown() if _is_too_complex(size) else size for size in output.shape)
+            output = output._replace(shape=tuple(sizes))
         outputs.append(output)
     if len(outputs) != len(node.outputs):
         outputs += [Tensor(None, UNDEFINED, basis=basis)] * len(node.outputs)
     return outputs[: len(node.outputs)]
 
 
-def _check_limits(node: Node, shape: Shape) -> None:
+def _is_within_limits(node: Node, shape: Shape) -> bool:
+    """False if a size is too complex. Raises `LoadError` for a tensor that no runtime holds."""
     if len(shape) > MAX_RANK:
         raise LoadError(f"{node.label} makes a tensor of more than {MAX_RANK} axes, the limit")
     for size in shape:
-        if type(size) is int and size > MAX_INTEGER:
+        if type(size) is not int:
+            if _is_too_complex(size):
+                return False
+        elif size > MAX_INTEGER:
             raise LoadError(f"{node.label} makes an axis of more than 2^64 cells, the limit")
+    return True
+
+
+def _is_too_complex(size: Size) -> bool:
+    """Rules, the solver and `diff` compute with a tensor's sizes, and need room to."""
+    return not isinstance(size, int) and len(size.key) > MAX_EXPRESSION_LENGTH // 4
 
 
 def _undefined_output(name: str) -> Step:

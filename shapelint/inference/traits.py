@@ -12,6 +12,7 @@ class Trait(Flag):
     ADDS_AXIS = auto()  # may do no more than insert an axis of 1
     EXPANDS = auto()  # broadcasts its first input to a shape
     REARRANGES = auto()  # moves or repeats the values of its first input, and keeps them all
+    SPLITS = auto()  # cuts its first input into a fixed number of parts
     CONVERTS = auto()  # changes at most how values are stored: a cast, a quantisation
     ARITHMETIC = auto()  # cell by cell, and large values give large ones
     NEVER_NEGATIVE = auto()

@@ -13,7 +13,7 @@ from shapelint.symbolic import Source, Symbol, symbols_of
 
 from .failure import Failure
 from .fixes.fix import Fix
-from .fixes.repeated_layers import entry_of
+from .fixes.repeated_layers import layer_of
 from .fixes.search import Search, changed
 from .phrases import listed
 from .suspects import find_suspects
@@ -101,12 +101,12 @@ def _root_failures(
 
 
 def _alike(failures: list[Step]) -> list[list[Step]]:
-    """Group the layers that find the same thing wrong with one tensor, or are one layer's turns."""
+    """Group the steps that find the same fault in one tensor, or are calls of one layer."""
     groups: list[list[Step]] = []
     group_of: dict[object, list[Step]] = {}
     for step in failures:
-        fault, _, actual, expected, places = step.violations[0]
-        subjects = [entry_of(step.node)]
+        fault, _, actual, expected, places, _ = step.violations[0]
+        subjects = [layer_of(step.node)]
         if len(places) == 1 and actual is not None:
             subjects.append(step.node.inputs[places[0].input])
         keys = [(subject, fault, actual, expected) for subject in subjects]

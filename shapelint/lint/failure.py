@@ -5,9 +5,10 @@ from __future__ import annotations
 from functools import cached_property
 from itertools import islice
 
-from shapelint.inference import Analysis, Fault, Step
+from shapelint.inference import Analysis, Fault, Step, write_shape
 from shapelint.inference.facts import Permutes, Reshapes, Slides
 
+from .finding import Related, Suggestion
 from .fixes.fix import INPUT_SIZE, LAYOUT, Fix
 from .phrases import inexact_stride
 from .problem import Problem
@@ -54,6 +55,10 @@ class Failure:
             text += f"; {causes[0].step.name} {rounding}"
         if self.fixes:
             advice = "any one of these fixes it" if len(self.fixes) > 1 else ""
+        else:
+            advice = self.violation.advice or advice
+        if rests_on := self._analysis.graph.rests_on:
+            text += f"; this rests on {rests_on}"
         steps = dict.fromkeys(cause.step for cause in causes)
         return Problem(
             at,
@@ -62,6 +67,8 @@ class Failure:
             fixes=tuple(fix.text for fix in self.fixes),
             causes=tuple(dict.fromkeys(step.name for step in steps)),
             trail=trail_of(self._analysis, self.step, steps) if self._is_traced else (),
+            related=tuple(dict.fromkeys(filter(None, map(_place_of, causes)))),
+            suggestions=tuple(Suggestion(fix.text, fix.changes) for fix in self.fixes),
         )
 
     def _causes(self) -> list[Suspect]:
@@ -87,6 +94,13 @@ class Failure:
         if not causes and fault in (Fault.MERGE, Fault.CHANNELS, Fault.MATMUL):
             causes = [each for each in reversed(suspects.values()) if _sets_the_size(each)]
         return causes[:_MOST_CAUSES]
+
+
+def _place_of(cause: Suspect) -> Related | None:
+    step, origin = cause.step, cause.step.node.origin
+    span = origin.definition or origin.call
+    effect = _rounding(cause) or f"gives {write_shape(step.shape)}"
+    return span and Related(span, f"{step.name} {effect}")
 
 
 def _sets_the_size(suspect: Suspect) -> bool:

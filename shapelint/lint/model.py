@@ -29,6 +29,7 @@ class Model:
         self._analysis, self._dims = analysis, dims
         self.steps: Sequence[Step] = analysis.steps
         self.inputs: Mapping[str, Shape | None] = analysis.inputs
+        self.exporter = analysis.graph.exporter  # such as "pytorch", for wording advice
 
     def each(self, kind: type[_Fact]) -> Iterator[tuple[Step, _Fact]]:
         """The steps that do this kind of thing, that run, and whose first input we know."""
@@ -72,7 +73,7 @@ class Model:
 
     def example(self, condition: Condition) -> dict[str, int] | None:
         """An input size at which `condition`, on one symbol, holds and the model runs."""
-        return self._served.example(condition)
+        return None if self._analysis.graph.has_free_input else self._served.example(condition)
 
     def failures(self, *faults: Fault) -> list[Failure]:
         """The errors of these kinds, without those that follow from another."""
@@ -80,7 +81,8 @@ class Model:
 
     def restrictions(self) -> list[Restriction]:
         """The dynamic sizes that work only at some values, and that no kept promise covers."""
-        if not any(step.requirements for step in self.steps) and not self._promises:
+        has_limits = any(step.requirements for step in self.steps) or self._promises
+        if not has_limits or self._analysis.graph.has_free_input:
             return []
         from shapelint.sizes.restrictions import restrictions
 
@@ -109,6 +111,8 @@ class Model:
 
     @cached_property
     def _verdict(self) -> Verdict:
+        if self._analysis.graph.has_free_input:
+            return Verdict([])
         return judge(self._solution, self._promises)
 
     @cached_property

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from shapelint.inference import Step
 
-from .finding import Severity, TrailRow
+from .finding import Related, Severity, Suggestion, TrailRow
 
 
 class Problem(NamedTuple):
@@ -20,3 +20,5 @@ class Problem(NamedTuple):
     fixes: tuple[str, ...] = ()
     causes: tuple[str, ...] = ()
     trail: tuple[TrailRow, ...] = ()
+    related: tuple[Related, ...] = ()  # besides the layer's definition, which every finding gets
+    suggestions: tuple[Suggestion, ...] = ()  # `fixes` as data

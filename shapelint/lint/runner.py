@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from shapelint.graph import Graph
+from shapelint.graph import Graph, Origin
 from shapelint.inference import Analysis, Fault, Step, analyze
 from shapelint.inference.facts import Slides
 from shapelint.input_spec import InputSpec
-from shapelint.symbolic import at_least, symbols_of
+from shapelint.symbolic import TooComplex, at_least, symbols_of
 from shapelint.symbolic.size import of_factor
 
-from .finding import Finding, Severity
+from .finding import Finding, Related, Severity, Suggestion
 from .model import Model
 from .problem import Problem
 from .rule import Rule
@@ -40,10 +40,13 @@ def lint(graph: Graph, request: InputSpec, rules: Iterable[Rule]) -> Outcome:
                 if finding := _finding(rule, problem, graph):
                     finding = finding._replace(sketch=_sketch(analysis, model, problem.at))
                     findings.setdefault((finding.rule, finding.node), finding)
+        except TooComplex:
+            continue  # `complex-size` tells of sizes that are too intricate to reason about
         except (Exception, SystemExit) as error:
             source = rule.check.__module__
             crashes.append(f"rule {rule.name} ({source}) failed: {type(error).__name__}: {error}")
-    order = {step.name: index for index, step in enumerate(analysis.steps)} if findings else {}
+    steps = analysis.steps if findings else []
+    order = {_scoped(step.name, graph): index for index, step in enumerate(steps)}
     return Outcome(
         analysis,
         sorted(findings.values(), key=lambda f: order.get(f.node, -1)),
@@ -66,17 +69,38 @@ def _sketch(analysis: Analysis, model: Model, at: Step | str) -> Sketch | None:
 
 
 def _finding(rule: Rule, problem: Problem, graph: Graph) -> Finding | None:
-    at, message, advice, severity, brief, fixes, causes, trail = problem
-    severity = Severity(severity or rule.severity)
+    at, severity = problem.at, Severity(problem.severity or rule.severity)
     if isinstance(at, str):
-        name, source = at, ""
-        line = next((each.line for each in graph.inputs if each.name == at), None)
+        name = at
+        origin = Origin(line=next((each.line for each in graph.inputs if each.name == at), None))
     else:
-        origin = at.node.origin
+        name, origin = at.name, at.node.origin
         if rule.name in origin.ignore or (severity is Severity.ERROR and not at.node.is_certain):
             return None
-        name, line = at.name, origin.line
-        source = ", ".join(filter(None, [origin.module, origin.source]))
+    places = [
+        *([Related(origin.definition, f"{name} is defined here")] if origin.definition else []),
+        *problem.related,
+        *([Related(origin.inside, f"{name} leads here, in a library")] if origin.inside else []),
+    ]
     return Finding(
-        rule.name, severity, name, message, line, advice, fixes, causes, trail, brief, source
+        rule.name,
+        severity,
+        _scoped(name, graph),
+        problem.message,
+        origin.line,
+        problem.advice,
+        problem.fixes,
+        problem.causes,
+        problem.trail,
+        problem.brief,
+        source=", ".join(filter(None, [origin.module, origin.source])),
+        span=origin.call,
+        related=tuple(each for each in places if each.span != origin.call),
+        suggestions=problem.suggestions or tuple(map(Suggestion, problem.fixes)),
     )
+
+
+def _scoped(name: str, graph: Graph) -> str:
+    """`Net/fc1`, which tells a layer from those of the file's other models."""
+    is_complete = not graph.scope or "/" in name or name.startswith("<")
+    return name if is_complete else f"{graph.scope}/{name}"

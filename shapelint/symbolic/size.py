@@ -133,10 +133,10 @@ _Interned = TypeVar("_Interned", bound=Factor | Expression)
 _interned: WeakValueDictionary[str, Any] = WeakValueDictionary()
 
 
-def _intern(key: str, build: Callable[[], _Interned]) -> _Interned:
+def _intern(key: str, build: Callable[[], _Interned], is_name: bool = False) -> _Interned:
     found: _Interned | None = _interned.get(key)
     if found is None:
-        if len(key) > MAX_EXPRESSION_LENGTH:
+        if len(key) > MAX_EXPRESSION_LENGTH and not is_name:
             raise TooComplex
         built = build()
         built.key = key
@@ -148,7 +148,7 @@ def _intern(key: str, build: Callable[[], _Interned]) -> _Interned:
 def symbol(name: str, least: int | None = 1, source: Source = Source.INPUT) -> Expression:
     """A named size of at least `least`, or of either sign if that is None."""
     marks = "" if (least, source) == (1, Source.INPUT) else f"'{least}{source.value[:2]}"
-    return of_factor(_intern(name + marks, lambda: Symbol(name, least, source)))
+    return of_factor(_intern(name + marks, lambda: Symbol(name, least, source), is_name=True))
 
 
 def extreme(is_max: bool, operands: Iterable[Size]) -> Expression:
@@ -159,7 +159,8 @@ def extreme(is_max: bool, operands: Iterable[Size]) -> Expression:
 
 
 def of_factor(factor: Factor) -> Expression:
-    return _intern(f"(1*{factor.key})", lambda: Expression({(factor,): 1}))
+    is_name = isinstance(factor, Symbol)
+    return _intern(f"(1*{factor.key})", lambda: Expression({(factor,): 1}), is_name)
 
 
 def of_terms(terms: Terms) -> Size:

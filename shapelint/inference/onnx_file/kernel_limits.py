@@ -313,7 +313,7 @@ def _one_or_each(op: Op, index: int, what: str, count: Size) -> None:
     if op.has(index) and (shape := op.shape(index)):
         holds = len(shape) == 1 and any_of([equal(shape[0], 1), equal(shape[0], count)])
         message = f"needs 1 or {write_size(count)} {what}, but gets {write_shape(shape)}"
-        op.require(holds, Fault.CHANNELS, message)
+        op.require(holds, Fault.CHANNELS, message, advice="quantise the weights again")
 
 
 def _one_or_each_column(op: Op, index: int, what: str, weights: Shape) -> None:

@@ -25,6 +25,7 @@ from ..facts import Joins
 from ..op import Op, Undetermined, plainest
 from ..registry import Output, Result, shape_rule
 from ..tensor import Shape, Tensor, write_shape, write_size
+from ..traits import Trait
 
 
 def broadcast(op: Op, shapes: Sequence[Shape], is_arithmetic: bool = True) -> Shape:
@@ -161,7 +162,7 @@ def _joint_span(op: Op, tensors: list[Tensor]) -> tuple[Size, Size] | None:
     return op.minimum(*(low for low, _ in spans)), op.maximum(*(high for _, high in spans))
 
 
-@shape_rule("Split")
+@shape_rule("Split", traits=Trait.SPLITS)
 def split(op: Op) -> Result:
     source, shape = op.input(0), op.shape()
     axis = op.axis(op.integer("axis", 0), len(shape))

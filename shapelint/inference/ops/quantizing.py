@@ -38,7 +38,8 @@ def _scaled_shape(op: Op) -> Shape | None:
     shape, scales = op.input(0).shape, op.input(1).shape
     if shape is None or scales is None or op.decide(equal(product(scales), 1)) is not False:
         return shape
-    axis, block = op.axis(op.integer("axis", 1), len(shape)), op.integer("block_size", 0)
+    axis = op.axis(op.setting("axis", op.integer("axis", 1)), len(shape))
+    block = op.integer("block_size", 0)
     if block > 0:
         blocks = with_size(shape, axis, ceil_divide(shape[axis], block))
         expect_input(op, 1, "scales", blocks, Fault.CHANNELS)

@@ -169,7 +169,8 @@ def transpose(op: Op) -> Result:
 @shape_rule("Expand", traits=Trait.EXPANDS | Trait.REARRANGES)
 def expand(op: Op) -> Result:
     source = op.input(0)
-    shape = broadcast(op, [op.shape(), sizes_for_shape(op, 1)])
+    advice = "write 1 to keep an axis: ONNX's Expand does not take PyTorch's -1"
+    shape = broadcast(op, [op.shape(), sizes_for_shape(op, 1, advice * op.is_in_onnx_file)])
     op.step.fact = None
     # The second shape is what that input holds, so its axes are not the input's own.
     op.step.violations = tuple(
@@ -187,10 +188,12 @@ def tile(op: Op) -> Result:
     return Tensor(shape, source.dtype, stretched(source, shape), span_of(source))
 
 
-def sizes_for_shape(op: Op, index: int) -> Shape:
+def sizes_for_shape(op: Op, index: int, advice: str = "") -> Shape:
     """The sizes that an input holds, none of which may be negative."""
     sizes = op.sizes_in(index)
     for size in sizes:
-        if not op.require(at_least(size, 0), Fault.SHAPE, "asks for a negative size"):
+        if not op.require(
+            at_least(size, 0), Fault.SHAPE, f"asks for a size of {size}", advice=advice
+        ):
             raise Undetermined
     return sizes

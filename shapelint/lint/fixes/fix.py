@@ -9,6 +9,8 @@ from shapelint.graph import Node
 from shapelint.inference import Shape, Step
 from shapelint.inference.scenario import Edit
 
+from ..finding import Change
+
 
 class Fix(NamedTuple):
     text: str
@@ -18,6 +20,9 @@ class Fix(NamedTuple):
     blames: Step | None = None  # the upstream layer that it changes
     corrects_layout: str = ""  # the layout that the input is in, if the fix moves its channels
     clears: frozenset[Node] = frozenset()  # the other errors that it makes go away too
+    # `edits` as a file would hold them, where that differs: a stride, and not a whole window.
+    written: tuple[Edit, ...] = ()
+    changes: tuple[Change, ...] = ()  # filled in, with their spans, just before the trial
 
 
 # The ranks. A changed window moves up from its own by how much it looks like a correction.

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping
 from shapelint.inference import Analysis, Fault, Shape, Step, write_shape
 from shapelint.inference.facts import Reshapes
 from shapelint.inference.inputs import MOST_IMAGE_CHANNELS
+from shapelint.inference.layout import sliding_input_axes, spatial_input_axes
 from shapelint.sizes.nearest import nearest_to
-from shapelint.sizes.symbolize import sliding_input_axes, spatial_input_axes
 
 from ..phrases import listed
 from ..suspects import Suspect
@@ -52,8 +52,17 @@ def size_fixes(analysis: Analysis) -> Iterator[Fix]:
     """The nearest input sizes that meet the model's solved requirements."""
     rank = INPUT_SIZE if analysis.scenario.is_at_own_size else OWN_INPUT
     for inputs in nearest_to(analysis, roundest_first=True):
-        if not _distorts(analysis, inputs):
+        if not _distorts(analysis, inputs) and not _collapses(analysis, inputs):
             yield Fix(_wording(analysis, inputs), rank, inputs=inputs)
+
+
+def _collapses(analysis: Analysis, inputs: Mapping[str, Shape | None]) -> bool:
+    """Whether an axis past the batch would shrink to 1, which gets by only through broadcasting."""
+    return any(
+        new == 1 != old
+        for name, shape in inputs.items()
+        for old, new in zip((analysis.inputs[name] or ())[1:], (shape or ())[1:], strict=False)
+    )
 
 
 def _distorts(analysis: Analysis, inputs: Mapping[str, Shape | None]) -> bool:

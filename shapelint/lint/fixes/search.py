@@ -17,7 +17,7 @@ from shapelint.symbolic import Symbol
 from ..suspects import Suspect, find_suspects, is_misaligned
 from .fix import INPUT_SIZE, LAYOUT, WINDOW, Fix
 from .inputs import depends_on_input_size, layout_fixes, size_fixes
-from .repeated_layers import in_every_turn
+from .repeated_layers import RepeatedLayers
 from .structure import restructure
 from .weights import resize_upstream, resize_weights
 from .windows import window_fixes
@@ -40,6 +40,7 @@ class Search:
         self._holds_elsewhere = holds_elsewhere  # at the other sizes that the model must take
         self._known_errors = {step.node for step in analysis.failures}
         self._tolerated: set[Node] = set()  # the violations that the fix in hand may leave
+        self._layers = RepeatedLayers(analysis)
         self._budget = _BUDGET
 
     def fixes_for(self, step: Step, twins: list[Step], suspects: list[Suspect]) -> list[Fix]:
@@ -50,7 +51,8 @@ class Search:
             self._tolerated.add(analysis.broken_guard.node)
         if fault in (Fault.GRAPH, Fault.TYPE):
             return []
-        may_be_layout = fault in (Fault.CHANNELS, Fault.WINDOW, Fault.MERGE)
+        may_feed = not analysis.graph.has_free_input
+        may_be_layout = may_feed and fault in (Fault.CHANNELS, Fault.WINDOW, Fault.MERGE)
         found = self._working(layout_fixes(analysis) if may_be_layout else ())
         if found and found[0].rank == LAYOUT:
             return found[:1]
@@ -58,7 +60,7 @@ class Search:
         if is_misaligned(step, suspects):
             return found
         found += self._working(resize_weights(step), _weights_after(step))
-        if depends_on_input_size(step, suspects):
+        if may_feed and depends_on_input_size(step, suspects):
             found += self._sizes_for(fault)
         upstream = self._working(window_fixes(analysis, step, suspects))
         upstream += self._working(resize_upstream(step, suspects), _weights_after(step))
@@ -87,7 +89,7 @@ class Search:
             # However large the model, each kind of fix gets one try.
             if len(found) == _MOST_PER_KIND or self._budget < (0 if number else -_BUDGET):
                 break
-            if fix := self._completed(in_every_turn(self._analysis.graph, candidate), follow_up):
+            if fix := self._completed(self._layers.as_edited(candidate), follow_up):
                 found.append(fix)
         return found
 
@@ -107,9 +109,10 @@ class Search:
             more = next((each for each in options if each.edits[0][:2] not in made), None)
             if more is None:
                 return None
-            more = in_every_turn(self._analysis.graph, more)
+            more = self._layers.as_edited(more)
             text = fix.text if more.text in fix.text else f"{fix.text}, and {more.text}"
             fix = fix._replace(text=text, rank=fix.rank - 1, edits=fix.edits + more.edits)
+            fix = fix._replace(changes=tuple(dict.fromkeys(fix.changes + more.changes)))
         return None
 
     def _trial(self, fix: Fix) -> tuple[Analysis, Step | None]:

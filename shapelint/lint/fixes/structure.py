@@ -22,6 +22,8 @@ def restructure(analysis: Analysis, step: Step, suspects: list[Suspect]) -> Iter
     yield from _switches(analysis, step)
     if violation.fault is Fault.RESHAPE:
         yield from _retargets(step, AT_THE_ERROR)
+    if violation.fault is Fault.CHANNELS and "axis" in step.settings:
+        yield from _axes_that_fit(step)
     if len(step.violations) == 1 and violation.places:
         yield from _other_axis(step, violation.places[0].axis, WINDOW)
     for suspect in reversed(suspects):
@@ -93,6 +95,14 @@ def _other_axis(step: Step, axis: int, rank: int) -> Iterator[Fix]:
         )
 
 
+def _axes_that_fit(step: Step) -> Iterator[Fix]:
+    """Scales with one value per channel may be laid along the wrong axis."""
+    for axis, size in enumerate(step.input_shape() or ()):
+        if size == step.violations[0].expected:
+            edit = Edit(step.node, "axis", axis)
+            yield Fix(f"set axis of {step.name} to {axis}", AT_THE_ERROR, (edit,))
+
+
 def _retargets(step: Step, rank: int) -> Iterator[Fix]:
     shape = step.input_shape()
     if isinstance(step.fact, Reshapes) and step.fact.target and shape and all(map(is_known, shape)):
@@ -101,7 +111,10 @@ def _retargets(step: Step, rank: int) -> Iterator[Fix]:
             shown = list(target[1:] if word == "target_shape" else target)
             is_whole = word.endswith("shape")  # an Unflatten names only the axes that it makes
             text = f"set {word} of {step.name} to" if is_whole else f"make {step.name} give"
-            yield Fix(f"{text} {shown}", rank, (Edit(step.node, "shape", target),))
+            sizes = tuple(size if isinstance(size, int) else str(size) for size in shown)
+            written = Edit(step.node, "shape" if is_whole else "output_shape", sizes)
+            edit = Edit(step.node, "shape", target)
+            yield Fix(f"{text} {shown}", rank, (edit,), written=(written,))
 
 
 def _targets(shape: Shape, target: Shape) -> Iterator[Shape]:

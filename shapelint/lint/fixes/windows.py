@@ -59,7 +59,7 @@ def _options(
     census: Counter[str], slides: Slides, axes: tuple[int, ...], pull: int, fails: bool
 ) -> list[_Option]:
     old, options = slides.window, []
-    for setting, new in _variants(old):
+    for setting, new in variants(old):
         # A correction may help either way, as when it restores a size of 1 to broadcast.
         way = 0 if _is_conventional(new) > _is_conventional(old) else pull
         if refusal(new) or not (fails or _moves(slides, new, axes, way)):
@@ -84,7 +84,21 @@ def _as_fix(changes: list[tuple[Step, _Option]]) -> Fix:
     if len(changes) > 1:
         text = f"give {listed([each.name for each, _ in changes], most=4)} {option.mode} padding"
     edits = tuple(Edit(each.node, "window", change.window) for each, change in changes)
-    return Fix(text, _rank_of(changes), edits, blames=step)
+    written = tuple(
+        Edit(each.node, change.setting, _written_value(change.setting, change.window))
+        for each, change in changes
+    )
+    return Fix(text, _rank_of(changes), edits, blames=step, written=written)
+
+
+def _written_value(setting: str, window: Window) -> object:
+    """A setting as a layer's argument: a mode, a flag, one number, or a number for each axis."""
+    if setting == "padding" and window.padding is not Padding.EXPLICIT:
+        return str(window.padding)
+    value = getattr(window, setting)
+    if setting == "padding":
+        value = tuple(before for before, _ in window.pads)
+    return value[0] if isinstance(value, tuple) and len(set(value)) == 1 else value
 
 
 def _rank(old: Window, new: Window, setting: str, census: Counter[str]) -> int:
@@ -109,7 +123,7 @@ def _is_unpadded(window: Window) -> bool:
     return all(window.place(axis, 64)[2:4] == (0, 0) for axis in range(window.rank))
 
 
-def _variants(window: Window) -> Iterator[tuple[str, Window]]:
+def variants(window: Window) -> Iterator[tuple[str, Window]]:
     """The window with one setting changed, in ways that its framework can express."""
     rank, is_keras = window.rank, window.framework is Framework.TENSORFLOW
     if is_keras:
@@ -161,12 +175,15 @@ def _is_conventional(window: Window) -> bool:
     return True
 
 
-def _wording(step: Step, setting: str, window: Window) -> str:
+def word_for(step: Step, setting: str) -> str:
+    """What the user's file calls a setting of a window."""
     origin = step.node.origin
-    is_onnx_file = not origin.type
-    word = origin.spelling.get(
-        setting, _ONNX_WORDS.get(setting, setting) if is_onnx_file else setting
-    )
+    usual = setting if origin.type else _ONNX_WORDS.get(setting, setting)
+    return origin.spelling.get(setting, usual)
+
+
+def _wording(step: Step, setting: str, window: Window) -> str:
+    word, is_onnx_file = word_for(step, setting), not step.node.origin.type
     if setting == "ceil_mode":
         way, mode = ("up", "CEIL") if window.ceil_mode else ("down", "FLOOR")
         flag = int(window.ceil_mode) if is_onnx_file else str(window.ceil_mode).lower()

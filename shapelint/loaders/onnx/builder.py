@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 class GraphBuilder:
     def __init__(self, model: ModelProto, tensors: TensorReader) -> None:
         self._main, self._tensors = model.graph, tensors
+        self._exporter = str(model.producer_name)
         self._functions = Functions(model)
         self._opsets = _opsets(model)
         self._recorded = Records()
@@ -36,7 +37,7 @@ class GraphBuilder:
         self._recorded.include(self._main, None)
         graph = self._graph(self._main, Scope())
         graph.recorded, graph.recorded_types = self._recorded.shapes, self._recorded.dtypes
-        graph.is_onnx_file = True
+        graph.is_onnx_file, graph.exporter = True, self._exporter
         return graph
 
     def _graph(self, proto: GraphProto, scope: Scope) -> Graph:

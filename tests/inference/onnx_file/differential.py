@@ -43,7 +43,7 @@ _KNOWN = [
     ("false pass", ":(Loop|Scan)", "declared"),
     # The specification forbids these, and the kernel happens not to look.
     ("false error", ":(Average|Max|Lp)Pool", "has a kernel"),
-    ("false error", ":(AffineGrid|CenterCropPad|Resize)", "negative size"),
+    ("false error", ":(AffineGrid|CenterCropPad|Resize)", "asks for a size of -"),
     ("false error", ":(Constant|GatherND|GroupNormalization|ReverseSequence)$", ""),
     ("false error", ":(MeanVariance|Rotary|.*Loss)", "axis twice|2 halves|class weights"),
     ("false error", "ai.onnx.ml:Linear", "features"),
