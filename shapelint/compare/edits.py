@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from shapelint.graph import Framework, Padding, Window, WindowKind
 from shapelint.graph.refusals import refusal
 from shapelint.inference import Step
+from shapelint.lint.fixes.windows import variants, word_for
 from shapelint.lint.phrases import per_axis, write_pads
 from shapelint.symbolic import Size
 
@@ -25,19 +26,10 @@ from .effective_window import (
 from .key_layers import KeyLayer
 from .windows import Mismatch, mismatch
 
-_WORDS = {
-    Framework.ONNX: {"kernel": "kernel_shape", "stride": "strides", "dilation": "dilations"},
-    Framework.TENSORFLOW: {"stride": "strides", "dilation": "dilation_rate"},
-    Framework.CAFFE: {"padding": "pad"},
-}
+_ROUNDINGS = ("ceil_mode", "output_padding")
+_MAY_COUNT_PADDING = (Framework.ONNX, Framework.PYTORCH)
 _AUTO_PADS = {Padding.SAME: "SAME_UPPER", Padding.SAME_LOWER: "SAME_LOWER"}
 _TORCH_PADS = {REFLECTED: "Reflection", EDGE: "Replication", WRAPPED: "Circular"}
-
-
-def word_for(step: Step, setting: str) -> str:
-    """What the layer's file, or else its framework, calls a setting."""
-    origin = step.node.origin
-    return origin.spelling.get(setting) or _WORDS.get(origin.framework, {}).get(setting, setting)
 
 
 def window_edit(a: KeyLayer, b: KeyLayer, found: Mismatch, finder: SizeFinder) -> str:
@@ -128,20 +120,15 @@ def _pads(
 
 
 def _variants(window: Window) -> Iterator[Window]:
-    yield window
-    framework = window.framework
-    if window.kind is WindowKind.TRANSPOSED:
-        extras = range(min(*window.stride, 8))
-        yield from (window._replace(output_padding=(extra,) * window.rank) for extra in extras)
-    elif window.kind is WindowKind.CONV and framework is Framework.PYTORCH:
+    """`window` under each way to round its size, and then under each way to fill its padding."""
+    roundings = (new for setting, new in variants(window) if setting in _ROUNDINGS)
+    rounded = [window, *roundings]
+    yield from rounded
+    if window.kind is WindowKind.CONV and window.framework is Framework.PYTORCH:
         modes = ("zeros", "reflect", "replicate", "circular")
         yield from (window._replace(pad_mode=mode) for mode in modes)
-    elif window.is_pool and framework is not Framework.TENSORFLOW:
-        rounded = window._replace(ceil_mode=not window.ceil_mode)
-        yield rounded
-        if window.kind is WindowKind.AVERAGE_POOL and framework is not Framework.CAFFE:
-            counts = not window.counts_padding
-            yield from (each._replace(counts_padding=counts) for each in (window, rounded))
+    elif window.kind is WindowKind.AVERAGE_POOL and window.framework in _MAY_COUNT_PADDING:
+        yield from (each._replace(counts_padding=not each.counts_padding) for each in rounded)
 
 
 def _written(new: Window, old: Window) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 
 from shapelint.inference import Shape, write_shape
 from shapelint.inference.facts import Resizes
+from shapelint.lint.fixes.windows import word_for
 from shapelint.lint.phrases import write_pads
 from shapelint.lint.strip import Strip
 from shapelint.symbolic import Condition, Size, is_known, product
@@ -13,7 +14,7 @@ from shapelint.symbolic import Condition, Size, is_known, product
 from .cellwise_differences import cellwise_differences
 from .difference import Caveat, Difference, Kind, Location
 from .differing_sizes import DifferingSize, SizeFinder
-from .edits import window_edit, word_for
+from .edits import window_edit
 from .effective_window import AxisWindow
 from .key_layers import Family, Flow, KeyLayer, Partners
 from .orders import flatten_order, operand_order

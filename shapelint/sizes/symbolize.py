@@ -7,12 +7,10 @@ from collections.abc import Mapping
 from shapelint.graph import Node
 from shapelint.inference import Analysis, Shape
 from shapelint.inference.inputs import SPATIAL_NAMES, resolve_inputs
-from shapelint.inference.layout import sliding_input_axes, spatial_input_axes
+from shapelint.inference.layout import spatial_input_axes
 from shapelint.inference.propagator import Propagator
 from shapelint.input_spec import InputSpec
 from shapelint.symbolic import Size, Symbol, symbol, symbols_of
-
-__all__ = ["freed_inputs", "sliding_input_axes", "spatial_input_axes", "weight_sizes"]
 
 
 def freed_inputs(
