@@ -39,7 +39,7 @@ def excerpt(
         line = line_at(at, checked)
         if index and (line is None or (at.file, at.cell) != (last.file, last.cell)):
             where = write_span(at) + (f": {label}" if line is None else "")
-            yield f"  {style(':::', 'blue')} {style(where)}"
+            yield style.arrow(where)
         last = at
         if line is not None:
             text, start, length = _marked(line, at)
@@ -57,7 +57,9 @@ def _marked(line: str, span: Span) -> tuple[str, int, int]:
     first = max(len(line) - len(line.lstrip()), start - _LONGEST_LINE // 2)
 
     def shown(stop: int) -> str:
-        return printable(line[first : min(stop, first + _LONGEST_LINE)].replace("\t", " "))
+        part = line[first : min(stop, first + _LONGEST_LINE)].replace("\t", " ")
+        # After the margin, the `::` of a slice such as `x[:, ::2]` is no log command.
+        return "::".join(map(printable, part.split("::")))
 
     offset = width(shown(start))
     return shown(len(line)), offset, max(width(shown(end)) - offset, 1)

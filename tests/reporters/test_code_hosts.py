@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -59,7 +60,7 @@ def test_a_fingerprint_is_its_nodes_own_and_survives_moved_lines():
 
 def test_github():
     *commands, summary = run(*EVERYTHING, "--format=github").out.splitlines()
-    assert [command.split("::")[1] for command in commands] == [
+    assert [re.sub(r"endLine=.*,", "", each.split("::")[1]) for each in commands] == [
         "error file=nets/broken.yaml,line=6,title=shapelint (flatten-size)",
         "error file=nets/gone.onnx,line=1,title=shapelint (not-checked)",
         "warning file=nets/warned.yaml,line=4,title=shapelint (dropped-input)",
