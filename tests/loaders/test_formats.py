@@ -11,8 +11,9 @@ import pytest
 import yaml
 
 from shapelint.errors import LoadError, NotAModel
+from shapelint.graph import Constant, Graph, Input, Node
 from shapelint.loaders import is_unrelated, registry, suffixes
-from tests.support.cli import ROOT, write
+from tests.support.cli import ROOT, found, run, write
 from tests.support.files import load_file
 from tests.support.samples import CLEAN, KERAS, onnx_bytes
 
@@ -121,3 +122,27 @@ def test_text_beyond_the_limit(monkeypatch):
         load_file("m.yaml")
     assert not isinstance(refusal.value, NotAModel)
     assert is_unrelated("data.yaml")
+
+
+@pytest.fixture
+def toy_format():
+    """A line for each model: its name, its input's width, and the width that its layer takes."""
+
+    def load(source, options):
+        graphs = []
+        for name, given, taken in map(str.split, source.read().decode().splitlines()[1:]):
+            node = Node("fc", "MatMul", ("x", "w"), ("y",))
+            weights = {"w": Constant((int(taken), 2))}
+            graphs.append(Graph([Input("x", (1, int(given)))], [node], ["y"], weights, name=name))
+        return graphs
+
+    registry.FORMATS.append(registry.Format("toy", (".toy",), registry.opens_with(b"toy\n"), load))
+    yield
+    registry.FORMATS.pop()
+
+
+def test_one_registration_adds_a_format(toy_format):
+    write({"models/two.toy": "toy\nsound 3 3\nbroken 3 4", "models/other.toy": "a teddy bear"})
+    assert found("models/two.toy") == found("models") == [("matmul-mismatch", "broken/fc")]
+    answer = run("shapes", "models/two.toy", "--model=sound", "--format=json").json
+    assert answer["nodes"][0]["outputs"][0]["shape"] == [1, 2]

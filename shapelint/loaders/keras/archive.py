@@ -6,20 +6,18 @@ import io
 import struct
 import zipfile
 import zlib
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 from shapelint.errors import LoadError
 from shapelint.graph import Graph
 from shapelint.limits import MAX_ARCHIVE_MEMBERS, MAX_JSON_FILE_BYTES
 from shapelint.source import SourceFile
 
+from .hdf5 import read_contents
 from .model import build_graph, unwrap
 from .text import parse_json
 from .values import Entry
 from .weights import Kernels, kernels_by_class
-
-if TYPE_CHECKING:
-    from _typeshed import WriteableBuffer
 
 _CONFIG, _WEIGHTS = "config.json", "model.weights.h5"
 _OLD_GROUP = "_layer_checkpoint_dependencies"  # where early versions kept the layers
@@ -63,19 +61,17 @@ def _read_kernels(model: Entry, archive: zipfile.ZipFile, file: BinaryIO) -> Ker
     if _WEIGHTS not in archive.namelist():
         return {}
     member = archive.getinfo(_WEIGHTS)
-    source: io.IOBase
+    start = 0
     if member.compress_type == zipfile.ZIP_STORED:
         file.seek(member.header_offset)
         skipped = sum(_LOCAL_HEADER.unpack(file.read(_LOCAL_HEADER.size)))
-        source = _Region(file, file.tell() + skipped, member.file_size)
+        start = file.tell() + skipped
     elif (data := _unpacked(archive, member)) is not None:
-        source = io.BytesIO(data)
+        file = io.BytesIO(data)
     else:
         return {}  # the build shapes in the config stand in
 
-    from .hdf5 import read_contents
-
-    shapes = read_contents(source, needs_config=False).shapes
+    shapes = read_contents(file, start, member.file_size, needs_config=False).shapes
     return kernels_by_class(
         model, {path.replace(_OLD_GROUP, "layers"): shapes[path] for path in shapes}
     )
@@ -109,22 +105,3 @@ class _Guarded(io.RawIOBase):
         if whence == io.SEEK_SET and not 0 <= offset <= self._size:
             raise zipfile.BadZipFile
         return self._file.seek(offset, whence)
-
-
-class _Region(io.RawIOBase):
-    """A stretch of a file, as a file. zipfile's own seeks by reading all that it skips."""
-
-    def __init__(self, file: BinaryIO, start: int, size: int) -> None:
-        self._file, self._start, self._size, self._position = file, start, size, 0
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET, /) -> int:
-        self._position = (0, self._position, self._size)[whence] + offset
-        return self._position
-
-    def readinto(self, buffer: WriteableBuffer, /) -> int:
-        self._file.seek(self._start + self._position)
-        view = memoryview(buffer)
-        data = self._file.read(min(len(view), max(self._size - self._position, 0)))
-        view[: len(data)] = data
-        self._position += len(data)
-        return len(data)

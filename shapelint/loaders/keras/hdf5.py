@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from functools import partial
-from typing import Any, NamedTuple
-
-import h5py
+import io
+import json
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
 
 from shapelint.errors import LoadError
 
-from .isolation import Crashed, isolated, keep_alive
-
-_DAMAGED = "the HDF5 data is {}, so it cannot be read"
+_READER = Path(__file__).with_name("hdf5_process.py")
+_PATIENCE = 10  # seconds between two signs of progress
 
 
 class Contents(NamedTuple):
@@ -20,46 +22,32 @@ class Contents(NamedTuple):
     shapes: dict[str, tuple[int, ...]]  # of the weights, by path
 
 
-def read_contents(source: object, needs_config: bool) -> Contents:
-    """Read a path or a file object. A file without the config it needs is not looked through."""
-    try:
-        # On some damaged files the HDF5 library crashes, or never returns.
-        contents = isolated(partial(_read, source, needs_config))
-    except Crashed as error:
-        raise LoadError(_DAMAGED.format("damaged")) from error
-    if isinstance(contents, str):
-        raise LoadError(_DAMAGED.format(contents))
-    return contents
+class MissingLibrary(LoadError):
+    pass
 
 
-def _read(source: object, needs_config: bool) -> Contents | str:
-    """The contents, or a word for what is wrong with the file."""
-    shapes: dict[str, tuple[int, ...]] = {}
-
-    def note(path: object, member: Any) -> None:
-        keep_alive()
-        # Quantised kernels may be packed, so their shapes say nothing sure of the input's.
-        if isinstance(member, h5py.Dataset) and member.dtype.kind not in "iu":
-            shapes[str(path)] = tuple(member.shape or ())
-
-    try:
-        with h5py.File(source, "r", locking=False) as file:
-            config = file.attrs.get("model_config")
-            if config is not None or not needs_config:
-                file.visititems(note)  # by hard links alone, so never out of the file
-            has_weights = "layer_names" in file.attrs or not {"vars", "model_weights"}.isdisjoint(
-                file
-            )
-    except (
-        OSError,
-        KeyError,
-        ValueError,
-        TypeError,
-        RuntimeError,
-        OverflowError,
-        MemoryError,
-    ) as error:
-        return "cut off" if "truncated" in str(error) else "damaged"
-    if config is not None and not isinstance(config, bytes):
-        config = str(config).encode(errors="replace")
-    return Contents(config and bytes(config), has_weights, shapes)
+def read_contents(file: BinaryIO, start: int, size: int, needs_config: bool) -> Contents:
+    """Read a stretch of `file`. One without the config that it needs is not looked through."""
+    if find_spec("h5py") is None:
+        raise MissingLibrary("reading its HDF5 data needs h5py; run `pip install h5py`")
+    feed: Any = {"input": file.getvalue()} if isinstance(file, io.BytesIO) else {"stdin": file}
+    # -P keeps the folder of the reader, and so our own modules, off its import path.
+    command = [
+        sys.executable,
+        "-P",
+        str(_READER),
+        json.dumps([start, size, needs_config, _PATIENCE]),
+    ]
+    done = subprocess.run(command, capture_output=True, **feed)
+    if done.returncode:
+        last_words = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        if b"import h5py" in done.stderr:
+            raise MissingLibrary(f"h5py does not import ({last_words}); run `pip install -U h5py`")
+        flaw = "cut off" if "truncated" in last_words else "damaged"
+        raise LoadError(f"the HDF5 data is {flaw}, so it cannot be read")
+    config, has_weights, shapes = json.loads(done.stdout)
+    return Contents(
+        None if config is None else config.encode(errors="replace"),
+        has_weights,
+        {path: tuple(shape) for path, shape in shapes.items()},
+    )

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import io
+
 from shapelint.errors import NotAModel
 from shapelint.graph import Graph
 from shapelint.source import SourceFile
 
-from .hdf5 import read_contents
+from .hdf5 import MissingLibrary, read_contents
 from .model import build_graph, unwrap
 from .text import parse_json
 from .weights import kernels_by_group
@@ -19,7 +21,13 @@ _WEIGHTS_ONLY = (
 
 def read_h5(source: SourceFile) -> Graph:
     with source.open() as file:
-        config, has_weights, shapes = read_contents(file, needs_config=True)
+        # Keras writes the config before the weights.
+        is_likely = b"model_config" in file.read(1 << 20)
+        try:
+            size = file.seek(0, io.SEEK_END)
+            config, has_weights, shapes = read_contents(file, 0, size, needs_config=True)
+        except MissingLibrary as error:
+            raise (error if is_likely else NotAModel(str(error))) from None
     if config is None:
         raise NotAModel(_WEIGHTS_ONLY if has_weights else "this HDF5 file holds no Keras model")
     model = unwrap(parse_json(config))

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from shapelint.lowering.functions import KERAS_OPS, as_layer, tf_function
+from shapelint.lowering.functions import as_layer, keras_function, tf_function
 from shapelint.lowering.functions.table import tensor_of
 from shapelint.lowering.layers.layer import POSITIONAL, Call, Layer, LayerType, Tensors
 from shapelint.lowering.layers.wrappers import CUSTOM
@@ -24,7 +24,7 @@ def read_operation(layer: Layer) -> Layer:
     if written.endswith("OpLambda"):
         name, function = f"tf.{config.get('function')}", tf_function(str(config.get("function")))
     else:
-        name, function = f"ops.{written}", KERAS_OPS.get(written)
+        name, function = f"ops.{written}", keras_function(written)
     layer = layer._replace(origin=layer.origin._replace(type=name))
     return layer if function is None else as_layer(function, layer)
 

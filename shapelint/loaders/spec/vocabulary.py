@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 
+from shapelint.errors import closest
 from shapelint.graph import Framework
 from shapelint.lowering.layers.catalog import all_types
 from shapelint.lowering.layers.layer import LayerType
@@ -68,11 +69,7 @@ def nearest_type(word: str, framework: Framework) -> str | None:
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
-    from difflib import get_close_matches
-
-    by_plain = {plain(name): name for name in known}
-    matches = get_close_matches(plain(word[:100]) or word, by_plain, n=1, cutoff=0.65)
-    return by_plain[matches[0]] if matches else None
+    return closest(plain(word[:100]) or word, known)
 
 
 def advice(suggestion: str | None, otherwise: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 
 from shapelint.lowering.layers.layer import POSITIONAL, BadArgument, Call, Layer, LayerType, Tensors
 from shapelint.lowering.layers.wrappers import opaque
@@ -13,17 +13,24 @@ from . import arithmetic, images, indexing, products, reshaping
 from .table import KERAS_OPS, TF_FUNCTIONS
 
 __all__ = [
-    "KERAS_OPS",
     "arithmetic",
     "as_layer",
     "images",
     "indexing",
+    "keras_function",
     "products",
     "reshaping",
     "tf_function",
 ]
 
 _NAMESPACES = re.compile(r"^(compat\.v\d\.)?((math|nn|linalg|bitwise|__operators__)\.)?")
+_KERAS_ALIASES = {
+    "batchnormalization": "batchnorm",
+    "hardswish": "hardsilu",
+    "layernormalization": "layernorm",
+    "rmsnormalization": "rmsnorm",
+    "swish": "silu",
+}
 
 
 def tf_function(path: str) -> LayerType | None:
@@ -31,8 +38,19 @@ def tf_function(path: str) -> LayerType | None:
     return TF_FUNCTIONS.get(_NAMESPACES.sub("", path))
 
 
+def keras_function(name: str) -> LayerType | None:
+    """By its name in keras.ops, or that of the class which stands for it in a saved model."""
+    plain = name.replace("_", "").lower()
+    return _keras_ops().get(_KERAS_ALIASES.get(plain, plain))
+
+
+@cache
+def _keras_ops() -> dict[str, LayerType]:
+    return {name.lower(): function for name, function in KERAS_OPS.items()}
+
+
 def as_layer(function: LayerType, layer: Layer) -> Layer:
-    """`layer` as a call of `function`, whose positional arguments are yet to be bound."""
+    """`layer` as a call of `function`."""
     kind = function._replace(lower=partial(_apply, function))
     return layer._replace(type=kind, arguments={POSITIONAL: [], **layer.arguments})
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from shapelint.limits import MAX_NODES
 from shapelint.lowering.layers.kinds import (
     ANYTHING,
@@ -95,11 +97,12 @@ def concatenate(call: Call) -> Tensors:
     return call.emit("Concat", each_operand(call, MANY), domain="", axis=call.need(AXIS))
 
 
-@function(MANY, ops="Vstack Hstack Dstack")
-def concatenate_along(call: Call) -> Tensors:
-    """NumPy's shorthands, whose first letter tells the axis."""
-    axis = "VHD".index(call.layer.origin.type.removeprefix("ops.")[0])
+def concatenate_along(axis: int, call: Call) -> Tensors:
     return call.emit("StackAlong", each_operand(call, MANY), axis=axis)
+
+
+for _axis, _name in enumerate(["Vstack", "Hstack", "Dstack"]):
+    function(MANY, ops=_name)(partial(concatenate_along, _axis))
 
 
 @function(X, Y, ops="Append")
@@ -166,7 +169,7 @@ def repeat(call: Call) -> Tensors:
 
 @function(X, SHAPE, ops="BroadcastTo", tf="broadcast_to")
 def broadcast_to(call: Call) -> Tensors:
-    return call.emit("Expand", [*operands(call, X), _vector(call, SHAPE)], domain="")
+    return call.emit("BroadcastTo", [*operands(call, X), _vector(call, SHAPE)])
 
 
 @function(X, ops="Pad")

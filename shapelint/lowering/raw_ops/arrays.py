@@ -12,13 +12,13 @@ from .table import count, emit_along, flag, integer, integers, literal, raw_op, 
 # Those that need only another name: ours, and how many inputs it takes.
 _RENAMED = {
     "BatchToSpaceND": ("BatchToSpace", 3),
+    "BroadcastTo": ("BroadcastTo", 2),
     "SpaceToBatchND": ("SpaceToBatch", 3),
     "Slice": ("SliceBySize", 3),
     "Tile": ("Tile", 2),
     "Transpose ConjugateTranspose": ("PermuteBy", 2),
 }
 _AS_IN_ONNX = {
-    "BroadcastTo": ("Expand", 2),
     "ExpandDims": ("Unsqueeze", 2),
     "GatherNd ResourceGatherNd": ("GatherND", 2),
     "Range": ("Range", 3),

@@ -1,5 +1,5 @@
-# What Keras 3.16 gave for each layer: [the layer, its inputs, its outputs, its parameters].
-# Where it raised an error, the last two are null.
+# What Keras 3.16.0 gave for each layer: [the layer, its inputs, its outputs, its parameters].
+# Where it raised an error, the last two are null. record.py fills them in.
 - [{type: Conv1D, filters: 4, kernel_size: 3, padding: causal, dilation_rate: 2}, [[2, 7, 8]], [[2, 7, 4]], 100]
 - [{type: Conv2D, filters: 4, kernel_size: [3, 5], strides: 2, padding: same, groups: 2}, [[2, 12, 10, 6]], [[2, 6, 5, 4]], 184]
 - [{type: Conv2D, filters: 4, kernel_size: 3, groups: 4}, [[2, 12, 10, 6]], null, null]
@@ -114,3 +114,9 @@
 - [{type: MelSpectrogram, fft_length: 64, sequence_stride: 20, num_mel_bins: 8}, [[2, 32]], null, null]
 - [{type: STFTSpectrogram, frame_length: 20, window: null}, [[2, 100, 2]], [[2, 9, 34]], 680]
 - [{type: STFTSpectrogram, frame_length: 20, frame_step: 7, padding: same, expand_dims: true, window: null}, [[2, 100, 2]], [[2, 15, 17, 2]], 680]
+- [{type: DepthwiseConv2D, kernel_size: 3, strides: 2, dilation_rate: 2}, [[2, 12, 10, 6]], [[2, 4, 3, 6]], 60]
+- [{type: SeparableConv1D, filters: 4, kernel_size: 3, strides: 2, dilation_rate: 2, padding: same}, [[2, 7, 8]], [[2, 4, 4]], 60]
+- [{type: Conv2D, filters: 4, kernel_size: 3, strides: 2, dilation_rate: 2}, [[2, 12, 10, 6]], null, null]
+- [{type: Dense, units: 6, activation: glu}, [[2, 7, 8]], [[2, 7, 3]], 54]
+- [{type: Dense, units: 5, activation: glu}, [[2, 7, 8]], null, null]
+- [{type: Conv1D, filters: 4, kernel_size: 3, activation: glu}, [[2, 7, 8]], [[2, 5, 2]], 100]

@@ -13,7 +13,7 @@ from ...op import Op, Undetermined
 from ...registry import NEWEST_OPSET, Output, Result, find_rule
 from ...tensor import Shape, Tensor, write_shape, write_size
 from ...traits import Trait
-from ..joining import concatenate
+from ..joining import concatenate, stretch_to
 from ..reshaping import sizes_for_shape
 from ..slicing import slice_axis
 from .common import layer_rule, replaced
@@ -43,6 +43,15 @@ def tile(op: Op) -> Result:
     shape, repeats = ((1,) * (rank - len(each)) + each for each in (shape, repeats))
     tiled = tuple(size * times for size, times in zip(shape, repeats, strict=True))
     return Tensor(tiled, values=stretched(op.input(0), tiled), span=span_of(op.input(0)))
+
+
+@layer_rule("BroadcastTo", traits=Trait.EXPANDS | Trait.REARRANGES)
+def broadcast_to(op: Op) -> Result:
+    """Unlike ONNX's Expand, it gives the very shape that the second input holds."""
+    source, shape = op.input(0), sizes_for_shape(op, 1)
+    stretch_to(op, 0, shape, Fault.SHAPE)
+    values = None if op.step.violations else stretched(source, shape)
+    return Tensor(shape, values=values, span=span_of(source))
 
 
 @layer_rule("Fill")
