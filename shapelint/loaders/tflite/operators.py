@@ -24,7 +24,8 @@ _WINDOWS = {
     "TRANSPOSE_CONV": "Conv2DBackpropInput",
 }
 _PATTERNS = {
-    "HASHTABLE HASHTABLE_SIZE VAR_HANDLE": "- -> 1",
+    "HASHTABLE HASHTABLE_SIZE": "- -> 1",
+    "VAR_HANDLE": "- ->",
     "HASHTABLE_FIND": "-, *keys -> *keys",
     "HASHTABLE_LOOKUP": "lookups, keys, keys *rest -> lookups *rest, lookups",
     "NON_MAX_SUPPRESSION_V4": "boxes 4, boxes, =most -> most,",
