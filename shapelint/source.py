@@ -30,3 +30,10 @@ class SourceFile(NamedTuple):
 
     def read(self) -> bytes:
         return Path(self.path).read_bytes() if self.data is None else self.data
+
+
+def decode(data: bytes) -> str:
+    """The text of a model file in UTF-8, -16 or -32, with plain newlines."""
+    from json import detect_encoding
+
+    return io.TextIOWrapper(io.BytesIO(data), detect_encoding(data), "replace").read()

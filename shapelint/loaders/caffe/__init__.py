@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import json
-
 from shapelint.errors import LoadError, NotAModel
 from shapelint.graph import Graph
 from shapelint.loaders.registry import LoadOptions, mentions_caffe
-from shapelint.source import SourceFile
+from shapelint.source import SourceFile, decode
 
 from .net import build_graph, layers_of
 from .prototxt import parse
@@ -18,7 +16,7 @@ _NO_NET = "not a Caffe net, which lists its layers; a solver names its net in `n
 def load(source: SourceFile, options: LoadOptions) -> list[Graph]:
     data = source.read()
     try:
-        net = parse(data.decode(json.detect_encoding(data), "replace"))
+        net = parse(decode(data))
     except LoadError as error:
         raise (error if mentions_caffe(data.replace(b"\0", b"")) else NotAModel(_NO_NET)) from None
     layers = layers_of(net)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from functools import cache
 from typing import Any, BinaryIO
@@ -12,6 +11,7 @@ from google.protobuf.message import DecodeError
 
 from shapelint.errors import LoadError
 from shapelint.loaders.wire import LONGEST_KEPT, Layout, skeleton, too_deep
+from shapelint.source import decode
 
 # In the order of their numbers. Each has a `_REF` twin, 100 further on.
 _DATA_TYPES = """
@@ -86,7 +86,7 @@ def parse_text(data: bytes) -> Any:
     from google.protobuf import text_format
 
     data = re.sub(_LONG_CONTENT, b"", data)
-    text = data.decode(json.detect_encoding(data), "replace")
+    text = decode(data)
     message = _message("SavedModel" if re.search(r"(?m)^meta_graphs\b", text) else "Graph")
     try:
         return text_format.Merge(text, message, allow_unknown_field=True)

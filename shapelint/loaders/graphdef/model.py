@@ -15,7 +15,7 @@ from shapelint.lowering.layers.layer import Builder, Tensors, output_name
 
 from .operations import Function, Operation, node_of, read_function, read_operations, tensor_name
 from .regions import depth_first
-from .scope import Scope
+from .scope import Context, Scope
 
 _PLACEHOLDERS = ("Placeholder", "PlaceholderV2")
 _LAST_WITHOUT_UNKNOWN_RANK = 21  # of the versions of GraphDef
@@ -63,13 +63,12 @@ def _signatures(meta_graph: Any) -> dict[str, Tensors]:
 
 
 def _ends(operations: dict[str, Operation]) -> Tensors:
-    """The nodes that nothing reads, once those that save, restore and train are set aside."""
+    """The nodes that nothing reads, but for those that save, restore and train."""
     kept = [each for each in operations.values() if not each.type.startswith(_UPKEEP)]
     read = {node_of(name) for each in operations.values() for name in each.inputs}
     read |= {name for each in kept for name in each.controls}
-    ends = tuple(each.name for each in kept if each.name not in read and each.inputs)
-    trained = tuple(each.name for each in kept if each.inputs)
-    return ends or trained[-1:]
+    computed = tuple(each.name for each in kept if each.inputs)
+    return tuple(name for name in computed if name not in read) or computed[-1:]
 
 
 def _build(
@@ -95,7 +94,7 @@ def _build(
     is_old = is_old and not any(each.attributes.get("shape") for each in placeholders)
     body = Function((), [each for each in needed if each.name not in fed], outputs)
     builder = Builder()
-    Scope(builder, functions, body).lower()
+    Scope(Context(builder, functions, {*operations}), body).lower()
     made = {tensor for node in builder.nodes for tensor in node.outputs}
     return Graph(
         [_input(each, is_old) for each in placeholders],

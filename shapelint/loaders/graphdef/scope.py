@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import NamedTuple
 
 from shapelint.graph import Constant, Framework, Origin
 from shapelint.limits import MAX_NESTING
@@ -31,23 +32,30 @@ _EFFECT_NAMES = """
 _EFFECTS = frozenset(_EFFECT_NAMES.split())
 
 
+class Context(NamedTuple):
+    """What all the scopes of one model share."""
+
+    builder: Builder
+    functions: Callable[[str], Function | None]
+    taken: set[str]  # the names of nodes so far
+
+
 class Scope:
-    """`bindings` has the tensor that stands for each argument. Other names get the `prefix`."""
+    """`bindings` has the tensor that stands for each argument, and `names` each node's new name."""
 
     def __init__(
         self,
-        builder: Builder,
-        functions: Callable[[str], Function | None],
+        context: Context,
         body: Function,
         bindings: Mapping[str, str] = {},
-        prefix: str = "",
+        names: Mapping[str, str] = {},
         depth: int = 0,
     ) -> None:
         if depth > MAX_NESTING:
             raise too_deep()
-        builder.count(len(body.operations) + 1)
-        self._builder, self._functions, self._body = builder, functions, body
-        self._bindings, self._prefix, self._depth = {**bindings}, prefix, depth
+        context.builder.count(len(body.operations) + 1)
+        self._context, self._builder, self._body = context, context.builder, body
+        self._bindings, self._names, self._depth = {**bindings}, names, depth
         self._structure = Structure(body.operations)
         self._outputs_read: Counter[str] = Counter()
         for tensor in (*body.outputs, *(name for each in body.operations for name in each.inputs)):
@@ -58,7 +66,11 @@ class Scope:
         return self._add_all(self._body.operations, 0, self._body.outputs)
 
     def _tensors(self, names: Tensors) -> Tensors:
-        return tuple(self._bindings.get(name, self._prefix + name) for name in names)
+        return tuple(self._bindings.get(name) or self._renamed(name) for name in names)
+
+    def _renamed(self, tensor: str) -> str:
+        node = node_of(tensor)
+        return self._names.get(node, node) + tensor[len(node) :]
 
     def _add_all(self, operations: list[Operation], depth: int, outputs: Tensors) -> Tensors:
         for unit in self._structure.units(operations, depth):
@@ -74,7 +86,7 @@ class Scope:
         kind = partial(lower_raw, op=self._find(operation), domain=CUSTOM)
         origin = Origin(Framework.TENSORFLOW, operation.type, spelling=_WORDS)
         layer = Layer(LayerType(kind), operation.attributes, origin)
-        name, reads = self._prefix + operation.name, self._outputs_read[operation.name] or 1
+        name, reads = self._renamed(operation.name), self._outputs_read[operation.name] or 1
         return Call(self._builder, layer, name, self._tensors(inputs), outputs_read=reads)
 
     def _add(self, operation: Operation) -> None:
@@ -82,7 +94,7 @@ class Scope:
         if operation.type in _VARIABLES:
             value = _variable(operation)
         if isinstance(value, Constant) and not operation.inputs:
-            self._builder.constants[self._prefix + operation.name] = value
+            self._builder.constants[self._renamed(operation.name)] = value
         elif operation.type not in _EFFECTS:
             self._call(operation, operation.inputs).lower()
 
@@ -103,21 +115,26 @@ class Scope:
             case "Variable" | "VariableV2" | "VarHandleOp":
                 shapes = (operation.attributes.get("shape"),)
                 return RawOp(lambda call: call.emit("Supplied", shapes=shapes), 0)
-        if self._functions(operation.type) is None:
+        if self._context.functions(operation.type) is None:
             return RAW_OPS.get(operation.type)
         return RawOp(lambda call: call.expose(self._inline(call, operation.type, call.inputs)), 0)
 
     # TensorFlow 2: functions
 
     def _inline(self, call: Call, name: object, arguments: Tensors, part: str = "") -> Tensors:
-        function = self._functions(str(name))
+        function = self._context.functions(str(name))
         if function is None or len(function.inputs) != len(arguments):
             call.fail(f"has no function {name} of {len(arguments)} inputs")
         bindings = dict(zip(function.inputs, arguments, strict=True))
         prefix = f"{call.label}/{part}/" if part else f"{call.label}/"
-        return Scope(
-            self._builder, self._functions, function, bindings, prefix, self._depth + 1
-        ).lower()
+        # Keras wraps a model in calls that say nothing, so there a name stays as it is if it can.
+        taken = self._context.taken
+        names = {
+            each.name: prefix + each.name if part or each.name in taken else each.name
+            for each in function.operations
+        }
+        taken.update(names.values())
+        return Scope(self._context, function, bindings, names, self._depth + 1).lower()
 
     def _run(self, call: Call, key: str, arguments: Tensors) -> Tensors:
         part = "" if key == "f" else key
@@ -171,7 +188,7 @@ class Scope:
 
         test = self._builder.subgraph(state, partial(part, (condition,)))
         loop = self._call(switches[0], tuple(each[0] for each in ends))
-        loop = _named(loop, self._prefix + node_of(condition).removesuffix("/LoopCond"), "While")
+        loop = _named(loop, self._renamed(node_of(condition)).removesuffix("/LoopCond"), "While")
         results = emit_loop(
             loop.piece(), test, state, partial(part, tuple(each[-1] for each in ends))
         )

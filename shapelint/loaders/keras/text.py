@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from shapelint.errors import LoadError, NotAModel
 from shapelint.limits import MAX_JSON_VALUES, MAX_NODES
 from shapelint.loaders.registry import mentions_keras
+from shapelint.source import decode
 
 from .values import LINE, Entry
 
@@ -51,7 +52,7 @@ def _is_model(document: Mapping[str, object]) -> bool:
 def _parse(data: bytes, marks_lines: bool) -> object:
     if sum(map(data.count, (b",", b"[", b"{"))) > MAX_JSON_VALUES:
         raise LoadError(f"the JSON holds more than {MAX_JSON_VALUES:,} values, the limit")
-    text = data.decode(json.detect_encoding(data), "replace")
+    text = decode(data)
     is_marked = marks_lines and text.count('"class_name"') <= MAX_NODES
     try:
         return json.loads(_with_lines(text) if is_marked else text)

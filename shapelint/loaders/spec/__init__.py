@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import json
-
 from shapelint.errors import LoadError, NotAModel
 from shapelint.graph import Graph
 from shapelint.loaders.registry import LoadOptions
-from shapelint.source import SourceFile
+from shapelint.source import SourceFile, decode
 
 from .document import read_documents
 from .model import build_graph
@@ -22,7 +20,7 @@ def load(source: SourceFile, _options: LoadOptions) -> list[Graph]:
 
 def load_spec(data: bytes, path: str = "") -> Graph:
     """Raises `NotAModel` for YAML that is something else, and `LoadError` for a faulty spec."""
-    text = data.decode(json.detect_encoding(data), "replace")
+    text = decode(data)
     try:
         documents = read_documents(text, path)
     except LoadError as error:

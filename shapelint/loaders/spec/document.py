@@ -62,7 +62,6 @@ def read_documents(text: str, path: str) -> list[Table]:
     """The documents that are mappings."""
     if text.count("(") + text.count(",") > MAX_YAML_VALUES:
         raise LoadError(_TOO_MANY_VALUES)
-    text = re.sub(r"\r\n?", "\n", text)
     # Word processors and web pages leave odd characters behind.
     shifted = {n for n, line in enumerate(text.split("\n"), 1) if _INVISIBLE.search(line)}
     text = _INVISIBLE.sub("", text).translate(str.maketrans("\u00a0‘’“”−", " ''\"\"-"))

@@ -231,7 +231,7 @@ class Call(NamedTuple):
     ) -> Tensors:
         """Add the node that gives this call's outputs. Attributes that are None are left out."""
         stated = {name: value for name, value in attributes.items() if value is not None}
-        if domain == LAYER:
+        if domain == LAYER or self.layer.arguments.get("activation"):
             stated["arguments"] = self.layer.arguments  # `diff` compares activations and the like
             if dtype := dtype_named(self.layer.arguments.get("dtype")):
                 stated["dtype"] = dtype

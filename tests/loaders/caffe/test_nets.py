@@ -61,6 +61,7 @@ SPELLINGS = {
     "an excluded layer": NET + 'layer { type: "Mine" bottom: "fc" exclude { phase: TEST } }',
     "a layer of some stage": NET + 'layer { type: "Mine" bottom: "fc" include { stage: "x" } }',
     "Windows": ("\ufeff" + NET.replace("\n", "\r\n")).encode(),
+    "an old Mac": NET.replace("\n", "\r"),
     "UTF-16": NET.encode("utf-16"),
 }
 

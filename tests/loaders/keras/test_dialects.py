@@ -5,6 +5,7 @@ import json
 import pytest
 
 from shapelint.errors import LoadError, NotAModel
+from shapelint.graph import DType
 from shapelint.inference import analyze, registry, shape_rule
 from shapelint.input_spec import InputSpec
 from shapelint.loaders.keras import load_keras_config, load_keras_json
@@ -88,8 +89,8 @@ SHAPES = {
         },
     ),
     "a Lambda that declares its shape": (
-        sequential([None, 8], layer("Lambda", "f", function="AAAA", output_shape=[None, 2])),
-        {"f": ["N", "?", 2]},
+        sequential([None, 8], layer("Lambda", "f", function="AAAA", output_shape=[4, 2])),
+        {"f": ["N", 4, 2]},
     ),
     "a Keras 2 random crop": (
         sequential([None, 9, 9, 3], layer("RandomCrop", "c", height=4, width=5)),
@@ -171,6 +172,55 @@ def test_a_declared_shape_lapses_at_another_input_size():
     graph = load_keras_config(sequential([None, 8], layer("Lambda", "f", output_shape=[4])))
     assert outputs(analyze_at(graph, 5, 8)) == [[5, 4]]
     assert outputs(analyze_at(graph, 5, 10)) == [[5, "?"]]
+
+
+def test_a_size_that_a_lambda_leaves_open_is_a_loss_of_sight():
+    analysis = analyzed(sequential([None, 8, 3], layer("Lambda", "f", output_shape=[None, 3])))
+    assert (unknown_ops(analysis), outputs(analysis)) == (["Declared"], [["N", "?", 3]])
+
+
+@pytest.mark.parametrize(
+    ("mask", "count"), [([None, 8, 8], 0), ([None, 1, 8], 0), ([None, 7, 8], 1)]
+)
+def test_an_attention_mask_has_to_fit_the_scores(mask, count):
+    call = [["x", 0, 0, {"value": ["x", 0, 0], "attention_mask": ["mask", 0, 0]}]]
+    model = functional(
+        layer("InputLayer", "x", batch_shape=[None, 8, 4]),
+        layer("InputLayer", "mask", batch_shape=mask),
+        layer("MultiHeadAttention", "y", call, num_heads=2, key_dim=3),
+    )
+    model["config"]["input_layers"].append(["mask", 0, 0])
+    expected = ["y needs an attention mask of N×8×8, but gets N×7×8"]
+    assert failures(analyzed(model)) == expected * count
+
+
+def test_keras_1_leaves_out_the_layout_of_some_layers():
+    conv = {"nb_filter": 2, "nb_row": 1, "nb_col": 1, "dim_ordering": "th"}
+    model = files.keras_1(
+        layer("UpSampling2D", "up", batch_input_shape=[None, 3, 4, 4], size=[2, 2]),
+        layer("Convolution2D", "conv", **conv),
+    )
+    twice_dumped = json.dumps(json.dumps(model)).encode()
+    assert outputs(analyze(load_keras_json(twice_dumped))) == [["N", 2, 8, 8]]
+
+
+def test_keras_2_refuses_a_depthwise_stride_with_a_dilation():
+    window = {"kernel_size": 3, "strides": 2, "dilation_rate": 2, "groups": 1}
+    model = sequential([None, 9, 9, 3], layer("DepthwiseConv2D", "y", **window))
+    assert "which Keras refuses" in failures(analyzed(model))[0]
+
+
+@pytest.mark.parametrize(
+    ("stated", "dtype"),
+    [
+        (None, DType.UNKNOWN),
+        ("bfloat16", DType.BFLOAT16),
+        ({"class_name": "DTypePolicy", "config": {"name": "mixed_float16"}}, DType.FLOAT16),
+    ],
+)
+def test_an_element_type_is_stated_or_unknown(stated, dtype):
+    analysis = analyzed(sequential([None, 8], layer("Dense", "y", units=2, dtype=stated)))
+    assert analysis.tensor("y").dtype == dtype
 
 
 def test_weights_keep_their_size_at_another_input():

@@ -61,6 +61,8 @@ def declared(op: Op) -> Result:
     built = [op.propagator.built_size(op.node, f"axis {a}", size) for a, size in enumerate(own)]
     is_stale = tuple(built[1:]) != own[1:]
     batch = own[0] if own else op.unknown()
+    # A size left open hides all that follows, as a layer with no rule does.
+    op.step.is_supported = not any(None in shape for shape in op.attribute("shapes", tuple))
     return [
         (batch, *(op.unknown() if size is None or is_stale else size for size in shape))
         for shape in op.attribute("shapes", tuple)
