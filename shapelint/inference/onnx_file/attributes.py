@@ -22,6 +22,7 @@ def _one_of(names: str) -> Allowed:
 
 
 _FLAG = _one_of("0 1")
+_ALL_FLAGS = Allowed("0 or 1 throughout", lambda values: set(values) <= {0, 1})
 _POSITIVE = Allowed("above 0", lambda value: value > 0)
 _ALL_POSITIVE = Allowed("above 0 throughout", lambda values: all(each > 0 for each in values))
 _NOT_NEGATIVE = Allowed("0 or more", lambda value: value >= 0)
@@ -32,7 +33,7 @@ _COORDINATES = """half_pixel half_pixel_symmetric pytorch_half_pixel align_corne
     tf_half_pixel_for_nn tf_crop_and_resize"""
 
 _ALLOWED: dict[str, dict[str, Allowed]] = {
-    "Attention": {"scale": _NOT_NEGATIVE, "qk_matmul_output_mode": _one_of("-1 0 1 2 3")},
+    "Attention": {"qk_matmul_output_mode": _one_of("-1 0 1 2 3")},
     "Bernoulli EyeLike Multinomial RandomNormal RandomNormalLike RandomUniform RandomUniformLike": {
         "dtype": _TYPE
     },
@@ -44,8 +45,12 @@ _ALLOWED: dict[str, dict[str, Allowed]] = {
     "BlackmanWindow HammingWindow HannWindow MelWeightMatrix": {"output_datatype": _TYPE},
     "CumProd CumSum": {"exclusive": _FLAG, "reverse": _FLAG},
     "DepthToSpace SpaceToDepth": {"mode": _one_of("DCR CRD")},
-    "DequantizeLinear QuantizeLinear": {"block_size": _NOT_NEGATIVE},
-    "GRU LSTM RNN": {"clip": _POSITIVE, "hidden_size": _POSITIVE},
+    "DequantizeLinear QuantizeLinear": {
+        "block_size": _NOT_NEGATIVE,
+        "output_dtype": _NOT_NEGATIVE,
+        "precision": _NOT_NEGATIVE,
+    },
+    "GRU LSTM": {"clip": _POSITIVE, "hidden_size": _POSITIVE},
     "Gelu": {"approximate": _one_of("none tanh")},
     "GridSample": {
         "mode": _one_of("linear nearest cubic bilinear bicubic"),
@@ -68,11 +73,11 @@ _ALLOWED: dict[str, dict[str, Allowed]] = {
     "NonMaxSuppression": {"center_point_box": _FLAG},
     "Normalizer": {"norm": _one_of("MAX L1 L2")},
     "Pad": {"mode": _one_of("constant reflect edge wrap")},
+    "RNN": {"hidden_size": _POSITIVE},
     "Resize Upsample": {
         "mode": _one_of("nearest linear cubic"),
         "coordinate_transformation_mode": _one_of(_COORDINATES),
         "keep_aspect_ratio_policy": _one_of("stretch not_larger not_smaller"),
-        "nearest_mode": _one_of("round_prefer_floor round_prefer_ceil floor ceil"),
     },
     "RoiAlign": {
         "output_height": _NOT_NEGATIVE,
@@ -80,11 +85,13 @@ _ALLOWED: dict[str, dict[str, Allowed]] = {
         "sampling_ratio": _NOT_NEGATIVE,
         "mode": Allowed("avg or max", lambda mode: mode.lower() in ("avg", "max")),
     },
+    "RotaryEmbedding": {"num_heads": _NOT_NEGATIVE},
     "SVMClassifier SVMRegressor": {
         "kernel_type": _one_of("LINEAR POLY RBF SIGMOID"),
         "kernel_params": Allowed("three numbers", lambda values: len(values) in (0, 3)),
         "post_transform": _TRANSFORM,
     },
+    "Scan": {"scan_input_directions": _ALL_FLAGS, "scan_output_directions": _ALL_FLAGS},
     "TensorScatter": {"mode": _one_of("linear circular")},
     "TfIdfVectorizer": {"mode": _one_of("TF IDF TFIDF")},
 }

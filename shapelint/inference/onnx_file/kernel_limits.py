@@ -101,6 +101,9 @@ def _interpolates_space_only(op: Op, output: Shape | None) -> None:
     if len(shape) not in ((4, 5) if mode == "linear" else (4,)):
         op.fail(Fault.SHAPE, f"has {len(shape)} axes, which onnxruntime refuses in {mode} mode")
     kept = [op.decide(equal(old, new)) for old, new in zip(shape, output, strict=True)]
+    scales = op.input(2).values if op.has(2) else None
+    if scales and len(scales) == len(shape) and all(isinstance(each, float) for each in scales):
+        kept = [each == 1 for each in scales]
     # Exports are channels-first, so a last axis that some size would keep is no way out.
     holds = all_of([kept[0], (len(shape) == 4 and kept[3] is True) or kept[1]])
     if holds is False or all(map(is_known, shape + output)):
@@ -119,9 +122,28 @@ def _grid_is_not_empty(op: Op, output: Shape | None) -> None:
 
 @_limit("Resize")
 def _region_has_two_ends(op: Op, _: Shape | None) -> None:
-    if op.text("coordinate_transformation_mode", "") == "tf_crop_and_resize":
+    if op.text("coordinate_transformation_mode", "") == "tf_crop_and_resize" and op.has(1):
         count = len(op.integers("axes", ()) or op.shape())
-        op.match(product(op.shape(1)), 2 * count, Fault.SHAPE, "numbers in its roi")
+        holds = any_of(equal(product(op.shape(1)), 2 * n) for n in (count, len(op.shape())))
+        op.require(holds, Fault.SHAPE, f"needs {2 * count} numbers in its roi")
+
+
+@_limit("Resize")
+def _options_suit_the_mode(op: Op, output: Shape | None) -> None:
+    mode, smooths = op.text("mode", "nearest"), op.flag("antialias")
+    if smooths and mode == "nearest":
+        op.fail(Fault.GRAPH, "has antialias, which needs the linear or the cubic mode")
+    if op.flag("exclude_outside") and mode != "cubic" and not smooths:
+        op.fail(Fault.GRAPH, "has exclude_outside, which needs antialias or the cubic mode")
+    for old, new in zip(op.shape(), output or (), strict=False):
+        if new == 0 != old and op.has(3) and 0 in (op.input(3).values or ()):
+            op.fail(Fault.SHAPE, f"resizes an axis of {write_size(old)} to 0")
+
+
+@_limit("GridSample")
+def _cubic_is_for_images(op: Op, _: Shape | None) -> None:
+    if op.text("mode", "linear") == "cubic":
+        op.shape(0, rank=4)
 
 
 @_limit("RoiAlign")
@@ -154,6 +176,15 @@ def _statistics_only_in_training(op: Op, _: Shape | None) -> None:
 def _states_its_size(op: Op, _: Shape | None) -> None:
     if "hidden_size" not in op.attributes:
         op.fail(Fault.GRAPH, "lacks the attribute hidden_size, which onnxruntime needs")
+    _within(op, 4, "a sequence length", 0, op.shape()[op.flag("layout")])
+
+
+@_limit("ConvTranspose")
+def _states_its_padding_once(op: Op, _: Shape | None) -> None:
+    if op.integers("pads", ()) and (mode := op.text("auto_pad", "NOTSET")) not in ("", "NOTSET"):
+        op.fail(Fault.PADDING, f"has both pads and auto_pad {mode}, which ONNX forbids")
+    if len(op.integers("output_shape", ())) == len(op.shape()):
+        op.fail(Fault.SHAPE, "has an output_shape with the batch and the channels in it")
 
 
 @_limit("ConstantOfShape")
@@ -172,7 +203,7 @@ def _floats_need_fmod(op: Op, _: Shape | None) -> None:
         op.fail(Fault.TYPE, "gets floats, which before opset 28 need fmod = 1")
 
 
-@_limit("Div")
+@_limit("Div", "Mod")
 def _divisor_is_not_zero(op: Op, _: Shape | None) -> None:
     divisor = op.input(1)
     if divisor.basis is Basis.CONSTANT and divisor.holds_indices and 0 in (divisor.values or ()):
@@ -213,8 +244,12 @@ def _lengths_are_lengths(op: Op, _: Shape | None) -> None:
 
 @_limit("NegativeLogLikelihoodLoss", "SoftmaxCrossEntropyLoss")
 def _labels_are_classes(op: Op, _: Shape | None) -> None:
-    if "ignore_index" not in op.attributes:
-        _within(op, 1, "a label", -op.shape()[1], op.shape()[1] - 1)
+    classes, ignored = op.shape()[1], op.attributes.get("ignore_index")
+    for label in op.values_in(1):
+        if isinstance(label, int) and label != ignored:
+            holds = all_of([at_least(label, -classes), at_most(label + 1, classes)])
+            if not op.require(holds, Fault.SHAPE, f"has the label {label}, but {classes} classes"):
+                return
 
 
 @_limit("TensorScatter")
@@ -224,6 +259,45 @@ def _writes_inside(op: Op, _: Shape | None) -> None:
         _within(op, 2, "a write index", 0, op.shape()[axis] - op.shape(1)[axis])
     else:
         _within(op, 2, "a write index", 0, MAX_INTEGER)
+
+
+@_limit("ConstantOfShape", "OneHot")
+def _first_input_is_no_scalar(op: Op, _: Shape | None) -> None:
+    op.shape(0, min_rank=1)
+
+
+@_limit("ScatterND")
+def _indices_are_no_scalar(op: Op, _: Shape | None) -> None:
+    op.shape(1, min_rank=1)
+
+
+@_limit("BatchNormalization")
+def _a_vector_is_one_channel(op: Op, _: Shape | None) -> None:
+    if len(op.shape()) == 1:
+        expect_input(op, 1, "a scale", (1,), Fault.CHANNELS)
+
+
+@_limit("Squeeze")
+def _axes_are_not_blank(op: Op, _: Shape | None) -> None:
+    if len(op.inputs) == 2 and not op.has(1):
+        op.fail(Fault.GRAPH, "has a blank input for its axes, which onnxruntime refuses")
+
+
+@_limit("NonMaxSuppression")
+def _overlap_is_a_share(op: Op, _: Shape | None) -> None:
+    for share in (op.input(3).values or ()) if op.has(3) else ():
+        if isinstance(share, float) and not 0 <= share <= 1:
+            op.fail(Fault.SHAPE, f"has an iou_threshold of {share:g}, which must be from 0 to 1")
+
+
+@_limit("Scan")
+def _one_direction_each(op: Op, _: Shape | None) -> None:
+    inputs = op.integer("num_scan_inputs")
+    outputs = len(op.node.outputs) - len(op.inputs) + inputs
+    counts = {"input_directions": inputs, "output_directions": outputs, "output_axes": outputs}
+    for name, count in counts.items():
+        if (stated := len(op.integers(f"scan_{name}", ()))) not in (0, count):
+            op.fail(Fault.GRAPH, f"has {stated} scan_{name}, where it needs {count}")
 
 
 @_limit("Flatten")
@@ -237,11 +311,14 @@ def _negative_axis_is_newer(op: Op, _: Shape | None) -> None:
 
 @_limit("Einsum")
 def _ellipses_are_alike(op: Op, _: Shape | None) -> None:
-    terms = "".join(op.text("equation").split()).partition("->")[0].split(",")
+    operands, arrow, result = "".join(op.text("equation").split()).partition("->")
+    terms = operands.split(",")
     spans = {len(op.shape(i)) - len(term) + 3 for i, term in enumerate(terms) if "..." in term}
     if len(spans) > 1:
         both = f"{min(spans)} in one input and {max(spans)} in another"
         op.fail(Fault.SHAPE, f"has an ellipsis whose number of axes is {both}")
+    if any(spans) and arrow and "..." not in result:
+        op.fail(Fault.SHAPE, "has an ellipsis in its inputs, but none in its result")
 
 
 @_limit("Attention")
@@ -249,16 +326,16 @@ def _mask_covers_every_key(op: Op, _: Shape | None) -> None:
     for index, name in ((0, "q_num_heads"), (1, "kv_num_heads")):
         if len(op.shape(index)) == 4 and (heads := op.integer(name, 0)):
             op.match(op.shape(index)[1], heads, Fault.SHAPE, f"heads, its {name}", Place(index, 1))
-    if op.has(3) and op.opset < 24:
+    if op.has(3) and op.opset < 25 and not op.has(6):
         keys = op.shape(1)[-2] + (op.shape(4)[2] if op.has(4) else 0)
-        mask = op.shape(3, min_rank=2)
-        op.match(mask[-1], keys, Fault.MERGE, "keys in its mask", Place(3, len(mask) - 1))
+        leading = [None] * (len(op.shape(3, min_rank=2)) - 2)
+        expect_input(op, 3, "a mask", (*leading, op.shape(0)[-2], keys), Fault.MERGE)
 
 
 @_limit("Attention")
 def _caches_come_in_pairs(op: Op, _: Shape | None) -> None:
-    _both_or_neither(op, is_needed=op.has(4))
-    _within(op, 6, "a key length", 0, op.shape(1)[-2] + (op.shape(4)[2] if op.has(4) else 0))
+    if op.has(4):
+        _both_or_neither(op, is_needed=True)
 
 
 @_limit("GroupQueryAttention", domain="com.microsoft")

@@ -129,7 +129,7 @@ def onnx_window(op: Op, kind: WindowKind, kernel: tuple[int, ...]) -> Window:
         op.integers("dilations", ()) or (1,) * rank,
         padding,
         tuple(zip(pads[:rank], pads[rank:], strict=True)) or ((0, 0),) * rank,
-        ceil_mode=op.flag("ceil_mode"),
+        ceil_mode=op.integer("ceil_mode", 0) == 1,
         output_padding=op.integers("output_padding", ()) or None,
         counts_padding=op.flag("count_include_pad"),
     )
@@ -234,6 +234,8 @@ def conv_transpose(op: Op) -> Result:
         op.fail(
             Fault.SHAPE, f"has an output_shape of {len(wanted)} axes for a {window.rank}-D kernel"
         )
+    if min(wanted) < 1:
+        op.fail(Fault.SHAPE, f"has the output_shape {list(wanted)}, which is empty")
     placements = []
     for index, output in enumerate(wanted[-window.rank :]):
         size = fact.placements[index].size

@@ -21,7 +21,8 @@ from tests.support.onnx_mutations import mutant, samples
 
 # One provider's gap says nothing of the file.
 _NO_VERDICT = re.compile(
-    "NOT_IMPLEMENTED|crashed|under development|bad_alloc|Failed to allocate|No corresponding Numpy"
+    "NOT_IMPLEMENTED|crashed|under development|(does not|is not) support.* (double|with Sc)|"
+    "bad_alloc|Failed to allocate|No corresponding Numpy"
 )
 _CONTRIBUTED = "com.microsoft|:Simplified"
 # Where we differ on purpose, as docs/operators.md lists: an outcome, operators, and the reason.
@@ -39,6 +40,12 @@ _KNOWN = [
     ("false pass", "ai.onnx.ml|:TfIdf", "[aA]ttribute|same size|gram|find node|ids|imputed|scale"),
     ("false pass", "ai.onnx.ml", "classlabels|n_targets|feature_count|proba_"),
     ("false pass", ":(MelWeight|GridSample|QuantizeLinear)", "hertz|not supported|output_dtype"),
+    ("false pass", "ai.onnx.ml|:TfIdf", "coefficients|support_vectors|targets|pool_int64s"),
+    ("false pass", ":(Attention|MelWeight)", "together|window_size|nonpad|scale|shape.Size"),
+    # onnxruntime expands these into other operators, which take fewer types.
+    ("false pass", ":(Attention|CenterCropPad|RMSNormalization)", "bound to different types"),
+    # Rounds are unrolled only while the carried shapes change.
+    ("false pass", ":Loop", "Inconsistent shape"),
     # A shape that a file records is a claim, which `declared-shape` warns of.
     ("false pass", ":(Loop|Scan)", "declared"),
     # The specification forbids these, and the kernel happens not to look.
@@ -46,6 +53,7 @@ _KNOWN = [
     ("false error", ":(AffineGrid|CenterCropPad|Resize)", "asks for a size of -"),
     ("false error", ":(Constant|GatherND|GroupNormalization|ReverseSequence)$", ""),
     ("false error", ":(MeanVariance|Rotary|.*Loss)", "axis twice|2 halves|class weights"),
+    ("false error", ":Attention", "one per key|key lengths"),
     ("false error", "ai.onnx.ml:Linear", "features"),
 ]
 

@@ -13,7 +13,7 @@ from shapelint.inference.onnx_file.schemas import TABLE
 
 DOMAINS = ("", "ai.onnx.ml", "com.microsoft")
 # Neither library's Python interface shows which schemas allow attributes that they do not list.
-TAKE_ANY_ATTRIBUTE = {"Constant", "LayerNormalization", "RMSNormalization"}
+TAKE_ANY_ATTRIBUTE = {"Constant", "LayerNormalization"}
 VERSIONS = f"onnx {onnx.__version__} and onnxruntime {onnxruntime.__version__}"
 
 
