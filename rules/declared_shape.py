@@ -47,8 +47,11 @@ def declared_shape(model: Model) -> Iterator[Problem]:
     for failure in model.failures(Fault.EXPECTATION):
         yield failure.problem(advice="change the layers above it, or the expectation")
     recorded = model.recorded_shapes()
+    names = set(recorded)
     stale: set[str] = set()
     for step in model.steps if recorded else ():
+        if not stale and names.isdisjoint(step.node.outputs):
+            continue
         follows = not stale.isdisjoint(step.node.inputs)
         for name, tensor in zip(step.node.outputs, step.outputs, strict=True):
             claim = recorded.get(name)

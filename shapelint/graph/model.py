@@ -121,5 +121,6 @@ class Graph:
     def all_nodes(self) -> Iterator[Node]:
         for node in self.nodes:
             yield node
-            for subgraph in node.subgraphs():
-                yield from subgraph.all_nodes()
+            for value in node.attributes.values():
+                if type(value) is Graph:
+                    yield from value.all_nodes()

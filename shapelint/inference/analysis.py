@@ -177,9 +177,9 @@ class Analysis:
     def visible_tensors(self) -> Iterator[tuple[str, Tensor]]:
         for step in self.steps:
             if not step.node.part_of:
-                yield from (
-                    pair for pair in zip(step.node.outputs, step.outputs, strict=True) if pair[0]
-                )
+                for index, name in enumerate(step.node.outputs):
+                    if name:
+                        yield name, step.outputs[index]
 
     def tensor(self, name: str) -> Tensor:
         """A tensor as it was computed, even if an `expect` cast doubt on it."""

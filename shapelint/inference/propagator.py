@@ -9,11 +9,10 @@ from shapelint.errors import LoadError
 from shapelint.graph import Constant, Graph, Input, Node
 from shapelint.graph.dtype import UNDEFINED
 from shapelint.limits import MAX_INTEGER, MAX_RANK
-from shapelint.symbolic import Size, Source, TooComplex, symbols_of
+from shapelint.symbolic import Source, TooComplex, symbols_of
 from shapelint.symbolic.size import MAX_EXPRESSION_LENGTH, of_factor
 
 from .analysis import Analysis, Fault, Step, Violation
-from .borrowed_rules import borrowed_rule
 from .claims import check_expectation, stand_in
 from .context import Context
 from .op import Op, Undetermined
@@ -25,6 +24,10 @@ from .traits import Trait
 
 if TYPE_CHECKING:
     from .onnx_file.checks import FileChecks
+
+# Rules, the solver and `diff` compute with a tensor's sizes, and need room to.
+_LONGEST_SIZE = MAX_EXPRESSION_LENGTH // 4
+_LEAST_BASIS = Basis.CONSTANT  # looking a member up in an enum is slow
 
 
 class _Operator(NamedTuple):
@@ -98,7 +101,8 @@ class Propagator(Context):
         nodes, defects = self._orders[graph]
         for node in nodes:
             step = self._step(node, defects.get(node))
-            yield from step.substeps
+            if step.substeps:
+                yield from step.substeps
             yield step
         for name in graph.outputs:
             if name not in tensors:
@@ -128,11 +132,10 @@ class Propagator(Context):
         elif step.violations and step.breaks_guard:
             self._is_past_broken_guard = True
             _give_up(step)
-        tensors.update(zip(node.outputs, step.outputs, strict=True))
+        for index, name in enumerate(node.outputs):
+            tensors[name], self.producers[name] = step.outputs[index], step
         if step.doubted:
             tensors[node.outputs[0]] = step.doubted
-        for name in node.outputs:
-            self.producers[name] = step
         return step
 
     def _analyse(self, step: Step) -> Step:
@@ -149,7 +152,7 @@ class Propagator(Context):
                 step.is_supported = step.is_checked = False
                 result = [stand_in(op, name) for name in node.outputs]
             else:
-                result = checks.run(op, rule) if checks else rule(op)
+                result = checks.run(op, rule) if checks and checks.surround_rule else rule(op)
         except Undetermined:
             step.is_checked = False
         except (TooComplex, RecursionError):
@@ -170,7 +173,11 @@ class Propagator(Context):
             from .onnx_file.checks import FileChecks
 
             checks = FileChecks.of(*key, opset)
-        rule, traits = rule or borrowed_rule(*key, opset), traits_of(*key)
+        if rule is None:
+            from .borrowed_rules import borrowed_rule
+
+            rule = borrowed_rule(*key, opset)
+        traits = traits_of(*key)
         self._operators[key] = _Operator(rule, opset, traits, Trait.READS_SHAPE in traits, checks)
         return self._operators[key]
 
@@ -187,7 +194,7 @@ def _give_up(step: Step) -> None:
 def _finished(op: Op, result: Result, reads_shape: bool, inherits_type: bool) -> list[Tensor]:
     """One tensor per output, with the type and basis that the rule left to follow the inputs."""
     step, node = op.step, op.node
-    basis = Basis.CONSTANT
+    basis = _LEAST_BASIS
     for source in step.inputs:
         if source is not None and source.basis > basis:
             basis = source.basis
@@ -207,12 +214,13 @@ def _finished(op: Op, result: Result, reads_shape: bool, inherits_type: bool) ->
             output = Tensor(shape, own, values, span, items, max(own_basis, basis))
         if output.shape and not _is_within_limits(node, output.shape):
             step.is_checked, step.is_too_complex = False, True
-            sizes = (op.unknown() if _is_too_complex(size) else size for size in output.shape)
+            sizes = (n if _is_within_limits(node, (n,)) else op.unknown() for n in output.shape)
             output = output._replace(shape=tuple(sizes))
         outputs.append(output)
     if len(outputs) != len(node.outputs):
         outputs += [Tensor(None, UNDEFINED, basis=basis)] * len(node.outputs)
-    return outputs[: len(node.outputs)]
+        del outputs[len(node.outputs) :]
+    return outputs
 
 
 def _is_within_limits(node: Node, shape: Shape) -> bool:
@@ -220,17 +228,12 @@ def _is_within_limits(node: Node, shape: Shape) -> bool:
     if len(shape) > MAX_RANK:
         raise LoadError(f"{node.label} makes a tensor of more than {MAX_RANK} axes, the limit")
     for size in shape:
-        if type(size) is not int:
-            if _is_too_complex(size):
+        if not isinstance(size, int):
+            if len(size.key) > _LONGEST_SIZE:
                 return False
         elif size > MAX_INTEGER:
             raise LoadError(f"{node.label} makes an axis of more than 2^64 cells, the limit")
     return True
-
-
-def _is_too_complex(size: Size) -> bool:
-    """Rules, the solver and `diff` compute with a tensor's sizes, and need room to."""
-    return not isinstance(size, int) and len(size.key) > MAX_EXPRESSION_LENGTH // 4
 
 
 def _undefined_output(name: str) -> Step:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import pkgutil
 from collections.abc import Callable, Iterator
+from functools import cache
 from importlib import import_module
 from typing import TypeAlias, TypeVar
 
@@ -60,6 +62,8 @@ def find_rule(domain: str, name: str, opset: int) -> ShapeRule | None:
     """The newest rule that applies at `opset`."""
     if domain in _PACKAGES:
         import_module(_PACKAGES[domain])
+        if _PACKAGES[domain] == _OPS and (domain, name) not in _built_in_rules:
+            _import_every_family()
     for rules in (_rules, _built_in_rules):
         versions = rules.get((domain, name), {})
         if applicable := [since for since in versions if since <= opset]:
@@ -79,4 +83,12 @@ def registered_operators() -> Iterator[tuple[str, str]]:
     """The domain and name of every operator that has a rule."""
     for package in _PACKAGES.values():
         import_module(package)
+    _import_every_family()
     return iter(sorted(_built_in_rules | _rules))
+
+
+@cache
+def _import_every_family() -> None:
+    for module in pkgutil.iter_modules(import_module(_OPS).__path__):
+        if not module.ispkg:
+            import_module(f"{_OPS}.{module.name}")

@@ -33,11 +33,9 @@ class Model:
 
     def each(self, kind: type[_Fact]) -> Iterator[tuple[Step, _Fact]]:
         """The steps that do this kind of thing, that run, and whose first input we know."""
-        for step in self.steps:
-            if isinstance(step.fact, kind) and not step.violations:
-                shape = step.input_shape()
-                if shape is not None and all(map(is_known, shape)):
-                    yield step, step.fact
+        for step in self._sound_steps:
+            if isinstance(step.fact, kind):
+                yield step, step.fact
 
     def producer(self, step: Step, index: int = 0) -> Step | None:
         """The step that computes an input of `step`; None for a model's input or a weight."""
@@ -95,6 +93,13 @@ class Model:
             for each in restrictions(self._solution, self._promises, self._verdict)
             if each.step.node not in failing and not (each.is_undecided and failing)
             if each.is_undecided or each.step not in guards
+        ]
+
+    @cached_property
+    def _sound_steps(self) -> list[Step]:
+        steps = [step for step in self.steps if step.fact is not None and not step.violations]
+        return [
+            s for s in steps if (shape := s.input_shape()) is not None and all(map(is_known, shape))
         ]
 
     @cached_property

@@ -32,6 +32,9 @@ class Source(Enum):
     DOUBT = "doubt"  # came out of a node that failed
 
 
+_KNOWN_SOURCES = (Source.INPUT, Source.DATA)
+
+
 class Factor:
     """What terms are products of. `key` identifies it and orders it among the others."""
 
@@ -83,7 +86,7 @@ class Expression:
     True
     """
 
-    __slots__ = ("__weakref__", "key", "symbols", "terms")
+    __slots__ = ("__weakref__", "is_known", "key", "symbols", "terms")
     key: str
 
     def __init__(self, terms: Terms) -> None:
@@ -91,6 +94,7 @@ class Expression:
         self.symbols: frozenset[Symbol] = frozenset().union(
             *(factor.symbols for monomial in terms for factor in monomial)
         )
+        self.is_known = all(each.source in _KNOWN_SOURCES for each in self.symbols)
 
     def __add__(self, other: Size) -> Size:
         return _add(self, other, 1)
@@ -197,9 +201,7 @@ def sole_factor(size: Size) -> Factor | None:
 
 def is_known(size: Size) -> bool:
     """Whether `size` is worth stating: it rests on nothing that we lost track of or doubt."""
-    return isinstance(size, int) or all(
-        each.source in (Source.INPUT, Source.DATA) for each in size.symbols
-    )
+    return isinstance(size, int) or size.is_known
 
 
 def product(sizes: Iterable[Size]) -> Size:

@@ -152,3 +152,13 @@ def test_a_stale_record_is_told_where_it_starts():
 
 def test_records_stop_counting_at_another_input():
     assert findings(parsed(STALE), shape=(1, 5)) == []
+
+
+def test_a_loss_whose_operands_the_exporter_expanded_is_still_a_silent_broadcast():
+    model = parsed("""g (float[N, 1] predicted, float[N] target) => (y) {
+        n = Shape(target)
+        square = Concat<axis = 0>(n, n)
+        a = Expand(predicted, square)
+        b = Expand(target, square)
+        y = Sub(a, b) }""")
+    assert [(each.rule, each.node) for each in findings(model)] == [("silent-broadcast", "Sub_y")]

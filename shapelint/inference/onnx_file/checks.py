@@ -26,6 +26,8 @@ class FileChecks:
         allowed = ALLOWED.get(name, {})
         self._allowed = {k: v for k, v in allowed.items() if schema and k in schema.attributes}
         self._limits = limits_of(domain, name)
+        self._made: set[tuple[int, int]] = set()  # outputs and types that have passed
+        self.surround_rule = bool(self._forms or self._allowed or self._limits)  # else skip `run`
 
     @staticmethod
     @lru_cache(1024)
@@ -57,7 +59,8 @@ class FileChecks:
         for index, dtype in enumerate(dtypes):
             if dtype is None:
                 dtype = outputs[index].dtype
-                violation = violation or self._refused_output(op, index, dtype)
+                if (index, dtype) not in self._made:
+                    violation = violation or self._refused_output(op, index, dtype)
             elif outputs[index].dtype != dtype:
                 outputs[index] = outputs[index]._replace(dtype=dtype)
             stated = recorded.get(op.node.outputs[index], dtype)
@@ -73,6 +76,7 @@ class FileChecks:
         schema = self.signature.schema
         formal = schema and parameter_at(schema.outputs, index)
         if not formal or not numbered(dtype) or self.signature.allows(formal, dtype):
+            self._made.add((index, dtype))
             return None
         asked = numbered(dtype).label
         return Violation(Fault.TYPE, f"gives {asked}, but {op.node.op} makes {write_types(formal)}")

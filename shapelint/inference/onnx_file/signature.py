@@ -50,9 +50,7 @@ class Signature:
         for name, value in node.attributes.items():
             key += name, (type(value[0]),) if type(value) is tuple and value else type(value)
         frozen = tuple(key)
-        if frozen not in self._verdicts:
-            self._verdicts[frozen] = self._judge(step)
-        return self._verdicts[frozen]
+        return self._verdicts.get(frozen) or self._verdicts.setdefault(frozen, self._judge(step))
 
     def _judge(self, step: Step) -> Verdict:
         schema, unknown = self.schema, (UNDEFINED,) * len(step.node.outputs)
