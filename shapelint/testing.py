@@ -16,12 +16,12 @@ from .lint.runner import lint
 __all__ = ["assert_examples", "run_rule"]
 
 _EXAMPLE = re.compile(
-    r"^(?:```|~~~)(?:yaml|json|onnx)\n(.*?)^(?:```|~~~)", re.MULTILINE | re.DOTALL
+    r"^(?:```|~~~)(?:yaml|json|onnx|py)\n(.*?)^(?:```|~~~)", re.MULTILINE | re.DOTALL
 )
 
 
 def run_rule(rule: Rule, source: str) -> list[Finding]:
-    """One rule's findings on a model written as a YAML spec, Keras JSON or ONNX text."""
+    """One rule's findings on a model written as a YAML spec, Keras JSON, ONNX text or a script."""
     return _run([rule], source)
 
 
@@ -55,6 +55,11 @@ def _load(source: str) -> Graph:
         from .loaders.onnx import load_onnx_model
 
         return load_onnx_model(parse_model(source))
+    if source.startswith(("import ", "from ")):
+        from .loaders import LoadOptions, load_models
+        from .source import SourceFile
+
+        return load_models(SourceFile("example.py", source.encode()), LoadOptions())[0]
     from .loaders.keras import load_keras_json
     from .loaders.spec import load_spec
 

@@ -30,7 +30,6 @@ _BY_NAME = {
     ".ckpt": "this is a training checkpoint; export the model to ONNX or save it as .keras",
     ".caffemodel": "this holds the weights of a Caffe net; check its .prototxt",
     ".mlmodel": _CORE_ML,
-    ".py": f"this is Python source, which is never run; for PyTorch, {_EXPORT}",
 }
 
 

@@ -136,6 +136,15 @@ FORMATS = [
         lazily("spec"),
         MAX_YAML_FILE_BYTES,
     ),
+    Format("Python", (".py",), mentions(rb"import"), lazily("python"), 8 << 20, needs_suffix=True),
+    Format(
+        "notebook",
+        (".ipynb",),
+        mentions(rb"import"),
+        lazily("python"),
+        128 << 20,
+        needs_suffix=True,
+    ),
 ]
 
 

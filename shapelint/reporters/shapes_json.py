@@ -45,7 +45,12 @@ def visible_steps(analysis: Analysis) -> list[tuple[Step, Slides | None]]:
 def render(analysis: Analysis) -> str:
     nodes = [_node(step, slides) for step, slides in visible_steps(analysis)]
     outputs = [plain_shape(analysis.tensor(name).shape) for name in analysis.graph.outputs]
-    return dump_versioned(inputs=plain_inputs(analysis), nodes=nodes, outputs=outputs)
+    modules = {
+        path: plain_shape(analysis.tensor(name).shape)
+        for path, name in analysis.graph.modules.items()
+    }
+    inputs = plain_inputs(analysis)
+    return dump_versioned(inputs=inputs, nodes=nodes, modules=modules, outputs=outputs)
 
 
 def _node(step: Step, slides: Slides | None) -> dict[str, object]:

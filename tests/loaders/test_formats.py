@@ -92,7 +92,6 @@ REFUSALS = {
     "model.onnx.gz": (gzip.compress(b"x"), "unpack it"),
     "download.onnx": ("\n<!DOCTYPE html><html>", "web page"),
     "net.caffemodel": (b"\x0a\x03net", "check its .prototxt"),
-    "model.py": ("import torch", "never run"),
     "photo.png": (b"\x89PNG\r\n", "not a format that shapelint reads"),
 }
 

@@ -1,1 +1,5 @@
-"""The shape rules of operators that only traced source needs."""
+"""The operators that only traced source needs. `lowering/recorder.py` emits them."""
+
+from . import formulas, indexing, losses, views
+
+__all__ = ["formulas", "indexing", "losses", "views"]

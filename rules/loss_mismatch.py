@@ -1,0 +1,44 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from shapelint.plugin import Fault, Model, Problem, Severity, rule
+
+
+@rule("loss-mismatch", Severity.ERROR)
+def loss_mismatch(model: Model) -> Iterator[Problem]:
+    """A loss or a metric refuses its prediction and its target.
+
+    The batch sizes or the class counts differ, the labels are one-hot where it takes indices or
+    the other way round, or a column `(N, 1)` meets a vector `(N,)` in a loss that does not
+    broadcast.
+
+    Fails: the prediction is a column, and the target a vector.
+
+    ```py
+    import torch
+
+    scores = torch.nn.Linear(20, 1)(torch.randn(64, 20))
+    torch.nn.BCEWithLogitsLoss()(scores, torch.ones(64))
+    ```
+
+    Repaired:
+
+    ```py
+    import torch
+
+    scores = torch.nn.Linear(20, 1)(torch.randn(64, 20))
+    torch.nn.BCEWithLogitsLoss()(scores.squeeze(1), torch.ones(64))
+    ```
+    """
+    for failure in model.failures(Fault.LOSS):
+        scores, target = failure.step.input_shape(0) or (), failure.step.input_shape(1) or ()
+        if scores and scores == (*target, 1):
+            advice = "squeeze the prediction's last axis, or give the target a last axis of 1"
+        elif target and target == (*scores, 1):
+            advice = "squeeze the target's last axis, or give the prediction a last axis of 1"
+        elif len(target) == len(scores) and target[-1:] == (1,) and len(target) > 1:
+            advice = "squeeze the target's last axis, so that it holds one class for each sample"
+        else:
+            advice = "give the prediction and the target the shapes that this loss takes"
+        yield failure.problem(advice=advice)

@@ -1,0 +1,143 @@
+"""Nodes that do the source's arithmetic on sizes again, with the sizes of this pass."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from shapelint.graph import TRACED, DType
+from shapelint.graph.formula import READS, Formula, Scalar, compute, either
+from shapelint.symbolic import Condition, Expression, Predicate, Size, Source, is_known, symbols_of
+
+from ...analysis import Fault, Place
+from ...facts import Joins
+from ...op import Op, Undetermined
+from ...registry import Result, shape_rule
+from ...tensor import Basis, Tensor, write_shape, write_size
+from ...traits import Trait
+
+traced_rule = partial(shape_rule, domain=TRACED)
+
+
+def value_of(op: Op, formula: Formula) -> Scalar | None:
+    """None where it is not known."""
+    if not isinstance(formula, tuple):
+        return formula
+    name, *operands = formula
+    if name in READS:
+        tensor = op.input(op.attribute("reads", tuple).index(operands[0]))
+        source: Any = tensor.shape if name == "axis" else tensor.values
+        return source[operands[1]] if source and operands[1] < len(source) else None
+    values = [value for each in operands if (value := value_of(op, each)) is not None]
+    try:
+        return (
+            compute(name, values, op.propagator.assumptions)
+            if len(values) == len(operands)
+            else None
+        )
+    except ArithmeticError:
+        return None
+
+
+def size_of(op: Op, formula: Formula) -> Size:
+    value = value_of(op, formula)
+    if isinstance(value, float):
+        op.fail(Fault.TYPE, f"takes whole numbers as sizes, but gets {value}")
+    return value + 0 if isinstance(value, int | Expression) else op.unknown()
+
+
+def test_of(op: Op, formula: Formula) -> Condition | None:
+    value = value_of(op, ("bool", formula))
+    return value if isinstance(value, bool | Predicate) else None
+
+
+def _places(op: Op, formula: Formula) -> list[Place]:
+    if not isinstance(formula, tuple):
+        return []
+    if formula[0] == "axis":
+        return [Place(op.attribute("reads", tuple).index(formula[1]), formula[2])]
+    return list(dict.fromkeys(place for each in formula[1:] for place in _places(op, each)))
+
+
+@traced_rule("Sizes", traits=Trait.READS_SHAPE)
+def sizes(op: Op) -> Result:
+    found = [value_of(op, each) for each in op.attribute("values", tuple)]
+    values = tuple(each + 0 if isinstance(each, int | Expression) else None for each in found)
+    return Tensor(() if op.flag("is_scalar") else (len(values),), DType.INT64, values)
+
+
+@traced_rule("Shaped")
+def shaped(op: Op) -> Result:
+    shape = tuple([size_of(op, each) for each in op.attribute("sizes", tuple)])
+    if any(isinstance(size, int) and size < 0 for size in shape):
+        op.fail(Fault.SHAPE, f"would give a tensor of {write_shape(shape)}")
+    return Tensor(shape, DType.UNKNOWN)
+
+
+@traced_rule("Opaque")
+def opaque(op: Op) -> Result:
+    op.unchecked()
+    return Tensor(None, DType.UNKNOWN, basis=Basis.DATA)
+
+
+@traced_rule("Guard")
+def guard(op: Op) -> Result:
+    """The source went on with `value` for the formula, so the graph holds only where it is that."""
+    holds = test_of(op, ("==", op.attribute("formula", tuple), op.attributes["value"]))
+    if holds is None:
+        raise Undetermined
+    op.require(holds, Fault.GUARD, "takes another way at these sizes")
+    return []
+
+
+@traced_rule("Require")
+def require(op: Op) -> Result:
+    test: Any = op.attributes["test"]
+    holds = test_of(op, test)
+    if holds is None:
+        raise Undetermined
+    if holds is True:
+        return []
+    is_equation = isinstance(test, tuple) and test[0] == "=="
+    sides = [value_of(op, each) for each in test[1:]] if is_equation else [None, None]
+    actual, expected = (each if isinstance(each, int | Expression) else None for each in sides)
+
+    def message() -> str:
+        return op.text("message").format(
+            *(_written(op, each) for each in op.attribute("sizes", tuple))
+        )
+
+    fault = Fault(op.text("fault"))
+    op.require(holds, fault, message, *_places(op, test)[:2], actual=actual, expected=expected)
+    return []
+
+
+def _written(op: Op, formula: Formula) -> str:
+    if isinstance(formula, tuple) and formula[0] == "shape":
+        return write_shape([size_of(op, each) for each in formula[1:]])
+    value = value_of(op, formula)
+    return write_size(value) if value is None or isinstance(value, Expression) else str(value)
+
+
+@traced_rule("Choice")
+def choice(op: Op) -> Result:
+    """The first input where the test holds, and else the second."""
+    test: Any = op.attributes["test"]
+    holds, (first, second) = test_of(op, test), (op.input(0), op.input(1))
+    if isinstance(holds, bool):
+        return first if holds else second
+    dtype = first.dtype if first.dtype == second.dtype else DType.UNKNOWN
+    if first.shape is None or second.shape is None or len(first.shape) != len(second.shape):
+        return Tensor(None, dtype)
+
+    def merged(a: Size, b: Size) -> Size:
+        if a == b:
+            return a
+        if any(each.source is Source.DOUBT for each in symbols_of(a) | symbols_of(b)):
+            return op.doubt()
+        if holds is None or not (is_known(a) and is_known(b)):
+            return op.unknown()
+        return either(holds, a, b, op.propagator.assumptions)
+
+    op.note(Joins(None, is_arithmetic=False))
+    return Tensor(tuple(map(merged, first.shape, second.shape)), dtype)

@@ -1,0 +1,68 @@
+"""A file of Python source, parsed."""
+
+from __future__ import annotations
+
+import ast
+import warnings
+from bisect import bisect_right
+from collections.abc import Sequence
+from enum import Enum, auto
+from functools import cached_property
+from typing import TypeAlias
+
+from shapelint.source import Span
+
+Located: TypeAlias = ast.expr | ast.stmt | ast.arg
+
+
+class Owner(Enum):
+    USER = auto()  # findings point here
+    LIBRARY = auto()
+    POLYFILL = auto()  # our own account of a module that is not read
+
+
+class Code:
+    """For a notebook, `text` is its cells in a row, and `cells` gives each one's first line."""
+
+    def __init__(
+        self, path: str, text: str, owner: Owner, cells: Sequence[tuple[int, int]] = ()
+    ) -> None:
+        self.path, self.text, self.owner = path, text, owner
+        self.cells = cells  # (first line, number in the notebook)
+
+    @cached_property
+    def body(self) -> list[ast.stmt]:
+        """Raises `SyntaxError`."""
+        return parse(self.text, self.path).body
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    def span(self, node: Located) -> Span:
+        line, column = node.lineno, self._column(node.lineno, node.col_offset)
+        end_line = node.end_lineno or line
+        end_column = self._column(end_line, node.end_col_offset or 0)
+        callee = node.func if isinstance(node, ast.Call) else None
+        if isinstance(callee, ast.Attribute) and callee.end_lineno not in (None, line):
+            # In a chain of calls over several lines, Python blames the method's own line too.
+            line = callee.end_lineno or line
+            column = self._column(line, callee.end_col_offset or 0) - len(callee.attr)
+        if not self.cells:
+            return Span(self.path, line, column, end_line, end_column)
+        first, cell = self.cells[bisect_right(self.cells, line, key=lambda each: each[0]) - 1]
+        return Span(self.path, line - first + 1, column, end_line - first + 1, end_column, cell)
+
+    def _column(self, line: int, offset: int) -> int:
+        """The parser counts bytes of UTF-8."""
+        text = self.lines[line - 1]
+        return 1 + (offset if text.isascii() else len(text.encode()[:offset].decode()))
+
+
+def parse(text: str, path: str) -> ast.Module:
+    """Raises `SyntaxError`, also for text that is nested too deeply for the parser."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # such as of invalid escape sequences
+            return ast.parse(text, path)
+    except (ValueError, RecursionError, MemoryError) as error:
+        raise SyntaxError(str(error) or "too deeply nested") from error

@@ -1,0 +1,166 @@
+"""Turning a module's name into a module: a model of it, or its source."""
+
+from __future__ import annotations
+
+import re
+import sys
+from functools import cache, partial
+from importlib import import_module
+from pathlib import Path
+
+from .evaluator.code import Code, Owner
+from .evaluator.imports import from_stars
+from .evaluator.lazy_modules import Binder
+from .evaluator.machine import Machine, describe
+from .evaluator.native import NATIVES
+from .evaluator.values import MISSING, Deferred, Frame, Module, Thrown, Value
+from .libraries.catalog import SUMMARIES, Model, is_passed_over, model_of
+from .project import Project, find_module, read_code
+
+POLYFILLS = f"{__package__}.polyfills"
+_POLYFILL_FOLDER = Path(__file__).parent / "polyfills"
+_INTRINSICS = {"F": "torch.nn.functional", "nn": "torch.nn", "np": "numpy", "tf": "tensorflow"}
+# The user's modules are run as Python runs them, up to this many. The rest are bound lazily.
+_MOST_RUN = 40
+
+
+class Importer:
+    def __init__(self, vm: Machine, project: Project) -> None:
+        self._vm, self._project = vm, project
+        self.modules: dict[str, Value] = {}
+        self.user_files: list[Path] = []  # that were read
+        self._run_count = 0
+
+    def get(self, name: str) -> Value:
+        if name not in self.modules:
+            self.modules[name] = MISSING
+            self.modules[name] = self._load(name)
+        return self.modules[name]
+
+    def _load(self, name: str) -> Value:
+        if name.startswith(POLYFILLS):
+            return self._polyfill(name)
+        if not all(part.isidentifier() for part in name.split(".")):
+            return MISSING
+        if (model := model_of(name)) is not None:
+            return self._modelled(name, model)
+        parent_name, _, last = name.rpartition(".")
+        if not parent_name:
+            folders = self._project.folders
+            if is_passed_over(name):  # a folder of the user's hides none of these, but a file does
+                own = (
+                    find_module(name, folders[:1]) if name not in sys.builtin_module_names else None
+                )
+                is_hidden = own and own.file and not self._project.package and not own.folders
+                if not is_hidden or own.file == self._project.file:  # type: ignore[union-attr]
+                    return self._vm.harmless(name, object)
+            found = find_module(name, folders) or find_module(name, self._project.last_resort)
+        elif type(parent := self.get(parent_name)) is not Module or parent.is_modelled:
+            return self._vm.harmless(name, object) if is_passed_over(name) else MISSING
+        else:
+            found = find_module(last, parent.folders)
+        if found is None or found.file is None:
+            return MISSING if found is None else Module(name, None, found.folders)
+        try:
+            code = read_code(found.file, self._project.owner(found.file))
+        except (OSError, SyntaxError, UnicodeError) as error:
+            return self._vm.unknown(f"{name} cannot be read: {error}")
+        module = self.modules[name] = Module(name, code, found.folders)
+        module.variables["__file__"] = str(found.file)
+        return self._start(module, code, found.file)
+
+    def _start(self, module: Module, code: Code, file: Path) -> Value:
+        vm = self._vm
+        if code.owner is Owner.USER:
+            self.user_files.append(file)
+        is_above = f"{self._project.package}.".startswith(f"{module.name}.")
+        if code.owner is not Owner.USER or is_above or self._run_count >= _MOST_RUN:
+            module.binder = Binder(vm, module, code)
+            if module.name in SUMMARIES:
+                module.binder = partial(self._summarised, module.name, module.binder)
+            return module
+        self._run_count += 1
+        try:
+            body = code.body
+        except SyntaxError as error:
+            return vm.unknown(f"{module.name} does not parse: {error.msg} at line {error.lineno}")
+        bind_stars(vm, module)
+        frame = Frame(module, code, module.variables, None, vm.frame)
+        saved = vm.frame, vm.journals, vm.handlers
+        vm.frame, vm.journals, vm.handlers = frame, [], []
+        try:
+            vm.execute(body, frame)
+        except Thrown as thrown:
+            return vm.unknown(f"{module.name} raises {describe(thrown)} as it loads")
+        finally:
+            vm.frame, vm.journals, vm.handlers = saved
+        return module
+
+    def _summarised(self, module: str, read: Binder, name: str, asker: int | None) -> Value:
+        found = self._from_polyfills((SUMMARIES[module],), name)
+        return read(name, asker) if found is MISSING else found
+
+    def _modelled(self, name: str, model: Model) -> Module:
+        module = Module(name, None, ("",))
+        module.is_modelled = True
+
+        def bind(attribute: str, _: int | None) -> Value:
+            if model.natives:
+                import_module(f"{__package__}.libraries.{model.natives}")
+            found = self._from_polyfills(model.polyfills, attribute)
+            if found is MISSING:
+                found = NATIVES.get(f"{model.prefix or name}.{attribute}", MISSING)
+            if type(found) is Deferred:  # a native that each run makes for itself
+                found = found.compute(self._vm)  # type: ignore[call-arg]
+            return found if found is MISSING else module.variables.setdefault(attribute, found)
+
+        module.binder = bind
+        return module
+
+    def _from_polyfills(self, files: tuple[str, ...], name: str) -> Value:
+        for file in files:
+            if name in _defined_in(file):
+                return self._vm.global_name(self.get(f"{POLYFILLS}.{file}"), name)
+        return MISSING
+
+    def _polyfill(self, name: str) -> Module:
+        file = name.removeprefix(f"{POLYFILLS}.")
+        if file == "intrinsics":
+            module = Module(name)
+            module.binder = lambda wanted, _: self.get(_INTRINSICS.get(wanted, wanted))
+            return module
+        code = _polyfill_code(file)
+        module = Module(name, code)
+        module.binder = Binder(self._vm, module, code)
+        return module
+
+
+def bind_stars(vm: Machine, module: Module) -> None:
+    """For a module that is run: what it lacks, one that it imported whole may have."""
+    sought: set[str] = set()
+
+    def bind(name: str, _: int | None) -> Value:
+        if not module.stars or name in sought:
+            return MISSING
+        sought.add(name)
+        try:
+            return from_stars(vm, module, name)
+        finally:
+            sought.discard(name)
+
+    module.binder = bind
+
+
+@cache
+def _polyfill_code(file: str) -> Code:
+    path = _POLYFILL_FOLDER / f"{file.replace('.', '/')}.py"
+    return Code(str(path), path.read_text("utf-8"), Owner.POLYFILL)
+
+
+@cache
+def _defined_in(file: str) -> frozenset[str]:
+    """Without parsing it, since most files of a module's are not needed."""
+    lines = re.findall(
+        r"^(?:(?:def|class) (\w+)|((?:\w+ = )+)|(\w+): )", _polyfill_code(file).text, re.MULTILINE
+    )
+    return frozenset(name for groups in lines for name in re.findall(r"\w+", " ".join(groups)))

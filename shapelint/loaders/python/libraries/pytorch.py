@@ -1,0 +1,272 @@
+"""PyTorch, einops and NumPy as the evaluator sees them: the functions of `lowering/torch`."""
+
+from __future__ import annotations
+
+import math
+from functools import partial
+
+from shapelint.lowering.recorder import Array
+from shapelint.lowering.torch import FUNCTIONS
+from shapelint.lowering.torch.arguments import need_shape
+from shapelint.lowering.torch.creation import typed_tensor
+from shapelint.lowering.torch.dtypes import ELEMENT_TYPES, ElementType, category, is_float
+from shapelint.lowering.torch.indexing import rows
+from shapelint.lowering.torch.reductions import ValuesAndIndices
+from shapelint.lowering.torch.tensor import overwrite
+from shapelint.lowering.unknown import Unknown
+
+from ..evaluator.attributes import get_attribute
+from ..evaluator.calls import new_instance
+from ..evaluator.iteration import stream
+from ..evaluator.machine import Machine
+from ..evaluator.native import NATIVES, native
+from ..evaluator.values import (
+    CLASSES,
+    OBJECT,
+    Builtin,
+    Class,
+    Deferred,
+    Gap,
+    Property,
+    TensorShape,
+    Value,
+    builtin_class,
+)
+from . import modules
+from .tensors import Lowering, argument, array_class, lowered
+
+__all__ = ["modules"]
+
+TENSOR, NDARRAY = "torch.Tensor", "numpy.ndarray"
+_NO_SHAPE_DEPENDS_ON = frozenset(
+    {
+        "device",
+        "requires_grad",
+        "layout",
+        "pin_memory",
+        "memory_format",
+        "generator",
+        "non_blocking",
+        "inplace",
+        "out",
+        "order",
+        "copy",
+    }
+)
+_AS_CONTAINER = ("__getitem__", "__setitem__", "__unpack__", "__len__")
+_SYNONYMS = {"axis": "dim", "keepdims": "keepdim"}
+_CHANGES_SHAPE = ("squeeze", "unsqueeze", "t", "transpose", "swapaxes", "swapdims")
+_AUGMENTED = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "and", "or", "xor")
+_INITIALISERS = (
+    "uniform normal trunc_normal constant ones zeros eye dirac xavier_uniform xavier_normal "
+    "kaiming_uniform kaiming_normal orthogonal sparse"
+)
+_PYTHON_TYPES = {CLASSES[float]: "float64", CLASSES[int]: "int64", CLASSES[bool]: "bool"}
+
+
+def _call(name: str, function: Lowering, vm: Machine, /, *args: Value, **kwargs: Value) -> Value:
+    if not name.startswith("einops"):
+        kwargs = {
+            _SYNONYMS.get(k, k): v for k, v in kwargs.items() if k not in _NO_SHAPE_DEPENDS_ON
+        }
+    if args and type(args[0]) is Array and args[0].is_guessed and name.endswith(_AS_CONTAINER):
+        vm.tracer.has_wrong_guess |= not name.endswith("item__") or type(args[1]) is not tuple
+    kind = NDARRAY if name.startswith("numpy") else TENSOR
+    named = {key: _argument(vm, value) for key, value in kwargs.items()}
+    result = lowered(vm, name, kind, function, [_argument(vm, each) for each in args], named)
+    if type(result) is tuple and name in (f"{TENSOR}.@shape", f"{TENSOR}.size"):
+        return TensorShape(result)
+    if type(result) is ValuesAndIndices:
+        return new_instance(
+            vm, get_attribute(vm, vm.import_module("torch"), "_ValuesAndIndices"), tuple(result)
+        )
+    return result
+
+
+def _argument(vm: Machine, value: Value) -> Value:
+    return (
+        ELEMENT_TYPES[_PYTHON_TYPES[value]]
+        if type(value) is Class and value in _PYTHON_TYPES
+        else argument(vm, value)
+    )
+
+
+def _in_place(
+    function: Lowering,
+    changes_shape: bool,
+    rec: Value,
+    array: Array,
+    /,
+    *args: Value,
+    **kwargs: Value,
+) -> Value:
+    array.storage.is_written = True
+    if not changes_shape and any(type(each) is Unknown for each in args):
+        return array
+    result = function(rec, array, *args, **kwargs)
+    if type(result) is not Array:
+        return result
+    if changes_shape and not rec.witness.is_certain():
+        result = rec.either(None, array, result)
+    elif (
+        not changes_shape
+        and None not in (array.sizes, result.sizes)
+        and array.sizes != result.sizes
+    ):
+        need_shape(rec, result, array.shape, "a result in place", "merge")
+    if changes_shape or (
+        result.sizes is not None and rec.witness.is_certain() and not rec.is_constant(array)
+    ):
+        array.name, array.sizes = result.name, result.sizes
+    return array
+
+
+def _builtin(name: str) -> Builtin | None:
+    function, (owner, _, word) = FUNCTIONS.get(name), name.rpartition(".")
+    plain = (
+        f"__{word[3:]}"
+        if word[3:-2] in _AUGMENTED and word.startswith("__i")
+        else word.removesuffix("_")
+    )
+    if function is None and (own := FUNCTIONS.get(f"{owner}.{plain}")) is not None:
+        function = partial(_in_place, own, plain in _CHANGES_SHAPE)
+    return function and Builtin(name, partial(_call, name, function), owner in (TENSOR, NDARRAY))
+
+
+for _name in list(FUNCTIONS):
+    if not _name.startswith((f"{TENSOR}.", f"{NDARRAY}.")):
+        NATIVES[_name] = _builtin(_name)
+        NATIVES.setdefault(f"{_name}_", _builtin(f"{_name}_"))
+for _name in _INITIALISERS.split():
+    native(f"torch.nn.init.{_name}_", f"torch.nn.init.{_name}")(
+        lambda vm, tensor, *_, **__: overwrite(vm.tracer, tensor)
+    )
+
+_DTYPE = CLASSES[ElementType] = builtin_class("dtype", OBJECT)
+_DTYPE.attributes["is_floating_point"] = Property(
+    Builtin("dtype", lambda vm, self: is_float(self.name))
+)
+_DTYPE.attributes["is_complex"] = Property(
+    Builtin("dtype", lambda vm, self: category(self.name) == 3)
+)
+NATIVES.update({f"torch.{word}": dtype for word, dtype in ELEMENT_TYPES.items()})
+NATIVES.update({f"numpy.{dtype.name}": dtype for dtype in ELEMENT_TYPES.values()})
+NATIVES.update(
+    {
+        f"{library}.{word}": getattr(math, word)
+        for library in ("torch", "numpy")
+        for word in ("pi", "e", "inf", "nan")
+    }
+)
+NATIVES.update(
+    {
+        "torch.dtype": _DTYPE,
+        "torch.Size": CLASSES[TensorShape],
+        "numpy.newaxis": None,
+        "numpy.bool_": ELEMENT_TYPES["bool"],
+    }
+)
+
+
+def _convert(vm: Machine, self: ElementType, value: Value) -> Value:
+    """`np.float32(x)`."""
+    if type(value) in (Array, list, tuple):
+        return _call("numpy.array", FUNCTIONS["numpy.array"], vm, value, self)
+    return vm.call(CLASSES[float if is_float(self.name) else int], [value], {})
+
+
+_DTYPE.attributes["__call__"] = Builtin("dtype", _convert, True)
+
+
+def _iterate(vm: Machine, array: Array) -> Value:
+    vm.tracer.has_wrong_guess |= array.is_guessed
+    found = lowered(vm, "rows", array.kind.replace("nn.Parameter", "Tensor"), rows, [array], {})
+    if found is None:
+        why = vm.unknown("a loop over a tensor is too long to follow")
+        found = [Gap(why, vm.call(get_attribute(vm, array, "__getitem__"), [why.derived(int)], {}))]
+    if type(found) is list and array.kind == NDARRAY and array.rank == 1:
+        found = [each if type(each) is Gap else vm.tracer.item(each) for each in found]
+    return stream(vm, iter(found if type(found) is list else [Gap(found)]))
+
+
+def _backward(vm: Machine, /, *_: Value, **__: Value) -> None:
+    vm.backward_passes += 1
+
+
+def _replace_data(vm: Machine, array: Array, value: Value) -> None:
+    other = vm.tracer.array(value)
+    other = other if vm.tracer.witness.is_certain() else vm.tracer.either(None, array, other)
+    array.name, array.sizes, array.dtype, array.storage = (
+        other.name,
+        other.sizes,
+        other.dtype,
+        other.storage,
+    )
+
+
+def _tensor_class(vm: Machine) -> Class:
+    make = Builtin(
+        TENSOR,
+        lambda vm, cls, /, *args, **_: (
+            _call(TENSOR, partial(typed_tensor, vm.tracer.default_float), vm, *args)
+            if cls is vm.array_class(TENSOR)
+            else vm.unknown("a subclass of Tensor is not modelled")
+        ),
+    )
+    methods = {
+        "__new__": make,
+        "__iter__": Builtin("__iter__", _iterate, True),
+        "backward": Builtin("backward", _backward, True),
+        "data": Property(_builtin(f"{TENSOR}.@data"), Builtin("data", _replace_data)),
+        "device": Property(
+            Builtin(
+                "device",
+                lambda vm, _: vm.call(
+                    get_attribute(vm, vm.import_module("torch"), "device"), [], {}
+                ),
+            )
+        ),
+    }
+    return array_class(TENSOR, methods, _builtin)
+
+
+def _parameter(
+    kind: str, vm: Machine, cls: Class, data: Value = None, *_: Value, **__: Value
+) -> Array:
+    array = vm.tracer.constant((0,), "float32") if data is None else vm.tracer.array(data)
+    array.storage.is_written = True  # by training, or by loading weights
+    return array.alias(array.dtype, kind)
+
+
+def _subclass(kind: str, vm: Machine) -> Class:
+    return Class(
+        kind.rpartition(".")[2],
+        (vm.array_class(TENSOR),),
+        {"__new__": Builtin(kind, partial(_parameter, kind))},
+    )
+
+
+ARRAY_CLASSES = {
+    TENSOR: _tensor_class,
+    "torch.nn.Parameter": partial(_subclass, "torch.nn.Parameter"),
+    NDARRAY: lambda vm: array_class(
+        NDARRAY, {"__iter__": Builtin("__iter__", _iterate, True)}, _builtin
+    ),
+}
+for _name, _make in ARRAY_CLASSES.items():
+    NATIVES[f"class {_name}"] = _make
+    NATIVES[_name] = Deferred(partial(lambda kind, vm: vm.array_class(kind), _name))
+
+
+@native("torch.is_tensor")
+def _is_tensor(vm: Machine, value: Value) -> Value:
+    return (
+        value.derived(bool)
+        if type(value) is Unknown
+        else type(value) is Array and value.kind != NDARRAY
+    )
+
+
+@native("torch.set_default_dtype", "torch.set_default_tensor_type")
+def _set_default_type(vm: Machine, dtype: Value) -> None:
+    vm.tracer.default_float = None

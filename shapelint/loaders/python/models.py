@@ -1,0 +1,158 @@
+"""Which models a file holds, and at which input each is checked."""
+
+from __future__ import annotations
+
+import ast
+import gc
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from shapelint.errors import UsageError
+from shapelint.graph import Graph
+from shapelint.input_spec import InputSpec
+from shapelint.lowering.unknown import Unknown
+from shapelint.tracing import extract
+
+from .declarations import declared_inputs
+from .evaluator.attributes import lookup
+from .evaluator.calls import signature_of
+from .evaluator.code import Code
+from .evaluator.machine import MAX_STEPS
+from .evaluator.values import Class, Function, Instance, Value
+from .free_input import at_free_input
+from .libraries.modules import descendants, is_module
+from .program import MAIN, Program
+from .project import Project
+from .session import Session
+
+if TYPE_CHECKING:
+    from ..registry import LoadOptions
+
+_HOST_FRAMES = 20_000  # the evaluator takes a dozen for each call of the source's
+
+
+def models_of(code: Code, options: LoadOptions) -> list[Graph]:
+    """Raises `UsageError` where `--model` or `--input` does not fit the file."""
+    with _room_to_work():
+        program = Program(
+            Session(Project(code.path, options.python_path), options.same_shape), code
+        )
+        spec, expression = options.input_spec, options.model
+        is_chosen = bool(spec.inputs) or expression not in (None, MAIN)
+        program.vm.doubts += is_chosen  # what the script does with other inputs is not asked about
+        program.run(is_main=not is_chosen or expression is None or not _defines(code, expression))
+        program.vm.doubts -= is_chosen
+        if is_chosen:
+            return [_chosen(program, expression or _outermost(program), spec)]
+        script = extract(program.vm.tracer, 0, MAIN)
+        others = [] if expression == MAIN else _unreached(program, spec)
+        return [*([script] if script.nodes else []), *others]
+
+
+@contextmanager
+def _room_to_work() -> Iterator[None]:
+    """Syntax trees are many small objects that all stay, so collecting only costs time."""
+    limit, is_collecting = sys.getrecursionlimit(), gc.isenabled()
+    sys.setrecursionlimit(max(limit, _HOST_FRAMES))
+    gc.disable()
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
+        if is_collecting:
+            gc.enable()
+
+
+def _defines(code: Code, expression: str) -> bool:
+    """Whether the expression needs nothing of what the script does when it is run."""
+    main = [
+        each
+        for each in code.body
+        if isinstance(each, ast.If) and "__main__" in ast.unparse(each.test)
+    ]
+    bound = {
+        n.id
+        for each in main
+        for n in ast.walk(each)
+        if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
+    }
+    words = "".join(c if c.isalnum() or c == "_" else " " for c in expression).split()
+    return bound.isdisjoint(words)
+
+
+def _chosen(program: Program, expression: str, spec: InputSpec) -> Graph:
+    vm = program.vm
+    vm.step_limit = vm.steps + MAX_STEPS
+    mark = vm.tracer.begin_model()
+    model = program.build(expression)
+    if not spec.inputs and type(model) is Instance and model.cls.node and model.cls.code:
+        spec = spec._replace(inputs=declared_inputs(model.cls.code, model.cls.node))
+    is_free = not spec.inputs and type(model) is not Unknown and not vm.tracer.has_error
+    if is_free and (graph := at_free_input(program, model, expression)) is not None:
+        return graph
+    return program.call(model, program.feed(model, spec), expression, mark)
+
+
+def _outermost(program: Program) -> str:
+    """The one model that no other of the file's holds. Raises `UsageError`."""
+    made = {
+        n: v for n, v in program.module.variables.items() if is_module(v) and _is_model(program, v)
+    }
+    inner = {id(each) for model in made.values() for _, each in descendants(model)[1:]}
+    names = list({id(v): n for n, v in made.items() if id(v) not in inner}.values())
+    if not names:
+        classes = program.model_classes()
+        used = {
+            n.id
+            for c in classes.values()
+            if c.node
+            for n in ast.walk(c.node)
+            if isinstance(n, ast.Name) and n.id != c.name
+        }
+        names = [name for name in classes if name not in used]
+        names = [name for name in names if _has_defaults(program, classes[name])] or names
+    if len(names) == 1:
+        return names[0]
+    listing = (
+        f"the file has several models: {', '.join(names)}"
+        if names
+        else "the file defines no model class"
+    )
+    raise UsageError(f"{listing}; name the one that --input is for with --model")
+
+
+def _is_model(program: Program, module: Instance) -> bool:
+    """A loss is a module too."""
+    return module.cls.code is program.code or len(descendants(module)) > 1
+
+
+def _has_defaults(program: Program, cls: Class) -> bool:
+    init = lookup(program.vm, cls.mro, "__init__")
+    return type(init) is Function and all(
+        name in init.defaults for name in signature_of(init).names[1:]
+    )
+
+
+def _unreached(program: Program, spec: InputSpec) -> Iterator[Graph]:
+    """The classes that the script did not call with a tensor of known rank, outermost first."""
+    vm = program.vm
+    made: dict[Class, tuple[str, Value]] = {
+        v.cls: (n, v) for n, v in program.module.variables.items() if is_module(v)
+    }
+    made |= {each.cls: (each.cls.name, each) for each in vm.called_models if each.cls not in made}
+    for name, cls in reversed(program.model_classes().items()):
+        assert cls.node is not None
+        declared = declared_inputs(program.code, cls.node)
+        if (cls in vm.reached and not declared) or not (cls in made or _has_defaults(program, cls)):
+            continue
+        vm.step_limit = vm.steps + MAX_STEPS // 3
+        mark = vm.tracer.begin_model()
+        label, model = made.get(cls) or (name, program.build(name))
+        if declared or vm.tracer.has_error:
+            yield program.call(
+                model, program.feed(model, spec._replace(inputs=declared)), label, mark
+            )
+        elif (graph := at_free_input(program, model, label)) is not None and graph.nodes:
+            yield graph

@@ -1,0 +1,110 @@
+"""Recurrent layers and cells."""
+
+from typing import Any
+
+from ..intrinsics import native
+from .module import Module
+
+
+class RNNBase(Module):
+    _spelling: Any = {"in_features": "input_size"}
+    _gates = 1
+
+    def __init__(
+        self,
+        input_size: Any,
+        hidden_size: Any,
+        num_layers: int = 1,
+        bias: bool = True,
+        batch_first: bool = False,
+        dropout: float = 0.0,
+        bidirectional: bool = False,
+        proj_size: int = 0,
+        device: Any = None,
+        dtype: Any = None,
+    ) -> None:
+        self.input_size, self.hidden_size, self.num_layers, self.bias = (
+            input_size,
+            hidden_size,
+            num_layers,
+            bias,
+        )
+        self.batch_first, self.dropout, self.bidirectional, self.proj_size = (
+            batch_first,
+            dropout,
+            bidirectional,
+            proj_size,
+        )
+        self.weight_ih_l0 = native.weight(self._gates * hidden_size, input_size, dtype=dtype)
+        self.weight_hh_l0 = native.weight(
+            self._gates * hidden_size, proj_size or hidden_size, dtype=dtype
+        )
+
+    def flatten_parameters(self) -> None:
+        pass
+
+    reset_parameters = flatten_parameters
+
+    def forward(self, input: Any, hx: Any = None) -> Any:
+        sizes = self._gates, self.input_size, self.hidden_size, self.num_layers
+        return native.recurrent(
+            input,
+            hx,
+            self.weight_ih_l0,
+            *sizes,
+            self.bias,
+            self.batch_first,
+            self.bidirectional,
+            self.proj_size,
+        )
+
+
+class RNN(RNNBase):
+    def __init__(
+        self,
+        input_size: Any,
+        hidden_size: Any,
+        num_layers: int = 1,
+        nonlinearity: str = "tanh",
+        *args: Any,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(input_size, hidden_size, num_layers, *args, **kwargs)
+        self.nonlinearity = nonlinearity
+
+
+class GRU(RNNBase):
+    _gates = 3
+
+
+class LSTM(RNNBase):
+    _gates = 4
+
+
+class RNNCellBase(Module):
+    _spelling: Any = {"in_features": "input_size"}
+    _gates = 1
+
+    def __init__(
+        self, input_size: Any, hidden_size: Any, bias: bool = True, *args: Any, **kwargs: Any
+    ) -> None:
+        self.input_size, self.hidden_size, self.bias = input_size, hidden_size, bias
+        self.weight_ih = native.weight(self._gates * hidden_size, input_size)
+        self.weight_hh = native.weight(self._gates * hidden_size, hidden_size)
+
+    def forward(self, input: Any, hx: Any = None) -> Any:
+        return native.recurrent_step(
+            input, hx, self._gates, self.input_size, self.hidden_size, self.bias
+        )
+
+
+class RNNCell(RNNCellBase):
+    pass
+
+
+class GRUCell(RNNCellBase):
+    _gates = 3
+
+
+class LSTMCell(RNNCellBase):
+    _gates = 4

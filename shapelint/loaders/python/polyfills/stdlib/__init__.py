@@ -1,0 +1,1 @@
+"""The standard library, as far as model code uses it."""

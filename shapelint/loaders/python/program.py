@@ -1,0 +1,240 @@
+"""Running a file as Python would, and calling one of its models at a given input."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import TypeVar
+
+from shapelint.errors import UsageError
+from shapelint.graph import Graph, Input
+from shapelint.inference import Shape
+from shapelint.inference.inputs import resolve_inputs
+from shapelint.input_spec import InputSpec
+from shapelint.lowering.recorder import Array
+from shapelint.lowering.unknown import Unknown
+from shapelint.tracing import extract
+
+from .evaluator import forks
+from .evaluator.attributes import find_attribute
+from .evaluator.calls import signature_of
+from .evaluator.code import Code, Owner, parse
+from .evaluator.machine import MAX_STEPS, Exhausted, describe
+from .evaluator.values import (
+    MISSING,
+    Class,
+    Frame,
+    Function,
+    Instance,
+    Method,
+    Module,
+    Thrown,
+    Value,
+)
+from .importer import bind_stars
+from .libraries.modules import is_module, tensors_in
+from .session import Session
+
+_Result = TypeVar("_Result")
+
+MAIN = "__main__"
+
+
+class Program:
+    """One file, and the state that evaluating it has left."""
+
+    def __init__(self, vm: Session, code: Code) -> None:
+        self.vm, self.code = vm, code
+        project = vm.project
+        is_package = project.file.name == "__init__.py"
+        stem = (
+            project.package if is_package else f"{project.package}.{project.file.stem}".lstrip(".")
+        )
+        self.module = Module(stem, code, (str(project.file.parent),) if is_package else ())
+        self.module.variables["__file__"] = str(project.file)
+        vm.importer.modules[stem] = vm.importer.modules[MAIN] = self.module
+        bind_stars(vm, self.module)
+        self.frame = vm.frame = Frame(self.module, code, self.module.variables, None, None)
+
+    def run(self, is_main: bool) -> None:
+        """A notebook goes on after a cell that fails, as its author does."""
+        self.module.variables["__name__"] = MAIN if is_main else self.module.name
+        for statement in self.code.body:
+            ended = self.attempt(partial(self.vm.execute, [statement], self.frame), statement)
+            if isinstance(statement, ast.FunctionDef | ast.ClassDef) or self.code.cells:
+                continue
+            if type(ended) is Unknown:
+                # Only definitions are still of use, for the models that nothing has called.
+                rest = (each for each in self.code.body if each.lineno > statement.lineno)
+                self._define_only(list(rest))
+                return
+
+    def _define_only(self, statements: list[ast.stmt]) -> None:
+        self.vm.doubts += 1
+        for each in statements:
+            if isinstance(each, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom):
+                self.attempt(partial(self.vm.execute, [each], self.frame), each)
+        self.vm.doubts -= 1
+
+    def attempt(self, work: Callable[[], _Result], at: ast.stmt | None = None) -> _Result | Unknown:
+        """What `work` gives, or why it did not end."""
+        vm = self.vm
+        self.frame.node = at
+        saved = vm.doubts, len(vm.journals)
+        try:
+            return work()
+        except Thrown as thrown:
+            why = vm.unknown(f"the code raises {describe(thrown)}")
+            why.cause.place = thrown.place or why.cause.place
+            is_told = vm.tracer.has_error or (
+                type(thrown.value) is Instance and thrown.value.cls.name == "SystemExit"
+            )
+        except (Exhausted, RecursionError):
+            why, is_told = vm.unknown("the code takes more steps than the budget allows"), False
+            vm.step_limit = vm.steps + MAX_STEPS // 50
+        finally:
+            forks.abandon(vm, self.frame)
+            vm.frame, vm.doubts, vm.handlers, vm.depth = self.frame, saved[0], [], 0
+            del vm.journals[saved[1] :]
+        if is_told:
+            return Unknown(vm.tracer.after_error)
+        vm.tracer.lost(why.cause)
+        return why
+
+    def build(self, expression: str) -> Value:
+        """The model that `--model` names. Raises `UsageError`."""
+        try:
+            statements = parse(expression.strip(), "--model").body
+        except SyntaxError as error:
+            raise UsageError(f"--model {expression} is no Python expression: {error.msg}") from None
+        if len(statements) != 1 or not isinstance(statements[0], ast.Expr):
+            raise UsageError(f"--model {expression} is no Python expression")
+        node, vm = statements[0].value, self.vm
+        first = next((each.id for each in ast.walk(node) if isinstance(each, ast.Name)), "")
+        if isinstance(node, ast.Name | ast.Call) and not self._has(first):
+            names = ", ".join(self.model_classes()) or "no model class"
+            raise UsageError(f"the file defines no {first}; it has {names}")
+        frame = Frame(
+            self.module,
+            Code("--model", expression.strip(), Owner.POLYFILL),
+            self.module.variables,
+            None,
+            self.frame,
+        )
+
+        def make() -> Value:
+            vm.frame = frame
+            made = vm.evaluate(node, frame)
+            is_maker = type(made) is Class or (
+                type(made) is Function and not self._needs_arguments(made)
+            )
+            return vm.call(made, [], {}) if is_maker else made
+
+        return self.attempt(make, self._definition(first))
+
+    def _has(self, name: str) -> bool:
+        return (
+            self.vm.global_name(self.module, name) is not MISSING
+            or self.vm.builtin(name) is not MISSING
+        )
+
+    def _definition(self, name: str) -> ast.stmt | None:
+        return next((each for each in self.code.body if getattr(each, "name", None) == name), None)
+
+    @staticmethod
+    def _needs_arguments(function: Function) -> bool:
+        return any(name not in function.defaults for name in signature_of(function).names)
+
+    def model_classes(self) -> dict[str, Class]:
+        """Those that the file itself defines."""
+        return {
+            name: value
+            for name, value in self.module.variables.items()
+            if type(value) is Class
+            and value.code is self.code
+            and name == value.name
+            and is_module(Instance(value))
+        }
+
+    def parameters(self, model: Value) -> tuple[list[str], list[str]] | None:
+        """The names that a call of `model` takes, and those that it needs. None if not known."""
+        callee = model
+        if type(model) is Instance:
+            methods = (
+                find_attribute(self.vm, model, name) for name in ("forward", "call", "__call__")
+            )
+            callee = next((each for each in methods if type(each) in (Method, Function)), None)
+        function = callee.function if type(callee) is Method else callee
+        while (
+            type(function) is Function and type(function.attributes.get("__wrapped__")) is Function
+        ):
+            function = function.attributes["__wrapped__"]
+        if type(function) is not Function:
+            return None
+        signature = signature_of(function)
+        names = list(signature.names[type(callee) is Method :])
+        if not names and (signature.rest or signature.more_keywords):
+            return None
+        return names, [name for name in names if name not in function.defaults]
+
+    def feed(self, model: Value, spec: InputSpec) -> dict[str, Array]:
+        """The inputs that `spec` asks for, by parameter. Raises `UsageError`."""
+        known = self.parameters(model)
+        names, needed = known or ([name or "input" for name in spec.inputs] or ["input"], [])
+        given = {name or (names or ["input"])[0]: shape for name, shape in spec.inputs.items()}
+        if None in spec.inputs and len(needed) > 1:
+            raise UsageError(
+                f"--input needs a name, as in NAME=1,3,224,224; its inputs are {', '.join(needed)}"
+            )
+        if stray := [name for name in given if name not in names]:
+            raise UsageError(
+                f"the model has no input {stray[0]}; its inputs are {', '.join(names)}"
+            )
+        stated = Graph([Input(name, shape) for name, shape in given.items()], [], [])
+        symbols = {
+            str(dim)
+            for shape in resolve_inputs(stated, InputSpec())[0].values()
+            for dim in shape or ()
+        }
+        shapes: Mapping[str, Shape | None] = resolve_inputs(
+            stated, spec._replace(inputs={}).keeping(symbols)
+        )[0]
+        shapes = {name: shapes.get(name) for name in names if name in given or name in needed}
+        return {
+            name: self.vm.tracer.input(name, shape, None, self.line_of(model))
+            for name, shape in shapes.items()
+        }
+
+    def takes_tensor(self, model: Value) -> bool:
+        """Whether the first parameter is annotated as a tensor."""
+        method = find_attribute(self.vm, model, "forward")
+        function = method.function if type(method) is Method else None
+        parameters = function.node.args.args[1:2] if type(function) is Function else []
+        return any(
+            each.annotation and ast.unparse(each.annotation).endswith("Tensor")
+            for each in parameters
+        )
+
+    def line_of(self, model: Value) -> int | None:
+        node = model.cls.node if type(model) is Instance and model.cls.code is self.code else None
+        return self.code.span(node).line if node else None
+
+    def call(self, model: Value, arguments: Mapping[str, Value], name: str, mark: int) -> Graph:
+        """The graph of one call of `model`, with all that was traced since `mark`."""
+        vm, at = self.vm, self.frame.node
+        vm.tracer.first_results = {}
+        names = (self.parameters(model) or (list(arguments)[:1], []))[0]
+        count = next((n for n, name in enumerate(names) if name not in arguments), len(names))
+        count = min(count, 1) if type(model) is Instance else count
+        args = [arguments[each] for each in names[:count]]
+        kwargs = {key: value for key, value in arguments.items() if key not in names[:count]}
+        result = self.attempt(
+            lambda: vm.call(model, args, kwargs), at if isinstance(at, ast.stmt) else None
+        )
+        outputs = [
+            vm.tracer.call("result", partial(vm.tracer.array, each)).name
+            for each in tensors_in(result)
+        ]
+        fed = [each.name for each in arguments.values() if type(each) is Array]
+        return extract(vm.tracer, mark, name, outputs, fed)

@@ -1,0 +1,76 @@
+"""One evaluation of a file, with everything that it imports."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from importlib import import_module
+
+from shapelint.graph import Framework, Origin
+from shapelint.tracing import Site, Tracer
+
+from .evaluator.interpreter import Interpreter
+from .evaluator.machine import Place
+from .evaluator.native import NATIVES
+from .evaluator.values import SHAPE_ERROR, Class, Instance, Value
+from .importer import Importer
+from .origins import called_at
+from .project import Project
+
+
+class Session(Interpreter):
+    """It is the tracer's `Witness` too."""
+
+    def __init__(self, project: Project, same_shape: Sequence[str] = ()) -> None:
+        super().__init__()
+        self.project = project
+        self.tracer = Tracer(self, same_shape)
+        self.importer = Importer(self, project)
+
+    def import_module(self, name: str) -> Value:
+        return self.importer.get(name)
+
+    def search_also(self, folder: str) -> None:
+        self.project.search_also(folder)
+
+    def builtin(self, name: str) -> Value:
+        return self.global_name(self.importer.get("builtins"), name)
+
+    def array_class(self, kind: str) -> Class:
+        if kind not in self.array_classes:
+            import_module(f"{__package__}.libraries.pytorch")
+            self.array_classes[kind] = NATIVES[f"class {kind}"](self)
+        return self.array_classes[kind]
+
+    def site(self, function: str, place: Place | None) -> Site:
+        scopes = self.tracer.scopes
+        root, path, layer = scopes[-1][1:] if scopes else ("", "", None)
+        if layer is not None and place is None and function not in ("guard", "if"):
+            return Site(root, path or layer.type, called_at(self.place(), layer))
+        framework = (
+            Framework.TENSORFLOW if self.tracer.kind.startswith("tensorflow") else Framework.PYTORCH
+        )
+        origin = called_at(place or self.place(), Origin(framework, function))
+        return Site(root, f"{path}.{function}" if path else function, origin)
+
+    def variable(self) -> str:
+        frame, node = self.place()[:2]
+        before = frame.code.lines[node.lineno - 1][: node.col_offset] if frame and node else ""
+        target = re.fullmatch(r"\s*(\w+)\s*=\s*", before)
+        return target[1] if target else ""
+
+    def is_certain(self) -> bool:
+        return not self.doubts and not (self.handlers and self.is_caught(SHAPE_ERROR))
+
+    def is_in_model(self) -> bool:
+        frame = self.frame
+        while frame is not None and not self.tracer.scopes:
+            first = frame.arguments[0] if frame.arguments else None
+            if type(first) is Instance and any(
+                "__is_layer__" in c.attributes for c in first.cls.mro
+            ):
+                return True
+            if frame.position is not None:
+                return True
+            frame = frame.caller
+        return frame is not None

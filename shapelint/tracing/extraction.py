@@ -1,0 +1,102 @@
+"""Cutting one model out of all that was traced, and naming its nodes."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from shapelint.graph import Framework, Graph, Node
+
+from .operation import Operation, Record
+from .tracer import Tracer
+
+
+def extract(
+    tracer: Tracer, mark: int, name: str, outputs: Sequence[str] = (), fed: Sequence[str] = ()
+) -> Graph:
+    """The nodes since `mark` that bear on an input, with all that they need.
+
+    The inputs in `fed` are kept even if nothing reads them.
+
+    A node is named by its layer's path, as in `features.3`. A function takes its name after the
+    path, as in `layer1.0.add`, and a second use of either gets `@2`.
+    """
+    wanted = {*outputs, *fed, *tracer.first_results.values()}
+    kept: list[Record] = []
+    for position in reversed(range(len(tracer.records))):
+        record = tracer.records[position]
+        if (record.is_needed and position >= mark) or not wanted.isdisjoint(record.node.outputs):
+            kept.append(record)
+            wanted.update(record.node.inputs)
+    kept.reverse()
+
+    roots = {each.operation.site.root for each in kept if each.operation.site} - {""}
+    namer = _Namer(is_rooted=len(roots) > 1)
+    inputs = [
+        source._replace(name=namer.tensor(tensor, namer.unique(source.name)))
+        for tensor, source in tracer.inputs.items()
+        if tensor in wanted
+    ]
+    stored = tracer.propagator.graph.constants
+    constants = {namer.tensor(t, f"#{t}"): stored[t] for t in sorted(wanted & stored.keys())}
+    nodes = [namer.node(record) for record in kept]
+    frameworks = Counter(node.origin.framework for node in nodes)
+    read = {tensor for node in nodes for tensor in node.inputs}
+    ends = [t for node in nodes if not node.part_of for t in node.outputs if t not in read]
+    return Graph(
+        inputs,
+        nodes,
+        [namer.names[tensor] for tensor in outputs] or ends,
+        constants,
+        framework=frameworks.most_common(1)[0][0] if nodes else Framework.PYTORCH,
+        name=name,
+        modules={path: namer.names[tensor] for path, tensor in tracer.first_results.items()},
+        scope=roots.pop() if len(roots) == 1 else "",
+    )
+
+
+class _Namer:
+    def __init__(self, is_rooted: bool) -> None:
+        self.names = {"": ""}
+        self._is_rooted = is_rooted
+        self._uses: Counter[str] = Counter()
+        self._labels: dict[Operation, str] = {}
+        self._shown: set[Operation] = set()
+
+    def unique(self, name: str) -> str:
+        self._uses[name] += 1
+        return name if self._uses[name] == 1 else f"{name}@{self._uses[name]}"
+
+    def tensor(self, traced: str, name: str) -> str:
+        self.names[traced] = name
+        return name
+
+    def node(self, record: Record) -> Node:
+        node, operation = record.node, record.operation
+        assert operation.site is not None
+        root, name, _ = operation.site
+        if operation not in self._labels:
+            self._labels[operation] = self.unique(
+                f"{root}/{name}" if self._is_rooted and root else name
+            )
+        label = self._labels[operation]
+        is_result = not operation.results.isdisjoint(node.outputs)
+        if is_result and operation not in self._shown:
+            self._shown.add(operation)
+            own = label
+        else:
+            own = self.unique(f"{label}:more" if is_result else f"{label}#")
+        outputs = (
+            self.tensor(t, f"{own}:{at}" if at else own) for at, t in enumerate(node.outputs)
+        )
+        return Node(
+            own,
+            node.op,
+            tuple([self.names[tensor] for tensor in node.inputs]),
+            tuple(outputs),
+            node.attributes,
+            node.domain,
+            node.origin,
+            part_of="" if is_result else label,
+            is_certain=node.is_certain,
+        )

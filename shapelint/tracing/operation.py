@@ -1,0 +1,57 @@
+"""Where a node comes from: the call that emitted it, and the layers that the call is in."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple, Protocol
+
+from shapelint.graph import Node, Origin
+
+
+class Scope(NamedTuple):
+    """A layer or a model that is being called."""
+
+    owner: Any
+    root: str  # the name of the outermost model
+    path: str  # as `named_modules` gives it
+    layer: Origin | None = None  # for a framework's own layer, whose one operation takes its name
+
+
+class Site(NamedTuple):
+    root: str
+    name: str
+    origin: Origin
+
+
+class Operation:
+    """One call of a function. Of its nodes, the user sees those that give its results."""
+
+    __slots__ = ("function", "place", "results", "site")
+
+    def __init__(self, function: str, place: Any = None) -> None:
+        self.function, self.place = function, place
+        self.site: Site | None = None  # looked up when the first node needs it
+        self.results: set[str] = set()
+
+
+class Record(NamedTuple):
+    node: Node
+    operation: Operation
+    is_needed: bool  # it depends on an input, or has something to report
+
+
+class Witness(Protocol):
+    """What the tracer asks of whoever walks the source."""
+
+    def site(self, function: str, place: Any) -> Site:
+        """For a call of `function` at `place`, or else at the present place."""
+
+    def variable(self) -> str:
+        """The name that the statement in hand assigns to, if it does."""
+
+    def is_certain(self) -> bool:
+        """Whether a failure now would stop the program."""
+
+    def is_in_model(self) -> bool:
+        """Whether a model is being built or called, so that a new tensor is no data."""
+
+    def spend(self, steps: int = 1) -> None: ...

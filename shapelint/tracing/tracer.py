@@ -1,0 +1,282 @@
+"""The recorder that propagates each node as a function emits it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
+from typing import Any, TypeVar
+
+from shapelint.errors import LoadError
+from shapelint.graph import TRACED, Constant, DType, Graph, Input, Node
+from shapelint.inference import Basis, Shape, Step
+from shapelint.inference.propagator import Propagator
+from shapelint.limits import MAX_INTEGER, MAX_RANK, MAX_TRACKED_VALUES
+from shapelint.lowering.recorder import Argument, Array, Dim, Recorder, Refused, formula_of
+from shapelint.lowering.unknown import Cause, Undecided
+from shapelint.symbolic import Assumptions, Expression, is_known
+
+from .operation import Operation, Record, Scope, Witness
+
+_Result = TypeVar("_Result")
+
+_STEPS_PER_NODE = 10
+_DTYPES = {each.label: each for each in DType}
+
+
+class Tracer(Recorder):
+    """Tensors go by number here. `extract` cuts a model out of the records, and names its nodes."""
+
+    def __init__(self, witness: Witness, same_shape: Sequence[str] = ()) -> None:
+        self.witness, self._same_shape = witness, same_shape
+        self.propagator = Propagator(Graph([], [], []))
+        self.records: list[Record] = []
+        self.inputs: dict[str, Input] = {}
+        self.scopes: list[Scope] = []
+        self.first_results: dict[str, str] = {}  # of each layer's first call, by its path
+        self.loop_depth = 0  # in a loop, a node that was added before is not added again
+        self.after_error = Cause("an error comes before it")
+        self.has_error = False
+        self.has_wrong_guess = False  # a free input was used as if it were no tensor
+        self._operation: Operation | None = None
+        self._count = 0
+        self._fed: set[str] = set()  # the tensors that depend on an input
+        self._causes: dict[str, Cause] = {}
+        self._guards: set[object] = set()
+        self._literals: dict[object, str] = {}
+        self._added: dict[object, Step] = {}
+
+    @property
+    def known(self) -> Assumptions:
+        return self.propagator.assumptions
+
+    def begin_model(self) -> int:
+        """Forget what earlier models demand of their symbols. Returns the mark for `extract`."""
+        self.propagator.assumptions = Assumptions()
+        self._guards.clear()
+        self._added.clear()
+        self.first_results, self.has_error, self.has_wrong_guess = {}, False, False
+        return len(self.records)
+
+    def call(self, function: str, work: Callable[[], _Result], place: Any = None) -> _Result:
+        """Do the `work` of one of a framework's functions."""
+        outer = self._operation
+        operation = self._operation = Operation(function, place)
+        try:
+            result = work()
+        finally:
+            self._operation = outer
+        if operation.site is not None:
+            operation.results.update(each.name for each in arrays_in(result))
+        return result
+
+    def keeps_shape(self, *names: str) -> bool:
+        """Whether the user says that a layer of one of these names returns its input's shape."""
+        return any(fnmatchcase(name, pattern) for pattern in self._same_shape for name in names)
+
+    def _current(self, function: str) -> Operation:
+        operation = self._operation or Operation(function)
+        if operation.site is None:
+            operation.site = self.witness.site(operation.function, operation.place)
+        return operation
+
+    def _name(self) -> str:
+        self._count += 1
+        return f"t{self._count}"
+
+    # Tensors
+
+    def add(
+        self,
+        op: str,
+        domain: str,
+        inputs: Sequence[Array | str | None],
+        attributes: Mapping[str, object],
+        outputs: int = 1,
+    ) -> list[Array]:
+        names = tuple([each.name if isinstance(each, Array) else each or "" for each in inputs])
+        step = self._step(op, domain, names, attributes, outputs)
+        if step.hazard:
+            raise Refused(step.hazard)
+        first = inputs[0] if inputs and isinstance(inputs[0], Array) else None
+        like = (first.dtype, self.kind, first.storage) if first is not None else (None, self.kind)
+        results = []
+        for name, tensor in zip(step.node.outputs, step.outputs, strict=True):
+            results.append(Array(self, name, tensor.shape, *like))
+            if tensor.shape is None:
+                causes = (self._causes[each] for each in names if each in self._causes)
+                self._causes[name] = next(causes, self.after_error if self.has_error else None) or (
+                    Cause(f"the rank of the result of {self._current(op).function} is not known")
+                )
+        return results
+
+    def _step(
+        self,
+        op: str,
+        domain: str,
+        inputs: tuple[str, ...],
+        attributes: Mapping[str, object],
+        count: int,
+    ) -> Step:
+        self.witness.spend(_STEPS_PER_NODE)
+        operation, is_certain = self._current(op), self.witness.is_certain()
+        assert operation.site is not None
+        root, name, origin = operation.site
+        stated = tuple([each for each in attributes.items() if each[0] != "arguments"])
+        key = op, inputs, stated, root, name, origin.call, is_certain
+        if self.loop_depth and key in self._added:
+            return self._added[key]
+        outputs = tuple([self._name() for _ in range(count)])
+        node = Node(name, op, inputs, outputs, attributes, domain, origin, is_certain=is_certain)
+        try:
+            step = self._added[key] = self.propagator.add(node)
+        except LoadError as error:
+            raise Undecided(str(error)) from None
+        is_fed = not self._fed.isdisjoint(inputs) or not step.is_supported
+        if is_fed:
+            self._fed.update(outputs)
+        self.has_error |= bool(step.violations)
+        self.records.append(Record(node, operation, is_fed or bool(step.violations)))
+        return step
+
+    def constant(
+        self, sizes: tuple[int, ...], dtype: str | None, values: Sequence[Any] | None = None
+    ) -> Array:
+        if len(sizes) > MAX_RANK or any(size > MAX_INTEGER for size in sizes):
+            raise Undecided("a tensor is past the limits on rank and size")
+        kept = None if values is None or len(values) > MAX_TRACKED_VALUES else tuple(values)
+        key = sizes, dtype, kept
+        name = self._literals.get(key)
+        if name is None:
+            name = self._literals[key] = self._name()
+            self.propagator.add_constant(name, Constant(sizes, graph_dtype(dtype), kept))
+        return Array(self, name, sizes, dtype, self.kind)
+
+    def create(self, sizes: Sequence[Argument], dtype: str | None) -> Array:
+        if not all(type(size) is int for size in sizes):
+            formulas = tuple(map(formula_of, sizes))
+            (made,) = self.with_formulas("Shaped", (), formulas, sizes=formulas, is_new=True)
+            return made.alias(dtype, self.kind)
+        if min(sizes, default=0) < 0:
+            self.refuse("asks for a tensor of {}", tuple(sizes))
+        if self.witness.is_in_model() or len(sizes) > MAX_RANK:
+            return self.constant(tuple(sizes), dtype)
+        site = self._current("tensor").site
+        assert site is not None
+        key = site.name, site.origin.call, tuple(sizes), dtype
+        if key not in self._literals:
+            self._literals[key] = self.input(
+                self.witness.variable() or site.name, tuple(sizes), dtype, site.origin.line
+            ).name
+        return Array(self, self._literals[key], tuple(sizes), dtype, self.kind)
+
+    def input(self, label: str, shape: Shape | None, dtype: str | None, line: int | None) -> Array:
+        """Data that enters the model. `label` is what the user calls it."""
+        name = self._name()
+        written = (size if isinstance(size, int) else str(size) for size in shape or ())
+        declared = None if shape is None else tuple(written)
+        self.inputs[name] = Input(label, declared, graph_dtype(dtype), line=line)
+        self.propagator.add_input(self.inputs[name]._replace(name=name), shape)
+        self._fed.add(name)
+        return Array(self, name, shape, dtype, self.kind)
+
+    def is_constant(self, array: Array) -> bool:
+        return array.name in self.propagator.graph.constants
+
+    def is_data(self, array: Array) -> bool:
+        return self.propagator.tensors[array.name].basis is Basis.DATA
+
+    def is_fed(self, array: Array) -> bool:
+        return array.name in self._fed
+
+    def values(self, array: Array) -> list[Argument] | None:
+        values = self.propagator.tensors[array.name].values
+        if values is None or array.storage.is_written:
+            return None
+        if not all(isinstance(each, int | float | Expression) for each in values):
+            return None
+        if not self.is_fed(array):
+            return list(values)
+        return [Dim(self, each, ("value", array.name, at)) for at, each in enumerate(values)]  # type: ignore[arg-type]
+
+    def either(self, condition: Dim | None, first: Array, second: Array) -> Array:
+        """`first` if `condition` else `second`; `first` itself where that says as much."""
+        dtype = first.dtype if first.dtype == second.dtype else None
+        kind = first.kind if first.kind == second.kind else self.kind
+        has_values = self.propagator.tensors[first.name].values is not None
+        is_covered = first.sizes is None or (
+            second.sizes is not None
+            and len(first.sizes) == len(second.sizes)
+            and all(
+                a == b or not is_known(a) for a, b in zip(first.sizes, second.sizes, strict=True)
+            )
+        )
+        if first.name == second.name or (is_covered and self.loop_depth and not has_values):
+            return first if dtype == first.dtype else first.alias(dtype)
+        test = None if condition is None else condition.formula
+        chosen = self.call(
+            "if", lambda: self.with_formulas("Choice", (first, second), [test], test=test)
+        )
+        return chosen[0].alias(dtype, kind)
+
+    # What is not known
+
+    def lost(self, cause: Cause, *inputs: Array) -> Array:
+        """Sight is lost once for each cause. Later nodes only count as unchecked."""
+        is_first = cause.array is None and cause is not self.after_error
+        sources = [*inputs, *([] if cause.array is None else [cause.array])]
+        words = {"reason": cause.reason, "remedy": cause.remedy} if is_first else {}
+
+        def add() -> list[Array]:
+            return self.add("Lost" if is_first else "Opaque", TRACED, sources, words)
+
+        is_apart = is_first and (self._operation is None or not inputs)
+        (result,) = self.call("unknown", add, cause.place) if is_apart else add()
+        result.dtype = None
+        self._causes[result.name] = cause
+        if is_first:
+            cause.array = result.name
+        return result
+
+    def cause_of(self, array: Array) -> Cause:
+        if array.name not in self._causes:
+            self._causes[array.name] = Cause("the shape of an input is not known", "give --input")
+        return self._causes[array.name]
+
+    # Conditions on sizes
+
+    def guard(self, dim: Dim) -> None:
+        self.size_reads += 1
+        if dim.formula not in self._guards:
+            self._guards.add(dim.formula)
+            formula = dim.formula
+            self.call(
+                "guard",
+                lambda: self.with_formulas(
+                    "Guard", (), [formula], 0, formula=formula, value=dim.value
+                ),
+            )
+
+    def contract(self, holds: Argument, exception: str, words: str, place: Any) -> None:
+        """The source raises unless `holds`."""
+        is_assert = exception == "AssertionError"
+        lead = "fails" if is_assert else f"raises {exception}"
+        text = " ".join(words.split())[:300].replace("{", "{{").replace("}", "}}")
+        message = f"{lead}: {text}" if text else lead
+        try:
+            self.call(
+                "assert" if is_assert else "check", lambda: self.require(holds, message), place
+            )
+        except Refused:
+            return
+
+
+def arrays_in(value: object) -> Iterator[Array]:
+    if isinstance(value, Array):
+        yield value
+    elif isinstance(value, tuple | list):
+        for each in value:
+            yield from arrays_in(each)
+
+
+def graph_dtype(dtype: str | None) -> DType:
+    return _DTYPES.get(dtype or "", DType.UNKNOWN)
