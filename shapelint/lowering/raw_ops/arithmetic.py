@@ -154,7 +154,7 @@ def top_k(call: Call) -> Tensors:
     return call.emit("TopK", [call.inputs[0], *count], outputs=2, domain="")
 
 
-@raw_op("MatMul", 2)
+@raw_op("MatMul _FusedMatMul", 2)
 def matmul(call: Call) -> Tensors:
     transposes = flag(call, "transpose_a"), flag(call, "transpose_b")
     return call.emit("MatrixProduct", transposes=transposes, rank=2)

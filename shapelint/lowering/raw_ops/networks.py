@@ -48,8 +48,20 @@ def convolve(is_depthwise: bool, call: Call) -> Tensors:
     )
 
 
-raw_op("Conv2D Conv3D", 2)(partial(convolve, False))
-raw_op("DepthwiseConv2dNative", 2)(partial(convolve, True))
+raw_op("Conv2D Conv3D _FusedConv2D", 2)(partial(convolve, False))
+raw_op("DepthwiseConv2dNative _FusedDepthwiseConv2dNative", 2)(partial(convolve, True))
+
+
+@raw_op("FusedPadConv2D", 3)
+def pad_and_convolve(call: Call) -> Tensors:
+    mode = text(call, "mode").lower()
+    padded = call.piece(call.inputs[:2]).emit("PadAll", mode=mode)
+    return convolve(False, call._replace(inputs=(*padded, call.inputs[2])))
+
+
+@raw_op("FusedResizeAndPadConv2D", 4)
+def resize_and_convolve(call: Call) -> Tensors:
+    return pad_and_convolve(call._replace(inputs=(*resize(call.piece()), *call.inputs[2:])))
 
 
 @raw_op("Conv2DBackpropInput Conv3DBackpropInputV2", 3)

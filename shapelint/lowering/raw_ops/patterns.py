@@ -41,6 +41,12 @@ _PATTERNS = [
     ("Unique", "cells -> ?kinds, cells", "y idx"),
     ("UniqueWithCounts", "cells -> ?kinds, cells, ?kinds", "y idx count"),
     ("ListDiff", "_, _ -> ?kept, ?kept", "out idx"),
+    ("Cross", "*rest 3, *rest 3 -> *rest 3"),
+    ("MatrixSolve MatrixTriangularSolve", "*rest rows rows, *rest rows sides -> *rest rows sides"),
+    (
+        "ExtractGlimpse ExtractGlimpseV2",
+        "samples _ _ channels, =high wide, samples 2 -> samples high wide channels",
+    ),
     ("Bincount", "- -> ?bins"),
     (" ".join(f"Segment{kind}" for kind in _SEGMENT_KINDS), "rows *rest, rows -> ?segments *rest"),
     ("SparseSegmentMean SparseSegmentSqrtN SparseSegmentSum", "_ *rest -> ?segments *rest"),
