@@ -5,7 +5,7 @@ import pytest
 
 from shapelint.errors import LoadError, NotAModel
 from shapelint.inference import analyze
-from tests.support.cli import run, write
+from tests.support.cli import found, run, write
 from tests.support.files import load_file
 from tests.support.layers import analyze_at, failures, plain, shapes, unknown_ops
 
@@ -97,6 +97,12 @@ def test_a_data_layer_gives_inputs(rule, project):
     inputs = run("shapes", "net.prototxt", "--format=json").json["inputs"]
     assert inputs == {"data": [8, "C", 9, 9], "label": [8]}
     assert run("net.prototxt", "--input=data=2,3,9,9").status == 0
+
+
+def test_labels_that_do_not_fit_are_a_loss_mismatch(project):
+    loss = 'layer { name: "loss" type: "SoftmaxWithLoss" bottom: "fc" bottom: "pool" }'
+    write({"net.prototxt": NET + loss})
+    assert ("loss-mismatch", "loss") in found("net.prototxt")
 
 
 FAULTS = {

@@ -102,7 +102,7 @@ def sample_score(op: Op) -> Result:
     if op.flag("pairs_cells"):
         _match_targets(op, product(shape), "targets")
     if (last := op.input(len(op.inputs) - 1).shape) and not op.step.violations:
-        op.match(last[0], shape[0], Fault.SHAPE, "samples", Place(len(op.inputs) - 1, 0))
+        op.match(last[0], shape[0], Fault.LOSS, "samples", Place(len(op.inputs) - 1, 0))
     return ()
 
 
@@ -116,4 +116,4 @@ def _match_targets(op: Op, wanted: Size, what: str) -> None:
         f"needs {write_size(wanted)} {what} for {write_shape(op.shape())}, "
         f"but gets {write_shape(targets)}"
     )
-    op.require(equal(count, wanted), Fault.SHAPE, message, actual=count, expected=wanted)
+    op.require(equal(count, wanted), Fault.LOSS, message, actual=count, expected=wanted)
