@@ -100,7 +100,9 @@ def _graphs(
     def load(model: str | None) -> list[Graph]:
         own = settings.for_model(target.path, model)
         input_spec, is_named = own.input_spec.overlaid(flags), not settings.is_incidental(target)
-        options = LoadOptions(input_spec, model, settings.python_path, is_named, own.same_shape)
+        options = LoadOptions(
+            input_spec, model, settings.python_path, is_named, own.same_shape, target.workspace
+        )
         return load_models(target.file, options)
 
     chosen = [target.model] if target.model else settings.models_named_for(target.path)

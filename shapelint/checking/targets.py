@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import os
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from shapelint.errors import UsageError
 from shapelint.source import SourceFile
+
+if TYPE_CHECKING:
+    from shapelint.loaders.workspace import Workspace
 
 SOURCE_SUFFIXES = (".py", ".ipynb")
 
@@ -16,6 +19,7 @@ class Target(NamedTuple):
     model: str | None = None  # the text of `--model`
     is_optional: bool = False  # a search found it, so it is passed over if it is no model
     error: str | None = None  # why a folder could not be searched
+    workspace: Workspace | None = None  # the buffers that stand in for what it imports
 
     @classmethod
     def parse(cls, argument: str, model: str | None = None) -> Target:

@@ -14,6 +14,8 @@ from shapelint.source import SourceFile
 if TYPE_CHECKING:
     from shapelint.graph import Graph
 
+    from .workspace import Workspace
+
 
 class LoadOptions(NamedTuple):
     input_spec: InputSpec = InputSpec()
@@ -21,6 +23,7 @@ class LoadOptions(NamedTuple):
     python_path: Sequence[str] = ()
     is_named: bool = True  # by the user; false for what a folder search or the hook came upon
     same_shape: Sequence[str] = ()  # patterns of layers whose result has their first input's shape
+    workspace: Workspace | None = None  # of an editor, or of the trial of a fix
 
 
 Loader: TypeAlias = Callable[[SourceFile, LoadOptions], "list[Graph]"]

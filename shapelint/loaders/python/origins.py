@@ -19,6 +19,16 @@ _IGNORE = re.compile(r"#\s*shapelint:\s*ignore\[([^\]]*)\]")
 _MOST_HOPS = 16
 
 
+class Arguments(dict[str, Span]):
+    """An origin's `settings`, with the call that they belong to, for `--fix` to follow further."""
+
+    __slots__ = ("call", "frame", "nodes")
+
+    def __init__(self, call: Located, frame: Frame) -> None:
+        self.call, self.frame = call, frame
+        self.nodes: dict[str, ast.expr] = {}  # each setting's argument, where the call shows it
+
+
 def called_at(place: Place, origin: Origin) -> Origin:
     """`origin` with the place of this call."""
     frame, node, library, library_node = place
@@ -27,7 +37,10 @@ def called_at(place: Place, origin: Origin) -> Origin:
         return origin._replace(inside=inside)
     call = frame.code.span(node)
     ignore = origin.ignore | ignored_at(frame.code, node)
-    return origin._replace(line=call.line, call=call, inside=inside, ignore=ignore)
+    settings = origin.settings if origin.definition or origin.settings else Arguments(node, frame)
+    return origin._replace(
+        line=call.line, call=call, inside=inside, ignore=ignore, settings=settings
+    )
 
 
 def ignored_at(code: Code, node: Located) -> frozenset[str]:
@@ -51,11 +64,12 @@ def layer_origin(
     if frame is None or node is None:
         return origin
     init = lookup(vm, layer.cls.mro, "__init__")
-    settings = {}
+    settings = Arguments(node, frame)
     if is_direct and type(init) is Function and init.code.owner is Owner.POLYFILL:
         names = signature_of(init).positional[1:]
         for setting, parameter in spelling.items():
             if (argument := _argument(node, names, parameter)) is not None:
+                settings.nodes[setting] = argument
                 settings[setting] = written_at(argument, frame)
     ignore = ignored_at(frame.code, node)
     return origin._replace(definition=frame.code.span(node), settings=settings, ignore=ignore)

@@ -10,6 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from ..workspace import Workspace, real_path
 from .evaluator.code import Code, Owner
 
 MAX_MODULE_BYTES = 8 << 20
@@ -22,7 +23,10 @@ class Found(NamedTuple):
 
 
 class Project:
-    def __init__(self, path: str, python_path: Sequence[str]) -> None:
+    def __init__(
+        self, path: str, python_path: Sequence[str], workspace: Workspace | None = None
+    ) -> None:
+        self.workspace = workspace
         self.file = Path(os.path.abspath(path))  # noqa: PTH100 (links stay as the user named them)
         folder = self.file.parent
         marked = (
@@ -66,6 +70,22 @@ class Project:
     def holds(self, file: Path) -> bool:
         return file.resolve().is_relative_to(self.root.resolve())
 
+    def read(self, file: Path) -> bytes:
+        """One of the user's files, from its buffer if it has one. Raises `OSError`."""
+        if self.workspace is None:
+            return file.read_bytes()
+        self.workspace.files[real_path(file)] = None
+        return self.workspace.read(file)
+
+    def code(self, file: Path) -> Code:
+        """Raises as `read_code` does."""
+        owner = self.owner(file)
+        if self.workspace is not None and owner is Owner.USER:
+            self.workspace.files[path := real_path(file)] = None
+            if path in self.workspace.buffers:
+                return Code(_shown(file, owner), decoded(self.workspace.buffers[path]), owner)
+        return read_code(file, owner)
+
 
 def find_module(name: str, folders: Sequence[str]) -> Found | None:
     """As Python's path finder does it, for the last part of a dotted name."""
@@ -92,11 +112,16 @@ def read_code(file: Path, owner: Owner) -> Code:
     status = file.stat()
     if status.st_size > MAX_MODULE_BYTES:
         raise OSError(f"it has more than {MAX_MODULE_BYTES >> 20} MiB")
+    return _read(
+        file, _shown(file, owner), owner, status.st_mtime_ns, status.st_size, status.st_ino
+    )
+
+
+def _shown(file: Path, owner: Owner) -> str:
     is_near = owner is Owner.USER and file.is_relative_to(Path.cwd())
-    shown = (file.relative_to(Path.cwd()) if is_near else file).as_posix()
-    return _read(file, shown, owner, status.st_mtime_ns, status.st_size)
+    return (file.relative_to(Path.cwd()) if is_near else file).as_posix()
 
 
 @lru_cache(600)
-def _read(file: Path, shown: str, owner: Owner, _changed: int, _size: int) -> Code:
+def _read(file: Path, shown: str, owner: Owner, *_version: int) -> Code:
     return Code(shown, decoded(file.read_bytes()), owner)

@@ -1,0 +1,1 @@
+"""The language server. Only `shapelint server` imports it. See docs/editors.md."""
