@@ -25,6 +25,7 @@ _FLAG = _one_of("0 1")
 _ALL_FLAGS = Allowed("0 or 1 throughout", lambda values: set(values) <= {0, 1})
 _POSITIVE = Allowed("above 0", lambda value: value > 0)
 _ALL_POSITIVE = Allowed("above 0 throughout", lambda values: all(each > 0 for each in values))
+_NONE_NEGATIVE = Allowed("0 or more throughout", lambda values: min(values, default=0) >= 0)
 _NOT_NEGATIVE = Allowed("0 or more", lambda value: value >= 0)
 _TYPE = Allowed("the number of an element type", lambda value: bool(numbered(value)))
 _BLOCK = Allowed("a power of 2 from 16 up", lambda value: value >= 16 and value.bit_count() == 1)
@@ -50,6 +51,7 @@ _ALLOWED: dict[str, dict[str, Allowed]] = {
         "output_dtype": _NOT_NEGATIVE,
         "precision": _NOT_NEGATIVE,
     },
+    "FeatureVectorizer": {"inputdimensions": _NONE_NEGATIVE},
     "GRU LSTM": {"clip": _POSITIVE, "hidden_size": _POSITIVE},
     "Gelu": {"approximate": _one_of("none tanh")},
     "GridSample": {

@@ -77,11 +77,21 @@ def _at_most_three_spatial_axes(op: Op, _: Shape | None) -> None:
         op.fail(Fault.SHAPE, f"pools over {count} axes, and onnxruntime over at most 3")
 
 
+@_limit("AveragePool", "LpPool", "MaxPool", "MaxUnpool")
+def _stated_pads_are_below_the_kernel(op: Op, _: Shape | None) -> None:
+    for pad, kernel in zip(op.integers("pads", ()), op.integers("kernel_shape") * 2, strict=False):
+        if pad >= kernel:
+            op.fail(Fault.PADDING, f"has a pad of {pad}, which must be below its kernel ({kernel})")
+
+
 @_limit("MaxUnpool")
 def _unpools_into_enough(op: Op, output: Shape | None) -> None:
     shape = op.shape()
     for size in output or ():
         op.require(at_least(size, 1), Fault.SHAPE, f"gives {write_shape(output)}, which is empty")
+    for name, count in (("strides", len(shape) - 2), ("pads", 2 * len(shape) - 4)):
+        if (stated := len(op.integers(name, ()))) not in (0, count):
+            op.fail(Fault.SHAPE, f"has {stated} {name}, where it needs {count}")
     if output is not None and op.has(2):
         holds = len(output) == len(shape) and all_of(map(equal, output[:2], shape[:2]))
         op.require(holds, Fault.SHAPE, f"unpools {write_shape(shape)} to {write_shape(output)}")
@@ -131,6 +141,9 @@ def _region_has_two_ends(op: Op, _: Shape | None) -> None:
 @_limit("Resize")
 def _options_suit_the_mode(op: Op, output: Shape | None) -> None:
     mode, smooths = op.text("mode", "nearest"), op.flag("antialias")
+    rounding = op.text("nearest_mode", "floor")
+    if mode == "nearest" and rounding.removeprefix("round_prefer_") not in ("floor", "ceil", ""):
+        op.fail(Fault.GRAPH, f"has the unknown nearest_mode {rounding}")
     if smooths and mode == "nearest":
         op.fail(Fault.GRAPH, "has antialias, which needs the linear or the cubic mode")
     if op.flag("exclude_outside") and mode != "cubic" and not smooths:
@@ -237,6 +250,12 @@ def _is_not_empty(op: Op, output: Shape | None) -> None:
         op.require(at_least(size, 1), Fault.SHAPE, f"has a size of {write_size(size)}")
 
 
+@_limit("MelWeightMatrix")
+def _counts_are_not_negative(op: Op, _: Shape | None) -> None:
+    _within(op, 0, "a number of bins", 0, MAX_INTEGER)
+    _within(op, 1, "a DFT length", 0, MAX_INTEGER)
+
+
 @_limit("ReverseSequence")
 def _lengths_are_lengths(op: Op, _: Shape | None) -> None:
     _within(op, 1, "a length", 0, op.shape()[op.integer("time_axis", 0)])
@@ -245,6 +264,9 @@ def _lengths_are_lengths(op: Op, _: Shape | None) -> None:
 @_limit("NegativeLogLikelihoodLoss", "SoftmaxCrossEntropyLoss")
 def _labels_are_classes(op: Op, _: Shape | None) -> None:
     classes, ignored = op.shape()[1], op.attributes.get("ignore_index")
+    if ignored is None:
+        _within(op, 1, "a label", -classes, classes - 1)
+        return
     for label in op.values_in(1):
         if isinstance(label, int) and label != ignored:
             holds = all_of([at_least(label, -classes), at_most(label + 1, classes)])
@@ -322,9 +344,9 @@ def _ellipses_are_alike(op: Op, _: Shape | None) -> None:
 
 
 @_limit("Attention")
-def _mask_covers_every_key(op: Op, _: Shape | None) -> None:
+def _mask_is_not_broadcast(op: Op, _: Shape | None) -> None:
     for index, name in ((0, "q_num_heads"), (1, "kv_num_heads")):
-        if len(op.shape(index)) == 4 and (heads := op.integer(name, 0)):
+        if len(op.shape(index)) == 4 and (heads := op.integer(name, 0)) > 0:
             op.match(op.shape(index)[1], heads, Fault.SHAPE, f"heads, its {name}", Place(index, 1))
     if op.has(3) and op.opset < 25 and not op.has(6):
         keys = op.shape(1)[-2] + (op.shape(4)[2] if op.has(4) else 0)
@@ -343,6 +365,8 @@ def _caches_and_keys_come_in_pairs(op: Op, _: Shape | None) -> None:
     _both_or_neither(op, is_needed=False)
     if op.has(1) != op.has(2):
         op.fail(Fault.GRAPH, "needs both its key and its value, or neither")
+    if op.has(3) != op.has(4):
+        op.fail(Fault.GRAPH, "needs both its past keys and its past values, or neither")
 
 
 def _both_or_neither(op: Op, is_needed: bool) -> None:
@@ -408,6 +432,8 @@ def _one_zero_point_per_scale(op: Op, _: Shape | None) -> None:
         expect_input(op, 2, "zero points", scales, Fault.CHANNELS)
     elif op.has(2) and op.shape(2) != ():
         expect_input(op, 2, "zero points", (1,), Fault.CHANNELS)
+    if len(scales) > 1 and not op.integer("block_size", 0):
+        op.fail(Fault.CHANNELS, f"has scales of {write_shape(scales)}, but no block_size")
     if not scales and op.integer("block_size", 0):
         op.fail(Fault.CHANNELS, "has a block_size, but only one scale")
 

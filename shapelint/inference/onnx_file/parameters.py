@@ -9,11 +9,12 @@ from shapelint.symbolic import equal, product
 from ..analysis import Fault
 from ..op import Op
 from ..tensor import write_shape
+from ..traits import Trait
 from .schemas import Parameter
 
 
 class Form(StrEnum):
-    SCALAR = "a scalar"  # on loading, so only if it is a literal; else as SINGLE
+    SCALAR = "a scalar"  # on loading, where the rank is known by then; else as SINGLE
     NUMBER = "a scalar, or a vector of one"
     SINGLE = "a single value"  # of any rank
     VECTOR = "a vector"
@@ -90,7 +91,7 @@ def check_forms(op: Op, forms: list[tuple[int, str, Form]]) -> None:
             continue
         if len(shape) == 1 and form is Form.VECTOR:  # by far the commonest case
             continue
-        if shape and form is Form.SCALAR and not _are_literals(op, forms):
+        if shape and form is Form.SCALAR and not _is_ranked_on_loading(op, index):
             form = Form.SINGLE
         holds_many = form in _HOLD_ONE_VALUE and op.decide(equal(product(shape), 1)) is False
         if holds_many or len(shape) not in _RANKS.get(form, (len(shape),)):
@@ -99,8 +100,7 @@ def check_forms(op: Op, forms: list[tuple[int, str, Form]]) -> None:
             op.fail(Fault.SHAPE, message)
 
 
-def _are_literals(op: Op, forms: list[tuple[int, str, Form]]) -> bool:
-    names = [op.node.inputs[i] for i, _, form in forms if form is Form.SCALAR and op.has(i)]
-    sources = map(op.propagator.producers.get, names)
-    is_fed = any(name in op.propagator.scenario.inputs for name in names)
-    return not is_fed and all(step is None or not step.inputs for step in sources)
+def _is_ranked_on_loading(op: Op, index: int) -> bool:
+    """Whether onnxruntime surely knows an input's rank: it is fed, a literal or a shape."""
+    source = op.propagator.producers.get(op.node.inputs[index])
+    return source is None or not source.inputs or Trait.READS_SHAPE in source.traits

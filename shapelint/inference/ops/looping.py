@@ -87,6 +87,8 @@ def _induce(
         return _Rounds(counter, [UNKNOWN] * len(initial), run)
 
     run = run_round(0, initial, True)
+    if skip and run.outputs and (clash := differ_in_type(op, run.outputs[0].dtype, types.BOOL)):
+        op.fail(Fault.TYPE, f"has a body whose condition is {clash[0]}, where it must be bool")
     _check_outputs(op, initial, run.outputs[skip:])
     if run.fails:
         return abandoned(run)
@@ -125,8 +127,8 @@ def _check_outputs(op: Op, state: list[Tensor], results: list[Tensor]) -> None:
         has = counted(len(op.node.outputs), "outputs")
         op.fail(Fault.GRAPH, f"has {has}, but its body gives values for {len(results)}")
     for old, new in zip(state, results, strict=False):
-        if types := differ_in_type(op, old.dtype, new.dtype):
-            op.fail(Fault.TYPE, f"carries {types[0]}, but its body returns {types[1]}")
+        if clash := differ_in_type(op, old.dtype, new.dtype):
+            op.fail(Fault.TYPE, f"carries {clash[0]}, but its body returns {clash[1]}")
 
 
 def _check_steady(op: Op, earlier: list[Tensor], later: list[Tensor], verb: str) -> None:

@@ -25,6 +25,7 @@ _NO_VERDICT = re.compile(
     "bad_alloc|Failed to allocate|No corresponding Numpy"
 )
 _CONTRIBUTED = "com.microsoft|:Simplified"
+_ABOUT_THE_INPUT = "Input.{0,3} (shape|tensor|0)|input tensor|rank 1|Dims=|Type Error|schema"
 # Where we differ on purpose, as docs/operators.md lists: an outcome, operators, and the reason.
 _KNOWN = [
     # A later onnxruntime may add these to its own operators.
@@ -35,25 +36,40 @@ _KNOWN = [
     # The specification allows these, and the kernel is yet to be written.
     ("false pass", ":(GRU|LSTM|RNN)", "layout == 1"),
     ("false pass", ":(ConvInteger|ReduceM|MaxUnpool)", "per-tensor|empty set|pooling size|count"),
-    ("false pass", ":(Cast|Pad|MeanVariance|Optional)", "saturate|ParseData|No valid axes|Type '"),
+    (
+        "false pass",
+        ":(Cast|Pad|MeanVariance|Optional)",
+        "saturate|ParseData|extent|axes|Type '",
+    ),
     # What a model has learnt, which lies in these operators' attributes, is not read.
-    ("false pass", "ai.onnx.ml|:TfIdf", "[aA]ttribute|same size|gram|find node|ids|imputed|scale"),
-    ("false pass", "ai.onnx.ml", "classlabels|n_targets|feature_count|proba_"),
-    ("false pass", ":(MelWeight|GridSample|QuantizeLinear)", "hertz|not supported|output_dtype"),
-    ("false pass", "ai.onnx.ml|:TfIdf", "coefficients|support_vectors|targets|pool_int64s"),
-    ("false pass", ":(Attention|MelWeight)", "together|window_size|nonpad|scale|shape.Size"),
+    ("false pass", "ai.onnx.ml|:TfIdf", f"^(?!.*({_ABOUT_THE_INPUT}))"),
+    # Nor are these settings, which no shape depends on, or values that are neither 0 nor 1.
+    ("false pass", ":Reshape", "Target shape product of 0"),
+    ("false pass", ":(MelWeight|GridSample|QuantizeLinear)", "hertz|support|output_dtype"),
+    (
+        "false pass",
+        ":(Attention|MelWeight)",
+        "together|window_size|total_sequence|nonpad|scale|shape.Size",
+    ),
     # onnxruntime expands these into other operators, which take fewer types.
     ("false pass", ":(Attention|CenterCropPad|RMSNormalization)", "bound to different types"),
+    # Of more than 256 labels only the extremes are known, and one may be the ignored one.
+    ("false pass", ":.*Loss", "Out of range value"),
     # Rounds are unrolled only while the carried shapes change.
     ("false pass", ":Loop", "Inconsistent shape"),
     # A shape that a file records is a claim, which `declared-shape` warns of.
     ("false pass", ":(Loop|Scan)", "declared"),
     # The specification forbids these, and the kernel happens not to look.
-    ("false error", ":(Average|Max|Lp)Pool", "has a kernel"),
+    ("false error", ".*(Average|Max|Lp)Pool", "has a kernel"),
     ("false error", ":(AffineGrid|CenterCropPad|Resize)", "asks for a size of -"),
     ("false error", ":(Constant|GatherND|GroupNormalization|ReverseSequence)$", ""),
     ("false error", ":(MeanVariance|Rotary|.*Loss)", "axis twice|2 halves|class weights"),
-    ("false error", ":Attention", "one per key|key lengths"),
+    (
+        "false error",
+        ":Attention",
+        "one per key|key lengths|samples in its|output_mode|mask|input 3",
+    ),
+    ("false error", ":Cast", "makes only"),
     ("false error", "ai.onnx.ml:Linear", "features"),
 ]
 

@@ -120,6 +120,7 @@ def _factor(op: Op, index: int, letter: str) -> Shape:
 def mixture_of_experts(op: Op) -> Result:
     shape, experts = op.shape(0, min_rank=2), op.shape(2, rank=3)[0]
     expect_input(op, 1, "router scores", (product(shape[:-1]), experts))
+    op.shape(0, rank=min(len(shape), 3))
     if op.node.op == "MoE":  # its weights are not packed, and older files have them transposed
         for index in (2, 4):
             expect_input(op, index, "experts' weights", (experts, None, None))
