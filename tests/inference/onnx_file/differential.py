@@ -67,7 +67,7 @@ _KNOWN = [
     (
         "false error",
         ":Attention",
-        "one per key|key lengths|samples in its|output_mode|mask|input 3",
+        "one per key|key lengths|samples in its|output_mode|has a mask for|stretch its",
     ),
     ("false error", ":Cast", "makes only"),
     ("false error", "ai.onnx.ml:Linear", "features"),
