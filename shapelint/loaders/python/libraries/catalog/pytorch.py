@@ -1,0 +1,49 @@
+"""The modelled modules of PyTorch, einops and NumPy."""
+
+from .model import Model
+
+_LAYERS = ("module", "containers", "windows", "layers", "norms", "recurrent", "attention", "losses")
+_TORCH_NN = Model(tuple(f"pytorch.{name}" for name in _LAYERS), "pytorch", "torch.nn")
+
+MODELS: dict[str, Model] = {
+    "einops": Model(("pytorch.einops",), "pytorch"),
+    "einops.einops": Model(("pytorch.einops",), "pytorch", "einops"),
+    "einops.layers": Model(),
+    "einops.layers.torch": Model(("pytorch.einops",), "pytorch"),
+    "numpy": Model(natives="pytorch"),
+    "numpy.random": Model(natives="pytorch"),
+    "torch": Model(("pytorch.toplevel",), "pytorch"),
+    "torch.nn": _TORCH_NN,
+    "torch.nn.functional": Model(natives="pytorch"),
+    "torch.nn.init": Model(natives="pytorch"),
+    "torch.fft": Model(natives="pytorch"),
+    "torch.linalg": Model(natives="pytorch"),
+    "torch.special": Model(natives="pytorch"),
+}
+# A module that is only another way into one above, with all that is under it.
+ALIASES: dict[str, Model] = {
+    "torch.nn.modules": _TORCH_NN,
+    "torch.nn.parameter": _TORCH_NN,
+    "torch.nn.parallel": _TORCH_NN,
+    "torch.nn.utils": Model(("pytorch.utilities",), "pytorch", "torch.nn.utils"),
+    **dict.fromkeys(
+        (
+            f"torch.{name}"
+            for name in [
+                "amp",
+                "autograd",
+                "compiler",
+                "cuda",
+                "distributed",
+                "fx",
+                "jit",
+                "onnx",
+                "overrides",
+                "utils",
+                "_C",
+                "_dynamo",
+            ]
+        ),
+        Model(("pytorch.runtime",), "pytorch", "torch.runtime"),
+    ),
+}
