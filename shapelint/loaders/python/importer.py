@@ -15,7 +15,7 @@ from .evaluator.machine import Machine, describe
 from .evaluator.native import NATIVES
 from .evaluator.values import MISSING, Deferred, Frame, Module, Thrown, Value
 from .libraries.catalog import SUMMARIES, Model, is_passed_over, model_of
-from .project import Project, find_module, read_code
+from .project import Project, find_module
 
 POLYFILLS = f"{__package__}.polyfills"
 _POLYFILL_FOLDER = Path(__file__).parent / "polyfills"
@@ -62,7 +62,7 @@ class Importer:
         if found is None or found.file is None:
             return MISSING if found is None else Module(name, None, found.folders)
         try:
-            code = read_code(found.file, self._project.owner(found.file))
+            code = self._project.code(found.file)
         except (OSError, SyntaxError, UnicodeError) as error:
             return self._vm.unknown(f"{name} cannot be read: {error}")
         module = self.modules[name] = Module(name, code, found.folders)

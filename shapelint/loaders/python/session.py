@@ -16,6 +16,7 @@ from .evaluator.values import SHAPE_ERROR, Class, Instance, Value
 from .importer import Importer
 from .origins import called_at
 from .project import Project
+from .watching import Watcher
 
 
 class Session(Interpreter):
@@ -26,6 +27,7 @@ class Session(Interpreter):
         self.project = project
         self.tracer = Tracer(self, same_shape)
         self.importer = Importer(self, project)
+        self.watch = project.workspace and Watcher(self, project.workspace)
 
     def import_module(self, name: str) -> Value:
         return self.importer.get(name)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import ast
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from shapelint.lowering.unknown import Cause, Undecided, Unknown
@@ -72,6 +72,8 @@ class Machine(ABC):
         self.called_models: list[Instance] = []
         self.reached: set[Class] = set()  # the models that were called with a tensor of known rank
         self.array_classes: dict[str, Class] = {}
+        # Told of each assignment and each layer's result, for an editor or for `--fix`.
+        self.watch: Callable[[Located | None, Frame, Value], None] | None = None
 
     @abstractmethod
     def evaluate(self, node: ast.expr, frame: Frame) -> Value: ...

@@ -49,6 +49,8 @@ def execute(vm: Machine, body: Sequence[ast.stmt], frame: Frame) -> Signal | Non
 
 
 def assign(vm: Machine, target: ast.expr, value: Value, frame: Frame) -> None:
+    if vm.watch:
+        vm.watch(target, frame, value)
     if type(target) is ast.Name:
         store_name(vm, target.id, value, frame)
     elif type(target) is ast.Attribute:

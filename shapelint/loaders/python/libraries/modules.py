@@ -158,6 +158,8 @@ def call_module(vm: Machine, module: Instance, /, *args: Value, **kwargs: Value)
             result = vm.call(forward, args, kwargs)
     finally:
         tracer.scopes.pop()
+    if vm.watch and vm.frame:
+        vm.watch(vm.frame.node, vm.frame, result)
     first = next(tensors_in(result), None)
     if scope.path and scope.path not in tracer.first_results and first is not None:
         tracer.first_results[scope.path] = "" if type(first) is Unknown else first.name
