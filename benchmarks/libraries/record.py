@@ -1,0 +1,179 @@
+"""Record what real PyTorch does with each architecture of a library, on the meta device.
+
+Run it with a Python that has the libraries: `python record.py OUT.jsonl [LIBRARY...]`.
+It appends, and passes over what OUT has already, so it may be stopped and started again.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import inspect
+import json
+import logging
+import os
+import sys
+import warnings
+from collections.abc import Iterator
+from itertools import chain, zip_longest
+from pathlib import Path
+from typing import Any
+
+os.environ["HF_HUB_OFFLINE"] = "1"
+
+import torch
+
+Inputs = dict[str, list[int]]
+Case = tuple[str, str, str]  # the library, the architecture, and the script that builds it
+
+
+def script(imports: str, expression: str) -> str:
+    return f"import {imports}\n\n\ndef build():\n    return {expression}.eval()\n"
+
+
+def in_turns(groups: list[list[Case]]) -> list[Case]:
+    """One of each group first, so that a part of the recording is a fair sample."""
+    return [case for case in chain.from_iterable(zip_longest(*groups)) if case]
+
+
+def timm_cases() -> list[Case]:
+    import timm
+
+    return in_turns(
+        [
+            [
+                ("timm", name, script("timm", f"timm.create_model({name!r})"))
+                for name in timm.list_models(module=module)
+            ]
+            for module in timm.list_modules()
+        ]
+    )
+
+
+def timm_features_cases() -> list[Case]:
+    """The first architecture of each of timm's files, as a backbone."""
+    import timm
+
+    names = [n for m in timm.list_modules() for n in timm.list_models(module=m)[:1]]
+    calls = {name: f"timm.create_model({name!r}, features_only=True)" for name in names}
+    return [("timm_features", name, script("timm", call)) for name, call in calls.items()]
+
+
+def torchvision_cases() -> list[Case]:
+    from torchvision import models
+
+    groups: dict[str, list[Case]] = {}
+    for name in models.list_models():
+        builder = models.get_model_builder(name)
+        bare = ", weights_backbone=None" * ("weights_backbone" in inspect.signature(builder).parameters)
+        call = f"torchvision.models.get_model({name!r}{bare})"
+        groups.setdefault(builder.__module__, []).append(
+            ("torchvision", name, script("torchvision", call))
+        )
+    return in_turns(list(groups.values()))
+
+
+def transformers_cases() -> list[Case]:
+    from transformers.models.auto.configuration_auto import CONFIG_MAPPING_NAMES as CONFIGS
+    from transformers.models.auto.modeling_auto import MODEL_MAPPING_NAMES as MODELS
+
+    first = {kind: name if isinstance(name, str) else name[0] for kind, name in MODELS.items()}
+    return [
+        ("transformers", kind, script("transformers as t", f"t.{name}(t.{CONFIGS[kind]}())"))
+        for kind, name in first.items()
+        if kind in CONFIGS
+    ]
+
+
+def candidates(library: str, model: Any) -> Iterator[Inputs]:
+    """Inputs that the model may take, the likeliest first."""
+    parameters = list(inspect.signature(model.forward).parameters)
+    if library.startswith("timm"):
+        yield {parameters[0]: [2, *model.pretrained_cfg.get("input_size", (3, 224, 224))]}
+    elif library == "torchvision":
+        for shape in ([2, 3, 224, 224], [2, 3, 16, 224, 224]):
+            yield dict.fromkeys(parameters[: 1 + ("image2" in parameters)], shape)
+    else:
+        config = getattr(model.config, "vision_config", None) or model.config
+        size, channels = getattr(config, "image_size", None) or 224, getattr(config, "num_channels", 3)
+        image = [2, channels, *(size if isinstance(size, list | tuple) else (size, size))]
+        bins = getattr(config, "num_mel_bins", 80)
+        text = {"input_ids": [2, 9]}
+        for given in (
+            text,
+            {"pixel_values": image},
+            {**text, "pixel_values": image},
+            {"pixel_values": [2, getattr(config, "num_frames", 16), *image[1:]]},
+            {"input_values": [2, 4000]},
+            {"input_features": [2, bins, 3000]},
+            {"input_features": [2, 100, bins]},
+        ):
+            if set(given) <= set(parameters):
+                yield given | ({"decoder_input_ids": [2, 5]} if "decoder_input_ids" in parameters else {})
+
+
+def shapes_in(value: Any) -> Iterator[list[int]]:
+    if isinstance(value, torch.Tensor):
+        yield list(value.shape)
+    elif isinstance(value, dict | list | tuple):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from shapes_in(each)
+    elif dataclasses.is_dataclass(value):
+        yield from shapes_in(vars(value))
+
+
+def record(library: str, source: str) -> dict[str, Any]:
+    """Raises whatever the model does, if it runs at none of the inputs."""
+    scope: dict[str, Any] = {}
+    exec(source, scope)
+    with torch.device("meta"):
+        model = scope["build"]().to("meta")
+    modules: dict[str, list[int] | None] = {}
+
+    def note(path: str, result: Any) -> None:
+        modules.setdefault(path, next(shapes_in(result), None))
+
+    for path, module in list(model.named_modules())[1:]:
+        module.register_forward_hook(lambda _, __, result, path=path: note(path, result))
+    failure: Exception = LookupError("no input is known for it")
+    for inputs in candidates(library, model):
+        modules.clear()
+        tensors = {
+            name: torch.zeros(shape, dtype=torch.long if name.endswith("ids") else None, device="meta")
+            for name, shape in inputs.items()
+        }
+        try:
+            with torch.no_grad():
+                outputs = list(shapes_in(model(**tensors)))
+        except Exception as error:
+            failure = error
+        else:
+            known = {path: shape for path, shape in modules.items() if shape is not None}
+            return {"inputs": inputs, "modules": known, "outputs": outputs}
+    raise failure
+
+
+def main(out: Path, libraries: list[str]) -> None:
+    warnings.simplefilter("ignore")
+    logging.disable(logging.ERROR)
+    out.touch()
+    done = {(each["library"], each["name"]) for each in map(json.loads, out.read_text().splitlines())}
+    for library, name, source in in_turns([LIBRARIES[each]() for each in libraries or LIBRARIES]):
+        if (library, name) in done:
+            continue
+        try:
+            result = record(library, source)
+        except Exception as error:  # it needs real data, or another input, or a download
+            result = {"skipped": f"{type(error).__name__}: {error}"[:200]}
+        with out.open("a") as file:
+            print(json.dumps({"library": library, "name": name, "script": source, **result}), file=file)
+
+
+LIBRARIES = {
+    "timm": timm_cases,
+    "timm_features": timm_features_cases,
+    "torchvision": torchvision_cases,
+    "transformers": transformers_cases,
+}
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2:])
