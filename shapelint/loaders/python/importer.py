@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
-from functools import cache, partial
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from .evaluator.lazy_modules import Binder
 from .evaluator.machine import Machine, describe
 from .evaluator.native import NATIVES
 from .evaluator.values import MISSING, Deferred, Frame, Module, Thrown, Value
-from .libraries.catalog import SUMMARIES, Model, is_passed_over, model_of
+from .libraries.catalog import SUMMARISED, Model, is_passed_over, model_of
 from .project import Project, find_module
 
 POLYFILLS = f"{__package__}.polyfills"
@@ -22,6 +22,8 @@ _POLYFILL_FOLDER = Path(__file__).parent / "polyfills"
 _INTRINSICS = {"F": "torch.nn.functional", "nn": "torch.nn", "np": "numpy", "tf": "tensorflow"}
 # The user's modules are run as Python runs them, up to this many. The rest are bound lazily.
 _MOST_RUN = 40
+# What finding and reading a file costs, in steps of about the same time.
+_STEPS_PER_FILE, _CHARACTERS_PER_STEP = 30, 500
 
 
 class Importer:
@@ -73,11 +75,14 @@ class Importer:
         vm = self._vm
         if code.owner is Owner.USER:
             self.user_files.append(file)
+        vm.spend(_STEPS_PER_FILE + len(code.text) // _CHARACTERS_PER_STEP)
+        if (library := module.name.partition(".")[0]) in SUMMARISED:
+            from .summaries import summarise
+
+            summarise(vm, module, self.get(f"{POLYFILLS}.summaries.{library}"))
         is_above = f"{self._project.package}.".startswith(f"{module.name}.")
         if code.owner is not Owner.USER or is_above or self._run_count >= _MOST_RUN:
             module.binder = Binder(vm, module, code)
-            if module.name in SUMMARIES:
-                module.binder = partial(self._summarised, module.name, module.binder)
             return module
         self._run_count += 1
         try:
@@ -95,10 +100,6 @@ class Importer:
         finally:
             vm.frame, vm.journals, vm.handlers = saved
         return module
-
-    def _summarised(self, module: str, read: Binder, name: str, asker: int | None) -> Value:
-        found = self._from_polyfills((SUMMARIES[module],), name)
-        return read(name, asker) if found is MISSING else found
 
     def _modelled(self, name: str, model: Model) -> Module:
         module = Module(name, None, ("",))

@@ -235,7 +235,9 @@ def _of_function(vm: Machine, function: Function, name: str) -> Value:
         return None if is_lambda else ast.get_docstring(function.node, False)  # type: ignore[arg-type]
     if name == "__dict__":
         return function.attributes
-    if name in ("__code__", "__annotations__", "__globals__", "__defaults__", "__kwdefaults__"):
+    if name == "__code__":
+        return vm.call(vm.builtin("_Code"), [function], {})
+    if name in ("__annotations__", "__globals__", "__defaults__", "__kwdefaults__"):
         return vm.harmless(f"a function's {name}", object)
     return CLASSES[Function] if name == "__class__" else special(vm, function, name)
 

@@ -11,6 +11,7 @@ from shapelint.lowering.unknown import Unknown
 from .attributes import bind, lookup, special
 from .code import Owner
 from .machine import Machine
+from .private_names import mangle
 from .scopes import enclosing, store_name
 from .values import (
     MISSING,
@@ -58,7 +59,7 @@ def make_function(vm: Machine, node: ast.FunctionDef | ast.Lambda, frame: Frame)
 
 def define_function(vm: Machine, node: ast.FunctionDef, frame: Frame) -> None:
     def make() -> Value:
-        return _decorated(vm, node, frame, partial(make_function, vm, node, frame))
+        return _defined(vm, node, frame, partial(make_function, vm, node, frame))
 
     is_lazy = frame.is_class and frame.code.owner is not Owner.USER
     waits = is_lazy and node.name not in frame.variables and node.name not in _IMPLICIT
@@ -66,8 +67,16 @@ def define_function(vm: Machine, node: ast.FunctionDef, frame: Frame) -> None:
 
 
 def define_class(vm: Machine, node: ast.ClassDef, frame: Frame) -> None:
-    made = _decorated(vm, node, frame, partial(_build_class, vm, node, frame))
+    made = _defined(vm, node, frame, partial(_build_class, vm, node, frame))
     store_name(vm, node.name, made, frame)
+
+
+def _defined(vm: Machine, node: ast.FunctionDef | ast.ClassDef, frame: Frame, make: Value) -> Value:
+    summary = frame.module.summary
+    if summary is None or frame.function is not None:
+        return _decorated(vm, node, frame, make)
+    owner = frame.variables.get("__qualname__", "") if frame.is_class else ""
+    return summary(node, owner, partial(_decorated, vm, node, frame, make))
 
 
 def _decorated(
@@ -90,7 +99,9 @@ def _build_class(vm: Machine, node: ast.ClassDef, frame: Frame) -> Value:
         bases.append(vm.evaluate(base, frame))
     keywords = {each.arg: vm.evaluate(each.value, frame) for each in node.keywords if each.arg}
     owner: list[Class] = []
-    namespace = vm.fresh(Variables({"__module__": frame.module.name, _OWNER: owner}))
+    namespace = vm.fresh(Variables(__module__=frame.module.name, __qualname__=node.name))
+    namespace[_OWNER] = owner
+    mangle(node, frame.code)
     is_lazy_body = frame.position is not None
     body = Frame(
         frame.module, frame.code, namespace, frame if is_lazy_body else enclosing(frame), frame
@@ -127,6 +138,7 @@ def make_class(
     """`type.__new__`."""
     attributes = vm.fresh(dict(namespace))
     owner = attributes.pop(_OWNER, [])
+    attributes.pop("__qualname__", None)
     for method, binds_class in _IMPLICIT.items():
         if type(attributes.get(method)) is Function:
             attributes[method] = Wrapped(attributes[method], binds_class)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import ast
-import re
 from collections.abc import Callable
 from functools import partial
+from os.path import commonprefix
 
 from shapelint.lowering.unknown import Cause, Unknown
 
@@ -115,10 +115,10 @@ def from_stars(vm: Machine, module: Module, name: str) -> Value:
     stars = module.stars[::-1]
     if len(stars) > _MANY_STARS:
         # Such a package names each module after what it holds; reading them all is slow.
-        key = name.lower().replace("_", "")
-        stars.sort(key=lambda star: -_shared_start(star, key))
+        stars.sort(key=lambda star: unlikeness(star if type(star) is str else "", name))
     unread = MISSING
     for star in stars:
+        vm.spend()
         source = vm.import_module(star) if type(star) is str else star
         if type(source) is Module and (found := _exported(vm, source, name)) is not MISSING:
             return found
@@ -129,17 +129,22 @@ def from_stars(vm: Machine, module: Module, name: str) -> Value:
     return find_attribute(vm, unread, name)
 
 
-def _shared_start(star: Value, key: str) -> int:
-    stem = star.rpartition(".")[2].replace("_", "") if type(star) is str else ""
-    return len(stem) if key.startswith(stem) else 0
+def unlikeness(module: str, name: str) -> tuple[int, int]:
+    """Sorts first the modules that are likeliest to define `name`."""
+    stem, key = (each.lower().replace("_", "") for each in (module.rpartition(".")[2], name))
+    shared = len(commonprefix([stem, key]))
+    return -max(shared, len(stem) - 1 if stem in key else 0), len(stem)
 
 
 def _exported(vm: Machine, module: Module, name: str) -> Value:
-    text = module.code.text if module.code is not None else None
-    if text is not None and name not in text and not re.search(r"import\s+\*", text):
+    code = module.code
+    if code is not None and name not in code.text and not code.has_stars:
         return MISSING
-    listed = MISSING if text is None or "__all__" not in text else vm.global_name(module, "__all__")
-    if isinstance(listed, list | tuple) and gap_in(listed) is None:
-        is_listed = any(type(each) is str and each == name for each in listed)
-        return find_attribute(vm, module, name) if is_listed else MISSING
+    if code is not None and "__all__" in code.text:
+        if f"\ndef {name}(" in code.text:
+            vm.global_name(module, name)  # its decorator may add it to the list
+        listed = vm.global_name(module, "__all__")
+        if isinstance(listed, list | tuple) and gap_in(listed) is None:
+            is_listed = any(type(each) is str and each == name for each in listed)
+            return find_attribute(vm, module, name) if is_listed else MISSING
     return MISSING if name.startswith("_") else vm.global_name(module, name)

@@ -3,73 +3,100 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator
 from functools import partial
 
 from .code import Code
 from .imports import from_stars
 from .machine import Machine
+from .outline import Piece, outline
 from .values import MISSING, Frame, Module, Value, Variables
 
 _STARS = "*"
+_CHARACTERS_PER_STEP = 40
+_FOR_CHECKERS = re.compile(r"if (?:\w+\.)?TYPE_CHECKING\b[^\n]*:[^\n]*\n")
+_REGISTRATION = re.compile(r"_?register\w*\([^\n{]*\) *[\n#]")
+_WRITE = re.compile(
+    r"(?:\[[^\n]*\]|\.\w+)*?(?:\[[^\n]*\] *[+|]?=[^=]|\.(?:append|add|update|extend|setdefault)\()"
+)
 
 
 class Index:
     """For each name of a module, the statements that bind it or change what it holds."""
 
     def __init__(self, code: Code) -> None:
-        is_package = code.path.endswith("__init__.py")
-        self.statements = list(_top_level(code.body, is_package))
-        self.positions: dict[str, list[int]] = {}
-        self._functions = {s.name: s for s in self.statements if isinstance(s, ast.FunctionDef)}
-        self._changed_by: dict[str, set[str]] = {}
-        for position, statement in enumerate(self.statements):
-            for name in set(self._names(statement)):
-                self.positions.setdefault(name, []).append(position)
+        self.pieces: list[Piece] = []
+        self.has_lazy_table = False
+        for piece in outline(code):
+            # A package with a table of lazy imports lists the same names for type checkers.
+            is_table = code.path.endswith("__init__.py") and _FOR_CHECKERS.match(piece.text)
+            self.has_lazy_table |= bool(is_table)
+            self.pieces += [each for each in piece.inner() if each.indent] if is_table else [piece]
+        # These fill another module's table, which no name of this one leads to.
+        self.registrations = [at for at, p in enumerate(self.pieces) if _REGISTRATION.match(p.text)]
+        self._positions: dict[str, list[int]] = {}
+        self._bound_by: dict[int, set[str]] = {}
 
-    def _names(self, node: ast.AST) -> Iterator[str]:
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-            yield node.name
-            for decorator in node.decorator_list:
-                yield from self._effects(decorator)
-        elif isinstance(node, ast.Import | ast.ImportFrom):
-            yield from (each.asname or each.name.partition(".")[0] for each in node.names)
-        elif isinstance(node, ast.Expr):
-            if isinstance(node.value, ast.Call):
-                yield from self._effects(node.value)
-                if _root(node.value) == "setattr" and node.value.args:
-                    yield _root(node.value.args[0])
-        elif isinstance(node, ast.Assign):
-            yield from (name for target in node.targets for name in _targets(target))
-        elif isinstance(node, ast.AnnAssign | ast.AugAssign):
-            yield from _targets(node.target)
-        elif not isinstance(node, ast.expr):
-            yield from _targets(node.target) if isinstance(node, ast.For) else ()
-            for child in ast.iter_child_nodes(node):
-                yield from self._names(child)
+    def positions(self, name: str) -> list[int]:
+        """Raises `SyntaxError`."""
+        if name not in self._positions:
+            near = [(at, each) for at, each in enumerate(self.pieces) if name in each.text]
+            found = {at for at, each in near if self._binds(at, name)}
+            for _, each in near:
+                if each.keyword == "def" and _writes(each.text, name):
+                    found.update(self.calls_of(each.name))
+            self._positions[name] = sorted(found)
+        return self._positions[name]
 
-    def _effects(self, call: ast.expr) -> set[str]:
-        """What a call may change: the object whose method it is, or a function's registries."""
-        name = _root(call)
-        callee = call.func if isinstance(call, ast.Call) else call
-        if name not in self._functions:
-            return {name} if isinstance(callee, ast.Attribute) else set()
-        if name not in self._changed_by:
-            self._changed_by[name] = set(_written_in(self._functions[name]))
-        return self._changed_by[name] | ({name} if isinstance(callee, ast.Attribute) else set())
+    def calls_of(self, function: str) -> Iterator[int]:
+        """The statements that only call it, and the definitions that it decorates."""
+        for at, piece in enumerate(self.pieces):
+            if piece.text.startswith(f"{function}(") or any(
+                f"@{function}{after}" in piece.decorators for after in "(\n "
+            ):
+                yield at
+
+    def _binds(self, position: int, name: str) -> bool:
+        piece = self.pieces[position]
+        if piece.name:
+            return piece.name == name or f"@{name}." in piece.decorators
+        if name not in piece.binding_text or (name == _STARS and "import *" not in piece.text):
+            return False
+        if position not in self._bound_by:
+            self._bound_by[position] = {n for each in piece.statements for n in _names(each)}
+        return name in self._bound_by[position]
 
 
-def _top_level(body: list[ast.stmt], is_package: bool) -> Iterator[ast.stmt]:
-    """A package with a table of lazy imports lists the same names for type checkers."""
-    for node in body:
-        is_for_checkers = isinstance(node, ast.If) and any(
-            "TYPE_CHECKING" in (getattr(each, "id", ""), getattr(each, "attr", ""))
-            for each in ast.walk(node.test)
-        )
-        if is_package and is_for_checkers and isinstance(node, ast.If):
-            yield from _top_level(node.body, is_package)
-        else:
-            yield node
+def _writes(text: str, name: str) -> bool:
+    """Whether a function fills the registry `name`."""
+    at = text.find(f" {name}")
+    while at >= 0 and not _WRITE.match(text, at + 1 + len(name), at + 300):
+        at = text.find(f" {name}", at + 1)
+    return at >= 0
+
+
+def _names(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+        yield node.name
+    elif isinstance(node, ast.Import | ast.ImportFrom):
+        yield from (each.asname or each.name.partition(".")[0] for each in node.names)
+    elif isinstance(node, ast.Expr):
+        if isinstance(call := node.value, ast.Call):
+            if isinstance(call.func, ast.Attribute):
+                yield _root(call)
+            elif _root(call) == "setattr" and call.args:
+                yield _root(call.args[0])
+    elif isinstance(node, ast.Assign):
+        yield from (name for target in node.targets for name in _targets(target))
+    elif isinstance(node, ast.AnnAssign | ast.AugAssign):
+        yield from _targets(node.target)
+    elif isinstance(node, ast.withitem):
+        yield from _targets(node.optional_vars) if node.optional_vars else ()
+    elif not isinstance(node, ast.expr):
+        yield from _targets(node.target) if isinstance(node, ast.For) else ()
+        for child in ast.iter_child_nodes(node):
+            yield from _names(child)
 
 
 def _root(node: ast.expr) -> str:
@@ -85,14 +112,6 @@ def _targets(node: ast.expr) -> Iterator[str]:
         yield _root(node)
 
 
-def _written_in(function: ast.FunctionDef) -> Iterator[str]:
-    for node in ast.walk(function):
-        if (isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store)) or (
-            isinstance(node, ast.Attribute) and node.attr in ("append", "add", "update", "extend")
-        ):
-            yield _root(node)
-
-
 def index_of(code: Code) -> Index:
     found: Index | None = code.__dict__.get("index")
     if found is None:
@@ -104,54 +123,84 @@ class Binder:
     def __init__(self, vm: Machine, module: Module, code: Code) -> None:
         self._vm, self._module, self._code = vm, module, code
         self._bound: dict[int, Variables] = {}  # by each statement that has been run
+        self._failures: dict[int, Value] = {}
         self._running: set[int] = set()
         self._sought: set[str] = set()
+        self._absent: set[str] = set()
+        self._is_used = False
 
     def __call__(self, name: str, asker: int | None) -> Value:
         """The value of `name` at the end of the module, or before the statement `asker`."""
-        if name not in self._code.text and "*" not in self._code.text:
-            return self._module.variables.get(name, MISSING)
+        variables = self._module.variables
+        if name in self._absent:
+            return variables.get(name, MISSING)
+        if name not in self._code.text and not self._code.has_stars:
+            self._absent.add(name)
+            return variables.get(name, MISSING)
         try:
-            index = index_of(self._code)
+            return self._find(index_of(self._code), name, asker)
         except SyntaxError:
             return self._vm.unknown(f"{self._module.name} does not parse")
-        everywhere = index.positions.get(name, [])
+
+    def run_calls_of(self, function: str) -> None:
+        index = index_of(self._code)
+        for at in index.calls_of(function):
+            self._run(index, at)
+
+    def _find(self, index: Index, name: str, asker: int | None) -> Value:
+        variables, everywhere = self._module.variables, index.positions(name)
         positions = [at for at in everywhere if asker is None or at < asker]
         value = MISSING
+        if positions and not self._is_used:
+            self._is_used = True
+            for at in index.registrations:
+                self._run(index, at)
         for at in positions:
             value = self._run(index, at).get(name, value)
-        if value is MISSING and name not in self._sought:
+            if at in self._failures and index.pieces[at].name in ("", name):
+                value = self._failures[at]
+        if value is MISSING and self._code.has_stars and name not in self._sought:
             value = self._through_stars(index, name)
+        elif not everywhere and not self._code.has_stars:
+            self._absent.add(name)
         is_final = len(positions) == len(everywhere) and self._running.isdisjoint(positions)
         if value is not MISSING and is_final:
-            return self._module.variables.setdefault(name, value)
-        return self._module.variables.get(name, MISSING) if value is MISSING else value
+            return variables.setdefault(name, value)
+        return variables.get(name, MISSING) if value is MISSING else value
 
     def _through_stars(self, index: Index, name: str) -> Value:
+        vm, module = self._vm, self._module
+        if index.has_lazy_table and (
+            vm.builtin(name) is not MISSING
+            or vm.import_module(f"{module.name}.{name}") is not MISSING
+        ):
+            return MISSING  # such a table lists thousands of names, and none of these
         self._sought.add(name)
         try:
-            for at in index.positions.get(_STARS, ()):
+            for at in index.positions(_STARS):
                 self._run(index, at)
-            return from_stars(self._vm, self._module, name) if self._module.stars else MISSING
+            return from_stars(vm, module, name) if module.stars else MISSING
         finally:
             self._sought.discard(name)
 
     def _run(self, index: Index, position: int) -> Variables:
         if position not in self._bound:
-            vm, variables = self._vm, Variables()
+            vm, variables, piece = self._vm, Variables(), index.pieces[position]
+            vm.spend(len(piece.text) // _CHARACTERS_PER_STEP)
+            statements = piece.statements
             self._bound[position] = variables
             frame = Frame(self._module, self._code, variables, None, vm.frame)
             frame.position = position
             outer, vm.frame = vm.frame, frame
             self._running.add(position)
             try:
-                failure = vm.apart(partial(vm.execute, [index.statements[position]], frame))
+                failure = vm.apart(partial(vm.execute, statements, frame))
+            except BaseException:
+                del self._bound[position]  # the budget ran out, and a later model has its own
+                raise
             finally:
                 self._running.discard(position)
                 vm.frame = outer
             if failure is not None:
-                names = (name for name, places in index.positions.items() if position in places)
-                statement = index.statements[position]
-                own = getattr(statement, "name", None)
-                variables.update({n: failure for n in names if own in (None, n)})
+                self._failures[position] = failure
         return self._bound[position]

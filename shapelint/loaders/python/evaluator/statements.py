@@ -17,6 +17,7 @@ from .expressions import condition, evaluate
 from .forks import fork, state_contract
 from .iteration import listed
 from .machine import Exhausted, Machine, exception
+from .outline import UnparsedFunction
 from .scopes import load_name, store_name
 from .subscripts import get_item, set_item
 from .values import (
@@ -235,6 +236,7 @@ _HANDLERS: dict[type, Callable[[Machine, Any, Frame], Signal | None]] = {
     ast.Break: lambda vm, node, frame: _BREAK,
     ast.Continue: lambda vm, node, frame: _CONTINUE,
     ast.FunctionDef: define_function,
+    UnparsedFunction: define_function,
     ast.ClassDef: define_class,
     ast.For: loops.run_for,
     ast.While: loops.run_while,

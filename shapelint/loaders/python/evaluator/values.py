@@ -66,6 +66,8 @@ class Module:
         self.stars: list[Value] = []  # what `from ... import *` named
         # Binds a name on first use. The number is the statement that asks, in a module's body.
         self.binder: Callable[[str, int | None], Value] | None = None
+        # Given a definition, the class that it is in, and what makes it: what takes its place.
+        self.summary: Callable[[ast.stmt, str, Callable[[], Value]], Value] | None = None
         self.is_modelled = False  # then a name that it lacks is unknown, and no error
 
 

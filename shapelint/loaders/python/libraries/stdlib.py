@@ -199,6 +199,17 @@ def _has_handler(vm: Machine, function: Value) -> bool:
     )
 
 
+@native("native.local_names")
+def _local_names(vm: Machine, function: Function) -> tuple[int, tuple[str, ...]]:
+    """`co_argcount` and `co_varnames`."""
+    node, signature = function.node, signature_of(function)
+    if "local_names" not in node.__dict__:
+        stores = (n.id for n in ast.walk(node) if type(n) is ast.Name and type(n.ctx) is ast.Store)
+        names = (*signature.names, signature.rest, signature.more_keywords, *stores)
+        node.__dict__["local_names"] = tuple(dict.fromkeys(filter(None, names)))
+    return len(signature.positional), node.__dict__["local_names"]
+
+
 @native("native.parameters")
 def _parameters(vm: Machine, function: Value) -> list[Value]:
     """For each: its name, its kind as `inspect` numbers them, and a function for any default."""

@@ -10,3 +10,4 @@ np: Any
 tf: Any
 keras: Any
 einops: Any
+plumbing: Any  # for the summaries of libraries

@@ -6,9 +6,9 @@ import sys
 
 from . import keras, pytorch, stdlib, summaries
 from .model import Model
-from .summaries import SUMMARIES
+from .summaries import SUMMARISED
 
-__all__ = ["SUMMARIES", "Model", "is_passed_over", "model_of"]
+__all__ = ["SUMMARISED", "Model", "is_passed_over", "model_of"]
 
 MODELS = stdlib.MODELS | pytorch.MODELS | keras.MODELS | summaries.MODELS
 ALIASES = pytorch.ALIASES | keras.ALIASES

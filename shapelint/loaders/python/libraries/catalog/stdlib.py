@@ -14,6 +14,8 @@ MODELS = {
     "collections": _stdlib("collections"),
     "collections.abc": _stdlib("abstract"),
     "contextlib": _stdlib("contextlib"),
+    "contextvars": _stdlib("contextvars"),
+    "weakref": _stdlib("weakref"),
     "copy": Model(natives="stdlib"),
     "dataclasses": _stdlib("dataclasses"),
     "enum": _stdlib("enum"),

@@ -26,6 +26,10 @@ class Generator(Iterator):
     __subclasshook__ = _having("__iter__", "__next__", "close")
 
 
+class Hashable:
+    __subclasshook__ = classmethod(lambda cls, other: not issubclass(other, (list, dict, set)))
+
+
 class Sized:
     __subclasshook__ = _having("__len__")
 

@@ -2,6 +2,19 @@
 
 from typing import Any
 
+from ..intrinsics import native
+
+
+class _Code:
+    """A function's `__code__`."""
+
+    def __init__(self, function: Any) -> None:
+        self.co_name = function.__name__
+        self.co_argcount, self.co_varnames = native.local_names(function)
+
+    def __getattr__(self, name: str) -> Any:
+        return native.unknown(f"a function's {name} is not modelled", object)
+
 
 class _ModuleNames:
     """What `globals()` gives."""

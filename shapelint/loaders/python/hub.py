@@ -1,0 +1,65 @@
+"""Finding a pretrained model's `config.json`, in a local folder or the Hugging Face cache."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+MAX_CONFIG_BYTES = 4 << 20
+_REPOSITORY = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
+
+
+class NoConfig(Exception):
+    """Its arguments are the reason and the remedy."""
+
+
+def read_config(
+    name: str,
+    file: str,
+    folders: Sequence[Path],
+    environment: Mapping[str, str],
+    subfolder: str = "",
+    revision: str = "main",
+    cache_dir: str = "",
+) -> dict[str, Any]:
+    """`name` is a path from one of `folders`, or else a repository. Raises `NoConfig`."""
+    inner = Path(subfolder, file)
+    places = [each / name if name.endswith(".json") else each / name / inner for each in folders]
+    is_repository = _REPOSITORY.fullmatch(name) and not name.endswith(".json")
+    try:
+        if is_repository and not any((each / name).is_dir() for each in folders):
+            caches = [each / cache_dir for each in folders] if cache_dir else [_cache(environment)]
+            places = [each / inner for each in _snapshots(caches, name, revision)]
+            remedy = f"`hf download {name} {inner.as_posix()}` fetches it, without the weights"
+            absence = f"the {inner.as_posix()} of {name} is not in the Hugging Face cache"
+        else:
+            shown = name if name.endswith(".json") else (name / inner).as_posix()
+            absence, remedy = f"{shown} is not there", "put it there; no weights are needed"
+        path = next((each for each in places if each.is_file()), None)
+        if path is None:
+            raise NoConfig(absence, remedy)
+        if path.stat().st_size > MAX_CONFIG_BYTES:
+            raise ValueError(f"it has more than {MAX_CONFIG_BYTES >> 20} MiB")
+        config = json.loads(path.read_bytes())
+        if not isinstance(config, dict):
+            raise ValueError("it holds no JSON object")
+    except (OSError, ValueError, RecursionError) as error:
+        raise NoConfig(f"the {file} of {name} cannot be read: {error}", "") from None
+    return config
+
+
+def _cache(environment: Mapping[str, str]) -> Path:
+    home = environment.get("HF_HOME") or Path(environment.get("XDG_CACHE_HOME") or "~/.cache", "huggingface")
+    names = ("HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "TRANSFORMERS_CACHE")
+    return Path(next(filter(None, map(environment.get, names)), Path(home, "hub"))).expanduser()
+
+
+def _snapshots(caches: Sequence[Path], name: str, revision: str) -> Iterator[Path]:
+    for cache in caches:
+        repository = cache / f"models--{name.replace('/', '--')}"
+        reference = repository / "refs" / revision
+        commit = reference.read_text("utf-8").strip() if reference.is_file() else revision
+        yield repository / "snapshots" / commit

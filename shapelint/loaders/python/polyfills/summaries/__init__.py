@@ -1,0 +1,1 @@
+"""What stands for the plumbing of libraries that are otherwise read. See `summaries.py`."""
