@@ -64,7 +64,9 @@ def torchvision_cases() -> list[Case]:
     groups: dict[str, list[Case]] = {}
     for name in models.list_models():
         builder = models.get_model_builder(name)
-        bare = ", weights_backbone=None" * ("weights_backbone" in inspect.signature(builder).parameters)
+        bare = ", weights_backbone=None" * (
+            "weights_backbone" in inspect.signature(builder).parameters
+        )
         call = f"torchvision.models.get_model({name!r}{bare})"
         groups.setdefault(builder.__module__, []).append(
             ("torchvision", name, script("torchvision", call))
@@ -94,7 +96,10 @@ def candidates(library: str, model: Any) -> Iterator[Inputs]:
             yield dict.fromkeys(parameters[: 1 + ("image2" in parameters)], shape)
     else:
         config = getattr(model.config, "vision_config", None) or model.config
-        size, channels = getattr(config, "image_size", None) or 224, getattr(config, "num_channels", 3)
+        size, channels = (
+            getattr(config, "image_size", None) or 224,
+            getattr(config, "num_channels", 3),
+        )
         image = [2, channels, *(size if isinstance(size, list | tuple) else (size, size))]
         bins = getattr(config, "num_mel_bins", 80)
         text = {"input_ids": [2, 9]}
@@ -108,7 +113,9 @@ def candidates(library: str, model: Any) -> Iterator[Inputs]:
             {"input_features": [2, 100, bins]},
         ):
             if set(given) <= set(parameters):
-                yield given | ({"decoder_input_ids": [2, 5]} if "decoder_input_ids" in parameters else {})
+                yield given | (
+                    {"decoder_input_ids": [2, 5]} if "decoder_input_ids" in parameters else {}
+                )
 
 
 def shapes_in(value: Any) -> Iterator[list[int]]:
@@ -138,7 +145,9 @@ def record(library: str, source: str) -> dict[str, Any]:
     for inputs in candidates(library, model):
         modules.clear()
         tensors = {
-            name: torch.zeros(shape, dtype=torch.long if name.endswith("ids") else None, device="meta")
+            name: torch.zeros(
+                shape, dtype=torch.long if name.endswith("ids") else None, device="meta"
+            )
             for name, shape in inputs.items()
         }
         try:
@@ -156,7 +165,9 @@ def main(out: Path, libraries: list[str]) -> None:
     warnings.simplefilter("ignore")
     logging.disable(logging.ERROR)
     out.touch()
-    done = {(each["library"], each["name"]) for each in map(json.loads, out.read_text().splitlines())}
+    done = {
+        (each["library"], each["name"]) for each in map(json.loads, out.read_text().splitlines())
+    }
     for library, name, source in in_turns([LIBRARIES[each]() for each in libraries or LIBRARIES]):
         if (library, name) in done:
             continue
@@ -165,7 +176,10 @@ def main(out: Path, libraries: list[str]) -> None:
         except Exception as error:  # it needs real data, or another input, or a download
             result = {"skipped": f"{type(error).__name__}: {error}"[:200]}
         with out.open("a") as file:
-            print(json.dumps({"library": library, "name": name, "script": source, **result}), file=file)
+            print(
+                json.dumps({"library": library, "name": name, "script": source, **result}),
+                file=file,
+            )
 
 
 LIBRARIES = {

@@ -90,7 +90,9 @@ def main():
             result = Result("wrong", 0, len(case["modules"]), f"crash: {error!r}")
         results[case["library"]].append(result)
         if options.each or result.verdict == "wrong":
-            print(title, result.verdict, f"{time.process_time() - start:.1f}s", result.why, flush=True)
+            print(
+                title, result.verdict, f"{time.process_time() - start:.1f}s", result.why, flush=True
+            )
     print_shares(results, skipped)
 
 
@@ -101,7 +103,9 @@ def print_shares(results, skipped):
         verdicts = Counter(each.verdict for each in found)
         right = sum(each.right for each in found) / sum(each.total for each in found)
         whole = verdicts["whole"] / len(found)
-        print(f"| {library} | {len(found)} | {whole:.1%} | {right:.1%} | {verdicts['wrong']} | {skipped[library]} |")
+        print(
+            f"| {library} | {len(found)} | {whole:.1%} | {right:.1%} | {verdicts['wrong']} | {skipped[library]} |"
+        )
     causes = Counter(r.why.partition(" @")[0] for found in results.values() for r in found if r.why)
     for why, count in causes.most_common(20):
         print(f"{count:5} {why}")

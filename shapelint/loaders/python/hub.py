@@ -52,7 +52,9 @@ def read_config(
 
 
 def _cache(environment: Mapping[str, str]) -> Path:
-    home = environment.get("HF_HOME") or Path(environment.get("XDG_CACHE_HOME") or "~/.cache", "huggingface")
+    home = environment.get("HF_HOME") or Path(
+        environment.get("XDG_CACHE_HOME") or "~/.cache", "huggingface"
+    )
     names = ("HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "TRANSFORMERS_CACHE")
     return Path(next(filter(None, map(environment.get, names)), Path(home, "hub"))).expanduser()
 

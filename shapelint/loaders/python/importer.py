@@ -76,13 +76,13 @@ class Importer:
         if code.owner is Owner.USER:
             self.user_files.append(file)
         vm.spend(_STEPS_PER_FILE + len(code.text) // _CHARACTERS_PER_STEP)
-        if (library := module.name.partition(".")[0]) in SUMMARISED:
-            from .summaries import summarise
-
-            summarise(vm, module, self.get(f"{POLYFILLS}.summaries.{library}"))
         is_above = f"{self._project.package}.".startswith(f"{module.name}.")
         if code.owner is not Owner.USER or is_above or self._run_count >= _MOST_RUN:
             module.binder = Binder(vm, module, code)
+            if (library := module.name.partition(".")[0]) in SUMMARISED:
+                from .summaries import summarise
+
+                summarise(vm, module, self.get(f"{POLYFILLS}.summaries.{library}"))
             return module
         self._run_count += 1
         try:

@@ -37,7 +37,8 @@ def models_of(code: Code, options: LoadOptions) -> list[Graph]:
     """Raises `UsageError` where `--model` or `--input` does not fit the file."""
     with _room_to_work():
         program = Program(
-            Session(Project(code.path, options.python_path, options.workspace), options.same_shape), code
+            Session(Project(code.path, options.python_path, options.workspace), options.same_shape),
+            code,
         )
         spec, expression = options.input_spec, options.model
         is_chosen = bool(spec.inputs) or expression not in (None, MAIN)

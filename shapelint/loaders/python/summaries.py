@@ -12,12 +12,12 @@ import ast
 import re
 from collections.abc import Callable
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from .evaluator.calls import signature_of
 from .evaluator.code import Code
-from .evaluator.lazy_modules import index_of
+from .evaluator.lazy_modules import Binder, index_of
 from .evaluator.machine import Machine
 from .evaluator.values import Function, Module, Property, Value, Wrapped
 
@@ -64,6 +64,9 @@ def summarise(vm: Machine, module: Module, summaries: Module) -> None:
         return _decorated_like(node, summary) if owner else summary
 
     module.summary = define if marks else None
+    if isinstance(module.binder, Binder) and module.code and "\nimport os\n" in module.code.text:
+        common = vm.import_module(f"{summaries.name.rpartition('.')[0]}.common")
+        module.binder.given["os"] = partial(vm.global_name, common, "os_without_environment")
 
 
 def _fits(summary: Function, original: ast.FunctionDef) -> bool:
@@ -74,7 +77,9 @@ def _fits(summary: Function, original: ast.FunctionDef) -> bool:
         for at, name in enumerate(signature.positional)
         if name in signature.by_keyword and name not in summary.defaults
     ]
-    theirs = [each.arg for each in (*original.args.posonlyargs, *original.args.args)] if named else []
+    theirs = (
+        [each.arg for each in (*original.args.posonlyargs, *original.args.args)] if named else []
+    )
     return all(theirs[at : at + 1] == [name] for at, name in named)
 
 

@@ -168,6 +168,8 @@ def _globals(vm: Machine, module: Value = MISSING) -> Value:
 
 @native("builtins.dir")
 def _dir(vm: Machine, value: Value) -> Value:
+    if type(value) is Module:
+        return _globals(vm, value)
     cls = value if type(value) is Class else class_of(vm, value)
     if type(value) not in (Instance, Class) or any(each.stands_for is not None for each in cls.mro):
         raise Undecided("the names of an object are not known")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from .code import Code
@@ -128,10 +128,13 @@ class Binder:
         self._sought: set[str] = set()
         self._absent: set[str] = set()
         self._is_used = False
+        self.given: dict[str, Callable[[], Value]] = {}  # in the place of what the module binds
 
     def __call__(self, name: str, asker: int | None) -> Value:
         """The value of `name` at the end of the module, or before the statement `asker`."""
         variables = self._module.variables
+        if name in self.given:
+            return variables.setdefault(name, self.given[name]())
         if name in self._absent:
             return variables.get(name, MISSING)
         if name not in self._code.text and not self._code.has_stars:
@@ -170,9 +173,14 @@ class Binder:
 
     def _through_stars(self, index: Index, name: str) -> Value:
         vm, module = self._vm, self._module
-        if index.has_lazy_table and (
-            vm.builtin(name) is not MISSING
-            or vm.import_module(f"{module.name}.{name}") is not MISSING
+        if (
+            name == "__all__"
+            or (index.has_lazy_table
+            and (
+                name.startswith("_")
+                or vm.builtin(name) is not MISSING
+                or vm.import_module(f"{module.name}.{name}") is not MISSING
+            ))
         ):
             return MISSING  # such a table lists thousands of names, and none of these
         self._sought.add(name)

@@ -107,7 +107,7 @@ def _property(
         "__get__" in each.attributes for each in cls.mro if not each.is_builtin
     ):
         made = new_instance(vm, cls)
-        made.attributes["fget"] = fget
+        made.notes["fget"] = fget
         return made
     return Property(fget, fset)
 
@@ -115,7 +115,9 @@ def _property(
 method(PROPERTY, "setter")(lambda vm, self, setter: Property(self.getter, setter))
 method(PROPERTY, "getter")(lambda vm, self, getter: Property(getter, self.setter))
 method(PROPERTY, "deleter")(lambda vm, self, deleter: self)
-PROPERTY.attributes["fget"] = Property(Builtin("fget", lambda vm, self: self.getter))
+PROPERTY.attributes["fget"] = Property(
+    Builtin("fget", lambda vm, self: self.getter if type(self) is Property else self.notes["fget"])
+)
 
 
 @method(CLASSES[Super], "__new__")

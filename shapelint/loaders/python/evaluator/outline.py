@@ -26,8 +26,13 @@ def _statement(indent: str) -> re.Pattern[str]:
     """Matches up to the line that starts the next statement at this depth, or ends the block."""
     start = rf"(?:{indent}(?!(?:else|elif|except|finally)\b){'|' if indent else ''})[^\s#)\]}}]"
     code = rf"[^\n\"'#\\]++(?:(?<=[,(\[{{])\n(?!{indent}(?:def |class |@)))?"
-    strings = (rf"{q}{q}{q}(?:[^{q}\\]++|\\.|{q}(?!{q}{q}))*+{q}{q}{q}|{q}(?:[^{q}\\\n]++|\\.)*+{q}?" for q in "\"'")
-    return re.compile(rf"(?:{code}|\n(?!{start})|{'|'.join(strings)}|#[^\n]*+|\\.?)*+\n?", re.DOTALL)
+    strings = (
+        rf"{q}{q}{q}(?:[^{q}\\]++|\\.|{q}(?!{q}{q}))*+{q}{q}{q}|{q}(?:[^{q}\\\n]++|\\.)*+{q}?"
+        for q in "\"'"
+    )
+    return re.compile(
+        rf"(?:{code}|\n(?!{start})|{'|'.join(strings)}|#[^\n]*+|\\.?)*+\n?", re.DOTALL
+    )
 
 
 class Piece:
@@ -64,7 +69,9 @@ class Piece:
             return [
                 node
                 for node in nodes
-                if isinstance(node, ast.stmt) and node.lineno in lines[:-1] and node.col_offset == len(self.indent)
+                if isinstance(node, ast.stmt)
+                and node.lineno in lines[:-1]
+                and node.col_offset == len(self.indent)
             ]
 
     def _parse(self, text: str) -> list[ast.stmt]:

@@ -33,6 +33,9 @@ class _ModuleNames:
     def __contains__(self, name: str) -> bool:
         return hasattr(self._module, name)
 
+    def __iter__(self) -> Any:
+        return iter(native.unknown("the list of a module's names is not known"))
+
     def get(self, name: str, default: Any = None) -> Any:
         return getattr(self._module, name, default)
 

@@ -28,6 +28,22 @@ class Logger:
         return nothing
 
 
+class _Os:
+    """These libraries' switches are taken to be off, as they are unless someone sets one."""
+
+    __immutable__ = True
+    environ: dict[str, str] = {}
+
+    def getenv(self, key: str, default: Any = None) -> Any:
+        return default
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(native.import_module("os"), name)
+
+
+os_without_environment = _Os()
+
+
 def with_types_unknown(model: Any) -> Any:
     """Loading may cast some weights or all, by the checkpoint and the version."""
     native.convert(model, native.unknown("the weights' types are not read"))

@@ -77,7 +77,15 @@ def _device_of_weights(module: Any, /) -> Any:
 
 
 @replaces("diffusers.models.attention_dispatch", "dispatch_attention_fn")
-def _attend(query: Any, key: Any, value: Any, attn_mask: Any = None, *args: Any, enable_gqa: bool = False, **options: Any) -> Any:
+def _attend(
+    query: Any,
+    key: Any,
+    value: Any,
+    attn_mask: Any = None,
+    *args: Any,
+    enable_gqa: bool = False,
+    **options: Any,
+) -> Any:
     """Every back end takes and gives (batch, length, heads, width). Their masks differ."""
     heads_first = [each.transpose(1, 2) for each in (query, key, value)]
     return F.scaled_dot_product_attention(*heads_first, enable_gqa=enable_gqa).transpose(1, 2)
@@ -94,7 +102,13 @@ def _from_pretrained(cls: Any, pretrained_model_name_or_path: Any, **options: An
 
 
 @replaces("diffusers.configuration_utils", "ConfigMixin.load_config")
-def _load_config(cls: Any, pretrained_model_name_or_path: Any, return_unused_kwargs: bool = False, return_commit_hash: bool = False, **options: Any) -> Any:
+def _load_config(
+    cls: Any,
+    pretrained_model_name_or_path: Any,
+    return_unused_kwargs: bool = False,
+    return_commit_hash: bool = False,
+    **options: Any,
+) -> Any:
     config = plumbing.hub_config(pretrained_model_name_or_path, options, cls.config_name)
     more = [without(options, HUB_OPTIONS)] * return_unused_kwargs + [None] * return_commit_hash
     return (config, *more) if more else config

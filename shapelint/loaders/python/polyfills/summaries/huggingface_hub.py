@@ -25,6 +25,16 @@ def _init_with_others(self: Any, /, **given: Any) -> None:
     self.__post_init__(**given)
 
 
+def validated_field(validator: Any, **options: Any) -> Any:
+    return dataclasses.field(**options)
+
+
+def as_validated_field(validator: Any) -> Any:
+    return lambda default=dataclasses.MISSING, **more: validated_field(
+        None, default=default, **more
+    )
+
+
 def validate_hf_hub_args(function: Any) -> Any:
     return function
 

@@ -113,9 +113,3 @@ def _no_weights(*args: Any, **kwargs: Any) -> None:
 @replaces("timm.*layers.weight_init", "*normal_", "*normal_tf_", "variance_scaling_")
 def _initialise(tensor: Any, *args: Any, **kwargs: Any) -> Any:
     return nn.init.normal_(tensor)
-
-
-@replaces("timm.layers.config", "use_fused_attn")
-def _is_attention_fused(experimental: bool = False) -> bool:
-    """As where no environment variable says otherwise."""
-    return not experimental

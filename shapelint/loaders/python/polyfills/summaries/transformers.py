@@ -98,12 +98,15 @@ def _decorator(*args: Any, **kwargs: Any) -> Any:
 
 @replaces("transformers.utils.*doc*", "auto_docstring", "auto_class_docstring")
 @replaces("transformers.models.auto.auto_factory", "auto_class_update")
+@replaces("transformers.utils.doc", "copy_func")
 def _undecorated(definition: Any = None, /, *args: Any, **kwargs: Any) -> Any:
     return itself if definition is None else definition
 
 
 @replaces("transformers.utils.deprecation", "deprecate_kwarg")
-def _renamed(old_name: str, version: Any = None, new_name: Any = None, *args: Any, **options: Any) -> Any:
+def _renamed(
+    old_name: str, version: Any = None, new_name: Any = None, *args: Any, **options: Any
+) -> Any:
     def decorate(function: Any) -> Any:
         @functools.wraps(function)
         def call(*args: Any, **kwargs: Any) -> Any:
@@ -166,13 +169,21 @@ def _revision(name: Any, /, revision: Any = None, *args: Any, **kwargs: Any) -> 
 
 @replaces("transformers.configuration_utils", "Pre*Config.get_config_dict")
 def _config_dict(cls: Any, pretrained_model_name_or_path: Any, **options: Any) -> Any:
-    return plumbing.hub_config(pretrained_model_name_or_path, options), without(options, HUB_OPTIONS)
+    return plumbing.hub_config(pretrained_model_name_or_path, options), without(
+        options, HUB_OPTIONS
+    )
 
 
 @adapts("transformers.configuration_utils", "Pre*Config.from_pretrained")
-@adapts("transformers.models.auto.*", "AutoConfig.from_pretrained", "_BaseAutoModelClass.from_pretrained")
+@adapts(
+    "transformers.models.auto.*",
+    "AutoConfig.from_pretrained",
+    "_BaseAutoModelClass.from_pretrained",
+)
 def _if_config_is_there(original: Any) -> Any:
-    def from_pretrained(cls: Any, pretrained_model_name_or_path: Any, *args: Any, **options: Any) -> Any:
+    def from_pretrained(
+        cls: Any, pretrained_model_name_or_path: Any, *args: Any, **options: Any
+    ) -> Any:
         config = options.get("config")
         if config is None:
             config = plumbing.hub_config(pretrained_model_name_or_path, options)
@@ -194,7 +205,9 @@ def _remote_class(*args: Any, **kwargs: Any) -> Any:
 
 
 @replaces("transformers.modeling_utils", "PreTrainedModel.from_pretrained")
-def _from_pretrained(cls: Any, pretrained_model_name_or_path: Any, *args: Any, config: Any = None, **options: Any) -> Any:
+def _from_pretrained(
+    cls: Any, pretrained_model_name_or_path: Any, *args: Any, config: Any = None, **options: Any
+) -> Any:
     given = without(options, WEIGHT_OPTIONS)
     if config is None or isinstance(config, str):
         name = config or pretrained_model_name_or_path
@@ -205,11 +218,18 @@ def _from_pretrained(cls: Any, pretrained_model_name_or_path: Any, *args: Any, c
     config = copy.deepcopy(config)
     if "attn_implementation" in options:
         config._attn_implementation = options["attn_implementation"]
-    unused = without(given, f"{HUB_OPTIONS} attn_implementation experts_implementation name_or_path")
+    unused = without(
+        given, f"{HUB_OPTIONS} attn_implementation experts_implementation name_or_path"
+    )
     model = with_types_unknown(cls(config, *args, **unused)).eval()
     return (model, _not_followed()) if options.get("output_loading_info") else model
 
 
-@replaces("transformers.*", "*Tokenizer*.from_pretrained", "*Process*.from_pretrained", "*FeatureExtract*.from_pretrained")
+@replaces(
+    "transformers.*",
+    "*Tokenizer*.from_pretrained",
+    "*Process*.from_pretrained",
+    "*FeatureExtract*.from_pretrained",
+)
 def _preprocessor(*args: Any, **kwargs: Any) -> Any:
     return native.unknown("tokenizers and processors are not read", object)
