@@ -17,3 +17,6 @@ MAX_ARITHMETIC_LENGTH = 200
 MAX_JSON_VALUES = 6_000_000
 MAX_ARCHIVE_MEMBERS = 10_000
 MAX_DRAWN_SIZE = 1 << 30
+
+# The only files besides source that a script gets to read.
+SETTINGS_SUFFIXES = (".json", ".yaml", ".yml", ".toml")

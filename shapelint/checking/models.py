@@ -79,6 +79,9 @@ def prepare(
     configured, used = settings.input_spec, flags
     if is_traced:
         input_spec = _without_stray_dims(graph, configured.overlaid(flags)._replace(inputs={}))
+        # A size that is promised twice is checked like any promise, and does not bind its symbol.
+        promised = InputSpec({}, {name: (size, size) for name, size in graph.promises.items()})
+        input_spec = promised.overlaid(input_spec)
         # Tracing may have put a bound symbol's number in its place.
         given = configured.overlaid(flags).inputs.values()
         used = flags.keeping(_symbols(graph, {}) | {str(size) for each in given for size in each})

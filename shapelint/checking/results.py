@@ -11,6 +11,7 @@ from shapelint.lint.finding import Finding, Severity
 from shapelint.source import SourceFile
 
 from .paths import absolute
+from .targets import is_source
 from .targets import Target
 
 if TYPE_CHECKING:
@@ -138,13 +139,20 @@ def merged(target: Target, results: Sequence[FileResult]) -> FileResult:
 def without_repeats(results: Sequence[FileResult]) -> list[FileResult]:
     """A finding at one place in the source stays only with the first model that reaches it."""
     owners: dict[object, int] = {}
+    places: dict[object, Finding] = {}
 
     def firsts(index: int, findings: Sequence[Finding]) -> list[Finding]:
         def is_first(finding: Finding) -> bool:
             if (span := finding.span) is None:
                 return True
             key = finding.rule, finding.severity, absolute(Path(span.file)), span[1:]
-            return owners.setdefault(key, index) == index
+            if not is_source(span.file):
+                return owners.setdefault(key, index) == index
+            # One line of source runs for every block that is built from it, and is mended once.
+            made_at = [
+                each.span[1:] for each in finding.related if each.label.endswith("defined here")
+            ]
+            return places.setdefault((*key, *made_at), finding) is finding
 
         return list(filter(is_first, findings))
 

@@ -7,9 +7,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from shapelint.errors import LoadError, NotAModel, UsageError, explain_os_error
+from shapelint.limits import SETTINGS_SUFFIXES
 from shapelint.loaders import is_unrelated, load_models, suffixes
 from shapelint.source import SourceFile
 
+from .dependencies import Imports
 from .git import ignores_in, inherited_ignores, tracked_but_ignored
 from .paths import Patterns, absolute
 from .results import Skipped
@@ -25,12 +27,15 @@ def find_targets(
     model: str | None = None,
     skip_non_models: bool = False,
     respects_gitignore: bool = True,
+    python_path: Iterable[str] = (),
 ) -> tuple[list[Target], Skipped]:
     """Each file once: in the order given, and by name within a folder.
 
     A file named on purpose is always checked. Under `skip_non_models` a tool chose the names,
-    so they count as if a search had found them.
+    so they count as if a search had found them, and so does the source that depends on them.
     """
+    imports = Imports(python_path)
+    changed: list[str] = []
     found: list[Target] = []
     ignored: list[Path] = []
     excluded: list[Path] = []
@@ -40,14 +45,17 @@ def find_targets(
         if os.path.isdir(target.path):  # noqa: PTH112
             if target.model:
                 raise UsageError(f"{path} is a folder; a model is chosen within one file")
-            search = _Search(path, exclude, respects_gitignore)
+            search = _Search(path, exclude, respects_gitignore, imports)
             found += search.targets
             ignored += search.ignored
             excluded += search.excluded
         elif target.model or not skip_non_models:
             found.append(target)
-        elif not is_unrelated(target.path) and not exclude.verdict(path):
-            found.append(target._replace(is_optional=True))
+        else:
+            changed.append(target.path)
+            if _may_be_model(target.path, imports) and not exclude.verdict(path):
+                found.append(target._replace(is_optional=True))
+    found += _dependents(changed, exclude, respects_gitignore, imports)
     targets: dict[tuple[Path, str | None], Target] = {}
     for target in found:
         key = absolute(Path(target.path)), target.model
@@ -59,6 +67,32 @@ def find_targets(
         return list(dict.fromkeys(path.as_posix() + "/" * path.is_dir() for path in kept))
 
     return list(targets.values()), Skipped(left_out(ignored), left_out(excluded))
+
+
+def _may_be_model(path: str, imports: Imports) -> bool:
+    if is_source(path):
+        return imports.reaches_framework(path)
+    return not path.endswith(".toml") and not is_unrelated(path)
+
+
+def _dependents(
+    changed: list[str], exclude: Patterns, respects_gitignore: bool, imports: Imports
+) -> list[Target]:
+    """The models that a commit may have broken without touching them."""
+    causes = [each for each in changed if each.endswith((".py", *SETTINGS_SUFFIXES))]
+    if any(map(_is_configuration, causes)):
+        return _Search(Path(), exclude, respects_gitignore, imports).targets
+    if not causes:
+        return []
+    sources = _Search(Path(), exclude, respects_gitignore, imports, is_for_source=True).targets
+    return [each for each in sources if not each.error and imports.depends_on(each.path, causes)]
+
+
+def _is_configuration(path: str) -> bool:
+    file = Path(path)
+    return file.name == "shapelint.toml" or (
+        file.name == "pyproject.toml" and file.is_file() and b"tool.shapelint" in file.read_bytes()
+    )
 
 
 def matches_a_file(patterns: Patterns) -> bool:
@@ -79,7 +113,16 @@ def matches_a_file(patterns: Patterns) -> bool:
 class _Search:
     """One named folder: its `targets`, and the files and folders `ignored` or `excluded`."""
 
-    def __init__(self, folder: Path, exclude: Patterns, respects_gitignore: bool) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        exclude: Patterns,
+        respects_gitignore: bool,
+        imports: Imports,
+        is_for_source: bool = False,
+    ) -> None:
+        self._imports, self._is_for_source = imports, is_for_source
+
         # Naming a folder overrules whatever would hide the whole of it.
         def spares_folder(patterns: Patterns) -> bool:
             return not patterns.verdict(folder, is_folder=True)
@@ -89,7 +132,7 @@ class _Search:
         self.excluded: list[Path] = []
         ignores = list(filter(spares_folder, inherited_ignores(folder.resolve())))
         self.targets = list(self._walk(folder, True, ignores if respects_gitignore else None))
-        if self.ignored:
+        if self.ignored and not is_for_source:
             self.targets += map(_found, filter(self._is_wanted, self._tracked(folder)))
             if folder.resolve() != Path.cwd() and not any(map(_is_saved_model, self.targets)):
                 self._take_ignored_models()
@@ -106,7 +149,7 @@ class _Search:
     def _is_wanted(self, file: Path) -> bool:
         is_candidate = file.name.lower().endswith(suffixes()) and os.path.lexists(file)
         is_excluded = _is_hidden_by(self._excludes, file, is_folder=False)
-        return is_candidate and not is_excluded and not is_unrelated(str(file))
+        return is_candidate and not is_excluded and _may_be_model(str(file), self._imports)
 
     def _take_ignored_models(self) -> None:
         """Most repositories ignore their exports, and whoever names that folder means them."""
@@ -140,7 +183,9 @@ class _Search:
                 yield Target(SourceFile(path.as_posix()), error=explain_os_error(error))
 
     def _admits(self, path: Path, is_folder: bool, ignores: list[Patterns]) -> bool:
-        if not is_folder and is_unrelated(str(path)):
+        if not is_folder and self._is_for_source and not is_source(path.name):
+            return False
+        if not is_folder and not _may_be_model(str(path), self._imports):
             return False
         for patterns, skipped in ((self._excludes, self.excluded), (ignores, self.ignored)):
             if _is_hidden_by(patterns, path, is_folder):

@@ -117,6 +117,7 @@ class Graph:
     # Nobody stated the input, and its rank is our choice, so only errors at every size count.
     has_free_input: bool = False
     rests_on: str = ""  # what every error assumes: "the defaults --size 28, --hidden 64"
+    promises: Mapping[str, int] = field(default_factory=dict)  # a size that a symbol does take
 
     def all_nodes(self) -> Iterator[Node]:
         for node in self.nodes:

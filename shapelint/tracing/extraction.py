@@ -43,6 +43,7 @@ def extract(
     frameworks = Counter(node.origin.framework for node in nodes)
     read = {tensor for node in nodes for tensor in node.inputs}
     ends = [t for node in nodes if not node.part_of for t in node.outputs if t not in read]
+    defaults = [f"{flag} {value}" for flag, value in tracer.defaults.items()]
     return Graph(
         inputs,
         nodes,
@@ -51,6 +52,14 @@ def extract(
         framework=frameworks.most_common(1)[0][0] if nodes else Framework.PYTORCH,
         name=name,
         modules={path: namer.names[tensor] for path, tensor in tracer.first_results.items()},
+        rests_on=f"the default{'s' * (len(defaults) > 1)} {', '.join(defaults)}"
+        if defaults
+        else "",
+        promises={
+            n: size
+            for n, size in tracer.first_batches.items()
+            if any(n in (i.shape or ()) for i in inputs)
+        },
         scope=roots.pop() if len(roots) == 1 else "",
     )
 

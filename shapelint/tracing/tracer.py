@@ -8,12 +8,14 @@ from typing import Any, TypeVar
 
 from shapelint.errors import LoadError
 from shapelint.graph import TRACED, Constant, DType, Graph, Input, Node
+from shapelint.graph.formula import Real
 from shapelint.inference import Basis, Shape, Step
 from shapelint.inference.propagator import Propagator
+from shapelint.inference.tensor import Ratio
 from shapelint.limits import MAX_INTEGER, MAX_RANK, MAX_TRACKED_VALUES
 from shapelint.lowering.recorder import Argument, Array, Dim, Recorder, Refused, formula_of
 from shapelint.lowering.unknown import Cause, Undecided
-from shapelint.symbolic import Assumptions, Expression, is_known
+from shapelint.symbolic import Assumptions, Expression, is_known, symbol
 
 from .operation import Operation, Record, Scope, Witness
 
@@ -37,6 +39,11 @@ class Tracer(Recorder):
         self.after_error = Cause("an error comes before it")
         self.has_error = False
         self.has_wrong_guess = False  # a free input was used as if it were no tensor
+        self.defaults: dict[str, str] = {}  # of the command line, that the program has read
+        self.first_batches: dict[str, int] = {}  # the size of a loader's first, by its symbol
+        self.files_written: set[str] = set()  # so what they hold now is not what will be read
+        self.is_patched = False  # by something that we cannot follow, so no failure is certain
+        self._batch_count = 0
         self._operation: Operation | None = None
         self._count = 0
         self._fed: set[str] = set()  # the tensors that depend on an input
@@ -118,7 +125,7 @@ class Tracer(Recorder):
         count: int,
     ) -> Step:
         self.witness.spend(_STEPS_PER_NODE)
-        operation, is_certain = self._current(op), self.witness.is_certain()
+        operation, is_certain = self._current(op), self.witness.is_certain() and not self.is_patched
         assert operation.site is not None
         root, name, origin = operation.site
         stated = tuple([each for each in attributes.items() if each[0] != "arguments"])
@@ -179,6 +186,14 @@ class Tracer(Recorder):
         self._fed.add(name)
         return Array(self, name, shape, dtype, self.kind)
 
+    def batch_symbol(self, first_size: int | None) -> Expression:
+        """The size of a loader's batches, of which the last may be short."""
+        self._batch_count += 1
+        name = "N" if self._batch_count == 1 else f"N_{self._batch_count}"
+        if first_size is not None:
+            self.first_batches[name] = first_size
+        return symbol(name)
+
     def is_constant(self, array: Array) -> bool:
         return array.name in self.propagator.graph.constants
 
@@ -192,8 +207,9 @@ class Tracer(Recorder):
         values = self.propagator.tensors[array.name].values
         if values is None or array.storage.is_written:
             return None
-        if not all(isinstance(each, int | float | Expression) for each in values):
+        if any(each is None for each in values):
             return None
+        values = tuple(Real(*each) if isinstance(each, Ratio) else each for each in values)  # type: ignore[misc]
         if not self.is_fed(array):
             return list(values)
         return [Dim(self, each, ("value", array.name, at)) for at, each in enumerate(values)]  # type: ignore[arg-type]

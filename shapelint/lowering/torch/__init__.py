@@ -1,6 +1,7 @@
 """PyTorch's functions and tensor methods, with their real signatures; einops; and some NumPy."""
 
 from . import (
+    arrangements,
     attention,
     creation,
     einops,
@@ -9,10 +10,12 @@ from . import (
     joining,
     layers,
     losses,
+    matrices,
     numpy,
     products,
     recurrent,
     reductions,
+    spectral,
     tensor,
     views,
     windows,
@@ -21,6 +24,7 @@ from .table import FUNCTIONS
 
 __all__ = [
     "FUNCTIONS",
+    "arrangements",
     "attention",
     "creation",
     "einops",
@@ -29,10 +33,12 @@ __all__ = [
     "joining",
     "layers",
     "losses",
+    "matrices",
     "numpy",
     "products",
     "recurrent",
     "reductions",
+    "spectral",
     "tensor",
     "views",
     "windows",

@@ -41,8 +41,14 @@ def literal(
     )
     if is_small and all(isinstance(each, int | float) and math.isfinite(each) for each in values):
         return rec.constant(shape, dtype, [stored(each, dtype) for each in values])
-    if is_small and len(shape) <= 1 and all(map(is_integer, values)):
-        return cast(rec, rec.sizes(values, is_scalar=not shape), dtype)
+    if is_small and dtype != "bool" and all(isinstance(each, int | float | Dim) for each in values):
+        formulas = tuple(
+            ("float" if is_float(dtype) else "int", formula_of(each)) for each in values
+        )
+        (made,) = rec.with_formulas(
+            "Literal", (), formulas, values=formulas, shape=shape, is_float=is_float(dtype)
+        )
+        return made.alias(dtype)
     return rec.create(shape, dtype)
 
 

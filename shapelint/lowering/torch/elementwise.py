@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Callable
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 from ..recorder import Argument, Array, Dim, Recorder, is_integer
@@ -12,7 +14,7 @@ from ..unknown import Undecided, Unknown
 from .arguments import axis_of, need_stretch, replaced, sequence
 from .creation import literal
 from .dtypes import floated, promoted, stated
-from .table import lowers
+from .table import FUNCTIONS, lowers
 
 
 def mapped(rec: Recorder, input: Argument, *_: Argument, **__: Argument) -> Array:
@@ -97,8 +99,24 @@ lowers(both="argsort")(
 )
 
 
-@lowers(both="cumsum cumprod logcumsumexp")
-def cumulative(rec: Recorder, input: Argument, dim: Argument, dtype: Argument = None) -> Array:
+@lowers(both="cumsum")
+def cumulative(
+    rec: Recorder, input: Argument, dim: Argument, dtype: Argument = None, is_sum: bool = True
+) -> Array:
+    array = rec.array(input)
+    if (
+        array.sizes
+        and len(array.sizes) == 1
+        and is_sum
+        and dtype is None
+        and (values := rec.values(array))
+    ):
+        return literal(
+            rec,
+            (len(values),),
+            list(accumulate(values)),
+            array.dtype if array.dtype == floated(array.dtype) else "int64",
+        )
     result = along(rec, input, dim)
     return result.alias(
         stated(dtype, result.dtype if result.dtype == floated(result.dtype) else "int64")
@@ -132,14 +150,14 @@ def _folded(
     columns = [rec.values(each) if isinstance(each, Array) else [each] for each in (left, right)]
     shapes = {each.sizes for each in (left, right) if isinstance(each, Array) and each.sizes != ()}
     if len(shapes) > 1 or not all(
-        c and all(type(x) in (int, float, bool) for x in c) for c in columns
+        c and all(type(x) in (int, float, bool, Dim) for x in c) for c in columns
     ):
         return None
     first, second = (column or [] for column in columns)
     count = max(len(first), len(second))
     try:
         values = list(map(apply, first * (count // len(first)), second * (count // len(second))))
-    except (ArithmeticError, TypeError):
+    except (ArithmeticError, TypeError, ValueError, Undecided):
         return None
     shape: Any = shapes.pop() if shapes else ()
     return literal(rec, shape, values, dtype)
@@ -199,10 +217,17 @@ OPERATORS = {name: partial(arithmetic, op, apply) for name, (op, apply, _) in _A
 for _name, _function in OPERATORS.items():
     lowers(both=_ARITHMETIC[_name][2], Tensor=f"__{_name}__")(_function)
     lowers(Tensor=f"__r{_name}__")(partial(_mirrored, _function))
-lowers(both="pow float_power")(lambda rec, input, exponent: OPERATORS["pow"](rec, input, exponent))
+lowers(both="float_power")(
+    lambda rec, input, exponent: broadcast(rec, input, exponent).alias("float64")
+)
+lowers(both="pow")(lambda rec, input, exponent: OPERATORS["pow"](rec, input, exponent))
 lowers(both="neg negative", Tensor="__neg__")(lambda rec, input: OPERATORS["mul"](rec, input, -1))
-lowers(both="maximum")(partial(arithmetic, "", max))
-lowers(both="minimum")(partial(arithmetic, "", min))
+lowers(both="maximum")(
+    lambda rec, input, other: arithmetic("", partial(rec.compute, "max"), rec, input, other)
+)
+lowers(both="minimum")(
+    lambda rec, input, other: arithmetic("", partial(rec.compute, "min"), rec, input, other)
+)
 
 
 @lowers(both="div divide")
@@ -210,7 +235,7 @@ def divide(
     rec: Recorder, input: Argument, other: Argument, *, rounding_mode: Argument = None
 ) -> Any:
     if rounding_mode == "trunc":
-        return arithmetic("", lambda a, b: int(a / b), rec, input, other)
+        return arithmetic("", lambda a, b: rec.compute("int", a / b), rec, input, other)
     return OPERATORS["floordiv" if rounding_mode else "truediv"](rec, input, other)
 
 
@@ -302,3 +327,39 @@ def diff(
     axis = axis_of(rec, dim, array.rank)
     size = sum(rec.array(each).shape[axis] for each in (array, prepend, append) if each is not None)
     return rec.shaped(array, replaced(array.shape, axis, rec.compute("max", size - n, 0)))
+
+
+lowers(both="cumprod logcumsumexp")(partial(cumulative, is_sum=False))
+lowers(
+    both="arccosh arcsinh arctanh i0 mvlgamma",
+    special="i0 i0e i1 i1e ndtr ndtri log_ndtr gammaln digamma psi entr erfcx exp2 sinc",
+)(_to_float)
+lowers(both="conj_physical resolve_conj resolve_neg hardshrink", special="round")(mapped)
+lowers(both="isreal")(_to_bool)
+lowers(
+    both="gcd lcm heaviside nextafter logaddexp2 igamma igammac bitwise_left_shift "
+    "bitwise_right_shift",
+    Tensor="__lshift__ __rshift__",
+    special="xlogy xlog1py",
+)(combined)
+
+
+def _with_values(name: str, apply: Callable[..., Any]) -> None:
+    """Widths and depths are often computed with such a function, from a few constants."""
+    function = FUNCTIONS[f"torch.{name}"]
+
+    def folding(rec: Recorder, input: Argument, *args: Argument, **kwargs: Argument) -> Any:
+        result = function(rec, input, *args, **kwargs)
+        is_plain = isinstance(input, Array) and not args and not kwargs
+        folded = (
+            _folded(rec, lambda x, _: apply(rec, x), input, 0, result.dtype) if is_plain else None
+        )
+        return result if folded is None else folded
+
+    lowers(both=name)(folding)
+
+
+for _name in ("floor", "ceil", "round", "sqrt", "abs"):
+    _with_values(_name, partial(lambda name, rec, x: rec.compute(name, x), _name))
+for _name in ("exp", "log", "log2", "log10"):
+    _with_values(_name, partial(lambda name, rec, x: getattr(math, name)(x), _name))

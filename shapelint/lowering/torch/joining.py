@@ -15,7 +15,7 @@ from .table import lowers
 _MOST_PARTS = 512
 
 
-def _members(rec: Recorder, tensors: Argument) -> list[Array]:
+def members(rec: Recorder, tensors: Argument) -> list[Array]:
     if isinstance(tensors, Unknown):
         raise Undecided(tensors.cause)
     if not isinstance(tensors, list | tuple) or not tensors:
@@ -26,7 +26,7 @@ def _members(rec: Recorder, tensors: Argument) -> list[Array]:
 
 @lowers(torch="cat concat concatenate", np="concatenate")
 def cat(rec: Recorder, tensors: Argument, dim: Argument = 0) -> Array:
-    arrays = _members(rec, tensors)
+    arrays = members(rec, tensors)
     if any(each.sizes is None for each in arrays) and not any(
         each.sizes and len(each.sizes) > 1 for each in arrays
     ):
@@ -39,7 +39,10 @@ def cat(rec: Recorder, tensors: Argument, dim: Argument = 0) -> Array:
 
 @lowers(torch="stack", np="stack")
 def stack(rec: Recorder, tensors: Argument, dim: Argument = 0) -> Array:
-    arrays = _members(rec, tensors)
+    arrays = members(rec, tensors)
+    if all(each.sizes == arrays[0].sizes and rec.values(each) is not None for each in arrays):
+        axis = axis_of(rec, dim, arrays[0].rank + 1)
+        return cat(rec, [rec.onnx("Unsqueeze", each, axes=(axis,)) for each in arrays], axis)
     return rec.emit("Stack", *arrays, axis=integer(dim)).alias(promoted(*arrays))
 
 
@@ -114,7 +117,7 @@ def unbind(rec: Recorder, input: Argument, dim: Argument = 0) -> tuple[Array, ..
 @lowers(torch="meshgrid", np="meshgrid")
 def meshgrid(rec: Recorder, *tensors: Argument, indexing: Argument = None) -> Any:
     given = tensors[0] if len(tensors) == 1 and isinstance(tensors[0], list | tuple) else tensors
-    arrays = _members(rec, given)
+    arrays = members(rec, given)
     sizes = [each.shape[0] if each.rank else 1 for each in arrays]
     if (indexing or ("xy" if rec.kind == "numpy.ndarray" else "ij")) == "xy":
         sizes[:2] = sizes[:2][::-1]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..recorder import Argument, Array, Recorder
 from ..unknown import Unknown
-from .arguments import fixed, need_rank, need_shape, sequence
+from .arguments import fixed, multiplied, need_rank, need_shape, sequence
 from .dtypes import need_indices, need_same_type
 from .products import matmul
 from .table import lowers
@@ -95,6 +95,15 @@ def batch_norm(
     rank: int | None = None,
 ) -> Array:
     """`rank` is that in the name of the layer that calls it."""
+    sizes = rec.array(input).sizes or ()
+    if (
+        (training is True or running_mean is None)
+        and len(sizes) > 1
+        and all(size == 1 for size in (sizes[0], *sizes[2:]))
+    ):
+        shape = rec.array(input).shape
+        message = "needs more than one value for each channel when training, but gets {}"
+        rec.require(multiplied((shape[0], *shape[2:])) > 1, message, shape)
     return _per_channel(
         rec,
         rec.array(input),
@@ -198,3 +207,24 @@ def prelu(rec: Recorder, input: Argument, weight: Argument) -> Array:
 
 def _arguments(eps: Argument) -> dict[str, float]:
     return {"eps": eps} if isinstance(eps, float) else {}
+
+
+@lowers(F="embedding_bag")
+def embedding_bag(
+    rec: Recorder,
+    input: Argument,
+    weight: Argument,
+    offsets: Argument = None,
+    *,
+    include_last_offset: Argument = False,
+    **_: Argument,
+) -> Array:
+    indices, table = rec.array(input), rec.array(weight)
+    need_indices(rec, indices)
+    need_rank(rec, indices, 2 if offsets is None else 1)
+    bags = (
+        indices.shape[0]
+        if offsets is None
+        else rec.array(offsets).shape[0] - bool(include_last_offset)
+    )
+    return rec.shaped(indices, (bags, table.shape[1])).alias(table.dtype)

@@ -100,3 +100,35 @@ lowers(F="huber_loss")(
         rec, input, target, reduction=reduction
     )
 )
+
+
+def _cellwise(
+    rec: Recorder,
+    input: Argument,
+    target: Argument,
+    *more: Argument,
+    reduction: Argument = "mean",
+    **_: Argument,
+) -> Array:
+    """Any loss of broadcast cells. A reduction given by position is not told from other options."""
+    if any(isinstance(each, str | bool) for each in more):
+        raise TypeError("options are given by position")
+    return _loss(rec, "broadcast", input, target, reduction)
+
+
+lowers(F="poisson_nll_loss gaussian_nll_loss hinge_embedding_loss margin_ranking_loss")(_cellwise)
+
+
+def _per_sample(
+    rec: Recorder, *arrays: Argument, reduction: Argument = "mean", **_: Argument
+) -> Array:
+    """Only the reduced result is modelled."""
+    if reduction == "none" or any(isinstance(each, str | bool) for each in arrays):
+        raise TypeError("the loss of each sample is asked for")
+    return rec.shaped(arrays[0], (), *(each for each in arrays[1:] if isinstance(each, Array)))
+
+
+lowers(
+    F="soft_margin_loss multilabel_soft_margin_loss multilabel_margin_loss multi_margin_loss "
+    "cosine_embedding_loss ctc_loss triplet_margin_loss triplet_margin_with_distance_loss"
+)(_per_sample)

@@ -7,13 +7,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from ..recorder import Argument, Array, Dim, Recorder
+from ..recorder import Argument, Array, Dim, Recorder, is_integer
 from ..unknown import Unknown
-from .arguments import multiplied, sequence, spread
+from .arguments import multiplied, per_axis, sequence, spread
 from .creation import filled, linspace, tensor
 from .dtypes import stated
+from .elementwise import mapped
 from .table import FUNCTIONS, lowers
-from .views import permute, reversed_axes
+from .views import permute, reshape, reversed_axes
 
 for _name, _function in list(FUNCTIONS.items()):
     if _name.startswith("torch.Tensor.__"):
@@ -134,3 +135,85 @@ lowers(np="prod product")(partial(_folded, multiplied, FUNCTIONS["torch.prod"]))
 lowers(np="sum")(partial(_folded, sum, FUNCTIONS["torch.sum"]))
 lowers(np="max")(partial(_folded, max, FUNCTIONS["torch.amax"]))
 lowers(np="min")(partial(_folded, min, FUNCTIONS["torch.amin"]))
+
+
+def _tested(
+    fold: Callable[[Any], bool],
+    on_arrays: Callable[..., Any],
+    rec: Recorder,
+    a: Argument,
+    *args: Argument,
+    **kwargs: Argument,
+) -> Any:
+    array = tensor(rec, a)
+    values = None if args or kwargs else rec.values(array)
+    return on_arrays(rec, array, *args, **kwargs) if values is None else fold(values)
+
+
+for _fold in (all, any):
+    _test = partial(_tested, _fold, FUNCTIONS[f"torch.{_fold.__name__}"])
+    lowers(np=_fold.__name__, ndarray=_fold.__name__)(_test)
+for _name in [
+    "add",
+    "subtract",
+    "multiply",
+    "divide",
+    "floor_divide",
+    "square",
+    "where",
+    "isnan",
+    "isinf",
+    "isfinite",
+    "logical_and",
+    "logical_or",
+    "logical_not",
+    "outer",
+    "sign",
+    "triu",
+    "tril",
+]:
+    lowers(np=_name)(
+        partial(
+            lambda f, rec, first, *rest, **named: f(rec, tensor(rec, first), *rest, **named),
+            FUNCTIONS[f"torch.{_name}"],
+        )
+    )
+lowers(np="around rint", ndarray="round")(FUNCTIONS["numpy.round"])
+lowers(ndarray="clip")(FUNCTIONS["torch.clip"])
+lowers(np="flip nan_to_num copy")(lambda rec, a, *_, **__: mapped(rec, tensor(rec, a)))
+lowers(np="roll")(lambda rec, a, shift, dim=None: mapped(rec, tensor(rec, a)))
+lowers(np="isscalar")(
+    lambda rec, value: (
+        value.derived(bool)
+        if isinstance(value, Unknown)
+        else isinstance(value, int | float | str | Dim)
+    )
+)
+
+
+@lowers(np="cumsum", ndarray="cumsum")
+def cumulative_sum(rec: Recorder, a: Argument, dim: Argument = None) -> Any:
+    array = tensor(rec, a)
+    return FUNCTIONS["torch.cumsum"](
+        rec, reshape(rec, array, -1) if dim is None else array, dim or 0
+    )
+
+
+@lowers(np="pad")
+def pad(rec: Recorder, array: Argument, pad_width: Argument, *_: Argument, **__: Argument) -> Array:
+    source, widths = tensor(rec, array), [sequence(each) for each in sequence(pad_width)]
+    if all(not isinstance(each, list | tuple) for each in sequence(pad_width)):
+        widths = [sequence(pad_width)]
+    added = [pair[0] + pair[-1] for pair in per_axis(rec, widths, source.rank, "pad_width")]
+    return rec.shaped(source, [size + more for size, more in zip(source.shape, added, strict=True)])
+
+
+@lowers(np="random.permutation")
+def permutation(rec: Recorder, x: Argument) -> Array:
+    return rec.create((x,), "int64") if is_integer(x) else mapped(rec, tensor(rec, x))
+
+
+@lowers(np="random.choice")
+def choice(rec: Recorder, a: Argument, size: Argument = None, *_: Argument, **__: Argument) -> Any:
+    dtype = "int64" if is_integer(a) else tensor(rec, a).dtype
+    return rec.create(() if size is None else sequence(size), dtype)

@@ -12,6 +12,7 @@ from .arguments import axis_of, integer, replaced, sequence
 from .dtypes import floated, stated
 from .elementwise import along
 from .table import FUNCTIONS, lowers
+from .tensor import not_known
 
 
 class ValuesAndIndices(NamedTuple):
@@ -26,6 +27,8 @@ def reduce(op: str, rec: Recorder, input: Argument, dim: Argument, keepdim: Argu
         return rec.shaped(array, ())
     if array.sizes == ():
         return along(rec, array, dim)
+    if array.sizes and len({axis_of(rec, axis, array.rank) for axis in axes}) < len(axes):
+        rec.refuse(f"names an axis twice in {list(axes)}")
     return rec.onnx(op, array, axes=axes, keepdims=int(bool(keepdim)))
 
 
@@ -40,6 +43,11 @@ def _reduction(
     dtype: Argument = None,
 ) -> Array:
     result = reduce(op, rec, input, dim, keepdim)
+    is_integral = result.dtype != floated(result.dtype)
+    if op == "ReduceMean" and is_integral and dtype is None and rec.kind == "torch.Tensor":
+        rec.refuse(f"needs floats, but gets {result.dtype}", fault="type")
+    if op == "ReduceMean" and is_integral and dtype is None:
+        return result.alias("float64")
     return result.alias(stated(dtype, typed(result.dtype)))
 
 
@@ -150,3 +158,39 @@ def top(
         rec.require(array.shape[axis] >= k, "takes the top {} of only {}", k, array.shape[axis])
     values = rec.shaped(array, replaced(array.shape, axis, k))
     return ValuesAndIndices(values, values.alias("int64"))
+
+
+@lowers(both="mode")
+def mode(rec: Recorder, input: Argument, dim: Argument = -1, keepdim: Argument = False) -> Any:
+    return _extreme("mode", rec, input, dim, keepdim)
+
+
+@lowers(both="kthvalue")
+def kth_value(
+    rec: Recorder, input: Argument, k: Argument, dim: Argument = -1, keepdim: Argument = False
+) -> Any:
+    top(rec, input, k, dim)
+    return mode(rec, input, dim, keepdim)
+
+
+lowers(both="cummax cummin")(lambda rec, input, dim: sort(rec, input, dim))
+lowers(both="aminmax")(
+    lambda rec, input, dim=None, keepdim=False: (reduce("ReduceL1", rec, input, dim, keepdim),) * 2
+)
+lowers(special="logsumexp")(FUNCTIONS["torch.logsumexp"])
+lowers(both="equal allclose is_nonzero", np="array_equal allclose")(
+    lambda rec, *_, **__: not_known("the values of a tensor are not known", bool)
+)
+
+
+@lowers(both="quantile nanquantile")
+def quantile(
+    rec: Recorder,
+    input: Argument,
+    q: Argument,
+    dim: Argument = None,
+    keepdim: Argument = False,
+    **_: Argument,
+) -> Array:
+    each = reduce("ReduceL1", rec, input, dim, keepdim)
+    return each if isinstance(q, float | int) else rec.shaped(each, rec.array(q).shape + each.shape)

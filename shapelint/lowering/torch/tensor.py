@@ -28,6 +28,14 @@ lowers(both="numel", Tensor="nelement", ndarray="@size")(
 lowers(Tensor="@requires_grad @is_cuda @is_leaf @is_mps @is_cpu is_contiguous")(
     lambda rec, input, **_: not_known("it depends on how the program is run", bool)
 )
+lowers(Tensor="stride")(
+    lambda rec, input, dim=None: not_known(
+        "the layout is not known", object if dim is None else int
+    )
+)
+lowers(Tensor="element_size data_ptr get_device")(
+    lambda rec, input: not_known("the layout is not known", int)
+)
 lowers(Tensor="@is_meta @is_sparse @is_nested @is_quantized")(lambda rec, input: False)
 
 

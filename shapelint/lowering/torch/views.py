@@ -84,6 +84,8 @@ def permute(rec: Recorder, input: Argument, *axes: Argument, dims: Argument = No
 
 @lowers(both="transpose swapaxes swapdims", np="swapaxes", ndarray="swapaxes")
 def transpose(rec: Recorder, input: Argument, dim0: Argument, dim1: Argument) -> Array:
+    if isinstance(input, Array) and input.sizes == ():
+        return rec.shaped(input, ())
     return rec.emit("SwapAxes", input, axes=(integer(dim0), integer(dim1)))
 
 
@@ -103,6 +105,8 @@ lowers(Tensor="@mT @mH", both="adjoint")(lambda rec, input: transpose(rec, input
 
 @lowers(both="movedim moveaxis", np="moveaxis")
 def move_axes(rec: Recorder, input: Argument, source: Argument, destination: Argument) -> Array:
+    if rec.array(input).sizes == ():
+        return rec.shaped(input, ())
     sources, targets = (tuple(map(integer, sequence(each))) for each in (source, destination))
     return rec.emit("MoveAxes", input, sources=sources, targets=targets)
 

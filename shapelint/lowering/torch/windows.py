@@ -9,7 +9,16 @@ from shapelint.graph import Framework, Padding, Window, WindowKind
 
 from ..recorder import Argument, Array, Dim, Recorder, formula_of
 from ..unknown import Unknown
-from .arguments import fixed, integer, multiplied, need_rank, per_axis, replaced, sequence
+from .arguments import (
+    fixed,
+    integer,
+    multiplied,
+    need_rank,
+    need_shape,
+    per_axis,
+    replaced,
+    sequence,
+)
 from .dtypes import need_same_type
 from .table import lowers
 
@@ -285,11 +294,14 @@ def pad(
         need_rank(rec, array, len(pairs) + 1, len(pairs) + 2)
     fill = float(value) if isinstance(value, int | float) else 0.0 if value is None else None
     more = {"mode": _PAD_MODES.get(mode, mode), "value": fill}
-    if all(type(each) is int for each in amounts):
+    if all(type(each) is int and (each >= 0 or mode != "constant") for each in amounts):
         return rec.emit("PadLast", array, pads=pairs, **more)
     if array.rank < len(pairs):
         rec.refuse(f"pads {len(pairs)} axes, but gets {{}}", array.shape)
     flat = [0, 0] * (array.rank - len(pairs)) + [each for pair in pairs for each in pair]
+    if mode == "constant":  # which may crop an axis to nothing, as ONNX's operator may
+        filling = rec.constant((), "float32", None if fill is None else [fill])
+        return rec.onnx("Pad", array, rec.sizes(flat[::2] + flat[1::2]), filling)
     return rec.emit("PadAll", array, rec.sizes(flat), **more)
 
 
@@ -349,3 +361,102 @@ def grid_sample(
     rec.require(batch == array.shape[0], message, array.shape, points.shape)
     rec.require(last == array.rank - 2, message, array.shape, points.shape)
     return rec.shaped(array, (*array.shape[:2], *sizes), points)
+
+
+def _lp_pool(
+    rank: int,
+    rec: Recorder,
+    input: Argument,
+    norm_type: Argument,
+    kernel_size: Argument,
+    stride: Argument = None,
+    ceil_mode: Argument = False,
+) -> Array:
+    return average_pool(rank, rec, input, kernel_size, stride, 0, ceil_mode)
+
+
+def _max_unpool(
+    rank: int,
+    rec: Recorder,
+    input: Argument,
+    indices: Argument,
+    kernel_size: Argument,
+    stride: Argument = None,
+    padding: Argument = 0,
+    output_size: Argument = None,
+) -> Array:
+    need_rank(rec, array := rec.array(input), rank + 1, rank + 2)
+    need_shape(rec, rec.array(indices), array.shape, "indices", "merge")
+    window = window_of(
+        rec,
+        WindowKind.TRANSPOSED,
+        rank,
+        kernel_size,
+        kernel_size if stride is None else stride,
+        padding,
+    )
+    axes = zip(array.shape[-rank:], window.kernel, window.stride, window.pads, strict=True)
+    sizes = [(size - 1) * step + kernel - sum(pads) for size, kernel, step, pads in axes]
+    if output_size is not None:
+        for size, wanted, step in zip(
+            sizes, sequence(output_size)[-rank:], window.stride, strict=True
+        ):
+            rec.require(
+                (size - step < wanted) & (wanted < size + step),
+                "cannot unpool to {}, where {} is natural",
+                wanted,
+                size,
+            )
+        sizes = list(sequence(output_size)[-rank:])
+    return rec.shaped(array, (*array.shape[:-rank], *sizes))
+
+
+def _fractional_pool(
+    rank: int,
+    rec: Recorder,
+    input: Argument,
+    kernel_size: Argument,
+    output_size: Argument = None,
+    output_ratio: Argument = None,
+    return_indices: Argument = False,
+) -> Any:
+    need_rank(rec, array := rec.array(input), rank + 1, rank + 2)
+    if output_size is None:
+        ratios = per_axis(rec, output_ratio, rank, "output_ratio")
+        output_size = [
+            rec.compute("int", size * ratio)
+            for size, ratio in zip(array.shape[-rank:], ratios, strict=True)
+        ]
+    result = rec.shaped(
+        array, (*array.shape[:-rank], *per_axis(rec, output_size, rank, "output_size"))
+    )
+    return (result, result.alias("int64")) if return_indices else result
+
+
+for _rank in (1, 2, 3):
+    lowers(F=f"lp_pool{_rank}d")(partial(_lp_pool, _rank))
+    lowers(F=f"max_unpool{_rank}d")(partial(_max_unpool, _rank))
+    lowers(F=f"max_pool{_rank}d_with_indices")(partial(max_pool, _rank, return_indices=True))
+    lowers(F=f"adaptive_max_pool{_rank}d_with_indices")(
+        partial(adaptive_pool, WindowKind.MAX_POOL, _rank, return_indices=True)
+    )
+for _rank in (2, 3):
+    lowers(F=f"fractional_max_pool{_rank}d")(partial(_fractional_pool, _rank))
+
+
+@lowers(F="affine_grid")
+def affine_grid(
+    rec: Recorder, theta: Argument, size: Argument, align_corners: Argument = None
+) -> Array:
+    batch, _, *sizes = sequence(size)
+    need_shape(rec, rec.array(theta), (batch, len(sizes), len(sizes) + 1), "matrices")
+    return rec.shaped(theta, (batch, *sizes, len(sizes)))
+
+
+@lowers(F="channel_shuffle", torch="channel_shuffle")
+def channel_shuffle(rec: Recorder, input: Argument, groups: Argument) -> Array:
+    if (array := rec.array(input)).rank < 3:
+        rec.refuse("needs at least 3 axes, but gets {}", array.shape)
+    message = "has {} channels, which do not split into {} groups"
+    rec.require(array.shape[1] % groups == 0, message, array.shape[1], groups, fault="channels")
+    return rec.emit("Elementwise", array)

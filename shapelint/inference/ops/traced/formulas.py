@@ -6,14 +6,14 @@ from functools import partial
 from typing import Any
 
 from shapelint.graph import TRACED, DType
-from shapelint.graph.formula import READS, Formula, Scalar, compute, either
+from shapelint.graph.formula import READS, Formula, Real, Scalar, compute, either
 from shapelint.symbolic import Condition, Expression, Predicate, Size, Source, is_known, symbols_of
 
 from ...analysis import Fault, Place
 from ...facts import Joins
 from ...op import Op, Undetermined
 from ...registry import Result, shape_rule
-from ...tensor import Basis, Tensor, write_shape, write_size
+from ...tensor import Basis, Ratio, Tensor, write_shape, write_size
 from ...traits import Trait
 
 traced_rule = partial(shape_rule, domain=TRACED)
@@ -27,7 +27,8 @@ def value_of(op: Op, formula: Formula) -> Scalar | None:
     if name in READS:
         tensor = op.input(op.attribute("reads", tuple).index(operands[0]))
         source: Any = tensor.shape if name == "axis" else tensor.values
-        return source[operands[1]] if source and operands[1] < len(source) else None
+        found = source[operands[1]] if source and operands[1] < len(source) else None
+        return Real(*found) if isinstance(found, Ratio) else found
     values = [value for each in operands if (value := value_of(op, each)) is not None]
     try:
         return (
@@ -64,6 +65,15 @@ def sizes(op: Op) -> Result:
     found = [value_of(op, each) for each in op.attribute("values", tuple)]
     values = tuple(each + 0 if isinstance(each, int | Expression) else None for each in found)
     return Tensor(() if op.flag("is_scalar") else (len(values),), DType.INT64, values)
+
+
+@traced_rule("Literal", traits=Trait.READS_SHAPE)
+def literal(op: Op) -> Result:
+    found = (value_of(op, each) for each in op.attribute("values", tuple))
+    values = tuple(Ratio(*each) if isinstance(each, Real) else each for each in found)
+    return Tensor(
+        op.integers("shape"), DType.DOUBLE if op.flag("is_float") else DType.INT64, values
+    )
 
 
 @traced_rule("Shaped")

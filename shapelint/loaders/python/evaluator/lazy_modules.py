@@ -173,14 +173,13 @@ class Binder:
 
     def _through_stars(self, index: Index, name: str) -> Value:
         vm, module = self._vm, self._module
-        if (
-            name == "__all__"
-            or (index.has_lazy_table
+        if name == "__all__" or (
+            index.has_lazy_table
             and (
                 name.startswith("_")
                 or vm.builtin(name) is not MISSING
                 or vm.import_module(f"{module.name}.{name}") is not MISSING
-            ))
+            )
         ):
             return MISSING  # such a table lists thousands of names, and none of these
         self._sought.add(name)

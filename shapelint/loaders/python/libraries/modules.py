@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 from shapelint.graph import Framework, Origin
-from shapelint.lowering.recorder import Array, Dim
+from shapelint.lowering.recorder import Array, Dim, Refused
 from shapelint.lowering.torch.dtypes import is_float
 from shapelint.lowering.torch.tensor import target_type
 from shapelint.lowering.unknown import Unknown
@@ -13,15 +14,17 @@ from shapelint.tracing import Scope
 
 from ..evaluator.attributes import get_attribute, lookup
 from ..evaluator.code import Owner
-from ..evaluator.machine import Machine
+from ..evaluator.machine import Machine, exception
 from ..evaluator.native import NATIVES, native
 from ..evaluator.values import (
     MISSING,
     OTHERS,
+    SHAPE_ERROR,
     Function,
     Gap,
     Instance,
     Method,
+    Thrown,
     Value,
     gap_in,
     plain,
@@ -145,25 +148,36 @@ def _convert(vm: Machine, module: Instance, *targets: Value) -> None:
 
 def call_module(vm: Machine, module: Instance, /, *args: Value, **kwargs: Value) -> Value:
     tracer, forward = vm.tracer, get_attribute(vm, module, "forward")
-    scope = _scope(vm, module, forward)
-    tracer.scopes.append(scope)
     if any(type(each) is Array and each.sizes is not None for each in tensors_in([args, kwargs])):
         vm.reached.update(module.cls.mro)
-    try:
+    if not tracer.scopes:
+        # A real run has ended at the error since its last call, which another would only repeat.
+        if tracer.has_error and module.notes.get("was_sound"):
+            return Unknown(tracer.after_error, None, True)
+        module.notes["was_sound"] = not tracer.has_error
+    with inside(vm, module, forward) as scope:
         if tracer.keeps_shape(scope.path, module.cls.name):
             result = tracer.call(module.cls.name, lambda: tracer.emit("Elementwise", args[0]))
         elif "_hooks" in module.attributes:
             result = vm.call(get_attribute(vm, module, "_call_with_hooks"), args, kwargs)
         else:
             result = vm.call(forward, args, kwargs)
-    finally:
-        tracer.scopes.pop()
     if vm.watch and vm.frame:
         vm.watch(vm.frame.node, vm.frame, result)
     first = next(tensors_in(result), None)
     if scope.path and scope.path not in tracer.first_results and first is not None:
         tracer.first_results[scope.path] = "" if type(first) is Unknown else first.name
     return result
+
+
+@contextmanager
+def inside(vm: Machine, module: Instance, method: Value) -> Iterator[Scope]:
+    """While one of a module's methods runs, nodes are named after the module."""
+    vm.tracer.scopes.append(scope := _scope(vm, module, method))
+    try:
+        yield scope
+    finally:
+        vm.tracer.scopes.pop()
 
 
 def _scope(vm: Machine, module: Instance, forward: Value) -> Scope:
@@ -212,10 +226,14 @@ def _refuse(
     vm: Machine, layer: Instance, holds: Value, message: str, *sizes: Value, fault: str = "shape"
 ) -> None:
     """A constructor's own test of its arguments."""
-    if holds is not True and type(holds) is not Unknown:
+    if holds is True or type(holds) is Unknown:
+        return
+    try:
         vm.tracer.call(
             layer.cls.name, lambda: vm.tracer.require(holds, message, *sizes, fault=fault)
         )
+    except Refused:  # there is then no layer to go on with
+        raise Thrown(exception(SHAPE_ERROR, message)) from None
 
 
 @native("native.weight")

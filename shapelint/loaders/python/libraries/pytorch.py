@@ -7,7 +7,7 @@ from functools import partial
 
 from shapelint.lowering.recorder import Array
 from shapelint.lowering.torch import FUNCTIONS
-from shapelint.lowering.torch.arguments import need_shape
+from shapelint.lowering.torch.arguments import integer, need_shape
 from shapelint.lowering.torch.creation import typed_tensor
 from shapelint.lowering.torch.dtypes import ELEMENT_TYPES, ElementType, category, is_float
 from shapelint.lowering.torch.indexing import rows
@@ -76,6 +76,13 @@ def _call(name: str, function: Lowering, vm: Machine, /, *args: Value, **kwargs:
     result = lowered(vm, name, kind, function, [_argument(vm, each) for each in args], named)
     if type(result) is tuple and name in (f"{TENSOR}.@shape", f"{TENSOR}.size"):
         return TensorShape(result)
+    if (
+        kind == NDARRAY
+        and type(result) is Array
+        and result.sizes == ()
+        and not name.endswith("array")
+    ):
+        return vm.tracer.item(result)  # NumPy's scalars are plain numbers here
     if type(result) is ValuesAndIndices:
         return new_instance(
             vm, get_attribute(vm, vm.import_module("torch"), "_ValuesAndIndices"), tuple(result)
@@ -234,6 +241,10 @@ def _parameter(
     kind: str, vm: Machine, cls: Class, data: Value = None, *_: Value, **__: Value
 ) -> Array:
     array = vm.tracer.constant((0,), "float32") if data is None else vm.tracer.array(data)
+    if (
+        array.name in vm.tracer.inputs and array.sizes is not None
+    ):  # made outside a model, but no data
+        array = vm.tracer.constant(tuple(map(integer, array.sizes)), array.dtype)
     array.storage.is_written = True  # by training, or by loading weights
     return array.alias(array.dtype, kind)
 

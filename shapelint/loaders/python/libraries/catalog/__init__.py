@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import sys
 
-from . import keras, pytorch, stdlib, summaries
+from . import keras, pytorch, scripts, stdlib, summaries
 from .model import Model
 from .summaries import SUMMARISED
 
-__all__ = ["SUMMARISED", "Model", "is_passed_over", "model_of"]
+__all__ = ["SUMMARISED", "Model", "has_modelled_parts", "is_passed_over", "model_of"]
 
-MODELS = stdlib.MODELS | pytorch.MODELS | keras.MODELS | summaries.MODELS
-ALIASES = pytorch.ALIASES | keras.ALIASES
+MODELS = stdlib.MODELS | scripts.MODELS | pytorch.MODELS | keras.MODELS | summaries.MODELS
+ALIASES = pytorch.ALIASES | scripts.ALIASES | keras.ALIASES
 
 # Never read, and taken to change nothing that they are given.
 _HARMLESS = frozenset(
@@ -56,6 +56,10 @@ _HARMLESS = frozenset(
 def model_of(name: str) -> Model | None:
     prefixes = (name[:at] for at in range(len(name), 0, -1) if name[at : at + 1] in ("", "."))
     return MODELS.get(name) or next((ALIASES[each] for each in prefixes if each in ALIASES), None)
+
+
+def has_modelled_parts(package: str) -> bool:
+    return any(name.startswith(f"{package}.") for name in (*MODELS, *ALIASES))
 
 
 def is_passed_over(name: str) -> bool:

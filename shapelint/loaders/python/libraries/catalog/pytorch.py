@@ -2,7 +2,17 @@
 
 from .model import Model
 
-_LAYERS = ("module", "containers", "windows", "layers", "norms", "recurrent", "attention", "losses")
+_LAYERS = (
+    "module",
+    "containers",
+    "windows",
+    "layers",
+    "norms",
+    "recurrent",
+    "attention",
+    "losses",
+    "functions",
+)
 _TORCH_NN = Model(tuple(f"pytorch.{name}" for name in _LAYERS), "pytorch", "torch.nn")
 
 MODELS: dict[str, Model] = {

@@ -49,3 +49,36 @@ L1Loss = _loss("L1Loss", "l1_loss")
 SmoothL1Loss = _loss("SmoothL1Loss", "smooth_l1_loss", f"{_Loss._options} beta")
 HuberLoss = _loss("HuberLoss", "huber_loss", "reduction delta")
 KLDivLoss = _loss("KLDivLoss", "kl_div", f"{_Loss._options} log_target")
+NLLLoss2d = NLLLoss
+PoissonNLLLoss = _loss(
+    "PoissonNLLLoss", "poisson_nll_loss", "log_input full size_average eps reduce reduction"
+)
+GaussianNLLLoss = _loss("GaussianNLLLoss", "gaussian_nll_loss", "full eps reduction")
+HingeEmbeddingLoss = _loss(
+    "HingeEmbeddingLoss", "hinge_embedding_loss", "margin size_average reduce reduction"
+)
+MarginRankingLoss = _loss(
+    "MarginRankingLoss", "margin_ranking_loss", "margin size_average reduce reduction"
+)
+SoftMarginLoss = _loss("SoftMarginLoss", "soft_margin_loss")
+MultiLabelSoftMarginLoss = _loss(
+    "MultiLabelSoftMarginLoss",
+    "multilabel_soft_margin_loss",
+    "weight size_average reduce reduction",
+)
+MultiLabelMarginLoss = _loss("MultiLabelMarginLoss", "multilabel_margin_loss")
+MultiMarginLoss = _loss(
+    "MultiMarginLoss", "multi_margin_loss", "p margin weight size_average reduce reduction"
+)
+CosineEmbeddingLoss = _loss(
+    "CosineEmbeddingLoss", "cosine_embedding_loss", "margin size_average reduce reduction"
+)
+CTCLoss = _loss("CTCLoss", "ctc_loss", "blank reduction zero_infinity")
+TripletMarginLoss = _loss(
+    "TripletMarginLoss", "triplet_margin_loss", "margin p eps swap size_average reduce reduction"
+)
+TripletMarginWithDistanceLoss = _loss(
+    "TripletMarginWithDistanceLoss",
+    "triplet_margin_with_distance_loss",
+    "distance_function margin swap reduction",
+)

@@ -4,6 +4,7 @@ from typing import Any
 
 from ..intrinsics import native
 from .module import Module
+from .utilities import PackedSequence
 
 
 class RNNBase(Module):
@@ -46,17 +47,13 @@ class RNNBase(Module):
     reset_parameters = flatten_parameters
 
     def forward(self, input: Any, hx: Any = None) -> Any:
+        is_packed = native.is_known(input) and type(input) is PackedSequence
         sizes = self._gates, self.input_size, self.hidden_size, self.num_layers
-        return native.recurrent(
-            input,
-            hx,
-            self.weight_ih_l0,
-            *sizes,
-            self.bias,
-            self.batch_first,
-            self.bidirectional,
-            self.proj_size,
+        options = self.bias, self.batch_first and not is_packed, self.bidirectional, self.proj_size
+        result = native.recurrent(
+            input.padded if is_packed else input, hx, self.weight_ih_l0, *sizes, *options
         )
+        return (PackedSequence(result[0]), result[1]) if is_packed else result
 
 
 class RNN(RNNBase):

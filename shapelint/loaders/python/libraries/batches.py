@@ -1,0 +1,84 @@
+"""Making a batch of a sample, and what a trainer needs to call a model."""
+
+from __future__ import annotations
+
+from shapelint.lowering.recorder import Array, Dim
+from shapelint.lowering.torch.arguments import fixed
+from shapelint.lowering.torch.dtypes import of_number
+from shapelint.lowering.unknown import Unknown
+
+from ..evaluator.calls import signature_of
+from ..evaluator.machine import Machine
+from ..evaluator.native import native
+from ..evaluator.values import Function, Instance, Method, Value, gap_in, plain
+from .modules import inside
+
+
+@native("native.data.collate")
+def _collate(vm: Machine, sample: Value, first_size: Value, is_always: Value) -> Value:
+    """The batch is a symbol unless every batch is as large as the first."""
+    tracer, count = vm.tracer, fixed(first_size)
+    batch = count if count is not None and is_always is True else tracer.batch_symbol(count)
+    line = tracer.witness.site("batch", None).origin.line
+
+    def stacked(value: Value, name: str) -> Value:
+        vm.spend()
+        inner = plain(value)
+        if type(inner) is Array and inner.sizes is not None:
+            if all(isinstance(size, int) for size in inner.sizes):
+                return tracer.input(name, (batch, *inner.sizes), inner.dtype, line)
+            rows = tracer.input(name, (batch,), inner.dtype, line)
+            return tracer.call(
+                "collate", lambda: tracer.shaped(rows, rows.shape + inner.shape, inner)
+            )
+        if type(inner) in (int, float, bool, Dim) or (
+            type(inner) is Unknown and inner.kind in (int, bool)
+        ):
+            dtype = of_number(inner)
+            return tracer.input(name, (batch,), "float64" if dtype == "float32" else dtype, line)
+        if gap_in(inner) is None and isinstance(inner, dict):
+            return {
+                key: stacked(each, key if type(key) is str else name) for key, each in inner.items()
+            }
+        if gap_in(value) is None and isinstance(value, tuple | list):
+            names = (
+                ("inputs", "labels") if len(value) == 2 and name == "batch" else [name] * len(value)
+            )
+            return [stacked(each, own) for each, own in zip(value, names, strict=True)]
+        if type(inner) is Array:
+            return Unknown(tracer.cause_of(inner))
+        return inner.derived() if type(inner) is Unknown else vm.unknown("a sample holds no tensor")
+
+    return stacked(sample, "batch")
+
+
+@native("native.data.once")
+def _once(vm: Machine, loader: Instance, make: Value) -> Value:
+    """Each epoch gets the same tensors, so that the graph holds them once."""
+    key = "batch", id(loader.attributes.get("dataset")), id(loader.attributes.get("batch_size"))
+    if loader.notes.get("key") != key:
+        loader.notes |= {"key": key, "batch": vm.call(make, [], {})}
+    batch = loader.notes["batch"]
+    return batch.copy() if type(batch) in (list, dict) else batch
+
+
+@native("native.data.arguments_of_caller")
+def _arguments_of_caller(vm: Machine) -> Value:
+    frame = vm.frame.caller if vm.frame else None
+    if frame is None or frame.function is None:
+        return vm.unknown("the hyperparameters are not known")
+    signature = signature_of(frame.function)
+    more = frame.variables.get(signature.more_keywords or "", {})
+    return {**{name: frame.variables[name] for name in signature.names[1:]}, **more}
+
+
+@native("native.data.step")
+def _step(vm: Machine, model: Instance, step: Value, *args: Value) -> Value:
+    """Call one of Lightning's steps, which may leave off its last arguments."""
+    if type(step) is Method and type(step.function) is Function:
+        names = signature_of(step.function).positional[1:]
+        args = (*args, *[vm.unknown("it is any loader or optimiser", kind=int)] * len(names))[
+            : len(names)
+        ]
+    with inside(vm, model, step):
+        return vm.call(step, args, {})

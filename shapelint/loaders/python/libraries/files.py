@@ -1,0 +1,138 @@
+"""Settings files, the only files besides source that are read, and the defaults that are assumed."""
+
+from __future__ import annotations
+
+import json
+import os.path
+import posixpath
+import re
+from pathlib import Path
+
+from shapelint.limits import SETTINGS_SUFFIXES
+from shapelint.lowering.unknown import Undecided
+
+from ..evaluator.attributes import get_attribute
+from ..evaluator.machine import Machine
+from ..evaluator.native import NATIVES, frozen, native, pure
+from ..evaluator.text import written
+from ..evaluator.values import Deferred, Value
+from ..session import Session
+
+_MOST_BYTES = 200_000
+_BEARS_ON_NO_SHAPE = re.compile(
+    r"epoch|seed|\blr\b|log|worker|interval|port\b|gpu|cuda|device|patience|verbose|save|print|iter|rank|warmup|dir|path|resume"
+)
+
+
+def _located(vm: Machine, name: Value) -> Path | None:
+    """A script is run from its own folder or from the project's, so the file must be in just one."""
+    assert isinstance(vm, Session)
+    project, text = vm.project, frozen(vm, name)
+    if (
+        not text.lower().endswith(SETTINGS_SUFFIXES)
+        or "\0" in text
+        or Path(text).name in vm.tracer.files_written
+    ):
+        return None
+    places = {
+        Path(os.path.normpath(folder / text)) for folder in (project.file.parent, project.root)
+    }
+    found = [each for each in places if project.holds(each) and os.path.isfile(each)]  # noqa: PTH113 (never raises)
+    return found[0] if len(found) == 1 else None
+
+
+@native("native.files.read")
+def _read(vm: Machine, name: Value) -> Value:
+    assert isinstance(vm, Session)
+    file = _located(vm, name)
+    try:
+        if file is not None and file.stat().st_size <= _MOST_BYTES:
+            return vm.project.read(file).decode("utf-8-sig")
+    except (OSError, UnicodeError):
+        pass
+    raise Undecided(f"{name} is no settings file of the project's that can be read")
+
+
+@native("native.files.exists", "os.path.exists", "os.path.isfile")
+def _exists(vm: Machine, name: Value) -> Value:
+    return _located(vm, written(vm, name)) is not None or vm.unknown(
+        "the file system is not looked at", kind=bool
+    )
+
+
+@native("native.files.note_written")
+def _note_written(vm: Machine, name: Value) -> None:
+    vm.tracer.files_written.add(Path(frozen(vm, name)).name)
+
+
+@native("native.files.parse")
+def _parse(vm: Machine, language: str, source: Value) -> Value:
+    text = frozen(vm, source)
+    vm.spend(len(text) // 4)
+    if language == "yaml":
+        import yaml
+
+        try:
+            data = yaml.safe_load(text)
+        except (yaml.YAMLError, ValueError):
+            raise Undecided("the YAML does not parse") from None
+    elif language == "toml":
+        import tomllib
+
+        data = tomllib.loads(text)
+    else:
+        data = json.loads(text)
+    return frozen(vm, data)  # which pays for what aliases expand to, and refuses dates
+
+
+@native("native.files.rests_on")
+def _rests_on(vm: Machine, flag: str, value: Value) -> None:
+    sizes = value if type(value) in (list, tuple) else [value]
+    is_plain = bool(sizes) and all(
+        type(each) in (int, bool, str) and len(str(each)) < 24 for each in sizes
+    )
+    if is_plain and not _BEARS_ON_NO_SHAPE.search(flag.lower()):
+        vm.tracer.defaults[flag] = " ".join(map(str, sizes))
+
+
+@native("native.files.doubt_the_rest")
+def _doubt_the_rest(vm: Machine) -> None:
+    vm.tracer.is_patched = True
+
+
+def _on_paths(name: str) -> None:
+    compute = pure(
+        getattr(posixpath, name), str if name in ("join", "dirname", "basename") else None
+    )
+    native(f"os.path.{name}", f"native.files.{name}")(
+        lambda vm, *parts: compute(vm, *(written(vm, each) for each in parts))
+    )
+
+
+for _name in ("join", "dirname", "basename", "split", "splitext", "normpath"):
+    _on_paths(_name)
+native("os.path.abspath", "os.path.realpath", "os.path.expanduser", "os.fspath")(
+    lambda vm, path: written(vm, path)
+)
+native("os.getcwd")(lambda vm: ".")
+
+
+def borrowed(polyfill: str, name: str) -> Deferred:
+    """A polyfill's function, for a library that has it under a name which another has too."""
+    module = f"{__package__.rpartition('.')[0]}.polyfills.scripts.{polyfill}"
+    return Deferred(lambda vm: get_attribute(vm, vm.import_module(module), name))  # type: ignore[arg-type,misc]
+
+
+for _library, _functions in {
+    "json": "load loads",
+    "yaml": "load safe_load full_load",
+    "toml": "load loads",
+}.items():
+    NATIVES.update(
+        {
+            f"{_library}.{each}": borrowed("documents", f"{_library}_load")
+            for each in _functions.split()
+        }
+    )
+for _library in ("torchinfo", "torchsummary"):
+    NATIVES[f"{_library}.summary"] = borrowed("trainers", f"{_library}_summary")

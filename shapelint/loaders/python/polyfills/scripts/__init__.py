@@ -1,0 +1,1 @@
+"""What training scripts use around the model: settings, files, data and trainers."""
