@@ -46,7 +46,7 @@ class Imports:
         return False
 
     def depends_on(self, path: str, changed: Iterable[str]) -> bool:
-        """Whether it imports one of these files, or it or an import names one that holds settings."""
+        """Whether it imports one of these files, or its code names one that holds settings."""
         files = set(map(os.path.abspath, changed))
         stems = [Path(each).stem.encode() for each in files if each.endswith(SETTINGS_SUFFIXES)]
         return any(

@@ -11,8 +11,7 @@ from shapelint.lint.finding import Finding, Severity
 from shapelint.source import SourceFile
 
 from .paths import absolute
-from .targets import is_source
-from .targets import Target
+from .targets import Target, is_source
 
 if TYPE_CHECKING:
     from shapelint.lint.rule import Rule

@@ -71,7 +71,8 @@ def test_bytes_need_not_be_on_disk(name):
 def test_the_hooks_take_the_suffixes_of_the_registry():
     for hook in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text()):
         listed = re.fullmatch(r"\(\?i\)\\\.\((.*)\)\$", hook["files"])[1].split("|")
-        assert sorted(f".{each}" for each in listed) == sorted(suffixes())
+        # A changed configuration or settings file has the models that depend on it checked.
+        assert sorted(f".{each}" for each in listed) == sorted({*suffixes(), ".toml"})
 
 
 REFUSALS = {

@@ -1,4 +1,4 @@
-"""Settings files, the only files besides source that are read, and the defaults that are assumed."""
+"""Reading settings files, the only files besides source that a script gets to see."""
 
 from __future__ import annotations
 
@@ -20,7 +20,8 @@ from ..session import Session
 
 _MOST_BYTES = 200_000
 _BEARS_ON_NO_SHAPE = re.compile(
-    r"epoch|seed|\blr\b|log|worker|interval|port\b|gpu|cuda|device|patience|verbose|save|print|iter|rank|warmup|dir|path|resume"
+    r"epoch|seed|\blr\b|log|worker|interval|port\b|gpu|cuda|device|patience|verbose|save|print|"
+    r"iter|rank|warmup|dir|path|resume"
 )
 
 

@@ -103,7 +103,7 @@ class DataLoader:
     def _batch(self) -> Any:
         data, size = self.dataset, self.batch_size
         is_iterable = native.is_known(data) and isinstance(data, IterableDataset)
-        sample = next(iter(data)) if is_iterable else data[_any_index()]  # type: ignore[call-overload]
+        sample = next(iter(data)) if is_iterable else data[_any_index()]
         if size is None:
             return native.unknown("a loader without batches is not modelled")
         count = _any_index() if is_iterable or self.sampler is not None else len(data)
