@@ -14,14 +14,17 @@ import os
 import sys
 import warnings
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any
 
 os.environ["HF_HUB_OFFLINE"] = "1"
 
+import by_hand
 import torch
 
+WHOLE = ("input_ids", "mask", "labels", "timestep", "timesteps")  # the inputs of integers
 Inputs = dict[str, list[int]]
 Case = tuple[str, str, str]  # the library, the architecture, and the script that builds it
 
@@ -86,10 +89,21 @@ def transformers_cases() -> list[Case]:
     ]
 
 
-def candidates(library: str, model: Any) -> Iterator[Inputs]:
+def cases_by_hand(library: str) -> list[Case]:
+    imports, models = by_hand.LIBRARIES[library]
+    names = [call.partition("(")[0].rpartition(".")[2] for call in models]
+    return [
+        (library, f"{name}-{at}", script(imports, call))
+        for at, (name, call) in enumerate(zip(names, models, strict=True))
+    ]
+
+
+def candidates(library: str, source: str, model: Any) -> Iterator[Inputs]:
     """Inputs that the model may take, the likeliest first."""
     parameters = list(inspect.signature(model.forward).parameters)
-    if library.startswith("timm"):
+    if library in by_hand.LIBRARIES:
+        yield next(v for k, v in by_hand.LIBRARIES[library][1].items() if f" {k}.eval" in source)
+    elif library.startswith("timm"):
         yield {parameters[0]: [2, *model.pretrained_cfg.get("input_size", (3, 224, 224))]}
     elif library == "torchvision":
         for shape in ([2, 3, 224, 224], [2, 3, 16, 224, 224]):
@@ -109,6 +123,7 @@ def candidates(library: str, model: Any) -> Iterator[Inputs]:
             {**text, "pixel_values": image},
             {"pixel_values": [2, getattr(config, "num_frames", 16), *image[1:]]},
             {"input_values": [2, 4000]},
+            {"input_values": [2, 1, 4000]},
             {"input_features": [2, bins, 3000]},
             {"input_features": [2, 100, bins]},
         ):
@@ -132,8 +147,14 @@ def record(library: str, source: str) -> dict[str, Any]:
     """Raises whatever the model does, if it runs at none of the inputs."""
     scope: dict[str, Any] = {}
     exec(source, scope)
-    with torch.device("meta"):
-        model = scope["build"]().to("meta")
+    device = "cpu" if library in by_hand.LIBRARIES else "meta"
+    # Some of torchvision's compute their widths with tensors, which needs real ones.
+    with torch.device("cpu" if "get_model('regnet" in source else device):
+        model = scope["build"]().to(device)
+    # The grouped product of a mixture of experts takes no other type on the meta device.
+    has_experts = device == "meta" and any(n.endswith("experts") for n, _ in model.named_modules())
+    floats = torch.bfloat16 if has_experts else torch.float32
+    model = model.to(floats)
     modules: dict[str, list[int] | None] = {}
 
     def note(path: str, result: Any) -> None:
@@ -142,11 +163,11 @@ def record(library: str, source: str) -> dict[str, Any]:
     for path, module in list(model.named_modules())[1:]:
         module.register_forward_hook(lambda _, __, result, path=path: note(path, result))
     failure: Exception = LookupError("no input is known for it")
-    for inputs in candidates(library, model):
+    for inputs in candidates(library, source, model):
         modules.clear()
         tensors = {
-            name: torch.zeros(
-                shape, dtype=torch.long if name.endswith("ids") else None, device="meta"
+            name: torch.ones(
+                shape, dtype=torch.long if name.endswith(WHOLE) else floats, device=device
             )
             for name, shape in inputs.items()
         }
@@ -187,6 +208,7 @@ LIBRARIES = {
     "timm_features": timm_features_cases,
     "torchvision": torchvision_cases,
     "transformers": transformers_cases,
+    **{name: partial(cases_by_hand, name) for name in by_hand.LIBRARIES},
 }
 
 if __name__ == "__main__":

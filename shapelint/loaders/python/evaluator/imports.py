@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable
 from functools import partial
-from os.path import commonprefix
 
 from shapelint.lowering.unknown import Cause, Unknown
 
@@ -132,7 +131,7 @@ def from_stars(vm: Machine, module: Module, name: str) -> Value:
 def unlikeness(module: str, name: str) -> tuple[int, int]:
     """Sorts first the modules that are likeliest to define `name`."""
     stem, key = (each.lower().replace("_", "") for each in (module.rpartition(".")[2], name))
-    shared = len(commonprefix([stem, key]))
+    shared = next((at for at, each in enumerate(stem) if key[at : at + 1] != each), len(stem))
     return -max(shared, len(stem) - 1 if stem in key else 0), len(stem)
 
 

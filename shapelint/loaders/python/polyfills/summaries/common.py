@@ -56,10 +56,15 @@ def without(options: Any, names: str) -> Any:
 
 
 # The keywords of `from_pretrained` that say where files are, and how weights are loaded.
-HUB_OPTIONS = """cache_dir force_download local_files_only proxies resume_download revision subfolder
-token use_auth_token trust_remote_code code_revision mirror _from_auto _from_pipeline _commit_hash"""
-WEIGHT_OPTIONS = """adapter_kwargs adapter_name device_map device_mesh disable_mmap distributed_config
-dtype from_flax from_tf generation_config ignore_mismatched_sizes key_mapping load_in_4bit load_in_8bit
-low_cpu_mem_usage max_memory offload_buffers offload_folder offload_state_dict output_loading_info
-quantization_config state_dict torch_dtype tp_plan tp_size use_flash_attention_2 use_kernels
-use_safetensors variant weights_only _fast_init allow_all_kernels kernel_config tqdm_class"""
+HUB_OPTIONS = """
+cache_dir force_download local_files_only proxies resume_download revision subfolder token
+use_auth_token trust_remote_code code_revision mirror _from_auto _from_pipeline _commit_hash
+"""
+WEIGHT_OPTIONS = """
+adapter_kwargs adapter_name device_map device_mesh disable_mmap distributed_config dtype
+from_flax from_tf generation_config ignore_mismatched_sizes key_mapping load_in_4bit
+load_in_8bit low_cpu_mem_usage max_memory offload_buffers offload_folder offload_state_dict
+output_loading_info quantization_config state_dict torch_dtype tp_plan tp_size
+use_flash_attention_2 use_kernels use_safetensors variant weights_only _fast_init
+allow_all_kernels kernel_config tqdm_class
+"""

@@ -50,7 +50,7 @@ def _if_name_is_known(original: Any) -> Any:
     def create_model(model_name: Any, *args: Any, **kwargs: Any) -> Any:
         if not native.is_known(model_name):
             return model_name
-        source, _, name = model_name.partition(":")
+        name = model_name.partition(":")[2]
         if name and not native.is_known(config := _config(name)):
             return config
         return original(model_name, *args, **kwargs)

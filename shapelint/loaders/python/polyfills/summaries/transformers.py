@@ -52,6 +52,7 @@ def _yes(*args: Any, **kwargs: Any) -> bool:
 @replaces("transformers.utils.generic", "_register_model_output_pytree_node")
 @replaces("transformers.utils.generic", "ModelOutput.__init_subclass__")
 @replaces("transformers.utils.hub", "cached_file", "extract_commit_hash")
+@replaces("transformers.masking_utils", "find_packed_sequence_indices")
 @replaces("transformers.monkey_patching", "patch_output_recorders")
 @replaces(
     "transformers.modeling_utils",
@@ -145,6 +146,19 @@ def _experts(*args: Any, **kwargs: Any) -> str:
 def _set_attention(cls: Any, config: Any, *args: Any, **kwargs: Any) -> Any:
     config._attn_implementation = _attention(cls, config._attn_implementation_internal)
     return config
+
+
+@adapts("transformers.masking_utils", "_ignore_*_mask_sdpa")
+@adapts("transformers.modeling_attn_mask_utils", "*._ignore_causal_mask_sdpa")
+def _only_if_certain(original: Any) -> Any:
+    """A mask that hides nothing is dropped to save time. Keeping it gives the same shapes."""
+    function = getattr(original, "__func__", original)
+
+    def is_dropped(*args: Any, **kwargs: Any) -> Any:
+        answer = function(*args, **kwargs)
+        return native.is_fixed(answer) and answer
+
+    return is_dropped if function is original else staticmethod(is_dropped)
 
 
 @replaces("transformers.generation.utils", "GenerationMixin.generate")
