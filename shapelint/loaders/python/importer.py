@@ -8,13 +8,15 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
+from shapelint.lowering.unknown import Unknown
+
 from .evaluator.code import Code, Owner
 from .evaluator.imports import from_stars
 from .evaluator.lazy_modules import Binder
 from .evaluator.machine import Machine, describe
 from .evaluator.native import NATIVES
 from .evaluator.values import MISSING, Deferred, Frame, Module, Thrown, Value
-from .libraries.catalog import SUMMARISED, Model, is_passed_over, model_of
+from .libraries.catalog import SUMMARISED, Model, has_modelled_parts, is_passed_over, model_of
 from .project import Project, find_module
 
 POLYFILLS = f"{__package__}.polyfills"
@@ -44,19 +46,16 @@ class Importer:
             return self._polyfill(name)
         if not all(part.isidentifier() for part in name.split(".")):
             return MISSING
-        if (model := model_of(name)) is not None:
+        if (model := model_of(name)) is not None and not self._is_hidden(name.partition(".")[0]):
             return self._modelled(name, model)
         parent_name, _, last = name.rpartition(".")
         if not parent_name:
             folders = self._project.folders
-            if is_passed_over(name):  # a folder of the user's hides none of these, but a file does
-                own = (
-                    find_module(name, folders[:1]) if name not in sys.builtin_module_names else None
-                )
-                is_hidden = own and own.file and not self._project.package and not own.folders
-                if not is_hidden or own.file == self._project.file:  # type: ignore[union-attr]
-                    return self._vm.harmless(name, object)
+            if is_passed_over(name) and not self._is_hidden(name):
+                return self._vm.harmless(name, object)
             found = find_module(name, folders) or find_module(name, self._project.last_resort)
+            if found is None and has_modelled_parts(name):
+                return self._absent(name)
         elif type(parent := self.get(parent_name)) is not Module or parent.is_modelled:
             return self._vm.harmless(name, object) if is_passed_over(name) else MISSING
         else:
@@ -70,6 +69,33 @@ class Importer:
         module = self.modules[name] = Module(name, code, found.folders)
         module.variables["__file__"] = str(found.file)
         return self._start(module, code, found.file)
+
+    def _is_hidden(self, name: str) -> bool:
+        """By a file of the user's beside the script. Our polyfills always get the real one."""
+        frame, project = self._vm.frame, self._project
+        if (
+            name in sys.stdlib_module_names
+            or project.package
+            or (frame and frame.code.owner is not Owner.USER)
+        ):
+            return False
+        own = find_module(name, project.folders[:1])
+        return bool(own and own.file and not own.folders and own.file != project.file)
+
+    def _absent(self, name: str) -> Module:
+        """A library that is not installed, of which some modules are modelled all the same."""
+        module, reason = Module(name, None, ("",)), f"{name} is not installed"
+
+        def bind(attribute: str, _: int | None) -> Value:
+            dotted, remedy = (
+                f"{name}.{attribute}",
+                "name the folder that holds it with --python-path",
+            )
+            absent = Unknown(self._vm.unknown(reason, remedy).cause, object, False, dotted)
+            return self.get(dotted) if model_of(dotted) else absent
+
+        module.binder = bind
+        return module
 
     def _start(self, module: Module, code: Code, file: Path) -> Value:
         vm = self._vm

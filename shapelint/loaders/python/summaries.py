@@ -64,7 +64,7 @@ def summarise(vm: Machine, module: Module, summaries: Module) -> None:
         return _decorated_like(node, summary) if owner else summary
 
     module.summary = define if marks else None
-    if isinstance(module.binder, Binder) and module.code and "\nimport os\n" in module.code.text:
+    if isinstance(module.binder, Binder) and module.code and "import os\n" in module.code.text:
         common = vm.import_module(f"{summaries.name.rpartition('.')[0]}.common")
         module.binder.given["os"] = partial(vm.global_name, common, "os_without_environment")
 

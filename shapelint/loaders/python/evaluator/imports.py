@@ -84,7 +84,8 @@ def required_module(vm: Machine, name: str) -> Value:
     if vm.frame is not None and vm.frame.code.owner is not Owner.USER:
         vm.fail("ModuleNotFoundError", f"there is no module {name}")
     vm.unknown_calls += 1  # it may be missing only where shapelint runs
-    missing = name if vm.import_module(root) is not MISSING else root
+    top = vm.import_module(root)
+    missing = name if type(top) is Module and top.code is not None else root
     remedy = "name the folder that holds it with --python-path"
     return Unknown(Cause(f"{missing} is not installed", remedy, vm.place()), object, False, name)
 

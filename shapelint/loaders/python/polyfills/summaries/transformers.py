@@ -138,8 +138,9 @@ def _attention(self: Any, attn_implementation: Any, *args: Any, **kwargs: Any) -
 
 
 @replaces("transformers.modeling_utils", "PreTrainedModel._check_and_adjust_experts_implementation")
-def _experts(*args: Any, **kwargs: Any) -> str:
-    return "eager"
+def _experts(self: Any, experts_implementation: Any) -> str:
+    """The batched products have the shapes of the grouped ones. The loop's depend on the data."""
+    return "eager" if experts_implementation == "eager" else "batched_mm"
 
 
 @replaces("transformers.modeling_utils", "PreTrainedModel._autoset_attn_implementation")
