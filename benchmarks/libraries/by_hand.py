@@ -65,7 +65,8 @@ DIFFUSERS = {
     }
     | STEP
     | _PROMPT,
-    "UNet1DModel(extra_in_channels=16)": {"sample": [2, 2, 256]} | STEP,
+    "UNet1DModel(block_out_channels=(8, 8, 16), extra_in_channels=16)": {"sample": [2, 2, 256]}
+    | STEP,
     f"ControlNetModel({_WIDTHS}, cross_attention_dim=32)": _LATENT
     | STEP
     | _PROMPT

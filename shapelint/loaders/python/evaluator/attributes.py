@@ -153,7 +153,7 @@ def attribute_of_unknown(value: Unknown, name: str) -> Unknown:
 
 def _of_instance(vm: Machine, instance: Instance, name: str) -> Value:
     mro = instance.cls.mro
-    hook = lookup(vm, mro[:-1], "__getattribute__")
+    hook = instance.cls.reads_by_hook and lookup(vm, mro[:-1], "__getattribute__")
     if type(hook) is not Function:
         found = own_attribute(vm, instance, name)
     else:

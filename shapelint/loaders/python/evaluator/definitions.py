@@ -39,22 +39,27 @@ def make_function(vm: Machine, node: ast.FunctionDef | ast.Lambda, frame: Frame)
         function.owner = frame.variables[_OWNER]
     elif frame.function is not None:
         function.owner = frame.function.owner
-    a = node.args
-    if not a.defaults and not a.kwonlyargs:
-        return function
-    last = zip(reversed([*a.posonlyargs, *a.args]), reversed(a.defaults), strict=False)
     # A library's default may name half of the library, and is seldom used.
     waits = frame.code.owner is not Owner.USER and function.parent is None
-    for parameter, default in [
-        *reversed(list(last)),
-        *zip(a.kwonlyargs, a.kw_defaults, strict=True),
-    ]:
-        if isinstance(default, ast.Constant):
-            function.defaults[parameter.arg] = default.value
-        elif default is not None:
-            compute = partial(vm.evaluate, default, frame)
-            function.defaults[parameter.arg] = Deferred(compute) if waits else compute()
+    defaults = partial(_defaults, vm, node, frame, waits)
+    function.set_defaults(defaults if waits else defaults())
     return function
+
+
+def _defaults(
+    vm: Machine, node: ast.FunctionDef | ast.Lambda, frame: Frame, waits: bool
+) -> Keywords:
+    a, defaults = node.args, {}
+    if not a.defaults and not a.kwonlyargs:
+        return {}
+    positional = [*a.posonlyargs, *a.args]
+    last = zip(positional[len(positional) - len(a.defaults) :], a.defaults, strict=True)
+    for parameter, default in [*last, *zip(a.kwonlyargs, a.kw_defaults, strict=True)]:
+        if default is not None:
+            compute = partial(vm.evaluate, default, frame)
+            is_deferred = waits and type(default) is not ast.Constant
+            defaults[parameter.arg] = Deferred(compute) if is_deferred else compute()
+    return defaults
 
 
 def define_function(vm: Machine, node: ast.FunctionDef, frame: Frame) -> None:

@@ -20,17 +20,16 @@ from .operators import combined, hashable, truth
 from .scopes import load_name, store_name
 from .subscripts import get_item, set_item
 from .text import formatted
-from .values import MISSING, OTHERS, Frame, Gap, Keywords, Value, Variables, gap_in, plain
+from .values import MISSING, OTHERS, Deferred, Frame, Gap, Keywords, Value, Variables, gap_in, plain
 
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 
 def evaluate(vm: Machine, node: ast.expr, frame: Frame) -> Value:
-    return _HANDLERS[type(node)](vm, node, frame)
-
-
-def _name(vm: Machine, node: ast.Name, frame: Frame) -> Value:
-    return load_name(vm, node.id, frame)
+    if type(node) is not ast.Name:
+        return _HANDLERS[type(node)](vm, node, frame)
+    value = frame.variables.get(node.id, MISSING)  # most expressions are local names
+    return load_name(vm, node.id, frame) if value is MISSING or type(value) is Deferred else value
 
 
 def _attribute(vm: Machine, node: ast.Attribute, frame: Frame) -> Value:
@@ -154,6 +153,11 @@ def _unary(vm: Machine, node: ast.UnaryOp, frame: Frame) -> Value:
 
 
 def _compare(vm: Machine, node: ast.Compare, frame: Frame) -> Value:
+    if len(node.ops) == 1:
+        left, right = evaluate(vm, node.left, frame), evaluate(vm, node.comparators[0], frame)
+        frame.node = node
+        return operators.compare(vm, type(node.ops[0]), left, right)
+
     def results() -> Iterator[Value]:
         left = evaluate(vm, node.left, frame)
         for op, comparator in zip(node.ops, node.comparators, strict=True):
@@ -162,7 +166,7 @@ def _compare(vm: Machine, node: ast.Compare, frame: Frame) -> Value:
             yield operators.compare(vm, type(op), left, right)
             left = right
 
-    return next(results()) if len(node.ops) == 1 else combined(vm, True, results())
+    return combined(vm, True, results())
 
 
 def _boolean(vm: Machine, node: ast.BoolOp, frame: Frame, first: int = 0) -> Value:
@@ -322,7 +326,6 @@ class _Handlers(dict[type, Callable[[Machine, Any, Frame], Value]]):
 _HANDLERS = _Handlers(
     {
         ast.Constant: lambda vm, node, frame: node.value,
-        ast.Name: _name,
         ast.Attribute: _attribute,
         ast.Call: _call,
         ast.Tuple: _tuple,

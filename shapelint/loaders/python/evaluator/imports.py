@@ -27,7 +27,7 @@ def run_import(vm: Machine, node: ast.Import, frame: Frame) -> None:
 
 
 def run_import_from(vm: Machine, node: ast.ImportFrom, frame: Frame) -> None:
-    source = absolute_name(frame.module, node)
+    source = absolute_name(frame.module, node.module, node.level)
     if frame.code.owner is Owner.USER:
         vm.import_module(source)
     for alias in node.names:
@@ -44,11 +44,11 @@ def run_import_from(vm: Machine, node: ast.ImportFrom, frame: Frame) -> None:
             frame.module.stars.append(source)
 
 
-def absolute_name(module: Module, node: ast.ImportFrom) -> str:
-    if not node.level:
-        return node.module or ""
+def absolute_name(module: Module, name: str | None, level: int) -> str:
+    if not level:
+        return name or ""
     package = str(module.variables["__package__"]).split(".")
-    return ".".join(filter(None, [*package[: len(package) - node.level + 1], node.module]))
+    return ".".join(filter(None, [*package[: len(package) - level + 1], name]))
 
 
 def _bind(vm: Machine, name: str, find: Callable[[], Value], frame: Frame) -> None:
@@ -72,7 +72,7 @@ def _bind(vm: Machine, name: str, find: Callable[[], Value], frame: Frame) -> No
 
 def _is_loaded(vm: Machine, frame: Frame) -> bool:
     assert isinstance(frame.node, ast.ImportFrom)
-    module = vm.import_module(absolute_name(frame.module, frame.node))
+    module = vm.import_module(absolute_name(frame.module, frame.node.module, frame.node.level))
     return type(module) is not Module or module.code is None or module.code.owner is Owner.USER
 
 

@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from .code import Code
-from .imports import from_stars
+from .imports import absolute_name, from_stars
 from .machine import Machine
 from .outline import Piece, outline
 from .values import MISSING, Frame, Module, Value, Variables
 
-_STARS = "*"
+_STAR_IMPORT = re.compile(r" *from (\.*)([\w.]*) import *\*")
 _CHARACTERS_PER_STEP = 40
 _FOR_CHECKERS = re.compile(r"if (?:\w+\.)?TYPE_CHECKING\b[^\n]*:[^\n]*\n")
 _REGISTRATION = re.compile(r"_?register\w*\([^\n{]*\) *[\n#]")
@@ -61,7 +61,7 @@ class Index:
         piece = self.pieces[position]
         if piece.name:
             return piece.name == name or f"@{name}." in piece.decorators
-        if name not in piece.binding_text or (name == _STARS and "import *" not in piece.text):
+        if name not in piece.binding_text:
             return False
         if position not in self._bound_by:
             self._bound_by[position] = {n for each in piece.statements for n in _names(each)}
@@ -127,7 +127,7 @@ class Binder:
         self._running: set[int] = set()
         self._sought: set[str] = set()
         self._absent: set[str] = set()
-        self._is_used = False
+        self._is_used = self._has_stars_listed = False
         self.given: dict[str, Callable[[], Value]] = {}  # in the place of what the module binds
 
     def __call__(self, name: str, asker: int | None) -> Value:
@@ -184,11 +184,21 @@ class Binder:
             return MISSING  # such a table lists thousands of names, and none of these
         self._sought.add(name)
         try:
-            for at in index.positions(_STARS):
-                self._run(index, at)
+            if not self._has_stars_listed:
+                self._has_stars_listed = True
+                self._list_stars(index)
             return from_stars(vm, module, name) if module.stars else MISSING
         finally:
             self._sought.discard(name)
+
+    def _list_stars(self, index: Index) -> None:
+        for at, piece in enumerate(index.pieces):
+            if plain := _STAR_IMPORT.match(
+                piece.text
+            ):  # there may be hundreds, so it is not parsed
+                self._module.stars.append(absolute_name(self._module, plain[2], len(plain[1])))
+            elif not piece.name and "import *" in piece.text:
+                self._run(index, at)
 
     def _run(self, index: Index, position: int) -> Variables:
         if position not in self._bound:

@@ -80,6 +80,15 @@ class Piece:
         block: Any = parse("\n" * (self.line - 2) + "if 1:\n" + text, self.code.path).body[0]
         return list(block.body)
 
+    def decorator_list(self) -> list[ast.expr]:
+        if not self.decorators:
+            return []
+        try:
+            stub: Any = self._parse(f"{self.decorators}{self.indent}def stub(): pass\n")[0]
+        except SyntaxError:
+            return [ast.Await(lineno=self.line, col_offset=0)]  # which is not followed
+        return list(stub.decorator_list)
+
     def inner(self) -> list[Piece]:
         """Its header, the statements of its first block, and then any other clauses."""
         return list(_pieces(self.code, self.text, self.line, _INDENT))
@@ -119,6 +128,9 @@ class UnparsedFunction(ast.FunctionDef):
     def __getattr__(self, field: str) -> Any:
         if field not in self._fields:
             raise AttributeError(field)
+        if field == "decorator_list":
+            self.decorator_list = self.piece.decorator_list()
+            return self.decorator_list
         try:
             found = self.piece.parsed()[0]
         except (SyntaxError, IndexError):

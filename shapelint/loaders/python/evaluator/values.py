@@ -141,14 +141,23 @@ class Frame:
 
 
 class Function:
-    __slots__ = ("attributes", "code", "defaults", "module", "node", "owner", "parent")
+    __slots__ = ("_defaults", "attributes", "code", "module", "node", "owner", "parent")
 
     def __init__(self, node: ast.FunctionDef | ast.Lambda, frame: Frame) -> None:
         self.node, self.module, self.code = node, frame.module, frame.code
         self.parent: Frame | None = None
         self.owner: list[Class] = []  # the class whose body it is in, once that is made
-        self.defaults: Keywords = {}
+        self._defaults: Keywords | Callable[[], Keywords] = {}
         self.attributes: Keywords = {}
+
+    def set_defaults(self, defaults: Keywords | Callable[[], Keywords]) -> None:
+        self._defaults = defaults
+
+    @property
+    def defaults(self) -> Keywords:
+        if not isinstance(self._defaults, dict):
+            self._defaults = self._defaults()
+        return self._defaults
 
     @property
     def name(self) -> str:
@@ -191,6 +200,7 @@ class Class:
     ) -> None:
         self.name, self.bases, self.attributes = name, bases, attributes
         self.mro: tuple[Class, ...] = (self, *linearized(bases))
+        self.reads_by_hook = any("__getattribute__" in c.attributes for c in self.mro[:-1])
         self.meta: Class | None = None
         self.is_builtin = False  # then it is shared by every run, and never changed
         # The plain type whose value its instances hold, as a subclass of `dict` holds a dict.

@@ -34,7 +34,6 @@ def _weights(*args: Any, **kwargs: Any) -> Any:
     return native.unknown("weights are not read", object)
 
 
-@replaces("torchvision.utils", "_log_api_usage_once")
 @replaces("torchvision.extension", "_assert_has_ops")
 def _nothing(*args: Any, **kwargs: Any) -> None:
     pass
