@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
 from shapelint.graph import Origin
@@ -55,3 +55,12 @@ def _signatures() -> dict[str, dict[str, object]]:
         signature = {name: ast.literal_eval(default or "None") for name, _, default in pairs}
         signatures.update(dict.fromkeys(paths.split(), signature))
     return signatures
+
+
+def parameters_of(path: str) -> Mapping[str, object]:
+    """In order, each with its default or None."""
+    return _signatures()[path]
+
+
+def known_paths() -> Iterable[str]:
+    return _signatures().keys()

@@ -239,7 +239,7 @@ class Call(NamedTuple):
             stated["is_reused"] = True
         sources = self.inputs if inputs is None else inputs
         return self.builder.add(
-            self.name, op, sources, outputs, stated, domain, self._origin(), self.part_of
+            self.name, op, sources, outputs, stated, domain, self.origin(), self.part_of
         )
 
     def piece(self, inputs: Sequence[str] | None = None) -> Call:
@@ -263,7 +263,7 @@ class Call(NamedTuple):
             self._replace(name=output_name(self.name, index)).emit("Identity", [tensor], domain="")
         return tuple(output_name(self.name, index) for index in range(len(tensors)))
 
-    def _origin(self) -> Origin:
+    def origin(self) -> Origin:
         """The layer's origin, with the word and the span of each setting.
 
         A loader's own `spelling` goes first, and "" there leaves a setting unnamed.
