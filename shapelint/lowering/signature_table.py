@@ -302,8 +302,14 @@ TABLE = """
 (input ksize strides padding data_format='NDHWC') tf.nn.avg_pool3d tf.nn.max_pool3d
 (value bias data_format) tf.nn.bias_add
 (input filters stride padding data_format='NWC' dilations) tf.nn.conv1d
+(input filters output_shape strides padding='SAME' data_format='NWC' dilations)
+    tf.nn.conv1d_transpose
 (input filters strides padding data_format='NHWC' dilations) tf.nn.conv2d
+(input filters output_shape strides padding='SAME' data_format='NHWC' dilations)
+    tf.nn.conv2d_transpose
 (input filters strides padding data_format='NDHWC' dilations) tf.nn.conv3d
+(input filters output_shape strides padding='SAME' data_format='NDHWC' dilations)
+    tf.nn.conv3d_transpose
 (input filters strides padding='VALID' data_format dilations) tf.nn.convolution
 (input block_size data_format='NHWC') tf.nn.depth_to_space tf.nn.space_to_depth
 (input filter strides padding data_format dilations) tf.nn.depthwise_conv2d

@@ -14,6 +14,7 @@ from .evaluator.machine import Place
 from .evaluator.native import NATIVES
 from .evaluator.values import SHAPE_ERROR, Class, Instance, Value
 from .importer import Importer
+from .libraries.catalog.keras import ROOTS as KERAS_ROOTS
 from .origins import called_at
 from .project import Project
 from .watching import Watcher
@@ -30,6 +31,10 @@ class Session(Interpreter):
         self.watch = project.workspace and Watcher(self, project.workspace)
 
     def import_module(self, name: str) -> Value:
+        if name.partition(".")[0] in KERAS_ROOTS:
+            from .libraries.keras.imports import keras_module
+
+            return keras_module(self, self.importer, self.project, name)
         return self.importer.get(name)
 
     def search_also(self, folder: str) -> None:
@@ -40,11 +45,14 @@ class Session(Interpreter):
 
     def array_class(self, kind: str) -> Class:
         if kind not in self.array_classes:
-            import_module(f"{__package__}.libraries.pytorch")
+            library = "keras" if kind.startswith("tensorflow") else "pytorch"
+            import_module(f"{__package__}.libraries.{library}")
             self.array_classes[kind] = NATIVES[f"class {kind}"](self)
         return self.array_classes[kind]
 
-    def site(self, function: str, place: Place | None) -> Site:
+    def site(self, function: str, place: Place | Site | None) -> Site:
+        if isinstance(place, Site):  # of a node that is added again
+            return place
         scopes = self.tracer.scopes
         root, path, layer = scopes[-1][1:] if scopes else ("", "", None)
         if layer is not None and place is None and function not in ("guard", "if"):

@@ -19,6 +19,7 @@ KEEPS_ASPECT = Parameter(FLAG, "preserve_aspect_ratio")
 TARGET = (Parameter(COUNT, "target_height"), Parameter(COUNT, "target_width"))
 KERNEL = Parameter(ANYTHING, "kernel filters filter")
 WINDOW = Parameter(COUNTS, "pool_size ksize size sizes", role="kernel")
+OUTPUT_SHAPE = Parameter(ANYTHING, "output_shape")
 SIDES = ("top", "bottom", "left", "right")
 
 
@@ -111,6 +112,19 @@ def depthwise_convolution(call: Call) -> Tensors:
     return _convolve(call, is_depthwise=True)
 
 
+@function(X, KERNEL, OUTPUT_SHAPE, tf="conv1d_transpose conv2d_transpose conv3d_transpose")
+def transposed_convolution(call: Call) -> Tensors:
+    source, kernel, sizes = operands(call, X, KERNEL, OUTPUT_SHAPE)
+    window = windows.read_window(_with_window(call, {"kernel_size": 1}), WindowKind.CONV)
+    return call.emit(
+        "ConvolveBack",
+        [source, kernel, "", sizes],
+        window=window,
+        channels_last=call.channels_last,
+        checks_output=True,
+    )
+
+
 def _convolve(call: Call, is_depthwise: bool) -> Tensors:
     """The kernel is an input, so the rule takes the window's size and rank from its shape."""
     inputs = operands(call, X, KERNEL)
@@ -128,7 +142,7 @@ def _with_window(call: Call, stated: Mapping[str, object]) -> Call:
     """The call with a layer's arguments: TensorFlow's lists may cover batch and channels too."""
     spatial = slice(1, -1) if call.channels_last else slice(2, None)
     is_tensorflow = call.layer.origin.type.startswith("tf.")
-    is_3d = call.layer.origin.type.endswith("3d")
+    is_3d = "3d" in call.layer.origin.type
     arguments = {**call.layer.arguments, **stated}
     arguments.pop("kernel", None)
     for name in (

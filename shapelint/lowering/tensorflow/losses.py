@@ -32,3 +32,16 @@ lowers(tf="nn.sigmoid_cross_entropy_with_logits")(partial(_with_logits, "alike",
 lowers(tf="nn.weighted_cross_entropy_with_logits")(
     lambda rec, labels, logits, pos_weight: compare(rec, "alike", labels, logits, keeps_cells=True)
 )
+
+
+@lowers(native="evened")
+def evened(rec: Recorder, first: Argument, second: Argument) -> tuple[Argument, Argument]:
+    """What `compile` gives a loss of the user's: a last axis of 1 is on both sides or on none."""
+    pair = [rec.array(first), rec.array(second)]
+    longer, shorter = (0, 1) if pair[0].rank > pair[1].rank else (1, 0)
+    if pair[longer].rank == pair[shorter].rank + 1 and pair[longer].shape[-1] == 1:
+        if pair[shorter].rank == 1:
+            pair[shorter] = rec.onnx("Unsqueeze", pair[shorter], axes=(-1,))
+        else:
+            pair[longer] = rec.onnx("Squeeze", pair[longer], axes=(-1,))
+    return pair[0], pair[1]

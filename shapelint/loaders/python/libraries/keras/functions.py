@@ -15,6 +15,7 @@ from shapelint.lowering.unknown import Undecided, Unknown
 from shapelint.lowering.values import Operand, leaves
 from shapelint.tracing import Site
 
+from ...evaluator.code import Owner
 from ...evaluator.machine import Machine
 from ...evaluator.native import NATIVES, native
 from ...evaluator.values import Builtin, Keywords, Value
@@ -88,7 +89,7 @@ def from_table(vm: Machine, path: str, label: str, args: list[Value], kwargs: Ke
         return layer, tuple(each.name for each in leaves([stated, keywords], Operand))
 
     site = site_of(vm, label)
-    if not (tracer.scopes and tracer.scopes[-1].layer):
+    if vm.frame is not None and vm.frame.code.owner is Owner.USER:
         site = site._replace(origin=_with_spans(site.origin, path, names, given))
     results = graft(vm, site, list(given.values()) + args[len(names) :], make)
     if isinstance(results, Unknown):

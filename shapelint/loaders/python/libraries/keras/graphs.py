@@ -246,3 +246,9 @@ def _source_inputs(vm: Machine, tensor: Value) -> Value:
 
 
 native("native.depth")(lambda vm: len(vm.tracer.scopes))
+
+
+@native("native.output_name")
+def _output_name(vm: Machine, tensor: Value) -> Value:
+    calls = state_of(vm).calls.get(tensor.name) if type(tensor) is Array else None
+    return min(calls, key=lambda call: call.depth).name if calls else None

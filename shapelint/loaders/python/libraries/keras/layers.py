@@ -130,9 +130,6 @@ def call_layer(vm: Machine, layer: Instance, /, *args: Value, **kwargs: Value) -
             result = get_attribute(vm, vm.import_module("native"), "unchanged").run(vm, given[0])
         else:
             _build(vm, layer, call, given, kwargs)
-            given = vm.call(get_attribute(vm, layer, "_accepted"), [given], {})
-            if type(given) is not list:
-                return Unknown(tracer.after_error, None, True)
             result = vm.call(call, given, _keywords(vm, call, len(given), kwargs))
     finally:
         tracer.scopes.pop()

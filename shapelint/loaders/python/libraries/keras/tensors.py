@@ -233,6 +233,15 @@ def _is_tensor(vm: Machine, x: Value) -> Value:
     return x.derived(bool) if type(x) is Unknown else type(x) is Array and x.kind != NDARRAY
 
 
+@native("native.is_read_as_dimension")
+def _is_read_as_dimension(vm: Machine, size: Value) -> bool:
+    """Whether the line in hand asks a size for its `value`, as TensorFlow 1 lets it."""
+    frame, node = vm.place()[:2]
+    return bool(frame and node and type(size) is int and ".value" in frame.code.lines[node.lineno - 1])
+
+
+native("native.noted")(lambda vm, array: tuple(array.attributes or ()))
+native("native.has_failed")(lambda vm: vm.tracer.has_error)
 native("native.is_array")(lambda vm, value: type(value) is Array)
 native("native.has_rank")(lambda vm, value: type(value) is Array and value.sizes is not None)
 native("native.is_unknown")(lambda vm, value: type(value) is Unknown)

@@ -1,0 +1,48 @@
+"""Importing from Keras and TensorFlow: all is modelled but the applications, which are read."""
+
+from __future__ import annotations
+
+import re
+
+from shapelint.lowering.unknown import Cause, Unknown
+
+from ...evaluator.lazy_modules import Binder
+from ...evaluator.machine import Machine
+from ...evaluator.values import MISSING, Module, Value
+from ...importer import Importer
+from ...project import Project, find_module
+from .state import state_of
+
+_APPLICATIONS = re.compile(r"(?:tensorflow[\w.]*\.)?((?:tf_)?keras(?:\.src|\.api)?\.applications)(\..+)?")
+
+
+def keras_module(vm: Machine, importer: Importer, project: Project, name: str) -> Value:
+    state_of(vm).imports_keras_2 |= name.startswith("tf_keras")
+    if (match := _APPLICATIONS.fullmatch(name)) is None:
+        found = importer.get(name)
+        return vm.harmless(name) if found is MISSING else found
+    package, rest = match[1], match[2] or ""
+    if type(importer.modules.get(package, MISSING)) not in (Module, Unknown):
+        importer.modules[package] = _package(vm, project, package)
+    parent = importer.modules[package]
+    return importer.get(package + rest) if type(parent) is Module else parent
+
+
+def _package(vm: Machine, project: Project, name: str) -> Value:
+    root, *parts = name.split(".")
+    # Keras 3 kept its public names under `api` at first.
+    for path in ([root, *parts], [root, "api", *parts]):
+        found, folders = None, project.folders
+        for part in path:
+            found = find_module(part, folders)
+            folders = found.folders if found else ()
+        if found is not None and found.file is not None:
+            try:
+                code = project.code(found.file)
+            except (OSError, SyntaxError, UnicodeError) as error:
+                return vm.unknown(f"{name} cannot be read: {error}")
+            module = Module(name, code, found.folders)
+            module.binder = Binder(vm, module, code)
+            return module
+    remedy = "name the folder that holds it with --python-path"
+    return Unknown(Cause(f"{root} is not installed, for {name}", remedy), object, True, name)

@@ -1,0 +1,1 @@
+"""Keras and TensorFlow, as far as shapes go."""

@@ -1,0 +1,86 @@
+"""The built-in layers. Most are made from the table of signatures, on the base class here."""
+
+from typing import Any
+
+from ..intrinsics import keras, native
+from .base import Layer
+from .structures import flattened, mapped
+
+
+class _BuiltIn(Layer):
+    _type = ""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self._arguments = native.layer_arguments(self._type, args, kwargs)
+        if native.is_known(self._arguments):
+            vars(self).update(self._arguments)
+        if self._type == "Dense" and kwargs.get("input_dim") is not None:
+            self._input_shape_arg = (None, kwargs["input_dim"])
+
+    def call(self, *args: Any, **kwargs: Any) -> Any:
+        own = self._arguments
+        if self._type == "Dense" and native.is_unknown(own["units"]) and args:
+            return native.with_last_axis(args[0], own["units"])
+        if self._type == "Activation" and not isinstance(own["activation"], (str, type(None))):
+            return own["activation"](*args)
+        return native.apply_layer(self, args, kwargs)
+
+    def adapt(self, *args: Any, **kwargs: Any) -> None:
+        pass
+
+    def get_vocabulary(self, *args: Any, **kwargs: Any) -> Any:
+        return native.unknown("the data decide the vocabulary", object)
+
+    def vocabulary_size(self) -> Any:
+        return native.unknown("the data decide the vocabulary", int)
+
+
+class Lambda(Layer):
+    def __init__(
+        self,
+        function: Any,
+        output_shape: Any = None,
+        mask: Any = None,
+        arguments: Any = None,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        self.function, self.arguments = function, arguments or {}
+
+    def call(self, inputs: Any) -> Any:
+        return self.function(inputs, **self.arguments)
+
+
+class Wrapper(Layer):
+    def __init__(self, layer: Any, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.layer = layer
+
+
+class TimeDistributed(Wrapper):
+    def call(self, inputs: Any) -> Any:
+        first = flattened(inputs)[0]
+        if native.has_rank(first) and len(native.sizes(first)) < 3:
+            native.labelled("steps", "need_rank", first, 3, 4, 5)
+            return native.after_error()
+        results = self.layer(mapped(native.fold_time, inputs))
+        return mapped(lambda each: native.unfold_time(first, each), results)
+
+
+def _merging(kind: str) -> Any:
+    return lambda inputs, *args, **kwargs: getattr(keras.layers, kind)(*args, **kwargs)(inputs)
+
+
+add = _merging("Add")
+subtract = _merging("Subtract")
+multiply = _merging("Multiply")
+average = _merging("Average")
+maximum = _merging("Maximum")
+minimum = _merging("Minimum")
+concatenate = _merging("Concatenate")
+dot = _merging("Dot")
+
+
+def VersionAwareLayers() -> Any:  # noqa: N802
+    return keras.layers
