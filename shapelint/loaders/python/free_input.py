@@ -21,15 +21,15 @@ def at_free_input(program: Program, model: Value, name: str) -> Graph | None:
     if known is None or not known[0]:
         return None
     attempts: list[tuple[tuple[object, ...], Graph]] = []
-    pending = list(_RANKS)
+    pending, is_last = list(_RANKS), program.is_tensorflow(model)
     while pending:
         rank = pending.pop(0)
-        graph = _trace(program, model, name, _symbols(rank), known)
+        graph = _trace(program, model, name, _symbols(rank, is_last), known)
         if graph is None:
             return None
         analysis = analyze(graph)
         implied = _implied_rank(analysis)
-        if implied == 3 == rank:
+        if implied == 3 == rank and not is_last:
             graph = _trace(program, model, name, tuple(map(symbol, "NCL")), known) or graph
         if implied in pending:
             pending.insert(0, pending.pop(pending.index(implied)))
@@ -53,8 +53,10 @@ def at_free_input(program: Program, model: Value, name: str) -> Graph | None:
     return max(attempts, key=lambda each: each[0])[1]
 
 
-def _symbols(rank: int) -> Shape:
-    return tuple(map(symbol, _NAMES.get(rank) or f"NC{SPATIAL_NAMES[rank - 2]}"))
+def _symbols(rank: int, is_channels_last: bool) -> Shape:
+    spatial = SPATIAL_NAMES.get(rank - 2)
+    names = _NAMES.get(rank) or (f"N{spatial}C" if is_channels_last else f"NC{spatial}")
+    return tuple(map(symbol, names))
 
 
 def _trace(
@@ -65,7 +67,7 @@ def _trace(
     for is_last in (False, True):
         journal = forks.open_journal(vm)
         start = vm.tracer.begin_model()
-        source = vm.tracer.input(first, shape, None, program.line_of(model))
+        source = program.input(model, first, shape)
         source.is_guessed = not program.takes_tensor(model)
         others = {
             each: vm.unknown(f"the input {each} is not known", "give it with --input")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import gc
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,10 +12,13 @@ from typing import TYPE_CHECKING
 
 from shapelint.errors import UsageError
 from shapelint.graph import Graph
+from shapelint.inference import analyze
 from shapelint.input_spec import InputSpec
+from shapelint.lowering.recorder import Array
 from shapelint.lowering.unknown import Unknown
 from shapelint.tracing import extract
 
+from . import keras_models
 from .declarations import declared_inputs
 from .evaluator.attributes import lookup
 from .evaluator.calls import signature_of
@@ -30,6 +34,7 @@ from .session import Session
 if TYPE_CHECKING:
     from ..registry import LoadOptions
 
+_EXPECTS_FAILURE = re.compile(r"\braises\(|assertRaises|xfail|expectedFailure")
 _HOST_FRAMES = 20_000  # the evaluator takes a dozen for each call of the source's
 
 
@@ -42,9 +47,13 @@ def models_of(code: Code, options: LoadOptions) -> list[Graph]:
         )
         spec, expression = options.input_spec, options.model
         is_chosen = bool(spec.inputs) or expression not in (None, MAIN)
-        program.vm.doubts += is_chosen  # what the script does with other inputs is not asked about
+        # What the script does with other inputs is not asked about. But Keras checks a model
+        # while the script builds it.
+        is_doubted = is_chosen and not keras_models.mentions_keras(code)
+        program.vm.doubts += is_doubted
         program.run(is_main=not is_chosen or expression is None or not _defines(code, expression))
-        program.vm.doubts -= is_chosen
+        program.vm.doubts -= is_doubted
+        program.has_failed = program.vm.tracer.has_error
         if is_chosen:
             return [_chosen(program, expression or _outermost(program), spec)]
         script = extract(program.vm.tracer, 0, MAIN)
@@ -88,6 +97,8 @@ def _chosen(program: Program, expression: str, spec: InputSpec) -> Graph:
     vm.step_limit = vm.steps + MAX_STEPS
     mark = vm.tracer.begin_model()
     model = program.build(expression)
+    if keras_models.graph_of(model) is not None:
+        return _functional(program, model, expression, spec, mark)
     if not spec.inputs and type(model) is Instance and model.cls.node and model.cls.code:
         spec = spec._replace(inputs=declared_inputs(model.cls.code, model.cls.node))
     is_free = not spec.inputs and type(model) is not Unknown and not vm.tracer.has_error
@@ -96,12 +107,25 @@ def _chosen(program: Program, expression: str, spec: InputSpec) -> Graph:
     return program.call(model, program.feed(model, spec), expression, mark)
 
 
+def _functional(program: Program, model: Value, name: str, spec: InputSpec, mark: int) -> Graph:
+    """A Keras model that has its inputs: as it was built if that fails, and else as it runs."""
+    tracer = program.vm.tracer
+    outputs = [each.name for each in model.attributes["outputs"] if type(each) is Array]
+    built = extract(tracer, mark, name, outputs)
+    if tracer.has_error or (program.has_failed and analyze(built).failures):
+        return built
+    mark = tracer.begin_model()
+    return program.call(model, program.feed(model, spec), name, mark)
+
+
 def _outermost(program: Program) -> str:
     """The one model that no other of the file's holds. Raises `UsageError`."""
     made = {
         n: v for n, v in program.module.variables.items() if is_module(v) and _is_model(program, v)
     }
     inner = {id(each) for model in made.values() for _, each in descendants(model)[1:]}
+    for model in filter(keras_models.is_model, made.values()):
+        inner.update(map(id, keras_models.inner_layers(program.vm, model)))
     names = list({id(v): n for n, v in made.items() if id(v) not in inner}.values())
     if not names:
         classes = program.model_classes()
@@ -114,6 +138,9 @@ def _outermost(program: Program) -> str:
         }
         names = [name for name in classes if name not in used]
         names = [name for name in names if _has_defaults(program, classes[name])] or names
+    if keras_models.mentions_keras(program.code) and not made:
+        whole = [n for n in names if keras_models.is_model(Instance(classes[n]))]
+        names = [*whole, *keras_models.builders(program.code)] or names
     if len(names) == 1:
         return names[0]
     listing = (
@@ -126,6 +153,8 @@ def _outermost(program: Program) -> str:
 
 def _is_model(program: Program, module: Instance) -> bool:
     """A loss is a module too."""
+    if keras_models.is_layer(module):
+        return keras_models.is_model(module)
     return module.cls.code is program.code or len(descendants(module)) > 1
 
 
@@ -139,6 +168,8 @@ def _has_defaults(program: Program, cls: Class) -> bool:
 def _unreached(program: Program, spec: InputSpec) -> Iterator[Graph]:
     """The classes that the script did not call with a tensor of known rank, outermost first."""
     vm = program.vm
+    # Tests keep broken models on purpose, and a patch may mend a class.
+    is_spared = vm.tracer.is_patched or _EXPECTS_FAILURE.search(program.code.text) is not None
     made: dict[Class, tuple[str, Value]] = {
         v.cls: (n, v) for n, v in program.module.variables.items() if is_module(v)
     }
@@ -146,12 +177,17 @@ def _unreached(program: Program, spec: InputSpec) -> Iterator[Graph]:
     for name, cls in reversed(program.model_classes().items()):
         assert cls.node is not None
         declared = declared_inputs(program.code, cls.node)
-        if (cls in vm.reached and not declared) or not (cls in made or _has_defaults(program, cls)):
+        if (cls in vm.reached or is_spared) and not declared:
+            continue
+        if not (cls in made or _has_defaults(program, cls)):
             continue
         vm.step_limit = vm.steps + MAX_STEPS // 3
         mark = vm.tracer.begin_model()
         label, model = made.get(cls) or (name, program.build(name))
-        if declared or vm.tracer.has_error:
+        if keras_models.graph_of(model) is not None:
+            if cls not in made:
+                yield _functional(program, model, label, spec._replace(inputs=declared), mark)
+        elif declared or vm.tracer.has_error:
             yield program.call(
                 model, program.feed(model, spec._replace(inputs=declared)), label, mark
             )

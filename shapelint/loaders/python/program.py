@@ -8,7 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 from shapelint.errors import UsageError
-from shapelint.graph import Graph, Input
+from shapelint.graph import Framework, Graph, Input
 from shapelint.inference import Shape
 from shapelint.inference.inputs import resolve_inputs
 from shapelint.input_spec import InputSpec
@@ -16,6 +16,7 @@ from shapelint.lowering.recorder import Array
 from shapelint.lowering.unknown import Unknown
 from shapelint.tracing import extract
 
+from . import keras_models
 from .evaluator import forks
 from .evaluator.attributes import find_attribute
 from .evaluator.calls import signature_of
@@ -46,6 +47,7 @@ class Program:
 
     def __init__(self, vm: Session, code: Code) -> None:
         self.vm, self.code = vm, code
+        self.has_failed = False  # the script's own run meets an error
         project = vm.project
         is_package = project.file.name == "__init__.py"
         stem = (
@@ -180,6 +182,8 @@ class Program:
 
     def feed(self, model: Value, spec: InputSpec) -> dict[str, Array]:
         """The inputs that `spec` asks for, by parameter. Raises `UsageError`."""
+        if (graph := keras_models.graph_of(model)) is not None:
+            return self._feed_graph(keras_models.declared_inputs(self.vm, graph[0]), spec)
         known = self.parameters(model)
         names, needed = known or ([name or "input" for name in spec.inputs] or ["input"], [])
         given = {name or (names or ["input"])[0]: shape for name, shape in spec.inputs.items()}
@@ -201,10 +205,27 @@ class Program:
             stated, spec._replace(inputs={}).keeping(symbols)
         )[0]
         shapes = {name: shapes.get(name) for name in names if name in given or name in needed}
+        return {name: self.input(model, name, shape) for name, shape in shapes.items()}
+
+    def _feed_graph(self, inputs: list[Input], spec: InputSpec) -> dict[str, Array]:
+        stated = Graph(inputs, [], [], framework=Framework.TENSORFLOW)
+        given = resolve_inputs(stated, InputSpec(spec.inputs))[0].values()
+        symbols = {str(dim) for shape in given for dim in shape or ()}
+        shapes = resolve_inputs(stated, spec.keeping(symbols))[0]
         return {
-            name: self.vm.tracer.input(name, shape, None, self.line_of(model))
+            name: self.vm.tracer.input(name, shape, None, None).alias(None, keras_models.TENSOR)
             for name, shape in shapes.items()
         }
+
+    def input(self, model: Value, name: str, shape: Shape | None) -> Array:
+        """A tensor of the framework that `model` is written in."""
+        made = self.vm.tracer.input(name, shape, None, self.line_of(model))
+        return made.alias(None, keras_models.TENSOR) if self.is_tensorflow(model) else made
+
+    def is_tensorflow(self, model: Value) -> bool:
+        return keras_models.is_layer(model) or (
+            not is_module(model) and keras_models.mentions_keras(self.code)
+        )
 
     def takes_tensor(self, model: Value) -> bool:
         """Whether the first parameter is annotated as a tensor."""
@@ -229,6 +250,8 @@ class Program:
         count = min(count, 1) if type(model) is Instance else count
         args = [arguments[each] for each in names[:count]]
         kwargs = {key: value for key, value in arguments.items() if key not in names[:count]}
+        if keras_models.graph_of(model) is not None:
+            args, kwargs = [list(arguments.values())], {}
         result = self.attempt(
             lambda: vm.call(model, args, kwargs), at if isinstance(at, ast.stmt) else None
         )
@@ -237,4 +260,6 @@ class Program:
             for each in tensors_in(result)
         ]
         fed = [each.name for each in arguments.values() if type(each) is Array]
-        return extract(vm.tracer, mark, name, outputs, fed)
+        graph = extract(vm.tracer, mark, name, outputs, fed)
+        graph.is_built = keras_models.is_layer(model)
+        return graph

@@ -45,7 +45,9 @@ def unchanged(rec: Recorder, x: Argument, *_: Argument, **__: Argument) -> Array
 
 
 lowers(tf="nn.l2_loss")(lambda rec, t: rec.shaped(as_tensor(rec, t), ()))
-lowers(tf="image.random_crop")(lambda rec, value, size, seed=None: rec.shaped(value, sequence(size)))
+lowers(tf="image.random_crop")(
+    lambda rec, value, size, seed=None: rec.shaped(value, sequence(size))
+)
 
 
 @lowers(tf="boolean_mask")
@@ -87,9 +89,7 @@ def with_last_axis(rec: Recorder, x: Argument, size: Argument) -> Array:
 
 
 lowers(native="fold_time")(lambda rec, x: rec.emit("FoldTime", x))
-lowers(native="unfold_time")(
-    lambda rec, x, y: rec.emit_many("UnfoldTime", LAYER, 1, [x, y], {})[0]
-)
+lowers(native="unfold_time")(lambda rec, x, y: rec.emit_many("UnfoldTime", LAYER, 1, [x, y], {})[0])
 
 
 @lowers(native="fit_input")

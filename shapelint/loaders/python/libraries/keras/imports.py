@@ -13,7 +13,9 @@ from ...importer import Importer
 from ...project import Project, find_module
 from .state import state_of
 
-_APPLICATIONS = re.compile(r"(?:tensorflow[\w.]*\.)?((?:tf_)?keras(?:\.src|\.api)?\.applications)(\..+)?")
+_APPLICATIONS = re.compile(
+    r"(?:tensorflow[\w.]*\.)?((?:tf_)?keras(?:\.src|\.api)?\.applications)(\..+)?"
+)
 
 
 def keras_module(vm: Machine, importer: Importer, project: Project, name: str) -> Value:

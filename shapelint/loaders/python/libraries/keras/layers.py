@@ -259,7 +259,9 @@ def _stated(vm: Machine, layer: Instance) -> Layer:
         return operand(vm.tracer, _numbers(vm, value))
 
     # What is set after the layer is made counts too, as `return_sequences` often is.
-    values = {k: layer.attributes.get(k, v) if k in _OF_KERAS_2 else v for k, v in arguments.items()}
+    values = {
+        k: layer.attributes.get(k, v) if k in _OF_KERAS_2 else v for k, v in arguments.items()
+    }
     settings = {name: setting(name, value) for name, value in values.items()}
     stated = layer_for(f"layers.{kind}", (), settings, Origin(Framework.TENSORFLOW, kind))
     assert stated is not None

@@ -237,7 +237,9 @@ def _is_tensor(vm: Machine, x: Value) -> Value:
 def _is_read_as_dimension(vm: Machine, size: Value) -> bool:
     """Whether the line in hand asks a size for its `value`, as TensorFlow 1 lets it."""
     frame, node = vm.place()[:2]
-    return bool(frame and node and type(size) is int and ".value" in frame.code.lines[node.lineno - 1])
+    return bool(
+        frame and node and type(size) is int and ".value" in frame.code.lines[node.lineno - 1]
+    )
 
 
 native("native.noted")(lambda vm, array: tuple(array.attributes or ()))

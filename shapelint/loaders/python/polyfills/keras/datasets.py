@@ -22,7 +22,9 @@ class _Dataset:
         if isinstance(count, int):
             y = native.data(f"y_{name}", (count, *self._label), "uint8", True)
         else:
-            y = native.as_kind(native.labelled(f"y_{name}", "shaped", x, (rows, *self._label)), True)
+            y = native.as_kind(
+                native.labelled(f"y_{name}", "shaped", x, (rows, *self._label)), True
+            )
         if self._classes and options.get("label_mode", "fine") == "fine":
             y._classes = self._classes
         return x, y

@@ -60,4 +60,6 @@ def DropoutWrapper(cell: Any, *args: Any, **kwargs: Any) -> Any:  # noqa: N802
 def dynamic_rnn(cell: Any, inputs: Any, *args: Any, time_major: bool = False, **kwargs: Any) -> Any:
     outputs = native.labelled("dynamic_rnn", "with_last_axis", inputs, cell.output_size)
     rows = native.sizes(inputs)[1 if time_major else 0]
-    return outputs, mapped(lambda n: native.labelled("state", "shaped", inputs, (rows, n)), cell.state_size)
+    return outputs, mapped(
+        lambda n: native.labelled("state", "shaped", inputs, (rows, n)), cell.state_size
+    )

@@ -64,6 +64,8 @@ class TensorShape(tuple[Any, ...]):
 
 
 class _Context:
+    __swallows__ = ()
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         pass
 

@@ -1,0 +1,77 @@
+"""What choosing and feeding a model needs to know of Keras. It imports nothing of the library."""
+
+from __future__ import annotations
+
+import ast
+import re
+
+from shapelint.graph import Input
+from shapelint.lowering.recorder import Array
+
+from .evaluator.attributes import get_attribute
+from .evaluator.code import Code
+from .evaluator.machine import Machine
+from .evaluator.values import Instance, Value
+
+TENSOR = "tensorflow.Tensor"
+
+
+def mentions_keras(code: Code) -> bool:
+    return re.search(r"(?m)^\s*(?:from|import) +\w*(?:keras|tensorflow)", code.text) is not None
+
+
+def is_layer(value: Value) -> bool:
+    return _has_mark(value, "__is_keras__")
+
+
+def is_model(value: Value) -> bool:
+    return _has_mark(value, "__is_model__")
+
+
+def _has_mark(value: Value, mark: str) -> bool:
+    return type(value) is Instance and any(mark in each.attributes for each in value.cls.mro)
+
+
+def graph_of(model: Value) -> tuple[list[Array], list[Value]] | None:
+    """The inputs and the outputs of a functional model, or of a sequential one with an input."""
+    inputs, outputs = (
+        model.attributes.get(key) if is_model(model) else None for key in ("inputs", "outputs")
+    )
+    if type(inputs) is not list or type(outputs) is not list or "_graph" not in model.attributes:
+        return None
+    return (inputs, outputs) if all(type(each) is Array for each in inputs) else None
+
+
+def declared_inputs(vm: Machine, tensors: list[Array]) -> list[Input]:
+    """By the names that `--input` takes. They share the batch."""
+    found: dict[str, Input] = {}
+    for number, tensor in enumerate(tensors, 1):
+        label = vm.tracer.inputs[tensor.name].name if tensor.name in vm.tracer.inputs else "input"
+        name = f"{label}_{number}" if label in found else label
+        shape = tensor.sizes and tuple(
+            size if type(size) is int else None if axis else "N"
+            for axis, size in enumerate(tensor.sizes)
+        )
+        found[name] = Input(name, shape)
+    return list(found.values())
+
+
+def inner_layers(vm: Machine, model: Instance) -> list[Value]:
+    """Those that a functional or a sequential model calls."""
+    found = vm.call(get_attribute(vm, model, "_all_layers"), [], {})
+    return found if type(found) is list else []
+
+
+def builders(code: Code) -> list[str]:
+    """The functions that make a model, and that no other one of them calls."""
+    calls = {
+        each.name: {
+            ast.unparse(node.func).rpartition(".")[2]
+            for node in ast.walk(each)
+            if isinstance(node, ast.Call)
+        }
+        for each in code.body
+        if isinstance(each, ast.FunctionDef) and any(type(n) is ast.Return for n in ast.walk(each))
+    }
+    makers = [name for name, called in calls.items() if called & {"Model", "Sequential"}]
+    return [name for name in makers if not any(name in calls[other] for other in makers)]
