@@ -143,14 +143,14 @@ def test_what_a_loader_of_source_is_told(loads):
     write({"net.py": "# toy\nNet Add 4 4"})
     assert run("net.py").status == 0
     assert run("net.py::Other()", "--python-path=vendor", "--input=x=2,4").status == 0
-    assert [tuple(each) for each in loads] == [
+    assert [each[:5] for each in loads] == [
         (InputSpec({None: (1, 4)}), "Net(8)", (str(Path.cwd() / "src"),), True, ("Gate",)),
         (InputSpec({"x": (2, 4)}), "Other()", ("vendor",), True, ()),
     ]
 
 
 def test_source_that_a_search_finds_fails_only_for_an_error():
-    write({"src/unknown.py": "# toy\nNet Mystery 4 4", "src/damaged.py": "# toy\ndamaged"})
+    write({"src/unknown.py": "# toy: import torch\nNet Mystery 4 4", "src/damaged.py": "# toy: import torch\ndamaged"})
     strict = "--fail-on=note", "--min-coverage=100"
     status, out, err = run("src", *strict)
     assert (status, err) == (0, "warning: src/damaged.py was passed over: it is damaged\n")

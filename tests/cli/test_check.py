@@ -163,6 +163,7 @@ def test_shapes_as_json():
                 "pads": [[0, 0], [0, 0]],
             }
         ],
+        "modules": {},
         "outputs": [["N", 4, "H - 2", 6]],
     }
 
