@@ -26,6 +26,7 @@ class Unknown:
     """Testing, comparing or hashing it raises `Undecided`, so no forgotten check picks a side."""
 
     __slots__ = ("cause", "is_harmless", "kind", "name")
+    uses = 0  # counts what was computed from an unknown, any of which may really have raised
 
     def __init__(
         self, cause: Cause, kind: type | None = None, is_harmless: bool = False, name: str = ""
@@ -36,6 +37,7 @@ class Unknown:
         self.name = name  # its dotted name, if it is a part of a library that is not modelled
 
     def derived(self, kind: type | None = None) -> Unknown:
+        Unknown.uses += 1
         return Unknown(self.cause, kind, self.is_harmless)
 
     @property
