@@ -150,7 +150,12 @@ def test_what_a_loader_of_source_is_told(loads):
 
 
 def test_source_that_a_search_finds_fails_only_for_an_error():
-    write({"src/unknown.py": "# toy: import torch\nNet Mystery 4 4", "src/damaged.py": "# toy: import torch\ndamaged"})
+    write(
+        {
+            "src/unknown.py": "# toy: import torch\nNet Mystery 4 4",
+            "src/damaged.py": "# toy: import torch\ndamaged",
+        }
+    )
     strict = "--fail-on=note", "--min-coverage=100"
     status, out, err = run("src", *strict)
     assert (status, err) == (0, "warning: src/damaged.py was passed over: it is damaged\n")

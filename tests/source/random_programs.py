@@ -133,7 +133,9 @@ class _Writer:
     def block(self, depth, is_in_loop, count=2):
         jumps = ["if {c}: break", "if {c}: continue"] * 4 * is_in_loop
         choices = _STATEMENTS + jumps + _BLOCKS * 2 * (depth > 0)
-        lines = (self._filled(self._chance.choice(choices), 2, depth, is_in_loop) for _ in range(count))
+        lines = (
+            self._filled(self._chance.choice(choices), 2, depth, is_in_loop) for _ in range(count)
+        )
         return "".join(f"\n{each}" for each in lines).replace("\n", "\n    ")
 
     def _filled(self, template, size, depth=0, is_in_loop=False):
@@ -149,7 +151,9 @@ class _Writer:
         class Holes(dict):
             def __missing__(_, hole):  # noqa: N805
                 return {
-                    "n": lambda: made(_NUMBERS, "abc0123", "secret({})" * (self._chance.random() < 0.3)),
+                    "n": lambda: made(
+                        _NUMBERS, "abc0123", "secret({})" * (self._chance.random() < 0.3)
+                    ),
                     "c": lambda: made(_CONDITIONS, ["(a < b)", "(c > 2)"], "(secret({}) > 0)"),
                     "l": lambda: made(_LISTS, ["items[:]", "[3, 0]"]),
                     "s": lambda: made(_TEXTS, ["'x'"]),

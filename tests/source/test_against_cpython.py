@@ -27,12 +27,16 @@ def covers(value, real):
     """Whether all that `value` claims is true of `real`."""
     if type(value) is Unknown:
         kinds = {None: object, float: int | float, int: int}
-        return isinstance(real, kinds.get(value.kind, value.kind)) and (real is not None or not value.kind)
+        return isinstance(real, kinds.get(value.kind, value.kind)) and (
+            real is not None or not value.kind
+        )
     if type(value) is not type(real):
         return False
     if type(value) is list and value and type(value[-1]) is Gap:
         known = len(value) - 1
-        return covers(value[:known], real[:known]) and all(covers(value[-1].item, x) for x in real[known:])
+        return covers(value[:known], real[:known]) and all(
+            covers(value[-1].item, x) for x in real[known:]
+        )
     if type(value) in (list, tuple):
         return len(value) == len(real) and all(map(covers, value, real))
     if type(value) is dict:
