@@ -86,17 +86,22 @@ def find_in_repository(recorded: str) -> str | None:
     return None
 
 
-def replace_file(path: Path, text: str) -> None:
-    """Whole or not at all, keeping its mode, and through a link. Raises `OSError`."""
+def replace_file(path: Path, content: str | bytes, expected: bytes | None = None) -> None:
+    """Whole or not at all, keeping its mode, and through a link.
+
+    Raises `OSError`, also if the file no longer holds what is `expected`.
+    """
     file = Path(os.path.realpath(path))
     draft = file.with_name(f".{file.name}.{os.getpid()}")
     try:
         with draft.open("wb") as stream:
-            stream.write(text.encode())
+            stream.write(content.encode() if isinstance(content, str) else content)
             stream.flush()
             os.fsync(stream.fileno())  # some file systems admit to a full disk only now
         if file.exists():
             draft.chmod(S_IMODE(file.stat().st_mode))
+        if expected is not None and file.read_bytes() != expected:
+            raise OSError("it changed meanwhile")
         draft.replace(file)
     finally:
         with suppress(OSError):

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from shapelint.lint.finding import Finding, Severity
-from shapelint.source import SourceFile
+from shapelint.source import SourceFile, Span
 
 from .paths import absolute
-from .targets import Target, is_source
+from .targets import SOURCE_SUFFIXES, Target, is_source
 
 if TYPE_CHECKING:
     from shapelint.lint.rule import Rule
@@ -38,6 +38,18 @@ class Coverage(NamedTuple):
         return 1000 * self.known // self.total / 10 if self.total else 100.0
 
 
+class TextEdit(NamedTuple):
+    span: Span
+    text: str  # what takes its place
+
+
+class Repair(NamedTuple):
+    """Edits that cure an error, with what they do. Without edits, `text` says why not."""
+
+    text: str
+    edits: tuple[TextEdit, ...] = ()
+
+
 class FileResult(NamedTuple):
     file: SourceFile
     findings: Sequence[Finding] = ()
@@ -54,10 +66,17 @@ class FileResult(NamedTuple):
     notices: Sequence[str] = ()  # for standard error; they fail nothing
     is_incidental: bool = False  # source that only a search led to: just an error fails it
     is_partial: bool = False  # only a chosen model was checked
+    repairs: Mapping[tuple[str, str], Repair] = {}  # by rule and node, where they were sought
 
     @property
     def path(self) -> str:
         return self.file.path
+
+    @property
+    def editable_errors(self) -> list[Finding]:
+        """Those in Python, in a notebook or in a spec."""
+        is_text = self.path.lower().endswith((*SOURCE_SUFFIXES, ".yaml", ".yml", ".json"))
+        return [f for f in self.findings if is_text and f.span and f.severity is Severity.ERROR]
 
     @property
     def coverage(self) -> Coverage:
@@ -96,6 +115,7 @@ class Run(NamedTuple):
     notices: Sequence[str] = ()  # for standard error; they fail nothing
     skipped: Skipped = Skipped()
     needs_models: bool = False  # a coverage is asked for, so finding nothing fails
+    fixed: Sequence[Repair] = ()  # what `--fix` wrote before this check
 
     @property
     def status(self) -> Status:

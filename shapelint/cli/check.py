@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ import click
 from shapelint.checking.config import find_settings
 from shapelint.checking.results import Run
 from shapelint.checking.search import find_targets
-from shapelint.errors import explain_os_error, place
+from shapelint.errors import UsageError, explain_os_error, place
 from shapelint.input_spec import InputSpec
 from shapelint.lint.finding import Severity
 
@@ -26,6 +27,8 @@ _FILE = click.Path(path_type=Path, readable=False)
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 @model_options
 @format_option("sarif", "github", "gitlab", "junit")
+@click.option("--fix", is_flag=True, help="Repair the errors that have a safe edit, in place.")
+@click.option("--diff", is_flag=True, help="Print what --fix would change, and write nothing.")
 @click.option("--select", multiple=True, metavar="RULES", help="Run only these; comma-separated.")
 @click.option("--ignore", multiple=True, metavar="RULES", help="Silence these: RULE or RULE:NODES.")
 @click.option(
@@ -64,6 +67,8 @@ def command(
     flags: InputSpec,
     model: str | None,
     output_format: str,
+    fix: bool,
+    diff: bool,
     skip_non_models: bool,
     respect_gitignore: bool,
     write_baseline: Path | None,
@@ -76,6 +81,8 @@ def command(
     Exits with 0 if all is well, 1 for a finding at or above --fail-on, and 2 if something
     could not be checked.
     """
+    if diff and (output_format != "text" or write_baseline):
+        raise UsageError("--diff only prints a diff, so leave out --format and --write-baseline")
     settings = find_settings(warn).overridden(select or None, **overrides)
     targets, skipped = find_targets(
         paths, settings.exclude, model, skip_non_models, respect_gitignore
@@ -83,7 +90,20 @@ def command(
     if targets or write_baseline or not skip_non_models:
         from shapelint.checking.run import check_targets
 
-        run = check_targets(targets, settings, flags, with_progress, write_baseline)
+        check = partial(check_targets, targets, settings, flags, with_progress)
+        run = check(None if fix else write_baseline)
+        wants_edits = fix or diff or output_format in ("json", "sarif")
+        if wants_edits and any(file.editable_errors for file in run.files):
+            from .fixing import fixed, offered, show_diff
+
+            if diff:
+                _tell_standard_error(run)
+                return show_diff(run, targets, settings, flags)
+            if fix:
+                run = fixed(run, targets, settings, flags, partial(check, write_baseline))
+            run = offered(run, targets, settings, flags)
+        elif fix and write_baseline:
+            run = check(write_baseline)
     else:  # most commits: spare them the import of the rules
         run = Run([])
     # A hook gets the files of one commit, which need not hold a model.
@@ -92,6 +112,8 @@ def command(
     )
 
     _tell_standard_error(run)
+    if diff:
+        return run.status
     if output_format == "text":
         from shapelint.reporters import text
 

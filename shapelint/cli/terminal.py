@@ -7,8 +7,11 @@ import errno
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from time import monotonic
 from typing import TextIO, TypeVar
+
+import click
 
 from shapelint.errors import ShapelintError, explain_os_error
 from shapelint.reporters.style import Styler
@@ -23,6 +26,17 @@ _LOOKALIKES = dict(zip("×·−–—…→←│─█■□░", "x.---.><|-##
 def echo(text: str) -> None:
     """Print a result. Anything from a model must have gone through an `Styler` or be JSON."""
     _write(sys.stdout, text)
+
+
+def echo_diff(diff: bytes) -> None:
+    """Byte for byte into a pipe or a file. A terminal gets colour, and no control characters."""
+    if _is_terminal(sys.stdout) or not hasattr(sys.stdout, "buffer"):
+        paint, colours = styler(), {"+": ("green",), "-": ("red",), "@": ("blue",)}
+        lines = (each.decode(errors="replace").expandtabs() for each in diff.splitlines())
+        echo("\n".join(paint(line, *colours.get(line[:1], ())) for line in lines))
+    else:
+        with suppress(BrokenPipeError):
+            click.echo(diff, nl=False)
 
 
 def complain(message: str) -> None:

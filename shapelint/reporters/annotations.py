@@ -8,7 +8,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from shapelint.checking.paths import find_in_repository, in_repository
-from shapelint.checking.results import MIN_COVERAGE, FileResult, Run
+from shapelint.checking.results import MIN_COVERAGE, FileResult, Repair, Run
 from shapelint.lint.finding import Finding, Severity
 from shapelint.source import Span
 
@@ -32,6 +32,7 @@ class Annotation(NamedTuple):
     message: str  # printable, and names the node
     help: str = ""
     related: tuple[tuple[Place, str], ...] = ()
+    repair: Repair | None = None
 
     @property
     def path(self) -> str:
@@ -58,7 +59,8 @@ def annotate(file: FileResult) -> Iterator[Annotation]:
     for trouble in file.troubles:
         where = Place(path, file.error_line)
         yield Annotation(path, where, NOT_CHECKED, Severity.ERROR, "", printable(trouble))
-    yield from (_of_finding(path, finding) for finding in file.findings)
+    for each in file.findings:
+        yield _of_finding(path, each)._replace(repair=file.repairs.get((each.rule, each.node)))
     if file.shortfall:
         yield Annotation(
             path, Place(path), MIN_COVERAGE, Severity.ERROR, "", printable(file.shortfall)

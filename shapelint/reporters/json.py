@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapelint.checking.results import FileResult, Run
+from shapelint.checking.results import FileResult, Repair, Run
 from shapelint.lint.finding import Change, Finding
 
 from .data import dump_versioned
@@ -14,6 +14,7 @@ def render(run: Run) -> str:
         failures=run.troubles,
         skipped=run.skipped._asdict(),
         warnings=run.notices,
+        fixed=list(map(_repair, run.fixed)),
     )
 
 
@@ -35,7 +36,7 @@ def _file(file: FileResult) -> dict[str, object]:
 
 
 def _finding(finding: Finding, file: FileResult) -> dict[str, object]:
-    span = finding.span
+    span, repair = finding.span, file.repairs.get((finding.rule, finding.node))
     return {
         "rule": finding.rule,
         "severity": finding.severity,
@@ -53,7 +54,14 @@ def _finding(finding: Finding, file: FileResult) -> dict[str, object]:
             {"text": each.text, "changes": list(map(_change, each.changes))}
             for each in finding.suggestions
         ],
+        "fix": _repair(repair) if repair and repair.edits else None,
+        "not_fixed": repair.text if repair and not repair.edits else None,
     }
+
+
+def _repair(repair: Repair) -> dict[str, object]:
+    edits = [{**each.span._asdict(), "text": each.text} for each in repair.edits]
+    return {"text": repair.text, "edits": edits}
 
 
 def _change(change: Change) -> dict[str, object]:

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
+from collections import Counter, defaultdict
+from pathlib import Path
 from urllib.parse import quote
 
 from shapelint import __version__
-from shapelint.checking.results import MIN_COVERAGE, Run, Status
+from shapelint.checking.paths import in_repository
+from shapelint.checking.results import MIN_COVERAGE, Repair, Run, Status
 from shapelint.lint.finding import Severity
+from shapelint.source import Span
 
 from .annotations import NOT_CHECKED, Annotation, Place, all_annotations, run_errors
 from .data import dump_json
-from .style import Styler
+from .style import Styler, printable
 from .summary import summary
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
@@ -90,7 +93,32 @@ def _result(annotation: Annotation, rule_index: int, has_own_line: bool) -> dict
             {"id": index, **_location(where), "message": _message(label)}
             for index, (where, label) in enumerate(annotation.related)
         ]
+    if annotation.repair and annotation.repair.edits:
+        result["fixes"] = [_fix(annotation.repair)]
     return result
+
+
+def _fix(repair: Repair) -> dict[str, object]:
+    """SARIF knows no cells, so an edit of a notebook is given as one of its JSON."""
+    from shapelint.editing.document import Document
+
+    replacements = defaultdict(list)
+    for edit in repair.edits:
+        file = edit.span.file
+        span, text = Document(file, Path(file).read_bytes()).in_file(edit)
+        replacement = {"deletedRegion": _region(span), "insertedContent": {"text": text}}
+        replacements[quote(os.fsencode(in_repository(file)))].append(replacement)
+    return {
+        "description": _message(printable(repair.text)),
+        "artifactChanges": [
+            {"artifactLocation": {"uri": uri}, "replacements": each}
+            for uri, each in replacements.items()
+        ],
+    }
+
+
+def _region(span: Span) -> dict[str, int]:
+    return dict(zip(("startLine", "startColumn", "endLine", "endColumn"), span[1:5], strict=True))
 
 
 def _message(text: str) -> dict[str, str]:
@@ -99,9 +127,7 @@ def _message(text: str) -> dict[str, str]:
 
 
 def _location(where: Place, node: str = "") -> dict[str, object]:
-    region = {"startLine": where.line or 1}
-    if span := where.span:
-        region.update(startColumn=span.column, endLine=span.end_line, endColumn=span.end_column)
+    region = _region(where.span) if where.span else {"startLine": where.line or 1}
     artifact = {"uri": quote(os.fsencode(where.path))}
     location: dict[str, object] = {
         "physicalLocation": {"artifactLocation": artifact, "region": region}

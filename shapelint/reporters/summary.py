@@ -42,6 +42,8 @@ def _coverage(files: Sequence[FileResult]) -> str:
 
 
 def _left_out(run: Run) -> Iterator[str]:
+    if run.fixed:
+        yield f"{plural(len(run.fixed), 'error')} fixed"
     if silenced := sum(file.silenced_errors for file in run.files):
         yield f"{plural(silenced, 'error')} ignored"
     if accepted := write_tally(finding for file in run.files for finding in file.accepted):

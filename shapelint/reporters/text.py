@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from shapelint.checking.results import MIN_COVERAGE, FileResult, Run
+from shapelint.checking.results import MIN_COVERAGE, FileResult, Repair, Run
 from shapelint.checking.targets import is_source
 from shapelint.errors import place
 from shapelint.lint.finding import Finding, Severity
@@ -31,7 +31,7 @@ _DRAWN_RULES = frozenset(
 def render(run: Run, style: Styler, is_verbose: bool = False) -> str:
     # Whatever fails the run is shown.
     shows_notes = is_verbose or run.fail_on is Severity.NOTE
-    lines: list[str] = []
+    lines = [line for repair in run.fixed for line in _fixed(repair, style)]
     for file in run.files:
         shown = [f for f in file.findings if shows_notes or f.severity is not Severity.NOTE]
         lines += _FileText(file, style, is_verbose).lines(group_findings(shown))
@@ -41,6 +41,13 @@ def render(run: Run, style: Styler, is_verbose: bool = False) -> str:
     if is_verbose:
         lines += _not_checked(run, style)
     return "\n".join([*lines, summary(run, style, shows_notes)])
+
+
+def _fixed(repair: Repair, style: Styler) -> Iterator[str]:
+    yield f"{style('fixed', 'green', 'bold')}: {style(repair.text, 'bold')}"
+    places = {each.span[:2]: each.span for each in sorted(repair.edits, reverse=True)}
+    yield from (style.arrow(write_span(span)) for span in reversed(places.values()))
+    yield ""
 
 
 def _not_checked(run: Run, style: Styler) -> Iterator[str]:
@@ -84,6 +91,8 @@ class _FileText:
         if self._is_verbose:
             yield from self._details(finding)
         yield from self._help(finding)
+        if (repair := self._file.repairs.get((finding.rule, finding.node))) and not repair.edits:
+            yield f"  {style('not fixed:', 'bold')} {style(repair.text)}"
 
     def _details(self, finding: Finding) -> Iterator[str]:
         """What `--verbose` adds under a finding."""

@@ -68,7 +68,7 @@ def layer_origin(
     if is_direct and type(init) is Function and init.code.owner is Owner.POLYFILL:
         names = signature_of(init).positional[1:]
         for setting, parameter in spelling.items():
-            if (argument := _argument(node, names, parameter)) is not None:
+            if (argument := argument_for(node, names, parameter)) is not None:
                 settings.nodes[setting] = argument
                 settings[setting] = written_at(argument, frame)
     ignore = ignored_at(frame.code, node)
@@ -90,14 +90,14 @@ def written_at(node: ast.expr, frame: Frame) -> Span:
         if node.id not in signature.names or _is_reassigned(function, node.id):
             break
         is_bound = bool(function.owner) and signature.positional[:1] in (("self",), ("cls",))
-        argument = _argument(frame.call, signature.positional[is_bound:], node.id)
+        argument = argument_for(frame.call, signature.positional[is_bound:], node.id)
         if argument is None or caller.code.owner is not Owner.USER:
             break
         node, frame = argument, caller
     return frame.code.span(node)
 
 
-def _argument(call: Located | None, positional: tuple[str, ...], name: str) -> ast.expr | None:
+def argument_for(call: Located | None, positional: tuple[str, ...], name: str) -> ast.expr | None:
     if not isinstance(call, ast.Call):
         return None
     for parameter, argument in zip(positional, call.args, strict=False):

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 class Sighting(NamedTuple):
     node: Located  # the target of an assignment, or the call of a layer
     frame: Frame
-    statement: Located | None
     value: Value
 
 
@@ -31,4 +30,4 @@ class Watcher:
         if self._is_stale():
             raise Cancelled
         if node is not None and frame.code.owner is Owner.USER:
-            self.sightings.append(Sighting(node, frame, frame.node, value))
+            self.sightings.append(Sighting(node, frame, value))

@@ -1,0 +1,75 @@
+"""Which of an error's fixes keep the model's meaning, the least change first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from shapelint.inference import Analysis, Fault, Step
+from shapelint.inference.scenario import FLATTEN_INPUT
+from shapelint.lint.finding import Change, Finding, Suggestion
+from shapelint.lint.fixes.weights import resize_weights
+from shapelint.lint.suspects import find_suspects, is_misaligned
+from shapelint.symbolic import product
+
+INPUT_SIZES = ("in_features", "in_channels")
+OUTPUT_SIZES = ("out_features", "out_channels")
+_PADDINGS = ("padding", "output_padding", "ceil_mode")
+_DESIGN = ("kernel", "stride", "dilation")
+_NO_VALUES = (FLATTEN_INPUT, "pads")
+
+
+class Refusal(Exception):
+    """Why an edit is not made, as the rest of a sentence that opens with "not fixed:"."""
+
+
+def proposals(finding: Finding, analysis: Analysis, step: Step) -> list[Suggestion]:
+    """Raises `Refusal` if there is none."""
+    offered = list(finding.suggestions)
+    if offered and any(each.setting == FLATTEN_INPUT for each in offered[0].changes):
+        raise Refusal("it takes a new layer, and only values are edited")
+    if step.violations and _has_axis_astray(analysis, step):
+        raise Refusal("the axes seem to be in the wrong order, which a new size would only hide")
+    if finding.advice.startswith("--input") or any(" channels-" in e.text for e in offered[:1]):
+        raise Refusal("the input seems to be at fault, and data is never changed")
+    if step.violations and not any(_rank(each) == 0 for each in offered if each.changes):
+        offered += _resized(step)
+    edits = [e for e in offered if e.changes and not {c.setting for c in e.changes} & {*_NO_VALUES}]
+    # Where two branches disagree, one of them has the wrong window. Elsewhere it is a choice.
+    is_merge = bool(step.violations) and step.violations[0].fault is Fault.MERGE
+    kept = [e for e in edits if is_merge or not any(c.setting in _DESIGN for c in e.changes)]
+    if kept:
+        return kept if is_merge else sorted(kept, key=_rank)
+    if edits:
+        raise Refusal("another kernel or stride would make it another model")
+    if any(not each.changes for each in offered):
+        raise Refusal("it takes another input, and data is never changed")
+    raise Refusal("no change of a layer's setting is known to cure it")
+
+
+def _rank(suggestion: Suggestion) -> int:
+    settings = {each.setting for each in suggestion.changes}
+    return 2 if settings & {*OUTPUT_SIZES} else 1 if settings & {*_PADDINGS, *_DESIGN} else 0
+
+
+def _resized(step: Step) -> Iterator[Suggestion]:
+    """The search passes this over where one line makes several layers, and just one is wrong."""
+    for fix in resize_weights(step):
+        yield Suggestion(fix.text, tuple(Change(step.name, e.setting, e.value) for e in fix.edits))
+
+
+def _has_axis_astray(analysis: Analysis, step: Step) -> bool:
+    """Whether the size that the layer wants is there, on another axis."""
+    violation, shape = step.violations[0], step.input_shape() or ()
+    if violation.fault not in (Fault.CHANNELS, Fault.MATMUL) or len(violation.places) != 1:
+        return False
+    if not any(name in step.settings for name in INPUT_SIZES) or len(shape) < 2:
+        return False
+    axis, wanted = violation.places[0].axis % len(shape), violation.expected
+    if axis == 0 or is_misaligned(step, find_suspects(analysis, step)):
+        return True
+    if len(shape) == 2:
+        return False
+    if axis == 1:  # a square map may be as wide as the layer wants by chance
+        return shape[-1] == wanted != shape[-2]
+    is_square = len(shape) > 3 and shape[1] == shape[2]
+    return (shape[1] == wanted and not is_square) or product(shape[1:]) == wanted

@@ -1,0 +1,121 @@
+"""Checking a file under edits that are not written yet, and judging what they did."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+
+from shapelint.checking.checker import Checker
+from shapelint.checking.models import load_target
+from shapelint.checking.results import merged
+from shapelint.checking.targets import Target
+from shapelint.inference import Analysis, Step
+from shapelint.inference.facts import Projects
+from shapelint.lint.finding import Finding, Severity
+from shapelint.loaders.workspace import Workspace, real_path
+
+from .proposals import OUTPUT_SIZES, Refusal
+
+Buffers = Mapping[Path, bytes]
+Key = tuple[str, str]  # a model's name, and a layer's
+
+
+class Checked:
+    """One file's models, as `buffers` have them. Raises what `Checker.check` does."""
+
+    def __init__(
+        self,
+        checker: Checker,
+        target: Target,
+        buffers: Buffers,
+        is_stale: Callable[[], bool] = lambda: False,
+    ) -> None:
+        self.target, self.workspace = target, Workspace(buffers, is_stale)
+        file = target.file._replace(data=buffers.get(real_path(target.path), target.file.data))
+        target = target._replace(file=file, workspace=self.workspace)
+        models = load_target(target, checker.settings, checker.flags, checker.is_one_of_many)
+        self.models = [checker.check_model(model, target) for model in models]
+        self.result = merged(target, [result for result, _ in self.models])
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [each for each in self.result.findings if each.severity is Severity.ERROR]
+
+    def locate(self, finding: Finding) -> tuple[Analysis, Step] | None:
+        for result, analysis in self.models:
+            if any((f.rule, f.node, f.span) == _identity(finding) for f in result.findings):
+                names = finding.node, finding.node.removeprefix(f"{analysis.graph.scope}/")
+                steps = [*analysis.failures, *analysis.steps]
+                return next(((analysis, step) for step in steps if step.name in names), None)
+        return None
+
+    @cached_property
+    def failing(self) -> set[Key]:
+        """Whether reported or silenced, and at every size or only at a promised one."""
+        found = {(a.graph.name, step.name) for _, a in self.models for step in a.failures}
+        places = filter(None, map(self.locate, self.errors))
+        return found | {(analysis.graph.name, step.name) for analysis, step in places}
+
+    @cached_property
+    def analyses(self) -> dict[str, Analysis]:
+        return {analysis.graph.name: analysis for _, analysis in self.models}
+
+    @cached_property
+    def designs(self) -> dict[Key, tuple[object, ...]]:
+        """Each layer's width and window."""
+        return {
+            (name, step.name): (_width(step), step.settings.get("window"))
+            for name, analysis in self.analyses.items()
+            for step in analysis.steps
+            if step.settings and (_width(step) or "window" in step.settings)
+        }
+
+
+def _identity(finding: Finding) -> tuple[object, ...]:
+    return finding.rule, finding.node, finding.span
+
+
+def redesigned(before: Checked, after: Checked) -> set[Key]:
+    return {key for key, old in before.designs.items() if after.designs.get(key, old) != old}
+
+
+def refuse_harm(before: Checked, after: Checked, may_reveal: bool = False) -> None:
+    """Raises `Refusal` unless all is as well as it was.
+
+    With `may_reveal`, a layer that an earlier error kept from being checked may fail.
+    """
+    path = before.target.path
+    for model, name in sorted(after.failing - before.failing):
+        steps = before.analyses[model].steps if model in before.analyses else []
+        was_seen = any(s.name == name and all(t.is_known for t in s.inputs if t) for s in steps)
+        if was_seen or not may_reveal:
+            raise Refusal(f"the edit would break {name} in {path}")
+    for name in before.analyses.keys() & after.analyses.keys():
+        old, new = before.analyses[name], after.analyses[name]
+        if not old.graph.has_free_input:
+            if any(new.inputs.get(each, shape) != shape for each, shape in old.inputs.items()):
+                raise Refusal("the edit would change the input, and data is never changed")
+            if new.coverage[0] < old.coverage[0]:
+                raise Refusal(f"the edit would leave more of {path} unchecked")
+        widths = {step.name: _width(step) for step in new.steps if _width(step)}
+        for step in _last_layers(old):
+            if widths.get(step.name, _width(step)) != _width(step):
+                raise Refusal(f"the edit would change the number of outputs of {step.name}")
+
+
+def _width(step: Step) -> object:
+    if isinstance(step.fact, Projects):
+        return step.fact.out_features
+    return next((step.settings[each] for each in OUTPUT_SIZES if each in step.settings), None)
+
+
+def _last_layers(analysis: Analysis) -> Iterator[Step]:
+    """The layers with weights whose result meets no others: they give the classes."""
+    inner: set[str] = set()
+    for step in reversed(analysis.steps):
+        is_inner = not inner.isdisjoint(step.node.outputs)
+        if _width(step) and not is_inner:
+            yield step
+        if is_inner or _width(step):
+            inner.update(step.node.inputs)
