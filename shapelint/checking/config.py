@@ -24,12 +24,15 @@ _Readers = Mapping[str, Callable[[Any], Any]]
 _MISSPELT_TABLES = {"shape-lint", "shape_lint"}
 
 
-def find_settings(notify: Callable[[str], object] = lambda _: None) -> Settings:
-    """The nearest configuration from the working folder upward. Raises `UsageError`.
+def find_settings(
+    notify: Callable[[str], object] = lambda _: None, start: Path | None = None
+) -> Settings:
+    """The nearest configuration from `start`, or the working folder, upward.
 
-    `notify` is told of settings on the way that stand where nothing reads them.
+    `notify` is told of settings on the way that stand where nothing reads them. Raises
+    `UsageError`.
     """
-    here = Path.cwd()
+    here = start or Path.cwd()
     for folder in (here, *here.parents):
         if (hidden := folder / ".shapelint.toml").is_file():
             notify(f"{relative_path(hidden, here)} is not read; name it shapelint.toml")

@@ -13,7 +13,7 @@ from shapelint.errors import explain
 
 from .terminal import complain
 
-_COMMANDS = ("check", "shapes", "sizes", "diff", "pad", "report", "rules")
+_COMMANDS = ("check", "shapes", "sizes", "diff", "pad", "report", "rules", "server")
 _OWN_OPTIONS = ("-h", "--help", "-V", "--version")
 _TROUBLE, _INTERRUPTED = 2, 130  # not from `Status`, to spare --version its imports
 
@@ -43,7 +43,7 @@ class _Commands(click.Group):
 )
 @click.version_option(__version__, "-V", "--version", message="shapelint %(version)s")
 def _shapelint() -> None:
-    """Check the tensor shapes of ONNX models, Keras models and YAML layer specs.
+    """Check the tensor shapes of neural networks: in source, saved models and layer specs.
 
     `shapelint PATH...` is short for `shapelint check PATH...`; see `shapelint check --help`.
     """

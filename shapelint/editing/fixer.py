@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from shapelint.checking.checker import Checker
@@ -21,11 +22,12 @@ from shapelint.loaders.workspace import real_path
 
 from .document import Document
 from .forms import Option, together
+from .ignores import ignoring
 from .proposals import INPUT_SIZES, Refusal, proposals
 from .python_values import Bindings
 from .sharing import Sources, unchecked_use
 from .sites import Sites
-from .trial import Buffers, Checked, redesigned, refuse_harm
+from .trial import Buffers, Checked, refuse_harm, refuse_redesign
 
 MAX_TRIALS = 24  # for one error
 MAX_IMPORTERS = 100
@@ -93,25 +95,30 @@ class Fixer:
         sites = Sites(*located, self._bindings(before), self.document)
         refusals, trials, has_repair = [], 0, False
         for suggestion in proposals(finding, *located):
-            working = []
             for option in together(map(sites.options, suggestion.changes)):
                 if (trials := trials + 1) > MAX_TRIALS:
                     break
                 try:
-                    is_least = self._try(option, suggestion, before, *located)
+                    self._try(option, suggestion, before, *located)
                 except Refusal as refusal:
                     refusals.append(refusal)
                     continue
-                working.append(option)
-                if is_least:
-                    working = [option]
-                    break
-            if working:
                 has_repair = True
-                yield Repair(suggestion.text.partition(", at ")[0], working[0].edits)
+                yield Repair(suggestion.text.partition(", at ")[0], option.edits)
+                break
         if not has_repair:
             telling = [each for each in refusals if not isinstance(each, _NoCure)]
             raise (telling or [Refusal("the value is not written in a form that can be edited")])[0]
+
+    def silencing(self, target: Target, finding: Finding) -> Repair | None:
+        """An ignore for the finding, if there is a place where it has that effect."""
+        span = finding.span
+        for edit in ignoring(finding.rule, span, self.document(span.file)) if span else ():
+            with suppress(ShapelintError, ValueError):
+                left = self._check(target, self._with([edit])).result.findings
+                if all((each.rule, each.node) != (finding.rule, finding.node) for each in left):
+                    return Repair(f"ignore {finding.rule} here", (edit,))
+        return None
 
     def _bindings(self, checked: Checked) -> Bindings:
         workspace = checked.workspace
@@ -121,8 +128,8 @@ class Fixer:
 
     def _try(
         self, option: Option, fix: Suggestion, before: Checked, analysis: Analysis, step: Step
-    ) -> bool:
-        """Whether the edit leaves all other layers as they are. Raises `Refusal` if it harms."""
+    ) -> None:
+        """Raises `Refusal` unless the edit cures the error, and does no harm."""
         target, model = before.target, analysis.graph.name
         project = Project(target.path, self._checker.settings.python_path)
         files = {real_path(each.span.file) for each in option.edits}
@@ -135,13 +142,9 @@ class Fixer:
             raise _NoCure from None
         if (model, step.name) in after.failing or model not in after.analyses:
             raise _NoCure
-        changed = {each.node for each in fix.changes}
-        layers = {layer_of(each.node) for each in analysis.steps if each.name in changed}
-        meant = {each.name for each in analysis.steps if layer_of(each.node) in layers}
-        others = {name for _, name in redesigned(before, after)} - meant
         # A layer that is sized for its input gives what it gave, so it causes no later error.
-        is_resized = all(each.setting in INPUT_SIZES for each in fix.changes)
-        refuse_harm(before, after, may_reveal=is_resized and not others)
+        refuse_harm(before, after, all(each.setting in INPUT_SIZES for each in fix.changes))
+        refuse_redesign(before, after, _meant(fix, analysis))
         readers = list(self._readers(files, project, target)) if target.is_source else []
         if option.shared and (use := unchecked_use(option.shared, [before, after, *readers])):
             raise Refusal(use)
@@ -150,7 +153,6 @@ class Fixer:
                 refuse_harm(reader, self._check(reader.target, buffers))
             except ShapelintError:
                 raise Refusal(f"the edit would break {reader.target.path}") from None
-        return not others
 
     def _refuse_foreign(self, file: Path, project: Project) -> None:
         is_own = file == real_path(project.file)
@@ -185,6 +187,18 @@ class Fixer:
                 continue  # it does not load, with the edit or without
             if files & {real_path(other.path), *reader.workspace.files}:
                 yield reader
+
+
+def _meant(fix: Suggestion, analysis: Analysis) -> set[object]:
+    """The layers that `fix` is about, and the texts that it names, which may make several."""
+    meant: set[object] = set()
+    for change in fix.changes:
+        for node in (each.node for each in analysis.steps if each.name == change.node):
+            is_one = change.setting in INPUT_SIZES
+            meant |= {node.label, None if is_one else node.origin.settings.get(change.setting)}
+            if not is_one and change.setting not in node.origin.settings:
+                meant.add(layer_of(node))
+    return meant - {None}
 
 
 class _NoCure(Refusal):

@@ -23,7 +23,7 @@ _FORM_LOST = 8  # arithmetic becomes a number
 _MOST_OPTIONS = 8
 _MOST_DEPTH = 24
 _MOST_VISITS = 2000
-_GREATEST_MULTIPLE = 4
+_MULTIPLES = (2, 3, 4)  # as of two directions, or of a few branches joined
 
 
 class Option(NamedTuple):
@@ -111,9 +111,8 @@ class Rewriter:
                 text = " * ".join(map(str, self._factors))
                 if is_name and self._factors[0] == old:
                     yield instead(_MULTIPLE, " * ".join(map(str, [at.text, *self._factors[1:]])))
-            elif is_name and is_argument and old and new % old == 0:
-                if 1 < new // old <= _GREATEST_MULTIPLE:
-                    yield instead(_MULTIPLE, f"{at.text} * {new // old}")
+            elif is_name and is_argument and new in (old * times for times in _MULTIPLES):
+                yield instead(_MULTIPLE, f"{at.text} * {new // old}")
         yield instead(_NAME_LOST if is_name else _FORM_LOST, text)
 
     def _items(self, at: Written, items: list[ast.expr], old: object, new: object) -> list[Option]:
@@ -190,7 +189,7 @@ def _factors_of(at: Written) -> Iterator[Written]:
             yield from _factors_of(at.part(left))
             yield from _factors_of(at.part(right))
         case ast.BinOp(base, ast.Pow(), ast.Constant(2 | 3 as exponent)):
-            yield from [at.part(base)] * int(exponent)
+            yield from [at.part(base)] * (2 if exponent == 2 else 3)
         case ast.BinOp(_, ast.Pow(), _):
             pass
         case _:

@@ -15,7 +15,7 @@ def cell_offsets(text: str, number: int) -> tuple[str, list[int]]:
     """The source of a cell, and for each of its characters the start and the end in `text`."""
     cells = _member(text, text.index("{"), "cells")
     start = _member(text, list(_values(text, cells))[number - 1][1], "source")
-    source, offsets = "", []
+    source, offsets = "", list[int]()
     strings = _values(text, start) if text[start] == "[" else [_value(text, start)]
     for string, first, end in strings:
         source += str(string)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import cast
 
 from shapelint.inference import Analysis, Fault, Step
 from shapelint.inference.scenario import FLATTEN_INPUT
 from shapelint.lint.finding import Change, Finding, Suggestion
-from shapelint.lint.fixes.weights import resize_weights
+from shapelint.lint.fixes.weights import resize_upstream, resize_weights
 from shapelint.lint.suspects import find_suspects, is_misaligned
 from shapelint.symbolic import product
 
@@ -31,14 +32,14 @@ def proposals(finding: Finding, analysis: Analysis, step: Step) -> list[Suggesti
         raise Refusal("the axes seem to be in the wrong order, which a new size would only hide")
     if finding.advice.startswith("--input") or any(" channels-" in e.text for e in offered[:1]):
         raise Refusal("the input seems to be at fault, and data is never changed")
-    if step.violations and not any(_rank(each) == 0 for each in offered if each.changes):
-        offered += _resized(step)
+    known = [[change[:3] for change in each.changes] for each in offered]
+    offered += [e for e in _resized(analysis, step) if [c[:3] for c in e.changes] not in known]
     edits = [e for e in offered if e.changes and not {c.setting for c in e.changes} & {*_NO_VALUES}]
     # Where two branches disagree, one of them has the wrong window. Elsewhere it is a choice.
     is_merge = bool(step.violations) and step.violations[0].fault is Fault.MERGE
     kept = [e for e in edits if is_merge or not any(c.setting in _DESIGN for c in e.changes)]
     if kept:
-        return kept if is_merge else sorted(kept, key=_rank)
+        return sorted(kept, key=(lambda each: len(each.changes)) if is_merge else _rank)
     if edits:
         raise Refusal("another kernel or stride would make it another model")
     if any(not each.changes for each in offered):
@@ -51,10 +52,21 @@ def _rank(suggestion: Suggestion) -> int:
     return 2 if settings & {*OUTPUT_SIZES} else 1 if settings & {*_PADDINGS, *_DESIGN} else 0
 
 
-def _resized(step: Step) -> Iterator[Suggestion]:
-    """The search passes this over where one line makes several layers, and just one is wrong."""
-    for fix in resize_weights(step):
-        yield Suggestion(fix.text, tuple(Change(step.name, e.setting, e.value) for e in fix.edits))
+def _resized(analysis: Analysis, step: Step) -> Iterator[Suggestion]:
+    """The search passes these over where one line makes several layers, and just one is wrong."""
+    if not step.violations:
+        return
+    fixes = list(resize_weights(step))
+    if step.violations[0].fault is Fault.MERGE:
+        suspects = find_suspects(analysis, step)
+        fixes += [] if is_misaligned(step, suspects) else resize_upstream(step, suspects)
+        fixes.sort(
+            key=lambda fix: cast(int, fix.edits[0].value), reverse=True
+        )  # widen, and lose nothing
+    for fix in fixes:
+        yield Suggestion(
+            fix.text, tuple(Change(e.node.label, e.setting, e.value) for e in fix.edits)
+        )
 
 
 def _has_axis_astray(analysis: Analysis, step: Step) -> bool:

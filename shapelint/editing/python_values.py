@@ -92,7 +92,7 @@ class PythonValue(Written):
         if function is None or name not in (signature := signature_of(function)).names:
             return
         while caller is not None and caller.code.owner is not Owner.USER:
-            caller, call = caller.caller, caller.call
+            call, caller = caller.call, caller.caller
         is_bound = bool(function.owner) and signature.positional[:1] in (("self",), ("cls",))
         if caller is not None and isinstance(call, ast.Call):
             if argument := argument_for(call, signature.positional[is_bound:], name):
@@ -149,7 +149,7 @@ class Bindings:
         self._settings = settings
         self._assignments: dict[str, dict[tuple[ast.AST, Frame], None]] = defaultdict(dict)
         self._frames: dict[Code, Frame] = {}  # for each file, one in which its globals are seen
-        for node, frame, _ in sightings:
+        for node, frame, *_ in sightings:
             module = frame.module
             if frame.code not in self._frames:
                 self._frames[frame.code] = Frame(module, frame.code, module.variables, None, None)

@@ -8,13 +8,13 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import islice
 
 from shapelint.checking.results import TextEdit
 from shapelint.graph import Padding, Window
 from shapelint.inference import Analysis, Step
 from shapelint.inference.facts import Reshapes
 from shapelint.lint.finding import Change
-from shapelint.lint.suspects import find_suspects
 from shapelint.loaders.python.origins import Arguments
 from shapelint.source import Span
 
@@ -25,6 +25,7 @@ from .proposals import INPUT_SIZES, OUTPUT_SIZES
 from .python_values import Bindings, PythonValue
 from .written import Written
 
+_NEAREST_LAYERS = 6
 _MOST_UPSTREAM = 64
 _INSERTION = 1  # its cost, among those of `forms`
 
@@ -65,7 +66,7 @@ class Sites:
         settings = step.node.origin.settings
         if isinstance(settings, Arguments):
             node = settings.nodes.get(setting)
-            return node and PythonValue(node, settings.frame, self._bindings)
+            return PythonValue(node, settings.frame, self._bindings) if node else None
         span = settings.get(setting)
         return span and value_at(self._document(span.file), span)
 
@@ -142,10 +143,13 @@ class Sites:
     @cached_property
     def _upstream(self) -> list[Written]:
         """The expressions by which the layers before the error are sized, the nearest first."""
-        suspects = find_suspects(self._analysis, self._failing) if self._failing.violations else []
-        steps = [each.step for each in reversed(suspects)]
+        steps, wanted = [], set(self._failing.node.inputs)
+        for step in reversed(self._analysis.steps):
+            if not wanted.isdisjoint(step.node.outputs):
+                steps.append(step)
+                wanted.update(step.node.inputs)
         sized = (self._written(step, setting) for step in steps for setting in OUTPUT_SIZES)
-        found = [each for each in sized if each is not None]
+        found = list(islice(filter(None, sized), _NEAREST_LAYERS))
         for each in found:
             if len(found) < _MOST_UPSTREAM:
                 found += each.sources()

@@ -13,9 +13,10 @@ from shapelint.checking.targets import Target
 from shapelint.inference import Analysis, Step
 from shapelint.inference.facts import Projects
 from shapelint.lint.finding import Finding, Severity
+from shapelint.lint.fixes.repeated_layers import layer_of
 from shapelint.loaders.workspace import Workspace, real_path
 
-from .proposals import OUTPUT_SIZES, Refusal
+from .proposals import INPUT_SIZES, OUTPUT_SIZES, Refusal
 
 Buffers = Mapping[Path, bytes]
 Key = tuple[str, str]  # a model's name, and a layer's
@@ -61,23 +62,22 @@ class Checked:
     def analyses(self) -> dict[str, Analysis]:
         return {analysis.graph.name: analysis for _, analysis in self.models}
 
-    @cached_property
-    def designs(self) -> dict[Key, tuple[object, ...]]:
-        """Each layer's width and window."""
-        return {
-            (name, step.name): (_width(step), step.settings.get("window"))
-            for name, analysis in self.analyses.items()
-            for step in analysis.steps
-            if step.settings and (_width(step) or "window" in step.settings)
-        }
-
 
 def _identity(finding: Finding) -> tuple[object, ...]:
     return finding.rule, finding.node, finding.span
 
 
-def redesigned(before: Checked, after: Checked) -> set[Key]:
-    return {key for key, old in before.designs.items() if after.designs.get(key, old) != old}
+def refuse_redesign(before: Checked, after: Checked, meant: set[object]) -> None:
+    """Raises `Refusal` if a layer that worked, and is not `meant`, has another width or window."""
+    for name in before.analyses.keys() & after.analyses.keys():
+        new = {step.node.name: step for step in after.analyses[name].steps}
+        for step in before.analyses[name].steps:
+            other, node = new.get(step.node.name, step), step.node
+            is_meant = meant & {step.name, layer_of(node), *node.origin.settings.values()}
+            for setting in (*OUTPUT_SIZES, "window") if not is_meant else ():
+                old = step.settings.get(setting)
+                if old is not None and other.settings.get(setting, old) != old:
+                    raise Refusal(f"the value is shared, so {step.name} would change too")
 
 
 def refuse_harm(before: Checked, after: Checked, may_reveal: bool = False) -> None:
@@ -93,15 +93,30 @@ def refuse_harm(before: Checked, after: Checked, may_reveal: bool = False) -> No
             raise Refusal(f"the edit would break {name} in {path}")
     for name in before.analyses.keys() & after.analyses.keys():
         old, new = before.analyses[name], after.analyses[name]
-        if not old.graph.has_free_input:
-            if any(new.inputs.get(each, shape) != shape for each, shape in old.inputs.items()):
-                raise Refusal("the edit would change the input, and data is never changed")
-            if new.coverage[0] < old.coverage[0]:
-                raise Refusal(f"the edit would leave more of {path} unchecked")
+        old_data, new_data = _data(old), _data(new)
+        if any(new_data.get(each, sizes) != sizes for each, sizes in old_data.items()):
+            raise Refusal("the edit would change the input, and data is never changed")
+        if new.coverage[0] < old.coverage[0] and not old.graph.has_free_input:
+            raise Refusal(f"the edit would leave more of {path} unchecked")
         widths = {step.name: _width(step) for step in new.steps if _width(step)}
         for step in _last_layers(old):
             if widths.get(step.name, _width(step)) != _width(step):
                 raise Refusal(f"the edit would change the number of outputs of {step.name}")
+
+
+def _data(analysis: Analysis) -> Mapping[str, object]:
+    """The inputs. Where nobody stated them, the sizes that the first layers ask for."""
+    if not analysis.graph.has_free_input:
+        return analysis.inputs
+    sizes: dict[str, object] = {}
+    later: set[str] = set()
+    for step in analysis.steps:
+        is_later = not later.isdisjoint(step.node.inputs)
+        if _width(step) and not is_later and not step.violations:
+            sizes[step.name] = [step.settings.get(each) for each in INPUT_SIZES]
+        if is_later or _width(step):
+            later.update(step.node.outputs)
+    return sizes
 
 
 def _width(step: Step) -> object:

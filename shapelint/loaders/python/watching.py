@@ -16,6 +16,7 @@ class Sighting(NamedTuple):
     node: Located  # the target of an assignment, or the call of a layer
     frame: Frame
     value: Value
+    statement: Located | None  # what the frame was at
 
 
 class Watcher:
@@ -30,4 +31,4 @@ class Watcher:
         if self._is_stale():
             raise Cancelled
         if node is not None and frame.code.owner is Owner.USER:
-            self.sightings.append(Sighting(node, frame, value))
+            self.sightings.append(Sighting(node, frame, value, frame.node))

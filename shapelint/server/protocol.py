@@ -1,0 +1,164 @@
+"""The messages of the Language Server Protocol that the server answers."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+import threading
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+from pygls.uris import to_fs_path
+
+from shapelint import __version__
+from shapelint.loaders.workspace import real_path
+
+from . import reports, views
+from .open_files import open_file
+from .positions import overlap
+from .scheduler import Scheduler
+
+_STACK_BYTES = 64 << 20  # the evaluator recurses deeply, and a thread's stack may be 512 KiB
+_WATCHED = "**/*.{py,yaml,yml,json,toml}"
+_CONFIGURATIONS = ("shapelint.toml", "pyproject.toml")
+_NOTEBOOKS = types.NotebookDocumentSyncOptions(
+    [types.NotebookDocumentFilterWithCells([types.NotebookCellLanguage("python")])]
+)
+
+
+class Server(LanguageServer):
+    def __init__(self) -> None:
+        # Whole texts: to apply a change, pygls would take a form feed for the end of a line.
+        super().__init__("shapelint", __version__, types.TextDocumentSyncKind.Full, _NOTEBOOKS)
+        self.scheduler = Scheduler(self._publish)
+        self.was_shut_down = False
+
+    def _publish(self, uris: set[str]) -> None:
+        scheduler = self.scheduler
+        loading = {u: r for u, r in scheduler.reports.items() if u not in scheduler.failures}
+        for uri in sorted(uris):
+            found = views.diagnostics(self.workspace, loading | scheduler.failures, uri)
+            version = self.workspace.get_text_document(uri).version
+            params = types.PublishDiagnosticsParams(uri, [each[0] for each in found], version)
+            self.text_document_publish_diagnostics(params)
+        if uris and self.supports("workspace.inlay_hint.refresh_support"):
+            self.workspace_inlay_hint_refresh(None)
+
+    def supports(self, capability: str) -> bool:
+        found: object = self.client_capabilities
+        for name in capability.split("."):
+            found = getattr(found, name, None)
+        return bool(found)
+
+
+server = Server()
+
+
+def serve() -> int:
+    """Until the client says `exit` or goes away. The status is 1 unless `shutdown` came first."""
+    channel, sys.stdout = sys.stdout.buffer, sys.stderr  # a plugin may print
+    threading.stack_size(_STACK_BYTES)
+    gc.disable()  # the scheduler collects, in pauses
+    try:
+        server.start_io(stdout=channel)
+    finally:
+        server.scheduler.stop()
+    return 0 if server.was_shut_down else 1
+
+
+@server.feature(types.INITIALIZE)
+def _initialize(params: types.InitializeParams) -> None:
+    with suppress(OSError):
+        os.chdir(server.workspace.root_path or ".")
+    options = params.initialization_options
+    folders = options.get("pythonPath") if isinstance(options, dict) else None
+    server.scheduler.python_path = [*map(str, folders)] if isinstance(folders, list) else []
+
+
+@server.feature(types.INITIALIZED)
+def _watch_files(_: types.InitializedParams) -> None:
+    if server.supports("workspace.did_change_watched_files.dynamic_registration"):
+        options = types.DidChangeWatchedFilesRegistrationOptions(
+            [types.FileSystemWatcher(_WATCHED)]
+        )
+        watch = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+        server.client_register_capability(types.RegistrationParams([watch]))
+
+
+@server.feature(types.SHUTDOWN)
+def _shutdown(_: None) -> None:
+    server.was_shut_down = True
+
+
+def _update(params: Any) -> None:
+    document = getattr(params, "notebook_document", None) or params.text_document
+    server.scheduler.update(open_file(server.workspace, document.uri))
+
+
+def _close(params: Any) -> None:
+    document = getattr(params, "notebook_document", None) or params.text_document
+    server.scheduler.close(document.uri)
+
+
+for _method, _handler in {
+    types.TEXT_DOCUMENT_DID_OPEN: _update,
+    types.TEXT_DOCUMENT_DID_CHANGE: _update,
+    types.TEXT_DOCUMENT_DID_CLOSE: _close,
+    types.NOTEBOOK_DOCUMENT_DID_OPEN: _update,
+    types.NOTEBOOK_DOCUMENT_DID_CHANGE: _update,
+    types.NOTEBOOK_DOCUMENT_DID_CLOSE: _close,
+}.items():
+    server.feature(_method)(_handler)
+
+
+@server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+def _saved(params: types.DidSaveTextDocumentParams) -> None:
+    """For a client that watches no files. A module that was missing may be there now."""
+    server.scheduler.refresh()
+
+
+@server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+def _changed_on_disk(params: types.DidChangeWatchedFilesParams) -> None:
+    for event in params.changes:
+        path = real_path(to_fs_path(event.uri) or ".")
+        is_new_module = event.type != types.FileChangeType.Changed and path.suffix == ".py"
+        is_setting = path.name in _CONFIGURATIONS or "baseline" in path.name
+        server.scheduler.refresh(None if is_new_module or is_setting else path)
+
+
+@server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
+async def _inlay_hints(params: types.InlayHintParams) -> list[types.InlayHint]:
+    await server.scheduler.settled()
+    uri = params.text_document.uri
+    return views.inlay_hints(server.workspace, server.scheduler.reports, uri, params.range)
+
+
+@server.feature(types.TEXT_DOCUMENT_HOVER)
+async def _hover(params: types.HoverParams) -> types.Hover | None:
+    await server.scheduler.settled()
+    uri = params.text_document.uri
+    return views.hover(server.workspace, server.scheduler.reports, uri, params.position)
+
+
+@server.feature(
+    types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix])
+)
+async def _code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
+    workspace, scheduler = server.workspace, server.scheduler
+    if params.context.only and types.CodeActionKind.QuickFix not in params.context.only:
+        return []
+    await scheduler.settled()
+    offered: list[types.CodeAction | None] = []
+    for shown, owner, remark in views.diagnostics(
+        workspace, scheduler.reports, params.text_document.uri
+    ):
+        if overlap(shown.range, params.range):
+            work = partial(reports.actions, finding=remark.finding)
+            actions, lines = await scheduler.run(owner, work) or ([], {})
+            view = views.View(workspace, lines)
+            offered += [view.code_action(a, shown, a is actions[0]) for a in actions]
+    return [each for each in offered if each]

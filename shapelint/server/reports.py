@@ -1,0 +1,129 @@
+"""Checking one open file. This is the work that runs beside the protocol's loop."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from shapelint.checking.baseline import Baseline
+from shapelint.checking.checker import Checker
+from shapelint.checking.config import find_settings
+from shapelint.checking.results import Repair
+from shapelint.checking.targets import Target
+from shapelint.editing.fixer import Fixer, shown_path
+from shapelint.editing.proposals import Refusal
+from shapelint.errors import LoadError, NotAModel, explain
+from shapelint.lint.finding import Finding, Severity
+from shapelint.lint.plugins import load_plugins
+from shapelint.source import SourceFile
+
+from .hints import Hint, hints_of
+from .hovers import hovers_of
+from .open_files import OpenFile, Place, Places
+
+NOT_CHECKED = "not-checked"
+
+
+class Job(NamedTuple):
+    file: OpenFile
+    files: Mapping[Path, OpenFile]  # every buffer, each as it last parsed
+    python_path: Sequence[str]
+    is_stale: Callable[[], bool]
+
+
+class Remark(NamedTuple):
+    place: Place
+    finding: Finding
+    related: Sequence[tuple[Place, str]] = ()
+
+
+class Action(NamedTuple):
+    title: str
+    edits: Sequence[tuple[Place, str]]
+    is_fix: bool
+
+
+class Report(NamedTuple):
+    """Plain data: it keeps no trace alive."""
+
+    remarks: Sequence[Remark] = ()
+    hints: Sequence[tuple[Place, Hint]] = ()
+    hovers: Sequence[tuple[Place, str]] = ()
+    lines: Mapping[str, list[str]] = {}  # of each document that these lie in, as it was checked
+    reads: frozenset[Path] = frozenset()
+    has_failed: bool = False  # then its one remark says why
+
+
+def check(job: Job) -> Report:
+    """Raises only `Cancelled`."""
+    places = Places(job.files)
+    try:
+        return _report(job, places)
+    except Exception as error:
+        if isinstance(error, NotAModel):
+            return Report()
+        place = places.of_line(job.file, error.line if isinstance(error, LoadError) else None)
+        finding = Finding(NOT_CHECKED, Severity.ERROR, "", explain(error))
+        return Report([Remark(place, finding)], lines=places.lines, has_failed=True)
+
+
+def _checker(job: Job) -> Checker:
+    settings = find_settings(start=job.file.path.parent)
+    return Checker(settings._replace(python_path=(*settings.python_path, *job.python_path)))
+
+
+def _fixer(job: Job, checker: Checker) -> tuple[Fixer, Target]:
+    """A file is open for many reasons, so it is treated as one that a search came upon."""
+    target = Target(SourceFile(shown_path(job.file.path), job.file.data), is_optional=True)
+    buffers = {path: each.data for path, each in job.files.items()}
+    return Fixer(checker, [target], buffers, job.is_stale), target
+
+
+def _report(job: Job, places: Places) -> Report:
+    checker = _checker(job)
+    settings, (rules, troubles) = checker.settings, load_plugins()
+    if settings.exclude.verdict(job.file.path):
+        return Report()
+    if not troubles:
+        settings.check_rule_names(rules)
+    fixer, target = _fixer(job, checker)
+    checked = fixer.checked(target)
+    result = checked.result
+    if settings.baseline:
+        result = Baseline.read(settings.baseline).apply(result)
+    failures = [*result.crashes, *(troubles if result.models else ())]
+    remarks = [
+        Remark(
+            places.of(each.span) if each.span else places.of_line(job.file, each.line),
+            each._replace(sketch=None),
+            [(places.of(span), label) for span, label in each.related],
+        )
+        for each in (
+            *result.findings,
+            *(Finding(NOT_CHECKED, Severity.ERROR, "", f) for f in failures),
+        )
+    ]
+    hints = [(places.of(each.at), each) for each in hints_of(checked)]
+    hovers = [(places.of(span), text) for span, text in hovers_of(checked).items()]
+    return Report(remarks, hints, hovers, places.lines, frozenset(checked.workspace.files))
+
+
+def actions(job: Job, finding: Finding) -> tuple[list[Action], Mapping[str, list[str]]]:
+    """The fixes of a finding and its ignore, with the lines that their places refer to."""
+    places, found = Places(job.files), []
+    with suppress(Exception):  # the file's next check tells what is wrong with it
+        for repair, is_fix in _repairs(*_fixer(job, _checker(job)), finding):
+            title = repair.text[:1].upper() + repair.text[1:]
+            found.append(Action(title, [places.of_edit(each) for each in repair.edits], is_fix))
+    return found, places.lines
+
+
+def _repairs(fixer: Fixer, target: Target, finding: Finding) -> Iterator[tuple[Repair, bool]]:
+    if finding.severity is Severity.ERROR:
+        with suppress(Refusal):
+            distinct = {each.edits: each for each in fixer.repairs(target, finding)}
+            yield from ((each, True) for each in distinct.values())
+    if ignore := fixer.silencing(target, finding):
+        yield ignore, False
