@@ -144,7 +144,7 @@ class Fixer:
             raise _NoCure
         # A layer that is sized for its input gives what it gave, so it causes no later error.
         refuse_harm(before, after, all(each.setting in INPUT_SIZES for each in fix.changes))
-        refuse_redesign(before, after, _meant(fix, analysis))
+        refuse_redesign(before, after, _meant(fix, analysis, option.renames))
         readers = list(self._readers(files, project, target)) if target.is_source else []
         if option.shared and (use := unchecked_use(option.shared, [before, after, *readers])):
             raise Refusal(use)
@@ -189,14 +189,17 @@ class Fixer:
                 yield reader
 
 
-def _meant(fix: Suggestion, analysis: Analysis) -> set[object]:
-    """The layers that `fix` is about, and the texts that it names, which may make several."""
+def _meant(fix: Suggestion, analysis: Analysis, renames: bool) -> set[object]:
+    """The layers that `fix` is about, and the texts that it names, which may make several.
+
+    A wrong name in a block is wrong in every copy of the block.
+    """
     meant: set[object] = set()
     for change in fix.changes:
         for node in (each.node for each in analysis.steps if each.name == change.node):
             is_one = change.setting in INPUT_SIZES
             meant |= {node.label, None if is_one else node.origin.settings.get(change.setting)}
-            if not is_one and change.setting not in node.origin.settings:
+            if not is_one and (renames or change.setting not in node.origin.settings):
                 meant.add(layer_of(node))
     return meant - {None}
 

@@ -30,6 +30,7 @@ class Option(NamedTuple):
     cost: int
     edits: tuple[TextEdit, ...]
     shared: frozenset[str] = frozenset()  # the constants and settings that it changes
+    renames: bool = False  # it puts one name for another
 
 
 def best(options: Iterable[Option]) -> list[Option]:
@@ -45,7 +46,12 @@ def together(parts: Iterable[Iterable[Option]]) -> list[Option]:
     for part in parts:
         pairs = itertools.product(found, part)
         joined = (
-            Option(a.cost + b.cost, tuple(dict.fromkeys(a.edits + b.edits)), a.shared | b.shared)
+            Option(
+                a.cost + b.cost,
+                tuple(dict.fromkeys(a.edits + b.edits)),
+                a.shared | b.shared,
+                a.renames or b.renames,
+            )
             for a, b in pairs
         )
         found = best(each for each in joined if len(dict(each.edits)) == len(each.edits))
@@ -106,7 +112,7 @@ class Rewriter:
             for other in self._upstream:
                 is_atom = not isinstance(other.node, ast.BinOp)
                 if (is_atom or is_argument) and _is_same(other.value, new) and at.can_say(other):
-                    yield instead(_OTHER_NAME, other.text)
+                    yield instead(_OTHER_NAME, other.text)._replace(renames=True)
             if len(self._factors) > 1 and math.prod(self._factors) == new and is_argument:
                 text = " * ".join(map(str, self._factors))
                 if is_name and self._factors[0] == old:
