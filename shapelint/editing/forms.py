@@ -16,8 +16,8 @@ from .written import Written
 _NUMBER = 0  # a literal gets another value
 _OTHER_NAME = 2  # `channels` becomes `hidden`, which is what the layer before it gives
 _MULTIPLE = 3  # `hidden` becomes `hidden * 2`
+_COINCIDENCE = 4  # `n + 4` becomes `n + 61`: the sum is right, though nothing explains the term
 _NAME_LOST = 5  # a name becomes a number
-_COINCIDENCE = 6  # `n + 4` becomes `n + 61`: the sum is right, though nothing explains the term
 _FORM_LOST = 8  # arithmetic becomes a number
 
 _MOST_OPTIONS = 8

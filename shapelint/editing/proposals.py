@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import cast
 
-from shapelint.inference import Analysis, Fault, Step
+from shapelint.inference import Analysis, Basis, Fault, Step
 from shapelint.inference.scenario import FLATTEN_INPUT
 from shapelint.lint.finding import Change, Finding, Suggestion
 from shapelint.lint.fixes.weights import resize_upstream, resize_weights
 from shapelint.lint.suspects import find_suspects, is_misaligned
 from shapelint.symbolic import product
 
-INPUT_SIZES = ("in_features", "in_channels")
+WEIGHTS = "weights"  # one size of a tensor of weights that the source makes itself
+INPUT_SIZES = ("in_features", "in_channels", WEIGHTS)
 OUTPUT_SIZES = ("out_features", "out_channels")
 _PADDINGS = ("padding", "output_padding", "ceil_mode")
 _DESIGN = ("kernel", "stride", "dilation")
@@ -58,23 +59,44 @@ def _resized(analysis: Analysis, step: Step) -> Iterator[Suggestion]:
         return
     fixes = list(resize_weights(step))
     if step.violations[0].fault is Fault.MERGE:
-        suspects = find_suspects(analysis, step)
-        fixes += [] if is_misaligned(step, suspects) else resize_upstream(step, suspects)
+        fixes += resize_upstream(step, find_suspects(analysis, step))
         fixes.sort(
             key=lambda fix: cast(int, fix.edits[0].value), reverse=True
         )  # widen, and lose nothing
+    if sizes := weight_sizes(step):
+        setting = next((each for each in INPUT_SIZES if each in step.node.origin.spelling), WEIGHTS)
+        word = step.node.origin.spelling.get(setting)
+        text = f"set {word} of {step.name} to" if word else f"size the weights of {step.name} for"
+        yield Suggestion(f"{text} {sizes[1]}", (Change(step.name, setting, sizes[1]),))
     for fix in fixes:
         yield Suggestion(
             fix.text, tuple(Change(e.node.label, e.setting, e.value) for e in fix.edits)
         )
 
 
+def weight_sizes(step: Step) -> tuple[int, int] | None:
+    """The size that its weights have and the one that they meet, where that is no setting."""
+    if not step.violations or any(name in step.settings for name in INPUT_SIZES):
+        return None
+    fault, _, actual, expected, places, _ = step.violations[0]
+    if not isinstance(actual, int) or not isinstance(expected, int) or not places:
+        return None
+    data = [each for each in places if (t := step.inputs[each.input]) and t.basis is Basis.DATA]
+    if fault not in (Fault.CHANNELS, Fault.MATMUL, Fault.MERGE) or len(data) != 1:
+        return None
+    if fault is Fault.MERGE and (len(places) != 2 or data[0].axis == 0):
+        return None
+    return (expected, actual) if data[0] == places[0] else (actual, expected)
+
+
 def _has_axis_astray(analysis: Analysis, step: Step) -> bool:
     """Whether the size that the layer wants is there, on another axis."""
     violation, shape = step.violations[0], step.input_shape() or ()
-    if violation.fault not in (Fault.CHANNELS, Fault.MATMUL) or len(violation.places) != 1:
+    if violation.fault is Fault.MERGE:
+        return is_misaligned(step, [])
+    if violation.fault not in (Fault.CHANNELS, Fault.MATMUL) or not violation.places:
         return False
-    if not any(name in step.settings for name in INPUT_SIZES) or len(shape) < 2:
+    if len(shape) < 2:
         return False
     axis, wanted = violation.places[0].axis % len(shape), violation.expected
     if axis == 0 or is_misaligned(step, find_suspects(analysis, step)):

@@ -21,7 +21,7 @@ from shapelint.source import Span
 from .data_values import value_at
 from .document import Document
 from .forms import Option, Rewriter, best
-from .proposals import INPUT_SIZES, OUTPUT_SIZES
+from .proposals import INPUT_SIZES, OUTPUT_SIZES, weight_sizes
 from .python_values import Bindings, PythonValue
 from .written import Written
 
@@ -73,9 +73,12 @@ class Sites:
     def _call(self, step: Step) -> PythonValue | None:
         """The call that makes the layer, or that of the function."""
         settings = step.node.origin.settings
-        if isinstance(settings, Arguments) and isinstance(settings.call, ast.expr):
-            return PythonValue(settings.call, settings.frame, self._bindings)
-        return None
+        if not isinstance(settings, Arguments):
+            return None
+        call = settings.call
+        if isinstance(call, ast.AugAssign):
+            call = ast.BinOp(call.target, call.op, call.value)
+        return PythonValue(call, settings.frame, self._bindings) if isinstance(call, ast.expr) else None
 
     def _unwritten(
         self, step: Step, change: Change, old: object, rewriter: Rewriter
@@ -91,8 +94,8 @@ class Sites:
             return
         holders = list(call.unpacked(word or change.setting))
         match call.node:
-            case ast.BinOp(_, _, weights):
-                holders.append(call.part(weights))
+            case ast.BinOp(left, _, right):
+                holders += call.part(right), call.part(left)
             case ast.Call(_, args, keywords):
                 # A function's first argument is the data, unless it is a method of the data.
                 is_first_data = not origin.definition and len(args) > 1
@@ -160,6 +163,8 @@ class Sites:
 
 def _present(step: Step, setting: str) -> object:
     window = step.settings.get("window")
+    if setting in INPUT_SIZES and (sizes := weight_sizes(step)):
+        return sizes[0]
     if not isinstance(window, Window) or setting not in Window._fields:
         return step.settings.get(setting)
     if setting == "padding" and window.padding is not Padding.EXPLICIT:

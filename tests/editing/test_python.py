@@ -90,6 +90,10 @@ EDITS = {
     "a function's weight": stack(
         "self.w = nn.Parameter(torch.randn(10, «64|20»))", forward="F.linear(x, self.w)"
     ),
+    "a bias": stack("self.b = nn.Parameter(torch.zeros(«64|20»))", forward="x + self.b"),
+    "a group norm": f"nn.Sequential(nn.Conv2d(1, 8, 3), nn.GroupNorm(2, «16|8»))({DIGITS})",
+    "a norm of a map": f"nn.Sequential(nn.Conv2d(1, 8, 3), nn.LayerNorm([8, «12, 12|10, 10»]))({DIGITS})",
+    "a function's window": f"x = {DIGITS}\nx + F.max_pool2d(x, 3, 1«|, padding=1»)",
     "a view and its layer": (
         f"maps = nn.Conv2d(1, 8, 9)({DIGITS})\n"
         "nn.Linear(8 * «5 * 5|4 * 4», 10)(maps.view(-1, 8 * «5 * 5|4 * 4»))"
@@ -197,9 +201,9 @@ def test_a_free_input_keeps_its_channels(project):
         "class Cell(nn.Module):\n"
         "    def __init__(self, takes, gives):\n"
         "        super().__init__()\n"
-        "        self.conv = nn.Conv2d(takes + 1, gives, 1)\n"
+        "        self.conv = nn.Conv2d(takes + takes, gives, 1)\n"
         "    def forward(self, x):\n"
-        "        return self.conv(torch.cat([x, x[:, :1]], 1))\n"
+        "        return self.conv(x.repeat(1, 2, 1, 1))\n"
         "class Net(nn.Module):\n"
         "    def __init__(self, colours=3, width=8):\n"
         "        super().__init__()\n"
