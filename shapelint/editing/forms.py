@@ -113,7 +113,7 @@ class Rewriter:
                 is_atom = not isinstance(other.node, ast.BinOp)
                 if (is_atom or is_argument) and _is_same(other.value, new) and at.can_say(other):
                     yield instead(_OTHER_NAME, other.text)._replace(renames=True)
-            if len(self._factors) > 1 and math.prod(self._factors) == new and is_argument:
+            if is_argument and math.prod(self._factors) == new > max(self._factors, default=new):
                 text = " * ".join(map(str, self._factors))
                 if is_name and self._factors[0] == old:
                     yield instead(_MULTIPLE, " * ".join(map(str, [at.text, *self._factors[1:]])))
@@ -143,6 +143,8 @@ class Rewriter:
         first, second = left.value, right.value
         if type(first) is not int or type(second) is not int:
             return
+        if isinstance(node.op, ast.Add) and left.text == right.text and new % 2 == 0:
+            yield from self.each([left, right], [first] * 2, [new // 2] * 2)
         changes = []
         if isinstance(node.op, ast.Add | ast.Sub):
             gain = new - old

@@ -82,7 +82,8 @@ def weight_sizes(step: Step) -> tuple[int, int] | None:
     if not isinstance(actual, int) or not isinstance(expected, int) or not places:
         return None
     data = [each for each in places if (t := step.inputs[each.input]) and t.basis is Basis.DATA]
-    if fault not in (Fault.CHANNELS, Fault.MATMUL, Fault.MERGE) or len(data) != 1:
+    is_sized = any(each in step.node.origin.settings for each in INPUT_SIZES)
+    if not (is_sized or fault in (Fault.CHANNELS, Fault.MATMUL, Fault.MERGE)) or len(data) != 1:
         return None
     if fault is Fault.MERGE and (len(places) != 2 or data[0].axis == 0):
         return None

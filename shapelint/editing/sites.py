@@ -60,10 +60,16 @@ class Sites:
             return best(self._unwritten(step, change, old, rewriter))
         if setting not in (*INPUT_SIZES, *OUTPUT_SIZES):
             return rewriter.options(written, old if written.value is None else written.value, new)
-        return rewriter.options(written, old, new, not isinstance(written.value, tuple))
+        if isinstance(sizes := written.value, tuple):  # a norm over the last axes
+            met = (step.input_shape() or ())[-len(sizes) :]
+            is_resized = all(type(each) is int for each in (*sizes, *met)) and {*met} != {*sizes}
+            return rewriter.options(written, sizes, met) if is_resized else []
+        return rewriter.options(written, old, new)
 
     def _written(self, step: Step, setting: str) -> Written | None:
         settings = step.node.origin.settings
+        if setting in INPUT_SIZES:  # a norm's features are its channels
+            setting = next((each for each in INPUT_SIZES if each in settings), setting)
         if isinstance(settings, Arguments):
             node = settings.nodes.get(setting)
             return PythonValue(node, settings.frame, self._bindings) if node else None
@@ -78,7 +84,11 @@ class Sites:
         call = settings.call
         if isinstance(call, ast.AugAssign):
             call = ast.BinOp(call.target, call.op, call.value)
-        return PythonValue(call, settings.frame, self._bindings) if isinstance(call, ast.expr) else None
+        return (
+            PythonValue(call, settings.frame, self._bindings)
+            if isinstance(call, ast.expr)
+            else None
+        )
 
     def _unwritten(
         self, step: Step, change: Change, old: object, rewriter: Rewriter

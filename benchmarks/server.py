@@ -1,0 +1,91 @@
+"""From an edit to its diagnostics, against a cold run; and the server's memory over many edits.
+
+    python -m benchmarks.server [--edits 1000] FOLDER...
+
+The folders hold timm and what it imports, which are read and never run. Needs Linux.
+"""
+
+import argparse
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from tests.support.language_client import Editor
+
+from .contenders import SHAPELINT
+from .timing import race
+
+MODELS = ("resnet50", "efficientnet_b0", "vit_base_patch16_224")
+SCRIPT = """\
+import timm
+import torch
+
+backbone = timm.create_model("{model}", num_classes=0)
+head = torch.nn.Linear({features}, 10)
+scores = head(backbone(torch.zeros(2, 3, 224, 224)))
+"""
+ROUNDS = 15
+PAUSE_SECONDS = 1  # as between two thoughts
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.server", description=__doc__)
+    parser.add_argument("folders", nargs="+", type=lambda each: str(Path(each).resolve()))
+    parser.add_argument("--edits", type=int, default=1000)
+    options = parser.parse_args()
+    print("| model | cold run | edit to diagnostics | ratio |")
+    print("| --- | --- | --- | --- |")
+    for model in MODELS:
+        with tempfile.TemporaryDirectory() as folder:
+            cold, warm = latency(Path(folder), model, options.folders)
+        print(f"| {model} | {cold:.2f} s | {warm:.2f} s | {warm / cold:.2f} |", flush=True)
+    if options.edits:
+        with tempfile.TemporaryDirectory() as folder:
+            print_memory(Path(folder), options.folders, options.edits)
+
+
+def opened(folder, model, folders):
+    editor = Editor(folder, options={"pythonPath": folders})
+    editor.open("train.py", SCRIPT.format(model=model, features=1))
+    editor.diagnostics("train.py")
+    return editor
+
+
+def edit(editor, model, features):
+    """Seconds until the error for this very number is published."""
+    start = time.perf_counter()
+    editor.change("train.py", SCRIPT.format(model=model, features=features))
+    (error,) = editor.receive()["params"]["diagnostics"]
+    seconds = time.perf_counter() - start
+    assert f"expects {features} features" in error["message"], error
+    return seconds
+
+
+def latency(folder, model, folders):
+    (folder / "train.py").write_text(SCRIPT.format(model=model, features=1))
+    command = [SHAPELINT, "train.py", *(f"--python-path={each}" for each in folders)]
+    editor, cold, warm = opened(folder, model, folders), [], []
+    for turn in range(ROUNDS):  # in turns, so that a busy moment costs both alike
+        time.sleep(PAUSE_SECONDS)
+        warm.append(edit(editor, model, 2 + turn))
+        if turn % 3 == 0:
+            cold.append(race({"cold": command}, 1, folder)["cold"].seconds)
+    editor.quit()
+    return statistics.median(cold), statistics.median(warm)
+
+
+def print_memory(folder, folders, edits):
+    editor = opened(folder, MODELS[0], folders)
+    print("\n| edits without a pause | resident memory |\n| --- | --- |")
+    for count in range(1, edits + 1):
+        edit(editor, MODELS[0], 3000 + count)
+        if count in (edits // 10, edits // 2, edits):
+            status = Path(f"/proc/{editor.process.pid}/status").read_text()
+            kilobytes = int(status.partition("VmRSS:")[2].split()[0])
+            print(f"| {count:,} | {kilobytes / 1024:.0f} MB |", flush=True)
+    editor.quit()
+
+
+if __name__ == "__main__":
+    main()
