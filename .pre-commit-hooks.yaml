@@ -16,3 +16,12 @@
   files: (?i)\.(onnx|keras|h5|hdf5|tflite|pb|pbtxt|prototxt|json|yaml|yml|toml|py|ipynb)$
   require_serial: true
   verbose: true
+
+- id: shapelint-fix
+  name: shapelint (fix)
+  description: The same check, which first repairs the errors that have a safe edit.
+  entry: shapelint check --skip-non-models --fix
+  language: python
+  files: (?i)\.(onnx|keras|h5|hdf5|tflite|pb|pbtxt|prototxt|json|yaml|yml|toml|py|ipynb)$
+  require_serial: true
+  verbose: true

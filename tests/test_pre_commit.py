@@ -33,7 +33,8 @@ def hook(tmp_path, monkeypatch):
     git("-C", ours, "add", ".")
     git("-C", ours, "commit", "-m", "Add the hooks")
     # `system` runs the shapelint under test, where `python` would download all it depends on.
-    hooks = [{"id": name, "language": "system"} for name in ("shapelint", "shapelint-strict")]
+    names = ("shapelint", "shapelint-strict", "shapelint-fix")
+    hooks = [{"id": name, "language": "system"} for name in names]
     repos = [{"repo": str(ours), "rev": git("-C", ours, "rev-parse", "HEAD"), "hooks": hooks}]
     monkeypatch.chdir(theirs)
     write({".pre-commit-config.yaml": json.dumps({"repos": repos})})
@@ -76,3 +77,10 @@ def test_broken_and_damaged_models_stop_the_commit(hook):
     status, out, _ = hook("shapelint", files)
     assert status == 1
     assert all(part in out for part in ("error[flatten-size]", "typo.yaml:", "git lfs pull"))
+
+
+def test_the_fixing_hook_edits_and_stops_the_commit_once(hook):
+    result = hook("shapelint-fix", {"net.yaml": (ROOT / "examples/lenet-28.yaml").read_bytes()})
+    assert (result.status, "1 error fixed" in result.out) == (1, True)
+    assert "in_features: 16*4*4" in git("diff")
+    assert hook("shapelint-fix", {}).status == 0

@@ -76,7 +76,7 @@ def _resized(analysis: Analysis, step: Step) -> Iterator[Suggestion]:
 
 def weight_sizes(step: Step) -> tuple[int, int] | None:
     """The size that its weights have and the one that they meet, where that is no setting."""
-    if not step.violations or any(name in step.settings for name in INPUT_SIZES):
+    if not step.violations or any(resize_weights(step)):
         return None
     fault, _, actual, expected, places, _ = step.violations[0]
     if not isinstance(actual, int) or not isinstance(expected, int) or not places:

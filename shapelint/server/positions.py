@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from difflib import SequenceMatcher
-from os.path import commonprefix
 
 from lsprotocol import types
 from pygls.workspace import PositionCodec
@@ -33,7 +32,7 @@ class Positions:
             if line not in self._moved:
                 return None
             line = self._moved[line]
-            if len(commonprefix([text, self._new[line]])) < column:
+            if not self._new[line].startswith(text[:column]):
                 return None
         return types.Position(line, self._codec.client_num_units(text[:column]))
 

@@ -100,12 +100,12 @@ def inlay_hints(
         if place.uri == uri and (at := view.range(place)) and overlap(at, within)
     ]
     found: dict[tuple[int, int], types.InlayHint] = {}
-    for hint, at in sorted(hints, key=lambda each: each[0].is_guess):
+    for hint, end in sorted(hints, key=lambda each: each[0].is_guess):
         tooltip = "\n".join(hint.shapes) if hint.label.endswith("…") else None
         shown = types.InlayHint(
-            at, hint.label, types.InlayHintKind.Type, tooltip=tooltip, padding_left=True
+            end, hint.label, types.InlayHintKind.Type, tooltip=tooltip, padding_left=True
         )
-        found.setdefault((at.line, at.character), shown)
+        found.setdefault((end.line, end.character), shown)
     return [found[each] for each in sorted(found)]
 
 

@@ -19,7 +19,9 @@ NEVER_NEEDED = {
     "networkx",
     "numpy",
     "pathspec",
+    "pygls",
     "rich",
+    "shapelint.editing",
     "tomllib",
     "xml",
 }

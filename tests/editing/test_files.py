@@ -18,7 +18,10 @@ SCRIPT = (
     "\f\n"
     "fc(torch.zeros(1, 8))"
 )
-SPEC = "# größe\nframework: pytorch\ninput: [N, 8]\nlayers: [{name: é, type: Linear, in_features: «6|8», out_features: 2}]"
+SPEC = (
+    "# größe\nframework: pytorch\ninput: [N, 8]\n"
+    "layers: [{name: é, type: Linear, in_features: «6|8», out_features: 2}]"
+)
 SAVED = {
     "CRLF": ("a.py", SCRIPT.replace("\n", "\r\n"), "utf-8"),
     "CR": ("a.py", SCRIPT.replace("\n", "\r"), "utf-8"),

@@ -92,7 +92,8 @@ EDITS = {
     ),
     "a bias": stack("self.b = nn.Parameter(torch.zeros(«64|20»))", forward="x + self.b"),
     "a group norm": f"nn.Sequential(nn.Conv2d(1, 8, 3), nn.GroupNorm(2, «16|8»))({DIGITS})",
-    "a norm of a map": f"nn.Sequential(nn.Conv2d(1, 8, 3), nn.LayerNorm([8, «12, 12|10, 10»]))({DIGITS})",
+    "a norm of a map": f"nn.Sequential(nn.Conv2d(1, 8, 3), nn.LayerNorm([8, «12, 12|10, 10»]))"
+    f"({DIGITS})",
     "a function's window": f"x = {DIGITS}\nx + F.max_pool2d(x, 3, 1«|, padding=1»)",
     "a view and its layer": (
         f"maps = nn.Conv2d(1, 8, 9)({DIGITS})\n"

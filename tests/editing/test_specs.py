@@ -5,7 +5,10 @@ import pytest
 from tests.support.edits import assert_fixed
 
 MAP = "framework: pytorch\ninput: [N, 8, 4, 4]\n{}layers:\n- Flatten\n- {}\n"
-SKIP = "framework: {}\ninput: [N, 8, 8, 8]\nlayers:\n- {{name: x, type: ReLU}}\n- {}\n- {{name: y, type: ReLU}}\n- {{type: Add, from: [x, y]}}\n"
+SKIP = (
+    "framework: {}\ninput: [N, 8, 8, 8]\nlayers:\n- {{name: x, type: ReLU}}\n- {}\n"
+    "- {{name: y, type: ReLU}}\n- {{type: Add, from: [x, y]}}\n"
+)
 
 
 def dense(size, before=""):
@@ -37,7 +40,8 @@ EDITS = {
     "a mode in capitals": SKIP.format(
         "keras", "{type: Conv2D, filters: 8, kernel_size: 3, padding: '«VALID|SAME»'}"
     ),
-    "a target": "framework: keras\ninput: [N, 128]\nlayers:\n- {type: Reshape, target_shape: [4, 4, «6|8»]}",
+    "a target": "framework: keras\ninput: [N, 128]\nlayers:\n"
+    "- {type: Reshape, target_shape: [4, 4, «6|8»]}",
 }
 
 
