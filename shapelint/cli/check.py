@@ -85,7 +85,7 @@ def command(
         raise UsageError("--diff only prints a diff, so leave out --format and --write-baseline")
     settings = find_settings(warn).overridden(select or None, **overrides)
     targets, skipped = find_targets(
-        paths, settings.exclude, model, skip_non_models, respect_gitignore
+        paths, settings.exclude, model, skip_non_models, respect_gitignore, settings.python_path
     )
     if targets or write_baseline or not skip_non_models:
         from shapelint.checking.run import check_targets
