@@ -84,3 +84,13 @@ def test_the_fixing_hook_edits_and_stops_the_commit_once(hook):
     assert (result.status, "1 error fixed" in result.out) == (1, True)
     assert "in_features: 16*4*4" in git("diff")
     assert hook("shapelint-fix", {}).status == 0
+
+
+def test_a_change_to_a_shared_module_has_its_training_script_checked(hook):
+    blocks = "from torch import nn\n\n\ndef head():\n    return nn.Linear({}, 2)\n"
+    train = "import torch\nfrom blocks import head\n\nhead()(torch.ones(8, 4))\n"
+    files = {"blocks.py": blocks.format(4), "train.py": train, "setup.py": "print 'old'"}
+    assert hook("shapelint-strict", files).status == 0
+    git("commit", "-m", "Add a model")
+    status, out, _ = hook("shapelint", {"blocks.py": blocks.format(6)})
+    assert (status, "train.py:4:1" in out, "to 4, at blocks.py:5" in out) == (1, True, True)

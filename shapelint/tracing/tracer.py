@@ -162,6 +162,8 @@ class Tracer(Recorder):
         if not all(type(size) is int for size in sizes):
             formulas = tuple(map(formula_of, sizes))
             (made,) = self.with_formulas("Shaped", (), formulas, sizes=formulas, is_new=True)
+            if not self.witness.is_in_model():  # it is data all the same
+                self._fed.add(made.name)
             return made.alias(dtype, self.kind)
         if min(sizes, default=0) < 0:
             self.refuse("asks for a tensor of {}", tuple(sizes))

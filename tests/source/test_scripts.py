@@ -1,0 +1,131 @@
+"""Following a program, with no flags. Each script is wrong with its first value, and sound with its second."""
+
+import json
+
+import pytest
+
+from tests.support.cli import found, run, write
+
+MNIST = """
+from torch.utils.data import DataLoader, Dataset, TensorDataset, random_split
+from torchvision import datasets, transforms as T
+"""
+USE = "\nnn.Linear(4, 2)(torch.ones(1, size))"
+SCRIPTS = {
+    "argparse": ("import argparse\np = argparse.ArgumentParser()\np.add_argument('-s', '--size', type=int, default={})\nsize = p.parse_args().size" + USE, 5, 4),
+    "absl": ("from absl import app, flags\nflags.DEFINE_integer('size', {}, '')\ndef main(argv):\n  nn.Linear(4, 2)(torch.ones(flags.FLAGS.size))\napp.run(main)", 5, 4),
+    "click": ("import click\n@click.command()\n@click.option('--in-size', default={})\ndef main(in_size): nn.Linear(4, 2)(torch.ones(in_size))\nmain()", 5, 4),
+    "fire": ("import fire\ndef main(size={}): nn.Linear(4, 2)(torch.ones(size))\nfire.Fire(main)", 5, 4),
+    "dataclass": ("import dataclasses\n@dataclasses.dataclass\nclass Config:\n  size: int = {}\nsize = Config().size" + USE, 5, 4),
+    "json": ("import json, os\nsize = json.load(open(os.path.join(os.path.dirname(__file__), 's.json')))['{}']" + USE, "bad", "good"),
+    "yaml": ("import yaml, pathlib\nsize = yaml.safe_load(pathlib.Path('s.yaml').read_text())['{}']" + USE, "bad", "good"),
+    "toml": ("import tomllib\nwith open('s.toml', 'rb') as f: size = tomllib.load(f)['{}']" + USE, "bad", "good"),
+    "hydra": ("import hydra\n@hydra.main(config_path='.', config_name='s')\ndef main(cfg): nn.Linear(4, 2)(torch.ones(cfg.{}))\nmain()", "bad", "good"),
+    "standard data": (MNIST + "net = nn.Conv2d({}, 4, 3)\nfor x, y in DataLoader(datasets.MNIST('.', transform=T.ToTensor()), 64): net(x)", 3, 1),
+    "normalize": (MNIST + "datasets.MNIST('.', transform=T.Compose([T.ToTensor(), T.Normalize([0.5] * {0}, [1] * {0})]))[0]", 3, 1),
+    "image folder": (MNIST + "data = datasets.ImageFolder('.', T.Compose([T.Resize(9), T.CenterCrop(8), T.ToTensor()]))\npart, _ = random_split(data, [0.8, 0.2])\nx, _ = next(iter(DataLoader(part, 4)))\nnn.Linear({}, 2)(x.flatten(1))", 243, 192),
+    "own data set": (MNIST + "from PIL import Image\nclass Photos(Dataset):\n  def __len__(self): return 10\n  def __getitem__(self, i): return {{'x': T.ToTensor()(Image.open('a').convert('L').resize((6, 4)))}}\nfor batch in DataLoader(Photos(), 4): nn.Linear({}, 2)(batch['x'])", 4, 6),
+    "first batch": (MNIST + "rnn = nn.GRU(3, 5, batch_first=True)\nfor x, in DataLoader(TensorDataset(torch.ones(50, 7, 3)), 16): rnn(x, torch.zeros(1, {}, 5))", 32, 16),
+    "tqdm": (MNIST + "from tqdm.auto import tqdm\nfor i, (x,) in enumerate(tqdm(DataLoader(TensorDataset(torch.ones(9, {})), 2))): nn.Linear(4, 2)(x)", 5, 4),
+    "sklearn": ("from sklearn.datasets import load_iris\nfrom sklearn.model_selection import train_test_split\na, b, c, d = train_test_split(*load_iris(return_X_y=True))\nnn.Linear({}, 3)(torch.FloatTensor(a))", 5, 4),
+    "doubles": ("nn.Linear(4, 2)(torch.from_numpy(np.zeros((3, 4))){})", "", ".float()"),
+    "labels": ("F.cross_entropy(torch.ones(8, 3), torch.zeros({}).long())", "8, 1", 8),
+    "torchinfo": ("from torchinfo import summary\nsummary(nn.Linear(4, 2), (1, {}))", 5, 4),
+    "torchsummary": ("from torchsummary import summary\nsummary(nn.Conv1d(4, 2, 1), ({}, 9))", 5, 4),
+    "lightning": (MNIST + "import pytorch_lightning as pl\nclass Net(pl.LightningModule):\n  def __init__(self, size):\n    super().__init__()\n    self.save_hyperparameters()\n    self.fc = nn.Linear(self.hparams.size, 2)\n  def training_step(self, batch, i): self.log('a', self.fc(batch[0]))\n  def train_dataloader(self): return DataLoader(TensorDataset(torch.ones(9, 4)), 2)\npl.Trainer().fit(Net({}))", 5, 4),
+    "long training": ("net = nn.Linear(4, 2)\nfor step in range(10**6):\n  net(torch.ones(3, 4)).sum().backward()\nnet(torch.ones(3, {}))", 5, 4),
+    "guard clause": ("import os\ndef main():\n  if not os.path.isdir('data'): return\n  nn.Linear(4, 2)(torch.ones({}))\nmain()", 5, 4),
+    "interrupt": ("try: nn.Linear(4, 2)(torch.ones({}))\nexcept KeyboardInterrupt: pass", 5, 4),
+    "device": ("d = torch.device('cuda' if torch.cuda.is_available() else 'cpu')\nwith torch.no_grad(): nn.DataParallel(nn.Linear(4, 2)).to(d)(torch.ones({}).to(d))", 5, 4),
+}  # fmt: skip
+BAD = "nn.Linear(4, 2)(torch.ones(5))"
+MAY_RUN = {
+    "caught": f"try: {BAD}\nexcept RuntimeError: pass",
+    "suppressed": f"import contextlib\nwith contextlib.suppress(Exception): {BAD}",
+    "expected by pytest": f"import pytest\nwith pytest.raises(RuntimeError): {BAD}",
+    "expected by unittest": f"import unittest\nwith unittest.TestCase().assertRaises(RuntimeError): {BAD}",
+    "patched": f"from unittest import mock\nmock.patch('torch.nn.Linear').start()\n{BAD}",
+    "one arm": f"import os\nif os.environ.get('A'): {BAD}",
+    "environment": "import os\nsize = int(os.environ.get('SIZE', 5))" + USE,
+    "required": "import argparse\np = argparse.ArgumentParser()\np.add_argument('size', type=int)\nsize = p.parse_args().size" + USE,
+    "changed by a library": "import surgery\nnet = nn.Sequential(nn.Linear(4, 2))\nsurgery.widen(net)\nnet(torch.ones(5))",
+    "changed in a loop": "import glob\nsize = 5\nfor _ in glob.glob('*'): size -= 1" + USE,
+    "rewritten settings": "import json\njson.dump({'bad': 4}, open('s.json', 'w'))\nsize = json.load(open('s.json'))['bad']" + USE,
+    "short last batch": MNIST + "for x, in DataLoader(TensorDataset(torch.ones(50, 3)), 16): x + torch.ones(16, 3)",
+}  # fmt: skip
+SETTINGS = {
+    "s__json": '{"bad": 5, "good": 4}',
+    "s__yaml": "bad: 5\ngood: 4",
+    "s__toml": "bad = 5\ngood = 4",
+}
+
+
+@pytest.mark.parametrize("name", SCRIPTS)
+def test_the_bug_is_found_and_its_twin_is_clean(name, check):
+    script, wrong, right = SCRIPTS[name]
+    assert len(check(f"\n{script.format(wrong)}", **SETTINGS)) == 1
+    assert check(f"\n{script.format(right)}", **SETTINGS) == []
+
+
+@pytest.mark.parametrize("name", MAY_RUN)
+def test_what_may_run_is_no_error(name, check):
+    assert check(f"\n{MAY_RUN[name]}", **SETTINGS) == []
+
+
+def test_a_finding_says_which_defaults_it_rests_on(check):
+    (error,) = check(f"\n{SCRIPTS['argparse'][0].format(5)}")
+    assert error["message"].endswith("this rests on the default --size 5")
+
+
+def test_a_column_against_a_vector_is_a_warning_where_the_loss_broadcasts(check):
+    (warning,) = check(
+        "\nF.mse_loss(nn.Linear(4, 1)(torch.ones(8, 4)), torch.ones(8))", severity="warning"
+    )
+    assert warning["rule"] == "silent-broadcast"
+
+
+def test_a_notebook_is_read_from_top_to_bottom(project):
+    sources = [
+        "%matplotlib inline\n!pip install \\\n torch\nimport torch",
+        "Text",
+        "%%bash\nls -l",
+        "files = !ls\nlen?\n%time x = torch.ones(5)\ntorch.nn.Linear(4, 2)(x)",
+    ]
+    cells = [
+        {"cell_type": "markdown" if s == "Text" else "code", "source": s.splitlines(True)}
+        for s in sources
+    ]
+    write({"a.ipynb": json.dumps({"cells": cells, "nbformat": 4})})
+    (error,) = run("a.ipynb", "--format=json").json["files"][0]["findings"]
+    assert (error["cell"], error["line"], error["column"]) == (4, 4, 1)
+
+
+REPOSITORY = {
+    "blocks.py": "from torch import nn\nfrom sizes import WIDTH\ndef head(x):\n    return nn.Linear(WIDTH, 2)(x)\n",
+    "sizes.py": "WIDTH = 4\n",
+    "data.json": "5",
+    "train.py": "import json, torch\nfrom blocks import head\nhead(torch.ones(json.load(open('data.json'))))\n",
+    "other.py": "import torch\nimport blocks\nblocks.head(torch.ones(5))\n",
+    "tool.py": "import os\n",
+    "shapelint.toml": "",
+}
+
+
+@pytest.mark.parametrize(
+    "changed", ["blocks.py", "sizes.py", "data.json", "shapelint.toml", "tool.py"]
+)
+def test_a_commit_has_the_models_that_depend_on_it_checked(changed, project):
+    write(REPOSITORY)
+    assert len(found("--skip-non-models", changed)) == (changed != "tool.py")
+
+
+def test_a_baseline_survives_moved_lines(project):
+    write(REPOSITORY)
+    run(".", "--write-baseline=known.json")
+    write(
+        {
+            "blocks.py": "# moved\n\n"
+            + REPOSITORY["blocks.py"].replace("    return", "    x = x + 1\n    return")
+        }
+    )
+    assert (run(".", "--baseline=known.json").status, run(".").status) == (0, 1)
