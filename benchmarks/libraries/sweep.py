@@ -35,7 +35,9 @@ def compare(case, python_path):
         (graph,) = load_models(SourceFile(str(path)), LoadOptions(spec, "build()", python_path))
     analysis = analyze(graph)
     names = {**graph.modules, **dict(enumerate(graph.outputs))}
-    truth = {**case["modules"], **dict(enumerate(case["outputs"]))}
+    # Weight normalisation calls a module of its own, which no user names.
+    modules = {k: v for k, v in case["modules"].items() if ".parametrizations." not in k}
+    truth = {**modules, **dict(enumerate(case["outputs"]))}
     errors = [s for s in analysis.failures if s.node.is_certain]
     wrong = [f"false error: {s.violations[0].message} {place(s.node)}" for s in errors]
     unknown = []

@@ -32,6 +32,7 @@ from .values import (
     Jump,
     Keywords,
     Method,
+    Module,
     Thrown,
     Value,
     Variables,
@@ -96,6 +97,8 @@ def call(vm: Machine, callee: Value, args: Sequence[Value], kwargs: Keywords) ->
         return instantiate(vm, callee, args, kwargs)
     if kind in (Method, Wrapped):
         return call(vm, callee if kind is Method else callee.function, args, kwargs)
+    if kind is Module and callee.is_modelled:  # under an alias, any name may be a submodule
+        return call_unknown(vm, vm.harmless(callee.name), args, kwargs)
     method = special(vm, callee, "__call__")
     if method is MISSING:
         callee = vm.fail("TypeError", f"a {class_of(vm, callee).name} cannot be called")
@@ -153,6 +156,8 @@ def _call_function(
     if nesting > _SHALLOW_RECURSION and not (args and type(args[0]) in (Instance, Array)):
         vm.recursive_calls += 1
         nesting = nesting if vm.recursive_calls <= MAX_RECURSIVE_CALLS else MAX_DEPTH
+    if nesting > 1 and _recurses_blindly(frame):
+        return call_unknown(vm, next(a for a in args if type(a) is Unknown).derived(), args, kwargs)
     if vm.depth >= MAX_DEPTH or nesting >= MAX_DEPTH:
         vm.recursive_calls += MAX_RECURSIVE_CALLS // 10
         vm.spend(MAX_DEPTH)
@@ -178,6 +183,20 @@ def _call_function(
             forks.abandon(vm, frame)
         vm.frame, vm.running[node] = caller, nesting
         vm.depth -= 1
+
+
+def _recurses_blindly(frame: Frame) -> bool:
+    """On a value that is not known no test ends a recursion, and each level forks it again."""
+    if frame.code.owner is Owner.POLYFILL or Unknown not in map(type, frame.arguments):
+        return False
+    first, caller, count = frame.arguments[0], frame.caller, 0
+    while caller is not None:
+        if caller.function is frame.function and Unknown in map(type, caller.arguments):
+            count += caller.parent is frame.parent and (
+                type(first) is not Instance or caller.arguments[0] is first
+            )
+        caller = caller.caller
+    return count > 1
 
 
 def _resumed(vm: Machine, frame: Frame, items: Iterator[Value]) -> Iterator[Value]:

@@ -106,6 +106,8 @@ def _build_class(vm: Machine, node: ast.ClassDef, frame: Frame) -> Value:
     owner: list[Class] = []
     namespace = vm.fresh(Variables(__module__=frame.module.name, __qualname__=node.name))
     namespace[_OWNER] = owner
+    if node.body and type(node.body[0]) is ast.Expr:
+        namespace["__doc__"] = ast.get_docstring(node, False)
     mangle(node, frame.code)
     is_lazy_body = frame.position is not None
     body = Frame(
@@ -144,6 +146,7 @@ def make_class(
     attributes = vm.fresh(dict(namespace))
     owner = attributes.pop(_OWNER, [])
     attributes.pop("__qualname__", None)
+    attributes.setdefault("__doc__", None)
     for method, binds_class in _IMPLICIT.items():
         if type(attributes.get(method)) is Function:
             attributes[method] = Wrapped(attributes[method], binds_class)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import keyword
 import math
 import re
 import string
@@ -91,6 +92,7 @@ def _factorial(vm: Machine, count: Value) -> Value:
 
 # operator, types and importlib
 
+native("keyword.iskeyword")(pure(keyword.iskeyword, bool))
 for _op in operators.BINARY.values():
     native(f"operator.{_op.name}", f"operator.{_op.name}_")(
         partial(lambda op, vm, a, b: operators.binary(vm, op, a, b), _op)

@@ -23,6 +23,7 @@ MODELS = {
     "importlib": Model(natives="stdlib"),
     "inspect": _stdlib("inspect"),
     "itertools": _stdlib("itertools"),
+    "keyword": Model(natives="stdlib"),
     "math": Model(natives="stdlib"),
     "numbers": _stdlib("abstract"),
     "operator": _stdlib("operator"),

@@ -1,25 +1,52 @@
 """timm: its registry, which importing every model's file fills, and its weights."""
 
+import sys
 from typing import Any
 
 from ..intrinsics import native, nn, plumbing
 from .common import adapts, replaces
 
-_sought: set[str] = set()
+_pending: dict[str, Any] = {}  # for each architecture, what would register it
+_registered: set[str] = set()
+
+
+@adapts("timm.models.*registry", "register_model")
+def _on_first_use(original: Any) -> Any:
+    def register_model(fn: Any) -> Any:
+        _pending[fn.__name__] = lambda: original(fn)
+        if isinstance(names := getattr(sys.modules[fn.__module__], "__all__", None), list):
+            names.append(fn.__name__)
+        return fn
+
+    return register_model
+
+
+@adapts("timm.models.*registry", "register_model_deprecations")
+def _each_on_first_use(original: Any) -> Any:
+    def defer(module_name: str, old: str, new: Any) -> None:
+        _pending[old] = lambda: original(module_name, {old: new})
+
+    def register_model_deprecations(module_name: str, deprecation_map: Any) -> None:
+        for old, new in deprecation_map.items():
+            defer(module_name, old, new)
+
+    return register_model_deprecations
 
 
 def _register(tagged: str) -> None:
     """Evaluate the one definition that registers this architecture."""
     name = tagged.partition(".")[0]
-    if name in _sought:
-        return
-    for module in plumbing.modules_with("timm.models", f"\ndef {name}(", name):
-        getattr(module, name)
-        if native.is_known(name):
-            _sought.add(name)
-        return
-    for module in plumbing.modules_with("timm.models", f"'{name}':", name):
-        plumbing.run_calls(module, "register_model_deprecations")
+    if name not in _pending and name not in _registered:
+        for module in plumbing.modules_with("timm.models", f"\ndef {name}(", name):
+            getattr(module, name)
+            if name in _pending:
+                break
+        else:
+            for module in plumbing.modules_with("timm.models", f"'{name}':", name):
+                plumbing.run_calls(module, "register_model_deprecations")
+    if name in _pending:
+        _registered.add(name)
+        _pending.pop(name)()
 
 
 @adapts(

@@ -74,6 +74,11 @@ def _check(cond: Any, msg: Any, error_type: Any = ValueError) -> None:
         raise error_type(msg() if callable(msg) else msg)
 
 
+@replaces("transformers.utils.import_utils", "define_import_structure", "_LazyModule")
+def _lazy_table(*args: Any, **kwargs: Any) -> Any:
+    return native.unknown("a package's names are taken from what it tells type checkers", object)
+
+
 @replaces("transformers.utils.logging", "get_logger")
 def _logger(*args: Any, **kwargs: Any) -> Any:
     return Logger()
