@@ -48,11 +48,11 @@ def declared_inputs(vm: Machine, tensors: list[Array]) -> list[Input]:
     for number, tensor in enumerate(tensors, 1):
         label = vm.tracer.inputs[tensor.name].name if tensor.name in vm.tracer.inputs else "input"
         name = f"{label}_{number}" if label in found else label
-        shape = tensor.sizes and tuple(
+        shape = tuple(
             size if type(size) is int else None if axis else "N"
-            for axis, size in enumerate(tensor.sizes)
+            for axis, size in enumerate(tensor.sizes or ())
         )
-        found[name] = Input(name, shape)
+        found[name] = Input(name, None if tensor.sizes is None else shape)
     return list(found.values())
 
 

@@ -24,7 +24,7 @@ from .evaluator.attributes import lookup
 from .evaluator.calls import signature_of
 from .evaluator.code import Code
 from .evaluator.machine import MAX_STEPS
-from .evaluator.values import Class, Function, Instance, Value
+from .evaluator.values import Class, Function, Instance, Value, gap_in
 from .free_input import at_free_input
 from .libraries.modules import descendants, is_module
 from .program import MAIN, Program
@@ -142,13 +142,24 @@ def _outermost(program: Program) -> str:
         whole = [n for n in names if keras_models.is_model(Instance(classes[n]))]
         names = [*whole, *keras_models.builders(program.code)] or names
     if len(names) == 1:
-        return names[0]
+        return _as_made(program, made.get(names[0])) or names[0]
     listing = (
         f"the file has several models: {', '.join(names)}"
         if names
         else "the file defines no model class"
     )
     raise UsageError(f"{listing}; name the one that --input is for with --model")
+
+
+def _as_made(program: Program, model: Instance | None) -> str | None:
+    """The call that made `model`, if code that we cannot see has had hold of it since."""
+    if model is None or gap_in(model.attributes) is None:
+        return None
+    frame, node = model.made_in or (None, None)
+    if frame is program.frame and isinstance(node, ast.Call):
+        return ast.unparse(node)
+    is_own = model.cls.name in program.model_classes()
+    return model.cls.name if is_own and _has_defaults(program, model.cls) else None
 
 
 def _is_model(program: Program, module: Instance) -> bool:

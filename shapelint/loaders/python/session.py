@@ -28,7 +28,7 @@ class Session(Interpreter):
         self.project = project
         self.tracer = Tracer(self, same_shape)
         self.importer = Importer(self, project)
-        self.watch = project.workspace and Watcher(self, project.workspace)
+        self.watch = Watcher(self, project.workspace) if project.workspace else None
 
     def import_module(self, name: str) -> Value:
         if name.partition(".")[0] in KERAS_ROOTS:

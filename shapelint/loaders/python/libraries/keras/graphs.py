@@ -92,7 +92,8 @@ def note_call(vm: Machine, layer: Instance, result: Array | Unknown | None) -> N
 
 def _between(tracer: Tracer, inputs: Collection[str], outputs: Iterable[str]) -> list[int]:
     """The records that lead from `inputs` to `outputs`, with the conditions among them."""
-    wanted, found = set(outputs).difference(inputs), []
+    wanted = set(outputs).difference(inputs)
+    found: list[int] = []
     for position in reversed(range(len(tracer.records))):
         node = tracer.records[position].node
         if not wanted.isdisjoint(node.outputs) or (found and not node.outputs):

@@ -63,7 +63,7 @@ def _layer_class(name: str, vm: Machine) -> Class:
 
 for _path in known_paths():
     if _path.startswith("layers."):
-        NATIVES[_path] = Deferred(partial(_layer_class, _path.removeprefix("layers.")))  # type: ignore[arg-type]
+        NATIVES[_path] = Deferred(partial(_layer_class, _path.removeprefix("layers.")))
 
 
 @native("native.layer_name")
@@ -222,7 +222,7 @@ def _build(vm: Machine, layer: Instance, call: Value, args: list[Value], kwargs:
 
 
 def _keywords(vm: Machine, call: Value, count: int, kwargs: Keywords) -> Keywords:
-    """Keras fills `training` and `mask` in for a `call` that takes them, and else leaves them out."""
+    """Keras gives `training` and `mask` to a `call` that takes them, and to no other."""
     function, state = _function_of(call), state_of(vm)
     if function is None:
         return kwargs
@@ -337,7 +337,7 @@ def _built(vm: Machine, layer: Instance, inputs: Tensors) -> Built:
         tuple(n if type(n) is int else None for n in vm.tracer.propagator.tensors[t].shape or ())
         for t in inputs
     )
-    first = layer.attributes.get("_built_for")
+    first: Value = layer.attributes.get("_built_for")
     if first is None:
         set_own_attribute(vm, layer, "_built_for", shapes)
     is_known = type(first) is tuple and all(

@@ -50,7 +50,8 @@ def note_shape(vm: Machine, array: Array, positional: Sequence[str]) -> None:
         if not isinstance(node, ast.Name) or not frame or not frame.function:
             break
         names = signature_of(frame.function).positional[bool(frame.function.owner) :]
-        frame, node = frame.caller, _argument(frame.call, names, node.id)
+        node = _argument(frame.call, names, node.id)
+        frame = frame.caller
     is_listed = isinstance(node, ast.List | ast.Tuple) and len(node.elts) == len(array.sizes or ())
     if is_listed and frame is not None and frame.code.owner is Owner.USER:
         array.attributes = {_SHAPE_WRITTEN: (frame, node)}

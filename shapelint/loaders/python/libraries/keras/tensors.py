@@ -18,7 +18,7 @@ from ...evaluator.iteration import stream
 from ...evaluator.machine import Machine
 from ...evaluator.native import NATIVES, native
 from ...evaluator.values import Builtin, Class, Deferred, Function, Gap, Method, Property, Value
-from ..tensors import argument, array_class, lowered
+from ..tensors import Lowering, argument, array_class, lowered
 from .functions import from_table
 from .graphs import new_input
 from .settings import note_shape
@@ -142,7 +142,7 @@ def _dtype(vm: Machine, array: Array) -> Value:
 
 
 def _tensor_class(vm: Machine) -> Class:
-    methods = {
+    methods: dict[str, Lowering] = {
         "__getitem__": _subscript,
         "__iter__": _iterate,
         "__eq__": partial(_equality, "tf.equal"),
@@ -159,7 +159,7 @@ def _tensor_class(vm: Machine) -> Class:
         methods[f"__{name}__"] = partial(_operator, label, path, False)
         methods[f"__r{name}__"] = partial(_operator, label, path, True)
     members: dict[str, Value] = {name: Builtin(name, run, True) for name, run in methods.items()}
-    getters = {"shape": _shape, "dtype": _dtype, "ndim": partial(_like_torch, "@ndim")}
+    getters: dict[str, Lowering] = {"shape": _shape, "dtype": _dtype, "ndim": partial(_like_torch, "@ndim")}
     members |= {name: Property(Builtin(name, get)) for name, get in getters.items()}
     members["eval"] = Deferred(lambda: get_attribute(vm, vm.import_module("tensorflow"), "_eval"))
     return array_class(TENSOR, members, lambda name: None)

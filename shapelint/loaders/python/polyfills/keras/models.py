@@ -107,8 +107,7 @@ class Sequential(Model):
             if layer._input_shape_arg is not None:
                 self._start(Input(batch_shape=layer._input_shape_arg))
             elif isinstance(layer, Model) and layer._graph and len(layer.inputs) == 1:
-                if (declared := native.declared(layer.inputs[0])) is not None:
-                    self._start(Input(batch_shape=declared))
+                self._start(Input(batch_shape=native.declared(layer.inputs[0])))
         self._layers.append(layer)
         if self._tensors:
             self._tensors.append(layer(self._tensors[-1]))
