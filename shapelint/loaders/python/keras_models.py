@@ -9,9 +9,9 @@ from shapelint.graph import Input
 from shapelint.lowering.recorder import Array
 
 from .evaluator.attributes import get_attribute
-from .evaluator.code import Code
+from .evaluator.code import Code, Owner
 from .evaluator.machine import Machine
-from .evaluator.values import Instance, Value
+from .evaluator.values import Function, Instance, Value
 
 TENSOR = "tensorflow.Tensor"
 
@@ -75,3 +75,8 @@ def builders(code: Code) -> list[str]:
     }
     makers = [name for name, called in calls.items() if called & {"Model", "Sequential"}]
     return [name for name in makers if not any(name in calls[other] for other in makers)]
+
+
+def is_inherited(call: Function) -> bool:
+    """Whether it is the `call` of a base class, which says nothing of what a subclass takes."""
+    return call.code.owner is Owner.POLYFILL and call.owner[0].name in ("Layer", "Model")

@@ -174,6 +174,8 @@ class Program:
             function = function.attributes["__wrapped__"]
         if type(function) is not Function:
             return None
+        if keras_models.is_layer(model) and keras_models.is_inherited(function):
+            return None
         signature = signature_of(function)
         names = list(signature.names[type(callee) is Method :])
         if not names and (signature.rest or signature.more_keywords):

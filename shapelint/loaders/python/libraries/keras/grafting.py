@@ -39,8 +39,6 @@ def operand(tracer: Tracer, value: Value) -> object:
         return Operand(tracer.sizes([value], is_scalar=True).name, ())
     if kind is Dim or (kind is Unknown and value.kind in (int, float)):
         return Operand(tracer.constant((), None).name, ())
-    if kind is slice:
-        return slice(*(operand(tracer, each) for each in (value.start, value.stop, value.step)))
     if isinstance(value, list | tuple | range):
         return [operand(tracer, each) for each in value]
     return value.name if kind is ElementType else value if kind is Layer else UNKNOWN
@@ -53,8 +51,6 @@ def renamed(value: Any, names: Mapping[str, str]) -> Any:
         return names.get(value, value)
     if kind is tuple:
         return tuple([renamed(each, names) for each in value])
-    if kind is slice:
-        return slice(*renamed((value.start, value.stop, value.step), names))
     return value
 
 

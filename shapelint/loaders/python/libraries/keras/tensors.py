@@ -9,7 +9,7 @@ from shapelint.lowering.tensorflow.creation import as_tensor
 from shapelint.lowering.torch import FUNCTIONS as TORCH
 from shapelint.lowering.torch.arguments import sequence
 from shapelint.lowering.torch.dtypes import stated
-from shapelint.lowering.torch.indexing import rows
+from shapelint.lowering.torch.indexing import index, rows
 from shapelint.lowering.unknown import Undecided, Unknown
 from shapelint.symbolic import Size, is_known, symbols_of
 
@@ -19,7 +19,7 @@ from ...evaluator.machine import Machine
 from ...evaluator.native import NATIVES, native
 from ...evaluator.values import Builtin, Class, Deferred, Function, Gap, Method, Property, Value
 from ..tensors import Lowering, argument, array_class, lowered
-from .functions import from_table
+from .functions import from_table, site_of
 from .graphs import new_input
 from .settings import note_shape
 from .state import NDARRAY, TENSOR, VARIABLE, state_of
@@ -96,10 +96,18 @@ def _equality(path: str, vm: Machine, array: Array, other: Value) -> Value:
 
 def _subscript(vm: Machine, array: Array, key: Value) -> Value:
     vm.tracer.has_wrong_guess |= array.is_guessed and type(key) is not tuple
-    items = list(key) if type(key) in (tuple, list) else [key]
+    tracer = vm.tracer
+    items = [argument(vm, each) for each in (key if type(key) in (tuple, list) else [key])]
     if any(type(each) is Array and each.sizes != () for each in items):
         raise Undecided("the values of a tensor decide a size")
-    return from_table(vm, "ops.get_item", "index", [array, [argument(vm, n) for n in items]], {})
+    items = [tracer.item(each) if type(each) is Array else each for each in items]
+    site, outer = site_of(vm, "index"), tracer.kind
+    tracer.kind = NDARRAY  # whose slices may step backwards, as TensorFlow's may
+    try:
+        found = tracer.call("index", lambda: index(tracer, array, tuple(items)), site)
+    finally:
+        tracer.kind = outer
+    return found.alias(found.dtype, TENSOR)
 
 
 def _as_container(name: str, vm: Machine, array: Array, *args: Value) -> Value:

@@ -12,6 +12,8 @@ class _BuiltIn(Layer):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(**kwargs)
+        if self._type == "RNN" and args and isinstance(args[0], list):
+            args = (keras.layers.StackedRNNCells(args[0]), *args[1:])
         self._arguments = native.layer_arguments(self._type, args, kwargs)
         if native.is_known(self._arguments):
             vars(self).update(self._arguments)
