@@ -25,6 +25,7 @@ from .machine import Machine
 from .merging import blank, forget
 from .native import NATIVES, frozen, native, pure
 from .operators import combined, decided, hashable, truth
+from .scopes import load_name
 from .subscripts import get_item, length
 from .text import formatted, written
 from .values import (
@@ -90,9 +91,21 @@ for _host in (chr, ord, bin, hex, oct):
     native(f"builtins.{_host.__name__}")(pure(_host))
 
 
-@native("builtins.eval", "builtins.compile", "builtins.__import__")
+@native("builtins.compile", "builtins.__import__")
 def _not_run(vm: Machine, /, *args: Value, **kwargs: Value) -> Value:
     return vm.unknown("code in a string is not read")
+
+
+@native("builtins.eval")
+def _look_up(vm: Machine, source: Value, /, *scopes: Value) -> Value:
+    """A name in a string is looked up, as in `eval(activation)`. Other code is not read."""
+    words = source.strip().split(".") if type(source) is str else [""]
+    if scopes or vm.frame is None or not all(word.isidentifier() for word in words):
+        return _not_run(vm)
+    found = load_name(vm, words[0], vm.frame)
+    for word in words[1:]:
+        found = get_attribute(vm, found, word)
+    return found
 
 
 @native("builtins.exec")

@@ -39,7 +39,7 @@ from .values import (
     Wrapped,
 )
 
-_SHALLOW_RECURSION = 6
+_SHALLOW_RECURSION, _SHALLOW_TREE = 6, 24
 
 
 class Signature(NamedTuple):
@@ -153,7 +153,8 @@ def _call_function(
         return stream(vm, _resumed(vm, frame, vm.generate(node.body, frame)))
     nesting = vm.running.get(node, 0)
     # Methods call themselves down a tree of modules, which ends.
-    if nesting > _SHALLOW_RECURSION and not (args and type(args[0]) in (Instance, Array)):
+    is_method = args and type(args[0]) in (Instance, Array)
+    if nesting > (_SHALLOW_TREE if is_method else _SHALLOW_RECURSION):
         vm.recursive_calls += 1
         nesting = nesting if vm.recursive_calls <= MAX_RECURSIVE_CALLS else MAX_DEPTH
     if nesting > 1 and _recurses_blindly(frame):

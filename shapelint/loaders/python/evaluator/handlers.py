@@ -10,8 +10,10 @@ from shapelint.lowering.unknown import Unknown
 
 from . import forks
 from .attributes import class_of, find_attribute, special
+from .code import Owner
 from .expressions import evaluate
 from .machine import Machine
+from .merging import Merger
 from .operators import truth
 from .scopes import store_name
 from .values import (
@@ -55,7 +57,7 @@ def _guarded(vm: Machine, node: ast.Try, frame: Frame) -> Signal | None:
         and any(type(k) is not Class or k not in _NEVER_SEEN for k in kinds)
     ]
     start = forks.open_journal(vm) if live else {}
-    guesses = vm.unknown_calls
+    guesses, uses = vm.unknown_calls, Unknown.uses
     vm.handlers.append([kind for _, kinds in live for kind in kinds])
     try:
         signal = vm.execute(node.body, frame)
@@ -71,14 +73,14 @@ def _guarded(vm: Machine, node: ast.Try, frame: Frame) -> Signal | None:
         if handler is None:
             raise failure
         return _handle(vm, handler, failure, frame)
-    if not live or guesses == vm.unknown_calls:
+    is_exact = uses == Unknown.uses or frame.code.owner is not Owner.USER
+    if not live or (guesses == vm.unknown_calls and is_exact):
         return signal or vm.execute(node.orelse, frame)
 
     # Something unknown was called, and may have raised.
     why = vm.unknown("it is not known whether the try block raises")
-    vm.journals.append(start)
     done = forks.open_journal(vm)
-    forks.restore(vm, start)
+    Merger(vm, None, why).state(start)  # a handler sees any part of the block's work
 
     def completed() -> Signal | None:
         forks.restore(vm, done)
@@ -119,7 +121,9 @@ def run_with(vm: Machine, node: ast.With, frame: Frame, index: int = 0) -> Signa
     if index == len(node.items):
         return vm.execute(node.body, frame)
     manager = enter(vm, node.items[index], frame)
-    vm.handlers.append(_swallowed_by(vm, manager))
+    swallowed = _swallowed_by(vm, manager)
+    start, guesses = forks.open_journal(vm) if swallowed else {}, (vm.unknown_calls, Unknown.uses)
+    vm.handlers.append(swallowed)
     try:
         signal = run_with(vm, node, frame, index + 1)
     except Thrown as thrown:
@@ -128,6 +132,9 @@ def run_with(vm: Machine, node: ast.With, frame: Frame, index: int = 0) -> Signa
         failure = None
     finally:
         vm.handlers.pop()
+        forks.close(vm, start)
+    if swallowed and guesses != (vm.unknown_calls, Unknown.uses):  # the block may have ended early
+        Merger(vm, None, vm.unknown("it is not known whether the with block raises")).state(start)
     if not leave(vm, manager, failure) and failure is not None:
         raise failure
     return None if failure else signal

@@ -36,6 +36,7 @@ class Merger:
 
     def __init__(self, vm: Machine, condition: Dim | None, why: Unknown) -> None:
         self.vm, self.condition, self.why = vm, condition, why
+        self._journal: Journal = {}  # where the first path's lists and dicts are as it left them
 
     def values(self, first: Value, second: Value, depth: int = 0) -> Value:
         if first is second:
@@ -59,6 +60,10 @@ class Merger:
         kinds = {_kind(first), _kind(second)}
         return self.why.derived(kinds.pop() if len(kinds) == 1 else None)
 
+    def _then(self, container: Any) -> Any:
+        image = self._journal.get(id(container), (None, None))[1]
+        return container if image is None else image
+
     def _forced(self, value: Value) -> Value:
         return self.vm.force(value) if type(value) is Deferred else value
 
@@ -75,10 +80,10 @@ class Merger:
             items = [self.values(a, b, depth) for a, b in zip(first, second, strict=True)]
             return first if _same(first, items) else kind(items)
         if kind is list:
-            items = self._lists(first, second, depth)
-            return first if _same(first, items) else items
+            items = self._lists(self._then(first), second, depth)
+            return first if _same(first, items) and first is self._then(first) else items
         if kind is dict:
-            entries = self._dicts(first, second, False, depth)
+            entries = self._dicts(self._then(first), second, False, depth)
             return first if _same(first.values(), entries.values()) else entries
         if kind is Method and first.function is second.function:
             return first if first.receiver is second.receiver else MISSING
@@ -122,7 +127,7 @@ class Merger:
 
         Returns the containers of which less is known than in that state.
         """
-        changed = []
+        changed, self._journal = [], dict(journal)
         for container, before in list(journal.values()):
             if before is None:
                 continue

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from shapelint.lowering.recorder import Array, Dim
@@ -13,7 +13,7 @@ from shapelint.symbolic import Predicate, Source
 
 from .attributes import class_of, special
 from .iteration import all_items, iterate, listed
-from .machine import MAX_INTEGER_BITS, Machine
+from .machine import MAX_INTEGER_BITS, MAX_ITEMS, Machine
 from .text import interpolate
 from .values import (
     MISSING,
@@ -314,7 +314,7 @@ def plain_comparison(vm: Machine, op: Operator, left: Value, right: Value) -> Va
             return op.apply(left, right)
         except TypeError:
             return NotImplemented
-    vm.spend()
+    vm.spend(10 if isinstance(left, tuple | list | dict) else 1)
     if op.symbol == "!=":
         equal = plain_comparison(vm, EQUAL, left, right)
         return equal if equal is NotImplemented else negation(vm, equal)
@@ -339,7 +339,15 @@ def same(vm: Machine, left: Value, right: Value) -> Value:
 
 
 def _sequences(vm: Machine, op: Operator, left: list[Value], right: list[Value]) -> Value:
-    pairs = zip(left, right, strict=False)
+    start = vm.steps
+
+    def within_budget() -> Iterator[tuple[Value, Value]]:
+        for pair in zip(left, right, strict=False):
+            yield pair
+            if vm.steps > start + MAX_ITEMS:
+                raise Undecided("a comparison is too long to follow")
+
+    pairs = within_budget()
     if op is EQUAL:
         return len(left) == len(right) and combined(vm, True, (same(vm, a, b) for a, b in pairs))
     for a, b in pairs:
@@ -379,9 +387,11 @@ def contains(vm: Machine, container: Value, item: Value) -> Value:
 def hashable(vm: Machine, key: Value) -> Value:
     """`key`, once it is known that the host can hash it within the budget."""
     if type(key) is not str:
-        pending = [key]
+        pending, last = [key], vm.steps + MAX_ITEMS
         while pending:
             vm.spend()
+            if vm.steps > last:
+                raise Undecided("a key is too large to follow")
             if isinstance(inner := plain(pending.pop()), tuple):
                 pending += inner
     return key

@@ -13,6 +13,7 @@ from .forks import fork
 from .instances import is_instance
 from .iteration import all_items
 from .machine import Machine
+from .merging import Merger
 from .operators import combined, identical, same, truth
 from .scopes import store_name
 from .values import MISSING, Frame, Signal, Value, plain
@@ -24,6 +25,7 @@ def run_match(vm: Machine, node: ast.Match, frame: Frame) -> Signal | None:
 
 def _cases(vm: Machine, cases: list[ast.match_case], subject: Value, frame: Frame) -> Signal | None:
     for index, case in enumerate(cases):
+        before = dict(frame.variables)
         try:
             test = truth(vm, _matches(vm, case.pattern, subject, frame))
         except Undecided as error:
@@ -31,6 +33,13 @@ def _cases(vm: Machine, cases: list[ast.match_case], subject: Value, frame: Fram
             for part in ast.walk(case.pattern):
                 if name := getattr(part, "name", None) or getattr(part, "rest", None):
                     store_name(vm, name, test.derived(), frame)
+        if not isinstance(test, bool):  # so the names that it captures may keep their old values
+            merger = Merger(vm, None, vm.unknown("it is not known which case matches"))
+            frame.variables.update(
+                {n: merger.values(v, frame.variables[n]) for n, v in before.items()}
+            )
+        elif not test:
+            frame.variables.update(before)
         if test is not False and case.guard is not None:
             test = combined(vm, True, [test, condition(vm, case.guard, frame)])
         if test is True:
