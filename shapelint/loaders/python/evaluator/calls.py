@@ -153,8 +153,7 @@ def _call_function(
         return stream(vm, _resumed(vm, frame, vm.generate(node.body, frame)))
     nesting = vm.running.get(node, 0)
     # Methods call themselves down a tree of modules, which ends.
-    is_method = args and type(args[0]) in (Instance, Array)
-    if nesting > (_SHALLOW_TREE if is_method else _SHALLOW_RECURSION):
+    if nesting > _SHALLOW_RECURSION and not (nesting <= _SHALLOW_TREE and _descends(frame)):
         vm.recursive_calls += 1
         nesting = nesting if vm.recursive_calls <= MAX_RECURSIVE_CALLS else MAX_DEPTH
     if nesting > 1 and _recurses_blindly(frame):
@@ -184,6 +183,15 @@ def _call_function(
             forks.abandon(vm, frame)
         vm.frame, vm.running[node] = caller, nesting
         vm.depth -= 1
+
+
+def _descends(frame: Frame) -> bool:
+    """Whether a method has another receiver than in the call of it that is under way."""
+    first, caller = frame.arguments[0] if frame.arguments else None, frame.caller
+    while caller is not None and caller.function is not frame.function:
+        caller = caller.caller
+    is_same = caller is not None and caller.arguments and caller.arguments[0] is first
+    return type(first) in (Instance, Array) and not is_same
 
 
 def _recurses_blindly(frame: Frame) -> bool:

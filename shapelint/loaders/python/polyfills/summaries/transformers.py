@@ -8,7 +8,7 @@ import functools
 import sys
 from typing import Any
 
-from ..intrinsics import native, plumbing
+from ..intrinsics import native, plumbing, torch
 from .common import (
     HUB_OPTIONS,
     WEIGHT_OPTIONS,
@@ -245,11 +245,46 @@ def _from_pretrained(
     return (model, _not_followed()) if options.get("output_loading_info") else model
 
 
-@replaces(
-    "transformers.*",
-    "*Tokenizer*.from_pretrained",
-    "*Process*.from_pretrained",
-    "*FeatureExtract*.from_pretrained",
-)
-def _preprocessor(*args: Any, **kwargs: Any) -> Any:
-    return native.unknown("tokenizers and processors are not read", object)
+@replaces("transformers.*", "*Process*.from_pretrained", "*FeatureExtract*.from_pretrained")
+def _processor(*args: Any, **kwargs: Any) -> Any:
+    return native.unknown("processors are not read", object)
+
+
+@replaces("transformers.*", "*Tokenizer*.from_pretrained")
+def _tokenizer(*args: Any, **kwargs: Any) -> Any:
+    return _Tokenizer()
+
+
+class _Tokenizer:
+    """Its vocabulary is not read. It gives a row of tokens for each text."""
+
+    def __call__(self, text: Any = None, *args: Any, **options: Any) -> Any:
+        if options.get("return_tensors") != "pt" or not _PLAIN_OPTIONS.issuperset(options):
+            return native.unknown("what a tokenizer gives is not known", object)
+        rows = length = native.unknown("it depends on the text", int)
+        if native.is_known(text) and isinstance(text, str | list | tuple):
+            rows = 1 if isinstance(text, str) else len(text)
+        if options.get("padding") == "max_length" and options.get("truncation"):
+            length = options.get("max_length") or length
+        tokens = torch.empty(rows, length, dtype=torch.long)
+        return _Encoding(input_ids=tokens, attention_mask=torch.empty_like(tokens))
+
+    def __len__(self) -> Any:
+        return self.vocab_size
+
+    def __getattr__(self, name: str) -> Any:
+        return native.unknown("a tokenizer's vocabulary is not read")
+
+
+_PLAIN_OPTIONS = {"add_special_tokens", "max_length", "padding", "return_tensors", "truncation"}
+
+
+class _Encoding(dict[str, Any]):
+    def to(self, *args: Any, **kwargs: Any) -> Any:
+        return self
+
+    def __missing__(self, name: str) -> Any:
+        return native.unknown(f"a tokenizer's {name} is not known", object)
+
+    def __getattr__(self, name: str) -> Any:
+        return self[name]
