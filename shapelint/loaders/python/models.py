@@ -192,15 +192,47 @@ def _unreached(program: Program, spec: InputSpec) -> Iterator[Graph]:
             continue
         if not (cls in made or _has_defaults(program, cls)):
             continue
-        vm.step_limit = vm.steps + MAX_STEPS // 3
-        mark = vm.tracer.begin_model()
-        label, model = made.get(cls) or (name, program.build(name))
-        if keras_models.graph_of(model) is not None:
-            if cls not in made:
-                yield _functional(program, model, label, spec._replace(inputs=declared), mark)
-        elif declared or vm.tracer.has_error:
-            yield program.call(
-                model, program.feed(model, spec._replace(inputs=declared)), label, mark
-            )
-        elif (graph := at_free_input(program, model, label)) is not None and graph.nodes:
+        graph = _alone(program, name, made.get(cls), spec._replace(inputs=declared))
+        if graph is None or not graph.nodes:
+            continue
+        is_guess = cls not in made and not declared and _gets_arguments(program, cls)
+        if not (is_guess and analyze(graph).failures):
             yield graph
+
+
+def _alone(
+    program: Program, name: str, made: tuple[str, Value] | None, spec: InputSpec
+) -> Graph | None:
+    """The class `name`, as the script made it or else from its defaults."""
+    vm = program.vm
+    vm.step_limit = vm.steps + MAX_STEPS // 3
+    mark = vm.tracer.begin_model()
+    label, model = made or (name, program.build(name))
+    if keras_models.graph_of(model) is not None:
+        return None if made else _functional(program, model, label, spec, mark)
+    if spec.inputs or vm.tracer.has_error:
+        return program.call(model, program.feed(model, spec), label, mark)
+    return at_free_input(program, model, label)
+
+
+def _gets_arguments(program: Program, cls: Class) -> bool:
+    """Whether the file passes `cls` on, or calls it with arguments: its defaults may go unused."""
+    init = lookup(program.vm, cls.mro, "__init__")
+    signature = signature_of(init) if type(init) is Function else None
+    if signature and len(signature.names) < 2 and not (signature.rest or signature.more_keywords):
+        return False
+    plain: set[ast.AST] = set()
+    nodes = [n for each in program.code.body if each is not cls.node for n in ast.walk(each)]
+    for node in nodes:
+        match node:
+            case ast.ClassDef(bases=bases):
+                plain.update(bases)
+            case ast.Call(func=func, args=[], keywords=[]):
+                plain.add(func)
+            case ast.Call(func=ast.Name(id="isinstance"), args=[_, kinds]):
+                plain.update(ast.walk(kinds))
+            case (
+                ast.arg(annotation=ast.expr() as hint) | ast.FunctionDef(returns=ast.expr() as hint)
+            ):
+                plain.update(ast.walk(hint))
+    return any(isinstance(n, ast.Name) and n.id == cls.name and n not in plain for n in nodes)

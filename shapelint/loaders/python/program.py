@@ -22,6 +22,7 @@ from .evaluator.attributes import find_attribute
 from .evaluator.calls import signature_of
 from .evaluator.code import Code, Owner, parse
 from .evaluator.machine import MAX_STEPS, Exhausted, describe
+from .evaluator.merging import forget
 from .evaluator.values import (
     MISSING,
     Class,
@@ -40,6 +41,7 @@ from .session import Session
 _Result = TypeVar("_Result")
 
 MAIN = "__main__"
+_MOST_SKIPPED = 20  # statements that are too long to follow, before the rest is given up
 
 
 class Program:
@@ -48,6 +50,7 @@ class Program:
     def __init__(self, vm: Session, code: Code) -> None:
         self.vm, self.code = vm, code
         self.has_failed = False  # the script's own run meets an error
+        self._is_spent, self._spent_count = False, 0  # whether the last attempt ran out of steps
         project = vm.project
         is_package = project.file.name == "__init__.py"
         stem = (
@@ -64,6 +67,9 @@ class Program:
         self.module.variables["__name__"] = MAIN if is_main else self.module.name
         for statement in self.code.body:
             ended = self.attempt(partial(self.vm.execute, [statement], self.frame), statement)
+            if type(ended) is Unknown and self._is_spent:
+                self._skip(statement, ended)
+                continue
             if isinstance(statement, ast.FunctionDef | ast.ClassDef) or self.code.cells:
                 continue
             if type(ended) is Unknown:
@@ -71,6 +77,17 @@ class Program:
                 rest = (each for each in self.code.body if each.lineno > statement.lineno)
                 self._define_only(list(rest))
                 return
+
+    def _skip(self, statement: ast.stmt, why: Unknown) -> None:
+        """Make unknown what a statement that was too long to follow may have changed."""
+        vm, variables = self.vm, self.module.variables
+        vm.step_limit += MAX_STEPS
+        start = vm.steps
+        forget(vm, list(variables.values()), why)
+        vm.step_limit += vm.steps - start - MAX_STEPS
+        for node in ast.walk(statement):
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                variables[node.id] = why.derived()
 
     def _define_only(self, statements: list[ast.stmt]) -> None:
         self.vm.doubts += 1
@@ -83,7 +100,7 @@ class Program:
         """What `work` gives, or why it did not end."""
         vm = self.vm
         self.frame.node = at
-        saved = vm.doubts, len(vm.journals)
+        saved, self._is_spent = (vm.doubts, len(vm.journals)), False
         try:
             return work()
         except Thrown as thrown:
@@ -95,6 +112,8 @@ class Program:
         except (Exhausted, RecursionError):
             why, is_told = vm.unknown("the code takes more steps than the budget allows"), False
             vm.step_limit = vm.steps + MAX_STEPS // 50
+            self._spent_count += 1
+            self._is_spent = self._spent_count <= _MOST_SKIPPED
         finally:
             forks.abandon(vm, self.frame)
             vm.frame, vm.doubts, vm.handlers, vm.depth = self.frame, saved[0], [], 0

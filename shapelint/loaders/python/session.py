@@ -75,7 +75,8 @@ class Session(Interpreter):
     def is_in_model(self) -> bool:
         frame = self.frame
         while frame is not None and not self.tracer.scopes:
-            first = frame.arguments[0] if frame.arguments else None
+            is_method = frame.function is not None and frame.function.owner
+            first = frame.arguments[0] if is_method and frame.arguments else None
             if type(first) is Instance and any(
                 "__is_layer__" in c.attributes for c in first.cls.mro
             ):

@@ -6,6 +6,7 @@ from ..recorder import Argument, Array, Recorder
 from ..torch import creation
 from ..torch.arguments import multiplied, sequence
 from ..torch.dtypes import stated
+from ..torch.indexing import data_dependent
 from ..unknown import Unknown
 from .table import lowers
 
@@ -76,4 +77,12 @@ def shape_of(rec: Recorder, input: Argument, out_type: Argument = None) -> Array
 lowers(tf="rank")(lambda rec, input: constant(rec, as_tensor(rec, input).rank))
 lowers(native="sizes")(lambda rec, x: as_tensor(rec, x).shape)
 lowers(native="numel")(lambda rec, x: multiplied(as_tensor(rec, x).shape))
-lowers(native="shaped")(lambda rec, source, sizes: rec.shaped(source, sequence(sizes)))
+
+
+@lowers(native="shaped")
+def shaped(rec: Recorder, source: Argument, sizes: Argument) -> Array:
+    """For data, where a lone size that is not known is a count of samples or of classes."""
+    stated = tuple(None if isinstance(each, Unknown) else each for each in sequence(sizes))
+    if sum(each is None for each in stated) == 1:
+        return data_dependent(rec, rec.array(source), stated)
+    return rec.shaped(source, sequence(sizes))

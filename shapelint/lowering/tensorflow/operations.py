@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from shapelint.graph import LAYER
+from shapelint.symbolic import is_known
 
 from ..recorder import Argument, Array, Recorder
 from ..torch import joining, views
@@ -106,12 +107,15 @@ def fit_input(
     elif evens_ranks and spare == -1 and declared[-1] == 1:
         array = rec.onnx("Unsqueeze", array, axes=(-1,))
     label = name.replace("{", "{{").replace("}", "}}")
-    message = f"takes {label} of {tuple(declared)}, but gets {{}}"
-    rec.require(array.rank == len(declared), message, array.shape)
+    written = "({},)" if array.rank == 1 else "{}"
+    message, given = f"takes {label} of {tuple(declared)}, but gets {written}", array.shape
+    rec.require(array.rank == len(declared), message, given)
     for axis, (size, wanted) in enumerate(zip(array.shape, declared, strict=True)):
         if wanted is not None and holds_sizes:
             fault = "channels" if axis == len(declared) - 1 > 2 else "shape"
-            rec.require(size == wanted, message, array.shape, fault=fault)
+            rec.require(size == wanted, message, given, fault=fault)
+    if declared and declared[0] is None and array.sizes and not is_known(array.sizes[0]):
+        return data_dependent(rec, array, (None, *array.shape[1:]))  # as many samples as come
     return array
 
 

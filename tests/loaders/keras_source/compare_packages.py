@@ -56,7 +56,8 @@ def compare(recorded, folders):
             misses = [
                 (name, found.get(name), shape)
                 for name, shape in real.items()
-                if (found.get(name) or [0, "?"])[1:] != [n or (found.get(name) or [0] * 9)[at] for at, n in enumerate(shape, 1)]
+                if (found.get(name) or [0, "?"])[1:]
+                != [n or (found.get(name) or [0] * 9)[at] for at, n in enumerate(shape, 1)]
             ]
             print(call[:44], f"{len(real) - len(misses)} of {len(real)}", *misses[:2], flush=True)
 

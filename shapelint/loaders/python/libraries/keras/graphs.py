@@ -21,8 +21,9 @@ from ...evaluator.machine import Machine
 from ...evaluator.native import native
 from ...evaluator.values import Instance, Value
 from ..tensors import argument
+from .functions import site_of
 from .grafting import array_named, renamed
-from .state import LayerCall, state_of
+from .state import TENSOR, LayerCall, Run, state_of
 
 
 def new_input(vm: Machine, label: str, sizes: Sequence[Value], is_open: bool) -> Array:
@@ -163,6 +164,9 @@ def _replay(vm: Machine, inputs: Value, given: Value, outputs: Value) -> list[Va
     if _is_broken(tracer, positions):
         return [Unknown(tracer.after_error, None, True) for _ in outputs]
     vm.repeated_calls += 1
+    key = tuple(names), tuple(_names(outputs))
+    if (known := _as_before(vm, key, names, positions, outputs)) is not None:
+        return known
     _forget_results(vm, positions, list(names))
     operations: dict[Operation, list[Record]] = {}
     for position in positions:  # each comes where its last node does, after any that it holds
@@ -172,9 +176,47 @@ def _replay(vm: Machine, inputs: Value, given: Value, outputs: Value) -> list[Va
         tracer.call(operation.function, partial(_again, vm, records, names), operation.site)
     _supersede(vm, positions)
     _note_calls(vm, names)
+    if tracer.witness.is_certain() and not tracer.has_error:
+        state_of(vm).runs[key] = tracer.known, names
     return [
         array_named(tracer, names.get(each.name, each.name)) if type(each) is Array else each
         for each in outputs
+    ]
+
+
+def _as_before(
+    vm: Machine, key: Run, fed: Mapping[str, str], positions: list[int], outputs: Value
+) -> list[Value] | None:
+    """The results of an earlier run, if only the batch differs and the graph takes any batch.
+
+    Validating and predicting would otherwise repeat every layer, and every warning about it.
+    """
+    tracer = vm.tracer
+    known, names = state_of(vm).runs.get(key, (None, {}))
+    if known is not tracer.known or len(fed) != 1 or len(key[1]) != len(outputs):
+        return None
+    ((source, data),) = fed.items()
+    tensors, producers = tracer.propagator.tensors, tracer.propagator.producers
+    declared, before, now = (tensors[each].shape for each in (source, names[source], data))
+    nodes = [tracer.records[each].node for each in positions]
+    if not declared or not before or not now or before[1:] != now[1:] or type(declared[0]) is int:
+        return None
+    if any(not n.outputs or producers[n.outputs[0]].requirements for n in nodes):
+        return None
+    for each in outputs:
+        if not each.sizes or each.sizes[0] != declared[0] or each.name not in names:
+            return None
+        if any(type(size) is not int for size in each.sizes[1:]):
+            return None
+    batch = array_named(tracer, data)
+
+    def again(result: Array) -> Array:
+        return tracer.shaped(result, (batch.shape[0], *result.shape[1:]), batch)
+
+    site = site_of(vm, "model")
+    earlier = [array_named(tracer, names[each.name]) for each in outputs]
+    return [
+        tracer.call("again", partial(again, each), site).alias(None, TENSOR) for each in earlier
     ]
 
 

@@ -284,10 +284,13 @@ def _apply_layer(vm: Machine, layer: Instance, args: Value, kwargs: Keywords) ->
     tracer, kind = vm.tracer, lookup(vm, layer.cls.mro, "_type")
     given = [argument(vm, each) for each in args]
     named = {key: argument(vm, value) for key, value in kwargs.items()}
-    first = layer.notes.get("first record", len(tracer.records))
-    is_reused = first < len(tracer.records) and tracer.records[first].is_needed
+    # Its weights count at its first call in the model in hand, each of which has its assumptions.
+    known, first = layer.notes.get("first call", (None, 0))
+    is_reused = known is tracer.known and any(
+        r.is_needed for r in tracer.records[first : first + 1]
+    )
     if not is_reused:
-        layer.notes["first record"] = len(tracer.records)
+        layer.notes["first call"] = tracer.known, len(tracer.records)
 
     def tensors(value: Value) -> object:
         if type(value) in (list, tuple):

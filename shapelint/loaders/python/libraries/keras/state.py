@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ...evaluator.machine import Machine
 from ...evaluator.values import Class, Instance, Value
 
 TENSOR, VARIABLE, NDARRAY = "tensorflow.Tensor", "tensorflow.Variable", "numpy.ndarray"
+
+
+Run: TypeAlias = tuple[tuple[str, ...], tuple[str, ...]]  # the inputs and outputs of a graph
 
 
 class LayerCall(NamedTuple):
@@ -26,6 +29,8 @@ class State:
         self.open_sizes: set[str] = set()  # the symbols that stand for a placeholder's None
         self.placeholders: dict[str, str] = {}  # by tensor, the name that Keras gives each
         self.calls: dict[str, list[LayerCall]] = {}  # by the first tensor that each returns
+        # Of each graph's last run: the model it was in, and the tensor that each became.
+        self.runs: dict[Run, tuple[object, dict[str, str]]] = {}
         self.training: Value = None  # what the enclosing layer was called with
         self.has_masks = False
         self.imports_keras_2 = False

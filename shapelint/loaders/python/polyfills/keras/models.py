@@ -132,13 +132,18 @@ class Sequential(Model):
     def call(self, inputs: Any, training: Any = None, mask: Any = None) -> Any:
         """Unlike a functional model, it leaves the sizes of its input for its layers to judge."""
         if self._tensors:
-            if not native.supersede(self.inputs, self.outputs):
-                return native.after_error()
             if not native.is_unknown(inputs) and isinstance(inputs, (list, tuple, dict)):
                 if len(flattened(inputs)) != 1:
                     return native.unknown("a sequential model is given several inputs")
                 inputs = flattened(inputs)[0]
             inputs = self._fitted(self.inputs[0], inputs, False)
+            declared = native.declared(self.inputs[0])
+            if declared and None not in declared[1:] and native.is_array(self.outputs[0]):
+                given = native.declared(inputs)
+                if given and given[1:] == declared[1:]:
+                    return packed(self._output, native.replay(self.inputs, [inputs], self.outputs))
+            if not native.supersede(self.inputs, self.outputs):
+                return native.after_error()
         for layer in self._layers:
             inputs = layer(inputs)
         return inputs
