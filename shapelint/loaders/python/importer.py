@@ -16,7 +16,14 @@ from .evaluator.lazy_modules import Binder
 from .evaluator.machine import Machine, describe
 from .evaluator.native import NATIVES
 from .evaluator.values import MISSING, Deferred, Frame, Module, Thrown, Value
-from .libraries.catalog import SUMMARISED, Model, has_modelled_parts, is_passed_over, model_of
+from .libraries.catalog import (
+    MODELS,
+    SUMMARISED,
+    Model,
+    has_modelled_parts,
+    is_passed_over,
+    model_of,
+)
 from .project import Project, find_module
 
 POLYFILLS = f"{__package__}.polyfills"
@@ -46,9 +53,12 @@ class Importer:
             return self._polyfill(name)
         if not all(part.isidentifier() for part in name.split(".")):
             return MISSING
-        if (model := model_of(name)) is not None and not self._is_hidden(name.partition(".")[0]):
-            return self._modelled(name, model)
         parent_name, _, last = name.rpartition(".")
+        # Under an alias any name may be a submodule, but one in capitals is a class.
+        is_class = last[0].isupper() and name not in MODELS
+        model = None if is_class else model_of(name)
+        if model is not None and not self._is_hidden(name.partition(".")[0]):
+            return self._modelled(name, model)
         if not parent_name:
             folders = self._project.folders
             if is_passed_over(name) and not self._is_hidden(name):

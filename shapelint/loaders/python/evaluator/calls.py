@@ -111,6 +111,10 @@ def call_unknown(vm: Machine, callee: Unknown, args: Sequence[Value], kwargs: Ke
     result, given = callee.derived(), [*args, *kwargs.values()]
     if callee.name and result.cause.place is None:
         result.cause.place = vm.place()
+    # What a missing library or file would have made is called on a tensor, so it is a model.
+    is_model = not callee.name and callee.cause.remedy and Array in map(type, given)
+    if is_model and callee.cause.array is None:
+        vm.tracer.lost(callee.cause)
     if not callee.is_harmless:
         forget(vm, given, result)
     return result

@@ -10,6 +10,7 @@ import string
 from collections.abc import Callable
 from functools import partial
 from typing import cast
+from urllib.parse import urlsplit
 
 from shapelint.lowering.recorder import Array, Dim
 from shapelint.lowering.unknown import Undecided, Unknown
@@ -92,6 +93,7 @@ def _factorial(vm: Machine, count: Value) -> Value:
 
 # operator, types and importlib
 
+native("native.split_url")(pure(lambda url: tuple(urlsplit(url))))
 native("keyword.iskeyword")(pure(keyword.iskeyword, bool))
 for _op in operators.BINARY.values():
     native(f"operator.{_op.name}", f"operator.{_op.name}_")(

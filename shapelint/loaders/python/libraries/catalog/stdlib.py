@@ -15,7 +15,6 @@ MODELS = {
     "collections.abc": _stdlib("abstract"),
     "contextlib": _stdlib("contextlib"),
     "contextvars": _stdlib("contextvars"),
-    "weakref": _stdlib("weakref"),
     "copy": Model(natives="stdlib"),
     "dataclasses": _stdlib("dataclasses"),
     "enum": _stdlib("enum"),
@@ -32,6 +31,9 @@ MODELS = {
     "string": Model(natives="stdlib"),
     "sys": _stdlib("sys"),
     "types": _stdlib("types"),
+    "urllib": Model(),
+    "urllib.parse": _stdlib("urls"),
+    "weakref": _stdlib("weakref"),
     "typing": Model(("stdlib.typing", "stdlib.abstract"), "stdlib"),
     "typing_extensions": Model(("stdlib.typing", "stdlib.abstract"), "stdlib", "typing"),
 }

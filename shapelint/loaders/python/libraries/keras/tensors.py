@@ -167,7 +167,11 @@ def _tensor_class(vm: Machine) -> Class:
         methods[f"__{name}__"] = partial(_operator, label, path, False)
         methods[f"__r{name}__"] = partial(_operator, label, path, True)
     members: dict[str, Value] = {name: Builtin(name, run, True) for name, run in methods.items()}
-    getters: dict[str, Lowering] = {"shape": _shape, "dtype": _dtype, "ndim": partial(_like_torch, "@ndim")}
+    getters: dict[str, Lowering] = {
+        "shape": _shape,
+        "dtype": _dtype,
+        "ndim": partial(_like_torch, "@ndim"),
+    }
     members |= {name: Property(Builtin(name, get)) for name, get in getters.items()}
     members["eval"] = Deferred(lambda: get_attribute(vm, vm.import_module("tensorflow"), "_eval"))
     return array_class(TENSOR, members, lambda name: None)
