@@ -1,4 +1,4 @@
-"""Small models of the libraries that register none, and of transformers' heads. They run on data."""
+"""Small models of the libraries that register none, and of transformers' heads, run on data."""
 
 IMAGE, VOLUME, TEXT = {"x": [2, 3, 64, 64]}, {"x": [2, 1, 32, 32, 32]}, {"input_ids": [2, 9]}
 MASKED = {**TEXT, "attention_mask": [2, 9]}
@@ -7,7 +7,8 @@ STEP = {"timestep": [2]}
 
 _SMP = "Unet UnetPlusPlus MAnet Linknet FPN PSPNet DeepLabV3 DeepLabV3Plus UPerNet Segformer"
 _ENCODERS = """resnet34 resnext50_32x4d efficientnet-b0 mit_b0 densenet121 vgg11 dpn68 se_resnet50
-xception inceptionv4 mobileone_s0 timm-efficientnet-b0 timm-skresnet18 tu-convnext_atto tu-resnet18"""
+xception inceptionv4 mobileone_s0 timm-efficientnet-b0 timm-skresnet18
+tu-convnext_atto tu-resnet18"""
 SMP = {
     **{f"{name}('resnet18', encoder_weights=None)": IMAGE for name in _SMP.split()},
     **{f"Unet({name!r}, encoder_weights=None)": IMAGE for name in _ENCODERS.split()},
@@ -55,6 +56,7 @@ _PROMPT = {"encoder_hidden_states": [2, 7, 32]}
 _WIDTHS = "block_out_channels=(32, 32, 64, 64), layers_per_block=1"
 _HEADS = "num_attention_heads=2, attention_head_dim=16, num_layers=2"
 _CODER = "down_block_types=('DownEncoderBlock2D',) * 2, up_block_types=('UpDecoderBlock2D',) * 2"
+_JOINT = "joint_attention_dim=32, pooled_projection_dim=8"
 _PATCHES = {"hidden_states": [2, 4, 16, 16], **STEP}
 DIFFUSERS = {
     f"UNet2DModel({_WIDTHS})": _SAMPLE | STEP,
@@ -81,10 +83,10 @@ DIFFUSERS = {
     f"DiTTransformer2DModel({_HEADS}, sample_size=16)": _PATCHES | {"class_labels": [2]},
     f"PixArtTransformer2DModel({_HEADS}, sample_size=16, cross_attention_dim=32)": _PATCHES
     | _PROMPT,
-    f"SD3Transformer2DModel(16, 2, 4, {_HEADS}, joint_attention_dim=32, caption_projection_dim=32, pooled_projection_dim=8)": _PATCHES
+    f"SD3Transformer2DModel(16, 2, 4, {_HEADS}, {_JOINT}, caption_projection_dim=32)": _PATCHES
     | _PROMPT
     | {"pooled_projections": [2, 8]},
-    f"FluxTransformer2DModel({_HEADS}, num_single_layers=1, joint_attention_dim=32, pooled_projection_dim=8, axes_dims_rope=(4, 4, 8))": {
+    f"FluxTransformer2DModel({_HEADS}, num_single_layers=1, {_JOINT}, axes_dims_rope=(4, 4, 8))": {
         "hidden_states": [2, 16, 64],
         "pooled_projections": [2, 8],
         "img_ids": [16, 3],
@@ -97,7 +99,7 @@ DIFFUSERS = {
 
 _SMALL = "hidden_size=64, num_hidden_layers=2, num_attention_heads=4, intermediate_size=128"
 _DECODER = f"{_SMALL}, num_key_value_heads=2, vocab_size=100, pad_token_id=0"
-_BOTH = "d_model=64, encoder_layers=1, decoder_layers=1, encoder_attention_heads=4, decoder_attention_heads=4"
+_BOTH = "d_model=96, encoder_layers=1, decoder_layers=1"
 _TRANSLATION = MASKED | {"decoder_input_ids": [2, 5]}
 _HEADED = [
     (

@@ -105,9 +105,8 @@ def print_shares(results, skipped):
         verdicts = Counter(each.verdict for each in found)
         right = sum(each.right for each in found) / sum(each.total for each in found)
         whole = verdicts["whole"] / len(found)
-        print(
-            f"| {library} | {len(found)} | {whole:.1%} | {right:.1%} | {verdicts['wrong']} | {skipped[library]} |"
-        )
+        shares = f"{whole:.1%} | {right:.1%} | {verdicts['wrong']}"
+        print(f"| {library} | {len(found)} | {shares} | {skipped[library]} |")
     causes = Counter(r.why.partition(" @")[0] for found in results.values() for r in found if r.why)
     for why, count in causes.most_common(20):
         print(f"{count:5} {why}")

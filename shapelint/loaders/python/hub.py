@@ -41,13 +41,18 @@ def read_config(
         path = next((each for each in places if each.is_file()), None)
         if path is None:
             raise NoConfig(absence, remedy)
+        is_near = any(path.resolve().is_relative_to(each.resolve()) for each in folders)
+        if not is_near and not path.name.endswith("config.json"):
+            raise ValueError("it lies outside the project")
         if path.stat().st_size > MAX_CONFIG_BYTES:
             raise ValueError(f"it has more than {MAX_CONFIG_BYTES >> 20} MiB")
         config = json.loads(path.read_bytes())
         if not isinstance(config, dict):
             raise ValueError("it holds no JSON object")
     except (OSError, ValueError, RecursionError) as error:
-        raise NoConfig(f"the {file} of {name} cannot be read: {error}", "") from None
+        raise NoConfig(
+            f"the {file} of {name} cannot be read: {error}", "save a sound copy in the project"
+        ) from None
     return config
 
 

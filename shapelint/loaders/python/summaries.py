@@ -60,7 +60,9 @@ def summarise(vm: Machine, module: Module, summaries: Module) -> None:
         if type(summary) is not Function or not isinstance(node, ast.FunctionDef):
             return summary
         if not _fits(summary, node):
-            return vm.unknown(f"this version of {module.name}.{name} is not modelled")
+            return vm.unknown(
+                f"this version of {module.name}.{name} is not modelled", "try a later shapelint"
+            )
         return _decorated_like(node, summary) if owner else summary
 
     module.summary = define if marks else None

@@ -64,13 +64,13 @@ class Piece:
         try:
             return self._parse(self.text)
         except SyntaxError:
-            lines = range(self.line, self.line + self.text.count("\n") + 1)
+            lines = range(self.line, self.line + self.text.rstrip().count("\n") + 1)
             nodes = (node for top in self.code.body for node in ast.walk(top))
             return [
                 node
                 for node in nodes
                 if isinstance(node, ast.stmt)
-                and node.lineno in lines[:-1]
+                and node.lineno in lines
                 and node.col_offset == len(self.indent)
             ]
 
@@ -86,7 +86,9 @@ class Piece:
         try:
             stub: Any = self._parse(f"{self.decorators}{self.indent}def stub(): pass\n")[0]
         except SyntaxError:
-            return [ast.Await(lineno=self.line, col_offset=0)]  # which is not followed
+            return [
+                ast.Await(ast.Constant(None), lineno=self.line, col_offset=0)
+            ]  # which is not followed
         return list(stub.decorator_list)
 
     def inner(self) -> list[Piece]:

@@ -55,7 +55,7 @@ def _hub_config(vm: Session, name: Value, options: Value, file: Value = "config.
             name, file, [project.file.parent, project.root, Path.cwd()], os.environ, **where
         )
     except NoConfig as error:
-        unknown = vm.unknown(*error.args, kind=object)
+        unknown = vm.unknown(error.args[0], error.args[1], object)
         unknown.is_harmless = True
         return unknown
     return config

@@ -1,11 +1,12 @@
 """The marks, and what several libraries' summaries use."""
 
+from collections.abc import Callable
 from typing import Any
 
 from ..intrinsics import native
 
 
-def replaces(module: str, *names: str) -> Any:
+def replaces(module: str, *names: str) -> Callable[[Any], Any]:
     """The importer finds the marks in the text, so as decorators they do nothing."""
     return itself
 
