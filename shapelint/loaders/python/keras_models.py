@@ -37,7 +37,11 @@ def graph_of(model: Value) -> tuple[list[Array], list[Value]] | None:
     inputs, outputs = (
         model.attributes.get(key) if is_model(model) else None for key in ("inputs", "outputs")
     )
-    if type(inputs) is not list or type(outputs) is not list or "_graph" not in model.attributes:
+    if (
+        type(inputs) is not list
+        or type(outputs) is not list
+        or "_keras_graph" not in model.attributes
+    ):
         return None
     return (inputs, outputs) if all(type(each) is Array for each in inputs) else None
 

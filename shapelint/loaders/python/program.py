@@ -161,7 +161,12 @@ class Program:
         )
 
     def _definition(self, name: str) -> ast.stmt | None:
-        return next((each for each in self.code.body if getattr(each, "name", None) == name), None)
+        def bound(statement: ast.stmt) -> list[str]:
+            if isinstance(statement, ast.Import | ast.ImportFrom):
+                return [each.asname or each.name.partition(".")[0] for each in statement.names]
+            return [getattr(statement, "name", "")]
+
+        return next((each for each in self.code.body if name in bound(each)), None)
 
     @staticmethod
     def _needs_arguments(function: Function) -> bool:

@@ -12,7 +12,7 @@ from ..torch import joining, views
 from ..torch.arguments import integer, need_rank, replaced, sequence
 from ..torch.indexing import data_dependent
 from ..unknown import Undecided
-from .creation import as_tensor
+from .creation import as_tensor, shaped
 from .table import lowers
 
 
@@ -100,7 +100,7 @@ def fit_input(
     """Data for an `Input` or a placeholder. `declared` has None for an open size."""
     array = as_tensor(rec, x)
     if array.sizes is None:  # it has to be what is declared
-        return rec.shaped(array, [rec.item(array) if n is None else n for n in declared])
+        return shaped(rec, array, [rec.item(array) if n is None else n for n in declared])
     spare = array.rank - len(declared)
     if evens_ranks and spare == 1 and (array.sizes[-1] == 1 or type(array.sizes[-1]) is not int):
         array = rec.onnx("Squeeze", array, axes=(-1,))
@@ -132,3 +132,11 @@ def same_count(rec: Recorder, first: Argument, other: Argument, fault: str) -> N
 def need_axes(rec: Recorder, x: Argument, *ranks: int) -> None:
     if isinstance(x, Array) and x.sizes is not None:
         need_rank(rec, x, *ranks)
+
+
+lowers(native="need_batch")(
+    lambda rec, x: rec.refuse("needs a batch of rows, but gets a tensor of ({},)", *x.shape or (1,))
+)
+lowers(native="need_steps")(
+    lambda rec, x: rec.refuse("needs a batch of sequences, of 3 axes or more, but gets {}", x.shape)
+)

@@ -1,7 +1,7 @@
 """Holds each model of keras.applications and keras-unet-collection against real Keras.
 
 Run it from the project's root as `python -m tests.loaders.keras_source.compare_packages PYTHON
-DIR...`. PYTHON has TensorFlow, and the folders hold the two packages. Every layer's shape counts.
+DIR...`. PYTHON has TensorFlow and Pillow, and the folders hold the two packages. Every layer's shape counts.
 """
 
 import json
@@ -14,7 +14,7 @@ IMPORTS = "import keras\nfrom keras_unet_collection import models\n"
 _UNET = "(64, 64, 3), [8, 16, 32], 2"
 UNETS = [
     f"unet_2d({_UNET}, batch_norm=True, pool='ave', unpool='nearest', activation='GELU')",
-    f"vnet_2d({_UNET}, activation='PReLU')",
+    f"vnet_2d({_UNET}, pool=False, unpool=False, activation='PReLU')",
     f"att_unet_2d({_UNET}, attention='multiply', unpool=False, activation='Snake')",
     f"unet_plus_2d({_UNET}, deep_supervision=True)",
     f"r2_unet_2d({_UNET})",
@@ -44,6 +44,12 @@ def record():
         print(json.dumps([call, {name: each.shape[1:] for name, each in outputs.items()}]))
 
 
+def agrees(found, real):
+    """Keras leaves some sizes open that we know."""
+    sizes = zip((found or [])[1:], real, strict=False)
+    return len(found or []) == len(real) + 1 and all(b in (a, None) for a, b in sizes)
+
+
 def compare(recorded, folders):
     from tests.support.cli import run
 
@@ -53,12 +59,7 @@ def compare(recorded, folders):
         for call, real in map(json.loads, recorded):
             flags = [path, f"--model={call}", *(f"--python-path={each}" for each in folders)]
             found = run("shapes", *flags, "--format=json").json["modules"]
-            misses = [
-                (name, found.get(name), shape)
-                for name, shape in real.items()
-                if (found.get(name) or [0, "?"])[1:]
-                != [n or (found.get(name) or [0] * 9)[at] for at, n in enumerate(shape, 1)]
-            ]
+            misses = [name for name, shape in real.items() if not agrees(found.get(name), shape)]
             print(call[:44], f"{len(real) - len(misses)} of {len(real)}", *misses[:2], flush=True)
 
 

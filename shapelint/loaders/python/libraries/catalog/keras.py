@@ -26,7 +26,7 @@ _KERAS = {
         "engine.topology engine.base_layer engine.sequential engine.input_layer",
         _model("keras", "base", "models"),
     ),
-    **_each("ops ops.nn ops.numpy", _model("ops")),
+    **_each("ops ops.nn ops.numpy", _model("ops", "operations")),
     **_each("backend backend.common backend.config config", _model("ops", "backend")),
     **_each(
         "utils utils.np_utils utils.layer_utils ops.operation_utils saving api_export "
@@ -45,8 +45,10 @@ _TENSORFLOW = {
     "": _model("tf", "tensorflow", "sessions"),
     **{
         f".{name}": _model(f"tf.{name}")
-        for name in ("linalg", "image", "random", "dtypes", "bitwise", "compat", "contrib")
+        for name in ("linalg", "random", "dtypes", "bitwise", "compat", "contrib")
     },
+    ".image": _model("tf.image", "images"),
+    ".io": _model("tf.io", "images"),
     ".math": _model("tf.math", "top_k"),
     ".nn": _model("tf.nn", "top_k", "nn"),
     **_each("nn.rnn_cell contrib.rnn", _model("keras", "nn")),

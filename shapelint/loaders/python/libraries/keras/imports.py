@@ -19,7 +19,10 @@ _APPLICATIONS = re.compile(
 
 
 def keras_module(vm: Machine, importer: Importer, project: Project, name: str) -> Value:
-    state_of(vm).imports_keras_2 |= name.startswith("tf_keras")
+    state = state_of(vm)
+    if state.imports_keras_2 is None:
+        state.imports_keras_2 = _has_keras_2(project)
+    state.imports_keras_2 |= name.startswith(("tf_keras", "tensorflow.python.keras"))
     if (match := _APPLICATIONS.fullmatch(name)) is None:
         found = importer.get(name)
         return vm.harmless(name) if found is MISSING else found
@@ -28,6 +31,10 @@ def keras_module(vm: Machine, importer: Importer, project: Project, name: str) -
         importer.modules[package] = _package(vm, project, package)
     parent = importer.modules[package]
     return importer.get(package + rest) if type(parent) is Module else parent
+
+
+def _has_keras_2(project: Project) -> bool:
+    return any(any(folder.glob("[kK]eras-2.*-info")) for folder in project.libraries)
 
 
 def _package(vm: Machine, project: Project, name: str) -> Value:

@@ -12,11 +12,13 @@ from shapelint.lowering.recorder import Array, Dim
 from shapelint.lowering.signatures import known_paths, layer_for, parameters_of
 from shapelint.lowering.unknown import Undecided, Unknown
 from shapelint.lowering.values import leaves
+from shapelint.symbolic import is_known
 from shapelint.tracing import Scope
 
 from ...evaluator.attributes import get_attribute, lookup, set_own_attribute
 from ...evaluator.calls import signature_of
 from ...evaluator.code import Owner
+from ...evaluator.forks import open_journal, restore
 from ...evaluator.machine import Machine
 from ...evaluator.native import NATIVES, native
 from ...evaluator.values import (
@@ -28,6 +30,7 @@ from ...evaluator.values import (
     Instance,
     Keywords,
     Method,
+    Thrown,
     Value,
     plain,
 )
@@ -36,7 +39,7 @@ from ..modules import is_module, tensors_in
 from ..tensors import argument
 from .functions import site_of
 from .grafting import graft, operand
-from .graphs import note_call
+from .graphs import new_input, note_call
 from .settings import spelling_of, with_settings
 from .state import NDARRAY, TENSOR, is_keras_2, state_of
 
@@ -46,6 +49,7 @@ _SHORT_NAMES = (
     (r"^SeparableConvolution", "SeparableConv"),
     (r"AvgPool(\d)", r"AveragePooling\1"),
     (r"MaxPool(\d)", r"MaxPooling\1"),
+    (r"^(CuDNN|Sync|Thresholded)", ""),
 )
 _KERAS_1_WORDS = frozenset({"border_mode", "subsample", "dim_ordering", "nb_filter", "init"})
 _OF_KERAS_2 = ("time_major", "return_sequences", "return_state", "reset_after")
@@ -61,7 +65,8 @@ def _layer_class(name: str, vm: Machine) -> Class:
     return classes[name]
 
 
-for _path in known_paths():
+_OF_OLD = ("CuDNNLSTM", "CuDNNGRU", "SyncBatchNormalization", "ThresholdedReLU")
+for _path in (*known_paths(), *(f"layers.{name}" for name in _OF_OLD)):
     if _path.startswith("layers."):
         NATIVES[_path] = Deferred(partial(_layer_class, _path.removeprefix("layers.")))
 
@@ -134,9 +139,9 @@ def call_layer(vm: Machine, layer: Instance, /, *args: Value, **kwargs: Value) -
     finally:
         tracer.scopes.pop()
         state.training = training
-    if "_input" not in layer.attributes:
-        set_own_attribute(vm, layer, "_input", given[0] if given else None)
-        set_own_attribute(vm, layer, "_output", result)
+    if "_keras_input" not in layer.attributes:
+        set_own_attribute(vm, layer, "_keras_input", given[0] if given else None)
+        set_own_attribute(vm, layer, "_keras_output", result)
     note_call(vm, layer, next(tensors_in(result), None))
     return result
 
@@ -153,6 +158,8 @@ def _as_tensors(value: Value) -> Value:
 
 def _function_of(method: Value) -> Function | None:
     function = method.function if type(method) is Method else None
+    if type(function) is Function and function.code.owner is Owner.POLYFILL:
+        function = function.attributes.get("__wrapped__", function)
     return function if type(function) is Function else None
 
 
@@ -210,7 +217,9 @@ def _build(vm: Machine, layer: Instance, call: Value, args: list[Value], kwargs:
         names = signature_of(caller).positional[1:] if caller else ()
         given = dict(zip(names, args, strict=False)) | kwargs
         shapes_of = get_attribute(vm, layer, "_shapes_of")
-        if len(wanted) > 1:
+        if function and not wanted and not signature_of(function).rest:
+            vm.call(build, [], {})
+        elif len(wanted) > 1 and all(name.endswith("_shape") for name in wanted):
             values = {n: given.get(n.removesuffix("_shape")) for n in wanted}
             named = {n: vm.call(shapes_of, [v], {}) for n, v in values.items() if v is not None}
             vm.call(build, [], named)
@@ -326,6 +335,28 @@ def _apply_layer(vm: Machine, layer: Instance, args: Value, kwargs: Keywords) ->
     if isinstance(results, Unknown):
         return results.derived()
     return results[0] if len(results) == 1 else results
+
+
+@native("native.output_shape_for")
+def _output_shape_for(vm: Machine, layer: Instance, shape: Value) -> Value:
+    """Call the layer on a tensor of this shape, and leave no trace of that."""
+    tracer, sizes = vm.tracer, argument(vm, shape)
+    if type(sizes) not in (list, tuple) or any(type(n) in (list, tuple, Unknown) for n in sizes):
+        raise Undecided("the shape that a layer is asked about is not known")
+    start, results, journal = len(tracer.records), dict(tracer.first_results), open_journal(vm)
+    vm.doubts += 1
+    try:
+        result = call_layer(vm, layer, new_input(vm, "shape", sizes, True).alias(None, TENSOR))
+    except Thrown:
+        result = None
+    finally:
+        vm.doubts -= 1
+        restore(vm, journal)
+        tracer.first_results = results
+        tracer.records[start:] = [each._replace(is_needed=False) for each in tracer.records[start:]]
+    if type(result) is not Array or result.sizes is None or not all(map(is_known, result.sizes)):
+        raise Undecided("the shape that a layer would give is not known")
+    return tuple(size if type(size) is int else None for size in result.sizes)
 
 
 def _as_built_in(vm: Machine, layer: Instance) -> Scope:

@@ -33,7 +33,7 @@ class State:
         self.runs: dict[Run, tuple[object, dict[str, str]]] = {}
         self.training: Value = None  # what the enclosing layer was called with
         self.has_masks = False
-        self.imports_keras_2 = False
+        self.imports_keras_2: bool | None = None  # None until the environment is looked at
         self.is_graph_mode = False  # the program is in the style of TensorFlow 1
 
 
@@ -45,4 +45,4 @@ def state_of(vm: Machine) -> State:
 def is_keras_2(vm: Machine) -> bool:
     """Where nothing shows which Keras is meant, it is Keras 3."""
     state = state_of(vm)
-    return state.is_graph_mode or state.imports_keras_2
+    return state.is_graph_mode or state.imports_keras_2 is True

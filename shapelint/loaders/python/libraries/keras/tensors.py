@@ -265,6 +265,7 @@ for _kind, _make in {TENSOR: _tensor_class, VARIABLE: _variable_class}.items():
     NATIVES[_kind.replace("tensorflow", "tf")] = Deferred(
         partial(lambda kind, vm: vm.array_class(kind), _kind)
     )
+NATIVES["keras.Variable"] = NATIVES["tf.Variable"]
 NATIVES["keras.KerasTensor"] = NATIVES["tf.Tensor"]
 NATIVES.update({f"tf{at}.{name}": name for name in _DTYPES.split() for at in ("", ".dtypes")})
 NATIVES.update({"tf.newaxis": None, "tf.half": "float16", "tf.double": "float64"})

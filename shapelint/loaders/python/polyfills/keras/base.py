@@ -6,6 +6,16 @@ from ..intrinsics import native, tf
 from .structures import mapped
 
 
+def _marking_built(function: Any) -> Any:
+    def build(self: Any, *args: Any, **kwargs: Any) -> Any:
+        result = function(self, *args, **kwargs)
+        self.built = True
+        return result
+
+    build.__wrapped__ = function  # type: ignore[attr-defined]
+    return build
+
+
 class Layer:
     __is_layer__ = __is_keras__ = True
     __call__ = native.call_layer
@@ -13,6 +23,12 @@ class Layer:
     trainable = True
     dtype = compute_dtype = variable_dtype = "float32"
     _input_shape_arg: Any = None
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        """Whoever calls a layer's `build`, the layer is built from then on."""
+        own = vars(cls).get("build")
+        if native.is_function(own) and "__builds_itself__" not in vars(cls):
+            cls.build = _marking_built(own)  # type: ignore[method-assign]
 
     def __init__(self, *args: Any, name: Any = None, **kwargs: Any) -> None:
         self._is_named = name is not None
@@ -37,6 +53,10 @@ class Layer:
 
     add_variable = add_weight
 
+    def compute_output_shape(self, input_shape: Any) -> Any:
+        sizes = native.output_shape_for(self, input_shape)
+        return sizes if native.is_unknown(sizes) else tf.TensorShape(sizes)
+
     def _shapes_of(self, inputs: Any) -> Any:
         def shape_of(each: Any) -> Any:
             return tf.TensorShape(native.static_shape(each)) if native.is_array(each) else None
@@ -45,11 +65,11 @@ class Layer:
 
     @property
     def input(self) -> Any:
-        return self._input  # type: ignore[attr-defined]
+        return self._keras_input  # type: ignore[attr-defined]
 
     @property
     def output(self) -> Any:
-        return self._output  # type: ignore[attr-defined]
+        return self._keras_output  # type: ignore[attr-defined]
 
     @property
     def input_shape(self) -> Any:
@@ -67,7 +87,7 @@ class Layer:
     def _not_known(self, *args: Any, **kwargs: Any) -> Any:
         return native.unknown("weights are not read", object)
 
-    get_weights = get_config = count_params = compute_output_shape = compute_mask = _not_known
+    get_weights = get_config = count_params = compute_mask = _not_known
     weights = variables = losses = metrics = dtype_policy = property(_not_known)
     trainable_weights = trainable_variables = non_trainable_weights = property(_not_known)
 
@@ -88,7 +108,7 @@ class InputLayer(Layer):
         self.batch_shape = self._input_shape_arg
         if given is None:
             given = native.placeholder(self.batch_shape, name, self)
-        self._input = self._output = given
+        self._keras_input = self._keras_output = given
 
 
 def Input(shape: Any = None, batch_size: Any = None, *args: Any, **kwargs: Any) -> Any:  # noqa: N802

@@ -22,10 +22,14 @@ class _BuiltIn(Layer):
 
     def call(self, *args: Any, **kwargs: Any) -> Any:
         own = self._arguments
+        is_vector = args and native.has_rank(args[0]) and len(native.sizes(args[0])) < 2
+        if self._type == "Dense" and is_vector and not native.is_keras_2():
+            return native.labelled("Dense", "need_batch", args[0])
         if self._type == "Dense" and native.is_unknown(own["units"]) and args:
             return native.with_last_axis(args[0], own["units"])
         if self._type == "Activation" and not isinstance(own["activation"], (str, type(None))):
-            return own["activation"](*args)
+            result = own["activation"](*args)
+            return native.unchanged(*args) if native.is_unknown(result) else result
         return native.apply_layer(self, args, kwargs)
 
     def adapt(self, *args: Any, **kwargs: Any) -> None:
@@ -49,9 +53,15 @@ class Lambda(Layer):
     ) -> None:
         super().__init__(**kwargs)
         self.function, self.arguments = function, arguments or {}
+        self._declared = output_shape
 
     def call(self, inputs: Any) -> Any:
-        return self.function(inputs, **self.arguments)
+        result, first = self.function(inputs, **self.arguments), flattened(inputs)[0]
+        if native.is_unknown(result) and native.has_rank(first):
+            sizes = self._declared if isinstance(self._declared, (list, tuple)) else [None]
+            if all(isinstance(each, int) for each in sizes):
+                return native.shaped(first, (native.sizes(first)[0], *sizes))
+        return result
 
 
 class Wrapper(Layer):
@@ -64,8 +74,7 @@ class TimeDistributed(Wrapper):
     def call(self, inputs: Any) -> Any:
         first = flattened(inputs)[0]
         if native.has_rank(first) and len(native.sizes(first)) < 3:
-            native.labelled("steps", "need_rank", first, 3, 4, 5)
-            return native.after_error()
+            return native.labelled("steps", "need_steps", first)
         results = self.layer(mapped(native.fold_time, inputs))
         return mapped(lambda each: native.unfold_time(first, each), results)
 

@@ -10,7 +10,7 @@ from .training import Trainer
 
 class Model(Trainer, Layer):
     __is_model__ = True
-    _graph: Any = None  # the inputs and the outputs, as they were given
+    _keras_graph: Any = None  # the inputs and the outputs, as they were given
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         given = dict(zip(("inputs", "outputs", "name"), args, strict=False), **kwargs)
@@ -22,33 +22,33 @@ class Model(Trainer, Layer):
             return
         is_plain = name is None and self.__class__ in (Model, Functional)
         Layer.__init__(self, name=native.layer_name("functional") if is_plain else name)
-        self._connect(inputs, outputs)
+        self._keras_connect(inputs, outputs)
 
-    def _connect(self, inputs: Any, outputs: Any) -> None:
-        self._graph, self._depth, self.built = (inputs, outputs), native.depth(), True
+    def _keras_connect(self, inputs: Any, outputs: Any) -> None:
+        self._keras_graph, self._keras_depth, self.built = (inputs, outputs), native.depth(), True
         self.inputs, self.outputs = flattened(inputs), flattened(outputs)
-        self._input = self.inputs[0] if len(self.inputs) == 1 else inputs
+        self._keras_input = self.inputs[0] if len(self.inputs) == 1 else inputs
         is_lone = len(self.outputs) == 1 and isinstance(outputs, list)
-        self._output = self.outputs[0] if is_lone else outputs
+        self._keras_output = self.outputs[0] if is_lone else outputs
 
     def call(self, inputs: Any, training: Any = None, mask: Any = None) -> Any:
-        if self._graph is None:
+        if self._keras_graph is None:
             return native.unknown("a model has no call")
         names = [native.input_name(each) for each in self.inputs]
         if native.is_unknown(inputs):
             given = [inputs for _ in names]
         elif not isinstance(inputs, dict):
             given = flattened(inputs)
-        elif isinstance(self._graph[0], dict):
-            given = flattened({key: inputs[key] for key in self._graph[0]})
+        elif isinstance(self._keras_graph[0], dict):
+            given = flattened({key: inputs[key] for key in self._keras_graph[0]})
         else:
             given = [inputs[name] for name in names]
         if len(given) != len(names) or not all(native.is_array(each) for each in self.inputs):
             return native.unknown("a model is given other inputs than it is known to take")
-        fitted = [self._fitted(*pair) for pair in zip(self.inputs, given, strict=True)]
-        return packed(self._output, native.replay(self.inputs, fitted, self.outputs))
+        fitted = [self._keras_fitted(*pair) for pair in zip(self.inputs, given, strict=True)]
+        return packed(self._keras_output, native.replay(self.inputs, fitted, self.outputs))
 
-    def _fitted(self, source: Any, value: Any, holds_sizes: bool = True) -> Any:
+    def _keras_fitted(self, source: Any, value: Any, holds_sizes: bool = True) -> Any:
         declared = native.declared(source)
         if not declared or value is None:
             return value
@@ -59,13 +59,13 @@ class Model(Trainer, Layer):
         )
 
     def _all_layers(self) -> Any:
-        if self._graph is not None:
-            return native.layers_between(self.inputs, self.outputs, self._depth)
+        if self._keras_graph is not None:
+            return native.layers_between(self.inputs, self.outputs, self._keras_depth)
         return native.unknown("the layers of a subclassed model are not listed", object)
 
     @property
     def layers(self) -> Any:
-        if self._graph is not None and native.is_chain(self.inputs, self.outputs):
+        if self._keras_graph is not None and native.is_chain(self.inputs, self.outputs):
             return self._all_layers()
         return native.unknown("the order of a model's layers is not known", object)
 
@@ -106,23 +106,23 @@ class Sequential(Model):
         elif not self._layers and not self._tensors:
             if layer._input_shape_arg is not None:
                 self._start(Input(batch_shape=layer._input_shape_arg))
-            elif isinstance(layer, Model) and layer._graph and len(layer.inputs) == 1:
+            elif isinstance(layer, Model) and layer._keras_graph and len(layer.inputs) == 1:
                 self._start(Input(batch_shape=native.declared(layer.inputs[0])))
         self._layers.append(layer)
         if self._tensors:
             self._tensors.append(layer(self._tensors[-1]))
-            self._connect(self._tensors[0], self._tensors[-1])
+            self._keras_connect(self._tensors[0], self._tensors[-1])
 
     def _start(self, tensor: Any) -> None:
         self._tensors = [tensor]
         for layer in self._layers:
             self._tensors.append(layer(self._tensors[-1]))
-        self._connect(tensor, self._tensors[-1])
+        self._keras_connect(tensor, self._tensors[-1])
 
     def pop(self, rebuild: bool = True) -> Any:
         if self._tensors:
             self._tensors.pop()
-            self._connect(self._tensors[0], self._tensors[-1])
+            self._keras_connect(self._tensors[0], self._tensors[-1])
         return self._layers.pop()
 
     def build(self, input_shape: Any = None) -> None:
@@ -136,12 +136,14 @@ class Sequential(Model):
                 if len(flattened(inputs)) != 1:
                     return native.unknown("a sequential model is given several inputs")
                 inputs = flattened(inputs)[0]
-            inputs = self._fitted(self.inputs[0], inputs, False)
+            inputs = self._keras_fitted(self.inputs[0], inputs, False)
             declared = native.declared(self.inputs[0])
             if declared and None not in declared[1:] and native.is_array(self.outputs[0]):
                 given = native.declared(inputs)
                 if given and given[1:] == declared[1:]:
-                    return packed(self._output, native.replay(self.inputs, [inputs], self.outputs))
+                    return packed(
+                        self._keras_output, native.replay(self.inputs, [inputs], self.outputs)
+                    )
             if not native.supersede(self.inputs, self.outputs):
                 return native.after_error()
         for layer in self._layers:

@@ -16,6 +16,8 @@ def _leaves(function: Any, value: Any) -> Any:
         return {key: _leaves(function, each) for key, each in value.items()}
     if isinstance(value, tuple):
         return tuple(_leaves(function, each) for each in value)
+    if isinstance(value, str) or (isinstance(value, list) and value and isinstance(value[0], str)):
+        return native.unknown("text is not followed")
     tensor = tf.convert_to_tensor(value)
     return function(tensor) if native.has_rank(tensor) else native.unknown("the data are not known")
 
@@ -35,6 +37,8 @@ class Dataset:
         for each in arrays[1:]:
             native.labelled("from_tensor_slices", "same_count", arrays[0], each, "shape")
         first = _leaves(lambda x: native.labelled("slice", "shaped", x, native.sizes(x)[1:]), whole)
+        if native.is_unknown(first) and not native.is_unknown(tensors):
+            first = (first,)  # `map` knows then that it is one argument
         return Dataset(first, native.sizes(arrays[0])[0] if arrays else None)
 
     @staticmethod
@@ -55,7 +59,11 @@ class Dataset:
     def _unread(*args: Any, **kwargs: Any) -> Any:
         return Dataset(native.unknown("the elements of a dataset are not known"))
 
-    from_generator = list_files = load = sample_from_datasets = _unread
+    @staticmethod
+    def list_files(*args: Any, **kwargs: Any) -> Any:
+        return Dataset((native.unknown("text is not followed"),))
+
+    from_generator = load = sample_from_datasets = _unread
 
     def batch(self, batch_size: Any, drop_remainder: Any = False, *args: Any, **kwargs: Any) -> Any:
         if drop_remainder is True:

@@ -49,7 +49,7 @@ def _by_output(setting: Any, names: Any, is_listed: bool) -> Any:
 class Trainer:
     loss: Any = None
     _metrics_given: Any = None
-    _graph: Any
+    _keras_graph: Any
 
     def compile(self, optimizer: Any = None, loss: Any = None, *args: Any, **kwargs: Any) -> None:
         self.optimizer = native.unknown("an optimizer is not modelled", object)
@@ -62,8 +62,12 @@ class Trainer:
         if not native.is_unknown(y_pred) and isinstance(y_pred, dict):
             names = sorted(y_pred)
         elif len(outputs) > 1:
-            names = [native.output_name(each) for each in self.outputs] if self._graph else outputs
-        elif self._graph:
+            names = (
+                [native.output_name(each) for each in self.outputs]
+                if self._keras_graph
+                else outputs
+            )
+        elif self._keras_graph:
             names = [native.output_name(self.outputs[0])]
         is_lone_target = len(outputs) > 1 and native.is_array(y)
         if len(names) == len(outputs) and not is_lone_target:
@@ -72,10 +76,10 @@ class Trainer:
                 if native.is_array(target) and loss is not None:
                     result = keras.losses._compiled(loss, target, output)
                     if len(outputs) == 1 and native.has_rank(result):
-                        self._measure(target, output)
+                        self._keras_measure(target, output)
         return native.unknown("the value of a loss is not known", float)
 
-    def _measure(self, target: Any, output: Any) -> None:
+    def _keras_measure(self, target: Any, output: Any) -> None:
         if native.is_known(self._metrics_given) and isinstance(self._metrics_given, (list, tuple)):
             for metric in flattened(self._metrics_given):
                 keras.metrics._measured(metric, target, output)
@@ -87,23 +91,23 @@ class Trainer:
     def compiled_metrics(self) -> Any:
         return native.unknown("the values of metrics are not known", object)
 
-    def _step(self: Any, data: Any, training: bool) -> Any:
+    def _keras_step(self: Any, data: Any, training: bool) -> Any:
         x, y = data if isinstance(data, tuple) else (data, None)
         self.compute_loss(x=x, y=y, y_pred=self(x, training=training))
         return native.unknown("the values of metrics are not known", object)
 
     def train_step(self, data: Any) -> Any:
-        return self._step(data, True)
+        return self._keras_step(data, True)
 
     def test_step(self, data: Any) -> Any:
-        return self._step(data, False)
+        return self._keras_step(data, False)
 
     def predict_step(self: Any, data: Any) -> Any:
         return self(data, training=False)
 
-    def _run(self, step: Any, batch: Any) -> Any:
+    def _keras_run(self, step: Any, batch: Any) -> Any:
         x, y = mapped(lambda each: native.as_kind(each, False), tuple(batch))
-        if y is None and native.is_unknown(x):
+        if not any(native.has_rank(each) for each in flattened([x, y])):
             return x
         step(x if y is None else (x, y))
         return native.unknown("the values of metrics are not known", object)
@@ -113,11 +117,11 @@ class Trainer:
     ) -> Any:
         native.note_training_step()
         share = 1 - kwargs["validation_split"] if kwargs.get("validation_split") else 1
-        result = self._run(self.train_step, _first_batch("fit", x, y, batch_size, share))
+        result = self._keras_run(self.train_step, _first_batch("fit", x, y, batch_size, share))
         held_out = kwargs.get("validation_data")
         if native.is_known(held_out) and held_out is not None and not native.has_failed():
             pair = held_out[:2] if isinstance(held_out, (tuple, list)) else (held_out, None)
-            self._run(self.test_step, _first_batch("fit", pair[0], pair[1], batch_size))
+            self._keras_run(self.test_step, _first_batch("fit", pair[0], pair[1], batch_size))
         return result
 
     def fit_generator(self, generator: Any, *args: Any, **kwargs: Any) -> Any:
@@ -128,11 +132,11 @@ class Trainer:
     ) -> Any:
         if native.has_failed():
             return native.after_error()
-        return self._run(self.test_step, _first_batch("evaluate", x, y, batch_size))
+        return self._keras_run(self.test_step, _first_batch("evaluate", x, y, batch_size))
 
     def train_on_batch(self, x: Any, y: Any = None, *args: Any, **kwargs: Any) -> Any:
         native.note_training_step()
-        return self._run(self.train_step, _first_batch("train_on_batch", x, y, _rows(x)))
+        return self._keras_run(self.train_step, _first_batch("train_on_batch", x, y, _rows(x)))
 
     def test_on_batch(self, x: Any, y: Any = None, *args: Any, **kwargs: Any) -> Any:
         return self.evaluate(x, y, _rows(x))

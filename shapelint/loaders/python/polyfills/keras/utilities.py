@@ -109,6 +109,7 @@ class ImageDataGenerator:
         pass
 
     def flow(self, x: Any, y: Any = None, batch_size: Any = 32, *args: Any, **kwargs: Any) -> Any:
+        native.labelled("flow", "need_rank", x, 4)
         return Dataset.from_tensor_slices(x if y is None else (x, y)).batch(batch_size)
 
     def flow_from_directory(
