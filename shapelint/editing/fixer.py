@@ -167,12 +167,8 @@ class Fixer:
     def _readers(self, files: set[Path], project: Project, target: Target) -> Iterator[Checked]:
         """The project's other files that are among `files`, or read one of them."""
         if project.root not in self._sources:
-            self._sources[project.root] = Sources(project.root, self._checker.settings.exclude)
-        found = {
-            real_path(each.path): each
-            for file in files
-            for each in self._sources[project.root].may_read(file)
-        }
+            self._sources[project.root] = Sources(project.root, self._checker.settings)
+        found = {real_path(e.path): e for e in self._sources[project.root].may_read(files)}
         for file in (each for each in files if is_source(each.name)):
             found.setdefault(file, Target.parse(shown_path(file))._replace(is_optional=True))
         if len(found) > MAX_IMPORTERS:

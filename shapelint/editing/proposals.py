@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import cast
 
 from shapelint.inference import Analysis, Basis, Fault, Step
+from shapelint.inference.facts import Slides
 from shapelint.inference.scenario import FLATTEN_INPUT
 from shapelint.lint.finding import Change, Finding, Suggestion
 from shapelint.lint.fixes.weights import resize_upstream, resize_weights
@@ -36,16 +37,30 @@ def proposals(finding: Finding, analysis: Analysis, step: Step) -> list[Suggesti
     known = [[change[:3] for change in each.changes] for each in offered]
     offered += [e for e in _resized(analysis, step) if [c[:3] for c in e.changes] not in known]
     edits = [e for e in offered if e.changes and not {c.setting for c in e.changes} & {*_NO_VALUES}]
-    # Where two branches disagree, one of them has the wrong window. Elsewhere it is a choice.
     is_merge = bool(step.violations) and step.violations[0].fault is Fault.MERGE
-    kept = [e for e in edits if is_merge or not any(c.setting in _DESIGN for c in e.changes)]
+    objections = [_objection(each, analysis, step, is_merge) for each in edits]
+    kept = [each for each, objection in zip(edits, objections, strict=True) if not objection]
     if kept:
         return sorted(kept, key=(lambda each: len(each.changes)) if is_merge else _rank)
     if edits:
-        raise Refusal("another kernel or stride would make it another model")
+        raise Refusal(objections[0])
     if any(not each.changes for each in offered):
         raise Refusal("it takes another input, and data is never changed")
     raise Refusal("no change of a layer's setting is known to cure it")
+
+
+def _objection(fix: Suggestion, analysis: Analysis, failing: Step, is_merge: bool) -> str:
+    """Why the fix would only silence the error, if it would."""
+    for change in fix.changes:
+        for step in (each for each in analysis.steps if each.name == change.node):
+            is_pool = isinstance(step.fact, Slides) and step.fact.window.is_pool
+            # Where two branches disagree, one has the wrong window. Elsewhere it is a choice.
+            if change.setting in _DESIGN and (not is_merge or (is_pool and change.value == 1)):
+                return f"another {change.setting} for {step.name} would make it another model"
+            is_reused = step is not failing and step.name == failing.name.partition("@")[0]
+            if change.setting in OUTPUT_SIZES and is_reused:
+                return f"{step.name} is applied to two sizes, which takes two layers"
+    return ""
 
 
 def _rank(suggestion: Suggestion) -> int:

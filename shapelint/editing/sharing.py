@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import ast
-import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from shapelint.checking.paths import Patterns, relative_path
+from shapelint.checking.dependencies import Imports
+from shapelint.checking.paths import relative_path
 from shapelint.checking.search import find_targets
+from shapelint.checking.settings import Settings
 from shapelint.checking.targets import Target
 from shapelint.loaders.python.evaluator.code import Code
 from shapelint.loaders.workspace import real_path
@@ -19,32 +19,18 @@ from .trial import Checked
 
 
 class Sources:
-    """The Python files and notebooks of a project."""
+    """The Python files and notebooks of a project that reach a framework."""
 
-    def __init__(self, root: Path, exclude: Patterns) -> None:
-        targets, _ = find_targets([relative_path(root, Path.cwd())], exclude, None, False, True)
-        self._texts: dict[Target, bytes] = {}
-        for target in (each for each in targets if each.is_source and not each.error):
-            with suppress(OSError):
-                self._texts[target] = target.file.read()
+    def __init__(self, root: Path, settings: Settings) -> None:
+        folder, path = relative_path(root, Path.cwd()), settings.python_path
+        targets, _ = find_targets([folder], settings.exclude, python_path=path)
+        self._targets = [each for each in targets if each.is_source and not each.error]
+        self._imports = Imports(path)
 
-    def may_read(self, file: Path) -> list[Target]:
-        """Those that name `file` in an import or a path, and those that name them in turn."""
-        found: dict[Target, None] = {}
-        pending = [file]
-        while pending:
-            pattern = _mention(pending.pop())
-            for target, text in self._texts.items():
-                if target not in found and pattern.search(text):
-                    found[target] = None
-                    pending += [real_path(target.path)] * target.path.endswith(".py")
-        return list(found)
-
-
-def _mention(file: Path) -> re.Pattern[bytes]:
-    name = re.escape((file.parent.name if file.stem == "__init__" else file.stem).encode())
-    lead = rb"\b(?:import|from) (?:[^\n]*|[^\n]*\([^)]*)" if file.suffix == ".py" else b""
-    return re.compile(lead + rb"\b" + name + rb"\b")
+    def may_read(self, files: Iterable[Path]) -> list[Target]:
+        """Those that are among `files`, or by their imports seem to depend on one."""
+        paths = [str(each) for each in files]
+        return [each for each in self._targets if self._imports.depends_on(each.path, paths)]
 
 
 def unchecked_use(names: frozenset[str], traces: Sequence[Checked]) -> str | None:

@@ -10,6 +10,7 @@ from tests.support.edits import assert_fixed
 
 HEAD = "import torch\nimport torch.nn.functional as F\nfrom torch import nn\n"
 CONV = "nn.Conv2d(1, 8, 5), nn.MaxPool2d(2), nn.Flatten()"  # gives 8×4×4
+KERAS = "import keras\nfrom keras import layers as L\nx = keras.Input((8, 8, 4))\n"
 DIGITS = "torch.zeros(2, 1, 12, 12)"
 
 
@@ -95,6 +96,12 @@ EDITS = {
     "a norm of a map": f"nn.Sequential(nn.Conv2d(1, 8, 3), nn.LayerNorm([8, «12, 12|10, 10»]))"
     f"({DIGITS})",
     "a function's window": f"x = {DIGITS}\nx + F.max_pool2d(x, 3, 1«|, padding=1»)",
+    "TensorFlow's filters": (
+        "import tensorflow as tf\nW = {'a': tf.Variable(tf.zeros([3, 3, «3|1», 8]))}\n"
+        "tf.nn.conv2d(tf.placeholder(tf.float32, [None, 9, 9, 1]), W['a'], 1, 'SAME')"
+    ),
+    "a Keras target": KERAS + "L.Reshape((8, «6|8» * 4))(x)",
+    "a Keras mode": KERAS + "PAD = '«valid|same»'\nL.Add()([x, L.Conv2D(4, 3, padding=PAD)(x)])",
     "a view and its layer": (
         f"maps = nn.Conv2d(1, 8, 9)({DIGITS})\n"
         "nn.Linear(8 * «5 * 5|4 * 4», 10)(maps.view(-1, 8 * «5 * 5|4 * 4»))"
@@ -114,6 +121,8 @@ REFUSALS = {
     "channels last": ("nn.Conv2d(3, 8, 3)(torch.zeros(2, 12, 12, 3))", "wrong order"),
     "a sequence": ("nn.Conv1d(32, 8, 3)(torch.zeros(2, 50, 32))", "wrong order"),
     "no flatten": (f"nn.Linear(144, 8)({DIGITS})", "new layer"),
+    "a pool": (f"x = {DIGITS}\nx + nn.MaxPool2d(3, 2, 1)(x)", "another model"),
+    "a Keras layer twice": (KERAS + "dense = L.Dense(9)\ndense(dense(x))", "two layers"),
     "one layer, two sizes": (
         "fc = nn.Linear(4, 8)\nfc(torch.zeros(2, 4))\nfc(torch.zeros(2, 6))",
         "would break",
