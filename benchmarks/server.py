@@ -17,6 +17,7 @@ from .contenders import SHAPELINT
 from .timing import race
 
 MODELS = ("resnet50", "efficientnet_b0", "vit_base_patch16_224")
+SMALL_MODEL = "resnet10t"  # for the many edits
 SCRIPT = """\
 import timm
 import torch
@@ -25,7 +26,7 @@ backbone = timm.create_model("{model}", num_classes=0)
 head = torch.nn.Linear({features}, 10)
 scores = head(backbone(torch.zeros(2, 3, 224, 224)))
 """
-ROUNDS = 15
+ROUNDS = 9
 PAUSE_SECONDS = 1  # as between two thoughts
 
 
@@ -69,17 +70,17 @@ def latency(folder, model, folders):
     for turn in range(ROUNDS):  # in turns, so that a busy moment costs both alike
         time.sleep(PAUSE_SECONDS)
         warm.append(edit(editor, model, 2 + turn))
-        if turn % 3 == 0:
+        if turn % 2 == 0:
             cold.append(race({"cold": command}, 1, folder)["cold"].seconds)
     editor.quit()
     return statistics.median(cold), statistics.median(warm)
 
 
 def print_memory(folder, folders, edits):
-    editor = opened(folder, MODELS[0], folders)
+    editor = opened(folder, SMALL_MODEL, folders)
     print("\n| edits without a pause | resident memory |\n| --- | --- |")
     for count in range(1, edits + 1):
-        edit(editor, MODELS[0], 3000 + count)
+        edit(editor, SMALL_MODEL, 3000 + count)
         if count in (edits // 10, edits // 2, edits):
             status = Path(f"/proc/{editor.process.pid}/status").read_text()
             kilobytes = int(status.partition("VmRSS:")[2].split()[0])

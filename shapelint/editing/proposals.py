@@ -57,10 +57,19 @@ def _objection(fix: Suggestion, analysis: Analysis, failing: Step, is_merge: boo
             # Where two branches disagree, one has the wrong window. Elsewhere it is a choice.
             if change.setting in _DESIGN and (not is_merge or (is_pool and change.value == 1)):
                 return f"another {change.setting} for {step.name} would make it another model"
-            is_reused = step is not failing and step.name == failing.name.partition("@")[0]
-            if change.setting in OUTPUT_SIZES and is_reused:
-                return f"{step.name} is applied to two sizes, which takes two layers"
+            is_size = change.setting in (*INPUT_SIZES, *OUTPUT_SIZES)
+            if is_size and (first := _sound_call(analysis, failing)) and step in (first, failing):
+                return f"{first.name} is applied to two sizes, which takes two layers"
     return ""
+
+
+def _sound_call(analysis: Analysis, failing: Step) -> Step | None:
+    """The first call of the failing layer, if that got what the layer was made for."""
+    name, definition = failing.name.partition("@")[0], failing.node.origin.definition
+    for step in analysis.steps if definition else ():
+        if step.name == name and step.node.origin.definition == definition and step.settings:
+            return step if step.is_checked and not step.violations and step.input_shape() else None
+    return None
 
 
 def _rank(suggestion: Suggestion) -> int:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from lsprotocol import types
 from pygls.workspace import Workspace
 
-from shapelint.lint.finding import Severity
+from shapelint.lint.finding import Finding, Severity
 
 from .open_files import Place, current_lines
 from .positions import Positions, overlap
@@ -44,7 +44,7 @@ class View:
         ]
         return types.Diagnostic(
             range=where,
-            message=finding.message + (f"\nhelp: {finding.help}" if finding.help else ""),
+            message=_message(finding),
             severity=_SEVERITIES[finding.severity],
             code=finding.rule,
             source="shapelint",
@@ -66,6 +66,13 @@ class View:
             is_preferred=action.is_fix and is_first,
             edit=types.WorkspaceEdit(changes=dict(changes)),
         )
+
+
+def _message(finding: Finding) -> str:
+    if len(finding.fixes) > 1:
+        fixes = (f"  - {each}" for each in finding.fixes)
+        return "\n".join([finding.message, f"help: {finding.advice}", *fixes])
+    return finding.message + (f"\nhelp: {finding.help}" if finding.help else "")
 
 
 def _concerning(

@@ -125,7 +125,7 @@ REFUSALS = {
     "a Keras layer twice": (KERAS + "dense = L.Dense(9)\ndense(dense(x))", "two layers"),
     "one layer, two sizes": (
         "fc = nn.Linear(4, 8)\nfc(torch.zeros(2, 4))\nfc(torch.zeros(2, 6))",
-        "would break",
+        "two layers",
     ),
 }
 
