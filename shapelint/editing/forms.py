@@ -18,7 +18,7 @@ _OTHER_NAME = 2  # `channels` becomes `hidden`, which is what the layer before i
 _MULTIPLE = 3  # `hidden` becomes `hidden * 2`
 _COINCIDENCE = 4  # `n + 4` becomes `n + 61`: the sum is right, though nothing explains the term
 _NAME_LOST = 5  # a name becomes a number
-_FORM_LOST = 8  # arithmetic becomes a number
+_FORM_LOST = 8  # arithmetic becomes a number; it costs more where that is all of it
 
 _MOST_OPTIONS = 8
 _MOST_DEPTH = 24
@@ -106,9 +106,8 @@ class Rewriter:
             return Option(cost, (TextEdit(at.span, text),))
 
         is_name = isinstance(at.node, ast.Name | ast.Attribute | ast.Subscript)
-        text = at.spell(new)
+        text, is_argument = at.spell(new), len(self._path) == 1
         if type(old) is int and type(new) is int:
-            is_argument = len(self._path) == 1
             for other in self._upstream:
                 is_atom = not isinstance(other.node, ast.BinOp)
                 if (is_atom or is_argument) and _is_same(other.value, new) and at.can_say(other):
@@ -119,7 +118,7 @@ class Rewriter:
                     yield instead(_MULTIPLE, " * ".join(map(str, [at.text, *self._factors[1:]])))
             elif is_name and is_argument and new in (old * times for times in _MULTIPLES):
                 yield instead(_MULTIPLE, f"{at.text} * {new // old}")
-        yield instead(_NAME_LOST if is_name else _FORM_LOST, text)
+        yield instead(_NAME_LOST if is_name else _FORM_LOST + 2 * is_argument, text)
 
     def _items(self, at: Written, items: list[ast.expr], old: object, new: object) -> list[Option]:
         olds = old if isinstance(old, tuple) else (old,) * len(items)
@@ -132,7 +131,8 @@ class Rewriter:
         self, parts: Sequence[Written], olds: Sequence[object], news: Sequence[object]
     ) -> list[Option]:
         """Give every part its new value."""
-        changed = (each for each in zip(parts, olds, news, strict=True) if each[1] != each[2])
+        rows = zip(parts, olds, news, strict=True)
+        changed = {(p.node, new): (p, old, new) for p, old, new in rows if old != new}.values()
         return [each for each in together(self.options(*c) for c in changed) if each.edits]
 
     def _arithmetic(self, at: Written, node: ast.BinOp, old: int, new: int) -> Iterator[Option]:

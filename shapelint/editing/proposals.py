@@ -34,14 +34,14 @@ def proposals(finding: Finding, analysis: Analysis, step: Step) -> list[Suggesti
         raise Refusal("the axes seem to be in the wrong order, which a new size would only hide")
     if finding.advice.startswith("--input") or any(" channels-" in e.text for e in offered[:1]):
         raise Refusal("the input seems to be at fault, and data is never changed")
-    known = [[change[:3] for change in each.changes] for each in offered]
-    offered += [e for e in _resized(analysis, step) if [c[:3] for c in e.changes] not in known]
+    known = [change[:3] for each in offered for change in each.changes]
+    offered += [each for each in _resized(analysis, step) if each.changes[0][:3] not in known]
     edits = [e for e in offered if e.changes and not {c.setting for c in e.changes} & {*_NO_VALUES}]
     is_merge = bool(step.violations) and step.violations[0].fault is Fault.MERGE
     objections = [_objection(each, analysis, step, is_merge) for each in edits]
     kept = [each for each, objection in zip(edits, objections, strict=True) if not objection]
     if kept:
-        return sorted(kept, key=(lambda each: len(each.changes)) if is_merge else _rank)
+        return sorted(kept, key=_rank_at_merge if is_merge else _rank)
     if edits:
         raise Refusal(objections[0])
     if any(not each.changes for each in offered):
@@ -65,16 +65,31 @@ def _objection(fix: Suggestion, analysis: Analysis, failing: Step, is_merge: boo
 
 def _sound_call(analysis: Analysis, failing: Step) -> Step | None:
     """The first call of the failing layer, if that got what the layer was made for."""
-    name, definition = failing.name.partition("@")[0], failing.node.origin.definition
-    for step in analysis.steps if definition else ():
-        if step.name == name and step.node.origin.definition == definition and step.settings:
+    name, origin = failing.name.partition("@")[0], failing.node.origin
+    frame = getattr(origin.settings, "frame", None)  # a helper makes new weights on each call
+    for step in analysis.steps if origin.definition else ():
+        other = step.node.origin
+        is_same = (
+            other.definition == origin.definition
+            and getattr(other.settings, "frame", None) is frame
+        )
+        if step.name == name and is_same and step.settings:
             return step if step.is_checked and not step.violations and step.input_shape() else None
     return None
 
 
+def _rank_at_merge(suggestion: Suggestion) -> tuple[int, bool]:
+    return len(suggestion.changes), suggestion.changes[0].setting != WEIGHTS
+
+
 def _rank(suggestion: Suggestion) -> int:
-    settings = {each.setting for each in suggestion.changes}
-    return 2 if settings & {*OUTPUT_SIZES} else 1 if settings & {*_PADDINGS, *_DESIGN} else 0
+    settings = [each.setting for each in suggestion.changes]
+    if any(each in OUTPUT_SIZES for each in settings):
+        return 1 if len(settings) == 1 else 4
+    if any(each in (*_PADDINGS, *_DESIGN) for each in settings):
+        return 3
+    # Where several layers want the same size, the one that gives another is the slip.
+    return 2 if sum(each in INPUT_SIZES for each in settings) > 1 else 0
 
 
 def _resized(analysis: Analysis, step: Step) -> Iterator[Suggestion]:

@@ -156,6 +156,12 @@ class Bindings:
             if not isinstance(node, ast.Call):
                 self._assignments[key_of(node)][node, frame] = None
 
+    def at(self, span: Span) -> Written | None:
+        for node, frame in self._nodes():
+            if isinstance(node, ast.expr) and frame.code.span(node) == span:
+                return PythonValue(node, frame, self)
+        return None
+
     def assigned(self, name: str, scope: Frame) -> Iterator[Written]:
         for target, frame in self._assignments[name]:
             if frame is scope and isinstance(target, ast.Name):

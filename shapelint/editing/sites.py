@@ -71,8 +71,9 @@ class Sites:
         if setting in INPUT_SIZES:  # a norm's features are its channels
             setting = next((each for each in INPUT_SIZES if each in settings), setting)
         if isinstance(settings, Arguments):
-            node = settings.nodes.get(setting)
-            return PythonValue(node, settings.frame, self._bindings) if node else None
+            if node := settings.nodes.get(setting):
+                return PythonValue(node, settings.frame, self._bindings)
+            return self._bindings.at(settings[setting]) if setting in settings else None
         span = settings.get(setting)
         return span and value_at(self._document(span.file), span)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -45,8 +46,14 @@ def hints_of(checked: Checked) -> list[Hint]:
         for each in w.sightings
         if isinstance(each.statement, ast.Assign)
     }
-    for step in (step for each in checked.analyses.values() for step in each.steps):
-        span = _place_of(step, named)
+    steps = [step for each in checked.analyses.values() for step in each.steps]
+    layers_at = defaultdict(set)
+    for step in steps:
+        layers_at[step.node.origin.call].add(step.node.origin.definition)
+    sighted = {span for span, _, _ in seen}
+    for step in steps:
+        call = step.node.origin.call
+        span = _place_of(step, named, is_called=len(layers_at[call]) == 1 and call not in sighted)
         if span and not step.node.part_of and (text := _written(step.shape)):
             seen.append((span, text, guesses[id(step.node.origin)]))
     hints: dict[Span, Hint] = {}
@@ -58,15 +65,24 @@ def hints_of(checked: Checked) -> list[Hint]:
     return list(hints.values())
 
 
-def _place_of(step: Step, named: set[int]) -> Span | None:
-    """For what no assignment shows: a spec's entry, `x += y`, and a layer in a `Sequential`."""
+def _place_of(step: Step, named: set[int], is_called: bool) -> Span | None:
+    """For what no assignment shows: a spec's entry, `x += y`, and a layer in a `Sequential`.
+
+    `is_called` says that the line calls this very layer, and that no watcher saw it.
+    """
     origin = step.node.origin
     settings = origin.settings
     if not isinstance(settings, Arguments):
         return None if origin.call and is_source(origin.call.file) else origin.call
     if isinstance(settings.call, ast.AugAssign):
         return origin.call
-    return None if id(settings.call) in named or origin.inside else origin.definition
+    if origin.inside or not origin.definition or not isinstance(settings.call, ast.Call):
+        return None
+    if origin.call and origin.call[:3] == origin.definition[:3]:
+        return origin.call  # as in `Dense(4)(x)`
+    if id(settings.call) in named:
+        return origin.call if is_called else None
+    return origin.definition
 
 
 def _sighted(

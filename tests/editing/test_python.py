@@ -84,6 +84,9 @@ EDITS = {
     ),
     "unchecked code shares it": dense("«FLAT|8 * 4 * 4»", "FLAT = 100\ndef f():\n    return FLAT"),
     "a norm": "nn.Sequential(nn.Conv2d(1, 8, 3), nn.BatchNorm2d(«16|8»))(" + DIGITS + ")",
+    "the odd one out": (
+        f"nn.Sequential(nn.Conv2d(1, «9|8», 3), nn.BatchNorm2d(8), nn.Conv2d(8, 2, 1))({DIGITS})"
+    ),
     "a layer norm": "nn.Sequential(nn.Linear(4, 8), nn.LayerNorm(«16|8»))(torch.zeros(2, 4))",
     "a recurrent layer": "nn.LSTM(«16|8», 4, batch_first=True)(torch.zeros(2, 5, 8))",
     "grey images": f"nn.Conv2d(«3|1», 8, 3)({DIGITS})",
@@ -99,6 +102,18 @@ EDITS = {
     "TensorFlow's filters": (
         "import tensorflow as tf\nW = {'a': tf.Variable(tf.zeros([3, 3, «3|1», 8]))}\n"
         "tf.nn.conv2d(tf.placeholder(tf.float32, [None, 9, 9, 1]), W['a'], 1, 'SAME')"
+    ),
+    "TensorFlow's padding": (
+        "import tensorflow as tf\nx = tf.placeholder(tf.float32, [None, 9, 9, 1])\n"
+        "x + tf.nn.conv2d(x, tf.Variable(tf.zeros([3, 3, 1, 1])), 1, padding='«VALID|SAME»')"
+    ),
+    "a helper's weights": (
+        "import tensorflow as tf\n"
+        "def layer(x, i, o):\n    return tf.matmul(x, tf.Variable(tf.zeros([i, o])))\n"
+        "layer(layer(tf.placeholder(tf.float32, [None, 9]), 9, 16), «32|16», 2)"
+    ),
+    "a side that is computed": dense("C * (n - «5|8») ** 2", "C, n = 8, 12").replace(
+        DIGITS, "torch.zeros(2, 1, n, n)"
     ),
     "a Keras target": KERAS + "L.Reshape((8, «6|8» * 4))(x)",
     "a Keras mode": KERAS + "PAD = '«valid|same»'\nL.Add()([x, L.Conv2D(4, 3, padding=PAD)(x)])",

@@ -245,3 +245,16 @@ def test_the_configuration_applies(editor):
     write({"shapelint.toml": 'ignore = ["flaten-size"]'})
     editor.notify("textDocument/didSave", textDocument={"uri": editor.uri("shapelint.toml")})
     assert "flaten-size" in editor.diagnostics("net.py")[0]["message"]
+
+
+def test_keras_layers_get_hints_where_they_are_called(editor):
+    editor.open(
+        "k.py",
+        "import keras\nfrom keras import layers\nx = keras.Input((8,))\ndense = layers.Dense(3)\n"
+        "y = layers.Dense(2)(dense(x))\n",
+    )
+    assert editor.hints("k.py") == [
+        ("x = keras.Input((8,))", "N×8"),
+        ("y = layers.Dense(2)(dense(x)", "N×3"),
+        ("y = layers.Dense(2)(dense(x))", "N×2"),
+    ]
