@@ -15,7 +15,7 @@ from .dtypes import promoted
 from .elementwise import along, broadcast, mapped
 from .indexing import data_dependent, index
 from .joining import cat, members
-from .table import lowers
+from .table import FUNCTIONS, lowers
 from .views import expand, reshape, transpose
 
 
@@ -216,3 +216,12 @@ def resize(rec: Recorder, input: Array, *_: Argument, **__: Argument) -> Array:
         None,
     )
     return input
+
+
+_VIEWS = "detach diagonal expand narrow permute select split squeeze t transpose unbind unfold view"
+for _name in (*_VIEWS.split(), "unsqueeze"):
+    lowers(torch=f"{_name}_copy")(FUNCTIONS[f"torch.Tensor.{_name}"])
+for _name in ("int", "float", "max", "min"):
+    lowers(torch=f"sym_{_name}")(
+        partial(lambda name, rec, *numbers: rec.compute(name, *numbers), _name)
+    )

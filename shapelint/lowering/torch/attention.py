@@ -76,3 +76,45 @@ def multi_head_attention(
     return result, weights if averages else rec.shaped(
         weights, (*weights.shape[:-2], heads, *weights.shape[-2:])
     )
+
+
+@lowers(F="multi_head_attention_forward")
+def attention_function(
+    rec: Recorder,
+    query: Argument,
+    key: Argument,
+    value: Argument,
+    embed_dim_to_check: Argument,
+    num_heads: Argument,
+    in_proj_weight: Argument,
+    in_proj_bias: Argument,
+    bias_k: Argument,
+    bias_v: Argument,
+    add_zero_attn: Argument,
+    dropout_p: Argument,
+    out_proj_weight: Argument,
+    out_proj_bias: Argument,
+    training: Argument = True,
+    key_padding_mask: Argument = None,
+    need_weights: Argument = True,
+    attn_mask: Argument = None,
+    *,
+    average_attn_weights: Argument = True,
+    **_: Argument,
+) -> Any:
+    flags = in_proj_bias is not None, bias_k is not None, add_zero_attn
+    result, weights = multi_head_attention(
+        rec,
+        query,
+        key,
+        value,
+        key_padding_mask,
+        attn_mask,
+        need_weights,
+        average_attn_weights,
+        (embed_dim_to_check, None, None),
+        num_heads,
+        False,
+        flags,
+    )
+    return rec.shaped(result, (*result.shape[:-1], rec.array(out_proj_weight).shape[0])), weights

@@ -363,3 +363,9 @@ for _name in ("floor", "ceil", "round", "sqrt", "abs"):
     _with_values(_name, partial(lambda name, rec, x: rec.compute(name, x), _name))
 for _name in ("exp", "log", "log2", "log10"):
     _with_values(_name, partial(lambda name, rec, x: getattr(math, name)(x), _name))
+
+lowers(
+    special="airy_ai bessel_j0 bessel_j1 bessel_y0 bessel_y1 modified_bessel_i0 "
+    "modified_bessel_i1 modified_bessel_k0 modified_bessel_k1 "
+    "scaled_modified_bessel_k0 scaled_modified_bessel_k1 spherical_bessel_j0"
+)(_to_float)

@@ -66,10 +66,7 @@ lowers(both="addbmm")(
 )
 
 
-@lowers(linalg="svdvals")
-def singular_values(rec: Recorder, input: Argument) -> Array:
-    *batch, rows, columns = (array := _matrices(rec, input)).shape
-    return rec.shaped(array, (*batch, rec.compute("min", rows, columns)))
+lowers(linalg="svdvals")(lambda rec, input: _factors(rec, input, "k")[0])
 
 
 @lowers(both="trace")
@@ -161,3 +158,23 @@ def bilinear(
         out_features=gives,
         bias=bias is not None,
     )
+
+
+def _factors(rec: Recorder, input: Argument, *forms: str) -> tuple[Array, ...]:
+    """Each form gives a result's last axes: `m` rows, `n` columns, and `k` the fewer of them."""
+    *batch, rows, columns = (array := _matrices(rec, input)).shape
+    sizes = {"m": rows, "n": columns, "k": rec.compute("min", rows, columns)}
+    return tuple(rec.shaped(array, (*batch, *(sizes[each] for each in form))) for form in forms)
+
+
+lowers(linalg="svd")(
+    lambda rec, input, full_matrices=True: _factors(
+        rec, input, *(("mm", "k", "nn") if full_matrices else ("mk", "k", "kn"))
+    )
+)
+lowers(both="svd")(lambda rec, input: _factors(rec, input, "mk", "k", "nk"))
+lowers(both="qr", linalg="qr")(lambda rec, input: _factors(rec, input, "mk", "kn"))
+lowers(linalg="eigh")(lambda rec, input, *_: _factors(rec, _matrices(rec, input, True), "n", "nn"))
+lowers(both="slogdet", linalg="slogdet")(
+    lambda rec, input: _factors(rec, _matrices(rec, input, True), "", "")
+)

@@ -53,7 +53,7 @@ tanhshrink softplus softsign logsigmoid sigmoid tanh dropout alpha_dropout featu
 _PLAIN_LAYERS = """ReLU ReLU6 LeakyReLU RReLU ELU CELU SELU GELU SiLU Mish Hardswish Hardsigmoid Hardtanh Hardshrink Softshrink
 Tanhshrink Softplus Softsign Sigmoid LogSigmoid Tanh Dropout Dropout1d Dropout2d Dropout3d AlphaDropout FeatureAlphaDropout
 Identity Flatten GLU PReLU Softmax2d"""
-_SPECIAL = "expit erf erfc erfinv logit expm1 log1p i0 i0e i1 i1e ndtr ndtri log_ndtr gammaln digamma psi entr erfcx exp2 sinc round"
+_SPECIAL = "expit erf erfc erfinv logit expm1 log1p i0 i0e i1 i1e ndtr ndtri log_ndtr gammaln digamma psi entr erfcx exp2 sinc round airy_ai bessel_j0 modified_bessel_k0"
 _REDUCTIONS = "sum nansum prod mean nanmean amax amin logsumexp all any argmax argmin max min median nanmedian mode"
 _FOURIER = "fft ifft rfft ihfft irfft hfft"
 _CELL_LOSSES = """mse_loss l1_loss smooth_l1_loss huber_loss kl_div binary_cross_entropy binary_cross_entropy_with_logits
@@ -77,7 +77,7 @@ FAMILIES = [
     (
         1,
         "$T($S).{}()",
-        "float double half long int bool byte short char bfloat16 contiguous cpu dim ndimension nelement size zero_ abs_",
+        "float double half long int bool byte short char bfloat16 contiguous cpu dim ndimension nelement size zero_ abs_ detach_",
     ),
     (2, "f($S).{}", "shape ndim T mT data real"),
     (2, "F.{}(f($S))", _ACTIVATIONS),
@@ -135,7 +135,7 @@ FAMILIES = [
     (
         2,
         "torch.{}(square(«3, 3|2, 4, 4|3, 4»))",
-        "inverse det logdet pinverse matrix_exp linalg.inv linalg.det linalg.pinv linalg.cholesky linalg.svdvals linalg.eigvalsh linalg.matrix_norm linalg.diagonal",
+        "inverse det logdet pinverse matrix_exp linalg.inv linalg.det linalg.pinv linalg.cholesky linalg.svdvals linalg.eigvalsh linalg.matrix_norm linalg.diagonal svd qr slogdet linalg.svd linalg.qr linalg.eigh",
     ),
     (
         4,
@@ -290,6 +290,9 @@ SINGLE = {
         "nn.Unflatten($D, (2, 2))(f($S))",
         "nn.LazyLinear(3)(f($S))",
         "nn.PReLU(4)(f($I))",
+        "f($S).requires_grad_()",
+        "torch.«t_copy|squeeze_copy|detach_copy»(f($S))",
+        "F.multi_head_attention_forward(f(1, 2, 8), f(5, 2, 8), f(5, 2, 8), 8, $N, f(24, 8), None, None, None, False, 0, f(3, 8), None)",
         "nn.BatchNorm1d(4).train($B)(f(1, «4|4, 1|4, 2»))",
         "nn.ConvTranspose2d(4, 2, 3, 2)(f(1, 4, 5, 5), output_size=«(11, 12)|(1, 2, 12, 12)|(13, 13)»)",
         "nn.TransformerDecoderLayer(8, 2, 16)(f(3, 2, 8), f(5, «2|3», 8))",

@@ -1,4 +1,5 @@
-"""Writes `recorded.jsonl`: what real torch gives for each of `calls.py`, or that it refuses.
+"""Writes `recorded.jsonl`: what real torch gives for each of `calls.py`, or that it refuses;
+and `names.json`, what torch has.
 
 Run `python -m tests.source.torch.record` where torch, numpy and einops are installed.
 """
@@ -23,6 +24,33 @@ def described(value):
     return value.item() if hasattr(value, "item") else value
 
 
+def public_names(torch):
+    """Torch's own list: its layers, and the documented functions that work on tensors."""
+    works_on_tensors = {
+        each for group in torch.overrides.get_overridable_functions().values() for each in group
+    }
+
+    def functions(place):
+        members = {name: getattr(place, name) for name in dir(place) if name[0].islower()}
+        return [
+            n
+            for n, each in members.items()
+            if callable(each) and each in works_on_tensors and each.__doc__
+        ]
+
+    places = [torch, torch.nn.functional, torch.fft, torch.linalg, torch.special]
+    layers = [
+        n
+        for n, c in vars(torch.nn).items()
+        if isinstance(c, type) and issubclass(c, torch.nn.Module)
+    ]
+    found = {"torch.nn": sorted(layers), "torch.Tensor": functions(torch.Tensor)}
+    return {
+        name: " ".join(listed)
+        for name, listed in (found | {p.__name__: functions(p) for p in places}).items()
+    }
+
+
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     scope = {}
@@ -35,3 +63,5 @@ if __name__ == "__main__":
             rows.append([call, "refused"])
     lines = (json.dumps(row, separators=(",", ":")) + "\n" for row in rows)
     Path(__file__).with_name("recorded.jsonl").write_text("".join(lines))
+    names = json.dumps(public_names(scope["torch"]), indent=0)
+    Path(__file__).with_name("names.json").write_text(f"{names}\n")

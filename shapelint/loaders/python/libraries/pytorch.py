@@ -135,7 +135,11 @@ def _builtin(name: str) -> Builtin | None:
         if word[3:-2] in _AUGMENTED and word.startswith("__i")
         else word.removesuffix("_")
     )
-    if function is None and (own := FUNCTIONS.get(f"{owner}.{plain}")) is not None:
+    if (
+        function is None
+        and word[0] != "@"
+        and (own := FUNCTIONS.get(f"{owner}.{plain}")) is not None
+    ):
         function = partial(_in_place, own, plain in _CHANGES_SHAPE)
     return function and Builtin(name, partial(_call, name, function), owner in (TENSOR, NDARRAY))
 
