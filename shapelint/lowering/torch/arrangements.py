@@ -49,8 +49,13 @@ def column_stack(rec: Recorder, tensors: Argument) -> Array:
 
 @lowers(both="tensor_split", np="array_split split")
 def tensor_split(
-    rec: Recorder, input: Argument, indices_or_sections: Argument, dim: Argument = 0
+    rec: Recorder,
+    input: Argument,
+    indices_or_sections: Argument = None,
+    dim: Argument = 0,
+    **named: Argument,
 ) -> tuple[Array, ...]:
+    (indices_or_sections,) = named.values() or [indices_or_sections]  # `indices` or `sections`
     array = rec.array(input)
     axis = axis_of(rec, dim, array.rank)
     if is_integer(indices_or_sections):

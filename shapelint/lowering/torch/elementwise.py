@@ -88,11 +88,15 @@ lowers(F="gumbel_softmax")(
     lambda rec, logits, tau=1, hard=False, eps=None, dim=-1: along(rec, logits, dim)
 )
 lowers(both="roll")(lambda rec, input, shifts, dims=None: along(rec, input, dims))
-lowers(both="flip")(
-    lambda rec, input, *axes, dims=None: along(
-        rec, input, dims or (axes[0] if len(axes) == 1 else axes)
-    )
-)
+
+
+@lowers(both="flip")
+def flip(rec: Recorder, input: Argument, *axes: Argument, dims: Argument = None) -> Array:
+    result = along(rec, input, dims or (axes[0] if len(axes) == 1 else axes))
+    values = rec.values(input) if isinstance(input, Array) and len(input.sizes or ()) == 1 else None
+    return result if values is None else literal(rec, (len(values),), values[::-1], result.dtype)
+
+
 lowers(both="tril triu")(lambda rec, input, diagonal=0: along(rec, input, -2))
 lowers(both="argsort")(
     lambda rec, input, dim=-1, descending=False, stable=False: along(rec, input, dim).alias("int64")

@@ -124,6 +124,8 @@ def _folded(
     *args: Argument,
     **kwargs: Argument,
 ) -> Any:
+    if isinstance(a, int | float | Dim) or (isinstance(a, Array) and not args and rec.values(a)):
+        a = rec.values(a) if isinstance(a, Array) else [a]
     is_flat = isinstance(a, list | tuple) and all(isinstance(each, int | float | Dim) for each in a)
     if is_flat and not args and kwargs.keys() <= {"dtype"}:
         return fold(a)

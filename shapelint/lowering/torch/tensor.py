@@ -10,7 +10,7 @@ from shapelint.graph import DType
 from ..recorder import Argument, Array, Recorder
 from ..unknown import Cause, Unknown
 from .arguments import axis_of, multiplied
-from .dtypes import ELEMENT_TYPES, ElementType, category, is_float, stated
+from .dtypes import ELEMENT_TYPES, ElementType, category, is_float, promoted, stated
 from .table import lowers
 
 _GRAPH_TYPES = {each.label: int(each) for each in DType}
@@ -155,3 +155,13 @@ def overwrite(rec: Recorder, input: Argument, *_: Argument, **__: Argument) -> A
     if isinstance(input, Array):
         input.storage.is_written = True
     return input
+
+
+@lowers(torch="promote_types")
+def promote_types(rec: Recorder, type1: Argument, type2: Argument) -> Any:
+    return dtype(
+        rec,
+        rec.constant(
+            (1,), promoted(*(rec.constant((1,), stated(each, None)) for each in (type1, type2)))
+        ),
+    )

@@ -25,21 +25,12 @@ def generated():
     refused = counts["right", True] + counts["missed", True]
     runs, right, unknown = len(RECORDED) - refused, counts["right", False], counts["unknown", False]
     text = (
-        "
-| calls | count | right | unknown, or passed | wrong |
-"
-        "| --- | --- | --- | --- | --- |
-"
-        f"| that torch runs | {runs:,} | {right:,} | {unknown} | {runs - right - unknown} |
-"
+        "\n| calls | count | right | unknown, or passed | wrong |\n"
+        "| --- | --- | --- | --- | --- |\n"
+        f"| that torch runs | {runs:,} | {right:,} | {unknown} | {runs - right - unknown} |\n"
         f"| that torch refuses | {refused} | {counts['right', True]} "
-        f"| {counts['missed', True]} | |
-"
-        "
-## Left out
-
-The result of each of these is unknown.
-"
+        f"| {counts['missed', True]} | |\n"
+        "\n## Left out\n\nThe result of each of these is unknown.\n"
     )
     for place, listed in NAMES.items():
         owner, names = place.replace("torch.Tensor", "f(1)"), listed.split()

@@ -14,7 +14,7 @@ from ..evaluator.values import Function, Instance, Method, Value, gap_in, plain
 from .modules import inside
 
 
-@native("native.data.collate")
+@native("native.batches.collate")
 def _collate(vm: Machine, sample: Value, first_size: Value, is_always: Value) -> Value:
     """The batch is a symbol unless every batch is as large as the first."""
     tracer, count = vm.tracer, fixed(first_size)
@@ -52,7 +52,7 @@ def _collate(vm: Machine, sample: Value, first_size: Value, is_always: Value) ->
     return stacked(sample, "batch")
 
 
-@native("native.data.once")
+@native("native.batches.once")
 def _once(vm: Machine, loader: Instance, make: Value) -> Value:
     """Each epoch gets the same tensors, so that the graph holds them once."""
     key = "batch", id(loader.attributes.get("dataset")), id(loader.attributes.get("batch_size"))
@@ -62,7 +62,7 @@ def _once(vm: Machine, loader: Instance, make: Value) -> Value:
     return batch.copy() if type(batch) in (list, dict) else batch
 
 
-@native("native.data.arguments_of_caller")
+@native("native.batches.arguments_of_caller")
 def _arguments_of_caller(vm: Machine) -> Value:
     frame = vm.frame.caller if vm.frame else None
     if frame is None or frame.function is None:
@@ -72,7 +72,7 @@ def _arguments_of_caller(vm: Machine) -> Value:
     return {**{name: frame.variables[name] for name in signature.names[1:]}, **more}
 
 
-@native("native.data.step")
+@native("native.batches.step")
 def _step(vm: Machine, model: Instance, step: Value, *args: Value) -> Value:
     """Call one of Lightning's steps, which may leave off its last arguments."""
     if type(step) is Method and type(step.function) is Function:

@@ -35,6 +35,10 @@ ALIASES: dict[str, Model] = {
     "torch.nn.modules": _TORCH_NN,
     "torch.nn.parameter": _TORCH_NN,
     "torch.nn.parallel": _TORCH_NN,
+    "torch.nn.utils.parametrizations": Model(("pytorch.parametrizations",), "pytorch"),
+    **dict.fromkeys(
+        ("torch.ao", "torch.quantization", "torch.nn.quantized"), Model(("pytorch.quantization",))
+    ),
     "torch.nn.utils": Model(("pytorch.utilities",), "pytorch", "torch.nn.utils"),
     **dict.fromkeys(
         (

@@ -18,7 +18,7 @@ def _each(names: str, model: Model) -> dict[str, Model]:
 _BUILTINS = stdlib.MODELS["builtins"]
 MODELS = {
     "builtins": _BUILTINS._replace(polyfills=(*_BUILTINS.polyfills, "scripts.opening")),
-    "native.data": Model(natives="batches"),
+    "native.batches": Model(natives="batches"),
     **_each(
         "native.files os os.path json yaml toml torchinfo torchsummary", Model(natives="files")
     ),

@@ -22,6 +22,9 @@ class device:  # noqa: N801
     def __eq__(self, other: Any) -> Any:
         return native.unknown("it depends on the machine", bool)
 
+    def __repr__(self) -> Any:
+        return native.unknown("it depends on the machine", str)
+
     def __enter__(self) -> Any:
         return self
 
@@ -61,6 +64,13 @@ def _assert(condition: Any, message: str) -> None:
 
 def _check(cond: Any, message: Any = None) -> None:
     assert cond, message and message()
+
+
+def is_grad_enabled(*args: Any) -> Any:
+    return native.unknown("it depends on how the program is run", bool)
+
+
+is_autocast_enabled = is_inference_mode_enabled = is_grad_enabled
 
 
 def get_default_dtype() -> Any:

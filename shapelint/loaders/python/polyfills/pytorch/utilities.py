@@ -9,7 +9,7 @@ def _same_module(module: Any, *args: Any, **kwargs: Any) -> Any:
     return module
 
 
-weight_norm = spectral_norm = orthogonal = remove_weight_norm = remove_spectral_norm = _same_module
+weight_norm = spectral_norm = remove_weight_norm = remove_spectral_norm = _same_module
 
 
 def skip_init(module_cls: Any, *args: Any, **kwargs: Any) -> Any:

@@ -64,7 +64,7 @@ def _any_index() -> Any:
 
 
 def default_collate(batch: Any) -> Any:
-    return native.data.collate(batch[0], len(batch), True)
+    return native.batches.collate(batch[0], len(batch), True)
 
 
 class DataLoader:
@@ -96,7 +96,7 @@ class DataLoader:
     def __iter__(self) -> Any:
         return iter(
             native.any_number_of(
-                native.data.once(self, self._batch), "it is a loop over a data set"
+                native.batches.once(self, self._batch), "it is a loop over a data set"
             )
         )
 
@@ -112,4 +112,4 @@ class DataLoader:
         is_always = self.drop_last is True or (is_counted and count % first == 0)
         if self.collate_fn is not None:
             return self.collate_fn([sample] * first)
-        return native.data.collate(sample, first, is_always or first == 1)
+        return native.batches.collate(sample, first, is_always or first == 1)

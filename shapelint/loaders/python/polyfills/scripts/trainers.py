@@ -10,7 +10,7 @@ class _Hooks:
     """Lightning's modules have many more members, of which none bears on a shape."""
 
     def save_hyperparameters(self, *args: Any, ignore: Any = (), **options: Any) -> None:
-        given = native.data.arguments_of_caller()
+        given = native.batches.arguments_of_caller()
         if args and not isinstance(args[0], str):
             given = args[0] if isinstance(args[0], dict) else vars(args[0])
         self.hparams = DictConfig(given)
@@ -101,7 +101,7 @@ class Trainer:
         if is_changed or not native.is_known(loader) or isinstance(loader, list | tuple | dict):
             loader = native.unknown("the batches are not known")
         for batch in loader:
-            native.data.step(
+            native.batches.step(
                 model, getattr(model, step), batch, native.unknown("it is any batch", int)
             )
 
