@@ -18,6 +18,7 @@ from shapelint.inference import analyze
 from shapelint.input_spec import InputSpec
 from shapelint.loaders import LoadOptions, load_models
 from shapelint.source import SourceFile
+from shapelint.symbolic.evaluate import evaluate
 
 
 class Result(NamedTuple):
@@ -27,11 +28,25 @@ class Result(NamedTuple):
     why: str
 
 
-def compare(case, python_path):
+def with_symbols(inputs):
+    """The inputs with a symbol for the batch and for each length, and what the symbols stand for."""
+    shape = next(iter(inputs.values()))
+    free = {2: "NT", 4: "N_HW", 5: "N_DHW"}.get(len(shape), "N")
+    values = {letter: size for letter, size in zip(free, shape, strict=False) if letter != "_"}
+    first = (
+        *(size if c == "_" else c for c, size in zip(free, shape, strict=False)),
+        *shape[len(free) :],
+    )
+    return {k: first if v == shape else v for k, v in inputs.items()}, values
+
+
+def compare(case, python_path, is_symbolic=False):
+    inputs = {name: tuple(shape) for name, shape in case["inputs"].items()}
+    inputs, values = with_symbols(inputs) if is_symbolic else (inputs, {})
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "model.py")
         path.write_text(case["script"])
-        spec = InputSpec({name: tuple(shape) for name, shape in case["inputs"].items()})
+        spec = InputSpec(inputs)
         (graph,) = load_models(SourceFile(str(path)), LoadOptions(spec, "build()", python_path))
     analysis = analyze(graph)
     names = {**graph.modules, **dict(enumerate(graph.outputs))}
@@ -43,7 +58,7 @@ def compare(case, python_path):
     unknown = []
     for key, real in truth.items():
         tensor = analysis.tensors.get(names.get(key))
-        shape = tensor and tensor.shape
+        shape = tensor and tensor.shape and tuple(at(values, size) for size in tensor.shape)
         if shape is None or not all(type(size) is int for size in shape):
             unknown.append(key)
         if shape is not None and (
@@ -55,6 +70,12 @@ def compare(case, python_path):
         return Result("wrong", 0, len(truth), wrong[0])
     why = first_loss(analysis) or f"{unknown[0]} is not reached" if unknown else ""
     return Result("partial" if unknown else "whole", len(truth) - len(unknown), len(truth), why)
+
+
+def at(values, size):
+    if type(size) is int or not {each.name for each in size.symbols} <= values.keys():
+        return size
+    return evaluate(size, {each: values[each.name] for each in size.symbols})
 
 
 def first_loss(analysis):
@@ -76,8 +97,12 @@ def main():
     parser.add_argument("--python-path", action="append", default=[])
     parser.add_argument("--only", default="", help="a regular expression for LIBRARY/NAME")
     parser.add_argument("--each", action="store_true", help="print a line for each model")
+    parser.add_argument("--symbolic", action="store_true", help="leave the input's sizes free")
+    parser.add_argument("--keep", type=Path, help="a file of results, to go on from")
     options = parser.parse_args()
     results, skipped = defaultdict(list), Counter()
+    is_resumed = options.keep and options.keep.exists()
+    kept = dict(map(json.loads, options.keep.read_text().splitlines())) if is_resumed else {}
     for case in map(json.loads, options.recording.read_text().splitlines()):
         title = f"{case['library']}/{case['name']}"
         if not re.search(options.only, title):
@@ -85,12 +110,18 @@ def main():
         if "skipped" in case:
             skipped[case["library"]] += 1
             continue
+        if title in kept:
+            results[case["library"]].append(Result(*kept[title]))
+            continue
         start = time.process_time()
         try:
-            result = compare(case, options.python_path)
+            result = compare(case, options.python_path, options.symbolic)
         except Exception as error:
             result = Result("wrong", 0, len(case["modules"]), f"crash: {error!r}")
         results[case["library"]].append(result)
+        if options.keep:
+            with options.keep.open("a") as file:
+                print(json.dumps([title, result]), file=file)
         if options.each or result.verdict == "wrong":
             print(
                 title, result.verdict, f"{time.process_time() - start:.1f}s", result.why, flush=True

@@ -13,11 +13,9 @@ TEXTS = {
     ),
     "quotes in comments": "# it's\nA = 1  # \"\"\"\ndef f(): return '#'\nB = '\\''\n",
     "items in the first column": "A = dict(\nb=1,\nc=2\n)\nD = [\n1\n+\n2]\ndef f(\nx\n): pass\n",
-    "clauses": (
-        "try:\n    import a\nexcept ImportError:\n    a = None\nelse:\n    b = 1\nelsewhere = 2\n"
-    ),
+    "clauses": ("try:\n    import a\nexcept E:\n    a = None\nelse:\n    b = 1\nelsewhere = 2\n"),
     "decorators": (
-        "@a(\n    1,\n)\n# why\n@b\ndef f(): pass\n@c\nclass D:\n    @property\n    def e(self): pass\n"
+        "@a(\n    1,\n)\n# why\n@b\ndef f(): pass\n@c\nclass D:\n    @p\n    def e(s): pass\n"
     ),
     "a continued line": "A = 1 + \\\n2\ndef f(): pass",
     "two spaces": "class A:\n  def f(self):\n    def g(): pass\n    return g\n  b = 1\n",
