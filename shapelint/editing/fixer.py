@@ -142,8 +142,8 @@ class Fixer:
             raise _NoCure from None
         if (model, step.name) in after.failing or model not in after.analyses:
             raise _NoCure
-        # A layer that is sized for its input gives what it gave, so it causes no later error.
-        refuse_harm(before, after, all(each.setting in INPUT_SIZES for each in fix.changes))
+        is_resized = all(each.setting in INPUT_SIZES for each in fix.changes)
+        refuse_harm(before, after, option.edits if is_resized else ())
         refuse_redesign(before, after, _meant(fix, analysis, option.renames))
         readers = list(self._readers(files, project, target)) if target.is_source else []
         if option.shared and (use := unchecked_use(option.shared, [before, after, *readers])):

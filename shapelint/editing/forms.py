@@ -83,6 +83,10 @@ class Rewriter:
         if isinstance(node, ast.Constant | ast.UnaryOp):
             if is_it:
                 yield Option(_NUMBER, (TextEdit(at.span, at.spell(new)),))
+            # Where one line makes layers of several sizes, no number is right for all.
+            for name in at.parameters() if is_it and len(self._path) == 1 else ():
+                if _is_same(name.value, new):
+                    yield Option(_NAME_LOST, (TextEdit(at.span, name.text),), renames=True)
             return
         if isinstance(node, ast.Tuple | ast.List) and is_it and not isinstance(new, str):
             yield from self._items(at, node.elts, old, new)

@@ -11,7 +11,8 @@ from shapelint.inference.scenario import FLATTEN_INPUT
 from shapelint.lint.finding import Change, Finding, Suggestion
 from shapelint.lint.fixes.weights import resize_upstream, resize_weights
 from shapelint.lint.suspects import find_suspects, is_misaligned
-from shapelint.symbolic import product
+from shapelint.sizes.solution import Solution
+from shapelint.symbolic import Expression, product, substitute
 
 WEIGHTS = "weights"  # one size of a tensor of weights that the source makes itself
 INPUT_SIZES = ("in_features", "in_channels", WEIGHTS)
@@ -97,6 +98,14 @@ def _resized(analysis: Analysis, step: Step) -> Iterator[Suggestion]:
     if not step.violations:
         return
     fixes = list(resize_weights(step))
+    violation = step.violations[0]
+    if isinstance(violation.actual, Expression) and violation.places:
+        # A symbol of a free input, which an earlier layer holds to one value.
+        accepted = Solution(analysis).accepted
+        point = {s: sizes.least for s, sizes in accepted.items() if sizes.least == sizes.greatest}
+        size = substitute(violation.actual, point)
+        for name in (each for each in INPUT_SIZES if each in step.settings and type(size) is int):
+            yield Suggestion(f"size {step.name} for {size}", (Change(step.name, name, size),))
     if step.violations[0].fault is Fault.MERGE:
         fixes += resize_upstream(step, find_suspects(analysis, step))
         fixes.sort(

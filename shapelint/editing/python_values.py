@@ -45,6 +45,14 @@ class PythonValue(Written):
     def spell(self, value: object) -> str:
         return like(self.text, value, '"') if isinstance(value, str) else repr(value)
 
+    def parameters(self) -> Iterator[Written]:
+        function = self.frame.function
+        if function is not None and isinstance(function.node, ast.FunctionDef):
+            for each in (*function.node.args.args, *function.node.args.kwonlyargs):
+                name = ast.copy_location(ast.Name(each.arg, ast.Load()), each)
+                name.end_col_offset = name.col_offset + len(each.arg.encode())
+                yield self.part(name)
+
     def can_say(self, other: Written) -> bool:
         if not isinstance(other, PythonValue) or other.frame.code.path != self.frame.code.path:
             return False

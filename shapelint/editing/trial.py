@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
 from shapelint.checking.checker import Checker
 from shapelint.checking.models import load_target
-from shapelint.checking.results import merged
+from shapelint.checking.results import TextEdit, merged
 from shapelint.checking.targets import Target
 from shapelint.inference import Analysis, Step
 from shapelint.inference.facts import Projects
@@ -80,28 +80,45 @@ def refuse_redesign(before: Checked, after: Checked, meant: set[object]) -> None
                     raise Refusal(f"the value is shared, so {step.name} would change too")
 
 
-def refuse_harm(before: Checked, after: Checked, may_reveal: bool = False) -> None:
+def refuse_harm(before: Checked, after: Checked, resizes: Sequence[TextEdit] = ()) -> None:
     """Raises `Refusal` unless all is as well as it was.
 
-    With `may_reveal`, a layer that an earlier error kept from being checked may fail.
+    `resizes` are the edits, if they only size layers for their inputs. Those give what they gave,
+    so another layer, which the error kept from being checked, may then fail for its own reasons.
     """
     path = before.target.path
     for model, name in sorted(after.failing - before.failing):
         steps = before.analyses[model].steps if model in before.analyses else []
         was_seen = any(s.name == name and all(t.is_known for t in s.inputs if t) for s in steps)
-        if was_seen or not may_reveal:
+        is_own = any(_is_edited(s, resizes) for s in after.analyses[model].steps if s.name == name)
+        if was_seen or is_own or not resizes:
             raise Refusal(f"the edit would break {name} in {path}")
     for name in before.analyses.keys() & after.analyses.keys():
         old, new = before.analyses[name], after.analyses[name]
         old_data, new_data = _data(old), _data(new)
         if any(new_data.get(each, sizes) != sizes for each, sizes in old_data.items()):
             raise Refusal("the edit would change the input, and data is never changed")
-        if new.coverage[0] < old.coverage[0] and not old.graph.has_free_input:
+        if len(_checked_lines(new)) < len(_checked_lines(old)) and not old.graph.has_free_input:
             raise Refusal(f"the edit would leave more of {path} unchecked")
         widths = {step.name: _width(step) for step in new.steps if _width(step)}
         for step in _last_layers(old):
             if widths.get(step.name, _width(step)) != _width(step):
                 raise Refusal(f"the edit would change the number of outputs of {step.name}")
+
+
+def _checked_lines(analysis: Analysis) -> set[object]:
+    """Not tensors, since a loop that meets an error may be traced for more rounds."""
+    known = (step.node.origin for step in analysis.steps if all(t.is_known for t in step.outputs))
+    return {(each.call.file, each.call.cell, each.line) for each in known if each.call}
+
+
+def _is_edited(step: Step, edits: Sequence[TextEdit]) -> bool:
+    """Whether the text that makes the layer holds one of the edits."""
+    made = step.node.origin.definition or step.node.origin.call
+    return made is not None and any(
+        (made.file, made.cell) == (span.file, span.cell) and made[1:3] <= span[1:3] < made[3:5]
+        for span, _ in edits
+    )
 
 
 def _data(analysis: Analysis) -> Mapping[str, object]:

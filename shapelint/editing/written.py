@@ -55,6 +55,10 @@ class Written(ABC):
         """The name by which code elsewhere could read the same value, if there is one."""
         return ""
 
+    def parameters(self) -> Iterator[Written]:
+        """Those of the function that it stands in, as if they were written here."""
+        return iter(())
+
     def can_say(self, other: Written) -> bool:
         """Whether the text of `other` would mean the same here."""
         return False

@@ -76,6 +76,18 @@ EDITS = {
         "n=20, hidden=48",
         before="def block(takes, gives):\n    return nn.Linear(takes, gives)",
     ),
+    "a number in a helper": stack(
+        "self.a = block(20, 48)\nself.b = block(48, 10)",
+        before="def block(takes, gives):\n    return nn.Linear(«48|takes», gives)",
+    ),
+    "a free input that another layer decides": (
+        "class Net(nn.Module):\n    def __init__(self):\n        super().__init__()\n"
+        "        self.a, self.b = nn.Linear(8, 4), nn.Linear(«6|8», 4)\n"
+        "    def forward(self, x):\n        return self.a(x) + self.b(x)\n"
+    ),
+    "a training loop": dense("«100|128»")
+    .replace("nn.Seq", "net = nn.Seq")
+    .replace(f"({DIGITS})", f"\nfor _ in range(9):\n    net({DIGITS}).sum().backward()"),
     "the classes are shared": stack(
         "self.a = nn.Linear(20, 48)\nself.b = nn.Linear(«K|48», K)", before="K = 10"
     ),
