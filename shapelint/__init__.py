@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from .api import Report, check
     from .lint.finding import Finding, Severity
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Finding", "LoadError", "Report", "Severity", "ShapelintError", "UsageError", "check"]
 
 if not TYPE_CHECKING:  # a type checker would take every misspelt name for one of these

@@ -117,8 +117,10 @@ def test_a_place_that_cannot_be_written_is_named(output):
 @pytest.fixture
 def browse():
     """Opens a model's report in Chromium. Any error or refusal on the page fails the test."""
-    playwright = pytest.importorskip("playwright.sync_api")
-    program = shutil.which("chromium") or pytest.skip("needs chromium on PATH")
+    from playwright import sync_api as playwright
+
+    give_up = pytest.fail if os.environ.get("REQUIRE_CHROMIUM") else pytest.skip
+    program = shutil.which("chromium") or give_up("needs chromium on PATH")
     complaints = []
     with playwright.sync_playwright() as driver:
         flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
