@@ -6,15 +6,15 @@ The folders hold timm and what it imports, which are read and never run. Needs L
 """
 
 import argparse
+import os
 import statistics
+import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 from tests.support.language_client import Editor
 
 from .contenders import SHAPELINT
-from .timing import race
 
 MODELS = ("resnet50", "efficientnet_b0", "vit_base_patch16_224")
 SMALL_MODEL = "resnet10t"  # for the many edits
@@ -27,7 +27,6 @@ head = torch.nn.Linear({features}, 10)
 scores = head(backbone(torch.zeros(2, 3, 224, 224)))
 """
 ROUNDS = 9
-PAUSE_SECONDS = 1  # as between two thoughts
 
 
 def main():
@@ -53,27 +52,37 @@ def opened(folder, model, folders):
     return editor
 
 
+def processor_seconds(process):
+    fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
 def edit(editor, model, features):
-    """Seconds until the error for this very number is published."""
-    start = time.perf_counter()
+    """The server's processor time until the error for this very number is published."""
+    start = processor_seconds(editor.process)
     editor.change("train.py", SCRIPT.format(model=model, features=features))
     (error,) = editor.receive()["params"]["diagnostics"]
-    seconds = time.perf_counter() - start
     assert f"expects {features} features" in error["message"], error
-    return seconds
+    return processor_seconds(editor.process) - start
+
+
+def cold_run(folder, folders):
+    command = [SHAPELINT, "train.py", *(f"--python-path={each}" for each in folders)]
+    environment = {**os.environ, "PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
+    with subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE) as child:
+        assert b"expects 1 feature" in child.stdout.read()
+        usage = os.wait4(child.pid, 0)[2]
+    return usage.ru_utime + usage.ru_stime
 
 
 def latency(folder, model, folders):
+    """In turns, so that a busy moment costs both alike. Each cold run is the server's pause."""
     (folder / "train.py").write_text(SCRIPT.format(model=model, features=1))
-    command = [SHAPELINT, "train.py", *(f"--python-path={each}" for each in folders)]
-    editor, cold, warm = opened(folder, model, folders), [], []
-    for turn in range(ROUNDS):  # in turns, so that a busy moment costs both alike
-        time.sleep(PAUSE_SECONDS)
-        warm.append(edit(editor, model, 2 + turn))
-        if turn % 2 == 0:
-            cold.append(race({"cold": command}, 1, folder)["cold"].seconds)
+    editor = opened(folder, model, folders)
+    turns = [(cold_run(folder, folders), edit(editor, model, 2 + n)) for n in range(1 + ROUNDS)]
     editor.quit()
-    return statistics.median(cold), statistics.median(warm)
+    return [statistics.median(each) for each in zip(*turns[1:], strict=True)]
 
 
 def print_memory(folder, folders, edits):

@@ -102,7 +102,9 @@ def _resized(analysis: Analysis, step: Step) -> Iterator[Suggestion]:
     if isinstance(violation.actual, Expression) and violation.places:
         # A symbol of a free input, which an earlier layer holds to one value.
         accepted = Solution(analysis).accepted
-        point = {s: sizes.least for s, sizes in accepted.items() if sizes.least == sizes.greatest}
+        point = {
+            s: n for s, sizes in accepted.items() if (n := sizes.least) and n == sizes.greatest
+        }
         size = substitute(violation.actual, point)
         for name in (each for each in INPUT_SIZES if each in step.settings and type(size) is int):
             yield Suggestion(f"size {step.name} for {size}", (Change(step.name, name, size),))
