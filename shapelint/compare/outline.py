@@ -86,6 +86,8 @@ class _Tracer:
     def _follow(self, step: Step, feeds: list[Flow]) -> None:
         made = self._key_layer(step, feeds)
         flow = made or _main_feed(feeds, step.shape)
+        if made is None and flow.opaque is None:  # as in `x + attention(x)`
+            flow = flow._replace(opaque=next((each.opaque for each in feeds if each.opaque), None))
         if made is None and isinstance(step.fact, Joins):
             self._note_rescaling(step, flow)
         flow = flow._replace(cellwise=self._cellwise_after(step, feeds, made))

@@ -35,6 +35,8 @@ def at_free_input(program: Program, model: Value, name: str) -> Graph | None:
             pending.insert(0, pending.pop(pending.index(implied)))
         has_weights = any(step.settings for step in analysis.steps)
         first = analysis.position[analysis.failures[0]] if analysis.failures else None
+        if first is None and (implied == rank or len(known[1]) > 1):
+            return graph  # nothing fails, and another rank would not see more
         is_sound = first is None and analysis.coverage[0] == analysis.coverage[1]
         if is_sound and implied in (None, rank) and (implied or not has_weights or rank < 4):
             return graph

@@ -35,7 +35,8 @@ lowers(tf="meshgrid", ops="meshgrid")(
 
 
 @lowers(
-    tf="nn.lrn random.shuffle check_numerics image.random_brightness "
+    tf="linalg.inv linalg.cholesky matrix_inverse reverse_sequence "
+    "nn.lrn random.shuffle check_numerics image.random_brightness "
     "image.random_contrast image.random_hue image.random_saturation image.random_flip_up_down "
     "image.random_flip_left_right",
     ops="random.dropout random.shuffle",
@@ -140,3 +141,29 @@ lowers(native="need_batch")(
 lowers(native="need_steps")(
     lambda rec, x: rec.refuse("needs a batch of sequences, of 3 axes or more, but gets {}", x.shape)
 )
+lowers(native="need_width")(
+    lambda rec, x: rec.refuse("needs a fixed last axis to make its weights, but gets {}", x.shape)
+)
+lowers(native="need_inputs")(
+    lambda rec, wanted, given: rec.refuse(
+        f"takes {wanted} input{'s' * (wanted != 1)}, but gets {given}"
+    )
+)
+
+
+@lowers(tf="linalg.diag_part matrix_diag_part")
+def diagonal_part(rec: Recorder, input: Argument) -> Array:
+    *batch, rows, columns = (source := as_tensor(rec, input)).shape
+    return rec.shaped(source, (*batch, rec.compute("min", rows, columns)))
+
+
+@lowers(tf="linalg.diag matrix_diag")
+def diagonal_matrix(rec: Recorder, diagonal: Argument) -> Array:
+    source = as_tensor(rec, diagonal)
+    return rec.shaped(source, (*source.shape, source.shape[-1]))
+
+
+@lowers(tf="linalg.det linalg.trace linalg.logdet matrix_determinant trace")
+def of_each_matrix(rec: Recorder, input: Argument) -> Array:
+    source = as_tensor(rec, input)
+    return rec.shaped(source, source.shape[:-2])

@@ -1,7 +1,8 @@
 """Holds each model of keras.applications and keras-unet-collection against real Keras.
 
 Run it from the project's root as `python -m tests.loaders.keras_source.compare_packages PYTHON
-DIR...`. PYTHON has TensorFlow and Pillow, and the folders hold the two packages. Every layer's shape counts.
+DIR...`. PYTHON has TensorFlow and Pillow, and the folders hold the two packages.
+Every layer's shape counts.
 """
 
 import json
@@ -14,7 +15,7 @@ IMPORTS = "import keras\nfrom keras_unet_collection import models\n"
 _UNET = "(64, 64, 3), [8, 16, 32], 2"
 UNETS = [
     f"unet_2d({_UNET}, batch_norm=True, pool='ave', unpool='nearest', activation='GELU')",
-    f"vnet_2d({_UNET}, pool=False, unpool=False, activation='PReLU')",
+    f"vnet_2d({_UNET}, activation='PReLU')",
     f"att_unet_2d({_UNET}, attention='multiply', unpool=False, activation='Snake')",
     f"unet_plus_2d({_UNET}, deep_supervision=True)",
     f"r2_unet_2d({_UNET})",
@@ -69,4 +70,5 @@ if __name__ == "__main__":
         record()
     else:
         command = [sys.argv[1], __file__, "--record", *sys.argv[2:]]
-        compare(subprocess.check_output(command, text=True).splitlines(), sys.argv[2:])
+        lines = subprocess.check_output(command, text=True).splitlines()
+        compare([each for each in lines if each.startswith('["')], sys.argv[2:])  # models print too

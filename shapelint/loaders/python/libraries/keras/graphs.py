@@ -13,7 +13,7 @@ from shapelint.graph import TRACED
 from shapelint.inference.inputs import SPATIAL_NAMES
 from shapelint.lowering.recorder import Array, Dim, Refused
 from shapelint.lowering.unknown import Undecided, Unknown
-from shapelint.symbolic import Size, symbol
+from shapelint.symbolic import Size, symbol, symbols_of
 from shapelint.tracing import Tracer
 from shapelint.tracing.operation import Operation, Record
 
@@ -82,11 +82,15 @@ native("native.input_name")(
 )
 
 
-def note_call(vm: Machine, layer: Instance, result: Array | Unknown | None) -> None:
+def note_call(
+    vm: Machine, layer: Instance, result: Array | Unknown | None, is_shown: bool = True
+) -> None:
+    """A model that is called by itself is no module, until a graph that holds the call runs."""
     name, tracer, state = layer.attributes.get("name"), vm.tracer, state_of(vm)
     if type(name) is str and result is not None:
         tensor = result.name if type(result) is Array else ""
-        tracer.first_results.setdefault(name, tensor)
+        if is_shown:
+            tracer.first_results.setdefault(name, tensor)
         call = LayerCall(layer, name, len(tracer.scopes), len(tracer.records))
         state.calls.setdefault(tensor, []).append(call)
 
@@ -295,3 +299,19 @@ native("native.depth")(lambda vm: len(vm.tracer.scopes))
 def _output_name(vm: Machine, tensor: Value) -> Value:
     calls = state_of(vm).calls.get(tensor.name) if type(tensor) is Array else None
     return min(calls, key=lambda call: call.depth).name if calls else None
+
+
+@native("native.has_open_width")
+def _has_open_width(vm: Machine, x: Value) -> bool:
+    """Whether Keras too sees None for the last axis: that of an input, or of a flattened map."""
+    tracer, state = vm.tracer, state_of(vm)
+    if type(x) is not Array or not x.sizes or len(tracer.scopes) > 1:
+        return False
+    if state.is_graph_mode or all(n.name not in state.open_sizes for n in symbols_of(x.sizes[-1])):
+        return False
+    # A layer of the user's may declare a size that we know only as a formula.
+    classes = {call.layer.cls for calls in state.calls.values() for call in calls}
+    if any("_type" not in each.attributes and each.name != "InputLayer" for each in classes):
+        return False
+    step = tracer.propagator.producers.get(x.name)
+    return x.name in state.placeholders or (step is not None and step.node.op == "Flatten")

@@ -142,7 +142,7 @@ def call_layer(vm: Machine, layer: Instance, /, *args: Value, **kwargs: Value) -
     if "_keras_input" not in layer.attributes:
         set_own_attribute(vm, layer, "_keras_input", given[0] if given else None)
         set_own_attribute(vm, layer, "_keras_output", result)
-    note_call(vm, layer, next(tensors_in(result), None))
+    note_call(vm, layer, next(tensors_in(result), None), is_shown=bool(scope.path))
     return result
 
 

@@ -254,7 +254,9 @@ def _is_read_as_dimension(vm: Machine, size: Value) -> bool:
     )
 
 
-native("native.noted")(lambda vm, array: tuple(array.attributes or ()))
+native("native.noted")(
+    lambda vm, array: () if array.storage.is_written else tuple(array.attributes or ())
+)
 native("native.has_failed")(lambda vm: vm.tracer.has_error)
 native("native.is_array")(lambda vm, value: type(value) is Array)
 native("native.has_rank")(lambda vm, value: type(value) is Array and value.sizes is not None)

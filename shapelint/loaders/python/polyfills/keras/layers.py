@@ -25,6 +25,9 @@ class _BuiltIn(Layer):
         is_vector = args and native.has_rank(args[0]) and len(native.sizes(args[0])) < 2
         if self._type == "Dense" and is_vector and not native.is_keras_2():
             return native.labelled("Dense", "need_batch", args[0])
+        is_new = self._type == "Dense" and "_built_for" not in vars(self)
+        if is_new and args and native.has_open_width(args[0]):
+            return native.labelled("Dense", "need_width", args[0])
         if self._type == "Dense" and native.is_unknown(own["units"]) and args:
             return native.with_last_axis(args[0], own["units"])
         if self._type == "Activation" and not isinstance(own["activation"], (str, type(None))):

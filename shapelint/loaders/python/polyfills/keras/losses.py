@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..intrinsics import keras, native
+from ..intrinsics import native
 
 
 def _function(name: str, form: str) -> Any:
@@ -112,9 +112,6 @@ def get(identifier: Any) -> Any:
 def _compiled(loss: Any, y_true: Any, y_pred: Any) -> Any:
     """`compile` wraps a function, so that a last axis of 1 may be on one side only."""
     loss = get(loss)
-    if native.is_keras_2() and native.has_rank(y_true) and native.has_rank(y_pred):
-        ranks = len(native.sizes(y_true)), len(native.sizes(y_pred))
-        y_true = keras.ops.expand_dims(y_true, -1) if ranks == (1, 2) else y_true
     if not native.is_function(loss):
         return loss(y_true, y_pred)
     if hasattr(loss, "_compares"):

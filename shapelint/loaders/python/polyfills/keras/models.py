@@ -43,6 +43,8 @@ class Model(Trainer, Layer):
             given = flattened({key: inputs[key] for key in self._keras_graph[0]})
         else:
             given = [inputs[name] for name in names]
+        if len(given) != len(names) and all(map(native.is_array, [*given, *self.inputs])):
+            return native.labelled("model", "need_inputs", len(names), len(given))
         if len(given) != len(names) or not all(native.is_array(each) for each in self.inputs):
             return native.unknown("a model is given other inputs than it is known to take")
         fitted = [self._keras_fitted(*pair) for pair in zip(self.inputs, given, strict=True)]

@@ -63,3 +63,10 @@ def dynamic_rnn(cell: Any, inputs: Any, *args: Any, time_major: bool = False, **
     return outputs, mapped(
         lambda n: native.labelled("state", "shaped", inputs, (rows, n)), cell.state_size
     )
+
+
+def static_rnn(cell: Any, inputs: Any, *args: Any, **kwargs: Any) -> Any:
+    outputs = [
+        native.labelled("static_rnn", "with_last_axis", each, cell.output_size) for each in inputs
+    ]
+    return outputs, cell.zero_state(native.sizes(inputs[0])[0], None)

@@ -35,6 +35,9 @@ class Session(Graph):
         native.note_training_step()
         if not native.is_known(feed_dict):
             return native.unknown("what a session is fed is not known")
+        fed = list((feed_dict or {}).values())
+        if any(map(native.is_unknown, fed)) and not any(map(native.has_rank, fed)):
+            return packed(fetches, [_no_tensor() for _ in flattened(fetches)])
         sources, given = [], []
         for source, value in (feed_dict or {}).items():
             if not native.is_array(source):

@@ -113,6 +113,16 @@ def cond(pred: Any, true_fn: Any = None, false_fn: Any = None, *args: Any, **kwa
     return true_fn() if pred else false_fn()
 
 
+def map_fn(fn: Any, elems: Any, *args: Any, **kwargs: Any) -> Any:
+    if not native.has_rank(elems):
+        return native.unknown("what map_fn goes through is not known")
+    rows, *rest = native.sizes(elems)
+    row = fn(native.labelled("map_fn", "shaped", elems, rest))
+    if not native.has_rank(row):
+        return native.unknown("what map_fn gives is not known")
+    return native.labelled("map_fn", "shaped", row, (rows, *native.sizes(row)))
+
+
 def where(condition: Any, x: Any = None, y: Any = None, name: Any = None) -> Any:
     """In TensorFlow 1 a vector picks whole rows."""
     if native.is_graph_mode() and x is not None:

@@ -46,6 +46,14 @@ def _by_output(setting: Any, names: Any, is_listed: bool) -> Any:
     return [setting for _ in names]
 
 
+def _widened(target: Any, output: Any) -> Any:
+    """Keras 2 makes a column of flat targets."""
+    if native.is_keras_2() and native.has_rank(target) and native.has_rank(output):
+        ranks = len(native.sizes(target)), len(native.sizes(output))
+        return keras.ops.expand_dims(target, -1) if ranks == (1, 2) else target
+    return target
+
+
 class Trainer:
     loss: Any = None
     _metrics_given: Any = None
@@ -74,9 +82,9 @@ class Trainer:
             targets, losses = _by_output(y, names, True), _by_output(self.loss, names, True)
             for output, target, loss in zip(outputs, targets, losses, strict=True):
                 if native.is_array(target) and loss is not None:
-                    result = keras.losses._compiled(loss, target, output)
+                    result = keras.losses._compiled(loss, _widened(target, output), output)
                     if len(outputs) == 1 and native.has_rank(result):
-                        self._keras_measure(target, output)
+                        self._keras_measure(_widened(target, output), output)
         return native.unknown("the value of a loss is not known", float)
 
     def _keras_measure(self, target: Any, output: Any) -> None:
@@ -93,7 +101,7 @@ class Trainer:
 
     def _keras_step(self: Any, data: Any, training: bool) -> Any:
         x, y = data if isinstance(data, tuple) else (data, None)
-        self.compute_loss(x=x, y=y, y_pred=self(x, training=training))
+        self.compute_loss(x=x, y=y, y_pred=self(x, training=training), sample_weight=None)
         return native.unknown("the values of metrics are not known", object)
 
     def train_step(self, data: Any) -> Any:
