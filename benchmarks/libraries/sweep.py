@@ -18,7 +18,7 @@ from shapelint.inference import analyze
 from shapelint.input_spec import InputSpec
 from shapelint.loaders import LoadOptions, load_models
 from shapelint.source import SourceFile
-from shapelint.symbolic.evaluate import evaluate
+from shapelint.symbolic.rewrite import substitute
 
 
 class Result(NamedTuple):
@@ -75,7 +75,7 @@ def compare(case, python_path, is_symbolic=False):
 def at(values, size):
     if type(size) is int or not {each.name for each in size.symbols} <= values.keys():
         return size
-    return evaluate(size, {each: values[each.name] for each in size.symbols})
+    return substitute(size, {each: values[each.name] for each in size.symbols})
 
 
 def first_loss(analysis):
