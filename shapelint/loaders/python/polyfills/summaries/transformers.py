@@ -148,6 +148,12 @@ def _experts(self: Any, experts_implementation: Any) -> str:
     return "eager" if experts_implementation == "eager" else "batched_mm"
 
 
+@replaces("transformers.integrations.moe", "_weighted_sum")
+def _in_one_part(rows: Any, weights: Any, *args: Any, **kwargs: Any) -> Any:
+    """The real one works in parts to save memory, as many as the sizes and types ask for."""
+    return (rows * weights.unsqueeze(-1)).sum(dim=1).to(rows.dtype)
+
+
 @replaces("transformers.modeling_utils", "PreTrainedModel._autoset_attn_implementation")
 def _set_attention(cls: Any, config: Any, *args: Any, **kwargs: Any) -> Any:
     config._attn_implementation = _attention(cls, config._attn_implementation_internal)
