@@ -90,6 +90,7 @@ def with_last_axis(rec: Recorder, x: Argument, size: Argument) -> Array:
     return rec.shaped(source, replaced(source.shape, source.rank - 1, size))
 
 
+lowers(native="with_new_axis")(lambda rec, x, size: rec.shaped(x, (*rec.array(x).shape, size)))
 lowers(native="fold_time")(lambda rec, x: rec.emit("FoldTime", x))
 lowers(native="unfold_time")(lambda rec, x, y: rec.emit_many("UnfoldTime", LAYER, 1, [x, y], {})[0])
 

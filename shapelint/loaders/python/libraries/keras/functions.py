@@ -44,7 +44,10 @@ _ALIASES = {
     "tf.space_to_depth": "tf.nn.space_to_depth",
     "tf.matrix_transpose": "tf.linalg.matrix_transpose",
     "tf.matrix_band_part": "tf.linalg.band_part",
-    **{f"tf.image.resize_{way}": "tf.image.resize" for way in ("images", "bicubic", "area")},
+    **{
+        f"tf.image.resize_{way}": "tf.image.resize"
+        for way in ("images", "bicubic", "bilinear", "area", "nearest_neighbor")
+    },
 }
 
 
@@ -72,7 +75,7 @@ def from_table(vm: Machine, path: str, label: str, args: list[Value], kwargs: Ke
     given = dict(zip(names, args, strict=False)) | kwargs
     if any(type(v) is Unknown for k, v in given.items() if k.startswith(("transpose", "adjoint"))):
         raise Undecided("it is not known whether a factor is transposed")
-    if label in ("matmul", "__matmul__") and path.startswith("tf."):
+    if label == "matmul" and path.startswith("tf."):
         lowered(vm, label, TENSOR, FUNCTIONS["native.need_matrices"], args[:2], {})
     if "data_format" in names and path.startswith("ops.") and given.get("data_format") is None:
         kwargs = kwargs | {"data_format": state_of(vm).data_format}
@@ -115,7 +118,9 @@ def _with_spans(origin: Origin, path: str, names: tuple[str, ...], given: Keywor
         kernel = given.get("filters", given.get("filter"))
         return with_weight(origin, kernel, {"in_channels": -2, "out_channels": -1})
     if path.endswith("matmul") and not any(key.startswith("transpose") for key in given):
-        return with_weight(origin, given.get("b"), {"in_features": -2, "out_features": -1})
+        return with_weight(
+            origin, given.get("b", given.get("x2")), {"in_features": -2, "out_features": -1}
+        )
     return origin
 
 

@@ -32,7 +32,7 @@ _BINARY = {
     "floordiv": "tf.math.floordiv",
     "mod": "tf.math.mod",
     "pow": "tf.pow",
-    "matmul": "tf.matmul",
+    "matmul": "ops.matmul",  # which takes vectors, as some backends do
     "and": "tf.logical_and",
     "or": "tf.logical_or",
     "xor": "tf.math.logical_xor",

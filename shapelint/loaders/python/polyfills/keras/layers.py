@@ -33,7 +33,13 @@ class _BuiltIn(Layer):
         if self._type == "Activation" and not isinstance(own["activation"], (str, type(None))):
             result = own["activation"](*args)
             return native.unchanged(*args) if native.is_unknown(result) else result
-        return native.apply_layer(self, args, kwargs)
+        if self._type == "Embedding" and native.is_unknown(own["input_dim"]) and args:
+            return native.with_new_axis(args[0], own["output_dim"])
+        results = native.apply_layer(self, args, kwargs)
+        if self._type.endswith("Cell") and not native.is_unknown(results):
+            states = args[1] if len(args) > 1 else kwargs["states"]
+            return results[0], results[1] if native.is_array(states) else results[1:]
+        return results
 
     def adapt(self, *args: Any, **kwargs: Any) -> None:
         pass
