@@ -184,6 +184,7 @@ def _copied(
 
 # Reflection, for the polyfills
 
+native("native.is_in_library")(lambda vm: vm.place().library is not None)
 native("native.defines")(lambda vm, cls, name: name in cls.attributes)
 native("native.is_descriptor")(lambda vm, value: type(value) in (Function, Property, Wrapped))
 

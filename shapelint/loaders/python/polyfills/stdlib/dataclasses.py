@@ -93,9 +93,23 @@ def _declare(cls: Any, name: str, annotation: str, kw_only: bool) -> Field:
 
 def _initialiser(cls: Any) -> Any:
     found, positional = cls.__dataclass_fields__, cls.__match_args__
+    # Most classes only store their arguments, which takes no step for each field.
+    is_plain = not hasattr(cls, "__post_init__") and not native.defines(cls, "__setattr__")
+    is_plain = is_plain and len(cls.__mro__) == 2 and not cls.__immutable__
+    defaults, needed = {}, set()
+    for name, each in found.items():
+        defaults[name] = each.default
+        is_plain = is_plain and each.init and type(each.default) is not property
+        is_plain = is_plain and "InitVar" not in each.type
+        if each.default is MISSING:
+            needed.add(name)
+    cls.__plain_fields__ = is_plain and (cls, list(found))
 
     def __init__(self: Any, /, *args: Any, **kwargs: Any) -> None:  # noqa: N807
         given = dict(zip(positional, args, strict=False), **kwargs)
+        if is_plain and type(self) is cls and not args and needed <= set(given) <= set(found):
+            vars(self).update(defaults, **given)
+            return
         passed_on = []
         for name, each in found.items():
             if name in given:
@@ -150,6 +164,8 @@ def _written(self: Any) -> str:
 
 
 def replace(value: Any, /, **changes: Any) -> Any:
+    if getattr(value, "__plain_fields__", None) == (type(value), list(vars(value))):
+        return type(value)(**{**vars(value), **changes})
     return type(value)(
         **{**{f.name: getattr(value, f.name) for f in fields(value) if f.init}, **changes}
     )
