@@ -43,6 +43,10 @@ class Code:
     def has_stars(self) -> bool:
         return "import *" in self.text or "import*" in self.text
 
+    @cached_property
+    def has_directives(self) -> bool:
+        return "shapelint:" in self.text
+
     def span(self, node: Located) -> Span:
         line, column = node.lineno, self._column(node.lineno, node.col_offset)
         end_line = node.end_lineno or line
