@@ -1,6 +1,7 @@
 """`shapelint report`: the file, its picture, and the page in a browser where there is one."""
 
 import json
+import os
 import random
 import re
 import shutil
