@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 from collections.abc import Sequence
 from importlib import import_module
@@ -16,6 +17,9 @@ from .terminal import complain
 _COMMANDS = ("check", "shapes", "sizes", "diff", "pad", "report", "rules", "server")
 _OWN_OPTIONS = ("-h", "--help", "-V", "--version")
 _TROUBLE, _INTERRUPTED = 2, 130  # not from `Status`, to spare --version its imports
+
+# At exit, the collector would walk every object only to free what the system frees anyway.
+atexit.register(gc.freeze)
 
 
 class _Commands(click.Group):
