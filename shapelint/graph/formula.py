@@ -119,7 +119,26 @@ def either(test: Predicate, first: Size, second: Size, known: Assumptions) -> Si
     for case, other in ((negate(test), first), (test, second)):
         if any(exact_quotient(first - second, z) is not None for z in _zeros(case, known)):
             return other
-    return select(test, first, second)
+    stepped = _by_remainder(test, first, second)
+    return select(test, first, second) if stepped is None else stepped
+
+
+def _by_remainder(test: Predicate, first: Size, second: Size) -> Size | None:
+    """`H if H % 4 == 0 else H + 4 - H % 4` as a sum of quotients, which stays small."""
+    if isinstance(test, Comparison) and test.operator == "!=":
+        found = (_as_divisibility(sign * test.difference) for sign in (1, -1))
+        divides = next((each for each in found if each is not None), None)
+        first, second = second, first
+    else:
+        divides = test
+    if not isinstance(divides, Divisibility) or not isinstance(divides.divisor, int):
+        return None
+    size, divisor = divides.size, divides.divisor
+    is_left_over = ceil_divide(size, divisor) - size // divisor
+    for slope in (0, -1, 1):
+        if isinstance(step := second - first - slope * (size % divisor), int):
+            return first + slope * (size % divisor) + step * is_left_over
+    return None
 
 
 def _zeros(case: Condition, known: Assumptions) -> Iterator[Size]:
