@@ -27,6 +27,10 @@ class Assumptions:
         self._settled: dict[Predicate, bool] = {}
         self._simplified: dict[Predicate, Condition] = {}
 
+    @property
+    def count(self) -> int:
+        return len(self._settled)
+
     def copy(self) -> Assumptions:
         twin = Assumptions(self.ranges)
         twin._settled = dict(self._settled)

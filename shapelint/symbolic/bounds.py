@@ -37,13 +37,26 @@ class Ranges:
     """The interval in which each symbol lies, and what follows for expressions. Immutable."""
 
     def __init__(self, intervals: Mapping[Symbol, Interval] | None = None) -> None:
-        self._intervals = intervals or {}
+        # A line of narrowings shares one history, and each sees it up to its own version. Copying
+        # the intervals every time would take the square of the number of symbols.
+        self._history = {symbol: [(0, each)] for symbol, each in (intervals or {}).items()}
+        self._version, self._may_append = 0, False
         self._proved: dict[Expression, Interval] = {}
 
     def narrowed(self, symbol: Symbol, low: float, high: float) -> Ranges:
         old = self._of_factor(symbol)
         new = _intersect(old, (low, high))
-        return self if new == old else Ranges({**self._intervals, symbol: new})
+        if new == old:
+            return self
+        if self._may_append:
+            narrower, self._may_append = Ranges(), False
+            narrower._history, narrower._version = self._history, self._version
+        else:
+            narrower = Ranges({each: self._of_factor(each) for each in self._history})
+        narrower._version += 1
+        narrower._history.setdefault(symbol, []).append((narrower._version, new))
+        narrower._may_append = True
+        return narrower
 
     def bounds(self, size: Size) -> Interval:
         """An interval that certainly holds `size`, though perhaps not the tightest."""
@@ -66,18 +79,26 @@ class Ranges:
         def beats(first: Size, second: Size) -> bool:
             return self.bounds(first - second if is_max else second - first)[0] >= 0
 
-        kept: list[Size] = []
+        operands: list[Size] = []
         for size in sizes:
             inner = sole_factor(size)
             is_nested = isinstance(inner, Extreme) and inner.is_max == is_max
-            for operand in inner.operands if isinstance(inner, Extreme) and is_nested else [size]:
-                if not any(beats(other, operand) for other in kept):
-                    kept = [other for other in kept if not beats(operand, other)] + [operand]
+            operands += inner.operands if isinstance(inner, Extreme) and is_nested else [size]
+        kept: list[Size] = []
+        if all(map(self._is_unbounded_symbol, operands)):  # then no pair needs comparing
+            kept, operands = list(dict.fromkeys(operands)), []
+        for operand in operands:
+            if not any(beats(other, operand) for other in kept):
+                kept = [other for other in kept if not beats(operand, other)] + [operand]
         return kept[0] if len(kept) == 1 else extreme(is_max, kept)
+
+    def _is_unbounded_symbol(self, size: Size) -> bool:
+        factor = sole_factor(size)
+        return isinstance(factor, Symbol) and self._of_factor(factor)[1] == inf
 
     def _prove(self, size: Expression) -> Interval:
         interval = self._term_by_term(size)
-        if sum(1 for monomial in size.terms if monomial) < 2:
+        if sum(1 for monomial in size.terms if monomial) < 2 or _has_independent_terms(size):
             return interval
         try:
             return _intersect(interval, self._with_cancellation(size))
@@ -142,10 +163,10 @@ class Ranges:
 
     def _of_factor(self, factor: Factor) -> Interval:
         if isinstance(factor, Symbol):
-            return self._intervals.get(factor) or (
-                -inf if factor.least is None else factor.least,
-                inf,
-            )
+            for version, interval in reversed(self._history.get(factor, ())):
+                if version <= self._version:
+                    return interval
+            return -inf if factor.least is None else factor.least, inf
         if isinstance(factor, Extreme):
             return _pick(factor.is_max, [self.bounds(each) for each in factor.operands])
         assert isinstance(factor, Quotient)
@@ -157,6 +178,18 @@ class Ranges:
             return _ANY
         is_proper = self.bounds(factor.numerator - factor.divisor)[0] >= 0
         return int(is_proper), _floor(high, max(int(smallest), 1))
+
+
+def _has_independent_terms(size: Expression) -> bool:
+    """Whether it sums symbols, and extremes of symbols, that each occur once: nothing cancels."""
+    count = 0
+    for monomial in filter(None, size.terms):
+        factor = monomial[0]
+        operands = factor.operands if isinstance(factor, Extreme) else [of_factor(factor)]
+        if len(monomial) > 1 or not all(isinstance(sole_factor(n), Symbol) for n in operands):
+            return False
+        count += len(operands)
+    return count == len(size.symbols)
 
 
 def _floor(value: float, divisor: int) -> float:

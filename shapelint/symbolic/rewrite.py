@@ -15,13 +15,15 @@ from .condition import (
     compare_with_zero,
     divisible,
 )
-from .size import Extreme, Factor, Quotient, Size, Symbol, of_factor, product, total
+from .size import Extreme, Factor, Quotient, Size, Symbol, of_factor, product, sole_factor, total
 
 
 def substitute(size: Size, values: Mapping[Symbol, Size], ranges: Ranges = UNCONSTRAINED) -> Size:
     """`size` with `values` put in, simplified as far as `ranges` allow."""
     if isinstance(size, int):
         return size
+    if isinstance(lone := sole_factor(size), Symbol):
+        return values.get(lone, size)
     return total(
         coefficient * product(_substitute_factor(factor, values, ranges) for factor in monomial)
         for monomial, coefficient in size.terms.items()
