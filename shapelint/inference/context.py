@@ -31,6 +31,8 @@ class Context(ABC):
         self.open_branches: list[Node] = []  # undecided Ifs whose two sides differ in shape
         self._edits: dict[tuple[Node, str], Any] = {edit[:2]: edit.value for edit in scenario.edits}
         self._fresh_count = 0
+        # Counts each time that a rule uses more than its node's inputs and attributes.
+        self.particulars = 0
 
     @abstractmethod
     def walk(self, graph: Graph, arguments: list[Tensor]) -> Iterator[Step]:
@@ -38,6 +40,7 @@ class Context(ABC):
 
     def fresh(self, node: Node, source: Source, least: int | None) -> Expression:
         self._fresh_count += 1
+        self.particulars += 1
         stem = node.op.lower() if node.op.isascii() and node.op.isidentifier() else "size"
         name = f"{stem}_{self._fresh_count}"
         return (
@@ -46,11 +49,16 @@ class Context(ABC):
             else symbol(name, least, source)
         )
 
+    def producer(self, tensor: str) -> Step | None:
+        self.particulars += 1
+        return self.producers.get(tensor)
+
     def edited(self, node: Node, setting: str, value: _Value) -> _Value:
         edited: _Value = self._edits.get((node, setting), value)
         return edited
 
     def built_size(self, node: Node, name: str, actual: Size) -> Size:
+        self.particulars += 1
         if isinstance(actual, int):
             self.met_sizes[node, name] = actual
         return self.scenario.built_sizes.get((node, name), actual)

@@ -18,6 +18,7 @@ from .context import Context
 from .op import Op, Undetermined
 from .ordering import Order, running_order
 from .registry import NEWEST_OPSET, Result, ShapeRule, find_rule, has_plugin_rule, traits_of
+from .repeats import Repeats
 from .scenario import Scenario
 from .tensor import UNKNOWN, Basis, Items, Shape, Tensor
 from .traits import Trait
@@ -92,15 +93,20 @@ class Propagator(Context):
         return self.walk(self.graph, [self._feed(each) for each in self.graph.inputs])
 
     def walk(self, graph: Graph, arguments: list[Tensor]) -> Iterator[Step]:
-        tensors = self.tensors
-        for name, constant in graph.constants.items():
-            tensors[name] = constant_tensor(constant)
-        tensors.update(zip((each.name for each in graph.inputs), arguments, strict=True))
+        tensors, repeats = self.tensors, None
+        given = [*map(constant_tensor, graph.constants.values()), *arguments]
+        if graph is self.graph and graph.is_onnx_file and not self.scenario.edits:
+            repeats = Repeats(self, self._step)
+            given = list(map(repeats.shared, given))
+        names = [*graph.constants, *(each.name for each in graph.inputs)]
+        tensors.update(zip(names, given, strict=True))
         if graph not in self._orders:
             self._orders[graph] = running_order(graph.nodes, tensors)
         nodes, defects = self._orders[graph]
+        if defects:
+            repeats = None
         for node in nodes:
-            step = self._step(node, defects.get(node))
+            step = repeats.step(node) if repeats else self._step(node, defects.get(node))
             if step.substeps:
                 yield from step.substeps
             yield step
@@ -143,6 +149,7 @@ class Propagator(Context):
         operator = self._operators.get((node.domain, node.op)) or self._look_up(node)
         rule, opset, step.traits, reads_shape, checks = operator
         op = Op(self, step, opset)
+        self.particulars += checks is None  # a plugin's rule may read anything
         result: Result = None
         verdict = checks and checks.signature.judge(step)
         try:

@@ -27,6 +27,7 @@ class Trial(Propagator):
         if old and is_plain and node not in self._edited_nodes and old.inputs == step.inputs:
             for requirement in old.requirements:
                 self.assumptions.assume(requirement.condition)
+            self.particulars += 1
             return old
         self.steps_redone += 1
         index = self.edited(node, FLATTEN_INPUT, -1)

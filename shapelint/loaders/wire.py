@@ -81,6 +81,9 @@ class _Walk:
                 break
             if number == node_field:
                 self._count_node()
+                if after - body <= longest and wire_type == _DELIMITED:
+                    position = self._past_short_nodes(number, after, end)
+                    continue
             if marks and wire_type == _VARINT and self._read(position, after) in marks:
                 longest = _LONGEST_INDICES
             if after - body > longest and number in contents and not open_groups:
@@ -92,6 +95,19 @@ class _Walk:
             position = after
         parts.append(self._read(start, end))
         return b"".join(parts)
+
+    def _past_short_nodes(self, number: int, position: int, end: int) -> int:
+        """Where a run of them ends in the buffer. Nearly all of a graph's fields are such."""
+        buffer, tag, index = self._buffer, number << 3 | _DELIMITED, position - self._offset
+        last = min(end - self._offset, len(buffer)) - 3
+        while index < last and buffer[index] == tag and self._node_count < MAX_NODES:
+            low, high = buffer[index + 1], buffer[index + 2]
+            length = low + 2 if low < 0x80 else (low & 0x7F | high << 7) + 3
+            if length > LONGEST_KEPT or index + length > last:
+                break
+            index += length
+            self._node_count += 1
+        return self._offset + index
 
     def _shortened(self, content: str, number: int, start: int, end: int, depth: int) -> bytes:
         if content in self._layout.contents:

@@ -102,5 +102,5 @@ def check_forms(op: Op, forms: list[tuple[int, str, Form]]) -> None:
 
 def _is_ranked_on_loading(op: Op, index: int) -> bool:
     """Whether onnxruntime surely knows an input's rank: it is fed, a literal or a shape."""
-    source = op.propagator.producers.get(op.node.inputs[index])
+    source = op.propagator.producer(op.node.inputs[index])
     return source is None or not source.inputs or Trait.READS_SHAPE in source.traits

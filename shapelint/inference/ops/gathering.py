@@ -41,7 +41,7 @@ def _is_plain_arithmetic(op: Op) -> bool:
     """Whether the indices grow with a size. Those that are stored, sliced or clamped do not."""
     name = op.node.inputs[1]
     for _ in range(_MOST_STEPS_BACK):
-        step = op.propagator.producers.get(name)
+        step = op.propagator.producer(name)
         if step is None or not step.node.inputs or not step.traits & _KEEPS_GROWTH:
             return step is None or step.node.op == "Range"
         if any(each and each.basis is Basis.CONSTANT and not span_of(each) for each in step.inputs):
@@ -108,7 +108,7 @@ def column_spans(op: Op, depth: int) -> list[tuple[Size, Size] | None]:
         return [span_of(Tensor(values=indices.values[each::depth])) for each in range(depth)]
     if depth == 1:
         return [indices.span]
-    step = op.propagator.producers.get(op.node.inputs[1])
+    step = op.propagator.producer(op.node.inputs[1])
     if step is None or step.node.op != "Concat" or len(step.inputs) != depth:
         return []
     columns = [each for each in step.inputs if each and each.shape and each.shape[-1] == 1]

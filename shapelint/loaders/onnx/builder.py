@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
@@ -21,6 +21,8 @@ from .tensors import TensorReader
 if TYPE_CHECKING:
     from onnx import AttributeProto, FunctionProto, GraphProto, ModelProto, NodeProto
 
+_NO_ATTRIBUTES: Mapping[str, object] = {}
+
 
 class GraphBuilder:
     def __init__(self, model: ModelProto, tensors: TensorReader) -> None:
@@ -32,6 +34,7 @@ class GraphBuilder:
         self._node_names = UniqueNames(lambda: (node.name for node in model.graph.node))
         self._tensor_names = UniqueNames(lambda: mentioned_tensors(model.graph))
         self._node_count = 0
+        self._attributes: dict[tuple[bytes, ...], Mapping[str, object]] = {}
 
     def build(self) -> Graph:
         self._recorded.include(self._main, None)
@@ -69,7 +72,7 @@ class GraphBuilder:
                 nodes += self._inlined(function, node, _arguments(proto.attribute, scope), scope)
                 continue
             if attributes := proto.attribute:
-                self._add_attributes(node, attributes[:], scope)
+                self._share_attributes(node, attributes[:], scope)
             if metadata := proto.metadata_props:
                 node.origin = recorded_origin(metadata[:])
             nodes.append(node)
@@ -86,7 +89,20 @@ class GraphBuilder:
             name = self._node_names.invent(scope.path + name)
         if scope.depth:
             inputs, outputs = tuple(map(scope.tensor, inputs)), tuple(map(scope.tensor, outputs))
-        return Node(name, op, inputs, outputs, {}, domain_name(domain))
+        return Node(name, op, inputs, outputs, _NO_ATTRIBUTES, domain_name(domain))
+
+    def _share_attributes(self, node: Node, protos: list[AttributeProto], scope: Scope) -> None:
+        """Nodes with equal attributes get one mapping, which is read once."""
+        if scope.depth or self._tensors.holds_weights:
+            self._add_attributes(node, protos, scope)
+            return
+        key = tuple([each.SerializeToString() for each in protos])
+        if (known := self._attributes.get(key)) is not None:
+            node.attributes = known
+            return
+        self._add_attributes(node, protos, scope)
+        if not node.subgraphs():
+            self._attributes[key] = node.attributes
 
     def _add_attributes(self, node: Node, protos: list[AttributeProto], scope: Scope) -> None:
         values: dict[str, object] = {}

@@ -55,6 +55,11 @@ class TensorReader:
         self._folder = folder
         self._data_files: dict[str, Path | None] = {}
 
+    @property
+    def holds_weights(self) -> bool:
+        """A file's were skipped, but a model in memory has all of its own."""
+        return self._folder is None
+
     def dense(self, tensor: TensorProto) -> Constant:
         shape, kind = _checked_shape(tensor.dims[:], tensor), tensor.data_type
         encoding = _ENCODINGS.get(kind)
