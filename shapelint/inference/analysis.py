@@ -171,8 +171,10 @@ class Analysis:
     @cached_property
     def coverage(self) -> tuple[int, int]:
         """How many of the nodes' outputs got a shape, and how many there are."""
-        known = [tensor.is_known for _, tensor in self.visible_tensors()]
-        return sum(known), len(known)
+        tensors = [tensor for _, tensor in self.visible_tensors()]
+        distinct = {id(tensor): tensor for tensor in tensors}  # repeated nodes share theirs
+        unknown = {key for key, tensor in distinct.items() if not tensor.is_known}
+        return len(tensors) - sum(map(unknown.__contains__, map(id, tensors))), len(tensors)
 
     def visible_tensors(self) -> Iterator[tuple[str, Tensor]]:
         for step in self.steps:

@@ -19,12 +19,10 @@ def scenario_for(graph: Graph, request: InputSpec) -> Scenario:
     own = Scenario(*resolve_inputs(graph, InputSpec()))
     if inputs == own.inputs:
         return own
-    sizing = Propagator(graph, own)
-    if graph.is_built:
-        sizing.run()
+    built_sizes = Propagator(graph, own).met_sizes() if graph.is_built else {}
     # Binding a symbol leaves the file's claims standing; changing a stated size does not.
     is_at_own_size = not request.inputs
-    return Scenario(inputs, names, is_at_own_size, sizing.met_sizes)
+    return Scenario(inputs, names, is_at_own_size, built_sizes)
 
 
 def analyze(graph: Graph, request: InputSpec = InputSpec()) -> Analysis:  # noqa: B008 (immutable)

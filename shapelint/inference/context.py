@@ -27,7 +27,7 @@ class Context(ABC):
         self.producers: dict[str, Step] = {}
         self.subgraph_steps = 0  # a loop's body is analysed more than once, so nesting multiplies
         self.is_in_loop = False  # then requirements on its passing symbols are kept too
-        self.met_sizes: dict[tuple[Node, str], int] = {}
+        self._met_sizes: dict[tuple[Node, str], int] = {}
         self.open_branches: list[Node] = []  # undecided Ifs whose two sides differ in shape
         self._edits: dict[tuple[Node, str], Any] = {edit[:2]: edit.value for edit in scenario.edits}
         self._fresh_count = 0
@@ -58,9 +58,8 @@ class Context(ABC):
         return edited
 
     def built_size(self, node: Node, name: str, actual: Size) -> Size:
-        self.particulars += 1
         if isinstance(actual, int):
-            self.met_sizes[node, name] = actual
+            self._met_sizes[node, name] = actual
         return self.scenario.built_sizes.get((node, name), actual)
 
     def recorded(self, tensor: str) -> DeclaredShape | None:

@@ -18,7 +18,7 @@ from .context import Context
 from .op import Op, Undetermined
 from .ordering import Order, running_order
 from .registry import NEWEST_OPSET, Result, ShapeRule, find_rule, has_plugin_rule, traits_of
-from .repeats import Repeats
+from .repeats import Repeats, has_repeats
 from .scenario import Scenario
 from .tensor import UNKNOWN, Basis, Items, Shape, Tensor
 from .traits import Trait
@@ -54,6 +54,7 @@ class Propagator(Context):
         self._operators: dict[tuple[str, str], _Operator] = {}
         self._orders: dict[Graph, Order] = {}
         self._is_past_broken_guard = False
+        self._may_repeat = not (self.scenario.edits or self.scenario.built_sizes)
 
     # A graph that grows
 
@@ -83,6 +84,12 @@ class Propagator(Context):
     def run(self) -> Analysis:
         return self.analysis_of(list(self.steps()))
 
+    def met_sizes(self) -> dict[tuple[Node, str], int]:
+        """Run, and give the sizes that each layer's weights would be built for."""
+        self._may_repeat = False
+        self.run()
+        return self._met_sizes
+
     def analysis_of(self, steps: list[Step]) -> Analysis:
         return Analysis(
             self.graph, self.scenario, steps, self.tensors, self._orders, self._fresh_count
@@ -95,7 +102,7 @@ class Propagator(Context):
     def walk(self, graph: Graph, arguments: list[Tensor]) -> Iterator[Step]:
         tensors, repeats = self.tensors, None
         given = [*map(constant_tensor, graph.constants.values()), *arguments]
-        if graph is self.graph and graph.is_onnx_file and not self.scenario.edits:
+        if graph is self.graph and self._may_repeat and has_repeats(graph):
             repeats = Repeats(self, self._step)
             given = list(map(repeats.shared, given))
         names = [*graph.constants, *(each.name for each in graph.inputs)]
@@ -149,7 +156,7 @@ class Propagator(Context):
         operator = self._operators.get((node.domain, node.op)) or self._look_up(node)
         rule, opset, step.traits, reads_shape, checks = operator
         op = Op(self, step, opset)
-        self.particulars += checks is None  # a plugin's rule may read anything
+        self.particulars += has_plugin_rule(node.domain, node.op)  # which may read anything
         result: Result = None
         verdict = checks and checks.signature.judge(step)
         try:

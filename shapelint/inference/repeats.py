@@ -4,18 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from shapelint.graph import Node
+from shapelint.graph import Graph, Node
 
 from .analysis import Step
 from .context import Context
 from .tensor import Tensor
 
 
+def has_repeats(graph: Graph) -> bool:
+    """Whether enough nodes share their attributes for the search to pay."""
+    distinct = {id(node.attributes) for node in graph.nodes}
+    return graph.is_onnx_file or 2 * len(distinct) < len(graph.nodes)
+
+
 class Repeats:
-    """The steps of one pass over an ONNX file's main graph that would come out the same again.
+    """The steps of one pass over a main graph that would come out the same again.
 
     Nodes are compared by identity, which is quick: equal tensors are made one object here, and
-    the loader gives equal attributes one mapping.
+    a loader gives equal attributes one mapping.
     """
 
     def __init__(self, context: Context, analyse: Callable[[Node], Step]) -> None:
@@ -35,7 +41,7 @@ class Repeats:
         inputs = [tensors[name] if name else None for name in node.inputs]
         key = (node.op, node.domain, id(node.attributes), len(names), *map(id, inputs))
         earlier = self._steps.get(key)
-        if earlier is None or "" in names or node in context.flattens:
+        if earlier is None or not self._is_ordinary(node):
             return self._first(node, key)
         types = context.graph.recorded_types
         step = Step(node, inputs)
@@ -47,6 +53,10 @@ class Repeats:
                 return self._first(node, key)
             context.producers[name] = step
         return step
+
+    def _is_ordinary(self, node: Node) -> bool:
+        is_plain = node.expect is None and node.is_certain and "" not in node.outputs
+        return is_plain and node not in self._context.flattens
 
     def _first(self, node: Node, key: tuple[object, ...]) -> Step:
         context = self._context
@@ -64,8 +74,7 @@ class Repeats:
             context.particulars == particulars
             and step.is_checked
             and not (step.requirements or step.substeps or step.hazard)
-            and "" not in node.outputs
-            and node not in context.flattens
+            and self._is_ordinary(node)
         ):
             self._steps[key] = step
         return step

@@ -87,7 +87,7 @@ class Model:
         # An error says all there is to say of its own layer, and explains why others are unchecked.
         failing = {failure.step.node for failure in self._failures}
         # Past a guard the source takes another branch, which may well work.
-        guards = {s for s in self.steps if any(r.fault is Fault.GUARD for r in s.requirements)}
+        guards = {s for s in self.steps for each in s.requirements if each.fault is Fault.GUARD}
         return [
             each
             for each in restrictions(self._solution, self._promises, self._verdict)

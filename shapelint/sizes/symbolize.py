@@ -53,9 +53,8 @@ def freed_inputs(
 
 def weight_sizes(analysis: Analysis) -> Mapping[tuple[Node, str], int]:
     """The size of every layer's weights, as building the model at this input would make them."""
-    sizing = Propagator(analysis.graph, analysis.scenario)
-    sizing.run()
-    return {**sizing.met_sizes, **analysis.scenario.built_sizes}
+    met_sizes = Propagator(analysis.graph, analysis.scenario).met_sizes()
+    return {**met_sizes, **analysis.scenario.built_sizes}
 
 
 def _unused(stem: str, taken: set[str]) -> str:

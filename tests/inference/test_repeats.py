@@ -6,7 +6,11 @@ import pytest
 from onnx import TensorProto, helper, numpy_helper
 
 from shapelint.inference import Fault, analyze
+from shapelint.loaders import load_models
 from shapelint.loaders.onnx.model import load_onnx
+from shapelint.sizes.symbolize import weight_sizes
+from shapelint.source import SourceFile
+from tests.support.cli import write
 
 
 @pytest.fixture
@@ -59,3 +63,11 @@ def test_constants_of_one_shape_keep_their_values(analysed):
     nodes = [helper.make_node("Reshape", ["x", f"to_{n}"], [n], n) for n in targets]
     steps = analysed(nodes, [2, 3], initializer=weights).steps
     assert [step.shape for step in steps] == [(3, 2), (6, 1)]
+
+
+def test_each_repeat_in_a_spec_has_weights_of_its_own(project):
+    layer = "{name: c, type: Conv2d, out_channels: 3, kernel_size: 1, repeat: 4}"
+    write({"m.yaml": f"framework: pytorch\ninput: [1, 3, 8, 8]\nlayers: [{layer}]"})
+    analysis = analyze(*load_models(SourceFile("m.yaml")))
+    assert analysis.steps[2].outputs is analysis.steps[1].outputs
+    assert [node.name for node, _ in weight_sizes(analysis)] == ["c.1", "c.2", "c.3", "c"]

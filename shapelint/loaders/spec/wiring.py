@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import ChainMap, Counter
 
 from shapelint.errors import LoadError
-from shapelint.graph import Input
+from shapelint.graph import Input, Node
 from shapelint.lowering.layers.layer import Builder, Call, Tensors, abridged
 
 from .entries import Entry
@@ -41,7 +41,8 @@ class Wiring:
     def _add(self, entry: Entry, name: str, inputs: Tensors, scope: ChainMap[str, str]) -> Tensors:
         """The last repetition takes the entry's own name, and those before it a number."""
         _check_arity(entry, name, inputs)
-        outputs = inputs
+        outputs, nodes = inputs, self.builder.nodes
+        pattern: Node | None = None  # the one node that each turn comes to, if it is that simple
         for turn in range(1, entry.repeat + 1):
             own = name if turn == entry.repeat else f"{name}.{turn}"
             reads = (outputs[0], *inputs[1:])
@@ -49,7 +50,14 @@ class Wiring:
                 prefix = f"{name}/" if entry.repeat == 1 else f"{name}.{turn}/"
                 inner = scope.new_child({BLOCK_INPUT: reads[0]})
                 reads = (self._add_all(entry.body, prefix, reads[0], inner),)
-            outputs = Call(self.builder, entry.layer, own, reads).lower()
+            if pattern:
+                shared = pattern.attributes, pattern.domain, pattern.origin, pattern.part_of
+                outputs = self.builder.add(own, pattern.op, reads, len(outputs), *shared)
+            else:
+                count = len(nodes)
+                outputs = Call(self.builder, entry.layer, own, reads).lower()
+                if len(nodes) == count + 1 and _is_whole_layer(nodes[-1], own, reads, outputs):
+                    pattern = nodes[-1]
             for output in outputs:
                 self._claim(output, entry.layer.origin.line)
         next(
@@ -93,6 +101,14 @@ class Wiring:
             fix = advice(nearest(source, known), f"those above include {', '.join(known[:6])}")
         cause = f"from names {abridged(source)}, which is no earlier layer or input; {fix}"
         raise LoadError(cause, entry.sources_line)
+
+
+def _is_whole_layer(node: Node, name: str, inputs: Tensors, outputs: Tensors) -> bool:
+    return (node.name, node.inputs, node.outputs) == (
+        name,
+        inputs,
+        outputs,
+    ) and not node.subgraphs()
 
 
 def _check_arity(entry: Entry, name: str, inputs: Tensors) -> None:
