@@ -10,6 +10,7 @@ import os.path
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from stat import S_ISREG
 
 from shapelint.limits import SETTINGS_SUFFIXES
 
@@ -18,10 +19,12 @@ from .paths import repository_root
 _FRAMEWORK = re.compile(
     rb"torch|keras|tensorflow|lightning|timm|transformers|diffusers|monai|einops"
 )
-# A notebook holds its lines as JSON strings.
-_IMPORT = re.compile(
-    rb"(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(?:\(([^)]*)\)|((?:[\w., \t*]|\\\r?\n)+))"
-)
+# A notebook holds its lines as JSON strings, so a statement need not open a line. A pattern that
+# opens with a fixed word is found many times sooner, so `from` is looked for afterwards.
+_IMPORT = re.compile(rb"import[ \t]++(?!import\b)(\([^)]*\)|(?:[\w., \t*]++|\\\r?\n)+)")
+_FROM = re.compile(rb"from[ \t]+([\w.]+)[ \t]+\Z")
+_NAME = re.compile(rb"[\w.]+")
+_LONGEST_FROM = 512
 _MOST_BYTES = 128 << 20
 
 
@@ -32,11 +35,14 @@ class Imports:
         self._roots = [os.path.abspath(each) for each in python_path]  # noqa: PTH100
         self._texts: dict[str, bytes] = {}
         self._targets: dict[str, tuple[bool, list[str]]] = {}
+        self._statements: dict[tuple[str, bytes, bytes], tuple[bool, list[str]]] = {}
         self._listings: dict[str, frozenset[str]] = {}
         self._folders: dict[str, list[str]] = {}
         self._harmless: set[str] = set()
 
     def reaches_framework(self, path: str) -> bool:
+        if os.path.abspath(path) in self._harmless:  # noqa: PTH100
+            return False
         seen = set()
         for file in self._closure(path, self._harmless):
             if self._imports_of(file)[0]:
@@ -70,32 +76,48 @@ class Imports:
     def _text(self, file: str) -> bytes:
         if file not in self._texts:
             try:
-                is_plain = os.path.isfile(file)  # noqa: PTH113 (opening a pipe would wait)
-                with open(file if is_plain else os.devnull, "rb") as opened:  # noqa: PTH123
-                    self._texts[file] = opened.read(_MOST_BYTES)
-            except OSError:
+                status = os.stat(file)  # noqa: PTH116
+                # Opening a pipe would wait.
+                with open(file if S_ISREG(status.st_mode) else os.devnull, "rb", 0) as opened:  # noqa: PTH123
+                    self._texts[file] = opened.read(min(status.st_size, _MOST_BYTES))
+            except (OSError, ValueError):
                 self._texts[file] = b""
         return self._texts[file]
 
     def _imports_of(self, file: str) -> tuple[bool, list[str]]:
         """Whether it imports a framework, and the project's files that it imports."""
         if file not in self._targets:
-            folder, is_framework, found = file.rpartition(os.sep)[0], False, []
-            for source, bracketed, listed in _IMPORT.findall(self._text(file)):
-                is_framework = is_framework or bool(_FRAMEWORK.search(source or listed))
-                level = len(source) - len(source.lstrip(b"."))
-                bases = (
-                    [os.path.normpath(folder + f"{os.sep}.." * (level - 1))]
-                    if level
-                    else self._search_path(folder)
-                )
-                for name in re.findall(rb"[\w.]+", bracketed or listed) or [b""]:
-                    parts = [each.decode() for each in (source + b"." + name).split(b".") if each]
-                    found += [
-                        each for base in bases for each in self._files(base, parts, bool(level))
-                    ]
+            folder, text = file.rpartition(os.sep)[0], self._text(file)
+            is_framework, found, end = False, [], 0
+            for match in _IMPORT.finditer(text):
+                start = match.start()
+                source = _FROM.search(text, max(end, start - _LONGEST_FROM), start)
+                key, end = (folder, source[1] if source else b"", match[1]), match.end()
+                if key not in self._statements:
+                    self._statements[key] = self._resolved(*key)
+                is_framework |= self._statements[key][0]
+                found += self._statements[key][1]
             self._targets[file] = is_framework, list(dict.fromkeys(found))
         return self._targets[file]
+
+    def _resolved(self, folder: str, source: bytes, names: bytes) -> tuple[bool, list[str]]:
+        """The same for one statement, `from SOURCE import NAMES`, of a file in `folder`."""
+        level = len(source) - len(source.lstrip(b"."))
+        if level:
+            bases = [os.path.normpath(folder + f"{os.sep}.." * (level - 1))]
+        else:
+            bases = self._search_path(folder)
+        found: list[str] = []
+        for name in _NAME.findall(names) or [b""]:
+            parts = (source + b" " + name).decode().replace(".", " ").split()
+            for base in bases:
+                if level or (parts and self._has(base, parts[0])):
+                    found += self._files(base, parts, bool(level))
+        return bool(_FRAMEWORK.search(source or names)), found
+
+    def _has(self, folder: str, module: str) -> bool:
+        names = self._listing(folder)
+        return module in names or f"{module}.py" in names
 
     def _files(self, folder: str, parts: list[str], is_package: bool) -> Iterator[str]:
         for part in [*parts, ""]:

@@ -40,9 +40,9 @@ def find_targets(
     ignored: list[Path] = []
     excluded: list[Path] = []
     for target in (Target.parse(argument, model) for argument in arguments):
-        path = Path(target.path)
         # Path.is_dir raises where a parent is unreadable.
         if os.path.isdir(target.path):  # noqa: PTH112
+            path = Path(target.path)
             if target.model:
                 raise UsageError(f"{path} is a folder; a model is chosen within one file")
             search = _Search(path, exclude, respects_gitignore, imports)
@@ -53,7 +53,7 @@ def find_targets(
             found.append(target)
         else:
             changed.append(target.path)
-            if _may_be_model(target.path, imports) and not exclude.verdict(path):
+            if _may_be_model(target.path, imports) and not exclude.verdict(Path(target.path)):
                 found.append(target._replace(is_optional=True))
     found += _dependents(changed, exclude, respects_gitignore, imports)
     targets: dict[tuple[Path, str | None], Target] = {}
@@ -89,6 +89,8 @@ def _dependents(
 
 
 def _is_configuration(path: str) -> bool:
+    if not path.endswith(".toml"):
+        return False
     file = Path(path)
     return file.name == "shapelint.toml" or (
         file.name == "pyproject.toml" and file.is_file() and b"tool.shapelint" in file.read_bytes()
@@ -100,7 +102,8 @@ def matches_a_file(patterns: Patterns) -> bool:
     pending = [patterns.root]
     while pending:
         try:
-            for path, is_folder in _candidates_in(pending.pop()):
+            for name, is_folder in _candidates_in(pending.pop()):
+                path = Path(name)
                 if is_folder:
                     pending.append(path)
                 elif patterns.verdict(path):
@@ -174,19 +177,20 @@ class _Search:
                 if ignores is not None:
                     ignores = [*ignores_in(path / ".gitignore", path), *ignores]
                 children = [
-                    (*child, ignores)
-                    for child in sorted(_candidates_in(path))
-                    if self._admits(*child, ignores or [])
+                    (Path(name), is_inner_folder, ignores)
+                    for name, is_inner_folder in sorted(_candidates_in(path))
+                    if self._admits(name, is_inner_folder, ignores or [])
                 ]
                 pending += reversed(children)
             except OSError as error:
                 yield Target(SourceFile(path.as_posix()), error=explain_os_error(error))
 
-    def _admits(self, path: Path, is_folder: bool, ignores: list[Patterns]) -> bool:
-        if not is_folder and self._is_for_source and not is_source(path.name):
+    def _admits(self, name: str, is_folder: bool, ignores: list[Patterns]) -> bool:
+        if not is_folder and self._is_for_source and not is_source(name):
             return False
-        if not is_folder and not _may_be_model(str(path), self._imports):
+        if not is_folder and not _may_be_model(name, self._imports):
             return False
+        path = Path(name)  # only now, since making one costs as much as reading a file
         for patterns, skipped in ((self._excludes, self.excluded), (ignores, self.ignored)):
             if _is_hidden_by(patterns, path, is_folder):
                 skipped.append(path)
@@ -211,16 +215,16 @@ def _is_ours(name: str) -> bool:
     return not name.startswith(".") and name not in _OTHER_PEOPLES_FOLDERS
 
 
-def _candidates_in(folder: Path) -> Iterator[tuple[Path, bool]]:
+def _candidates_in(folder: Path) -> Iterator[tuple[str, bool]]:
     """The files with a model's suffix and the folders worth entering, and which is which."""
     known = suffixes()
     with os.scandir(folder) as entries:
         for entry in (each for each in entries if _is_ours(each.name)):
             if entry.is_dir(follow_symlinks=False):
                 if not os.path.lexists(folder / entry.name / "pyvenv.cfg"):
-                    yield folder / entry.name, True
+                    yield entry.path, True
             elif entry.name.lower().endswith(known):
-                yield folder / entry.name, False
+                yield entry.path, False
 
 
 def _is_hidden_by(nearest_first: list[Patterns], path: Path, is_folder: bool) -> bool:

@@ -13,6 +13,7 @@ import click
 from shapelint.checking.config import find_settings
 from shapelint.checking.results import Run
 from shapelint.checking.search import find_targets
+from shapelint.checking.settings import Settings
 from shapelint.errors import UsageError, explain_os_error, place
 from shapelint.input_spec import InputSpec
 from shapelint.lint.finding import Severity
@@ -87,7 +88,8 @@ def command(
     targets, skipped = find_targets(
         paths, settings.exclude, model, skip_non_models, respect_gitignore, settings.python_path
     )
-    if targets or write_baseline or not skip_non_models:
+    is_plain = output_format == "text" and not _names_anything(settings)
+    if targets or write_baseline or not (skip_non_models or is_plain):
         from shapelint.checking.run import check_targets
 
         check = partial(check_targets, targets, settings, flags, with_progress)
@@ -104,7 +106,7 @@ def command(
             run = offered(run, targets, settings, flags)
         elif fix and write_baseline:
             run = check(write_baseline)
-    else:  # most commits: spare them the import of the rules
+    else:  # most commits, and a folder without models: spare them the import of the rules
         run = Run([])
     # A hook gets the files of one commit, which need not hold a model.
     run = run._replace(
@@ -124,6 +126,13 @@ def command(
     if output_format == "github" and (job_summary := os.environ.get("GITHUB_STEP_SUMMARY")):
         _append_job_summary(run, Path(job_summary))
     return run.status
+
+
+def _names_anything(settings: Settings) -> bool:
+    """Whether there are rules or files in it, which may be wrong even if no model is found."""
+    return any(
+        [settings.select, settings.ignore, settings.severity, settings.models, settings.baseline]
+    )
 
 
 def _tell_standard_error(run: Run) -> None:

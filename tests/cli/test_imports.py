@@ -27,11 +27,21 @@ NEVER_NEEDED = {
 }
 ANALYSIS = {"shapelint.graph", "shapelint.inference", "shapelint.symbolic", "shapelint_rules"}
 PARSERS = {"google.protobuf", "yaml"}
+NOT_FOR_ONNX = {"flatbuffers", "yaml"} | {
+    f"shapelint.{name}"
+    for name in (
+        *("compare", "editing", "lowering", "server", "tracing"),
+        *(f"loaders.{each}" for each in ("caffe", "graphdef", "keras", "python", "spec", "tflite")),
+        *("inference.ops.layers", "inference.ops.traced"),
+    )
+}
 
 RUNS = {
     "version": ("--version", ANALYSIS | PARSERS | {"json", "shapelint.checking"}),
     "unrelated files": ("--skip-non-models package.json compose.yaml", ANALYSIS | PARSERS),
-    "onnx": ("m.onnx", {"yaml", "shapelint.loaders.keras"}),
+    "onnx": ("m.onnx", NOT_FOR_ONNX),
+    "plain Python": ("--skip-non-models setup.py", ANALYSIS | PARSERS | NOT_FOR_ONNX),
+    "no models": ("scripts", ANALYSIS | PARSERS | NOT_FOR_ONNX),
     "keras": ("m.json", PARSERS),
     "spec": ("m.yaml", {"google.protobuf"}),
 }
@@ -44,6 +54,8 @@ def test_a_run_imports_only_what_it_needs(arguments, unneeded, project):
             "package.json": '{"name": "site"}',
             "compose.yaml": "services: {web: {image: nginx}}",
             "pyproject.toml": "[project]\nname = 'other'",
+            "setup.py": "import setuptools",
+            "scripts/tidy.py": "import os",
             "m.onnx": onnx_bytes("Relu"),
             "m.json": json.dumps(KERAS),
             "m.yaml": CLEAN,
