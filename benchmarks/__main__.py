@@ -6,6 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from . import growth
 from .contenders import KERAS, LIBRARY, ONNX, SHAPELINT, SYMBOLIC
 from .timing import race
 
@@ -19,7 +20,6 @@ AGAINST_PEERS = {
 AGAINST_ITSELF = {
     "1 GB of embedded weights, against none": (["embedded.onnx"], ["embedded-bare.onnx"]),
     "2.5 GB of external data, against none": (["external.onnx"], ["external-bare.onnx"]),
-    "80,000 nodes, against 8,000": (["deeper.onnx"], ["deep.onnx"]),
     "explaining an error in 1,000 nodes, against the sound model": (
         ["broken.onnx"],
         ["sound.onnx"],
@@ -28,55 +28,95 @@ AGAINST_ITSELF = {
 
 
 def main():
+    tables = {"peers": print_against_peers, "itself": print_against_itself, "growth": print_growth}
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("models", nargs="*", type=Path, help="ONNX files to time as well")
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--table", action="append", choices=tables, help="print only these")
+    parser.add_argument("--skip", action="append", default=[], help="rows that hold this text")
     parser.add_argument("--keras-python", default=sys.executable, help="a Python that has Keras")
     options = parser.parse_args()
+    chosen = options.table or list(tables)
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
         # Built elsewhere, since a child process is charged the peak memory of its parent.
-        subprocess.run([sys.executable, "-m", "benchmarks.files", folder], check=True)
-        extra = {path.name: (path.resolve(), [ONNX, *SYMBOLIC]) for path in options.models}
-        print_against_peers(AGAINST_PEERS | extra, folder, options)
-        print()
-        print_against_itself(folder, options)
+        for builder in {"growth" if table == "growth" else "files" for table in chosen}:
+            subprocess.run([sys.executable, "-m", f"benchmarks.{builder}", name], check=True)
+        for table in chosen:
+            tables[table](Path(name), options)
+            print()
 
 
-def print_against_peers(work, folder, options):
-    print("| work | tool | process | in-process | memory | shapelint is faster by |")
-    print("| --- | --- | --- | --- | --- | --- |")
-    for title, (path, peers) in work.items():
+def rows(work, options):
+    return [row for row in work.items() if not any(text in row[0] for text in options.skip)]
+
+
+def print_against_peers(folder, options):
+    extra = {path.name: (path.resolve(), [ONNX, *SYMBOLIC]) for path in options.models}
+    print_header("work", "tool", "process", "processor", "in-process", "memory", "faster by")
+    for title, (path, peers) in rows(AGAINST_PEERS | extra, options):
         commands = {"command": [SHAPELINT, path], "library": LIBRARY.command(path)}
         for peer in peers:
             python = options.keras_python if peer is KERAS else sys.executable
             commands[peer.name] = peer.command(path, python)
         ours, library, *theirs = race(commands, options.rounds, folder).values()
-        print(f"| {title} | shapelint | {cells(ours._replace(in_process=library.in_process))} | |")
+        print_row(title, "shapelint", *cells(ours._replace(in_process=library.in_process)), "")
         for peer, timing in zip(peers, theirs, strict=True):
-            result = "not installed, or fails | | |"
             if timing:
-                result = f"{cells(timing)} | {timing.seconds / ours.seconds:.1f}×"
-            print(f"| | {peer.name} | {result} |", flush=True)
+                ratios = timing.seconds / ours.seconds, timing.processor / ours.processor
+                print_row("", peer.name, *cells(timing), "{:.1f}×, {:.1f}×".format(*ratios))
+            else:
+                print_row("", peer.name, "not installed, or fails", *[""] * 4)
 
 
 def print_against_itself(folder, options):
-    unrelated = sorted(str(path.relative_to(folder)) for path in folder.glob("unrelated/*"))
-    hook = "the hook over 500 unrelated files, against `--version`"
-    work = AGAINST_ITSELF | {hook: (["--skip-non-models", *unrelated], ["--version"])}
-    print("| work | time | against | time ratio | memory ratio |")
-    print("| --- | --- | --- | --- | --- |")
-    for title, pair in work.items():
-        commands = {index: [SHAPELINT, *arguments] for index, arguments in enumerate(pair)}
-        subject, base = race(commands, 3 * options.rounds, folder).values()
-        ratios = f"{subject.seconds / base.seconds:.2f} | {subject.megabytes / base.megabytes:.2f}"
-        print(
-            f"| {title} | {subject.seconds:.2f} s | {base.seconds:.2f} s | {ratios} |", flush=True
-        )
+    def hook(pattern):
+        files = sorted(str(path.relative_to(folder)) for path in folder.glob(pattern))
+        return ["--skip-non-models", *files]
+
+    python = "1,000 Python files that reach no framework"
+    quick = {
+        "the hook over 500 unrelated files": ("unrelated", hook("unrelated/*")),
+        f"a search of {python}": ("plain", ["."]),
+        f"the hook over {python}": ("plain", hook("plain/*/*.py")),
+    }
+    work = {title: (".", *pair) for title, pair in AGAINST_ITSELF.items()}
+    for title, (home, arguments) in quick.items():
+        inside = [each.removeprefix(f"{home}/") for each in arguments]
+        work[f"{title}, against `--version`"] = home, inside, ["--version"]
+    print_header("work", "time", "against", "time ratio", "memory ratio")
+    for title, (home, *pair) in rows(work, options):
+        print_row(title, *compared(pair, 3 * options.rounds, folder, home))
+
+
+def print_growth(folder, options):
+    print_header("work", "counts", "larger", "usual", "time ratio", "memory ratio")
+    for title, (write, usual) in rows(growth.WORK, options):
+        homes = growth.folders(folder, write, usual)
+        pair = [[next(home.glob("model.*"), home)] for home in reversed(homes.values())]
+        counts = " and ".join(f"{count:,}" for count in reversed(homes))
+        print_row(title, counts, *compared(pair, options.rounds, folder))
+
+
+def compared(pair, rounds, folder, home="."):
+    """The processor times of two runs of shapelint, and their ratios of time and memory."""
+    commands = {index: [SHAPELINT, *arguments] for index, arguments in enumerate(pair)}
+    subject, base = race(commands, rounds, folder, home).values()
+    ratios = subject.processor / base.processor, subject.megabytes / base.megabytes
+    return f"{subject.processor:.2f} s", f"{base.processor:.2f} s", *map("{:.2f}".format, ratios)
 
 
 def cells(timing):
-    return f"{timing.seconds:.2f} s | {timing.in_process:.3f} s | {timing.megabytes:.0f} MB"
+    times = (f"{each:.2f} s" for each in (timing.seconds, timing.processor, timing.in_process))
+    return *times, f"{timing.megabytes:.0f} MB"
+
+
+def print_header(*titles):
+    print_row(*titles)
+    print_row(*["---"] * len(titles))
+
+
+def print_row(*texts):
+    print("|", " | ".join(texts), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,6 @@ def write_all(folder: Path):
     resnet50(folder / "resnet50.onnx")
     transformer(folder / "minilm.onnx", 6)
     transformer(folder / "deep.onnx", 74, width=64, vocabulary=1000)
-    transformer(folder / "deeper.onnx", 740, width=64, vocabulary=1000)
     for name, layers, storage in [("embedded", 18, "embedded"), ("external", 48, "external")]:
         transformer(folder / f"{name}.onnx", layers, 1024, storage=storage)
         transformer(folder / f"{name}-bare.onnx", layers, 1024, storage="absent")
@@ -19,6 +18,7 @@ def write_all(folder: Path):
     deep_classifier(folder / "broken.onnx", is_broken=True)
     (folder / "resnet50.json").write_text(json.dumps(keras_resnet50()))
     write_unrelated(folder / "unrelated")
+    write_plain_python(folder / "plain")
 
 
 def write_unrelated(folder: Path):
@@ -31,6 +31,25 @@ def write_unrelated(folder: Path):
             f"  - name: step {each}\n    run: make target-{each}\n" for each in range(70)
         )
         (folder / f"{index}.yaml").write_text(f"name: workflow {index}\nsteps:\n{steps}")
+
+
+def write_plain_python(folder: Path):
+    """A project of 1,000 files, about 3 kB each, that import each other and no framework."""
+    (folder / ".git").mkdir(parents=True)
+    body = "".join(
+        f"\n\ndef step_{each}(path):\n    return json.loads(Path(path).read_text())[{each}]\n"
+        for each in range(40)
+    )
+    for package in range(20):
+        (home := folder / f"package{package}").mkdir()
+        (home / "__init__.py").touch()
+        for module in range(49):
+            imports = (
+                "import json\nimport os\nfrom pathlib import Path\n\n"
+                f"from package{package // 2}.module{module} import step_0\n"
+                f"from . import module{module // 2}\n"
+            )
+            (home / f"module{module}.py").write_text(imports + body)
 
 
 def keras_resnet50():

@@ -12,15 +12,17 @@ _MAXRSS_PER_MEGABYTE = 1 << (20 if sys.platform == "darwin" else 10)
 
 class Timing(NamedTuple):
     seconds: float
+    processor: float  # which other work on the machine disturbs far less
     megabytes: float
     in_process: float | None  # what the process itself reported
 
 
-def race(commands, rounds, folder):
+def race(commands, rounds, folder, home="."):
     """The median for each command, or None for one that fails. A first round warms the caches."""
     # An installed package has its bytecode compiled; a checkout gets that in the first round.
     environment = {**os.environ, "PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
+    folder = folder / home
     runs = {name: [] for name, each in commands.items() if _run(each, folder, environment)}
     for _ in range(rounds):
         for name, timings in runs.items():
@@ -40,7 +42,8 @@ def _run(command, folder, environment):
     if os.waitstatus_to_exitcode(status) > (0 if is_script else 1):
         return None
     reported = float(output[-1]) if is_script else None
-    return Timing(seconds, usage.ru_maxrss / _MAXRSS_PER_MEGABYTE, reported)
+    processor = usage.ru_utime + usage.ru_stime
+    return Timing(seconds, processor, usage.ru_maxrss / _MAXRSS_PER_MEGABYTE, reported)
 
 
 def _median(timings):
