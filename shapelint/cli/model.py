@@ -55,7 +55,10 @@ def check_model(
         result, analysis = Checker(settings, flags).check_model(loaded, target)
     for crash in result.crashes:
         complain(f"{target.path}: {crash}")
-    return analysis, result.findings, Status.TROUBLE if result.crashes else Status.PASSED
+    # A finding in source is at `Net/fc`, and its step is `fc`.
+    steps = {f"{analysis.graph.scope}/{step.name}": step.name for step in analysis.steps}
+    findings = [each._replace(node=steps.get(each.node, each.node)) for each in result.findings]
+    return analysis, findings, Status.TROUBLE if result.crashes else Status.PASSED
 
 
 def finish(status: Status = Status.PASSED) -> Status:
