@@ -98,7 +98,7 @@ def _member(vm: Machine, source: str, name: str, importer: Module) -> Value:
         found = find_attribute(vm, module, name)
     if found is MISSING and vm.frame is not None and vm.frame.code.owner is Owner.USER:
         vm.unknown_calls += 1
-        return vm.unknown(f"{source} has no {name}")
+        return vm.unknown(f"{source} has no {name}", "check the name, and the installed version")
     return vm.fail("ImportError", f"{source} has no {name}") if found is MISSING else found
 
 

@@ -91,6 +91,12 @@ def _factorial(vm: Machine, count: Value) -> Value:
     return _prod(vm, range(1, index_of(vm, count) + 1))
 
 
+@native("math.comb")
+def _comb(vm: Machine, n: Value, k: Value) -> Value:
+    vm.allocate(index_of(vm, n) ** 2)
+    return pure(math.comb, int)(vm, n, k)
+
+
 # operator, types and importlib
 
 native("native.split_url")(pure(lambda url: tuple(urlsplit(url))))

@@ -37,3 +37,8 @@ def _weights(*args: Any, **kwargs: Any) -> Any:
 @replaces("torchvision.extension", "_assert_has_ops")
 def _nothing(*args: Any, **kwargs: Any) -> None:
     pass
+
+
+@replaces("torchvision.models.feature_extraction", "create_feature_extractor", "get_graph_node_*")
+def _traced(*args: Any, **kwargs: Any) -> Any:
+    return native.unknown("a graph that torch.fx traces is not followed", object)

@@ -58,7 +58,6 @@ def _yes(*args: Any, **kwargs: Any) -> bool:
     "transformers.modeling_utils",
     "PreTrainedModel.post_init",
     "PreTrainedModel.init_weights",
-    "PreTrainedModel.tie_weights",
     "PreTrainedModel.save_pretrained",
     "PreTrainedModel.gradient_checkpointing_enable",
     "PreTrainedModel.warn_if_padding_and_no_attention_mask",
@@ -134,6 +133,21 @@ def _find_config_class(cls: Any, **kwargs: Any) -> None:
     written = cls.__annotations__.get("config")
     if written is not None and not native.defines(cls, "config_class"):
         cls.config_class = getattr(sys.modules[cls.__module__], written.strip("\"'"))
+
+
+@replaces("transformers.modeling_utils", "PreTrainedModel.tie_weights")
+def _tie(self: Any, *args: Any, **kwargs: Any) -> None:
+    """Sharing a table changes no shape, unless one of the two was replaced."""
+    head = self.get_output_embeddings()
+    if head is None or head.weight.shape == (table := self.get_input_embeddings().weight).shape:
+        return
+    is_tied = getattr(self.config, "tie_word_embeddings", None)
+    if is_tied is None or hasattr(self.config, "text_config"):
+        native.forget("weights of different shapes may be tied", head)
+    elif is_tied:
+        head.weight, head.out_features = table, len(table)
+        if head.bias is not None:
+            head.bias = torch.nn.Parameter(table.new_empty(len(table)))
 
 
 @replaces("transformers.modeling_utils", "PreTrainedModel._check_and_adjust_attn_implementation")
