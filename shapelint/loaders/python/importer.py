@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from functools import cache
 from importlib import import_module
@@ -12,7 +11,7 @@ from shapelint.lowering.unknown import Unknown
 
 from .evaluator.code import Code, Owner
 from .evaluator.imports import from_stars
-from .evaluator.lazy_modules import Binder
+from .evaluator.lazy_modules import Binder, index_of
 from .evaluator.machine import Machine, describe
 from .evaluator.native import NATIVES
 from .evaluator.values import MISSING, Deferred, Frame, Module, Thrown, Value
@@ -156,7 +155,7 @@ class Importer:
 
     def _from_polyfills(self, files: tuple[str, ...], name: str) -> Value:
         for file in files:
-            if name in _defined_in(file):
+            if _defines(file, name):
                 return self._vm.global_name(self.get(f"{POLYFILLS}.{file}"), name)
         return MISSING
 
@@ -195,9 +194,11 @@ def _polyfill_code(file: str) -> Code:
 
 
 @cache
-def _defined_in(file: str) -> frozenset[str]:
-    """Without parsing it, since most files of a module's are not needed."""
-    lines = re.findall(
-        r"^(?:(?:def|class) (\w+)|((?:\w+ = )+)|(\w+): )", _polyfill_code(file).text, re.MULTILINE
-    )
-    return frozenset(name for groups in lines for name in re.findall(r"\w+", " ".join(groups)))
+def _defines(file: str, name: str) -> bool:
+    """What a polyfill imports is its own affair."""
+    code = _polyfill_code(file)
+    if name not in code.text:
+        return False
+    index = index_of(code)
+    pieces = (index.pieces[at] for at in index.positions(name))
+    return any(not each.text.startswith(("import ", "from ")) for each in pieces)

@@ -1,4 +1,4 @@
-"""MONAI: its optional imports, and its tests of versions."""
+"""MONAI: its optional imports, its tests of versions, and its data."""
 
 from typing import Any
 
@@ -42,3 +42,9 @@ def _deprecated_argument(name: str, *args: Any, new_name: Any = None, **options:
         return call
 
     return decorate
+
+
+@replaces("monai.data.*", "*Dataset", "*DataLoader")
+@replaces("monai.transforms.*", "Compose", "LoadImage*", "SaveImage*")
+def _data(*args: Any, **kwargs: Any) -> Any:
+    return native.unknown("MONAI's data is not read", object)
