@@ -48,7 +48,10 @@ class RepeatedLayers:
                 new = _copied(edit.value, setting, own, name)
                 edits[other, offered] = Edit(other, offered, new)
             first = next((n for n, *_ in alike if layer_of(n) == layer_of(node)), node)
-            text = text.replace(f" {node.label} ", f" {first.label} ")
+            # A free input would follow an earlier layer's new size, but that one is not at fault.
+            is_same = first.label == node.label.partition("@")[0]
+            if is_same or not self._analysis.graph.has_free_input:
+                text = text.replace(f" {node.label} ", f" {first.label} ")
             place = place or span or node.origin.definition or node.origin.call
             # One text that gives layers different values is a variable, and no place for a number.
             change = Change(first.label, setting, value, span if alike == sharers else None)

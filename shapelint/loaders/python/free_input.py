@@ -33,6 +33,8 @@ def at_free_input(program: Program, model: Value, name: str) -> Graph | None:
             graph = _trace(program, model, name, tuple(map(symbol, "NCL")), known) or graph
         if implied in pending:
             pending.insert(0, pending.pop(pending.index(implied)))
+        if implied == rank + 1 and attempts and _joins_channels(analysis, rank):
+            continue
         has_weights = any(step.settings for step in analysis.steps)
         first = analysis.position[analysis.failures[0]] if analysis.failures else None
         if first is None and (implied == rank or len(known[1]) > 1):
@@ -53,6 +55,16 @@ def at_free_input(program: Program, model: Value, name: str) -> Graph | None:
             )
         )
     return max(attempts, key=lambda each: each[0])[1]
+
+
+def _joins_channels(analysis: Analysis, rank: int) -> bool:
+    """Whether `cat(dim=1)` meets an image without a batch, whose rows nobody means to join."""
+    return any(
+        step.node.op == "Concat"
+        and step.node.attributes.get("axis") == 1
+        and len(step.input_shape() or ()) == rank
+        for step in analysis.steps
+    ) and any("window" in step.node.attributes for step in analysis.steps)
 
 
 def _symbols(rank: int, is_channels_last: bool) -> Shape:

@@ -13,7 +13,7 @@ from ..recorder import Argument, Array, Dim, Recorder, formula_of, is_integer
 from ..unknown import Undecided, Unknown
 from .arguments import sequence, spread
 from .dtypes import ELEMENT_TYPES, category, is_float, of_number, stated
-from .table import lowers
+from .table import FUNCTIONS, lowers
 from .tensor import cast
 
 
@@ -224,3 +224,17 @@ lowers(torch="hann_window hamming_window blackman_window bartlett_window")(
         (window_length,), stated(dtype, default_float(rec))
     )
 )
+
+
+@lowers(torch="normal")
+def normal(
+    rec: Recorder,
+    mean: Argument,
+    std: Argument = 1.0,
+    size: Argument = None,
+    dtype: Argument = None,
+) -> Array:
+    if size is not None:
+        return filled(rec, size, dtype=dtype)
+    made: Array = FUNCTIONS["torch.add"](rec, tensor(rec, mean), std)
+    return filled_like(rec, made)

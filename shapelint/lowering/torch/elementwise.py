@@ -153,6 +153,8 @@ def _folded(
     """The result as a constant, where both sides are small constants."""
     columns = [rec.values(each) if isinstance(each, Array) else [each] for each in (left, right)]
     shapes = {each.sizes for each in (left, right) if isinstance(each, Array) and each.sizes != ()}
+    if len(shapes) == 2:
+        shapes.discard((1,))
     if len(shapes) > 1 or not all(
         c and all(type(x) in (int, float, bool, Dim) for x in c) for c in columns
     ):

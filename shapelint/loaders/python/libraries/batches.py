@@ -7,10 +7,12 @@ from shapelint.lowering.torch.arguments import fixed
 from shapelint.lowering.torch.dtypes import of_number
 from shapelint.lowering.unknown import Unknown
 
+from ..evaluator.attributes import get_attribute
 from ..evaluator.calls import signature_of
 from ..evaluator.machine import Machine
+from ..evaluator.merging import Merger
 from ..evaluator.native import native
-from ..evaluator.values import Function, Instance, Method, Value, gap_in, plain
+from ..evaluator.values import Function, Gap, Instance, Method, Value, gap_in, plain
 from .modules import inside
 
 
@@ -82,3 +84,12 @@ def _step(vm: Machine, model: Instance, step: Value, *args: Value) -> Value:
         ]
     with inside(vm, model, step):
         return vm.call(step, args, {})
+
+
+@native("native.batches.any_item")
+def _any_item(vm: Machine, data: Value, index: Unknown) -> Value:
+    """Of a plain list, what its first and last items agree on."""
+    if type(data) is not list or not data:
+        return vm.call(get_attribute(vm, data, "__getitem__"), [index], {})
+    ends = (each.item if type(each) is Gap else each for each in (data[0], data[-1]))
+    return Merger(vm, None, index.derived()).values(next(ends), next(ends))

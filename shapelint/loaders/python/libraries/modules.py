@@ -20,10 +20,13 @@ from ..evaluator.values import (
     MISSING,
     OTHERS,
     SHAPE_ERROR,
+    Builtin,
+    Class,
     Function,
     Gap,
     Instance,
     Method,
+    Property,
     Thrown,
     Value,
     gap_in,
@@ -249,3 +252,17 @@ def _weight(
 
 
 native("native.is_module")(lambda vm, value: is_module(value))
+
+
+@native("native.stands_for_wrapper")
+def _stands_for_wrapper(vm: Machine, module: Value) -> bool:
+    """After `if cuda: net = DataParallel(net)` both ways must hold one model, or neither is seen.
+
+    So a model that is only perhaps wrapped stays itself, and is its own `module`.
+    """
+    if not vm.doubts or not is_module(module) or "module" in module.attributes:
+        return False
+    if lookup(vm, module.cls.mro, "module") is MISSING:
+        itself = Property(Builtin("module", lambda vm, self: self))
+        module.cls = Class(module.cls.name, (module.cls,), {"module": itself})
+    return True

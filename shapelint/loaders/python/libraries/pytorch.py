@@ -4,35 +4,39 @@ from __future__ import annotations
 
 import math
 from functools import partial
+from string import ascii_lowercase
 
 from shapelint.lowering.recorder import Array
 from shapelint.lowering.torch import FUNCTIONS
 from shapelint.lowering.torch.arguments import integer, need_shape
-from shapelint.lowering.torch.creation import typed_tensor
+from shapelint.lowering.torch.creation import filled, typed_tensor
 from shapelint.lowering.torch.dtypes import ELEMENT_TYPES, ElementType, category, is_float
 from shapelint.lowering.torch.indexing import rows
 from shapelint.lowering.torch.reductions import ValuesAndIndices
 from shapelint.lowering.torch.tensor import overwrite
 from shapelint.lowering.unknown import Unknown
 
-from ..evaluator.attributes import get_attribute
+from ..evaluator.attributes import get_attribute, lookup
 from ..evaluator.calls import new_instance
 from ..evaluator.iteration import stream
 from ..evaluator.machine import Machine
 from ..evaluator.native import NATIVES, native
 from ..evaluator.values import (
     CLASSES,
+    MISSING,
     OBJECT,
     Builtin,
     Class,
     Deferred,
     Gap,
+    Instance,
     Property,
     TensorShape,
     Value,
     builtin_class,
 )
 from . import modules
+from .open_lists import JOINERS, joined, samples_of
 from .tensors import Lowering, argument, array_class, lowered
 
 __all__ = ["modules"]
@@ -71,8 +75,12 @@ def _call(name: str, function: Lowering, vm: Machine, /, *args: Value, **kwargs:
         }
     if args and type(args[0]) is Array and args[0].is_guessed and name.endswith(_AS_CONTAINER):
         vm.tracer.has_wrong_guess |= not name.endswith("item__") or type(args[1]) is not tuple
+    if args and name in ("numpy.array", "numpy.asarray") and type(args[0]) is Instance:
+        args = _as_array(vm, args[0]), *args[1:]
     kind = NDARRAY if name.startswith("numpy") else TENSOR
     named = {key: _argument(vm, value) for key, value in kwargs.items()}
+    if args and name in JOINERS and (samples := samples_of(args[0])):
+        function, args = partial(joined, function, JOINERS[name]), (samples, *args[1:])
     result = lowered(vm, name, kind, function, [_argument(vm, each) for each in args], named)
     if type(result) is tuple and name in (f"{TENSOR}.@shape", f"{TENSOR}.size"):
         return TensorShape(result)
@@ -88,6 +96,12 @@ def _call(name: str, function: Lowering, vm: Machine, /, *args: Value, **kwargs:
             vm, get_attribute(vm, vm.import_module("torch"), "_ValuesAndIndices"), tuple(result)
         )
     return result
+
+
+def _as_array(vm: Machine, value: Instance) -> Value:
+    if lookup(vm, value.cls.mro, "__array__") is MISSING:
+        return value
+    return vm.call(get_attribute(vm, value, "__array__"), [], {})
 
 
 def _argument(vm: Machine, value: Value) -> Value:
@@ -148,6 +162,9 @@ for _name in list(FUNCTIONS):
     if not _name.startswith((f"{TENSOR}.", f"{NDARRAY}.")):
         NATIVES[_name] = _builtin(_name)
         NATIVES.setdefault(f"{_name}_", _builtin(f"{_name}_"))
+    # `torch.cuda.FloatTensor if cuda else torch.FloatTensor` is then one value.
+    if _name.startswith("torch.runtime.") and _name.endswith("Tensor"):
+        NATIVES[_name] = NATIVES[_name.replace(".runtime", "")]
 for _name in _INITIALISERS.split():
     native(f"torch.nn.init.{_name}_", f"torch.nn.init.{_name}")(
         lambda vm, tensor, *_, **__: overwrite(vm.tracer, tensor)
@@ -159,6 +176,9 @@ _DTYPE.attributes["is_floating_point"] = Property(
 )
 _DTYPE.attributes["is_complex"] = Property(
     Builtin("dtype", lambda vm, self: category(self.name) == 3)
+)
+_DTYPE.attributes["itemsize"] = Property(
+    Builtin("dtype", lambda vm, self: int(self.name.lstrip(ascii_lowercase) or 8) // 8)
 )
 NATIVES.update({f"torch.{word}": dtype for word, dtype in ELEMENT_TYPES.items()})
 NATIVES.update({f"numpy.{dtype.name}": dtype for dtype in ELEMENT_TYPES.values()})
@@ -215,6 +235,15 @@ def _replace_data(vm: Machine, array: Array, value: Value) -> None:
     )
 
 
+def _set_shape(vm: Machine, array: Array, shape: Value) -> None:
+    _replace_data(vm, array, vm.call(get_attribute(vm, array, "reshape"), [shape], {}))
+
+
+def _resize(vm: Machine, array: Array, *sizes: Value, **_: Value) -> None:
+    _replace_data(vm, array, _call("numpy.ndarray.resize", filled, vm, *sizes))
+    array.dtype = None
+
+
 def _tensor_class(vm: Machine) -> Class:
     make = Builtin(
         TENSOR,
@@ -265,7 +294,13 @@ ARRAY_CLASSES = {
     TENSOR: _tensor_class,
     "torch.nn.Parameter": partial(_subclass, "torch.nn.Parameter"),
     NDARRAY: lambda vm: array_class(
-        NDARRAY, {"__iter__": Builtin("__iter__", _iterate, True)}, _builtin
+        NDARRAY,
+        {
+            "__iter__": Builtin("__iter__", _iterate, True),
+            "shape": Property(_builtin(f"{NDARRAY}.@shape"), Builtin("shape", _set_shape)),
+            "resize": Builtin("resize", _resize, True),
+        },
+        _builtin,
     ),
 }
 for _name, _make in ARRAY_CLASSES.items():

@@ -26,6 +26,9 @@ MODELS: dict[str, Model] = {
     "torch.nn": _TORCH_NN,
     "torch.nn.functional": Model(natives="pytorch"),
     "torch.nn.init": Model(natives="pytorch"),
+    "torch.distributions": Model(("pytorch.distributions",)),
+    "torch.multiprocessing": Model(("pytorch.callers",)),
+    "torch.optim": Model(("pytorch.callers",)),
     "torch.fft": Model(natives="pytorch"),
     "torch.linalg": Model(natives="pytorch"),
     "torch.special": Model(natives="pytorch"),
@@ -33,6 +36,10 @@ MODELS: dict[str, Model] = {
 # A module that is only another way into one above, with all that is under it.
 ALIASES: dict[str, Model] = {
     "torch.nn.modules": _TORCH_NN,
+    **{
+        f"torch.distributions.{name}": MODELS["torch.distributions"]
+        for name in ("normal", "categorical", "bernoulli", "kl")
+    },
     "torch.nn.parameter": _TORCH_NN,
     "torch.nn.parallel": _TORCH_NN,
     "torch.nn.utils.parametrizations": Model(("pytorch.parametrizations",), "pytorch"),

@@ -29,6 +29,7 @@ MODELS = {
         "absl.app absl.flags click easydict fire hydra omegaconf typer tyro", _polyfill("commands")
     ),
     **_each("sklearn.datasets sklearn.model_selection sklearn.preprocessing", _polyfill("tables")),
+    "cv2": _polyfill("opencv"),
     "PIL.Image": _polyfill("images"),
     **_each("absl PIL sklearn", Model()),
 }
@@ -37,7 +38,7 @@ ALIASES = {
     "torchvision.datasets": _polyfill("datasets"),
     **_each(
         "torchvision.transforms.functional torchvision.transforms.v2.functional torchvision.utils",
-        Model(),
+        _polyfill("image_functions"),
     ),
     "torchvision.transforms": _polyfill("images"),
     **_each("accelerate lightning pytorch_lightning tqdm", _polyfill("trainers")),

@@ -212,6 +212,10 @@ class Module:
 class DataParallel(Module):
     """On one device it only passes the call on."""
 
+    def __new__(cls, module: Any = None, *args: Any, **kwargs: Any) -> Any:
+        is_plain = cls is DataParallel or cls is DistributedDataParallel
+        return module if is_plain and native.stands_for_wrapper(module) else object.__new__(cls)
+
     def __init__(self, module: Any, *args: Any, **kwargs: Any) -> None:
         self.module = module
 

@@ -80,3 +80,7 @@ class Function:
         return (
             cls.forward(*args) if hasattr(cls, "setup_context") else cls.forward(_Context(), *args)
         )
+
+
+def grad(outputs: Any, inputs: Any, *args: Any, **kwargs: Any) -> Any:
+    return tuple(map(torch.rand_like, (inputs,) if torch.is_tensor(inputs) else inputs))

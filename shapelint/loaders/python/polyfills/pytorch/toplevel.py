@@ -23,7 +23,7 @@ class device:  # noqa: N801
         return native.unknown("it depends on the machine", bool)
 
     def __repr__(self) -> Any:
-        return native.unknown("it depends on the machine", str)
+        return "cpu" if native.is_in_library() else native.unknown("it depends on the machine", str)
 
     def __enter__(self) -> Any:
         return self

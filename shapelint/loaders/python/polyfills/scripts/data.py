@@ -32,7 +32,7 @@ class Subset(Dataset):
         self.dataset, self.indices = dataset, indices
 
     def __getitem__(self, index: Any) -> Any:
-        return self.dataset[_any_index()]
+        return _any_sample(self.dataset)
 
     def __len__(self) -> int:
         return len(self.indices)
@@ -43,7 +43,10 @@ class ConcatDataset(Dataset):
         self.datasets = list(datasets)
 
     def __getitem__(self, index: Any) -> Any:
-        return [each[_any_index()] for each in self.datasets][_any_index()]
+        sample = _any_sample(self.datasets[0])
+        for each in self.datasets[1:]:
+            sample = _any_sample(each) if native.unknown("it is any sample", bool) else sample
+        return sample
 
     def __len__(self) -> int:
         return sum(map(len, self.datasets))
@@ -61,6 +64,10 @@ def random_split(dataset: Any, lengths: Any, generator: Any = None) -> Any:
 
 def _any_index() -> Any:
     return native.unknown("it is not known which sample is taken", int)
+
+
+def _any_sample(data: Any) -> Any:
+    return native.batches.any_item(data, _any_index())
 
 
 def default_collate(batch: Any) -> Any:
@@ -103,7 +110,7 @@ class DataLoader:
     def _batch(self) -> Any:
         data, size = self.dataset, self.batch_size
         is_iterable = native.is_known(data) and isinstance(data, IterableDataset)
-        sample = next(iter(data)) if is_iterable else data[_any_index()]
+        sample = next(iter(data)) if is_iterable else _any_sample(data)
         if size is None:
             return native.unknown("a loader without batches is not modelled")
         count = _any_index() if is_iterable or self.sampler is not None else len(data)
@@ -112,4 +119,4 @@ class DataLoader:
         is_always = self.drop_last is True or (is_counted and count % first == 0)
         if self.collate_fn is not None:
             return self.collate_fn([sample] * first)
-        return native.batches.collate(sample, first, is_always or first == 1)
+        return native.batches.collate(sample, first, bool(is_always or first == 1))

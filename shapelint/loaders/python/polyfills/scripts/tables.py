@@ -62,3 +62,28 @@ def make_moons(n_samples: int = 100, **options: Any) -> Any:
 
 
 make_circles = make_moons
+
+
+def make_regression(
+    n_samples: int = 100, n_features: int = 100, *, n_targets: int = 1, **options: Any
+) -> Any:
+    if options.get("coef"):
+        return native.unknown("the coefficients are not modelled")
+    targets = (n_samples,) if n_targets == 1 else (n_samples, n_targets)
+    return np.zeros((n_samples, n_features)), np.zeros(targets)
+
+
+class KFold:
+    def __init__(self, n_splits: int = 5, **options: Any) -> None:
+        self.n_splits = n_splits
+
+    def split(self, X: Any, *args: Any, **kwargs: Any) -> Any:  # noqa: N803
+        for fold in range(self.n_splits):
+            held_out = (len(X) + self.n_splits - 1 - fold) // self.n_splits
+            yield np.random.permutation(len(X) - held_out), np.random.permutation(held_out)
+
+    def get_n_splits(self, *args: Any) -> int:
+        return self.n_splits
+
+
+StratifiedKFold = KFold
