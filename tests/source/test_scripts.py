@@ -46,6 +46,13 @@ SCRIPTS = {
     "folds": ("from sklearn.model_selection import KFold\nx = np.ones((20, {}))\nfor a, b in KFold(2).split(x): nn.Linear(4, 2)(torch.Tensor(x[a]))", 5, 4),
     "assigned shape": ("a = np.zeros(20)\na.shape = (-1, {})\nnn.Linear(4, 2)(torch.Tensor(a))", 5, 4),
     "uncalled skip connection": ("class Net(nn.Module):\n  def __init__(self):\n    super().__init__()\n    self.a, self.b = nn.Conv2d(3, 8, 1), nn.Conv2d({}, 2, 1)\n  def forward(self, x):\n    y = self.a(x)\n    return self.b(torch.cat([y, y], dim=1))", 8, 16),
+    "generator": ("nn.Linear(4, 2)(torch.Tensor(np.random.default_rng(0).normal(size=(3, {}))))", 5, 4),
+    "columns": ("nn.Linear(4, 2)(torch.Tensor(np.c_[np.ones(3), np.ones((3, {}))]))", 4, 3),
+    "norm": ("nn.Linear(4, 2)(torch.Tensor(np.linalg.norm(np.ones((5, 4)), axis={})))", 1, 0),
+    "table": ("import pandas as pd\nnn.Linear({}, 2)(torch.Tensor(pd.read_csv('a')[['a', 'b']].values))", 3, 2),
+    "table of arrays": ("import pandas as pd\nt = pd.DataFrame(np.ones((9, 3)), columns=['a', 'b', 'y'])\nnn.Linear({}, 2)(torch.Tensor(t.drop('y', axis=1).values))", 3, 2),
+    "windows": (MNIST + "class Windows(Dataset):\n  def __len__(self): return 50\n  def __getitem__(self, i): return torch.ones(99)[i : i + {}]\nfor x in DataLoader(Windows(), 8): nn.Linear(4, 2)(x)", 5, 4),
+    "drawn windows": ("data = torch.ones(999)\nnn.Linear(4, 2)(torch.stack([data[i + 1 : i + {} + 1] for i in torch.randint(900, (3,))]))", 5, 4),
     "doubles": ("nn.Linear(4, 2)(torch.from_numpy(np.zeros((3, 4))){})", "", ".float()"),
     "labels": ("F.cross_entropy(torch.ones(8, 3), torch.zeros({}).long())", "8, 1", 8),
     "torchinfo": ("from torchinfo import summary\nsummary(nn.Linear(4, 2), (1, {}))", 5, 4),
@@ -147,3 +154,24 @@ def test_a_baseline_survives_moved_lines(project):
         }
     )
     assert (run(".", "--baseline=known.json").status, run(".").status) == (0, 1)
+
+
+def test_a_data_set_is_not_resized_to_an_odd_size(check):
+    (error,) = check(f"""{MNIST}
+net = nn.Sequential(nn.Conv2d(1, 2, 3), nn.Flatten(), nn.Linear(2 * 29 * 29, 10))
+for x, y in DataLoader(datasets.MNIST('.', transform=T.ToTensor()), 64): net(x)
+""")
+    assert "1352" in error["help"]
+    assert "31" not in error["help"]
+
+
+def test_the_help_names_the_failing_layer_among_those_of_one_line(check):
+    (error,) = check("""
+        def block(width): return nn.Linear(width + 1, 8)
+        class Net(nn.Module):
+            def __init__(self):
+                super().__init__()
+                self.first, self.second = block(3), block(3)
+            def forward(self, x): return self.second(self.first(x))
+    """)
+    assert "in_features of first" not in error["help"]

@@ -56,6 +56,19 @@ def size_fixes(analysis: Analysis) -> Iterator[Fix]:
             yield Fix(_wording(analysis, inputs), rank, inputs=inputs)
 
 
+def suits_loader(analysis: Analysis, fix: Fix, has_rivals: bool) -> bool:
+    """Nobody resizes a data set to an odd size, or picks a batch size, to suit one layer."""
+    if not analysis.graph.promises or fix.inputs is None:
+        return True
+    for name, shape in fix.inputs.items():
+        for axis, (old, new) in enumerate(
+            zip(analysis.inputs[name] or (), shape or (), strict=False)
+        ):
+            if old != new and isinstance(new, int) and (axis == 0 or (has_rivals and new % 4)):
+                return False
+    return True
+
+
 def _collapses(analysis: Analysis, inputs: Mapping[str, Shape | None]) -> bool:
     """Whether an axis past the batch would shrink to 1, which gets by only through broadcasting."""
     return any(

@@ -16,7 +16,7 @@ from shapelint.symbolic import Symbol
 
 from ..suspects import Suspect, find_suspects, is_misaligned
 from .fix import INPUT_SIZE, LAYOUT, WINDOW, Fix
-from .inputs import depends_on_input_size, layout_fixes, size_fixes
+from .inputs import depends_on_input_size, layout_fixes, size_fixes, suits_loader
 from .repeated_layers import RepeatedLayers
 from .structure import restructure
 from .weights import resize_upstream, resize_weights
@@ -61,7 +61,8 @@ class Search:
             return found
         found += self._working(resize_weights(step), _weights_after(step))
         if may_feed and depends_on_input_size(step, suspects):
-            found += self._sizes_for(fault)
+            sizes = self._sizes_for(fault)
+            found += [fix for fix in sizes if suits_loader(analysis, fix, bool(found))]
         upstream = self._working(window_fixes(analysis, step, suspects))
         upstream += self._working(resize_upstream(step, suspects), _weights_after(step))
         found += [fix for fix in upstream if fix.rank >= WINDOW]

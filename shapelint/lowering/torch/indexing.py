@@ -9,6 +9,7 @@ from ..unknown import Undecided, Unknown
 from .arguments import axis_of, fixed, need_stretch, replaced
 from .creation import tensor
 from .dtypes import is_float, need_indices
+from .offsets import at_start
 from .table import lowers
 
 _MOST_ROWS = 256
@@ -29,9 +30,12 @@ def index(rec: Recorder, input: Array, key: Argument) -> Array:
         if each is None or each is ...:
             item = ("new",) if each is None else ("rest",)
         elif isinstance(each, slice):
+            window = at_start(rec, each)
+            if window is not each:
+                input.storage.is_written = True  # so that the values at 0 are not taken for its own
             ends = [
                 () if end is None else (formula_of(end),)
-                for end in (each.start, each.stop, each.step)
+                for end in (window.start, window.stop, window.step)
             ]
             item = ("slice", *ends)
             formulas += [formula for end in ends for formula in end]

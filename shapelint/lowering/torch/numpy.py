@@ -60,7 +60,12 @@ def _sampled(
 lowers(np="random.random random.random_sample random.standard_normal")(
     partial(_sampled, 0, "float64")
 )
-lowers(np="random.normal random.uniform")(partial(_sampled, 2, "float64"))
+lowers(np="random.exponential")(partial(_sampled, 1, "float64"))
+lowers(np="random.poisson")(partial(_sampled, 1, "int64"))
+lowers(np="random.binomial")(partial(_sampled, 2, "int64"))
+lowers(np="random.normal random.uniform random.beta random.gamma random.lognormal")(
+    partial(_sampled, 2, "float64")
+)
 lowers(np="random.randint")(partial(_sampled, 2, "int64"))
 
 
@@ -219,3 +224,10 @@ def permutation(rec: Recorder, x: Argument) -> Array:
 def choice(rec: Recorder, a: Argument, size: Argument = None, *_: Argument, **__: Argument) -> Any:
     dtype = "int64" if is_integer(a) else tensor(rec, a).dtype
     return rec.create(() if size is None else sequence(size), dtype)
+
+
+@lowers(np="linalg.norm")
+def norm(
+    rec: Recorder, x: Argument, ord: Argument = None, dim: Argument = None, keepdim: bool = False
+) -> Any:
+    return FUNCTIONS["numpy.std"](rec, tensor(rec, x), dim=dim, keepdim=keepdim)

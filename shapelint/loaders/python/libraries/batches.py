@@ -86,10 +86,12 @@ def _step(vm: Machine, model: Instance, step: Value, *args: Value) -> Value:
         return vm.call(step, args, {})
 
 
-@native("native.batches.any_item")
-def _any_item(vm: Machine, data: Value, index: Unknown) -> Value:
+@native("native.batches.item")
+def _item(vm: Machine, data: Value, index: Value) -> Value:
     """Of a plain list, what its first and last items agree on."""
     if type(data) is not list or not data:
         return vm.call(get_attribute(vm, data, "__getitem__"), [index], {})
     ends = (each.item if type(each) is Gap else each for each in (data[0], data[-1]))
-    return Merger(vm, None, index.derived()).values(next(ends), next(ends))
+    return Merger(vm, None, vm.unknown("the samples of a data set differ")).values(
+        next(ends), next(ends)
+    )

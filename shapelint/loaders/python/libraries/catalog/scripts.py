@@ -29,6 +29,7 @@ MODELS = {
         "absl.app absl.flags click easydict fire hydra omegaconf typer tyro", _polyfill("commands")
     ),
     **_each("sklearn.datasets sklearn.model_selection sklearn.preprocessing", _polyfill("tables")),
+    "pandas": _polyfill("frames"),
     "cv2": _polyfill("opencv"),
     "PIL.Image": _polyfill("images"),
     **_each("absl PIL sklearn", Model()),

@@ -4,6 +4,8 @@ from typing import Any
 
 from ..intrinsics import native
 
+_FIRST = 0
+
 
 class Dataset:
     pass
@@ -32,7 +34,7 @@ class Subset(Dataset):
         self.dataset, self.indices = dataset, indices
 
     def __getitem__(self, index: Any) -> Any:
-        return _any_sample(self.dataset)
+        return native.batches.item(self.dataset, index if index is _FIRST else _any_index())
 
     def __len__(self) -> int:
         return len(self.indices)
@@ -43,9 +45,10 @@ class ConcatDataset(Dataset):
         self.datasets = list(datasets)
 
     def __getitem__(self, index: Any) -> Any:
-        sample = _any_sample(self.datasets[0])
+        sample = native.batches.item(self.datasets[0], _any_index())
         for each in self.datasets[1:]:
-            sample = _any_sample(each) if native.unknown("it is any sample", bool) else sample
+            if native.unknown("it is any sample", bool):
+                sample = native.batches.item(each, _any_index())
         return sample
 
     def __len__(self) -> int:
@@ -64,10 +67,6 @@ def random_split(dataset: Any, lengths: Any, generator: Any = None) -> Any:
 
 def _any_index() -> Any:
     return native.unknown("it is not known which sample is taken", int)
-
-
-def _any_sample(data: Any) -> Any:
-    return native.batches.any_item(data, _any_index())
 
 
 def default_collate(batch: Any) -> Any:
@@ -110,7 +109,10 @@ class DataLoader:
     def _batch(self) -> Any:
         data, size = self.dataset, self.batch_size
         is_iterable = native.is_known(data) and isinstance(data, IterableDataset)
-        sample = next(iter(data)) if is_iterable else _any_sample(data)
+        # Samples that are stacked are alike, so the first speaks for all.
+        are_alike = self.collate_fn is None and native.is_known(size) and size != 1
+        index = _FIRST if are_alike else _any_index()
+        sample = next(iter(data)) if is_iterable else native.batches.item(data, index)
         if size is None:
             return native.unknown("a loader without batches is not modelled")
         count = _any_index() if is_iterable or self.sampler is not None else len(data)

@@ -59,6 +59,10 @@ def new(mode: str, size: Any, *args: Any, **kwargs: Any) -> Any:
     return Image(_CHANNELS[mode], size[1], size[0])
 
 
+def fromarray(obj: Any, mode: Any = None) -> Any:
+    return Image(1 if obj.ndim == 2 else obj.shape[2], *obj.shape[:2])
+
+
 def _is_image(value: Any) -> bool:
     return bool(native.is_known(value) and type(value) is Image)
 
@@ -139,6 +143,14 @@ class RandomApply(Compose):
 
     def _apply(self, image: Any) -> Any:
         return super()._apply(image) if native.unknown("it is random", bool) else image
+
+
+class RandomChoice(RandomApply):
+    def _apply(self, image: Any) -> Any:
+        result = self.transforms[0](image)
+        for each in self.transforms[1:]:
+            result = each(image) if native.unknown("it is random", bool) else result
+        return result
 
 
 class Lambda(_Transform):

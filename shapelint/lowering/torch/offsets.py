@@ -1,0 +1,39 @@
+"""`data[i : i + n]` has n items even where the tensor `i` is a random draw."""
+
+from __future__ import annotations
+
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from ..recorder import Argument, Array, Recorder, Storage
+from . import elementwise  # noqa: F401  (it declares the addition)
+from .table import FUNCTIONS
+
+_add = FUNCTIONS["torch.Tensor.__add__"]
+# For a sum: its own name, that of the scalar that it started from, and what was added since.
+_SUMS: WeakKeyDictionary[Storage, tuple[str, str, int]] = WeakKeyDictionary()
+
+
+def _origin(scalar: Array) -> tuple[str, int]:
+    name, start, added = _SUMS.get(scalar.storage, ("", "", 0))
+    return (start, added) if name == scalar.name else (scalar.name, 0)
+
+
+def add(rec: Recorder, left: Argument, right: Argument) -> Any:
+    result = _add(rec, left, right)
+    if type(right) is int and isinstance(result, Array) and result.sizes == ():
+        start, added = _origin(left)
+        _SUMS[result.storage] = result.name, start, added + right
+    return result
+
+
+FUNCTIONS["torch.Tensor.__add__"] = add
+
+
+def at_start(rec: Recorder, window: slice) -> slice:
+    """A window of the same length at 0. One at a drawn place is taken to lie inside its tensor."""
+    if isinstance(window.start, Array) and isinstance(window.stop, Array):
+        (first, low), (second, high) = _origin(window.start), _origin(window.stop)
+        if first == second and low < high and rec.values(window.start) is None:
+            return slice(None, high - low, window.step)
+    return window
