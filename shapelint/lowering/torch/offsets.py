@@ -10,20 +10,19 @@ from . import elementwise  # noqa: F401  (it declares the addition)
 from .table import FUNCTIONS
 
 _add = FUNCTIONS["torch.Tensor.__add__"]
-# For a sum: its own name, that of the scalar that it started from, and what was added since.
-_SUMS: WeakKeyDictionary[Storage, tuple[str, str, int]] = WeakKeyDictionary()
+# By a sum's name: that of the scalar that it started from, and what was added since.
+_SUMS: WeakKeyDictionary[Storage, dict[str, tuple[str, int]]] = WeakKeyDictionary()
 
 
 def _origin(scalar: Array) -> tuple[str, int]:
-    name, start, added = _SUMS.get(scalar.storage, ("", "", 0))
-    return (start, added) if name == scalar.name else (scalar.name, 0)
+    return _SUMS.get(scalar.storage, {}).get(scalar.name, (scalar.name, 0))
 
 
 def add(rec: Recorder, left: Argument, right: Argument) -> Any:
     result = _add(rec, left, right)
     if type(right) is int and isinstance(result, Array) and result.sizes == ():
         start, added = _origin(left)
-        _SUMS[result.storage] = result.name, start, added + right
+        _SUMS.setdefault(result.storage, {})[result.name] = start, added + right
     return result
 
 
