@@ -49,6 +49,7 @@ def _call(vm: Machine, node: ast.Call, frame: Frame) -> Value:
         else:
             kwargs.update((plain(key), each) for key, each in mapping(vm, value).items())
     frame.node = node
+    vm.steps += 1
     return vm.call(callee, args, kwargs)
 
 
@@ -140,6 +141,7 @@ def _slice(vm: Machine, node: ast.Slice, frame: Frame) -> Value:
 def _binary(vm: Machine, node: ast.BinOp, frame: Frame) -> Value:
     left, right = evaluate(vm, node.left, frame), evaluate(vm, node.right, frame)
     frame.node = node
+    vm.steps += 1
     return operators.binary(vm, operators.BINARY[type(node.op)], left, right)
 
 
