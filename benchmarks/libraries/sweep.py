@@ -29,7 +29,7 @@ class Result(NamedTuple):
 
 
 def with_symbols(inputs):
-    """The inputs with a symbol for the batch and for each length, and what the symbols stand for."""
+    """The inputs with symbols for the batch and the lengths, and what those stand for."""
     shape = next(iter(inputs.values()))
     free = {2: "NT", 4: "N_HW", 5: "N_DHW"}.get(len(shape), "N")
     values = {letter: size for letter, size in zip(free, shape, strict=False) if letter != "_"}
