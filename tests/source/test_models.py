@@ -45,8 +45,8 @@ def test_a_finding_shows_the_line_the_definition_and_a_fix():
     assert status == 1
     assert "error[flatten-size]: fc1 expects 400 features, but gets 256 = 16×4×4" in out
     assert (
-        "16 |  return self.fc1(x.view(x.size(0), -1))\n   |         ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^\n"
-        in out
+        "16 |  return self.fc1(x.view(x.size(0), -1))\n"
+        "   |         ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^\n" in out
     )
     assert "fc1 is defined here" in out
     assert "set in_features of fc1 to 256, at model.py:11" in out

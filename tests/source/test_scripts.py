@@ -1,5 +1,8 @@
 """Following a program, with no flags. Each script is wrong with its first value, and sound with its second."""
 
+# ruff: noqa: E501
+# A script stays on one line of its table.
+
 import json
 
 import pytest
@@ -76,6 +79,7 @@ MAY_RUN = {
     "changed by a library": "import surgery\nnet = nn.Sequential(nn.Linear(4, 2))\nsurgery.widen(net)\nnet(torch.ones(5))",
     "changed in a loop": "import glob\nsize = 5\nfor _ in glob.glob('*'): size -= 1" + USE,
     "rewritten settings": "import json\njson.dump({'bad': 4}, open('s.json', 'w'))\nsize = json.load(open('s.json'))['bad']" + USE,
+    "first sample left out": MNIST + "class Past(Dataset):\n  def __len__(self): return 50\n  def __getitem__(self, i): return torch.ones(50)[i - 4 : i]\nfor x in DataLoader(torch.utils.data.Subset(Past(), range(4, 50)), 8): nn.Linear(4, 2)(x)\nfor x in DataLoader(Past(), 8, sampler=range(4, 50)): nn.Linear(4, 2)(x)",
     "short last batch": MNIST + "for x, in DataLoader(TensorDataset(torch.ones(50, 3)), 16): x + torch.ones(16, 3)",
 }  # fmt: skip
 SETTINGS = {

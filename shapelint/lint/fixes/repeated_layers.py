@@ -114,7 +114,7 @@ def _offered_as(step: Step, setting: str) -> str | None:
 
 def _located(span: Span | None) -> str:
     """`, at model.py:12`. In other files, the layer's name is enough to find it by."""
-    if span is None or not span.file.endswith(_SOURCE_SUFFIXES):
+    if span is None or not span.file.lower().endswith(_SOURCE_SUFFIXES):
         return ""
     name = PurePath(span.file).name
     return f", at {name}:{span.line}" + (f" of cell {span.cell}" if span.cell else "")

@@ -26,7 +26,7 @@ _BEARS_ON_NO_SHAPE = re.compile(
 
 
 def _located(vm: Machine, name: Value) -> Path | None:
-    """A script is run from its own folder or from the project's, so the file must be in just one."""
+    """A script is run from its own folder or from the project's, so just one may hold the file."""
     assert isinstance(vm, Session)
     project, text = vm.project, frozen(vm, name)
     if (

@@ -22,7 +22,7 @@ def samples_of(items: Value) -> list[Value] | None:
     """The known items of a list of unknown length, with one that stands for the rest."""
     if type(items) is not list or gap_in(items) is None:
         return None
-    samples = [each.item if type(each) is Gap else each for each in items]
+    samples: list[Value] = [each.item if type(each) is Gap else each for each in items]
     if all(type(each) is Array and each.sizes is not None for each in samples):
         # The rest may be no items at all, so they must not be what fails.
         return samples[:1] if len({each.sizes for each in samples}) == 1 else None

@@ -4,8 +4,6 @@ from typing import Any
 
 from ..intrinsics import native
 
-_FIRST = 0
-
 
 class Dataset:
     pass
@@ -34,7 +32,11 @@ class Subset(Dataset):
         self.dataset, self.indices = dataset, indices
 
     def __getitem__(self, index: Any) -> Any:
-        return native.batches.item(self.dataset, index if index is _FIRST else _any_index())
+        is_plain = native.is_known(self.indices) and type(self.indices) in (range, list)
+        is_known = (
+            is_plain and native.is_known(index) and native.is_fixed(len(self.indices) > index)
+        )
+        return native.batches.item(self.dataset, self.indices[index] if is_known else _any_index())
 
     def __len__(self) -> int:
         return len(self.indices)
@@ -111,7 +113,7 @@ class DataLoader:
         is_iterable = native.is_known(data) and isinstance(data, IterableDataset)
         # Samples that are stacked are alike, so the first speaks for all.
         are_alike = self.collate_fn is None and native.is_known(size) and size != 1
-        index = _FIRST if are_alike else _any_index()
+        index = 0 if are_alike and self.sampler is None else _any_index()
         sample = next(iter(data)) if is_iterable else native.batches.item(data, index)
         if size is None:
             return native.unknown("a loader without batches is not modelled")
