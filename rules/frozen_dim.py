@@ -33,7 +33,15 @@ def frozen_dim(model: Model) -> Iterator[Problem]:
     """
     pinned: dict[Step, list[str]] = {}
     for restriction in model.restrictions():
-        if restriction.only is not None:
+        if restriction.is_batch:
+            step, size = _culprit(model, restriction.step), restriction.only
+            yield Problem(
+                step,
+                f"{step.name} works only on a full batch of {size}, but the last may be short",
+                "take the size from the batch, as `x.size(0)`, or give the loader drop_last=True",
+                brief=f"only batches of {size}",
+            )
+        elif restriction.only is not None:
             pins = [f"{name} = {restriction.only}" for name in restriction.symbols]
             pinned.setdefault(_culprit(model, restriction.step), []).extend(pins)
     for step, pins in pinned.items():

@@ -90,7 +90,9 @@ class Model:
         guards = {s for s in self.steps for each in s.requirements if each.fault is Fault.GUARD}
         return [
             each
-            for each in restrictions(self._solution, self._promises, self._verdict)
+            for each in restrictions(
+                self._solution, self._promises, self._verdict, self._analysis.graph.promises
+            )
             if each.step.node not in failing and not (each.is_undecided and failing)
             if each.is_undecided or each.step not in guards
         ]

@@ -77,8 +77,15 @@ def _finding(rule: Rule, problem: Problem, graph: Graph) -> Finding | None:
         name, origin = at.name, at.node.origin
         if rule.name in origin.ignore or (severity is Severity.ERROR and not at.node.is_certain):
             return None
+    defined, call = origin.definition, origin.call
+    if (
+        defined
+        and call
+        and (defined.file, defined.cell, defined.line) == (call.file, call.cell, call.line)
+    ):
+        defined = None
     places = [
-        *([Related(origin.definition, f"{name} is defined here")] if origin.definition else []),
+        *([Related(defined, f"{name} is defined here")] if defined else []),
         *problem.related,
         *([Related(origin.inside, f"{name} leads here, in a library")] if origin.inside else []),
     ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from shapelint.inference import Step
@@ -25,21 +26,36 @@ class Restriction(NamedTuple):
     text: str  # the sizes that work, or why a promise about them is undecided
     only: int | None = None  # the size, if just one works
     is_undecided: bool = False
+    is_batch: bool = False  # of a loader, whose last may be short
 
 
-def restrictions(solution: Solution, promises: Promises, verdict: Verdict) -> list[Restriction]:
-    """Plain minima and maxima are left out, and so are the symbols that have a promise."""
+def restrictions(
+    solution: Solution, promises: Promises, verdict: Verdict, batches: Container[str] = ()
+) -> list[Restriction]:
+    """Plain minima and maxima are left out, and so are the symbols that have a promise.
+
+    Of a loader's `batches` only the first is promised, and the last may be short.
+    """
     if verdict.hopeless:
         return []
     found: dict[tuple[Step, str], Restriction] = {}
     for symbol in solution.symbols:
-        if symbol not in promises and (restriction := _restriction(solution, symbol)):
+        is_frozen_batch = (
+            symbol.name in batches
+            and not verdict.failing
+            and _only(solution.accepted[symbol]) is not None
+        )
+        is_open = symbol not in promises or is_frozen_batch
+        if is_open and (restriction := _restriction(solution, symbol)):
             key = restriction.step, restriction.text
             earlier = found[key].symbols if key in found else ()
-            found[key] = restriction._replace(symbols=(*earlier, symbol.name))
+            found[key] = restriction._replace(
+                symbols=(*earlier, symbol.name), is_batch=is_frozen_batch
+            )
     undecided = [
         Restriction(step, tuple(symbol.name for symbol in promises), why, is_undecided=True)
         for step, why in verdict.undecided[:1]
+        if any(symbol.name not in batches for symbol in promises)
     ]
     return [*found.values(), *undecided]
 
