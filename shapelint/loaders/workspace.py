@@ -5,10 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from .python.watching import Watcher
+from typing import Any
 
 
 class Cancelled(BaseException):
@@ -24,7 +21,7 @@ class Workspace:
         self.buffers = buffers  # by `real_path`
         self.is_stale = is_stale
         self.files: dict[Path, None] = {}  # the user's modules and settings that were read
-        self.watchers: list[Watcher] = []  # one for each evaluation of the file
+        self.watchers: list[Any] = []  # a `python.watching.Watcher` for each evaluation
 
     def read(self, file: Path | str) -> bytes:
         """Raises `OSError`."""

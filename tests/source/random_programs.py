@@ -81,7 +81,8 @@ _NUMBERS = [
     "(Left({n}) + {n}).n", "({n} + Base({n}))", "Base.clip({n})", "thing.n", "thing.value()",
     "Point({n}).y", "Point({n}, {n})._replace(x={n})[0]", "Pair({n}).total()", "Box({n}).area",
     "dataclasses.replace(Box(1), size={n}).area", "list(Colour)[{n} % 3].value",
-    "next(iter({l}), {n})", "sum(v * {n} for v in {l} if v % 2)", "[*{l}, {n}][0]", "{l}.count({n})",
+    "next(iter({l}), {n})", "sum(v * {n} for v in {l} if v % 2)", "[*{l}, {n}][0]",
+    "{l}.count({n})",
     "collections.Counter({l})[{n}]", "int(f'{{a:+d}}')", "len({{v % 3 for v in {l}}})", "total",
 ]  # fmt: skip
 _CONDITIONS = [
@@ -100,14 +101,18 @@ _LISTS = [
 ]  # fmt: skip
 _TEXTS = ["str({n})", "'%d:%s' % ({n}, {l})", "'-'.join(map(str, {l}))", "format({n}, '03d')"]
 _STATEMENTS = [
-    "{v} = {n}", "{v} += {n} % 7", "{v}, {v} = {n}, {n}", "{v}, *items = [{n}, *{l}]", "items = {l}",
+    "{v} = {n}", "{v} += {n} % 7", "{v}, {v} = {n}, {n}", "{v}, *items = [{n}, *{l}]",
+    "items = {l}",
     "items.append({n})", "items += {l}[:2]", "table[{k}] = {n}", "table.pop({k}, None)",
-    "thing.n = {n}", "thing.extra = {n}", "thing = Both({n})", "total = (w := {n}) + w", "out.append({n})",
+    "thing.n = {n}", "thing.extra = {n}", "thing = Both({n})", "total = (w := {n}) + w",
+    "out.append({n})",
     "out.append({l})", "out.append({s})", "out.append({c})", "table.update(p={n})",
 ]  # fmt: skip
 _BLOCKS = [
-    "if {c}:{b}", "if {c}:{b}\nelse:{b}", "if {c}:{b}\nelif {c}:{b}\nelse:{b}", "if {c}: return {n}",
-    "for {v} in {l}[:3]:{o}", "for {v} in range({n} % 3):{o}\nelse:{b}", "with logged({n}) as {v}:{b}",
+    "if {c}:{b}", "if {c}:{b}\nelse:{b}", "if {c}:{b}\nelif {c}:{b}\nelse:{b}",
+    "if {c}: return {n}",
+    "for {v} in {l}[:3]:{o}", "for {v} in range({n} % 3):{o}\nelse:{b}",
+    "with logged({n}) as {v}:{b}",
     "for _ in range(2):{o}", "with suppress(KeyError):\n    {v} = table[{k}]{b}",
     "try:\n    {v} = 9 // ({n} % 2){b}\nexcept ZeroDivisionError:{b}\nfinally:\n    total += 1",
     "try:\n    if {c}: raise ValueError({n})\nexcept ValueError:{b}\nelse:{b}",

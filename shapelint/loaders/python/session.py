@@ -9,7 +9,6 @@ from importlib import import_module
 from shapelint.graph import Framework, Origin
 from shapelint.tracing import Site, Tracer
 
-from .evaluator.interpreter import Interpreter
 from .evaluator.machine import Place
 from .evaluator.native import NATIVES
 from .evaluator.values import SHAPE_ERROR, Class, Instance, Value
@@ -17,10 +16,11 @@ from .importer import Importer
 from .libraries.catalog.keras import ROOTS as KERAS_ROOTS
 from .origins import called_at
 from .project import Project
+from .project_machine import ProjectMachine
 from .watching import Watcher
 
 
-class Session(Interpreter):
+class Session(ProjectMachine):
     """It is the tracer's `Witness` too."""
 
     def __init__(self, project: Project, same_shape: Sequence[str] = ()) -> None:

@@ -16,7 +16,7 @@ from ..evaluator.machine import Machine
 from ..evaluator.native import NATIVES, frozen, native, pure
 from ..evaluator.text import written
 from ..evaluator.values import Deferred, Value
-from ..session import Session
+from ..project_machine import ProjectMachine
 
 _MOST_BYTES = 200_000
 _BEARS_ON_NO_SHAPE = re.compile(
@@ -27,7 +27,7 @@ _BEARS_ON_NO_SHAPE = re.compile(
 
 def _located(vm: Machine, name: Value) -> Path | None:
     """A script is run from its own folder or from the project's, so just one may hold the file."""
-    assert isinstance(vm, Session)
+    assert isinstance(vm, ProjectMachine)
     project, text = vm.project, frozen(vm, name)
     if (
         not text.lower().endswith(SETTINGS_SUFFIXES)
@@ -44,7 +44,7 @@ def _located(vm: Machine, name: Value) -> Path | None:
 
 @native("native.files.read")
 def _read(vm: Machine, name: Value) -> Value:
-    assert isinstance(vm, Session)
+    assert isinstance(vm, ProjectMachine)
     file = _located(vm, name)
     try:
         if file is not None and file.stat().st_size <= _MOST_BYTES:

@@ -13,7 +13,7 @@ from ..evaluator.machine import Machine
 from ..evaluator.native import frozen, native
 from ..evaluator.values import Module, Value
 from ..hub import NoConfig, read_config
-from ..session import Session
+from ..project_machine import ProjectMachine
 
 
 @native("plumbing.modules_with")
@@ -41,7 +41,9 @@ def _run_calls(vm: Machine, module: Module, function: str) -> None:
 
 
 @native("plumbing.hub_config")
-def _hub_config(vm: Session, name: Value, options: Value, file: Value = "config.json") -> Value:
+def _hub_config(
+    vm: ProjectMachine, name: Value, options: Value, file: Value = "config.json"
+) -> Value:
     """The settings of a pretrained model, for the keywords that `from_pretrained` was given."""
     name, file = frozen(vm, (vm.call(vm.builtin("str"), [name], {}), file))
     where = {

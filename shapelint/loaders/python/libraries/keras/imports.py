@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 import re
+from typing import Protocol
 
 from shapelint.lowering.unknown import Cause, Unknown
 
 from ...evaluator.lazy_modules import Binder
 from ...evaluator.machine import Machine
 from ...evaluator.values import MISSING, Module, Value
-from ...importer import Importer
 from ...project import Project, find_module
 from .state import state_of
 
 _APPLICATIONS = re.compile(
     r"(?:tensorflow[\w.]*\.)?((?:tf_)?keras(?:\.src|\.api)?\.applications)(\..+)?"
 )
+
+
+class Importer(Protocol):
+    modules: dict[str, Value]
+
+    def get(self, name: str) -> Value: ...
 
 
 def keras_module(vm: Machine, importer: Importer, project: Project, name: str) -> Value:
