@@ -13,7 +13,8 @@ from typing import NamedTuple
 from shapelint.errors import UsageError, explain_os_error, place
 from shapelint.lint.finding import Finding
 
-from .paths import relative_path, replace_file
+from .paths import relative_path
+from .replacing import replace_file
 from .results import FileResult
 
 _MARK = "shapelint-baseline"

@@ -1,14 +1,12 @@
-"""Paths as patterns see them and as reports write them, and replacing the file at one."""
+"""Paths as patterns see them and as reports write them."""
 
 from __future__ import annotations
 
 import os
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from stat import S_IMODE
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -84,25 +82,3 @@ def find_in_repository(recorded: str) -> str | None:
             if os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises at an overlong name)
                 return in_repository(file)
     return None
-
-
-def replace_file(path: Path, content: str | bytes, expected: bytes | None = None) -> None:
-    """Whole or not at all, keeping its mode, and through a link.
-
-    Raises `OSError`, also if the file no longer holds what is `expected`.
-    """
-    file = Path(os.path.realpath(path))
-    draft = file.with_name(f".{file.name}.{os.getpid()}")
-    try:
-        with draft.open("wb") as stream:
-            stream.write(content.encode() if isinstance(content, str) else content)
-            stream.flush()
-            os.fsync(stream.fileno())  # some file systems admit to a full disk only now
-        if file.exists():
-            draft.chmod(S_IMODE(file.stat().st_mode))
-        if expected is not None and file.read_bytes() != expected:
-            raise OSError("it changed meanwhile")
-        draft.replace(file)
-    finally:
-        with suppress(OSError):
-            draft.unlink()

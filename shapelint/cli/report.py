@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from shapelint.checking.paths import replace_file
+from shapelint.checking.replacing import replace_file
 from shapelint.checking.targets import Target
 from shapelint.errors import UsageError, explain_os_error
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from shapelint.checking.checker import Checker
-from shapelint.checking.paths import replace_file
+from shapelint.checking.replacing import replace_file
 from shapelint.checking.results import FileResult, Repair, Run
 from shapelint.checking.targets import Target
 from shapelint.errors import ShapelintError, explain_os_error
