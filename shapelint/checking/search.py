@@ -98,19 +98,21 @@ def _is_configuration(path: str) -> bool:
 
 
 def matches_a_file(patterns: Patterns) -> bool:
-    """Whether any file that may be a model matches, ignored or not."""
-    pending = [patterns.root]
+    return any(map(patterns.verdict, candidates_under(patterns.root)))
+
+
+def candidates_under(folder: Path) -> Iterator[Path]:
+    """Every file that may be a model, ignored or not."""
+    pending = [folder]
     while pending:
         try:
             for name, is_folder in _candidates_in(pending.pop()):
-                path = Path(name)
                 if is_folder:
-                    pending.append(path)
-                elif patterns.verdict(path):
-                    return True
+                    pending.append(Path(name))
+                else:
+                    yield Path(name)
         except OSError:
             continue
-    return False
 
 
 class _Search:

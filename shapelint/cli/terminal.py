@@ -30,7 +30,7 @@ def echo(text: str) -> None:
 
 def echo_diff(diff: bytes) -> None:
     """Byte for byte into a pipe or a file. A terminal gets colour, and no control characters."""
-    if _is_terminal(sys.stdout) or not hasattr(sys.stdout, "buffer"):
+    if not hasattr(sys.stdout, "buffer") or sys.stdout.isatty():
         paint, colours = styler(), {"+": ("green",), "-": ("red",), "@": ("blue",)}
         lines = (each.decode(errors="replace").expandtabs() for each in diff.splitlines())
         echo("\n".join(paint(line, *colours.get(line[:1], ())) for line in lines))

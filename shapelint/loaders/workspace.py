@@ -16,10 +16,15 @@ class Workspace:
     """Text that stands in for files on disk, and a record of what the load saw."""
 
     def __init__(
-        self, buffers: Mapping[Path, bytes], is_stale: Callable[[], bool] = lambda: False
+        self,
+        buffers: Mapping[Path, bytes],
+        is_stale: Callable[[], bool] = lambda: False,
+        given: Mapping[str, object] | None = None,
     ) -> None:
         self.buffers = buffers  # by `real_path`
         self.is_stale = is_stale
+        self.given = given or {}  # the script's options that are not at their defaults, by flag
+        self.options: dict[str, object] = {}  # those that it read, with their values
         self.files: dict[Path, None] = {}  # the user's modules and settings that were read
         self.watchers: list[Any] = []  # a `python.watching.Watcher` for each evaluation
 

@@ -1,15 +1,25 @@
-"""Noting what the user's code assigns, and what its layers return. Plain checks skip this."""
+"""Noting what the user's code assigns and calls, for an editor or a fix. Plain checks skip this."""
 
 from __future__ import annotations
 
+import ast
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
+
+from shapelint.lowering.unknown import Unknown
 
 from ..workspace import Cancelled, Workspace
 from .evaluator.code import Located, Owner
-from .evaluator.values import Frame, Value
+from .evaluator.values import MISSING, Frame, Instance, Keywords, Method, Value
 
 if TYPE_CHECKING:
     from .evaluator.machine import Machine
+
+# The methods by which torch, Lightning, Keras and TensorFlow put stored weights into a model.
+LOADS_WEIGHTS = frozenset(
+    {"load_state_dict", "load_from_checkpoint", "load_weights", "set_weights", "restore"}
+)
 
 
 class Sighting(NamedTuple):
@@ -19,12 +29,26 @@ class Sighting(NamedTuple):
     statement: Located | None  # what the frame was at
 
 
+@dataclass(slots=True)
+class Called:
+    """One call that the user's code made."""
+
+    node: ast.Call
+    frame: Frame
+    callee: Value
+    keywords: tuple[str, ...]
+    # The modules, with all that they held then, that went to unread code or got stored weights.
+    modules: tuple[Instance, ...]
+    result: Value = MISSING  # if it returned
+
+
 class Watcher:
     """It is also where an evaluation that nobody waits for is stopped."""
 
     def __init__(self, vm: Machine, workspace: Workspace) -> None:
         self.vm, self._is_stale = vm, workspace.is_stale
         self.sightings: list[Sighting] = []
+        self.calls: list[Called] = []
         workspace.watchers.append(self)
 
     def __call__(self, node: Located | None, frame: Frame, value: Value) -> None:
@@ -32,3 +56,24 @@ class Watcher:
             raise Cancelled
         if node is not None and frame.code.owner is Owner.USER:
             self.sightings.append(Sighting(node, frame, value, frame.node))
+
+    def call(
+        self, node: ast.Call, frame: Frame, callee: Value, args: Sequence[Value], kwargs: Keywords
+    ) -> Value:
+        """Make a call of the user's, and note it."""
+        handed: Sequence[Value] = ()
+        if type(callee) is Unknown and not callee.is_harmless:
+            handed = [*args, *kwargs.values()]
+        elif type(callee) is Method and getattr(node.func, "attr", "") in LOADS_WEIGHTS:
+            handed = [callee.receiver]
+        self.calls.append(called := Called(node, frame, callee, (*kwargs,), _modules_in(handed)))
+        called.result = self.vm.call(callee, args, kwargs)
+        return called.result
+
+
+def _modules_in(values: Sequence[Value]) -> tuple[Instance, ...]:
+    if Instance not in map(type, values):
+        return ()
+    from .libraries.modules import descendants, is_module
+
+    return tuple(each for value in filter(is_module, values) for _, each in descendants(value))

@@ -11,6 +11,7 @@ from shapelint.lowering.unknown import Undecided, Unknown
 
 from . import operators
 from .attributes import find_attribute, get_attribute
+from .code import Owner
 from .definitions import make_function
 from .forks import choose
 from .iteration import all_items, iterate, listed, stream
@@ -50,6 +51,8 @@ def _call(vm: Machine, node: ast.Call, frame: Frame) -> Value:
             kwargs.update((plain(key), each) for key, each in mapping(vm, value).items())
     frame.node = node
     vm.steps += 1
+    if vm.watch and frame.code.owner is Owner.USER:
+        return vm.watch.call(node, frame, callee, args, kwargs)
     return vm.call(callee, args, kwargs)
 
 

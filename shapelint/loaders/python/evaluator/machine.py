@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import ast
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from shapelint.lowering.unknown import Cause, Undecided, Unknown
 
@@ -54,6 +54,17 @@ class Place(NamedTuple):
     library_node: Located | None = None
 
 
+class Watch(Protocol):
+    """Told of what the user's code does, for an editor or for `--fix`."""
+
+    def __call__(self, node: Located | None, frame: Frame, value: Value) -> None:
+        """An assignment, or a layer's result."""
+
+    def call(
+        self, node: ast.Call, frame: Frame, callee: Value, args: Sequence[Value], kwargs: Keywords
+    ) -> Value: ...
+
+
 class Machine(ABC):
     tracer: Tracer
 
@@ -72,8 +83,7 @@ class Machine(ABC):
         self.called_models: list[Instance] = []
         self.reached: set[Class] = set()  # the models that were called with a tensor of known rank
         self.array_classes: dict[str, Class] = {}
-        # Told of each assignment and each layer's result, for an editor or for `--fix`.
-        self.watch: Callable[[Located | None, Frame, Value], None] | None = None
+        self.watch: Watch | None = None
 
     @abstractmethod
     def evaluate(self, node: ast.expr, frame: Frame) -> Value: ...

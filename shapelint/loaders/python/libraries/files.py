@@ -86,8 +86,17 @@ def _parse(vm: Machine, language: str, source: Value) -> Value:
     return frozen(vm, data)  # which pays for what aliases expand to, and refuses dates
 
 
+@native("native.files.option")
+def _option(vm: Machine, flag: str, default: Value) -> Value:
+    assert isinstance(vm, ProjectMachine)
+    return vm.project.workspace.given.get(flag, default) if vm.project.workspace else default
+
+
 @native("native.files.rests_on")
 def _rests_on(vm: Machine, flag: str, value: Value) -> None:
+    assert isinstance(vm, ProjectMachine)
+    if vm.project.workspace:
+        vm.project.workspace.options[flag] = value
     sizes = value if type(value) in (list, tuple) else [value]
     is_plain = bool(sizes) and all(
         type(each) in (int, bool, str) and len(str(each)) < 24 for each in sizes

@@ -89,8 +89,8 @@ class ArgumentParser:
             native.forget("arguments are parsed into it", namespace)
             return native.unknown("the arguments are not all at their defaults", object)
         made = _watched(dict(self._options))
-        for dest, (_, default) in self._options.items():
-            object.__setattr__(made, dest, default)
+        for dest, (flag, default) in self._options.items():
+            object.__setattr__(made, dest, native.files.option(flag, default))
         return made
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:

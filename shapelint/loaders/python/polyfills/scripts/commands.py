@@ -6,12 +6,17 @@ from typing import Any
 from ..intrinsics import native
 
 
+def _option(flag: str, default: Any) -> Any:
+    native.files.rests_on(flag, default)
+    return native.files.option(flag, default)
+
+
 def _at_defaults(function: Any, *args: Any, **kwargs: Any) -> Any:
     """`fire.Fire`, `typer.run` and `tyro.cli`."""
     if hasattr(function, "__dataclass_fields__"):
-        for name, field in function.__dataclass_fields__.items():
-            native.files.rests_on(f"--{name}", field.default)
-        return function()
+        fields = [(n, f.default) for n, f in function.__dataclass_fields__.items() if f.init]
+        plain = [(n, d) for n, d in fields if native.is_known(d) and isinstance(d, int | str)]
+        return function(**{name: _option(f"--{name}", default) for name, default in plain})
     if not native.is_function(function):
         return native.unknown("it is not known which command is given")
     given = {}
@@ -20,9 +25,8 @@ def _at_defaults(function: Any, *args: Any, **kwargs: Any) -> Any:
             given[name] = (
                 native.unknown(f"{name} has no default")
                 if each.default is each.empty
-                else each.default
+                else _option(f"--{name}", each.default)
             )
-            native.files.rests_on(f"--{name}", given[name])
     return function(**given)
 
 
@@ -42,8 +46,7 @@ class _Flags:
     def __getattr__(self, name: str) -> Any:
         if name not in _DEFINED:
             return native.unknown(f"the flag {name} is defined elsewhere")
-        native.files.rests_on(f"--{name}", _DEFINED[name])
-        return _DEFINED[name]
+        return _option(f"--{name}", _DEFINED[name])
 
 
 _DEFINED: dict[str, Any] = {}
@@ -110,10 +113,11 @@ def command(*args: Any, **kwargs: Any) -> Any:
     def decorate(function: Any) -> Any:
         def main() -> Any:
             options = getattr(function, "__options__", {})
-            for flag, default in options.items():
-                native.files.rests_on(flag, default)
             return function(
-                **{k.lstrip("-").replace("-", "_").lower(): v for k, v in options.items()}
+                **{
+                    flag.lstrip("-").replace("-", "_").lower(): _option(flag, default)
+                    for flag, default in options.items()
+                }
             )
 
         return main
