@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from time import perf_counter
 from typing import TypeVar
 
@@ -52,9 +53,12 @@ def _spread(
 
     done = 0
     try:
-        pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(prepare,))
+        with _safe_path():
+            pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(prepare,))
         try:
-            for result in pool.map(work, items):
+            with _safe_path():
+                results = pool.map(work, items)
+            for result in results:
                 done += 1
                 yield result
         finally:
@@ -62,6 +66,20 @@ def _spread(
     except (BrokenExecutor, NotImplementedError, OSError):
         # A sandbox may allow no workers, and the system may end one for its memory.
         yield from map(work, items[done:])
+
+
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """A process that is not forked starts as `python -c`, which imports from the working folder."""
+    before = os.environ.get("PYTHONSAFEPATH")
+    os.environ["PYTHONSAFEPATH"] = "1"
+    try:
+        yield
+    finally:
+        if before is None:
+            del os.environ["PYTHONSAFEPATH"]
+        else:
+            os.environ["PYTHONSAFEPATH"] = before
 
 
 def _start_worker(prepare: Callable[[], object]) -> None:
