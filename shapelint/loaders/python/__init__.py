@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import sys
 from typing import TYPE_CHECKING
 
-from shapelint.errors import LoadError, NotAModel
+from shapelint.errors import LoadError
 
 if TYPE_CHECKING:
     from shapelint.graph import Graph
@@ -25,14 +26,17 @@ def load(source: SourceFile, options: LoadOptions) -> list[Graph]:
         else:
             code = Code(source.path, decoded(source.read()), Owner.USER)
         _ = code.body
-    except (SyntaxError, UnicodeError, LoadError) as error:
-        if not options.is_named:
-            raise NotAModel(str(error)) from None
-        if isinstance(error, SyntaxError):
-            raise LoadError(f"syntax error: {error.msg}", error.lineno) from None
-        raise (
-            error
-            if isinstance(error, LoadError)
-            else LoadError(f"the text cannot be decoded: {error}")
-        ) from None
+    except SyntaxError as error:
+        raise LoadError(f"syntax error: {error.msg}{_hint(error)}", error.lineno) from None
+    except UnicodeError as error:
+        raise LoadError(f"the text cannot be decoded: {error}") from None
     return models_of(code, options)
+
+
+def _hint(error: SyntaxError) -> str:
+    """The parser cannot tell a slip from syntax that came after it."""
+    is_slip = isinstance(error, IndentationError) or error.msg.endswith(("?", "never closed"))
+    if is_slip or not error.lineno:
+        return ""
+    version = f"{sys.version_info.major}.{sys.version_info.minor}"
+    return f"; if a Python newer than {version} accepts this, run shapelint on that"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 import warnings
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -13,6 +14,9 @@ from typing import TypeAlias
 from shapelint.source import Span
 
 Located: TypeAlias = ast.expr | ast.stmt | ast.arg
+
+_MAY_BE_NEWER = re.compile(r"""(?i:\br?[ft]r?["'])|\b(?:except|type)\b|\b(?:def|class) +\w+ *\[""")
+_TYPE_PARAMETERS = re.compile(r"\b(?:def|class) +\w+ *\[(.{1,1000}?)\] *[(:]", re.DOTALL)
 
 
 class Owner(Enum):
@@ -47,6 +51,11 @@ class Code:
     def has_directives(self) -> bool:
         return "shapelint:" in self.text
 
+    @cached_property
+    def type_parameters(self) -> frozenset[str]:
+        """The `T` of every `class Net[T]`, among other words in those brackets."""
+        return frozenset(re.findall(r"\w+", " ".join(_TYPE_PARAMETERS.findall(self.text))))
+
     def span(self, node: Located) -> Span:
         line, column = node.lineno, self._column(node.lineno, node.col_offset)
         end_line = node.end_lineno or line
@@ -71,6 +80,15 @@ def parse(text: str, path: str) -> ast.Module:
     """Raises `SyntaxError`, also for text that is nested too deeply for the parser."""
     try:
         with warnings.catch_warnings(action="ignore"):  # such as of invalid escape sequences
-            return ast.parse(text, path)
+            try:
+                return ast.parse(text, path)
+            except SyntaxError as error:
+                if isinstance(error, IndentationError) or not _MAY_BE_NEWER.search(text):
+                    raise
+                from .newer_syntax import parse_newer
+
+                if (tree := parse_newer(text, path)) is None:
+                    raise
+                return tree
     except (ValueError, RecursionError, MemoryError) as error:
         raise SyntaxError(str(error) or "too deeply nested") from error

@@ -19,6 +19,8 @@ def load_name(vm: Machine, name: str, frame: Frame) -> Value:
     value = vm.global_name(frame.module, name, position)
     if value is MISSING:
         value = vm.builtin(name)
+    if value is MISSING and name in frame.code.type_parameters:
+        return vm.unknown(f"{name} is a type parameter")
     return vm.fail("NameError", f"{name} is not defined") if value is MISSING else value
 
 
