@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from textwrap import dedent
 
-from shapelint.input_spec import InputSpec
+from shapelint.input_spec import InputSpec, parse_inputs
 
 from .graph import Graph
 from .lint.finding import Finding
@@ -42,7 +42,8 @@ def assert_examples(rule: Rule) -> None:
 
 def _run(rules: list[Rule], source: str) -> list[Finding]:
     load_plugins()  # they bring shape rules too
-    outcome = lint(_load(dedent(source).strip()), InputSpec(), rules)
+    text, _, shape = dedent(source).strip().partition("\n# --input ")
+    outcome = lint(_load(text), InputSpec(parse_inputs(shape) if shape else {}), rules)
     if outcome.crashes:
         raise AssertionError(outcome.crashes[0])
     return outcome.findings

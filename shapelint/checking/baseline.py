@@ -89,7 +89,8 @@ class Baseline(NamedTuple):
 
     def _superseded(self, results: Sequence[FileResult], rules: Collection[str]) -> set[Entry]:
         """The entries of files that are gone, and of the files and rules that were checked."""
-        checked = {self._key(each) for each in results if not (each.troubles or each.is_partial)}
+        whole = (each for each in results if not (each.error or each.crashes or each.is_partial))
+        checked = set(map(self._key, whole))
         return {
             entry
             for entry in self.entries

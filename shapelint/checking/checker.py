@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from shapelint.errors import LoadError, NotAModel, ShapelintError, explain, place
+from shapelint.errors import LoadError, NotAModel, ShapelintError, explain
 from shapelint.graph import Graph
 from shapelint.inference import Analysis, analyze
 from shapelint.input_spec import InputSpec, input_flag
@@ -17,10 +17,10 @@ from shapelint.sizes.promises import undecided_symbols
 
 from .models import LoadedModel, load_target
 from .results import Coverage, FileResult, merged
-from .settings import Ignore, Settings, unknown_rule
+from .settings import Ignore, ModelSettings, Settings, unknown_rule
 from .targets import Target
 
-_ABOUT_UNKNOWNS = ("unknown-input", "unknown-op")
+_ABOUT_UNKNOWNS = ("complex-size", "unknown-input", "unknown-op")
 
 
 class Checker(NamedTuple):
@@ -41,10 +41,12 @@ class Checker(NamedTuple):
             line = error.line if isinstance(error, LoadError) else None
             if isinstance(error, NotAModel) and target.is_optional:
                 return nothing
-            if target.is_source and self.settings.is_incidental(target):
-                notice = f"{place(target.path, line)} was passed over: {explain(error)}"
-                return nothing._replace(notices=[notice])
-            return nothing._replace(error=explain(error), error_line=line)
+            return nothing._replace(
+                error=explain(error),
+                error_line=line,
+                is_incidental=target.is_source and self.settings.is_incidental(target),
+                min_coverage=self._min_coverage(self.settings.for_model(target.path, None)),
+            )
         if not result.models and not self.settings.is_incidental(target):
             return result._replace(notices=[f"{target.path} holds no model"])
         return result
@@ -68,14 +70,11 @@ class Checker(NamedTuple):
         # An unselected rule never runs, so what it would have said is counted from the analysis.
         faults = max(outcome.error_count, _count_errors(outcome.findings))
         is_incidental = target.is_source and self.settings.is_incidental(target)
-        findings = [self._graded(each, is_incidental) for each in kept]
+        findings = [self._graded(each) for each in kept]
         if outcome.error_count and (hint := self._batch_hint(model, target)):
             findings = [_with_hint(each, hint) for each in findings]
-        unknowns = [each for each in findings if is_incidental and each.rule in _ABOUT_UNKNOWNS]
-        required = model.settings.min_coverage
-        if required is None:
-            is_exempt = is_incidental and not self.settings.tables_for(target.path)
-            required = 0 if is_exempt else self.settings.min_coverage
+        unknowns = [each for each in findings if is_incidental and _is_only_unknown(each)]
+        required = self._min_coverage(model.settings)
         result = FileResult(
             target.file,
             [each for each in findings if each not in unknowns],
@@ -90,11 +89,11 @@ class Checker(NamedTuple):
         )
         return result, outcome.analysis
 
-    def _graded(self, finding: Finding, is_incidental: bool) -> Finding:
-        """With the configured severity. Source that nobody named fails only for a certain error."""
-        severity = self.settings.severity.get(finding.rule, finding.severity)
-        is_spared = is_incidental and severity is Severity.ERROR
-        return finding if is_spared else finding._replace(severity=severity)
+    def _graded(self, finding: Finding) -> Finding:
+        return finding._replace(severity=self.settings.severity.get(finding.rule, finding.severity))
+
+    def _min_coverage(self, own: ModelSettings) -> float:
+        return self.settings.min_coverage if own.min_coverage is None else own.min_coverage
 
     def _batch_hint(self, model: LoadedModel, target: Target) -> str | None:
         """Where no file states the rank, try whether `--input` only lacks its batch axis."""
@@ -120,6 +119,11 @@ def selected_rules(settings: Settings, ignores: Sequence[Ignore]) -> list[Rule]:
         for name, rule in load_plugins().rules.items()
         if (settings.select is None or name in settings.select) and Ignore(name) not in ignores
     ]
+
+
+def _is_only_unknown(finding: Finding) -> bool:
+    """It tells of our sight and not of the model, and no setting has made it an error."""
+    return finding.rule in _ABOUT_UNKNOWNS and finding.severity is not Severity.ERROR
 
 
 def _count_errors(findings: Sequence[Finding]) -> int:

@@ -83,7 +83,8 @@ class Imports:
                 status = os.stat(file)  # noqa: PTH116
                 # Opening a pipe would wait.
                 with open(file if S_ISREG(status.st_mode) else os.devnull, "rb", 0) as opened:  # noqa: PTH123
-                    self._texts[file] = opened.read(min(status.st_size, _MOST_BYTES))
+                    data = opened.read(min(status.st_size, _MOST_BYTES))
+                self._texts[file] = data.replace(b"\0", b"")  # which leaves the ASCII of UTF-16
             except (OSError, ValueError):
                 self._texts[file] = b""
         return self._texts[file]

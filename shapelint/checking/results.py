@@ -11,7 +11,7 @@ from shapelint.lint.finding import Finding, Severity
 from shapelint.source import SourceFile, Span
 
 from .paths import absolute
-from .targets import SOURCE_SUFFIXES, Target, is_source
+from .targets import Target, is_source
 
 if TYPE_CHECKING:
     from shapelint.lint.rule import Rule
@@ -56,6 +56,7 @@ class FileResult(NamedTuple):
     models: Sequence[tuple[str, Coverage, float]] = ()  # name, coverage, and the least it must be
     error: str | None = None  # why the file could not be checked
     error_line: int | None = None
+    min_coverage: float = 0  # what was asked of a file that could not be checked
     crashes: Sequence[str] = ()  # a line for each rule that raised
     silenced_errors: int = 0  # faults that an ignore or a selection keeps out of `findings`
     accepted: Sequence[Finding] = ()  # what the baseline took out
@@ -64,7 +65,7 @@ class FileResult(NamedTuple):
     undecided: Sequence[str] = ()  # the symbols whose promise is neither kept nor broken
     former_names: Mapping[str, str] = {}  # the file's name for each node that we renamed
     notices: Sequence[str] = ()  # for standard error; they fail nothing
-    is_incidental: bool = False  # source that only a search led to: just an error fails it
+    is_incidental: bool = False  # source that only a search led to: its `error` is no trouble
     is_partial: bool = False  # only a chosen model was checked
     repairs: Mapping[tuple[str, str], Repair] = {}  # by rule and node, where they were sought
 
@@ -75,7 +76,7 @@ class FileResult(NamedTuple):
     @property
     def editable_errors(self) -> list[Finding]:
         """Those in Python, in a notebook or in a spec."""
-        is_text = self.path.lower().endswith((*SOURCE_SUFFIXES, ".yaml", ".yml", ".json"))
+        is_text = is_source(self.path) or self.path.lower().endswith((".yaml", ".yml", ".json"))
         return [f for f in self.findings if is_text and f.span and f.severity is Severity.ERROR]
 
     @property
@@ -84,12 +85,19 @@ class FileResult(NamedTuple):
 
     @property
     def troubles(self) -> list[str]:
-        """Why this file was not checked, or not by every rule."""
-        return [self.error] if self.error else list(self.crashes)
+        """Why this file was not checked, or not by every rule, where that ends in exit 2."""
+        return [self.error] if self.error and not self.is_unread else list(self.crashes)
+
+    @property
+    def is_unread(self) -> bool:
+        """Source that a search found and we could not read. It fails only a coverage."""
+        return bool(self.error) and self.is_incidental
 
     @property
     def shortfall(self) -> str | None:
         """A sentence on the first model that misses the coverage asked of it."""
+        if self.is_unread and self.min_coverage:
+            return f"none of the file was checked, where {self.min_coverage:g}% must be"
         for name, coverage, required in self.models:
             if 100 * coverage.known < required * coverage.total:
                 which = f" of {name}" if len(self.models) > 1 else ""
@@ -122,7 +130,7 @@ class Run(NamedTuple):
         if self.troubles or any(file.troubles for file in self.files):
             return Status.TROUBLE
         has_failed = self.shortfall or any(
-            file.shortfall or any(self.fails(file, each.severity) for each in file.findings)
+            file.shortfall or any(self.fails(each.severity) for each in file.findings)
             for file in self.files
         )
         return Status.FAILED if has_failed else Status.PASSED
@@ -132,8 +140,8 @@ class Run(NamedTuple):
         is_short = self.needs_models and not self.files
         return "no models found, though min-coverage asks for some" if is_short else None
 
-    def fails(self, file: FileResult, severity: Severity) -> bool:
-        return severity.is_at_least(Severity.ERROR if file.is_incidental else self.fail_on)
+    def fails(self, severity: Severity) -> bool:
+        return severity.is_at_least(self.fail_on)
 
 
 def merged(target: Target, results: Sequence[FileResult]) -> FileResult:

@@ -6,12 +6,13 @@ import os
 from typing import TYPE_CHECKING, NamedTuple
 
 from shapelint.errors import UsageError
+from shapelint.loaders.detection import is_source
 from shapelint.source import SourceFile
 
 if TYPE_CHECKING:
     from shapelint.loaders.workspace import Workspace
 
-SOURCE_SUFFIXES = (".py", ".ipynb")
+__all__ = ["Target", "is_source"]
 
 
 class Target(NamedTuple):
@@ -42,8 +43,3 @@ class Target(NamedTuple):
     @property
     def is_source(self) -> bool:
         return is_source(self.path)
-
-
-def is_source(path: str) -> bool:
-    """Whether the file holds Python code, rather than a saved model."""
-    return path.lower().endswith(SOURCE_SUFFIXES)

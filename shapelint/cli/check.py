@@ -99,7 +99,7 @@ def command(
             from .fixing import fixed, offered, show_diff
 
             if diff:
-                _tell_standard_error(run)
+                _tell_standard_error(run, diff)
                 return show_diff(run, targets, settings, flags)
             if fix:
                 run = fixed(run, targets, settings, flags, partial(check, write_baseline))
@@ -113,13 +113,14 @@ def command(
         skipped=skipped, needs_models=settings.min_coverage > 0 and not skip_non_models
     )
 
-    _tell_standard_error(run)
+    _tell_standard_error(run, diff)
     if diff:
         return run.status
     if output_format == "text":
         from shapelint.reporters import text
 
-        if any(not file.error for file in run.files) or not (run.files or skip_non_models):
+        has_news = any(file.is_unread or not file.error for file in run.files)
+        if has_news or not (run.files or skip_non_models):
             echo(text.render(run, styler(), verbose))
     else:
         echo(import_module(f"shapelint.reporters.{output_format}").render(run))
@@ -135,10 +136,12 @@ def _names_anything(settings: Settings) -> bool:
     )
 
 
-def _tell_standard_error(run: Run) -> None:
+def _tell_standard_error(run: Run, has_no_report: bool) -> None:
     for notice in run.notices:
         warn(notice)
     for file in run.files:
+        if has_no_report and file.is_unread:
+            warn(f"{place(file.path, file.error_line)} was not checked: {file.error}")
         for trouble in file.troubles:
             complain(f"{place(file.path, file.error_line)}: {trouble}")
     for trouble in run.troubles:

@@ -95,7 +95,7 @@ def _offsets(lines: list[str], span: Span) -> tuple[int, int]:
 
 def _encoding(path: str, data: bytes) -> str:
     """A codec that neither drops nor adds a byte order mark."""
-    if path.lower().endswith(".py"):
+    if path.lower().endswith(".py") or data.startswith(b"#!"):
         try:
             name = tokenize.detect_encoding(io.BytesIO(data).readline)[0]
         except SyntaxError as error:

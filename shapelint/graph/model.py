@@ -110,6 +110,8 @@ class Graph:
     is_onnx_file: bool = False
     recorded_types: Mapping[str, int] = field(default_factory=dict)  # which runtimes do enforce
     exporter: str = ""  # the program that wrote the file, if the file says: "pytorch", "tf2onnx"
+    # From this axis on, its runtime refuses other sizes than `inputs` state. None if it resizes.
+    fixed_from_axis: int | None = None
 
     # For traced source:
     modules: Mapping[str, str] = field(default_factory=dict)  # a submodule's first result, by path

@@ -56,6 +56,17 @@ class Model:
         """What the file claims of its tensors, unless the input is no longer the file's."""
         return self._analysis.graph.recorded if self._analysis.scenario.is_at_own_size else {}
 
+    def refused_inputs(self) -> Iterator[tuple[str, DeclaredShape, Shape]]:
+        """Each input that is analysed at other sizes than the file fixes, with both shapes."""
+        graph = self._analysis.graph
+        if (first := graph.fixed_from_axis) is None:
+            return
+        for each in graph.inputs:
+            if each.shape and (given := self.inputs[each.name]):
+                pairs = zip(each.shape[first:], given[first:], strict=False)
+                if any(isinstance(own, int) and own > 0 and own != size for own, size in pairs):
+                    yield each.name, each.shape, given
+
     def shapeless_inputs(self) -> list[str]:
         inputs = self._analysis.graph.inputs
         return [

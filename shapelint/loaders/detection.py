@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import re
 import stat
 from pathlib import Path
 
@@ -13,6 +15,23 @@ from .registry import FORMATS, Format, suffixes
 
 _HEAD_BYTES = 512
 _GLANCE_BYTES = 1 << 20  # of a text file too large to load
+_SHEBANG = re.compile(rb"(?:\xef\xbb\xbf)?#!.*(?:python|pypy|torchrun|\b(?:uv|pipx) run\b)")
+
+
+def is_source(path: str) -> bool:
+    """Whether the file holds Python code, rather than a saved model."""
+    return path.lower().endswith((".py", ".ipynb")) or _is_script(path)
+
+
+def _is_script(path: str) -> bool:
+    """Whether it has no format's suffix, and a first line that asks for Python."""
+    if path.lower().endswith(suffixes()) or not os.path.isfile(path):  # noqa: PTH113 (never raises)
+        return False
+    try:
+        with SourceFile(path).open() as file:
+            return _SHEBANG.match(file.read(_HEAD_BYTES)) is not None
+    except OSError:
+        return False
 
 
 def identify(source: SourceFile, is_named: bool) -> list[Format]:
@@ -21,7 +40,8 @@ def identify(source: SourceFile, is_named: bool) -> list[Format]:
     Raises `NotAModel` if there is none, `LoadError` if the file is unfit for any, and `OSError`.
     """
     path, size = Path(source.path), _size_of(source)
-    by_suffix = [each for each in FORMATS if path.name.lower().endswith(each.suffixes)]
+    name = ".py" if _is_script(source.path) else path.name.lower()
+    by_suffix = [each for each in FORMATS if name.endswith(each.suffixes)]
     owners = [each for each in by_suffix if each.owns_suffixes]
     refusal = NotAModel if by_suffix and not owners else LoadError
     if not size:

@@ -56,9 +56,10 @@ class Annotation(NamedTuple):
 def annotate(file: FileResult) -> Iterator[Annotation]:
     """The findings, and whatever else about `file` keeps the run from passing."""
     path = in_repository(file.path)
-    for trouble in file.troubles:
+    severity = Severity.WARNING if file.is_unread else Severity.ERROR
+    for cause in [file.error] if file.error else file.crashes:
         where = Place(path, file.error_line)
-        yield Annotation(path, where, NOT_CHECKED, Severity.ERROR, "", printable(trouble))
+        yield Annotation(path, where, NOT_CHECKED, severity, "", printable(cause))
     for each in file.findings:
         yield _of_finding(path, each)._replace(repair=file.repairs.get((each.rule, each.node)))
     if file.shortfall:

@@ -23,6 +23,8 @@ def render(run: Run) -> str:
     for element in (root, *root):
         for count, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
             element.set(count, str(len(element.findall(f".//{tag}"))))
+    for suite in root:
+        suite.set("skipped", str(len(suite.findall(".//skipped"))))
     indent(root)
     # ASCII with character references is right in UTF-8, whatever the terminal's encoding.
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "us-ascii").decode()}'
@@ -33,8 +35,10 @@ def _suite(run: Run, file: FileResult) -> Element:
     suite = Element("testsuite", name=path, file=path)
     remarks = []
     for each in annotate(file):
-        if run.fails(file, each.severity):
-            suite.append(_failed_case(path, each))
+        if file.is_unread and each.rule == NOT_CHECKED:
+            suite.append(_case(path, each, "skipped"))
+        elif run.fails(each.severity):
+            suite.append(_case(path, each, "error" if each.rule == NOT_CHECKED else "failure"))
         else:
             remarks.append(f"{each.severity}[{each.rule}]: {each.message}")
     if not len(suite):
@@ -44,11 +48,10 @@ def _suite(run: Run, file: FileResult) -> Element:
     return suite
 
 
-def _failed_case(path: str, annotation: Annotation) -> Element:
+def _case(path: str, annotation: Annotation, outcome: str) -> Element:
     rule, node = annotation.rule, printable(annotation.node)
     name = f"{rule} at {node}" if node else rule
     file, line = printable(annotation.path), str(annotation.line)
     case = Element("testcase", name=name, classname=path, file=file, line=line)
-    tag = "error" if rule == NOT_CHECKED else "failure"
-    SubElement(case, tag, type=rule, message=annotation.message).text = annotation.text
+    SubElement(case, outcome, type=rule, message=annotation.message).text = annotation.text
     return case

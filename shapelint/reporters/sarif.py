@@ -65,12 +65,17 @@ def _descriptor(run: Run, name: str) -> dict[str, object]:
 
 def _invocation(run: Run, troubles: list[Annotation]) -> dict[str, object]:
     notifications: list[dict[str, object]] = [
-        {"message": _message(each.text), "locations": [_location(each.place)]} for each in troubles
+        {
+            "level": each.severity,
+            "message": _message(each.text),
+            "locations": [_location(each.place)],
+        }
+        for each in troubles
     ]
-    notifications += [{"message": _message(error)} for error in run_errors(run)]
+    notifications += [{"level": "error", "message": _message(error)} for error in run_errors(run)]
     return {
         "executionSuccessful": run.status is not Status.TROUBLE,
-        "toolExecutionNotifications": [{"level": "error", **each} for each in notifications],
+        "toolExecutionNotifications": notifications,
     }
 
 

@@ -18,6 +18,8 @@ def summary(run: Run, style: Styler, shows_notes: bool = True) -> str:
     if any(file.shortfall for file in checked):
         parts[-1] += ", which is too many"
     text = "; ".join([*parts, *filter(None, [run.shortfall]), *_left_out(run)])
+    if run.status is Status.PASSED and len(checked) < len(run.files):
+        return f"{style('no errors, but not all was checked', 'yellow', 'bold')}: {style(text)}"
     if run.status is Status.PASSED:
         return f"{style('passed', 'green', 'bold')}: {style(text)}"
     verdict = "failed" if run.status is Status.FAILED else "incomplete"

@@ -35,6 +35,12 @@ def render(run: Run, style: Styler, is_verbose: bool = False) -> str:
     for file in run.files:
         shown = [f for f in file.findings if shows_notes or f.severity is not Severity.NOTE]
         lines += _FileText(file, style, is_verbose).lines(group_findings(shown))
+        if file.is_unread:
+            lines += [
+                f"{style('not checked', 'yellow', 'bold')}: {style(file.error or '', 'bold')}",
+                style.arrow(place(file.path, file.error_line)),
+                "",
+            ]
         if file.shortfall:
             headline = _headline(Severity.ERROR, MIN_COVERAGE, file.shortfall, style)
             lines += [headline, style.arrow(file.path), ""]

@@ -15,6 +15,7 @@ from pygls.uris import to_fs_path, uri_scheme
 from pygls.workspace import Workspace
 
 from shapelint.checking.results import TextEdit
+from shapelint.checking.targets import is_source
 from shapelint.editing.document import Document, lines_of
 from shapelint.loaders.python.evaluator.code import parse
 from shapelint.loaders.python.notebook import read_notebook
@@ -34,15 +35,15 @@ class OpenFile(NamedTuple):
     @property
     def is_checked(self) -> bool:
         """Any other may still hold settings that a checked file reads."""
-        return self.path.suffix.lower() in _CHECKED
+        return self.path.suffix.lower() in _CHECKED or is_source(str(self.path))
 
     @property
     def is_half_typed(self) -> bool:
         try:
-            if self.path.suffix.lower() == ".py":
-                parse(Document(self.path.name, self.data).text.removeprefix("\ufeff"), "")
-            elif self.path.suffix.lower() == ".ipynb":
+            if self.path.suffix.lower() == ".ipynb":
                 read_notebook(self.path.name, self.data)
+            elif is_source(str(self.path)):
+                parse(Document(self.path.name, self.data).text.removeprefix("\ufeff"), "")
         except Exception:
             return True
         return False

@@ -62,7 +62,7 @@ def check(job: Job) -> Report:
     try:
         return _report(job, places)
     except Exception as error:
-        if isinstance(error, NotAModel):
+        if isinstance(error, NotAModel) or job.file.is_half_typed:
             return Report()
         place = places.of_line(job.file, error.line if isinstance(error, LoadError) else None)
         finding = Finding(NOT_CHECKED, Severity.ERROR, "", explain(error))

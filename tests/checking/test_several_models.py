@@ -149,20 +149,19 @@ def test_what_a_loader_of_source_is_told(loads):
     ]
 
 
-def test_source_that_a_search_finds_fails_only_for_an_error():
+def test_source_that_a_search_finds_is_not_failed_for_what_is_unchecked():
     write(
         {
             "src/unknown.py": "# toy: import torch\nNet Mystery 4 4",
             "src/damaged.py": "# toy: import torch\ndamaged",
         }
     )
-    strict = "--fail-on=note", "--min-coverage=100"
+    strict = ["--fail-on=note"]
     status, out, err = run("src", *strict)
-    assert (status, err) == (0, "warning: src/damaged.py was passed over: it is damaged\n")
+    assert (status, err, "not checked: it is damaged" in out) == (0, "", True)
     assert "1 place in source not followed" in out
     assert "unknown: lib.py:2:9: join" in run("src", "-v").out
     assert (run("src/unknown.py", *strict).status, run("src/damaged.py").status) == (1, 2)
-    write({"shapelint.toml": '[[models]]\npath = "src/u*"'})
     assert run("src", "--min-coverage=100").status == 1
 
 

@@ -8,12 +8,11 @@ from pathlib import PurePath
 from shapelint.graph import Node, Window
 from shapelint.inference import Analysis, Step
 from shapelint.inference.scenario import FLATTEN_INPUT, Edit
+from shapelint.loaders.detection import is_source
 from shapelint.source import Span
 
 from ..finding import Change
 from .fix import Fix
-
-_SOURCE_SUFFIXES = (".py", ".ipynb")
 
 
 def layer_of(node: Node) -> object:
@@ -114,7 +113,7 @@ def _offered_as(step: Step, setting: str) -> str | None:
 
 def _located(span: Span | None) -> str:
     """`, at model.py:12`. In other files, the layer's name is enough to find it by."""
-    if span is None or not span.file.lower().endswith(_SOURCE_SUFFIXES):
+    if span is None or not is_source(span.file):
         return ""
     name = PurePath(span.file).name
     return f", at {name}:{span.line}" + (f" of cell {span.cell}" if span.cell else "")

@@ -104,6 +104,7 @@ def _build(
         _recorded(body.operations),
         framework=Framework.TENSORFLOW,
         name=name,
+        fixed_from_axis=0,
     )
 
 

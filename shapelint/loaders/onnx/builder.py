@@ -41,6 +41,7 @@ class GraphBuilder:
         graph = self._graph(self._main, Scope())
         graph.recorded, graph.recorded_types = self._recorded.shapes, self._recorded.dtypes
         graph.is_onnx_file, graph.exporter = True, self._exporter
+        graph.fixed_from_axis = 0
         return graph
 
     def _graph(self, proto: GraphProto, scope: Scope) -> Graph:
