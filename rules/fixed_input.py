@@ -10,8 +10,9 @@ def fixed_input(model: Model) -> Iterator[Problem]:
     """The file is fixed at another size than `--input` gives, so its runtime refuses that input.
 
     The layers are still checked at the given size, which tells whether a new export would work.
-    This holds for ONNX, GraphDef, SavedModel and saved Keras models; Keras takes any batch. TFLite
-    and Caffe can resize their inputs. To fail on it, use `--fail-on warning` or `severity`.
+    This holds for ONNX, GraphDef, SavedModel and saved functional Keras models, which take any
+    batch. A Keras Sequential takes other sizes, and TFLite and Caffe can resize their inputs. To
+    fail on it, use `--fail-on warning` or `severity`.
 
     Fails:
 

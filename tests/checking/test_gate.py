@@ -130,12 +130,17 @@ def test_an_onnx_file_that_is_fixed_at_another_size_says_so(declared, given, war
     assert run("m.onnx", "--input", given, "--fail-on=warning").status == warns
 
 
-def test_keras_takes_any_batch_and_a_spec_any_size():
+def test_only_a_functional_keras_model_is_fixed_and_not_in_its_batch():
     layers = [
         {"class_name": "InputLayer", "config": {"name": "x", "batch_shape": [1, 8]}},
-        {"class_name": "ReLU", "config": {"name": "relu"}},
+        {"class_name": "ReLU", "config": {"name": "relu"}, "inbound_nodes": [[["x", 0, 0, {}]]]},
     ]
-    write({"m.json": json.dumps({"class_name": "Sequential", "config": {"layers": layers}})})
+    ends = {"input_layers": [["x", 0, 0]], "output_layers": [["relu", 0, 0]]}
+    for kind, more in (("Functional", ends), ("Sequential", {})):
+        write(
+            {f"{kind}.json": json.dumps({"class_name": kind, "config": {"layers": layers, **more}})}
+        )
     write({"m.yaml": "framework: keras\ninput: [1, 8]\nlayers: [ReLU]"})
-    assert found("m.json", "--input=1,9") == [("fixed-input", "x")]
-    assert found("m.json", "--input=4,8") == found("m.yaml", "--input=1,9") == []
+    assert found("Functional.json", "--input=1,9") == [("fixed-input", "x")]
+    assert found("Functional.json", "--input=4,8") == []
+    assert found("Sequential.json", "m.yaml", "--input=1,9") == []

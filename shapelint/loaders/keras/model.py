@@ -51,7 +51,7 @@ def build_graph(document: Entry, kernels: Kernels | None = None) -> Graph:
         _trusted(network.recorded, builder, reader.classes),
         framework=Framework.TENSORFLOW,
         is_built=all(each.shape is not None for each in inputs),
-        fixed_from_axis=1,
+        fixed_from_axis=None if class_of(model) == "Sequential" else 1,
     )
 
 

@@ -67,5 +67,5 @@ def _python_of(source: str, path: str, number: int) -> str:
     try:
         parse(source, path)
     except SyntaxError as error:
-        raise SyntaxError(f"in cell {number}: {error.msg}", (path, error.lineno, 0, "")) from None
+        raise type(error)(f"in cell {number}: {error.msg}", (path, error.lineno, 0, "")) from None
     return source
