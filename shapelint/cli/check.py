@@ -103,7 +103,8 @@ def command(
                 return show_diff(run, targets, settings, flags)
             if fix:
                 run = fixed(run, targets, settings, flags, partial(check, write_baseline))
-            run = offered(run, targets, settings, flags)
+            else:
+                run = offered(run, targets, settings, flags)
         elif fix and write_baseline:
             run = check(write_baseline)
     else:  # most commits, and a folder without models: spare them the import of the rules

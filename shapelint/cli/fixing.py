@@ -8,7 +8,7 @@ from shapelint.checking.checker import Checker
 from shapelint.checking.results import Run
 from shapelint.checking.settings import Settings
 from shapelint.checking.targets import Target
-from shapelint.editing.run import Repairs
+from shapelint.editing.run import Repairs, with_repairs
 from shapelint.errors import ShapelintError
 from shapelint.input_spec import InputSpec
 
@@ -37,7 +37,7 @@ def fixed(
         repairs.write()
     except ShapelintError as error:
         return run._replace(troubles=[*run.troubles, str(error)])
-    return check_again()._replace(fixed=repairs.applied)
+    return with_repairs(check_again(), repairs.refused)._replace(fixed=repairs.applied)
 
 
 def show_diff(run: Run, targets: Sequence[Target], settings: Settings, flags: InputSpec) -> int:
@@ -46,6 +46,7 @@ def show_diff(run: Run, targets: Sequence[Target], settings: Settings, flags: In
     repairs.apply(run)
     if diff := repairs.diff():
         echo_diff(diff)
-    for path, error, repair in repairs.refused.values():
-        warn(f"{path}: {error.rule} at {error.node} is not fixed: {repair.text}")
+    for path, refused in repairs.refused.items():
+        for (rule, node), repair in refused.items():
+            warn(f"{path}: {rule} at {node} is not fixed: {repair.text}")
     return run.status

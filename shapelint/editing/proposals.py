@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import cast
 
+from shapelint.graph import Window
 from shapelint.inference import Analysis, Basis, Fault, Step
 from shapelint.inference.facts import Slides
 from shapelint.inference.scenario import FLATTEN_INPUT
 from shapelint.lint.finding import Change, Finding, Suggestion
+from shapelint.lint.fixes.fix import WINDOW
 from shapelint.lint.fixes.weights import resize_upstream, resize_weights
-from shapelint.lint.suspects import find_suspects, is_misaligned
+from shapelint.lint.fixes.windows import is_conventional, variants, written_value
+from shapelint.lint.suspects import find_suspects, shortcut_of
 from shapelint.sizes.solution import Solution
-from shapelint.symbolic import Expression, product, substitute
+from shapelint.symbolic import Expression, substitute
+
+from .causes import dropped_result, has_axis_astray, has_states_apart
 
 WEIGHTS = "weights"  # one size of a tensor of weights that the source makes itself
 INPUT_SIZES = ("in_features", "in_channels", WEIGHTS)
@@ -20,6 +26,7 @@ OUTPUT_SIZES = ("out_features", "out_channels")
 _PADDINGS = ("padding", "output_padding", "ceil_mode")
 _DESIGN = ("kernel", "stride", "dilation")
 _NO_VALUES = (FLATTEN_INPUT, "pads")
+_MOST_UPSTREAM = 4
 
 
 class Refusal(Exception):
@@ -31,10 +38,14 @@ def proposals(finding: Finding, analysis: Analysis, step: Step) -> list[Suggesti
     offered = list(finding.suggestions)
     if offered and any(each.setting == FLATTEN_INPUT for each in offered[0].changes):
         raise Refusal("it takes a new layer, and only values are edited")
-    if step.violations and _has_axis_astray(analysis, step):
+    if step.violations and has_axis_astray(analysis, step):
         raise Refusal("the axes seem to be in the wrong order, which a new size would only hide")
     if finding.advice.startswith("--input") or any(" channels-" in e.text for e in offered[:1]):
         raise Refusal("the input seems to be at fault, and data is never changed")
+    if step.violations and (dropped := dropped_result(analysis, step)):
+        raise Refusal(f"the result of {dropped.name} is not used; it may be meant for {step.name}")
+    if step.violations and has_states_apart(analysis, step):
+        raise Refusal("it gets the state of one direction, and is sized for both; join the two")
     known = [change[:3] for each in offered for change in each.changes]
     offered += [each for each in _resized(analysis, step) if each.changes[0][:3] not in known]
     edits = [e for e in offered if e.changes and not {c.setting for c in e.changes} & {*_NO_VALUES}]
@@ -52,16 +63,29 @@ def proposals(finding: Finding, analysis: Analysis, step: Step) -> list[Suggesti
 
 def _objection(fix: Suggestion, analysis: Analysis, failing: Step, is_merge: bool) -> str:
     """Why the fix would only silence the error, if it would."""
+    shortcut = shortcut_of(analysis, failing)
     for change in fix.changes:
         for step in (each for each in analysis.steps if each.name == change.node):
-            is_pool = isinstance(step.fact, Slides) and step.fact.window.is_pool
-            # Where two branches disagree, one has the wrong window. Elsewhere it is a choice.
-            if change.setting in _DESIGN and (not is_merge or (is_pool and change.value == 1)):
+            window = step.fact.window if isinstance(step.fact, Slides) else None
+            if window and not _corrects(window, change, is_merge, step in shortcut):
                 return f"another {change.setting} for {step.name} would make it another model"
             is_size = change.setting in (*INPUT_SIZES, *OUTPUT_SIZES)
             if is_size and (first := _sound_call(analysis, failing)) and step in (first, failing):
                 return f"{first.name} is applied to two sizes, which takes two layers"
     return ""
+
+
+def _corrects(window: Window, change: Change, is_merge: bool, is_shortcut: bool) -> bool:
+    """A window is its author's choice, but a shortcut has to follow the main path."""
+    if change.setting in _DESIGN:
+        return is_shortcut and (change.setting != "stride" or max(window.stride) == 1)
+    if change.setting not in _PADDINGS or not is_merge:
+        return True
+    # Where branches meet, each is meant to scale the size by its strides, and by no more.
+    made = (new for setting, new in variants(window) if setting == change.setting)
+    return any(
+        written_value(change.setting, w) == change.value and is_conventional(w) for w in made
+    )
 
 
 def _sound_call(analysis: Analysis, failing: Step) -> Step | None:
@@ -108,11 +132,11 @@ def _resized(analysis: Analysis, step: Step) -> Iterator[Suggestion]:
         size = substitute(violation.actual, point)
         for name in (each for each in INPUT_SIZES if each in step.settings and type(size) is int):
             yield Suggestion(f"size {step.name} for {size}", (Change(step.name, name, size),))
-    if step.violations[0].fault is Fault.MERGE:
-        fixes += resize_upstream(step, find_suspects(analysis, step))
-        fixes.sort(
-            key=lambda fix: cast(int, fix.edits[0].value), reverse=True
-        )  # widen, and lose nothing
+    fixes += islice(resize_upstream(step, find_suspects(analysis, step)), _MOST_UPSTREAM)
+    if violation.fault is Fault.MERGE:  # widen, and lose nothing
+        fixes.sort(key=lambda fix: cast(int, fix.edits[0].value), reverse=True)
+    else:  # through a flatten, some number of channels often fits by coincidence
+        fixes = [each for each in fixes if each.rank >= WINDOW]
     if sizes := weight_sizes(step):
         setting = next((each for each in INPUT_SIZES if each in step.node.origin.spelling), WEIGHTS)
         word = step.node.origin.spelling.get(setting)
@@ -138,23 +162,3 @@ def weight_sizes(step: Step) -> tuple[int, int] | None:
     if fault is Fault.MERGE and (len(places) != 2 or data[0].axis == 0):
         return None
     return (expected, actual) if data[0] == places[0] else (actual, expected)
-
-
-def _has_axis_astray(analysis: Analysis, step: Step) -> bool:
-    """Whether the size that the layer wants is there, on another axis."""
-    violation, shape = step.violations[0], step.input_shape() or ()
-    if violation.fault is Fault.MERGE:
-        return is_misaligned(step, [])
-    if violation.fault not in (Fault.CHANNELS, Fault.MATMUL) or not violation.places:
-        return False
-    if len(shape) < 2:
-        return False
-    axis, wanted = violation.places[0].axis % len(shape), violation.expected
-    if axis == 0 or is_misaligned(step, find_suspects(analysis, step)):
-        return True
-    if len(shape) == 2:
-        return False
-    if axis == 1:  # a square map may be as wide as the layer wants by chance
-        return shape[-1] == wanted != shape[-2]
-    is_square = len(shape) > 3 and shape[1] == shape[2]
-    return (shape[1] == wanted and not is_square) or product(shape[1:]) == wanted

@@ -18,6 +18,7 @@ from shapelint.source import Span
 
 from .data_values import values_of
 from .document import Document
+from .syntax import entries_of, key_of
 from .written import Written, like
 
 
@@ -122,19 +123,6 @@ class PythonValue(Written):
                 yield from self.bindings.named(parameter)
 
 
-def key_of(node: ast.AST) -> str:
-    """`hidden`, for `hidden`, `args.hidden`, `config["hidden"]` and `config.get("hidden")`."""
-    match node:
-        case (
-            ast.Name(key)
-            | ast.Attribute(_, key)
-            | ast.Subscript(_, ast.Constant(str(key)))
-            | ast.Call(ast.Attribute(_, "get"), [ast.Constant(str(key))])
-        ):
-            return key
-    return ""
-
-
 def _member(owner: object, key: object) -> object:
     if type(owner) is Module and isinstance(key, str):
         return owner.variables.get(key)
@@ -209,23 +197,6 @@ class Bindings:
     def _entries(self) -> dict[str, list[Written]]:
         found = defaultdict[str, list[Written]](list)
         for node, frame in self._nodes():
-            for key, value in _entries_of(node):
+            for key, value in entries_of(node):
                 found[key].append(PythonValue(value, frame, self))
         return found
-
-
-def _entries_of(node: ast.AST) -> Iterator[tuple[str, ast.expr]]:
-    match node:
-        case ast.Dict(keys, values):
-            for key, value in zip(keys, values, strict=True):
-                if isinstance(key, ast.Constant) and isinstance(key.value, str):
-                    yield key.value, value
-        case ast.Call(_, args, keywords):
-            given = {each.arg: each.value for each in keywords if each.arg}
-            yield from given.items()
-            # An option of argparse or click, or a flag of absl's, whose default comes second.
-            is_flag = key_of(node.func).startswith("DEFINE_") and len(args) > 1
-            if default := args[1] if is_flag else given.get("default"):
-                for each in (*args, given.get("dest")):
-                    if isinstance(each, ast.Constant) and isinstance(each.value, str):
-                        yield each.value.lstrip("-").replace("-", "_"), default

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -13,19 +12,23 @@ from shapelint.checking.targets import Target
 from shapelint.errors import ShapelintError, explain_os_error
 from shapelint.lint.finding import Finding
 
-from .document import Document, lines_of
-from .fixer import Fixer, shown_path
+from .draft import Draft
+from .fixer import repair
+from .patch import unified_diff
+from .project_files import shown_path
 
 MAX_FIXES = 50  # for one checked file
+
+_Key = tuple[str, str]  # an error's rule and node
 
 
 class Repairs:
     """The edits for one run's errors."""
 
     def __init__(self, checker: Checker, targets: Sequence[Target]) -> None:
-        self._targets, self._fixer = targets, Fixer(checker, targets)
+        self._targets, self._draft = targets, Draft(checker, targets)
         self.applied: list[Repair] = []
-        self.refused: dict[object, tuple[str, Finding, Repair]] = {}  # what `apply` had to leave
+        self.refused: dict[str, dict[_Key, Repair]] = {}  # what `apply` had to leave, by file
 
     def _with_errors(self, run: Run) -> Iterator[tuple[Target, FileResult]]:
         for file in (each for each in run.files if each.editable_errors):
@@ -33,39 +36,51 @@ class Repairs:
 
     def offered(self, run: Run) -> Run:
         """`run` with each error's own repair of the text as it is, or why there is none."""
-        found: dict[str, dict[tuple[str, str], Repair]] = {}
+        found: dict[str, dict[_Key, Repair]] = {}
         for target, file in self._with_errors(run):
             own = found.setdefault(file.path, {})
             for error in file.editable_errors[:MAX_FIXES]:
-                if not own.get(key := (error.rule, error.node), Repair("")).edits:
-                    own[key] = self._fixer.repair(target, error)
-        return run._replace(files=[f._replace(repairs=found.get(f.path, {})) for f in run.files])
+                if not own.get(key := _key(error), Repair("")).edits:
+                    own[key] = repair(self._draft, target, error)
+        return with_repairs(run, found)
 
     def apply(self, run: Run) -> None:
-        """To the buffers, until nothing is left that can be fixed. One fix may allow another."""
-        for _ in range(MAX_FIXES):
-            count = len(self.applied)
-            self.refused.clear()
-            for target, file in self._with_errors(run):
-                self._apply_one(target, {(each.rule, each.node) for each in file.accepted})
-            if len(self.applied) == count:
-                break
+        """To the draft. Each edit leaves fewer errors, so this ends."""
+        for target, file in self._with_errors(run):
+            try:
+                self._apply_to(target, set(map(_key, file.accepted)))
+            except ShapelintError:
+                continue  # it changed meanwhile, and the next check says how
 
-    def _apply_one(self, target: Target, accepted: set[tuple[str, str]]) -> None:
-        try:
-            errors = self._fixer.checked(target).result.editable_errors
-        except ShapelintError:
-            return  # it changed meanwhile, and the next check says how
-        for error in (each for each in errors if (each.rule, each.node) not in accepted):
-            if (repair := self._fixer.repair(target, error)).edits:
-                self._fixer.apply(repair)
-                self.applied.append(repair)
+    def _apply_to(self, target: Target, accepted: set[_Key]) -> None:
+        draft, refused = self._draft, self.refused.setdefault(target.path, {})
+        start, restore = draft.checked(target), draft.saved()
+        made: list[tuple[Finding, Repair]] = []
+
+        def errors() -> list[Finding]:
+            found = draft.checked(target).result.editable_errors
+            return [each for each in found if _key(each) not in accepted]
+
+        while len(made) < MAX_FIXES and (
+            error := next((each for each in errors() if _key(each) not in refused), None)
+        ):
+            if (found := repair(draft, target, error)).edits:
+                draft.apply(found.edits)
+                made.append((error, found))
+            else:
+                refused[_key(error)] = found
+        # One mistake may show in several places, and half of its repair is a new mistake.
+        for left in errors() if len(made) < MAX_FIXES else ():
+            if any(start.may_share_cause(left, error) for error, _ in made):
+                reason = f"the error at {left.node} may have the same cause; mend that first"
+                refused.update((_key(error), Repair(reason)) for error, _ in made)
+                restore()
                 return
-            self.refused[error.rule, error.node, error.span] = target.path, error, repair
+        self.applied += (each for _, each in made)
 
     def _changes(self) -> list[tuple[Path, bytes, bytes]]:
-        originals = self._fixer.originals
-        return [(path, originals[path], new) for path, new in sorted(self._fixer.buffers.items())]
+        originals = self._draft.originals
+        return [(path, originals[path], new) for path, new in sorted(self._draft.buffers.items())]
 
     def write(self) -> None:
         """All the files or none, since their edits were tried together. Raises `ShapelintError`."""
@@ -75,21 +90,18 @@ class Repairs:
                 replace_file(path, new, expected=old)
             except OSError as error:
                 for done, original in written:
-                    replace_file(done, original, expected=self._fixer.buffers[done])
+                    replace_file(done, original, expected=self._draft.buffers[done])
                 cause = f"{shown_path(path)}: {explain_os_error(error)}; nothing was fixed"
                 raise ShapelintError(cause) from error
             written.append((path, old))
 
     def diff(self) -> bytes:
-        """A unified diff in the files' own encodings and line ends, so that `patch` takes it."""
-        parts = []
-        for path, *versions in self._changes():
-            name = shown_path(path)
-            old, new = (Document(name, each) for each in versions)
-            is_wide = old.encoding.startswith(("utf-16", "utf-32"))
-            lines = difflib.unified_diff(lines_of(old.text), lines_of(new.text), name, name)
-            for number, line in enumerate(lines):
-                end = "" if line.endswith(("\n", "\r")) else "\n\\ No newline at end of file\n"
-                encoding = "utf-8" if is_wide or number < 2 else old.encoding
-                parts.append((line + end).encode(encoding, "surrogateescape"))
-        return b"".join(parts)
+        return b"".join(unified_diff(shown_path(p), old, new) for p, old, new in self._changes())
+
+
+def with_repairs(run: Run, found: dict[str, dict[_Key, Repair]]) -> Run:
+    return run._replace(files=[f._replace(repairs=found.get(f.path, {})) for f in run.files])
+
+
+def _key(error: Finding) -> _Key:
+    return error.rule, error.node

@@ -14,6 +14,7 @@ from shapelint.checking.results import TextEdit
 from shapelint.graph import Padding, Window
 from shapelint.inference import Analysis, Step
 from shapelint.inference.facts import Reshapes
+from shapelint.inference.provenance import upstream
 from shapelint.lint.finding import Change
 from shapelint.loaders.python.origins import Arguments
 from shapelint.source import Span
@@ -157,11 +158,7 @@ class Sites:
     @cached_property
     def _upstream(self) -> list[Written]:
         """The expressions by which the layers before the error are sized, the nearest first."""
-        steps, wanted = [], set(self._failing.node.inputs)
-        for step in reversed(self._analysis.steps):
-            if not wanted.isdisjoint(step.node.outputs):
-                steps.append(step)
-                wanted.update(step.node.inputs)
+        steps = upstream(self._analysis, self._failing.node.inputs)
         sized = (self._written(step, setting) for step in steps for setting in OUTPUT_SIZES)
         found = list(islice(filter(None, sized), _NEAREST_LAYERS))
         for each in found:

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
 from shapelint.checking.checker import Checker
 from shapelint.checking.models import load_target
-from shapelint.checking.results import TextEdit, merged
+from shapelint.checking.results import merged
 from shapelint.checking.targets import Target
 from shapelint.inference import Analysis, Step
-from shapelint.inference.facts import Projects
+from shapelint.inference.provenance import upstream
 from shapelint.lint.finding import Finding, Severity
-from shapelint.lint.fixes.repeated_layers import layer_of
 from shapelint.loaders.workspace import Workspace, real_path
 
+from .causes import sources, width
 from .proposals import INPUT_SIZES, OUTPUT_SIZES, Refusal
 
 Buffers = Mapping[Path, bytes]
@@ -31,8 +31,9 @@ class Checked:
         target: Target,
         buffers: Buffers,
         is_stale: Callable[[], bool] = lambda: False,
+        given: Mapping[str, object] | None = None,
     ) -> None:
-        self.target, self.workspace = target, Workspace(buffers, is_stale)
+        self.target, self.workspace = target, Workspace(buffers, is_stale, given)
         file = target.file._replace(data=buffers.get(real_path(target.path), target.file.data))
         target = target._replace(file=file, workspace=self.workspace)
         models = load_target(target, checker.settings, checker.flags, checker.is_one_of_many)
@@ -45,16 +46,28 @@ class Checked:
 
     def locate(self, finding: Finding) -> tuple[Analysis, Step] | None:
         for result, analysis in self.models:
-            if any((f.rule, f.node, f.span) == _identity(finding) for f in result.findings):
+            if _identity(finding) in map(_identity, result.findings):
                 names = finding.node, finding.node.removeprefix(f"{analysis.graph.scope}/")
                 steps = [*analysis.failures, *analysis.steps]
                 return next(((analysis, step) for step in steps if step.name in names), None)
         return None
 
+    def may_share_cause(self, first: Finding, second: Finding) -> bool:
+        """Two errors are known to be apart if neither feeds the other, and no size is in both."""
+        places = [each for each in map(self.locate, (first, second)) if each]
+        if len(places) < 2 or not all(step.violations for _, step in places):
+            return True
+        (analysis, one), (other_analysis, other) = places
+        sizes = [{*step.violations[0][2:4]} - {None} for step in (one, other)]
+        ways = [{s, *upstream(analysis, s.node.inputs)} for s in (one, other)]
+        is_joined = analysis is other_analysis and not ways[0].isdisjoint(ways[1])
+        return is_joined or not all(sizes) or not sizes[0].isdisjoint(sizes[1])
+
     @cached_property
     def failing(self) -> set[Key]:
-        """Whether reported or silenced, and at every size or only at a promised one."""
+        """Whether reported or silenced, certain to run or not, and at every size or only one."""
         found = {(a.graph.name, step.name) for _, a in self.models for step in a.failures}
+        found |= {(a.graph.name, s.name) for _, a in self.models for s in a.steps if s.hazard}
         places = filter(None, map(self.locate, self.errors))
         return found | {(analysis.graph.name, step.name) for analysis, step in places}
 
@@ -64,35 +77,36 @@ class Checked:
 
 
 def _identity(finding: Finding) -> tuple[object, ...]:
-    return finding.rule, finding.node, finding.span
+    """An edit may move it along its line."""
+    return finding.rule, finding.node, finding.span and (finding.span.file, finding.span.line)
 
 
-def refuse_redesign(before: Checked, after: Checked, meant: set[object]) -> None:
-    """Raises `Refusal` if a layer that worked, and is not `meant`, has another width or window."""
+def refuse_redesign(before: Checked, after: Checked, is_meant: Callable[[Step], bool]) -> None:
+    """Raises `Refusal` if a layer that worked, and is not meant, has another width or window."""
     for name in before.analyses.keys() & after.analyses.keys():
         new = {step.node.name: step for step in after.analyses[name].steps}
         for step in before.analyses[name].steps:
-            other, node = new.get(step.node.name, step), step.node
-            is_meant = meant & {step.name, layer_of(node), *node.origin.settings.values()}
-            for setting in (*OUTPUT_SIZES, "window") if not is_meant else ():
+            other = new.get(step.node.name, step)
+            for setting in (*OUTPUT_SIZES, "window"):
                 old = step.settings.get(setting)
-                if old is not None and other.settings.get(setting, old) != old:
+                is_changed = old is not None and other.settings.get(setting, old) != old
+                if is_changed and not is_meant(step):
                     raise Refusal(f"the value is shared, so {step.name} would change too")
 
 
-def refuse_harm(before: Checked, after: Checked, resizes: Sequence[TextEdit] = ()) -> None:
-    """Raises `Refusal` unless all is as well as it was.
+def refuse_partial(after: Checked, analysis: Analysis, cured: Step) -> None:
+    """Raises `Refusal` if another step still fails from the same cause."""
+    own = sources(analysis, cured) if cured.violations else set()
+    for step in analysis.failures:
+        if (analysis.graph.name, step.name) in after.failing and own & sources(analysis, step):
+            raise Refusal(f"{step.name} fails from the same cause, and no one edit cures both")
 
-    `resizes` are the edits, if they only size layers for their inputs. Those give what they gave,
-    so another layer, which the error kept from being checked, may then fail for its own reasons.
-    """
+
+def refuse_harm(before: Checked, after: Checked) -> None:
+    """Raises `Refusal` unless all is as well as it was."""
     path = before.target.path
-    for model, name in sorted(after.failing - before.failing):
-        steps = before.analyses[model].steps if model in before.analyses else []
-        was_seen = any(s.name == name and all(t.is_known for t in s.inputs if t) for s in steps)
-        is_own = any(_is_edited(s, resizes) for s in after.analyses[model].steps if s.name == name)
-        if was_seen or is_own or not resizes:
-            raise Refusal(f"the edit would break {name} in {path}")
+    for _, name in sorted(after.failing - before.failing):
+        raise Refusal(f"the edit would break {name} in {path}")
     for name in before.analyses.keys() & after.analyses.keys():
         old, new = before.analyses[name], after.analyses[name]
         old_data, new_data = _data(old), _data(new)
@@ -100,9 +114,9 @@ def refuse_harm(before: Checked, after: Checked, resizes: Sequence[TextEdit] = (
             raise Refusal("the edit would change the input, and data is never changed")
         if len(_checked_lines(new)) < len(_checked_lines(old)) and not old.graph.has_free_input:
             raise Refusal(f"the edit would leave more of {path} unchecked")
-        widths = {step.name: _width(step) for step in new.steps if _width(step)}
+        widths = {step.name: width(step) for step in new.steps if width(step)}
         for step in _last_layers(old):
-            if widths.get(step.name, _width(step)) != _width(step):
+            if widths.get(step.name, width(step)) != width(step):
                 raise Refusal(f"the edit would change the number of outputs of {step.name}")
 
 
@@ -110,15 +124,6 @@ def _checked_lines(analysis: Analysis) -> set[object]:
     """Not tensors, since a loop that meets an error may be traced for more rounds."""
     known = (step.node.origin for step in analysis.steps if all(t.is_known for t in step.outputs))
     return {(each.call.file, each.call.cell, each.line) for each in known if each.call}
-
-
-def _is_edited(step: Step, edits: Sequence[TextEdit]) -> bool:
-    """Whether the text that makes the layer holds one of the edits."""
-    made = step.node.origin.definition or step.node.origin.call
-    return made is not None and any(
-        (made.file, made.cell) == (span.file, span.cell) and made[1:3] <= span[1:3] < made[3:5]
-        for span, _ in edits
-    )
 
 
 def _data(analysis: Analysis) -> Mapping[str, object]:
@@ -129,17 +134,11 @@ def _data(analysis: Analysis) -> Mapping[str, object]:
     later: set[str] = set()
     for step in analysis.steps:
         is_later = not later.isdisjoint(step.node.inputs)
-        if _width(step) and not is_later and not step.violations:
+        if width(step) and not is_later and not step.violations:
             sizes[step.name] = [step.settings.get(each) for each in INPUT_SIZES]
-        if is_later or _width(step):
+        if is_later or width(step):
             later.update(step.node.outputs)
     return sizes
-
-
-def _width(step: Step) -> object:
-    if isinstance(step.fact, Projects):
-        return step.fact.out_features
-    return next((step.settings[each] for each in OUTPUT_SIZES if each in step.settings), None)
 
 
 def _last_layers(analysis: Analysis) -> Iterator[Step]:
@@ -147,7 +146,7 @@ def _last_layers(analysis: Analysis) -> Iterator[Step]:
     inner: set[str] = set()
     for step in reversed(analysis.steps):
         is_inner = not inner.isdisjoint(step.node.outputs)
-        if _width(step) and not is_inner:
+        if width(step) and not is_inner:
             yield step
-        if is_inner or _width(step):
+        if is_inner or width(step):
             inner.update(step.node.inputs)

@@ -46,6 +46,15 @@ def ancestry(analysis: Analysis, axes: Iterable[Axis]) -> dict[str, set[int]]:
     return found
 
 
+def upstream(analysis: Analysis, tensors: Iterable[str]) -> Iterator[Step]:
+    """The steps that these tensors are computed from, the nearest first."""
+    wanted = set(tensors)
+    for step in reversed(analysis.steps):
+        if not wanted.isdisjoint(step.node.outputs):
+            wanted.update(step.node.inputs)
+            yield step
+
+
 def main_path(analysis: Analysis, tensor: str, axes: Iterable[int]) -> Iterator[Hop]:
     """One way from `tensor` up to where the sizes of `axes` were set."""
     positions, seen = tuple(axes), set()

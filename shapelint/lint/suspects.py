@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from shapelint.inference import Analysis, Fault, Step, Violation
-from shapelint.inference.facts import Reshapes
-from shapelint.inference.provenance import Axis, ancestry, axes_at
+from shapelint.inference.facts import Reshapes, Slides
+from shapelint.inference.provenance import Axis, ancestry, axes_at, upstream
 
 
 class Suspect(NamedTuple):
@@ -54,6 +54,17 @@ def find_suspects(analysis: Analysis, step: Step) -> list[Suspect]:
         if (source := analysis.producer(tensor))
     ]
     return sorted(suspects, key=lambda suspect: analysis.position[suspect.step])
+
+
+def shortcut_of(analysis: Analysis, step: Step) -> set[Step]:
+    """Where branches meet at `step`: the one with the fewest windows, from the fork on."""
+    if not step.violations or step.violations[0].fault is not Fault.MERGE:
+        return set()
+    sides = [set(upstream(analysis, [axes[0].tensor])) for axes in offending_axes(step) if axes]
+    counts = [sum(isinstance(each.fact, Slides) for each in side) for side in sides]
+    if len(sides) < 2 or counts.count(min(counts)) > 1:
+        return set()
+    return sides.pop(counts.index(min(counts))).difference(*sides)
 
 
 def _pull(violation: Violation) -> int:

@@ -12,7 +12,9 @@ from shapelint.checking.checker import Checker
 from shapelint.checking.config import find_settings
 from shapelint.checking.results import Repair
 from shapelint.checking.targets import Target
-from shapelint.editing.fixer import Fixer, shown_path
+from shapelint.editing.draft import Draft
+from shapelint.editing.fixer import repairs, silencing
+from shapelint.editing.project_files import shown_path
 from shapelint.editing.proposals import Refusal
 from shapelint.errors import LoadError, NotAModel, explain
 from shapelint.lint.finding import Finding, Severity
@@ -74,11 +76,11 @@ def _checker(job: Job) -> Checker:
     return Checker(settings._replace(python_path=(*settings.python_path, *job.python_path)))
 
 
-def _fixer(job: Job, checker: Checker) -> tuple[Fixer, Target]:
+def _draft(job: Job, checker: Checker) -> tuple[Draft, Target]:
     """A file is open for many reasons, so it is treated as one that a search came upon."""
     target = Target(SourceFile(shown_path(job.file.path), job.file.data), is_optional=True)
     buffers = {path: each.data for path, each in job.files.items()}
-    return Fixer(checker, [target], buffers, job.is_stale), target
+    return Draft(checker, [target], buffers, job.is_stale), target
 
 
 def _report(job: Job, places: Places) -> Report:
@@ -88,8 +90,8 @@ def _report(job: Job, places: Places) -> Report:
         return Report()
     if not troubles:
         settings.check_rule_names(rules)
-    fixer, target = _fixer(job, checker)
-    checked = fixer.checked(target)
+    draft, target = _draft(job, checker)
+    checked = draft.checked(target)
     result = checked.result
     if settings.baseline:
         result = Baseline.read(settings.baseline).apply(result)
@@ -114,16 +116,16 @@ def actions(job: Job, finding: Finding) -> tuple[list[Action], Mapping[str, list
     """The fixes of a finding and its ignore, with the lines that their places refer to."""
     places, found = Places(job.files), []
     with suppress(Exception):  # the file's next check tells what is wrong with it
-        for repair, is_fix in _repairs(*_fixer(job, _checker(job)), finding):
+        for repair, is_fix in _repairs(*_draft(job, _checker(job)), finding):
             title = repair.text[:1].upper() + repair.text[1:]
             found.append(Action(title, [places.of_edit(each) for each in repair.edits], is_fix))
     return found, places.lines
 
 
-def _repairs(fixer: Fixer, target: Target, finding: Finding) -> Iterator[tuple[Repair, bool]]:
+def _repairs(draft: Draft, target: Target, finding: Finding) -> Iterator[tuple[Repair, bool]]:
     if finding.severity is Severity.ERROR:
         with suppress(Refusal):
-            distinct = {each.edits: each for each in fixer.repairs(target, finding)}
+            distinct = {each.edits: each for each in repairs(draft, target, finding)}
             yield from ((each, True) for each in distinct.values())
-    if ignore := fixer.silencing(target, finding):
+    if ignore := silencing(draft, target, finding):
         yield ignore, False

@@ -92,6 +92,41 @@ def test_a_read_only_file_stays(script):
     assert "not fixed: a.py is read-only" in run(script, "--fix").out
 
 
+def test_a_file_with_another_hard_link_stays(script):
+    os.link(script, "other")
+    assert "not fixed: a.py has another hard link" in run(script, "--fix").out
+
+
+def test_a_baseline_keeps_its_hard_link(script):
+    write({"b.json": '{"shapelint-baseline": 1, "accepted": []}'})
+    os.link("b.json", "other")
+    run(script, "--write-baseline=b.json")
+    assert "matmul-mismatch" in Path("other").read_text()
+
+
+@pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid(), reason="only root gives files away")
+def test_the_owner_stays(script):
+    os.chown(script, 1234, 4321)
+    assert run(script, "--fix").status == 0
+    assert (script.stat().st_uid, script.stat().st_gid) == (1234, 4321)
+
+
+def test_extended_attributes_stay(script):
+    try:
+        os.setxattr(script, "user.origin", b"lab")
+    except (AttributeError, OSError):
+        pytest.skip("this file system has none")
+    assert run(script, "--fix").status == 0
+    assert os.getxattr(script, "user.origin") == b"lab"
+
+
+def test_a_draft_is_as_private_as_its_file(script, monkeypatch):
+    script.chmod(0o600)
+    modes = []
+    monkeypatch.setattr(os, "fsync", lambda draft: modes.append(os.fstat(draft).st_mode & 0o777))
+    assert (run(script, "--fix").status, modes) == (0, [0o600])
+
+
 def test_a_file_that_changed_meanwhile_is_left_alone(script, monkeypatch):
     write({"b.py": before(SCRIPT)})
     apply = Repairs.apply
@@ -119,7 +154,7 @@ def test_a_new_baseline_holds_only_what_remains(script):
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
-@pytest.mark.parametrize("case", ["CRLF", "Latin-1"])
+@pytest.mark.parametrize("case", ["CRLF", "CR", "Latin-1"])
 def test_the_diff_writes_nothing_and_applies(case, project):
     name, text, encoding = SAVED[case]
     write({name: before(text).encode(encoding)})
@@ -127,6 +162,29 @@ def test_the_diff_writes_nothing_and_applies(case, project):
     assert (done.returncode, Path(name).read_bytes()) == (1, before(text).encode(encoding))
     subprocess.run(["git", "apply", "-p0"], input=done.stdout, check=True, capture_output=True)
     assert Path(name).read_bytes() == after(text).encode(encoding)
+
+
+@pytest.mark.parametrize("tool", ["patch", "git apply"])
+@pytest.mark.parametrize("name", ["my net.py", 'a"\\b.py', "a\tb\nc.py", " größe.py", "a b/c.py"])
+def test_the_diff_applies_whatever_the_name(name, tool, project):
+    if not shutil.which(tool.split()[0]):
+        pytest.skip(f"needs {tool}")
+    write({name: before(SCRIPT)})
+    diff = subprocess.run([*COMMAND, name, "--diff"], capture_output=True).stdout
+    subprocess.run([*tool.split(), "-p0"], input=diff, check=True, capture_output=True)
+    assert Path(name).read_text("utf-8") == after(SCRIPT)
+
+
+@pytest.mark.parametrize("term", ["xterm", "dumb"])
+def test_a_terminal_gets_no_control_characters(term, project):
+    pty = pytest.importorskip("pty")
+    write({"a.py": before(SCRIPT).replace("keep", "\x1b[2J\x9b")})
+    ours, theirs = pty.openpty()
+    environment = {**os.environ, "TERM": term, "NO_COLOR": "1"}
+    subprocess.run([*COMMAND, "a.py", "--diff"], stdout=theirs, env=environment)
+    shown = os.read(ours, 10_000).decode()
+    assert r"\x1b[2J\x9b" in shown
+    assert shown.replace("\r\n", "").isprintable()
 
 
 def test_the_diff_of_a_sound_file_is_empty(project):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from shapelint.inference import Fault, Step
-from shapelint.inference.facts import Reshapes
+from shapelint.inference.facts import Reshapes, Slides
 from shapelint.inference.scenario import Edit
 from shapelint.inference.tensor import counted
 
@@ -35,11 +35,9 @@ def resize_upstream(step: Step, suspects: list[Suspect]) -> Iterator[Fix]:
         source, gap = suspect.step, suspect.gap(step.violations[0])
         for setting in _OUTPUT_SIZES:
             size = source.settings.get(setting)
-            if (
-                gap
-                and isinstance(size, int)
-                and size in [(source.shape or ())[a] for a in suspect.axes]
-            ):
+            spatial = source.fact.axes if isinstance(source.fact, Slides) else ()
+            sizes = [(source.shape or ())[axis] for axis in suspect.axes if axis not in spatial]
+            if gap and isinstance(size, int) and size in sizes:
                 new, rank = _new_size(size, *gap, is_flattened)
                 if new > 0:
                     yield _set_size(source, setting, new, rank)._replace(blames=source)

@@ -14,10 +14,11 @@ from shapelint.inference.facts import Slides
 from shapelint.inference.scenario import Edit
 
 from ..phrases import inexact_stride, listed, per_axis, write_pads, write_window
-from ..suspects import Suspect
+from ..suspects import Suspect, shortcut_of
 from .fix import WINDOW, Fix
 
 # What makes a change look like the correction of a slip, in points of rank.
+_FOLLOWS_THE_MAIN_PATH = 20
 _LIKE_OTHER_LAYERS = 14
 _CONVENTIONAL = 12
 _ENDS_ROUNDING = 3
@@ -37,9 +38,11 @@ def window_fixes(analysis: Analysis, failing: Step, suspects: list[Suspect]) -> 
         for step, axes, pull, is_shared in [Suspect(failing, (), 0)] * is_own_fault + suspects
         if isinstance(step.fact, Slides) and "window" in step.settings
         # Before a fork, only a layer that is odd in itself can have set up the mismatch.
-        if not (is_shared and _is_conventional(step.fact.window))
+        if not (is_shared and is_conventional(step.fact.window))
         for option in options_for(step.fact, axes, pull, bool(step.violations))
     ]
+    shortcut = shortcut_of(analysis, failing)
+    changes = [(step, _on_shortcut(step, o) if step in shortcut else o) for step, o in changes]
     groups = [[change] for change in changes]
     for mode in ("SAME", "VALID"):
         # The size was worked out for one padding, and every convolution has the other.
@@ -61,7 +64,7 @@ def _options(
     old, options = slides.window, []
     for setting, new in variants(old):
         # A correction may help either way, as when it restores a size of 1 to broadcast.
-        way = 0 if _is_conventional(new) > _is_conventional(old) else pull
+        way = 0 if is_conventional(new) > is_conventional(old) else pull
         if refusal(new) or not (fails or _moves(slides, new, axes, way)):
             continue
         rank = _rank(old, new, setting, census) + _ENDS_ROUNDING * bool(
@@ -69,9 +72,16 @@ def _options(
         )
         mode = ""
         if setting == "padding" and max(new.stride) == 1 and not new.is_pool:
-            mode = "SAME" if _is_conventional(new) else "VALID" if _is_unpadded(new) else ""
+            mode = "SAME" if is_conventional(new) else "VALID" if _is_unpadded(new) else ""
         options.append(_Option(setting, new, rank, mode))
     return options
+
+
+def _on_shortcut(step: Step, option: _Option) -> _Option:
+    """A shortcut is there to follow the main path, so one without a stride may well lack it."""
+    assert isinstance(step.fact, Slides)
+    is_lacking = option.setting == "stride" and max(step.fact.window.stride) == 1
+    return option._replace(rank=option.rank + _FOLLOWS_THE_MAIN_PATH * is_lacking)
 
 
 def _rank_of(changes: list[tuple[Step, _Option]]) -> int:
@@ -85,13 +95,13 @@ def _as_fix(changes: list[tuple[Step, _Option]]) -> Fix:
         text = f"give {listed([each.name for each, _ in changes], most=4)} {option.mode} padding"
     edits = tuple(Edit(each.node, "window", change.window) for each, change in changes)
     written = tuple(
-        Edit(each.node, change.setting, _written_value(change.setting, change.window))
+        Edit(each.node, change.setting, written_value(change.setting, change.window))
         for each, change in changes
     )
     return Fix(text, _rank_of(changes), edits, blames=step, written=written)
 
 
-def _written_value(setting: str, window: Window) -> object:
+def written_value(setting: str, window: Window) -> object:
     """A setting as a layer's argument: a mode, a flag, one number, or a number for each axis."""
     if setting == "padding" and window.padding is not Padding.EXPLICIT:
         return str(window.padding)
@@ -102,7 +112,7 @@ def _written_value(setting: str, window: Window) -> object:
 
 
 def _rank(old: Window, new: Window, setting: str, census: Counter[str]) -> int:
-    gain = _is_conventional(new) - _is_conventional(old)
+    gain = is_conventional(new) - is_conventional(old)
     if old.is_pool and setting == "stride" and max(new.stride) == 1 == max(old.stride) - 1:
         gain = -1  # a pool is there to shrink the map
     rank = WINDOW + _LIKE_OTHER_LAYERS * (census[_signature(old)] == 1 <= census[_signature(new)])
@@ -163,7 +173,7 @@ def _moves(slides: Slides, window: Window, axes: tuple[int, ...], pull: int) -> 
 
 
 @lru_cache(256)
-def _is_conventional(window: Window) -> bool:
+def is_conventional(window: Window) -> bool:
     """Whether it scales a round size by exactly its stride, as most layers are meant to."""
     if window.is_pool and max(window.stride) == 1 and _is_unpadded(window):
         return False

@@ -29,10 +29,7 @@ class Project:
         self.workspace = workspace
         self.file = Path(os.path.abspath(path))  # noqa: PTH100 (links stay as the user named them)
         folder = self.file.parent
-        marked = (
-            each for each in self.file.parents if any((each / m).exists() for m in _ROOT_MARKS)
-        )
-        self.root = next(marked, Path.cwd() if folder.is_relative_to(Path.cwd()) else folder)
+        self.root = root_of(folder) or (Path.cwd() if folder.is_relative_to(Path.cwd()) else folder)
         top, self.package = folder, ""
         while (top / "__init__.py").is_file() and top != top.parent:
             top, self.package = top.parent, f"{top.name}.{self.package}".rstrip(".")
@@ -85,6 +82,12 @@ class Project:
             if path in self.workspace.buffers:
                 return Code(_shown(file, owner), decoded(self.workspace.buffers[path]), owner)
         return read_code(file, owner)
+
+
+def root_of(folder: Path) -> Path | None:
+    """The nearest folder that is marked as a project's."""
+    above = (folder, *folder.parents)
+    return next((each for each in above if any((each / m).exists() for m in _ROOT_MARKS)), None)
 
 
 def find_module(name: str, folders: Sequence[str]) -> Found | None:
