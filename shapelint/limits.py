@@ -17,6 +17,9 @@ MAX_ARITHMETIC_LENGTH = 200
 MAX_JSON_VALUES = 6_000_000
 MAX_ARCHIVE_MEMBERS = 10_000
 MAX_DRAWN_SIZE = 1 << 30
+MAX_SOURCE_TOKENS = 500_000
+MAX_LISTED_ARGUMENTS = 4096
+MAX_REPEATED_NODES = 50_000
 
 # The only files besides source that a script gets to read.
 SETTINGS_SUFFIXES = (".json", ".yaml", ".yml", ".toml")

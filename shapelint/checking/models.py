@@ -71,7 +71,7 @@ def prepare(
     is_traced: bool = False,
 ) -> LoadedModel:
     """Fit the flags and settings to one graph. A traced one has its inputs already."""
-    former_names = name_by_module(graph)
+    former_names = name_by_module(graph) | graph.withheld_names
     if settings.same_shape:
         from .same_shape import declare_same_shape
 

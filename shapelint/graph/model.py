@@ -120,6 +120,13 @@ class Graph:
     has_free_input: bool = False
     rests_on: str = ""  # what every error assumes: "the defaults --size 28, --hidden 64"
     promises: Mapping[str, int] = field(default_factory=dict)  # a size that a symbol does take
+    # The name that stands for each with text from outside the project, to that one. Never shown.
+    withheld_names: dict[str, str] = field(default_factory=dict)
+
+    def scoped(self, name: str) -> str:
+        """`Net/fc1`, which tells a layer from those of the file's other models."""
+        is_complete = not self.scope or "/" in name or name.startswith("<")
+        return name if is_complete else f"{self.scope}/{name}"
 
     def all_nodes(self) -> Iterator[Node]:
         for node in self.nodes:

@@ -46,7 +46,7 @@ def lint(graph: Graph, request: InputSpec, rules: Iterable[Rule]) -> Outcome:
             source = rule.check.__module__
             crashes.append(f"rule {rule.name} ({source}) failed: {type(error).__name__}: {error}")
     steps = analysis.steps if findings else []
-    order = {_scoped(step.name, graph): index for index, step in enumerate(steps)}
+    order = {graph.scoped(step.name): index for index, step in enumerate(steps)}
     return Outcome(
         analysis,
         sorted(findings.values(), key=lambda f: order.get(f.node, -1)),
@@ -92,7 +92,7 @@ def _finding(rule: Rule, problem: Problem, graph: Graph) -> Finding | None:
     return Finding(
         rule.name,
         severity,
-        _scoped(name, graph),
+        graph.scoped(name),
         problem.message,
         origin.line,
         problem.advice,
@@ -105,9 +105,3 @@ def _finding(rule: Rule, problem: Problem, graph: Graph) -> Finding | None:
         related=tuple(each for each in places if each.span != origin.call),
         suggestions=problem.suggestions or tuple(map(Suggestion, problem.fixes)),
     )
-
-
-def _scoped(name: str, graph: Graph) -> str:
-    """`Net/fc1`, which tells a layer from those of the file's other models."""
-    is_complete = not graph.scope or "/" in name or name.startswith("<")
-    return name if is_complete else f"{graph.scope}/{name}"

@@ -17,6 +17,10 @@ def line_at(span: Span, checked: SourceFile) -> str | None:
     """The text of the span's first line. `checked` may be a buffer that is not on disk."""
     from importlib.util import decode_source
 
+    from shapelint.loaders.boundary import is_private, project_root
+
+    if is_private(span.file, project_root(checked.path)):
+        return None
     try:
         data = (checked if span.file == checked.path else SourceFile(span.file)).read()
         if span.cell:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from shapelint.checking.results import FileResult, Repair, Run
+from shapelint.checking.targets import is_source
 from shapelint.lint.finding import Change, Finding
 
 from .data import dump_versioned
@@ -41,7 +42,7 @@ def _finding(finding: Finding, file: FileResult) -> dict[str, object]:
         "rule": finding.rule,
         "severity": finding.severity,
         "node": finding.node,
-        "exported_name": file.former_names.get(finding.node),
+        "exported_name": None if is_source(file.path) else file.former_names.get(finding.node),
         "file": span.file if span else file.path,
         "cell": span and span.cell,
         "line": span.line if span else finding.line,

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 
 from shapelint.graph import Framework, Graph, Node
 
 from .operation import Operation, Record
 from .tracer import Tracer
+from .withholding import withhold
 
 
 def extract(
@@ -21,6 +23,27 @@ def extract(
     A node is named by its layer's path, as in `features.3`. A function takes its name after the
     path, as in `layer1.0.add`, and a second use of either gets `@2`.
     """
+    discretion = tracer.witness.discretion
+    graph = _cut(tracer, mark, name, outputs, fed, lambda text: text)
+    if not discretion.is_needed:
+        return graph
+    public = _cut(tracer, mark, name, outputs, fed, cache(discretion.shown))
+    for node, former in zip(public.nodes, graph.nodes, strict=True):
+        withhold(node, discretion)
+        names = public.scoped(node.label), graph.scoped(former.label)
+        if names[0] != names[1]:
+            public.withheld_names[names[0]] = names[1]
+    return public
+
+
+def _cut(
+    tracer: Tracer,
+    mark: int,
+    name: str,
+    outputs: Sequence[str],
+    fed: Sequence[str],
+    shown: Callable[[str], str],
+) -> Graph:
     wanted = {*outputs, *fed, *tracer.first_results.values()}
     kept: list[Record] = []
     for position in reversed(range(len(tracer.records))):
@@ -31,9 +54,9 @@ def extract(
     kept.reverse()
 
     roots = {each.operation.site.root for each in kept if each.operation.site} - {""}
-    namer = _Namer(is_rooted=len(roots) > 1)
+    namer = _Namer(len(roots) > 1, shown)
     inputs = [
-        source._replace(name=namer.tensor(tensor, namer.unique(source.name)))
+        source._replace(name=namer.tensor(tensor, namer.unique(shown(source.name))))
         for tensor, source in tracer.inputs.items()
         if tensor in wanted
     ]
@@ -43,15 +66,15 @@ def extract(
     frameworks = Counter(node.origin.framework for node in nodes)
     read = {tensor for node in nodes for tensor in node.inputs}
     ends = [t for node in nodes if not node.part_of for t in node.outputs if t not in read]
-    defaults = [f"{flag} {value}" for flag, value in tracer.defaults.items()]
+    defaults = [shown(f"{flag} {value}") for flag, value in tracer.defaults.items()]
     return Graph(
         inputs,
         nodes,
         [namer.names[tensor] for tensor in outputs] or ends,
         constants,
         framework=frameworks.most_common(1)[0][0] if nodes else Framework.PYTORCH,
-        name=name,
-        modules={path: namer.names[tensor] for path, tensor in tracer.first_results.items()},
+        name=shown(name),
+        modules={shown(path): namer.names[tensor] for path, tensor in tracer.first_results.items()},
         rests_on=f"the default{'s' * (len(defaults) > 1)} {', '.join(defaults)}"
         if defaults
         else "",
@@ -60,14 +83,14 @@ def extract(
             for n, size in tracer.first_batches.items()
             if any(n in (i.shape or ()) for i in inputs)
         },
-        scope=roots.pop() if len(roots) == 1 else "",
+        scope=shown(roots.pop()) if len(roots) == 1 else "",
     )
 
 
 class _Namer:
-    def __init__(self, is_rooted: bool) -> None:
+    def __init__(self, is_rooted: bool, shown: Callable[[str], str]) -> None:
         self.names = {"": ""}
-        self._is_rooted = is_rooted
+        self._is_rooted, self._public = is_rooted, shown
         self._uses: Counter[str] = Counter()
         self._labels: dict[Operation, str] = {}
         self._shown: set[Operation] = set()
@@ -86,7 +109,7 @@ class _Namer:
         root, name, _ = operation.site
         if operation not in self._labels:
             self._labels[operation] = self.unique(
-                f"{root}/{name}" if self._is_rooted and root else name
+                self._public(f"{root}/{name}" if self._is_rooted and root else name)
             )
         label = self._labels[operation]
         is_result = not operation.results.isdisjoint(node.outputs)

@@ -39,8 +39,24 @@ class Record(NamedTuple):
     is_needed: bool  # it depends on an input, or has something to report
 
 
+class Discretion(Protocol):
+    """Says what may be repeated of a text that the source had a hand in."""
+
+    @property
+    def is_needed(self) -> bool: ...
+
+    def knows(self, text: str) -> bool: ...
+
+    def shown(self, text: str, has_sizes: bool = False) -> str: ...
+
+    def raised(self, words: str, place: Any) -> str: ...
+
+
 class Witness(Protocol):
     """What the tracer asks of whoever walks the source."""
+
+    @property
+    def discretion(self) -> Discretion: ...
 
     def site(self, function: str, place: Any) -> Site:
         """For a call of `function` at `place`, or else at the present place."""

@@ -12,16 +12,18 @@ from shapelint.graph.formula import Real
 from shapelint.inference import Basis, Shape, Step
 from shapelint.inference.propagator import Propagator
 from shapelint.inference.tensor import Ratio
-from shapelint.limits import MAX_INTEGER, MAX_RANK, MAX_TRACKED_VALUES
+from shapelint.limits import MAX_INTEGER, MAX_LISTED_ARGUMENTS, MAX_RANK, MAX_TRACKED_VALUES
 from shapelint.lowering.recorder import Argument, Array, Dim, Recorder, Refused, formula_of
 from shapelint.lowering.unknown import Cause, Undecided
 from shapelint.symbolic import Assumptions, Expression, is_known, symbol
 
 from .operation import Operation, Record, Scope, Witness
+from .withholding import can_be_reported
 
 _Result = TypeVar("_Result")
 
 _STEPS_PER_NODE = 10
+_MOST_LOST_INPUTS = 256
 _DTYPES = {each.label: each for each in DType}
 
 
@@ -124,7 +126,13 @@ class Tracer(Recorder):
         attributes: Mapping[str, object],
         count: int,
     ) -> Step:
-        self.witness.spend(_STEPS_PER_NODE)
+        lengths = [len(each) for each in attributes.values() if type(each) is tuple]
+        if (width := max(len(inputs), count, *lengths)) > MAX_LISTED_ARGUMENTS:
+            raise Undecided(f"a list of more than {MAX_LISTED_ARGUMENTS:,} is past the budget")
+        self.witness.spend(_STEPS_PER_NODE + width // 8 * 8)
+        discretion = self.witness.discretion
+        if discretion.is_needed and not can_be_reported(attributes, discretion):
+            raise Undecided("an argument is a text from outside the project")
         operation, is_certain = self._current(op), self.witness.is_certain() and not self.is_patched
         assert operation.site is not None
         root, name, origin = operation.site
@@ -180,6 +188,7 @@ class Tracer(Recorder):
 
     def input(self, label: str, shape: Shape | None, dtype: str | None, line: int | None) -> Array:
         """Data that enters the model. `label` is what the user calls it."""
+        self.witness.spend(_STEPS_PER_NODE)
         name = self._name()
         written = (size if isinstance(size, int) else str(size) for size in shape or ())
         declared = None if shape is None else tuple(written)
@@ -241,7 +250,7 @@ class Tracer(Recorder):
     def lost(self, cause: Cause, *inputs: Array) -> Array:
         """Sight is lost once for each cause. Later nodes only count as unchecked."""
         is_first = cause.array is None and cause is not self.after_error
-        sources = [*inputs, *([] if cause.array is None else [cause.array])]
+        sources = [*inputs[:_MOST_LOST_INPUTS], *([] if cause.array is None else [cause.array])]
         words = {"reason": cause.reason, "remedy": cause.remedy} if is_first else {}
 
         def add() -> list[Array]:
@@ -278,6 +287,7 @@ class Tracer(Recorder):
         """The source raises unless `holds`."""
         is_assert = exception == "AssertionError"
         lead = "fails" if is_assert else f"raises {exception}"
+        words = self.witness.discretion.raised(words, place)
         text = " ".join(words.split())[:300].replace("{", "{{").replace("}", "}}")
         message = f"{lead}: {text}" if text else lead
         try:

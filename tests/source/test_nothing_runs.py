@@ -1,9 +1,12 @@
 """Source that nobody has reviewed is only read, and no input of it makes the check endless."""
 
+import re
 from pathlib import Path
+from textwrap import indent
 
 import pytest
 
+from tests.source.stalls import PRELUDE, STALLS
 from tests.support.cli import run, write
 
 BUG = "nn.Linear(3, 2)(torch.ones(1, 4))"
@@ -20,27 +23,6 @@ ESCAPES = [
     "import yaml; yaml.load('!!python/object/apply:os.mkdir [made]', yaml.Loader)",
     "import sibling",
 ]
-ENDLESS = [
-    "while True: pass",
-    "n = 0\nwhile n >= 0: n += 1",
-    "for a in range(10**9):\n  for b in range(10**9):\n    for c in range(60): n = a + b + c",
-    "def f(n): return f(n + 1)\nf(0)",
-    "def f(n): return n if n < 2 else f(n - 1) + f(n - 2)\nf(100)",
-    "class A:\n  def f(self): return self.f() + self.f()\nA().f()",
-    "class A:\n  def __getattr__(self, name): return self.other\nA().x",
-    "n = 9**9**9; m = 1 << 10**12",
-    "s = 'x' * 10**12; t = [0] * 10**12; u = 'x'.ljust(10**12); v = f'{1:1000000000000}'",
-    "s = 'x'\nfor _ in range(99): s += s",
-    "s = [1]\nfor _ in range(99): s.extend(s)",
-    "t = u = ()\nfor _ in range(99): t, u = (t, t), (u, u)\nd = {t: 1}",
-    "t = u = ()\nfor _ in range(99): t, u = (t, t), (u, u)\nt == u; str(t)",
-    "import itertools; list(itertools.count()); sum(range(10**12)); sorted(range(10**12))",
-    "import re; re.match('(a+)+$', 'a' * 50 + '!')",
-    "import math; math.factorial(10**9)",
-    "def g():\n  while True: yield from g()\nlist(g())",
-    "x = torch.ones(2)\nfor _ in range(10**6): x = torch.cat([x, x])",
-    "net = nn.Sequential(*[nn.ReLU() for _ in range(10**7)])",
-]
 
 
 @pytest.mark.parametrize("line", ESCAPES)
@@ -50,9 +32,51 @@ def test_nothing_is_run_or_written(line, check, project):
     assert {each.name for each in project.iterdir()} == {".git", "train.py", "sibling.py"}
 
 
-@pytest.mark.parametrize("text", ENDLESS)
+@pytest.mark.parametrize("text", STALLS, ids=lambda text: text[-50:])
 def test_a_spent_budget_leaves_the_rest_to_be_checked(text, check):
-    assert [each["rule"] for each in check(f"\n{text}\n{BUG}")] == ["matmul-mismatch"]
+    body = indent(f"{text}\n{BUG}", "  ")
+    findings = check(f"{PRELUDE}def main():\n{body}\nmain()")
+    assert [each["rule"] for each in findings] == ["matmul-mismatch"]
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "math.fsum(range(HUGE))",
+        "nn.LSTM(4, 4, num_layers=10**8)(x)[0]",
+        "re.match('(a|a)' * 40 + 'b', 'a' * 40)",
+        "json.load(open('deep.json'))",
+        "yaml.safe_load(open('deep.yaml'))",
+    ],
+)
+def test_what_is_unknown_names_the_budget(value, check):
+    deep = "[" * 90_000 + "]" * 90_000
+    text = f"{PRELUDE}nn.Linear(3, 2)({value})"
+    (finding,) = check(text, severity="warning", deep__json=deep, deep__yaml=deep)
+    assert "budget" in finding["message"]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text"),
+    [
+        (r"(\d.*)", "ir_r1_k3_s1_e1_c16_se0.25"),
+        (r"^blocks\.(\d+)\.(\w+)\.(.*)$", "blocks.11.attention.output.dense.weight"),
+        (r"(?<!^)(?=[A-Z])", "BertForSequenceClassification"),
+        (r"(\w+\.)*bias", "a.b.c.bias"),
+        (r"(a|b)\1", "cabba"),
+    ],
+)
+def test_everyday_patterns_are_matched(pattern, text, check):
+    size = f"len(re.sub({pattern!r}, '__', {text!r}))"
+    (finding,) = check(f"\nimport re\nnn.Linear(99, 2)(torch.ones(1, {size}))")
+    assert finding["message"].endswith(f"gets {len(re.sub(pattern, '__', text))}")
+
+
+def test_a_file_that_is_too_long_to_parse_is_called_that(check):
+    table = f"import torch\nTABLE = [{'1,' * 4_000_000}]"
+    assert len(check(f"\nfrom table import TABLE\n{BUG}", table__py=table)) == 1
+    status, _, err = run("table.py")
+    assert (status, "more than 500,000 words" in err) == (2, True)
 
 
 def test_only_settings_inside_the_project_are_read(check, project, tmp_path_factory):

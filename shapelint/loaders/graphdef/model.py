@@ -15,7 +15,7 @@ from shapelint.lowering.layers.layer import Builder, Tensors, output_name
 
 from .operations import Function, Operation, node_of, read_function, read_operations, tensor_name
 from .regions import depth_first
-from .scope import Context, Scope
+from .scope import Context, Repeats, Scope
 
 _PLACEHOLDERS = ("Placeholder", "PlaceholderV2")
 _LAST_WITHOUT_UNKNOWN_RANK = 21  # of the versions of GraphDef
@@ -43,8 +43,17 @@ def build_graphs(message: Any, options: LoadOptions) -> list[Graph]:
         return read_function(library[name]) if name in library else None
 
     is_old = message.versions.producer <= _LAST_WITHOUT_UNKNOWN_RANK
+    repeats = Repeats()
     return [
-        _build(operations, functions, outputs, options, is_old, name if len(signatures) > 1 else "")
+        _build(
+            operations,
+            functions,
+            repeats,
+            outputs,
+            options,
+            is_old,
+            name if len(signatures) > 1 else "",
+        )
         for name, outputs in (signatures or {"": _ends(operations)}).items()
     ]
 
@@ -74,6 +83,7 @@ def _ends(operations: dict[str, Operation]) -> Tensors:
 def _build(
     operations: dict[str, Operation],
     functions: Callable[[str], Function | None],
+    repeats: Repeats,
     outputs: Tensors,
     options: LoadOptions,
     is_old: bool,
@@ -94,7 +104,7 @@ def _build(
     is_old = is_old and not any(each.attributes.get("shape") for each in placeholders)
     body = Function((), [each for each in needed if each.name not in fed], outputs)
     builder = Builder()
-    Scope(Context(builder, functions, {*operations}), body).lower()
+    Scope(Context(builder, functions, {*operations}, set(), repeats), body).lower()
     made = {tensor for node in builder.nodes for tensor in node.outputs}
     return Graph(
         [_input(each, is_old) for each in placeholders],

@@ -7,8 +7,9 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple
 
+from shapelint.errors import LoadError
 from shapelint.graph import Constant, Framework, Origin
-from shapelint.limits import MAX_NESTING
+from shapelint.limits import MAX_NESTING, MAX_REPEATED_NODES
 from shapelint.loaders.wire import too_deep
 from shapelint.lowering.layers.kinds import TEXT, list_of
 from shapelint.lowering.layers.layer import Builder, Call, Layer, LayerType, Tensors
@@ -32,12 +33,28 @@ _EFFECT_NAMES = """
 _EFFECTS = frozenset(_EFFECT_NAMES.split())
 
 
+class Repeats:
+    """Counts the nodes of a file that are inlined once more, by which a small one can grow huge."""
+
+    count = 0
+
+    def add(self, function: Function) -> None:
+        self.count += len(function.operations) + 1
+        if self.count > MAX_REPEATED_NODES:
+            raise LoadError(
+                f"repeated calls of functions expand to more than {MAX_REPEATED_NODES:,} nodes, "
+                "the limit"
+            )
+
+
 class Context(NamedTuple):
     """What all the scopes of one model share."""
 
     builder: Builder
     functions: Callable[[str], Function | None]
     taken: set[str]  # the names of nodes so far
+    inlined: set[str]  # the functions so far
+    repeats: Repeats
 
 
 class Scope:
@@ -125,6 +142,9 @@ class Scope:
         function = self._context.functions(str(name))
         if function is None or len(function.inputs) != len(arguments):
             call.fail(f"has no function {name} of {len(arguments)} inputs")
+        if str(name) in self._context.inlined:
+            self._context.repeats.add(function)
+        self._context.inlined.add(str(name))
         bindings = dict(zip(function.inputs, arguments, strict=True))
         prefix = f"{call.label}/{part}/" if part else f"{call.label}/"
         # Keras wraps a model in calls that say nothing, so there a name stays as it is if it can.

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 
 def load(source: SourceFile, options: LoadOptions) -> list[Graph]:
+    from ..boundary import is_private, project_root
     from .evaluator.code import Code, Owner
     from .models import models_of
     from .notebook import read_notebook
@@ -27,6 +28,8 @@ def load(source: SourceFile, options: LoadOptions) -> list[Graph]:
             code = Code(source.path, decoded(source.read()), Owner.USER)
         _ = code.body
     except SyntaxError as error:
+        if is_private(source.path, project_root(source.path)):  # the message may quote it
+            raise LoadError("syntax error, in a file outside the project", error.lineno) from None
         raise LoadError(f"syntax error: {error.msg}{_hint(error)}", error.lineno) from None
     except UnicodeError as error:
         raise LoadError(f"the text cannot be decoded: {error}") from None

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from shapelint.source import decode
+
 MAX_CONFIG_BYTES = 4 << 20
+_LONGEST_REFERENCE = 100
 _REPOSITORY = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 
 
@@ -21,11 +24,15 @@ def read_config(
     file: str,
     folders: Sequence[Path],
     environment: Mapping[str, str],
+    note: Callable[[str, str], None],
     subfolder: str = "",
     revision: str = "main",
     cache_dir: str = "",
 ) -> dict[str, Any]:
-    """`name` is a path from one of `folders`, or else a repository. Raises `NoConfig`."""
+    """`name` is a path from one of `folders`, or else a repository. Raises `NoConfig`.
+
+    `note` is told the path and the text of the file.
+    """
     inner = Path(subfolder, file)
     places = [each / name if name.endswith(".json") else each / name / inner for each in folders]
     is_repository = _REPOSITORY.fullmatch(name) and not name.endswith(".json")
@@ -46,12 +53,14 @@ def read_config(
             raise ValueError("it lies outside the project")
         if path.stat().st_size > MAX_CONFIG_BYTES:
             raise ValueError(f"it has more than {MAX_CONFIG_BYTES >> 20} MiB")
-        config = json.loads(path.read_bytes())
+        note(str(path), text := decode(path.read_bytes()))
+        config = json.loads(text)
         if not isinstance(config, dict):
             raise ValueError("it holds no JSON object")
     except (OSError, ValueError, RecursionError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error  # without the cache's path
         raise NoConfig(
-            f"the {file} of {name} cannot be read: {error}", "save a sound copy in the project"
+            f"the {file} of {name} cannot be read: {cause}", "save a sound copy in the project"
         ) from None
     return config
 
@@ -68,5 +77,6 @@ def _snapshots(caches: Sequence[Path], name: str, revision: str) -> Iterator[Pat
     for cache in caches:
         repository = cache / f"models--{name.replace('/', '--')}"
         reference = repository / "refs" / revision
-        commit = reference.read_text("utf-8").strip() if reference.is_file() else revision
+        is_reference = reference.is_file() and reference.stat().st_size <= _LONGEST_REFERENCE
+        commit = decode(reference.read_bytes()).strip() if is_reference else revision
         yield repository / "snapshots" / commit

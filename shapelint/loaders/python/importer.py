@@ -30,8 +30,9 @@ _POLYFILL_FOLDER = Path(__file__).parent / "polyfills"
 _INTRINSICS = {"F": "torch.nn.functional", "nn": "torch.nn", "np": "numpy", "tf": "tensorflow"}
 # The user's modules are run as Python runs them, up to this many. The rest are bound lazily.
 _MOST_RUN = 40
+_LONGEST_NAME = 250
 # What finding and reading a file costs, in steps of about the same time.
-_STEPS_PER_FILE, _CHARACTERS_PER_STEP = 30, 500
+_STEPS_PER_FOLDER, _STEPS_PER_FILE, _CHARACTERS_PER_STEP = 10, 30, 500
 
 
 class Importer:
@@ -50,7 +51,7 @@ class Importer:
     def _load(self, name: str) -> Value:
         if name.startswith(POLYFILLS):
             return self._polyfill(name)
-        if not all(part.isidentifier() for part in name.split(".")):
+        if len(name) > _LONGEST_NAME or not all(part.isidentifier() for part in name.split(".")):
             return MISSING
         parent_name, _, last = name.rpartition(".")
         # Under an alias any name may be a submodule, but one in capitals is a class.
@@ -62,6 +63,7 @@ class Importer:
             folders = self._project.folders
             if is_passed_over(name) and not self._is_hidden(name):
                 return self._vm.harmless(name, object)
+            self._vm.spend(_STEPS_PER_FOLDER * len(folders))
             found = find_module(name, folders) or find_module(name, self._project.last_resort)
             if found is None and has_modelled_parts(name):
                 return self._absent(name)

@@ -40,25 +40,33 @@ _HOST_FRAMES = 20_000  # the evaluator takes a dozen for each call of the source
 
 def models_of(code: Code, options: LoadOptions) -> list[Graph]:
     """Raises `UsageError` where `--model` or `--input` does not fit the file."""
+    project = Project(code.path, options.python_path, options.workspace)
+    project.discretion.allow(" ".join([options.model or "", *map(str, options.input_spec.inputs)]))
     with _room_to_work():
-        program = Program(
-            Session(Project(code.path, options.python_path, options.workspace), options.same_shape),
-            code,
-        )
-        spec, expression = options.input_spec, options.model
-        is_chosen = bool(spec.inputs) or expression not in (None, MAIN)
-        # What the script does with other inputs is not asked about. But Keras checks a model
-        # while the script builds it.
-        is_doubted = is_chosen and not keras_models.mentions_keras(code)
-        program.vm.doubts += is_doubted
-        program.run(is_main=not is_chosen or expression is None or not _defines(code, expression))
-        program.vm.doubts -= is_doubted
-        program.has_failed = program.vm.tracer.has_error
-        if is_chosen:
-            return [_chosen(program, expression or _outermost(program), spec)]
-        script = extract(program.vm.tracer, 0, MAIN)
-        others = [] if expression == MAIN else _unreached(program, spec)
-        return [*([script] if script.nodes else []), *others]
+        try:
+            return _models(Program(Session(project, options.same_shape), code), options)
+        except UsageError as error:
+            if project.discretion.is_needed:  # it may list the names of models or of their inputs
+                raise UsageError(project.discretion.shown(str(error), has_sizes=True)) from None
+            raise
+
+
+def _models(program: Program, options: LoadOptions) -> list[Graph]:
+    code = program.code
+    spec, expression = options.input_spec, options.model
+    is_chosen = bool(spec.inputs) or expression not in (None, MAIN)
+    # What the script does with other inputs is not asked about. But Keras checks a model
+    # while the script builds it.
+    is_doubted = is_chosen and not keras_models.mentions_keras(code)
+    program.vm.doubts += is_doubted
+    program.run(is_main=not is_chosen or expression is None or not _defines(code, expression))
+    program.vm.doubts -= is_doubted
+    program.has_failed = program.vm.tracer.has_error
+    if is_chosen:
+        return [_chosen(program, expression or _outermost(program), spec)]
+    script = extract(program.vm.tracer, 0, MAIN)
+    others = [] if expression == MAIN else _unreached(program, spec)
+    return [*([script] if script.nodes else []), *others]
 
 
 @contextmanager
@@ -205,7 +213,8 @@ def _alone(
 ) -> Graph | None:
     """The class `name`, as the script made it or else from its defaults."""
     vm = program.vm
-    vm.step_limit = vm.steps + MAX_STEPS // 3
+    # Classes that are too long to follow must not add up.
+    vm.step_limit = vm.steps + MAX_STEPS // (3 if vm.extensions < 2 else 50)
     mark = vm.tracer.begin_model()
     label, model = made or (name, program.build(name))
     if keras_models.graph_of(model) is not None:

@@ -21,7 +21,7 @@ from .evaluator import forks
 from .evaluator.attributes import find_attribute
 from .evaluator.calls import signature_of
 from .evaluator.code import Code, Owner, parse
-from .evaluator.machine import MAX_STEPS, Exhausted, describe
+from .evaluator.machine import Exhausted, describe
 from .evaluator.merging import forget
 from .evaluator.values import (
     MISSING,
@@ -41,7 +41,6 @@ from .session import Session
 _Result = TypeVar("_Result")
 
 MAIN = "__main__"
-_MOST_SKIPPED = 20  # statements that are too long to follow, before the rest is given up
 
 
 class Program:
@@ -50,8 +49,9 @@ class Program:
     def __init__(self, vm: Session, code: Code) -> None:
         self.vm, self.code = vm, code
         self.has_failed = False  # the script's own run meets an error
-        self._is_spent, self._spent_count = False, 0  # whether the last attempt ran out of steps
+        self._is_spent = False  # whether the last attempt ran out of steps
         project = vm.project
+        project.discretion.note(code.path, code.text)
         is_package = project.file.name == "__init__.py"
         stem = (
             project.package if is_package else f"{project.package}.{project.file.stem}".lstrip(".")
@@ -81,10 +81,8 @@ class Program:
     def _skip(self, statement: ast.stmt, why: Unknown) -> None:
         """Make unknown what a statement that was too long to follow may have changed."""
         vm, variables = self.vm, self.module.variables
-        vm.step_limit += MAX_STEPS
-        start = vm.steps
-        forget(vm, list(variables.values()), why)
-        vm.step_limit += vm.steps - start - MAX_STEPS
+        with vm.free_of_charge():
+            forget(vm, list(variables.values()), why)
         for node in ast.walk(statement):
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
                 variables[node.id] = why.derived()
@@ -111,16 +109,15 @@ class Program:
             )
         except (Exhausted, RecursionError):
             why, is_told = vm.unknown("the code takes more steps than the budget allows"), False
-            vm.step_limit = vm.steps + MAX_STEPS // 50
-            self._spent_count += 1
-            self._is_spent = self._spent_count <= _MOST_SKIPPED
+            self._is_spent = vm.extend_budget()
         finally:
             forks.abandon(vm, self.frame)
             vm.frame, vm.doubts, vm.handlers, vm.depth = self.frame, saved[0], [], 0
             del vm.journals[saved[1] :]
         if is_told:
             return Unknown(vm.tracer.after_error)
-        vm.tracer.lost(why.cause)
+        with vm.free_of_charge():
+            vm.tracer.lost(why.cause)
         return why
 
     def build(self, expression: str) -> Value:

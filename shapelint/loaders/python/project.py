@@ -10,11 +10,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from ..boundary import project_root
 from ..workspace import Workspace, real_path
+from .discretion import Discretion
 from .evaluator.code import Code, Owner
 
 MAX_MODULE_BYTES = 8 << 20
-_ROOT_MARKS = (".git", "pyproject.toml", "setup.py", "shapelint.toml")
 
 
 class Found(NamedTuple):
@@ -29,7 +30,8 @@ class Project:
         self.workspace = workspace
         self.file = Path(os.path.abspath(path))  # noqa: PTH100 (links stay as the user named them)
         folder = self.file.parent
-        self.root = root_of(folder) or (Path.cwd() if folder.is_relative_to(Path.cwd()) else folder)
+        self.root = project_root(self.file)
+        self.discretion = Discretion(self.root)
         top, self.package = folder, ""
         while (top / "__init__.py").is_file() and top != top.parent:
             top, self.package = top.parent, f"{top.name}.{self.package}".rstrip(".")
@@ -57,7 +59,7 @@ class Project:
 
     def search_also(self, folder: str) -> None:
         added = Path(os.path.normpath(self.file.parent / folder))
-        if self.holds(added):
+        if self.holds(added) and added.is_dir() and str(added) not in self.folders:
             self.folders += (str(added),)
 
     def owner(self, file: Path) -> Owner:
@@ -67,27 +69,31 @@ class Project:
     def holds(self, file: Path) -> bool:
         return file.resolve().is_relative_to(self.root.resolve())
 
-    def read(self, file: Path) -> bytes:
-        """One of the user's files, from its buffer if it has one. Raises `OSError`."""
-        if self.workspace is None:
-            return file.read_bytes()
-        self.workspace.files[real_path(file)] = None
-        return self.workspace.read(file)
+    def read(self, file: Path) -> str:
+        """A file of settings, from its buffer if it has one. Raises `OSError` or `UnicodeError`."""
+        if self.workspace is not None:
+            self.workspace.files[real_path(file)] = None
+        data = file.read_bytes() if self.workspace is None else self.workspace.read(file)
+        self.discretion.note(str(file), text := data.decode("utf-8-sig"))
+        return text
 
     def code(self, file: Path) -> Code:
         """Raises as `read_code` does."""
+        try:
+            code = self._code(file)
+        except (SyntaxError, UnicodeError):
+            self.discretion.note(str(file), "")  # the error may quote it
+            raise
+        self.discretion.note(code.path, code.text, code.owner is Owner.LIBRARY)
+        return code
+
+    def _code(self, file: Path) -> Code:
         owner = self.owner(file)
         if self.workspace is not None and owner is Owner.USER:
             self.workspace.files[path := real_path(file)] = None
             if path in self.workspace.buffers:
                 return Code(_shown(file, owner), decoded(self.workspace.buffers[path]), owner)
         return read_code(file, owner)
-
-
-def root_of(folder: Path) -> Path | None:
-    """The nearest folder that is marked as a project's."""
-    above = (folder, *folder.parents)
-    return next((each for each in above if any((each / m).exists() for m in _ROOT_MARKS)), None)
 
 
 def find_module(name: str, folders: Sequence[str]) -> Found | None:

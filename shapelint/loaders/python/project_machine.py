@@ -2,9 +2,20 @@
 
 from __future__ import annotations
 
+from shapelint.lowering.unknown import Undecided
+
 from .evaluator.interpreter import Interpreter
 from .project import Project
+
+_LONGEST_PATH = 1024
+_STEPS_PER_LOOK, _STEPS_PER_FOLDER = 100, 10
 
 
 class ProjectMachine(Interpreter):
     project: Project
+
+    def look_at(self, path: str) -> None:
+        """Pay for asking the file system about a path of the source's. Raises `Undecided`."""
+        if len(path) > _LONGEST_PATH:
+            raise Undecided(f"a path of more than {_LONGEST_PATH:,} characters is past the budget")
+        self.spend(_STEPS_PER_LOOK + _STEPS_PER_FOLDER * path.count("/"))

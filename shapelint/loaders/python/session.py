@@ -25,7 +25,7 @@ class Session(ProjectMachine):
 
     def __init__(self, project: Project, same_shape: Sequence[str] = ()) -> None:
         super().__init__()
-        self.project = project
+        self.project, self.discretion = project, project.discretion
         self.tracer = Tracer(self, same_shape)
         self.importer = Importer(self, project)
         self.watch = Watcher(self, project.workspace) if project.workspace else None
@@ -38,6 +38,7 @@ class Session(ProjectMachine):
         return self.importer.get(name)
 
     def search_also(self, folder: str) -> None:
+        self.look_at(folder)
         self.project.search_also(folder)
 
     def builtin(self, name: str) -> Value:

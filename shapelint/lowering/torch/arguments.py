@@ -6,6 +6,8 @@ import operator
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from shapelint.limits import MAX_LISTED_ARGUMENTS
+
 from ..recorder import Argument, Array, Dim, Recorder
 from ..unknown import Undecided, Unknown
 
@@ -30,7 +32,14 @@ def sequence(value: Argument) -> tuple[Argument, ...]:
         if values is None:
             raise Undecided("the values of a tensor are not known")
         return tuple(values)
-    return tuple(value) if isinstance(value, Sequence) else (value,)
+    return tuple(bounded(value)) if isinstance(value, Sequence) else (value,)
+
+
+def bounded(items: Sequence[Argument]) -> Sequence[Argument]:
+    """Raises `Undecided` for more sizes, tensors or layers than one call is followed for."""
+    if items[MAX_LISTED_ARGUMENTS:]:
+        raise Undecided(f"a list of more than {MAX_LISTED_ARGUMENTS:,} is past the budget")
+    return items
 
 
 def spread(values: tuple[Argument, ...]) -> tuple[Argument, ...]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..recorder import Argument, Array, Recorder
 from ..unknown import Undecided, Unknown
-from .arguments import multiplied
+from .arguments import bounded, multiplied
 from .joining import cat, split, stack
 from .products import einsum
 from .reductions import reduce
@@ -25,9 +25,9 @@ def _parsed(side: str, tag: str) -> tuple[_Groups, bool]:
     """The groups, and whether an ellipsis stands alone, for any number of axes."""
     groups, is_loose = [], False
     for position, (inner, lone) in enumerate(
-        re.findall(r"\(([^()]*)\)|([^\s()]+)", side.replace("…", _REST))
+        bounded(re.findall(r"\(([^()]*)\)|([^\s()]+)", side.replace("…", _REST)))
     ):
-        names = (lone or inner).split()
+        names = bounded((lone or inner).split())
         is_loose |= lone == _REST
         groups.append(
             [

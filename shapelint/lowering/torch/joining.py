@@ -6,7 +6,7 @@ from typing import Any
 
 from ..recorder import Argument, Array, Recorder, is_integer
 from ..unknown import Undecided, Unknown
-from .arguments import axis_of, fixed, integer, replaced, sequence
+from .arguments import axis_of, bounded, fixed, integer, replaced, sequence
 from .creation import tensor
 from .dtypes import promoted
 from .indexing import index
@@ -21,7 +21,7 @@ def members(rec: Recorder, tensors: Argument) -> list[Array]:
     if not isinstance(tensors, list | tuple) or not tensors:
         raise Undecided("there is no list of tensors to join")
     is_numpy = rec.kind == "numpy.ndarray"
-    return [tensor(rec, each) if is_numpy else rec.array(each) for each in tensors]
+    return [tensor(rec, each) if is_numpy else rec.array(each) for each in bounded(tensors)]
 
 
 @lowers(torch="cat concat concatenate", np="concatenate")

@@ -8,7 +8,7 @@ from shapelint.graph import LAYER
 
 from ..recorder import Argument, Recorder
 from ..unknown import Unknown
-from .arguments import fixed, integer
+from .arguments import bounded, fixed, integer
 from .dtypes import need_same_type
 from .table import lowers
 
@@ -40,7 +40,7 @@ def recurrent(
     need_same_type(rec, array, weight)
     cell = gates, units, integer(proj_size) or units, 2 * bool(bias)
     attributes = {
-        "cells": (cell,) * integer(num_layers),
+        "cells": (cell,) * len(bounded(range(integer(num_layers)))),
         "directions": 1 + bool(bidirectional),
         "batch_first": bool(batch_first),
         "in_features": fixed(input_size),

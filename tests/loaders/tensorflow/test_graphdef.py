@@ -137,3 +137,19 @@ def test_a_file_cut_off(name, data):
     with pytest.raises(LoadError, match=r"cut off|invalid protobuf text") as raised:
         load_file(name, data)
     assert not isinstance(raised.value, NotAModel)
+
+
+def test_functions_that_multiply_are_refused(project):
+    def call(name, function):
+        attribute = f'attr {{ key: "f" value {{ func {{ name: "{function}" }} }} }}'
+        return f'{{ name: "{name}" op: "PartitionedCall" input: "x" {attribute} }}'
+
+    def function(n):
+        body = "".join(f"node_def {call(each, f'f{n - 1}')}" for each in "ab" if n)
+        signature = f'name: "f{n}" input_arg {{ name: "x" }} output_arg {{ name: "y" }}'
+        return f'function {{ signature {{ {signature} }} {body} ret {{ key: "y" value: "x" }} }}'
+
+    library = "".join(map(function, range(30)))
+    write({"graph.pbtxt": f"{X} node {call('y', 'f29')} library {{ {library} }}"})
+    status, _, err = run("graph.pbtxt")
+    assert (status, "repeated calls of functions expand to more than 50,000" in err) == (2, True)

@@ -99,7 +99,7 @@ def _not_run(vm: Machine, /, *args: Value, **kwargs: Value) -> Value:
 @native("builtins.eval")
 def _look_up(vm: Machine, source: Value, /, *scopes: Value) -> Value:
     """A name in a string is looked up, as in `eval(activation)`. Other code is not read."""
-    words = source.strip().split(".") if type(source) is str else [""]
+    words = source.strip().split(".", 16) if type(source) is str else [""]
     if scopes or vm.frame is None or not all(word.isidentifier() for word in words):
         return _not_run(vm)
     found = load_name(vm, words[0], vm.frame)

@@ -15,7 +15,7 @@ from .annotations import check_claims
 from .attributes import bind, class_of, lookup, special
 from .code import Owner
 from .iteration import stream
-from .machine import MAX_DEPTH, MAX_RECURSIVE_CALLS, Machine, exception
+from .machine import FUNCTION_STEPS, MAX_DEPTH, MAX_RECURSIVE_CALLS, Machine, exception
 from .merging import forget
 from .values import (
     MISSING,
@@ -40,6 +40,7 @@ from .values import (
 )
 
 _SHALLOW_RECURSION, _SHALLOW_TREE = 6, 24
+_FEW_CALLS = 500
 
 
 class Signature(NamedTuple):
@@ -166,6 +167,11 @@ def _call_function(
         vm.recursive_calls += MAX_RECURSIVE_CALLS // 10
         vm.spend(MAX_DEPTH)
         return call_unknown(vm, vm.unknown(f"{function.name} recurses too deeply"), args, kwargs)
+    # Functions that each call the next twice take for ever, without a loop or a recursion.
+    start, (calls, cost) = vm.steps, vm.costs.get(node, (0, 0))
+    if calls > _FEW_CALLS and cost > FUNCTION_STEPS:
+        why = vm.unknown(f"the calls of {function.name} take more steps than the budget allows")
+        return call_unknown(vm, why, args, kwargs)
     vm.frame, vm.running[node] = frame, nesting + 1
     vm.depth += 1
     vm.steps += 2
@@ -185,6 +191,8 @@ def _call_function(
     finally:
         if frame.exits:
             forks.abandon(vm, frame)
+        if function.code.owner is Owner.USER:
+            vm.costs[node] = vm.costs.get(node, (0, 0))[0] + 1, cost + vm.steps - start
         vm.frame, vm.running[node] = caller, nesting
         vm.depth -= 1
 

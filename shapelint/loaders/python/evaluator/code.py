@@ -13,6 +13,8 @@ from typing import TypeAlias
 
 from shapelint.source import Span
 
+from .length import check_length
+
 Located: TypeAlias = ast.expr | ast.stmt | ast.arg
 
 _MAY_BE_NEWER = re.compile(r"""(?i:\br?[ft]r?["'])|\b(?:except|type)\b|\b(?:def|class) +\w+ *\[""")
@@ -78,6 +80,7 @@ class Code:
 
 def parse(text: str, path: str) -> ast.Module:
     """Raises `SyntaxError`, also for text that is nested too deeply for the parser."""
+    check_length(text)
     try:
         with warnings.catch_warnings(action="ignore"):  # such as of invalid escape sequences
             try:

@@ -144,6 +144,7 @@ def _pop(vm: Machine, self: list[Value], index: Value = -1) -> Value:
         overwrite(vm, self, [Gap(self[-1].why, self[-1].item if len(self) == 1 else MISSING)])
         return item
     at = index_of(vm, index)
+    vm.copies(len(self[at:]) // 16)
     return self.pop(at) if -len(self) <= at < len(self) else vm.fail("IndexError", "nothing to pop")
 
 
@@ -174,7 +175,7 @@ for _cls in (LIST, TUPLE, CLASSES[range]):
 def _numel(vm: Machine, self: Value) -> Value:
     result: Value = 1
     for size in self:
-        result = size * result
+        result = operators.binary(vm, operators.BINARY[ast.Mult], size, result)
     return result
 
 

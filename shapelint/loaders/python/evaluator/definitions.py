@@ -28,6 +28,7 @@ from .values import (
     Wrapped,
 )
 
+_MOST_ANCESTORS = 200
 _OWNER = "\0class"  # in a class's body: the list that gets the class, for `super()`
 _IMPLICIT = {"__new__": False, "__init_subclass__": True, "__class_getitem__": True}
 
@@ -152,6 +153,10 @@ def make_class(
             attributes[method] = Wrapped(attributes[method], binds_class)
     # The plumbing of `typing` and `abc` adds nothing that a shape depends on.
     kept = [b for b in bases if type(b) is not Unknown or not b.name.startswith(("typing", "abc."))]
+    ancestors = sum(len(each.mro) if type(each) is Class else 1 for each in kept)
+    if ancestors > _MOST_ANCESTORS:
+        return vm.unknown(f"a class with more than {_MOST_ANCESTORS} ancestors is past the budget")
+    vm.steps += ancestors * len(kept) // 4
     try:
         cls = Class(name, tuple(_base(vm, each) for each in kept) or (OBJECT,), attributes)
     except TypeError as error:

@@ -15,8 +15,8 @@ from .code import Owner
 from .definitions import make_function
 from .forks import choose
 from .iteration import all_items, iterate, listed, stream
-from .machine import Machine
-from .merging import blank
+from .machine import FUNCTION_STEPS, MAX_ITEMS, Exhausted, Machine
+from .merging import blank, forget
 from .operators import combined, hashable, truth
 from .scopes import load_name, store_name
 from .subscripts import get_item, set_item
@@ -48,12 +48,31 @@ def _call(vm: Machine, node: ast.Call, frame: Frame) -> Value:
         if keyword.arg is not None:
             kwargs[keyword.arg] = value
         else:
-            kwargs.update((plain(key), each) for key, each in mapping(vm, value).items())
+            entries = mapping(vm, value)
+            vm.steps += len(entries) // 4
+            kwargs.update((plain(key), each) for key, each in entries.items())
     frame.node = node
     vm.steps += 1
-    if vm.watch and frame.code.owner is Owner.USER:
-        return vm.watch.call(node, frame, callee, args, kwargs)
-    return vm.call(callee, args, kwargs)
+    start = vm.steps
+    try:
+        if vm.watch and frame.code.owner is Owner.USER:
+            return vm.watch.call(node, frame, callee, args, kwargs)
+        return vm.call(callee, args, kwargs)
+    except Exhausted:
+        is_to_blame = frame.code.owner is Owner.USER and vm.steps - start > FUNCTION_STEPS
+        if not is_to_blame or not vm.extend_budget():
+            raise
+    return _given_up(vm, frame, [callee, *args, *kwargs.values()])
+
+
+def _given_up(vm: Machine, frame: Frame, given: list[Value]) -> Unknown:
+    """The result of a call that used up the steps, and may have changed whatever it can reach."""
+    why = vm.unknown("a call takes more steps than the budget allows")
+    vm.unknown_calls += 1
+    with vm.free_of_charge():
+        forget(vm, [*given, *frame.variables.values(), *frame.module.variables.values()], why)
+        vm.tracer.lost(why.cause)
+    return why
 
 
 def mapping(vm: Machine, value: Value) -> dict[Value, Value]:
@@ -75,7 +94,10 @@ def _elements(vm: Machine, nodes: Sequence[ast.expr], frame: Frame) -> list[Valu
     for node in nodes:
         if type(node) is ast.Starred:
             try:
-                more = listed(vm, evaluate(vm, node.value, frame))
+                spread = evaluate(vm, node.value, frame)
+                more = listed(vm, spread) if gap is None else []
+                if more and len(items) + len(more) > MAX_ITEMS:
+                    vm.allocate(len(items) + len(more))
             except Undecided as error:
                 more = [Gap(vm.undecided(error))]
             if gap is None:

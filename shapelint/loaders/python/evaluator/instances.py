@@ -5,17 +5,25 @@ from __future__ import annotations
 from shapelint.lowering.unknown import Unknown
 
 from .attributes import class_of, find_attribute, special
+from .costs import weigh
 from .machine import Machine
 from .operators import combined
 from .values import CLASSES, MISSING, OBJECT, Class, Value
 
 _ALIASES = {f"typing.{host.__name__.title()}": CLASSES[host] for host in (list, tuple, dict, set)}
 _ABSTRACT = ("typing", "abc", "collections", "types")
+_MOST_TYPES = 2000
+
+
+def _listed(vm: Machine, kinds: tuple[Value, ...]) -> tuple[Value, ...]:
+    if len(kinds) > 8 or tuple in map(type, kinds):
+        vm.spend(weigh(vm, kinds, _MOST_TYPES))
+    return kinds
 
 
 def is_instance(vm: Machine, value: Value, kinds: Value) -> Value:
     if type(kinds) is tuple:
-        return combined(vm, False, (is_instance(vm, value, each) for each in kinds))
+        return combined(vm, False, (is_instance(vm, value, each) for each in _listed(vm, kinds)))
     has_meta = type(kinds) is Class and kinds.meta is not None
     if has_meta and (hook := special(vm, kinds, "__instancecheck__")) is not MISSING:
         return vm.call(hook, [value], {})
@@ -30,7 +38,7 @@ def is_instance(vm: Machine, value: Value, kinds: Value) -> Value:
 
 def is_subclass(vm: Machine, cls: Value, kinds: Value) -> Value:
     if type(kinds) is tuple:
-        return combined(vm, False, (is_subclass(vm, cls, each) for each in kinds))
+        return combined(vm, False, (is_subclass(vm, cls, each) for each in _listed(vm, kinds)))
     if type(cls) is not Class:
         return cls.derived(bool) if type(cls) is Unknown else vm.fail("TypeError", "no class")
     hidden = next((each.stands_for for each in cls.mro if each.stands_for is not None), None)

@@ -100,9 +100,9 @@ def _items(vm: Machine, value: Value) -> Iterator[Value]:
         items: Iterator[Value] = iter(value)
         return items
     if isinstance(value, dict):
-        return _entries(View(value, "keys"))
+        return _entries(vm, View(value, "keys"))
     if kind is View:
-        return _entries(value)
+        return _entries(vm, value)
     if kind is Stream:
         return _drained(vm, value)
     if kind in (set, frozenset):
@@ -124,8 +124,9 @@ def _drained(vm: Machine, source: Stream) -> Iterator[Value]:
         yield item
 
 
-def _entries(view: View) -> Iterator[Value]:
+def _entries(vm: Machine, view: View) -> Iterator[Value]:
     source, part = view
+    vm.copies(len(source))
     for key, value in list(source.items()):
         if key is not OTHERS:
             yield key if part == "keys" else value if part == "values" else (key, value)
@@ -135,6 +136,7 @@ def _entries(view: View) -> Iterator[Value]:
 
 def _members(vm: Machine, members: set[Value]) -> Iterator[Value]:
     """Numbers come in the host's order, which is Python's. That of the rest differs by run."""
+    vm.steps += len(members) // 4
     items = [each for each in members if each is not OTHERS]
     yield from sorted(items) if all(type(each) is str for each in items) else items
     if (why := gap_in(members)) is not None:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import ast
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from shapelint.lowering.unknown import Cause, Undecided, Unknown
@@ -36,9 +37,11 @@ MAX_STEPS = 1_500_000
 LOOP_STEPS = 100_000
 MAX_DEPTH = 200
 MAX_RECURSIVE_CALLS = 20_000
+FUNCTION_STEPS = 400_000
 MAX_ITEMS = 200_000
 MAX_INTEGER_BITS = 4096
 _ITEMS_PER_STEP = 16
+_MOST_EXTENSIONS = 20  # for calls and statements that were too long to follow
 
 
 class Exhausted(BaseException):
@@ -72,7 +75,9 @@ class Machine(ABC):
         self.frame: Frame | None = None
         self.steps, self.depth, self.recursive_calls = 0, 0, 0
         self.step_limit, self.loop_allowance = MAX_STEPS, LOOP_STEPS
+        self.extensions = 0
         self.running: dict[ast.AST, int] = {}  # how often each function is on the stack
+        self.costs: dict[ast.AST, tuple[int, int]] = {}  # the calls and steps of each of the user's
         self.journals: list[Journal] = []
         self.doubts = 0  # how many undecided branches enclose the code in hand
         self.handlers: list[Sequence[Value]] = []  # what each enclosing `try` catches
@@ -121,11 +126,31 @@ class Machine(ABC):
         if self.steps > self.step_limit:
             raise Exhausted
 
+    def extend_budget(self) -> bool:
+        """Allow a few steps for what follows work that has used them up. False after many times."""
+        self.extensions += 1
+        if self.extensions <= _MOST_EXTENSIONS:
+            self.step_limit = self.steps + MAX_STEPS // 50
+        return self.extensions <= _MOST_EXTENSIONS
+
+    @contextmanager
+    def free_of_charge(self) -> Iterator[None]:
+        """For tidying up after work that has used up the steps."""
+        left, self.step_limit = self.step_limit - self.steps, self.step_limit + MAX_STEPS
+        try:
+            yield
+        finally:
+            self.step_limit = self.steps + left
+
     def allocate(self, count: int) -> None:
         """Pay for text or a container of this length, before it is made."""
         if count > MAX_ITEMS:
             raise Undecided(f"a value of more than {MAX_ITEMS:,} items is past the budget")
         self.spend(max(count, 0) // _ITEMS_PER_STEP)
+
+    def copies(self, count: int) -> None:
+        """Pay for the host to copy or move the items of a container that is there already."""
+        self.steps += count // _ITEMS_PER_STEP
 
     # Writes, which an undecided branch has to take back
 
@@ -136,7 +161,7 @@ class Machine(ABC):
             if key in journal:
                 return  # and so it is in every older one
             if image is None:
-                self.steps += len(container) // _ITEMS_PER_STEP
+                self.copies(len(container))
                 image = container, container.copy()
             journal[key] = image
 

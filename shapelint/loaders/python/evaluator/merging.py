@@ -132,6 +132,7 @@ class Merger:
             if before is None:
                 continue
             merged: Any
+            self.vm.copies(len(before))
             if type(container) is list:
                 merged = self._lists(before, container, 0)
                 is_same = _same(before, merged)
@@ -171,6 +172,7 @@ def forget(vm: Machine, values: Iterable[Value], why: Unknown) -> None:
         if kind is Array:
             value.storage.is_written = True
         elif kind is tuple:
+            vm.steps += len(value) // 4
             pending += value
         elif kind is Method:
             pending.append(value.receiver)

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from shapelint.lowering.recorder import Array, Dim
 from shapelint.lowering.unknown import Undecided, Unknown
 
+from .costs import weigh
 from .machine import Machine
 from .values import Builtin, Class, Gap, Value, gap_in, plain
 
@@ -39,6 +40,11 @@ def method(cls: Class, *names: str) -> Callable[[_Run], _Run]:
 
 def frozen(vm: Machine, value: Value) -> Value:
     """A copy of plain data that a pure function of the host may see. Raises `Undecided`."""
+    weigh(vm, value)
+    return _frozen(vm, value)
+
+
+def _frozen(vm: Machine, value: Value) -> Value:
     value = plain(value)
     kind = type(value)
     vm.spend()
@@ -53,9 +59,9 @@ def frozen(vm: Machine, value: Value) -> Value:
         assert why is not None
         raise Undecided(why.cause)
     if isinstance(value, dict):
-        return {frozen(vm, key): frozen(vm, each) for key, each in value.items()}
+        return {_frozen(vm, key): _frozen(vm, each) for key, each in value.items()}
     if isinstance(value, tuple | list | set | frozenset):
-        return (tuple if isinstance(value, tuple) else kind)(frozen(vm, each) for each in value)
+        return (tuple if isinstance(value, tuple) else kind)(_frozen(vm, each) for each in value)
     raise Undecided("an object is given where plain data is needed")
 
 
@@ -66,6 +72,8 @@ def pure(function: Callable[..., Any], kind: type | None = None) -> Callable[...
         try:
             result = function(*frozen(vm, args), **frozen(vm, kwargs))
             vm.allocate(len(result) if isinstance(result, str | bytes | list) else 0)
+            if type(result) is int:
+                weigh(vm, result)
         except Undecided as error:
             return vm.undecided(error, kind)
         except (ValueError, TypeError, LookupError, ArithmeticError) as error:

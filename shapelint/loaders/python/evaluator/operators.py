@@ -12,6 +12,7 @@ from shapelint.lowering.unknown import Undecided, Unknown
 from shapelint.symbolic import Predicate, Source
 
 from .attributes import class_of, special
+from .costs import scan, weigh
 from .iteration import all_items, iterate, listed
 from .machine import MAX_INTEGER_BITS, MAX_ITEMS, Machine
 from .text import interpolate
@@ -65,6 +66,7 @@ _MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "
 _NUMBERS = frozenset({int, float, bool})
 _ATOMS = _NUMBERS | {str, bytes, type(None), complex, range}
 _TUPLES = (tuple, TensorShape)
+_KEY_BITS = 64  # longer numbers can be chosen so that all have one hash
 
 
 def truth(vm: Machine, value: Value) -> bool | Dim | Unknown:
@@ -182,10 +184,13 @@ def _dispatched(vm: Machine, name: str, mirrored: str, left: Value, right: Value
 
 
 def _arithmetic(vm: Machine, op: Operator, left: Any, right: Any) -> Value:
-    if op.symbol in ("**", "<<", "*") and type(left) is not float and type(right) is not float:
-        own = left.bit_length()
-        bits = {"**": own * right * (abs(left) > 1), "<<": own + right}.get(op.symbol)
-        if (own + right.bit_length() if bits is None else bits) > MAX_INTEGER_BITS:
+    if type(left) is not float and type(right) is not float:
+        own, other = left.bit_length(), right.bit_length()
+        bits = max(own, other)
+        if op.symbol in ("**", "<<", "*"):
+            grown = {"**": own * right * (abs(left) > 1), "<<": own + right, "*": own + other}
+            bits = max(bits, grown[op.symbol])
+        if bits > MAX_INTEGER_BITS:
             return vm.unknown("a number is too large to follow", kind=int)
     vm.tracer.size_reads += op.symbol == "%"  # a test of divisibility is about sizes
     try:
@@ -218,6 +223,7 @@ def plain_binary(vm: Machine, op: Operator, left: Value, right: Value) -> Value:
         vm.allocate(len(items) * operator.index(times))
         return vm.fresh(items * operator.index(times))
     if op.symbol == "|" and kinds == (dict, dict):
+        vm.allocate(len(left) + len(right))
         return {OTHERS: right[OTHERS], **right} if OTHERS in right else vm.fresh(left | right)
     if all(kind in (set, frozenset, View) for kind in kinds) and op.symbol in "|&-^":
         sets = [set(all_items(vm, each)) for each in (left, right)]
@@ -229,6 +235,7 @@ def plain_binary(vm: Machine, op: Operator, left: Value, right: Value) -> Value:
         parts = [
             part for each in (left, right) for part in (each if type(each) is tuple else [each])
         ]
+        vm.allocate(len(parts))
         return tuple(class_of(vm, None) if part is None else part for part in parts)
     return NotImplemented
 
@@ -310,6 +317,8 @@ def plain_comparison(vm: Machine, op: Operator, left: Value, right: Value) -> Va
             return op.symbol == "!="
         return unknown.derived(bool if unknown.is_number or unknown.kind is str else None)
     if all(kind in _ATOMS or kind is Dim for kind in kinds):
+        if kinds == (str, str):
+            scan(vm, min(len(left), len(right)))
         try:
             return op.apply(left, right)
         except TypeError:
@@ -370,6 +379,7 @@ def contains(vm: Machine, container: Value, item: Value) -> Value:
     if type(container) is str:
         if type(plain(item)) is not str:
             return vm.fail("TypeError", "only text can be in text")
+        scan(vm, len(container))
         return plain(item) in container
     if type(container) is range and type(item) in (int, Dim):
         return operator.index(item) in container
@@ -387,11 +397,6 @@ def contains(vm: Machine, container: Value, item: Value) -> Value:
 def hashable(vm: Machine, key: Value) -> Value:
     """`key`, once it is known that the host can hash it within the budget."""
     if type(key) is not str:
-        pending, last = [key], vm.steps + MAX_ITEMS
-        while pending:
-            vm.spend()
-            if vm.steps > last:
-                raise Undecided("a key is too large to follow")
-            if isinstance(inner := plain(pending.pop()), tuple):
-                pending += inner
+        is_small = type(key) is int and key.bit_length() <= _KEY_BITS
+        vm.spend(1 if is_small else 1 + weigh(vm, key, walks_ranges=False, bits=_KEY_BITS))
     return key

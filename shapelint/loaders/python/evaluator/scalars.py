@@ -9,6 +9,7 @@ from shapelint.lowering.unknown import Undecided
 
 from .attributes import special
 from .containers import as_instance_of
+from .costs import scan
 from .expressions import mapping
 from .iteration import all_items
 from .machine import Machine
@@ -20,16 +21,35 @@ from .values import CLASSES, MISSING, Builtin, Class, Gap, Instance, Property, V
 
 STR = CLASSES[str]
 _HOST_METHODS = {
-    str: "capitalize casefold count encode endswith find index isalnum isalpha isdecimal isdigit "
-    "isidentifier islower isnumeric isspace isupper lower lstrip partition removeprefix "
-    "removesuffix rfind rindex rpartition rsplit rstrip split splitlines startswith strip "
-    "swapcase title upper",
+    str: "capitalize casefold count endswith find index isalnum isalpha isdecimal isdigit "
+    "isidentifier islower isnumeric isspace isupper lower partition removeprefix removesuffix "
+    "split splitlines startswith swapcase title upper",
     int: "bit_count bit_length",
     float: "as_integer_ratio is_integer",
 }
 for _host, _names in _HOST_METHODS.items():
     for _name in _names.split():
         method(CLASSES[_host], _name)(pure(getattr(_host, _name)))
+
+
+def _searched(name: str, vm: Machine, self: Value, /, *args: Value, **kwargs: Value) -> Value:
+    """These may hold each character of the text against each of the argument."""
+    sought = plain(args[0] if args else kwargs.get("sep"))
+    if type(sought) is str:
+        scan(vm, len(plain(self)) * len(sought))
+    return pure(getattr(str, name))(vm, self, *args, **kwargs)
+
+
+for _name in ("lstrip", "rfind", "rindex", "rpartition", "rsplit", "rstrip", "strip"):
+    method(STR, _name)(partial(_searched, _name))
+
+
+@method(STR, "encode")
+def _encode(vm: Machine, self: Value, encoding: Value = "utf-8", errors: Value = "strict") -> Value:
+    """Some other codecs take quadratic time."""
+    if not frozen(vm, encoding).lower().startswith(("utf", "ascii", "latin")):
+        raise Undecided("an encoding is not modelled")
+    return pure(str.encode)(vm, self, encoding, errors)
 
 
 def _widened(name: str, vm: Machine, self: Value, width: Value, *fill: Value) -> Value:

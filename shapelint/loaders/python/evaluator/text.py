@@ -9,16 +9,23 @@ from shapelint.lowering.recorder import Dim
 from shapelint.lowering.unknown import Undecided, Unknown
 
 from .attributes import get_attribute, special
-from .machine import Machine
+from .costs import weigh
+from .machine import MAX_ITEMS, Machine
 from .values import MISSING, Class, Function, Instance, Keywords, TensorShape, Value, gap_in, plain
 
 _ATOMS = (int, float, bool, complex, str, bytes, type(None), range, type(...))
 _BRACKETS: dict[type, str] = {list: "[]", tuple: "()", set: "{}"}
-_PLACEHOLDER = re.compile(r"%(?:\((\w+)\))?([-#0 +]*\d*(?:\.\d+)?)([a-zA-Z%])")
+_PLACEHOLDER = re.compile(r"%(?:\((\w+)\))?([-#0 +]*+\d*+(?:\.\d++)?)([a-zA-Z%])")
 
 
 def written(vm: Machine, value: Value, is_repr: bool = False) -> str:
     """Raises `Undecided` for a value that is not known."""
+    if type(value) is not str:
+        weigh(vm, value, walks_ranges=False)
+    return _written(vm, value, is_repr)
+
+
+def _written(vm: Machine, value: Value, is_repr: bool) -> str:
     kind = type(value)
     if kind in _ATOMS or kind in (Dim, Class):
         text = repr(value) if is_repr else str(value)
@@ -31,12 +38,12 @@ def written(vm: Machine, value: Value, is_repr: bool = False) -> str:
     elif kind is TensorShape:
         text = f"torch.Size({written(vm, list(value))})"
     elif kind is dict:
-        pairs = (f"{written(vm, k, True)}: {written(vm, v, True)}" for k, v in value.items())
+        pairs = (f"{_written(vm, k, True)}: {_written(vm, v, True)}" for k, v in value.items())
         text = f"{{{', '.join(pairs)}}}"
     elif kind is set and not value:
         text = "set()"
     elif kind in _BRACKETS:
-        inner = ", ".join(written(vm, each, True) for each in value)
+        inner = ", ".join(_written(vm, each, True) for each in value)
         opening, closing = _BRACKETS[kind][0], _BRACKETS[kind][1]
         text = f"{opening}{inner}{',' * (kind is tuple and len(value) == 1)}{closing}"
     else:
@@ -68,7 +75,7 @@ def formatted(vm: Machine, value: Value, spec: str, conversion: str | None = Non
 
 def _padded(vm: Machine, spec: str, write: Value, value: Value) -> str:
     for width in re.findall(r"\d+", spec):
-        vm.allocate(int(width[:12]))
+        vm.allocate(int(width.lstrip("0")[:12] or 0))
     atom = value.value if type(value) is Dim else plain(value)
     try:
         return str(write(atom if type(atom) in _ATOMS else written(vm, value)))
@@ -80,7 +87,7 @@ def format_text(vm: Machine, template: str, args: Sequence[Value], kwargs: Keywo
     """`str.format`. The host only splits the template: a field's attributes are looked up here."""
     from string import Formatter
 
-    parts, position = [], 0
+    parts, position, length = [], 0, 0
     for literal, field, spec, conversion in Formatter().parse(template):
         parts.append(literal)
         if field is None:
@@ -93,25 +100,31 @@ def format_text(vm: Machine, template: str, args: Sequence[Value], kwargs: Keywo
         for name in names:
             value = get_attribute(vm, value, name)
         parts.append(formatted(vm, value, spec or "", conversion))
+        if (length := length + len(parts[-1])) > MAX_ITEMS:
+            break
     vm.allocate(sum(map(len, parts)))
     return "".join(parts)
 
 
 def interpolate(vm: Machine, template: str, values: Value) -> Value:
     """`template % values`."""
-    pending = list(values) if type(values) is tuple else [values]
+    pending = list(reversed(values)) if type(values) is tuple else [values]
+    length = len(template)
+    vm.copies(length + len(pending))
 
     def fill(match: re.Match[str]) -> str:
+        nonlocal length
         key, spec, kind = match.groups()
         if kind == "%":
             return "%"
         if not pending or (key and (type(values) is not dict or key not in values)):
             raise Undecided("a format lacks a value")
-        value = values[key] if key else pending.pop(0)
+        value = values[key] if key else pending.pop()
         if kind in "sra":
             value, kind = written(vm, value, kind != "s"), "s"
         text = _padded(vm, spec, lambda atom: f"%{spec}{kind}" % (atom,), value)
-        vm.allocate(len(text) + len(template))
+        length += len(text)
+        vm.allocate(length if length > MAX_ITEMS else len(text))
         return text
 
     try:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from shapelint.limits import MAX_LISTED_ARGUMENTS
 from shapelint.lowering.recorder import Array, Dim
 from shapelint.lowering.torch.arguments import fixed
 from shapelint.lowering.torch.dtypes import of_number
@@ -9,6 +10,7 @@ from shapelint.lowering.unknown import Unknown
 
 from ..evaluator.attributes import get_attribute
 from ..evaluator.calls import signature_of
+from ..evaluator.costs import weigh
 from ..evaluator.machine import Machine
 from ..evaluator.merging import Merger
 from ..evaluator.native import native
@@ -19,6 +21,7 @@ from .modules import inside
 @native("native.batches.collate")
 def _collate(vm: Machine, sample: Value, first_size: Value, is_always: Value) -> Value:
     """The batch is a symbol unless every batch is as large as the first."""
+    weigh(vm, sample, MAX_LISTED_ARGUMENTS, walks_ranges=False)
     tracer, count = vm.tracer, fixed(first_size)
     batch = count if count is not None and is_always is True else tracer.batch_symbol(count)
     line = tracer.witness.site("batch", None).origin.line

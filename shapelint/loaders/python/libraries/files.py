@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os.path
 import posixpath
 import re
@@ -12,13 +11,16 @@ from shapelint.limits import SETTINGS_SUFFIXES
 from shapelint.lowering.unknown import Undecided
 
 from ..evaluator.attributes import get_attribute
+from ..evaluator.costs import weigh
 from ..evaluator.machine import Machine
 from ..evaluator.native import NATIVES, frozen, native, pure
 from ..evaluator.text import written
 from ..evaluator.values import Deferred, Value
 from ..project_machine import ProjectMachine
+from .documents import parse
 
 _MOST_BYTES = 200_000
+_MOST_PARTS = 1000
 _BEARS_ON_NO_SHAPE = re.compile(
     r"epoch|seed|\blr\b|log|worker|interval|port\b|gpu|cuda|device|patience|verbose|save|print|"
     r"iter|rank|warmup|dir|path|resume"
@@ -35,6 +37,7 @@ def _located(vm: Machine, name: Value) -> Path | None:
         or Path(text).name in vm.tracer.files_written
     ):
         return None
+    vm.look_at(text)
     places = {
         Path(os.path.normpath(folder / text)) for folder in (project.file.parent, project.root)
     }
@@ -48,7 +51,8 @@ def _read(vm: Machine, name: Value) -> Value:
     file = _located(vm, name)
     try:
         if file is not None and file.stat().st_size <= _MOST_BYTES:
-            return vm.project.read(file).decode("utf-8-sig")
+            vm.copies(file.stat().st_size)
+            return vm.project.read(file)
     except (OSError, UnicodeError):
         pass
     raise Undecided(f"{name} is no settings file of the project's that can be read")
@@ -68,22 +72,7 @@ def _note_written(vm: Machine, name: Value) -> None:
 
 @native("native.files.parse")
 def _parse(vm: Machine, language: str, source: Value) -> Value:
-    text = frozen(vm, source)
-    vm.spend(len(text) // 4)
-    if language == "yaml":
-        import yaml
-
-        try:
-            data = yaml.safe_load(text)
-        except (yaml.YAMLError, ValueError):
-            raise Undecided("the YAML does not parse") from None
-    elif language == "toml":
-        import tomllib
-
-        data = tomllib.loads(text)
-    else:
-        data = json.loads(text)
-    return frozen(vm, data)  # which pays for what aliases expand to, and refuses dates
+    return frozen(vm, parse(vm, language, frozen(vm, source)))  # which refuses dates
 
 
 @native("native.files.option")
@@ -114,9 +103,11 @@ def _on_paths(name: str) -> None:
     compute = pure(
         getattr(posixpath, name), str if name in ("join", "dirname", "basename") else None
     )
-    native(f"os.path.{name}", f"native.files.{name}")(
-        lambda vm, *parts: compute(vm, *(written(vm, each) for each in parts))
-    )
+
+    @native(f"os.path.{name}", f"native.files.{name}")
+    def run(vm: Machine, *parts: Value) -> Value:
+        weigh(vm, parts, _MOST_PARTS)
+        return compute(vm, *(written(vm, each) for each in parts))
 
 
 for _name in ("join", "dirname", "basename", "split", "splitext", "normpath"):

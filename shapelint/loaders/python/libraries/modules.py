@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, ValuesView
 from contextlib import contextmanager
+from itertools import islice
 
 from shapelint.graph import Framework, Origin
+from shapelint.limits import MAX_LISTED_ARGUMENTS
 from shapelint.lowering.recorder import Array, Dim, Refused
 from shapelint.lowering.torch.dtypes import is_float
 from shapelint.lowering.torch.tensor import target_type
@@ -59,26 +61,23 @@ def descendants(module: Instance, prefix: str = "") -> list[tuple[str, Instance]
     return found
 
 
-def tensors_in(value: Value, depth: int = 0) -> Iterator[Array | Unknown]:
-    """Through tuples, lists, dicts and dataclasses."""
-    inner = plain(value)
+def tensors_in(value: Value, seen: set[int] | None = None) -> Iterator[Array | Unknown]:
+    """Through tuples, lists, dicts and dataclasses, each of them once."""
+    inner, seen = plain(value), set() if seen is None else seen
     if type(inner) in (Array, Unknown):
         yield inner
     elif type(inner) is Gap:
         yield inner.why
-    elif depth < 8:
+    elif id(inner) not in seen and len(seen) < MAX_LISTED_ARGUMENTS:
         is_record = type(inner) is Instance and any(
             "__dataclass_fields__" in c.attributes for c in inner.cls.mro
         )
-        inner = inner.attributes if is_record else inner
-        for each in (
-            inner.values()
-            if isinstance(inner, dict)
-            else inner
-            if isinstance(inner, list | tuple)
-            else ()
-        ):
-            yield from tensors_in(each, depth + 1)
+        parts = inner.attributes if is_record else inner
+        parts = parts.values() if isinstance(parts, dict) else parts
+        if isinstance(parts, list | tuple | ValuesView):
+            seen.add(id(inner))
+            for each in islice(parts, MAX_LISTED_ARGUMENTS):
+                yield from tensors_in(each, seen)
 
 
 def _gap(vm: Machine, module: Instance) -> list[Value]:

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from ..evaluator.costs import weigh
 from ..evaluator.imports import unlikeness
 from ..evaluator.iteration import all_items, stream
 from ..evaluator.lazy_modules import Binder
@@ -52,14 +53,20 @@ def _hub_config(
         if options.get(key) is not None
     }
     project = vm.project
+    folders = [project.file.parent, project.root, Path.cwd()]
+
+    def note(path: str, text: str) -> None:
+        project.discretion.note(path, text)
+        vm.copies(len(text))
+
+    vm.look_at("/".join([name, file, *where.values()]))
     try:
-        config = read_config(
-            name, file, [project.file.parent, project.root, Path.cwd()], os.environ, **where
-        )
+        config = read_config(name, file, folders, os.environ, note, **where)
     except NoConfig as error:
         unknown = vm.unknown(error.args[0], error.args[1], object)
         unknown.is_harmless = True
         return unknown
+    weigh(vm, config)
     return config
 
 

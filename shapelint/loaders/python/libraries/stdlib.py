@@ -5,10 +5,9 @@ from __future__ import annotations
 import ast
 import keyword
 import math
-import re
 import string
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 from typing import cast
 from urllib.parse import urlsplit
 
@@ -18,9 +17,10 @@ from shapelint.lowering.unknown import Undecided, Unknown
 from ..evaluator import operators
 from ..evaluator.attributes import lookup, special
 from ..evaluator.calls import new_instance, signature_of
+from ..evaluator.costs import weigh
 from ..evaluator.imports import required_module
 from ..evaluator.iteration import all_items
-from ..evaluator.machine import Machine
+from ..evaluator.machine import MAX_ITEMS, Machine
 from ..evaluator.native import NATIVES, frozen, native, pure
 from ..evaluator.subscripts import index_of
 from ..evaluator.values import (
@@ -37,14 +37,18 @@ from ..evaluator.values import (
     Property,
     Value,
     Wrapped,
+    plain,
 )
+from . import regular_expressions
+
+__all__ = ["regular_expressions"]  # imported for the native that it declares
 
 # math
 
 
 _PURE = (
     "acos asin atan atan2 cos cosh sin sinh tan tanh exp expm1 log log2 log10 log1p erf fabs "
-    "degrees radians hypot copysign fmod isclose isfinite isinf isnan trunc gcd lcm isqrt fsum"
+    "degrees radians hypot copysign fmod isclose isfinite isinf isnan trunc gcd isqrt fsum"
 )
 for _name in _PURE.split():
     native(f"math.{_name}")(
@@ -84,6 +88,12 @@ def _prod(vm: Machine, items: Value, start: Value = 1) -> Value:
     for item in all_items(vm, items):
         start = operators.binary(vm, operators.BINARY[ast.Mult], start, item)
     return start
+
+
+@native("math.lcm")
+def _lcm(vm: Machine, *numbers: Value) -> Value:
+    """Pair by pair, so that it stops where the result grows too large."""
+    return reduce(partial(pure(math.lcm, int), vm), numbers, 1)
 
 
 @native("math.factorial")
@@ -143,14 +153,19 @@ native("native.search_also")(
 
 @native("copy.copy")
 def _copy(vm: Machine, value: Value) -> Value:
+    if isinstance(items := plain(value), list | tuple | set | dict):
+        vm.spend(len(items) // 4)
     return _copied(vm, value, lambda part: part, {})
 
 
 @native("copy.deepcopy")
 def _deep_copy(vm: Machine, value: Value, memo: Value = None) -> Value:
     copies: dict[int, Value] = {}
+    last = vm.steps + MAX_ITEMS
 
     def deeply(part: Value) -> Value:
+        if vm.steps > last:
+            raise Undecided(f"a copy of more than {MAX_ITEMS:,} items is past the budget")
         return copies[id(part)] if id(part) in copies else _copied(vm, part, deeply, copies)
 
     return deeply(value)
@@ -197,7 +212,7 @@ native("native.is_descriptor")(lambda vm, value: type(value) in (Function, Prope
 
 @native("native.is_plain")
 def _is_plain(vm: Machine, value: Value) -> bool:
-    vm.spend()
+    vm.spend(1 + weigh(vm, value) if type(value) is tuple else 1)
     return type(value) in (int, float, bool, str, type(None), Class) or (
         type(value) is tuple and all(_is_plain(vm, each) for each in value)
     )
@@ -248,27 +263,3 @@ def _parameters(vm: Machine, function: Value) -> list[Value]:
         for n, kind in kinds
         if n
     ]
-
-
-# re
-
-_QUANTIFIER = re.compile(r"(?<!\\)[*+]|\{\d*,")
-_REPEATED_GROUP = re.compile(r"(?<!\\)\)(?:[*+]|\{)")
-_MOST_BACKTRACKING = 10**9
-
-
-@native("native.regex")
-def _regex(vm: Machine, how: str, pattern: Value, flags: Value, *args: Value) -> Value:
-    """The host cannot be stopped, so a match is refused where it could backtrack for long."""
-    pattern, flags, args = frozen(vm, (pattern, flags, args))
-    length = max(len(each) for each in args if isinstance(each, str))
-    choices = len(_QUANTIFIER.findall(pattern))
-    ways = 2 ** min(length, 64) if _REPEATED_GROUP.search(pattern) else 2 ** pattern.count("?")
-    if len(pattern) > 2000 or ways * length ** min(choices + 1, 12) > _MOST_BACKTRACKING:
-        raise Undecided("a regular expression may take too long")
-    vm.allocate(length * (length if how == "sub" else 1) // 8)
-    try:
-        found = getattr(re.compile(pattern, flags), how)(*args)
-    except re.error as error:
-        return vm.unknown(f"a regular expression is not valid: {error}")
-    return (found.regs, dict(found.re.groupindex)) if isinstance(found, re.Match) else found

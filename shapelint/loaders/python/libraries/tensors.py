@@ -10,6 +10,7 @@ from shapelint.lowering.recorder import Array
 from shapelint.lowering.unknown import Cause, Undecided, Unknown
 from shapelint.tracing.tracer import arrays_in
 
+from ..evaluator.costs import weigh
 from ..evaluator.iteration import all_items
 from ..evaluator.machine import Machine
 from ..evaluator.values import (
@@ -41,18 +42,27 @@ _OPERATORS = {
 
 def argument(vm: Machine, value: Value) -> Value:
     """A value as lowerings take it. A list of unknown length is unknown."""
+    if type(value) in (list, tuple, Instance):
+        try:
+            weigh(vm, value, walks_ranges=False)
+        except Undecided as error:
+            return vm.undecided(error, object)
+    return _argument(vm, value)
+
+
+def _argument(vm: Machine, value: Value) -> Value:
     kind = type(value)
     if kind is Instance:
         value = plain(value)
         kind = type(value)
     if kind in (Stream, View):
-        value, kind = all_items(vm, value), list
+        return argument(vm, all_items(vm, value))
     if kind not in (list, tuple):
         return value
     if (why := gap_in(value)) is not None:
         return why.derived(object)
     vm.spend(len(value) // 4)
-    return kind([argument(vm, each) for each in value])
+    return kind([_argument(vm, each) for each in value])
 
 
 def label_of(name: str) -> str:

@@ -10,6 +10,7 @@ from shapelint.graph import Constant, DType
 from shapelint.lowering.layers.layer import Builder, Call, Layer, Tensors
 from shapelint.lowering.layers.wrappers import CUSTOM
 from shapelint.lowering.recorder import Array, Dim
+from shapelint.lowering.torch.arguments import bounded
 from shapelint.lowering.torch.dtypes import ElementType
 from shapelint.lowering.unknown import Cause, Undecided, Unknown
 from shapelint.lowering.values import UNKNOWN, Operand, leaves
@@ -17,6 +18,7 @@ from shapelint.symbolic import Expression
 from shapelint.tracing import Site, Tracer
 from shapelint.tracing.tracer import arrays_in
 
+from ...evaluator.costs import weigh
 from ...evaluator.machine import Machine
 from ...evaluator.values import Value
 from .state import TENSOR
@@ -40,7 +42,7 @@ def operand(tracer: Tracer, value: Value) -> object:
     if kind is Dim or (kind is Unknown and value.kind in (int, float)):
         return Operand(tracer.constant((), None).name, ())
     if isinstance(value, list | tuple | range):
-        return [operand(tracer, each) for each in value]
+        return [operand(tracer, each) for each in bounded(value)]
     return value.name if kind is ElementType else value if kind is Layer else UNKNOWN
 
 
@@ -63,6 +65,7 @@ def graft(
 ) -> list[Array] | Unknown:
     """The results of the call that `make` states. `given` are the arguments that it is made of."""
     tracer = vm.tracer
+    weigh(vm, given, walks_ranges=False)
 
     def work() -> list[Array] | Unknown:
         try:

@@ -18,6 +18,7 @@ from shapelint.tracing import Scope
 from ...evaluator.attributes import get_attribute, lookup, set_own_attribute
 from ...evaluator.calls import signature_of
 from ...evaluator.code import Owner
+from ...evaluator.costs import weigh
 from ...evaluator.forks import open_journal, restore
 from ...evaluator.machine import Machine
 from ...evaluator.native import NATIVES, native
@@ -330,6 +331,7 @@ def _apply_layer(vm: Machine, layer: Instance, args: Value, kwargs: Keywords) ->
         site = site_of(vm, kind)
     finally:
         scopes.pop()
+    weigh(vm, layer.attributes.get("_arguments"), walks_ranges=False)
     settings = list(leaves(layer.attributes.get("_arguments"), Unknown))
     results = graft(vm, site, [given, list(named.values()), settings], make, is_reused)
     if isinstance(results, Unknown):
