@@ -129,6 +129,14 @@ def test_every_way_out(line):
     assert found("train.py")
 
 
+def test_endless_names_do_not_stall_the_check():
+    link("linked.py", "private.py")
+    name = "' '.join(f'q{i}z{j}x' for j in range(60))"
+    loop = f"for i in range(1000): type({name}, (nn.ReLU,), {{}})()(x)"
+    write({"train.py": f"{HEADER}\nimport linked\n{X}\n{loop}\n{LAYER}(x)"})
+    assert [rule for rule, _ in found("train.py")] == ["matmul-mismatch"]
+
+
 def test_a_sentence_of_common_words():
     link("linked.py", "private.py")
     write({"train.py": f"{HEADER}\nfrom linked import PHRASE\n{LAYER}({{}}[PHRASE])"})

@@ -24,6 +24,7 @@ _QUOTED = re.compile(r"""(?=["']([^"'\n]{4,200})["'])""")
 _LETTERS = re.compile(r"\b(?:[^\W\d]\w?\b\W+){3,}[^\W\d]\w?\b")
 _CODES = re.compile(r"\b(?:\d+[^\w.]+){3,}\d+\b")
 _LONGEST = 1000
+_MOST_SEARCHED = 10**9  # characters in all; past them, what is not yet known to be public is not
 _PACKAGE = Path(__file__).parents[2]
 _SPEAKERS = ("graph", "inference", "loaders/python", "lowering", "symbolic", "tracing")
 
@@ -36,6 +37,7 @@ class Discretion:
         self._private: dict[str, str] = {}
         self._quoted: set[str] = set()  # in the private ones
         self._public: set[str] = set()  # words that were looked up and found
+        self._searched = 0
         self._stand_ins: dict[str, str] = {}
 
     @property
@@ -65,6 +67,8 @@ class Discretion:
         if not self._private:
             return text
         text = text[:_LONGEST]
+        if not self._may_search(len(self._quoted) * (len(text) + 100)):
+            return self._stand_in(text)
         # Common words can make up a private sentence.
         for each in sorted((q for q in self._quoted if q in text), key=lambda q: (-len(q), q)):
             if _WORD.search(each) and not self._was_read(each):
@@ -90,7 +94,7 @@ class Discretion:
             is_shown = words in written or any(words in text for text in self._own.values())
         else:
             is_shown = not self._libraries or all(
-                _is_among(word, chain(self._own.values(), _our_texts()))
+                self._is_among(word, chain(self._own.values(), _our_texts()))
                 for word in set(_WORD.findall(words[:_LONGEST]))
                 if not word.isdigit()
             )
@@ -102,7 +106,7 @@ class Discretion:
         return chain(self._own.values(), self._libraries.values())
 
     def _was_read(self, text: str) -> bool:
-        return any(text in each for each in self._texts())
+        return any(self._may_search(len(each)) and text in each for each in self._texts())
 
     def _unless_read(self, match: re.Match[str]) -> str:
         return match[0] if self._was_read(match[0]) else self._stand_in(match[0])
@@ -113,18 +117,27 @@ class Discretion:
 
     def _is_public(self, word: str) -> bool:
         stem = _COUNTER.sub("", word) if word not in self._public else ""
+        if stem in self._public:
+            return True
         if stem and not any(
-            _is_among(each, chain(self._texts(), _our_texts()))
+            self._is_among(each, chain(self._texts(), _our_texts()))
             for each in dict.fromkeys([stem, word, f"{stem}_"])
         ):
             return False
         self._public.add(word)
         return True
 
+    def _is_among(self, word: str, texts: Iterator[str]) -> bool:
+        return self._searched < _MOST_SEARCHED and any(
+            self._may_search(len(text))
+            and word in text
+            and re.search(rf"{word}\b(?<!\w{word})", text)
+            for text in texts
+        )
 
-def _is_among(word: str, texts: Iterator[str]) -> bool:
-    whole = re.compile(rf"{word}\b(?<!\w{word})")
-    return any(word in text and whole.search(text) for text in texts)
+    def _may_search(self, characters: int) -> bool:
+        self._searched += characters
+        return self._searched < _MOST_SEARCHED
 
 
 def _our_texts() -> Iterator[str]:
