@@ -8,7 +8,7 @@ from itertools import islice
 from shapelint.limits import MAX_SOURCE_TOKENS
 
 # Near enough for a count: the words of a comment or a text count too, since an f-string's must.
-_TOKEN = re.compile(r"\w+|\S")
+_TOKEN = re.compile(r"\w+|\n+|\S")
 
 
 def check_length(text: str) -> None:
