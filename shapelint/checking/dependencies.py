@@ -60,10 +60,6 @@ class Imports:
             for file in self._closure(path, set())
         )
 
-    def files_of(self, path: str) -> Iterator[str]:
-        """The file, and all of the project's that it imports."""
-        return self._closure(path, set())
-
     def _closure(self, path: str, skipped: set[str]) -> Iterator[str]:
         pending = [os.path.abspath(path)]  # noqa: PTH100 (much quicker than `Path`)
         seen = set(pending)

@@ -93,8 +93,11 @@ class Users:
             for scope in [*tree.scopes(node)][-1:]
             if not isinstance(scope, ast.Lambda)
         ]
+        edited, own = {tree for tree, _ in self._reach.edited()}, set(names)
         for name in names:  # it grows by whatever is made of them
             for tree, node in self._reach.reads(name):
+                if tree not in edited and tree.defines(name) and name in own:
+                    continue
                 parent, scopes = tree.parents[node], [*tree.scopes(node)][-1:]
                 is_call = isinstance(parent, ast.Call) and parent.func is node
                 if isinstance(parent, ast.Call) and is_call and not self._reach.runs(tree, parent):

@@ -125,6 +125,8 @@ class Rewriter:
         yield instead(_NAME_LOST if is_name else _FORM_LOST + 2 * is_argument, text)
 
     def _items(self, at: Written, items: list[ast.expr], old: object, new: object) -> list[Option]:
+        if not isinstance(old, tuple) and any(at.part(e).value not in (old, None) for e in items):
+            return []
         olds = old if isinstance(old, tuple) else (old,) * len(items)
         news = new if isinstance(new, tuple) else (new,) * len(items)
         if not len(items) == len(olds) == len(news):
@@ -140,6 +142,10 @@ class Rewriter:
         return [each for each in together(self.options(*c) for c in changed) if each.edits]
 
     def _arithmetic(self, at: Written, node: ast.BinOp, old: int, new: int) -> Iterator[Option]:
+        if isinstance(node.op, ast.Mult) and isinstance(node.right, ast.Constant):
+            kept = at.part(node.left)  # a factor that would become 1 goes
+            if kept.value == new and kept.node.lineno == node.end_lineno:
+                yield Option(_NUMBER, (TextEdit(at.span, kept.text),))
         if isinstance(node.op, ast.Mult | ast.Pow):
             yield from self._product(list(_factors_of(at)), old, new)
             return

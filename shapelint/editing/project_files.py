@@ -43,9 +43,8 @@ class ProjectFiles:
         return [Target(SourceFile(shown_path(each)), is_optional=True) for each in found]
 
     def trees(self, files: Iterable[Path], buffers: Buffers) -> Iterator[Tree]:
-        """Of these files and all that they import. Raises `Refusal` if one does not parse."""
-        names = (name for each in files for name in self._imports.files_of(str(each)))
-        for path in dict.fromkeys(map(real_path, names)):
+        """Raises `Refusal` if one does not parse."""
+        for path in dict.fromkeys(map(real_path, files)):
             key = path, buffers.get(path)
             if key not in self._trees:
                 self._trees[key] = None

@@ -8,10 +8,11 @@ from typing import cast
 
 from shapelint.graph import Window
 from shapelint.inference import Analysis, Basis, Fault, Step
-from shapelint.inference.facts import Slides
+from shapelint.inference.facts import Reshapes, Slides
 from shapelint.inference.scenario import FLATTEN_INPUT
 from shapelint.lint.finding import Change, Finding, Suggestion
 from shapelint.lint.fixes.fix import WINDOW
+from shapelint.lint.fixes.structure import is_explained
 from shapelint.lint.fixes.weights import resize_upstream, resize_weights
 from shapelint.lint.fixes.windows import is_conventional, variants, written_value
 from shapelint.lint.suspects import find_suspects, shortcut_of
@@ -52,6 +53,8 @@ def proposals(finding: Finding, analysis: Analysis, step: Step) -> list[Suggesti
     is_merge = bool(step.violations) and step.violations[0].fault is Fault.MERGE
     objections = [_objection(each, analysis, step, is_merge) for each in edits]
     kept = [each for each, objection in zip(edits, objections, strict=True) if not objection]
+    if _is_ambiguous(kept, analysis):
+        raise Refusal("several sizes of the new shape could be the wrong one")
     if kept:
         return sorted(kept, key=_rank_at_merge if is_merge else _rank)
     if edits:
@@ -59,6 +62,15 @@ def proposals(finding: Finding, analysis: Analysis, step: Step) -> list[Suggesti
     if any(not each.changes for each in offered):
         raise Refusal("it takes another input, and data is never changed")
     raise Refusal("no change of a layer's setting is known to cure it")
+
+
+def _is_ambiguous(fixes: list[Suggestion], analysis: Analysis) -> bool:
+    """Whether a reshape has several cures, and nothing speaks for the first."""
+    cures = [each.changes[0] for each in fixes if each.changes[0].setting.endswith("shape")]
+    for step in (each for each in analysis.steps if len(cures) > 1 and each.name == cures[0].node):
+        if isinstance(step.fact, Reshapes) and isinstance(new := cures[0].value, tuple):
+            return not is_explained(step.fact.target or (), new, step.input_shape() or ())
+    return False
 
 
 def _objection(fix: Suggestion, analysis: Analysis, failing: Step, is_merge: bool) -> str:

@@ -74,8 +74,10 @@ class Review:
     ) -> None:
         project, buffers = self._draft.project(self._project.root), after.workspace.buffers
         dependents = [*filter(lambda each: is_source(each.name), files), *project.dependents(files)]
-        trees = [*project.trees([Path(after.target.path), *dependents], buffers)]
-        reach = Reach(option.edits, trees, [after, *self._others(dependents, files, buffers)])
+        traces = [after, *self._others(dependents, files, buffers)]
+        read = (file for each in traces for file in each.workspace.files if is_source(file.name))
+        trees = project.trees([Path(after.target.path), *dependents, *read], buffers)
+        reach = Reach(option.edits, list(trees), traces)
         in_data = (each.span for each in option.edits if not is_source(each.span.file))
         keys = (changed_keys(self._draft.document(s.file), s, option.shared) for s in in_data)
         refuse_shared(reach, sorted({key for each in keys for key in each}))

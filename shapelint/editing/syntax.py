@@ -53,6 +53,9 @@ class Tree:
     def writes(self, key: str) -> list[ast.expr]:
         return [each for each in self._mentions.get(key, []) if self._is_bound(each)]
 
+    def defines(self, name: str) -> bool:
+        return any(getattr(each, "name", None) == name for each in self.root.body)
+
     def _is_bound(self, node: ast.expr) -> bool:
         is_stored = isinstance(getattr(node, "ctx", None), ast.Store)
         return is_stored and not isinstance(self.parents[node], ast.AugAssign)

@@ -129,7 +129,8 @@ def _checked_lines(analysis: Analysis) -> set[object]:
 def _data(analysis: Analysis) -> Mapping[str, object]:
     """The inputs. Where nobody stated them, the sizes that the first layers ask for."""
     if not analysis.graph.has_free_input:
-        return analysis.inputs
+        shapes = analysis.inputs.items()  # a symbol's name depends on how far the trace got
+        return {name: [n for n in shape or () if isinstance(n, int)] for name, shape in shapes}
     sizes: dict[str, object] = {}
     later: set[str] = set()
     for step in analysis.steps:

@@ -129,6 +129,14 @@ EDITS = {
     ),
     "a Keras target": KERAS + "L.Reshape((8, «6|8» * 4))(x)",
     "a Keras mode": KERAS + "PAD = '«valid|same»'\nL.Add()([x, L.Conv2D(4, 3, padding=PAD)(x)])",
+    "a free batch": (
+        "import tensorflow as tf\nx = tf.placeholder(tf.float32, [None, 6, 6, 2])\n"
+        "tf.layers.dense(tf.reshape(x, [-1, «7 * 7|6 * 6» * 2]), 3)"
+    ),
+    "a square map": "torch.zeros(2, 48).view(2, 3, «8|4», 4)",
+    "a factor too many": stack(
+        "self.a = nn.Linear(20, n)\nself.b = nn.Linear(«n * 2|n», 10)", "n=8"
+    ),
     "a view and its layer": (
         f"maps = nn.Conv2d(1, 8, 9)({DIGITS})\n"
         "nn.Linear(8 * «5 * 5|4 * 4», 10)(maps.view(-1, 8 * «5 * 5|4 * 4»))"
@@ -147,6 +155,7 @@ REFUSALS = {
     ),
     "channels last": ("nn.Conv2d(3, 8, 3)(torch.zeros(2, 12, 12, 3))", "wrong order"),
     "a sequence": ("nn.Conv1d(32, 8, 3)(torch.zeros(2, 50, 32))", "wrong order"),
+    "either size": ("torch.zeros(2, 96).view(2, 6, 32)", "several sizes"),
     "no flatten": (f"nn.Linear(144, 8)({DIGITS})", "new layer"),
     "a pool": (f"x = {DIGITS}\nx + nn.MaxPool2d(3, 2, 1)(x)", "another model"),
     "a Keras layer twice": (KERAS + "dense = L.Dense(9)\ndense(dense(x))", "two layers"),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from shapelint.inference import Analysis, Fault, Shape, Step
 from shapelint.inference.facts import Joins, Pads, Projects, Reshapes
@@ -106,7 +106,8 @@ def _axes_that_fit(step: Step) -> Iterator[Fix]:
 def _retargets(step: Step, rank: int) -> Iterator[Fix]:
     shape = step.input_shape()
     if isinstance(step.fact, Reshapes) and step.fact.target and shape and all(map(is_known, shape)):
-        for target in _targets(shape, step.fact.target):
+        old = step.fact.target
+        for target in sorted(_targets(shape, old), key=lambda t: not is_explained(old, t, shape)):
             word = step.node.origin.spelling.get("shape", "the shape")
             shown = list(target[1:] if word == "target_shape" else target)
             is_whole = word.endswith("shape")  # an Unflatten names only the axes that it makes
@@ -115,6 +116,12 @@ def _retargets(step: Step, rank: int) -> Iterator[Fix]:
             written = Edit(step.node, "shape" if is_whole else "output_shape", sizes)
             edit = Edit(step.node, "shape", target)
             yield Fix(f"{text} {shown}", rank, (edit,), written=(written,))
+
+
+def is_explained(old: Shape, new: Sequence[object], shape: Shape) -> bool:
+    """Whether a target's new entries are sizes of the input, or make a map square."""
+    changed = [size for was, size in zip(old[:0:-1], new[::-1], strict=False) if was != size]
+    return all(size in shape[1:] or list(new).count(size) > 1 for size in changed)
 
 
 def _targets(shape: Shape, target: Shape) -> Iterator[Shape]:
