@@ -121,7 +121,7 @@ def _retargets(step: Step, rank: int) -> Iterator[Fix]:
 def is_explained(old: Shape, new: Sequence[object], shape: Shape) -> bool:
     """Whether a target's new entries are sizes of the input, or make a map square."""
     changed = [size for was, size in zip(old[:0:-1], new[::-1], strict=False) if was != size]
-    return all(size in shape[1:] or list(new).count(size) > 1 for size in changed)
+    return all(size in shape[1:] or [*new[1 - len(old) :]].count(size) > 1 for size in changed)
 
 
 def _targets(shape: Shape, target: Shape) -> Iterator[Shape]:
