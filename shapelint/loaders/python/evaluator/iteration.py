@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from shapelint.lowering.unknown import Undecided, Unknown
 
 from .attributes import class_of, special
-from .machine import MAX_ITEMS, Machine
+from .machine import MAX_DEPTH, MAX_ITEMS, Machine
 from .values import (
     EXCEPTIONS,
     MISSING,
@@ -80,12 +80,17 @@ def advance(vm: Machine, source: Stream) -> Value:
         return state["gap"] if type(state["gap"]) is Gap else Gap(state["gap"])
     if type(state.get("taken")) is not int or state["taken"] != source.taken:
         return Gap(vm.unknown("an iterator was advanced under a condition that is not decided"))
+    if vm.iterators >= MAX_DEPTH:
+        return Gap(vm.unknown("iterators are nested more deeply than the budget allows"))
+    vm.iterators += 1
     try:
         item = next(source.items, MISSING)
     except Undecided as error:
         item = Gap(vm.undecided(error))
     except ValueError:  # it is being advanced from within itself
         item = Gap(vm.unknown("an iterator reads from itself"))
+    finally:
+        vm.iterators -= 1
     if type(item) is Gap:
         state["gap"] = item
     elif item is not MISSING:

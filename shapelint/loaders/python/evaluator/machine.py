@@ -76,6 +76,7 @@ class Machine(ABC):
         self.steps, self.depth, self.recursive_calls = 0, 0, 0
         self.step_limit, self.loop_allowance = MAX_STEPS, LOOP_STEPS
         self.extensions = 0
+        self.iterators = 0  # that are each waiting for an item of the next
         self.running: dict[ast.AST, int] = {}  # how often each function is on the stack
         self.costs: dict[ast.AST, tuple[int, int]] = {}  # the calls and steps of each of the user's
         self.journals: list[Journal] = []
