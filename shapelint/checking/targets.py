@@ -10,7 +10,7 @@ from shapelint.loaders.detection import is_source
 from shapelint.source import SourceFile
 
 if TYPE_CHECKING:
-    from shapelint.loaders.workspace import Workspace
+    from shapelint.python.workspace import Workspace
 
 __all__ = ["Target", "is_source"]
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator, Sequence
 
+from shapelint.frameworks.torch.modules import descendants, is_module
 from shapelint.inference import Step
-from shapelint.loaders.python.evaluator.values import Frame, Instance, Method, Value, gap_in
-from shapelint.loaders.python.libraries.modules import descendants, is_module
 from shapelint.loaders.python.watching import LOADS_WEIGHTS, Called
-from shapelint.lowering.unknown import Unknown
+from shapelint.python.values import Frame, Instance, Method, Value, gap_in
+from shapelint.tracing.unknown import Unknown
 
 from .proposals import Refusal
 from .reach import Reach, arguments_of

@@ -10,7 +10,7 @@ from shapelint.checking.checker import Checker
 from shapelint.checking.results import TextEdit
 from shapelint.checking.targets import Target
 from shapelint.input_spec import InputSpec
-from shapelint.loaders.workspace import real_path
+from shapelint.python.workspace import real_path
 
 from .document import Document
 from .project_files import ProjectFiles

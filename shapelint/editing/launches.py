@@ -10,7 +10,7 @@ from pathlib import Path
 from shapelint.errors import ShapelintError
 from shapelint.inference import Step
 from shapelint.limits import SETTINGS_SUFFIXES
-from shapelint.loaders.python.evaluator.code import Code
+from shapelint.python.code import Code
 
 from .causes import line_of
 from .proposals import Refusal

@@ -13,11 +13,11 @@ from shapelint.checking.search import candidates_under
 from shapelint.checking.settings import Settings
 from shapelint.checking.targets import Target, is_source
 from shapelint.errors import ShapelintError
-from shapelint.loaders.boundary import root_of
-from shapelint.loaders.python.evaluator.code import Code, Owner
 from shapelint.loaders.python.notebook import read_notebook
-from shapelint.loaders.python.project import Project, decoded
-from shapelint.loaders.workspace import real_path
+from shapelint.python.boundary import root_of
+from shapelint.python.code import Code, Owner
+from shapelint.python.project import Project, decoded
+from shapelint.python.workspace import real_path
 from shapelint.source import SourceFile
 
 from .proposals import Refusal

@@ -8,13 +8,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from shapelint.loaders.python.evaluator.calls import signature_of
-from shapelint.loaders.python.evaluator.code import Code, Owner
-from shapelint.loaders.python.evaluator.values import Class, Frame, Instance, Module, plain
-from shapelint.loaders.python.origins import argument_for
+from shapelint.frameworks.origins import argument_for
 from shapelint.loaders.python.watching import Sighting
-from shapelint.lowering.recorder import Dim
+from shapelint.python.calls import signature_of
+from shapelint.python.code import Code, Owner
+from shapelint.python.values import Class, Frame, Instance, Module, plain
 from shapelint.source import Span
+from shapelint.tracing.recorder import Dim
 
 from .data_values import values_of
 from .document import Document

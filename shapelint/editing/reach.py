@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from shapelint.checking.results import TextEdit
+from shapelint.frameworks.origins import Arguments
 from shapelint.inference import Step
-from shapelint.loaders.python.evaluator.code import Located
-from shapelint.loaders.python.origins import Arguments
 from shapelint.loaders.python.watching import Called, Sighting
-from shapelint.loaders.workspace import real_path
+from shapelint.python.code import Located
+from shapelint.python.workspace import real_path
 
 from .syntax import Position, Tree, position
 from .trial import Checked

@@ -14,8 +14,8 @@ from shapelint.inference import Analysis, Step
 from shapelint.lint.finding import Suggestion
 from shapelint.lint.fixes.repeated_layers import layer_of
 from shapelint.lint.suspects import find_suspects
-from shapelint.loaders.python.project import Project
-from shapelint.loaders.workspace import real_path
+from shapelint.python.project import Project
+from shapelint.python.workspace import real_path
 
 from .callers import Users
 from .causes import hangs_on_input, line_of, width

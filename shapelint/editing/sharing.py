@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 from shapelint.inference.facts import Reshapes
-from shapelint.loaders.python.evaluator.calls import signature_of
-from shapelint.loaders.python.evaluator.code import Owner
-from shapelint.loaders.python.evaluator.values import Class, Function, Method, Value
-from shapelint.lowering.unknown import Unknown
+from shapelint.python.calls import signature_of
+from shapelint.python.code import Owner
+from shapelint.python.values import Class, Function, Method, Value
 from shapelint.source import Span
+from shapelint.tracing.unknown import Unknown
 
 from .document import Document
 from .proposals import Refusal

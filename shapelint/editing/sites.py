@@ -11,12 +11,12 @@ from functools import cached_property
 from itertools import islice
 
 from shapelint.checking.results import TextEdit
+from shapelint.frameworks.origins import Arguments
 from shapelint.graph import Padding, Window
 from shapelint.inference import Analysis, Step
 from shapelint.inference.facts import Reshapes
 from shapelint.inference.provenance import upstream
 from shapelint.lint.finding import Change
-from shapelint.loaders.python.origins import Arguments
 from shapelint.source import Span
 
 from .data_values import value_at

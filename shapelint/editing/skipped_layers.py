@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from shapelint.frameworks.torch.modules import is_module
 from shapelint.inference import Analysis, Fault, Step
 from shapelint.inference.provenance import upstream
-from shapelint.loaders.python.evaluator.values import Instance
-from shapelint.loaders.python.libraries.modules import is_module
+from shapelint.python.values import Instance
 
 from .reach import arguments_of
 from .syntax import Tree

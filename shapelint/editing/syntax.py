@@ -9,8 +9,8 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TypeAlias
 
-from shapelint.loaders.python.evaluator.code import Code, Located
-from shapelint.loaders.workspace import real_path
+from shapelint.python.code import Code, Located
+from shapelint.python.workspace import real_path
 from shapelint.source import Span
 
 # Tells a node from all others, however often its file is parsed.

@@ -13,7 +13,7 @@ from shapelint.checking.targets import Target
 from shapelint.inference import Analysis, Step
 from shapelint.inference.provenance import upstream
 from shapelint.lint.finding import Finding, Severity
-from shapelint.loaders.workspace import Workspace, real_path
+from shapelint.python.workspace import Workspace, real_path
 
 from .causes import sources, width
 from .proposals import INPUT_SIZES, OUTPUT_SIZES, Refusal

@@ -13,8 +13,7 @@ from shapelint.source import SourceFile
 
 if TYPE_CHECKING:
     from shapelint.graph import Graph
-
-    from .workspace import Workspace
+    from shapelint.python.workspace import Workspace
 
 
 class LoadOptions(NamedTuple):

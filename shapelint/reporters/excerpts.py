@@ -17,7 +17,7 @@ def line_at(span: Span, checked: SourceFile) -> str | None:
     """The text of the span's first line. `checked` may be a buffer that is not on disk."""
     from importlib.util import decode_source
 
-    from shapelint.loaders.boundary import is_private, project_root
+    from shapelint.python.boundary import is_private, project_root
 
     if is_private(span.file, project_root(checked.path)):
         return None

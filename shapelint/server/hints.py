@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from shapelint.checking.targets import is_source
 from shapelint.editing.trial import Checked
+from shapelint.frameworks.origins import Arguments
 from shapelint.inference import Shape, Step, write_shape
-from shapelint.loaders.python.origins import Arguments
 from shapelint.loaders.python.watching import Watcher
-from shapelint.lowering.recorder import Array
 from shapelint.source import Span
 from shapelint.symbolic import is_known
+from shapelint.tracing.recorder import Array
 
 _MOST_ALTERNATIVES = 2
 _MOST_RESULTS = 4

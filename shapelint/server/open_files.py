@@ -17,9 +17,9 @@ from pygls.workspace import Workspace
 from shapelint.checking.results import TextEdit
 from shapelint.checking.targets import is_source
 from shapelint.editing.document import Document, lines_of
-from shapelint.loaders.python.evaluator.code import parse
 from shapelint.loaders.python.notebook import read_notebook
-from shapelint.loaders.workspace import real_path
+from shapelint.python.code import parse
+from shapelint.python.workspace import real_path
 from shapelint.source import Span
 
 _SUFFIXES = {"python": ".py", "yaml": ".yaml"}

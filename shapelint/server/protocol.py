@@ -15,7 +15,7 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from shapelint import __version__
-from shapelint.loaders.workspace import real_path
+from shapelint.python.workspace import real_path
 
 from . import reports, views
 from .open_files import open_file

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from shapelint.loaders.workspace import Cancelled
+from shapelint.python.workspace import Cancelled
 
 from .open_files import OpenFile
 from .reports import Job, Report, check

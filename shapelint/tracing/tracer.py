@@ -13,11 +13,11 @@ from shapelint.inference import Basis, Shape, Step
 from shapelint.inference.propagator import Propagator
 from shapelint.inference.tensor import Ratio
 from shapelint.limits import MAX_INTEGER, MAX_LISTED_ARGUMENTS, MAX_RANK, MAX_TRACKED_VALUES
-from shapelint.lowering.recorder import Argument, Array, Dim, Recorder, Refused, formula_of
-from shapelint.lowering.unknown import Cause, Undecided
 from shapelint.symbolic import Assumptions, Expression, is_known, symbol
 
 from .operation import Operation, Record, Scope, Witness
+from .recorder import Argument, Array, Dim, Recorder, Refused, formula_of
+from .unknown import Cause, Undecided
 from .withholding import can_be_reported
 
 _Result = TypeVar("_Result")

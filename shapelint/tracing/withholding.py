@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from shapelint.graph import Node
-from shapelint.lowering.values import leaves
+from shapelint.graph.nested import leaves
 
 from .operation import Discretion
 

@@ -2,10 +2,10 @@
 
 from textwrap import dedent
 
-from shapelint.loaders.python.evaluator.code import Code, Owner
 from shapelint.loaders.python.program import Program
-from shapelint.loaders.python.project import Project
 from shapelint.loaders.python.session import Session
+from shapelint.python.code import Code, Owner
+from shapelint.python.project import Project
 
 
 def evaluated(text):

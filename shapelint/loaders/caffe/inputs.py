@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from shapelint.errors import LoadError
+from shapelint.frameworks.caffe.layers import plain_type
 from shapelint.graph import DeclaredShape, Dimension, Input
 from shapelint.input_spec import InputSpec
 from shapelint.limits import MAX_RANK
-from shapelint.lowering.caffe import plain_type
 
 from .prototxt import Message
 

@@ -6,10 +6,10 @@ from collections import Counter
 from typing import NamedTuple
 
 from shapelint.errors import LoadError
+from shapelint.frameworks.caffe.layers import find_layer
+from shapelint.frameworks.layers.layer import Builder, Call, Layer, check_node_count
 from shapelint.graph import Framework, Graph, Input, Origin
 from shapelint.input_spec import InputSpec
-from shapelint.lowering.caffe import find_layer
-from shapelint.lowering.layers.layer import Builder, Call, Layer, check_node_count
 
 from .inputs import data_inputs, net_inputs
 from .prototxt import Message

@@ -7,11 +7,11 @@ from functools import cache
 from typing import Any
 
 from shapelint.errors import NotAModel
+from shapelint.frameworks.layers.layer import Builder, Tensors, output_name
 from shapelint.graph import Constant, DeclaredShape, DType, Framework, Graph, Input
 from shapelint.limits import MAX_NODES
 from shapelint.loaders.registry import LoadOptions
 from shapelint.loaders.wire import too_many_nodes
-from shapelint.lowering.layers.layer import Builder, Tensors, output_name
 
 from .operations import Function, Operation, node_of, read_function, read_operations, tensor_name
 from .regions import depth_first

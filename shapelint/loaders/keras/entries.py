@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from shapelint.errors import LoadError
+from shapelint.frameworks.layers.catalog import keras_types
+from shapelint.frameworks.layers.layer import Built, Layer
+from shapelint.frameworks.layers.wrappers import OPAQUE
 from shapelint.graph import Framework, Origin
 from shapelint.limits import MAX_NESTING
-from shapelint.lowering.layers.catalog import keras_types
-from shapelint.lowering.layers.layer import Built, Layer
-from shapelint.lowering.layers.wrappers import OPAQUE
 
 from .keras1 import modernized, spelling
 from .topology import calls_of, class_of, config_of, is_model

@@ -8,10 +8,8 @@ from functools import partial
 from typing import Any
 
 from shapelint.errors import LoadError
-from shapelint.graph import DeclaredShape, Framework, Graph, Input, Origin
-from shapelint.limits import MAX_RANK
-from shapelint.lowering.keras_calls import NAMED_INPUTS, bind
-from shapelint.lowering.layers.layer import (
+from shapelint.frameworks.keras.calls import NAMED_INPUTS, bind
+from shapelint.frameworks.layers.layer import (
     Builder,
     Call,
     Layer,
@@ -20,8 +18,11 @@ from shapelint.lowering.layers.layer import (
     check_node_count,
     output_name,
 )
-from shapelint.lowering.layers.wrappers import CUSTOM
-from shapelint.lowering.values import Operand, dtype_named, leaves
+from shapelint.frameworks.layers.values import Operand, dtype_named
+from shapelint.frameworks.layers.wrappers import CUSTOM
+from shapelint.graph import DeclaredShape, Framework, Graph, Input, Origin
+from shapelint.graph.nested import leaves
+from shapelint.limits import MAX_RANK
 
 from .entries import LayerReader
 from .keras1 import dim_ordering

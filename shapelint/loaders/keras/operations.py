@@ -7,13 +7,13 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from shapelint.lowering.functions import as_layer, keras_function, tf_function
-from shapelint.lowering.functions.table import tensor_of
-from shapelint.lowering.layers.layer import POSITIONAL, Call, Layer, LayerType, Tensors
-from shapelint.lowering.layers.wrappers import CUSTOM
-from shapelint.lowering.raw_ops import RAW_OPS, lower_raw
-from shapelint.lowering.raw_ops.table import RawOp
-from shapelint.lowering.values import dtype_named
+from shapelint.frameworks.layers.layer import POSITIONAL, Call, Layer, LayerType, Tensors
+from shapelint.frameworks.layers.values import dtype_named
+from shapelint.frameworks.layers.wrappers import CUSTOM
+from shapelint.frameworks.tensorflow.raw_ops import RAW_OPS, lower_raw
+from shapelint.frameworks.tensorflow.raw_ops.table import RawOp
+from shapelint.frameworks.tensorflow.saved import as_layer, keras_function, tf_function
+from shapelint.frameworks.tensorflow.saved.table import tensor_of
 
 
 def read_operation(layer: Layer) -> Layer:

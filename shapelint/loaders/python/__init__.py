@@ -15,11 +15,12 @@ if TYPE_CHECKING:
 
 
 def load(source: SourceFile, options: LoadOptions) -> list[Graph]:
-    from ..boundary import is_private, project_root
-    from .evaluator.code import Code, Owner
+    from shapelint.python.boundary import is_private, project_root
+    from shapelint.python.code import Code, Owner
+    from shapelint.python.project import decoded
+
     from .models import models_of
     from .notebook import read_notebook
-    from .project import decoded
 
     try:
         if source.path.lower().endswith(".ipynb"):

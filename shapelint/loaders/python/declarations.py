@@ -7,9 +7,8 @@ import re
 
 from shapelint.errors import LoadError, UsageError
 from shapelint.input_spec import DeclaredShape, parse_input
-
-from .evaluator.annotations import annotated_shape
-from .evaluator.code import Code
+from shapelint.python.annotations import annotated_shape
+from shapelint.python.code import Code
 
 _INPUT = re.compile(r"#\s*shapelint:\s*input\s+(.*)")
 _SHAPE = re.compile(r"(?:\w+\s*=\s*)?[\[(]?[\w?-]+(?:\s*[,×]\s*[\w?-]+)*[\])]?")

@@ -5,10 +5,10 @@ from __future__ import annotations
 from shapelint.graph import Graph
 from shapelint.inference import Analysis, Shape, analyze
 from shapelint.inference.inputs import SPATIAL_NAMES
+from shapelint.python import forks
+from shapelint.python.values import Value
 from shapelint.symbolic import Size, symbol
 
-from .evaluator import forks
-from .evaluator.values import Value
 from .program import Program
 
 _RANKS = (4, 2, 3, 5, 1)

@@ -6,12 +6,11 @@ import ast
 import re
 
 from shapelint.graph import Input
-from shapelint.lowering.recorder import Array
-
-from .evaluator.attributes import get_attribute
-from .evaluator.code import Code, Owner
-from .evaluator.machine import Machine
-from .evaluator.values import Function, Instance, Value
+from shapelint.python.attributes import get_attribute
+from shapelint.python.code import Code, Owner
+from shapelint.python.machine import Machine
+from shapelint.python.values import Function, Instance, Value
+from shapelint.tracing.recorder import Array
 
 TENSOR = "tensorflow.Tensor"
 

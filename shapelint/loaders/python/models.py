@@ -11,24 +11,24 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from shapelint.errors import UsageError
+from shapelint.frameworks.torch.modules import descendants, is_module
 from shapelint.graph import Graph
 from shapelint.inference import analyze
 from shapelint.input_spec import InputSpec
-from shapelint.lowering.recorder import Array
-from shapelint.lowering.unknown import Unknown
+from shapelint.python.attributes import lookup
+from shapelint.python.calls import signature_of
+from shapelint.python.code import Code
+from shapelint.python.machine import MAX_STEPS
+from shapelint.python.project import Project
+from shapelint.python.values import Class, Function, Instance, Value, gap_in
 from shapelint.tracing import extract
+from shapelint.tracing.recorder import Array
+from shapelint.tracing.unknown import Unknown
 
 from . import keras_models
 from .declarations import declared_inputs
-from .evaluator.attributes import lookup
-from .evaluator.calls import signature_of
-from .evaluator.code import Code
-from .evaluator.machine import MAX_STEPS
-from .evaluator.values import Class, Function, Instance, Value, gap_in
 from .free_input import at_free_input
-from .libraries.modules import descendants, is_module
 from .program import MAIN, Program
-from .project import Project
 from .session import Session
 
 if TYPE_CHECKING:

@@ -6,8 +6,7 @@ import json
 import re
 
 from shapelint.errors import LoadError, NotAModel
-
-from .evaluator.code import Code, Owner, parse
+from shapelint.python.code import Code, Owner, parse
 
 # The body of these cell magics is Python.
 _PYTHON_MAGICS = re.compile(r"\s*%%(?:time|timeit|capture|prun)\b")

@@ -8,22 +8,19 @@ from functools import partial
 from typing import TypeVar
 
 from shapelint.errors import UsageError
+from shapelint.frameworks.importer import bind_stars
+from shapelint.frameworks.torch.modules import is_module, tensors_in
 from shapelint.graph import Framework, Graph, Input
 from shapelint.inference import Shape
 from shapelint.inference.inputs import resolve_inputs
 from shapelint.input_spec import InputSpec
-from shapelint.lowering.recorder import Array
-from shapelint.lowering.unknown import Unknown
-from shapelint.tracing import extract
-
-from . import keras_models
-from .evaluator import forks
-from .evaluator.attributes import find_attribute
-from .evaluator.calls import signature_of
-from .evaluator.code import Code, Owner, parse
-from .evaluator.machine import Exhausted, describe
-from .evaluator.merging import forget
-from .evaluator.values import (
+from shapelint.python import forks
+from shapelint.python.attributes import find_attribute
+from shapelint.python.calls import signature_of
+from shapelint.python.code import Code, Owner, parse
+from shapelint.python.machine import Exhausted, describe
+from shapelint.python.merging import forget
+from shapelint.python.values import (
     MISSING,
     Class,
     Frame,
@@ -34,8 +31,11 @@ from .evaluator.values import (
     Thrown,
     Value,
 )
-from .importer import bind_stars
-from .libraries.modules import is_module, tensors_in
+from shapelint.tracing import extract
+from shapelint.tracing.recorder import Array
+from shapelint.tracing.unknown import Unknown
+
+from . import keras_models
 from .session import Session
 
 _Result = TypeVar("_Result")

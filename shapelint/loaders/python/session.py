@@ -6,17 +6,17 @@ import re
 from collections.abc import Sequence
 from importlib import import_module
 
+from shapelint.frameworks.importer import Importer
+from shapelint.frameworks.keras.catalog import ROOTS as KERAS_ROOTS
+from shapelint.frameworks.origins import called_at
 from shapelint.graph import Framework, Origin
+from shapelint.python.machine import Place
+from shapelint.python.native import NATIVES
+from shapelint.python.project import Project
+from shapelint.python.project_machine import ProjectMachine
+from shapelint.python.values import SHAPE_ERROR, Class, Instance, Value
 from shapelint.tracing import Site, Tracer
 
-from .evaluator.machine import Place
-from .evaluator.native import NATIVES
-from .evaluator.values import SHAPE_ERROR, Class, Instance, Value
-from .importer import Importer
-from .libraries.catalog.keras import ROOTS as KERAS_ROOTS
-from .origins import called_at
-from .project import Project
-from .project_machine import ProjectMachine
 from .watching import Watcher
 
 
@@ -32,7 +32,7 @@ class Session(ProjectMachine):
 
     def import_module(self, name: str) -> Value:
         if name.partition(".")[0] in KERAS_ROOTS:
-            from .libraries.keras.imports import keras_module
+            from shapelint.frameworks.keras.imports import keras_module
 
             return keras_module(self, self.importer, self.project, name)
         return self.importer.get(name)
@@ -46,8 +46,8 @@ class Session(ProjectMachine):
 
     def array_class(self, kind: str) -> Class:
         if kind not in self.array_classes:
-            library = "keras" if kind.startswith("tensorflow") else "pytorch"
-            import_module(f"{__package__}.libraries.{library}")
+            library = "keras" if kind.startswith("tensorflow") else "torch"
+            import_module(f"shapelint.frameworks.{library}.natives")
             self.array_classes[kind] = NATIVES[f"class {kind}"](self)
         return self.array_classes[kind]
 

@@ -7,14 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from shapelint.lowering.unknown import Unknown
-
-from ..workspace import Cancelled, Workspace
-from .evaluator.code import Located, Owner
-from .evaluator.values import MISSING, Frame, Instance, Keywords, Method, Value
+from shapelint.python.code import Located, Owner
+from shapelint.python.values import MISSING, Frame, Instance, Keywords, Method, Value
+from shapelint.python.workspace import Cancelled, Workspace
+from shapelint.tracing.unknown import Unknown
 
 if TYPE_CHECKING:
-    from .evaluator.machine import Machine
+    from shapelint.python.machine import Machine
 
 # The methods by which torch, Lightning, Keras and TensorFlow put stored weights into a model.
 LOADS_WEIGHTS = frozenset(
@@ -74,6 +73,6 @@ class Watcher:
 def _modules_in(values: Sequence[Value]) -> tuple[Instance, ...]:
     if Instance not in map(type, values):
         return ()
-    from .libraries.modules import descendants, is_module
+    from shapelint.frameworks.torch.modules import descendants, is_module
 
     return tuple(each for value in filter(is_module, values) for _, each in descendants(value))

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from shapelint.errors import LoadError
+from shapelint.frameworks.layers.kinds import SHAPE
+from shapelint.frameworks.layers.layer import abridged
 from shapelint.graph import DeclaredShape, Framework, Graph, Input
-from shapelint.lowering.layers.kinds import SHAPE
-from shapelint.lowering.layers.layer import abridged
 
 from .document import Table
 from .entries import Context, check_keys, read_entries

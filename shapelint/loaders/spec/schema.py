@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import json
 
-from shapelint.lowering.layers.catalog import Definition, all_types, definitions, ranked
-from shapelint.lowering.layers.kinds import COUNT, SHAPE, Kind, Schema
+from shapelint.frameworks.layers.catalog import Definition, all_types, definitions, ranked
+from shapelint.frameworks.layers.kinds import COUNT, SHAPE, Kind, Schema
 
 from .vocabulary import BLOCK_TYPES, ENTRY_KEYS, FRAMEWORKS, HARMLESS, MODULES, TOP_KEYS
 

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 
 from shapelint.errors import closest
+from shapelint.frameworks.layers.catalog import all_types
+from shapelint.frameworks.layers.layer import LayerType
+from shapelint.frameworks.layers.parameters import Parameter
 from shapelint.graph import Framework
-from shapelint.lowering.layers.catalog import all_types
-from shapelint.lowering.layers.layer import LayerType
-from shapelint.lowering.layers.parameters import Parameter
 
 FRAMEWORKS = {
     "tensorflow": Framework.TENSORFLOW,

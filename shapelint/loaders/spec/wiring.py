@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import ChainMap, Counter
 
 from shapelint.errors import LoadError
+from shapelint.frameworks.layers.layer import Builder, Call, Tensors, abridged
 from shapelint.graph import Input, Node
-from shapelint.lowering.layers.layer import Builder, Call, Tensors, abridged
 
 from .entries import Entry
 from .vocabulary import BLOCK_INPUT, advice, nearest, plain

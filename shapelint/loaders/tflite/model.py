@@ -8,13 +8,13 @@ from functools import partial
 
 from flatbuffers import flexbuffers  # type: ignore[import-untyped]
 
+from shapelint.frameworks.layers.layer import Builder, Built, Call, Layer, LayerType, Tensors
+from shapelint.frameworks.tensorflow.raw_ops import lower_raw
+from shapelint.frameworks.tensorflow.raw_ops.control_flow import emit_if, emit_loop
+from shapelint.frameworks.tensorflow.raw_ops.table import RawOp, integer
 from shapelint.graph import DeclaredShape, Framework, Graph, Input, Origin
 from shapelint.limits import MAX_NESTING
 from shapelint.loaders.wire import too_deep
-from shapelint.lowering.layers.layer import Builder, Built, Call, Layer, LayerType, Tensors
-from shapelint.lowering.raw_ops import lower_raw
-from shapelint.lowering.raw_ops.control_flow import emit_if, emit_loop
-from shapelint.lowering.raw_ops.table import RawOp, integer
 
 from .builtins import NAMES, read_options
 from .operators import find_operator

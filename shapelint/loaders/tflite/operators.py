@@ -5,10 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from shapelint.lowering.layers.layer import Call, Lowering, Tensors
-from shapelint.lowering.raw_ops import RAW_OPS
-from shapelint.lowering.raw_ops.patterns import by_pattern
-from shapelint.lowering.raw_ops.table import RawOp, count, flag, integer, integers, literal
+from shapelint.frameworks.layers.layer import Call, Lowering, Tensors
+from shapelint.frameworks.tensorflow.raw_ops import RAW_OPS
+from shapelint.frameworks.tensorflow.raw_ops.patterns import by_pattern
+from shapelint.frameworks.tensorflow.raw_ops.table import (
+    RawOp,
+    count,
+    flag,
+    integer,
+    integers,
+    literal,
+)
 
 from .builtins import RAW_NAMES
 

@@ -1,4 +1,4 @@
-"""The operators that only traced source needs. `lowering/recorder.py` emits them."""
+"""The operators that only traced source needs. `tracing/recorder.py` emits them."""
 
 from . import formulas, indexing, losses, views
 

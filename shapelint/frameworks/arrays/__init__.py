@@ -1,0 +1,1 @@
+"""What the tensors of torch, NumPy, TensorFlow and `keras.ops` share."""

@@ -1,0 +1,128 @@
+"""Calling the lowerings from source, and the classes that hold their methods."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from shapelint.python.costs import weigh
+from shapelint.python.iteration import all_items
+from shapelint.python.machine import Machine
+from shapelint.python.values import (
+    MISSING,
+    OBJECT,
+    Builtin,
+    Class,
+    Instance,
+    Keywords,
+    Property,
+    Stream,
+    Value,
+    View,
+    gap_in,
+    plain,
+)
+from shapelint.tracing.recorder import Array
+from shapelint.tracing.tracer import arrays_in
+from shapelint.tracing.unknown import Cause, Undecided, Unknown
+
+Lowering = Callable[..., Any]
+
+_OPERATORS = {
+    "add": "add",
+    "sub": "sub",
+    "mul": "mul",
+    "truediv": "div",
+    "getitem": "index",
+    "setitem": "assign",
+}
+
+
+def argument(vm: Machine, value: Value) -> Value:
+    """A value as lowerings take it. A list of unknown length is unknown."""
+    if type(value) in (list, tuple, Instance):
+        try:
+            weigh(vm, value, walks_ranges=False)
+        except Undecided as error:
+            return vm.undecided(error, object)
+    return _argument(vm, value)
+
+
+def _argument(vm: Machine, value: Value) -> Value:
+    kind = type(value)
+    if kind is Instance:
+        value = plain(value)
+        kind = type(value)
+    if kind in (Stream, View):
+        return argument(vm, all_items(vm, value))
+    if kind not in (list, tuple):
+        return value
+    if (why := gap_in(value)) is not None:
+        return why.derived(object)
+    vm.spend(len(value) // 4)
+    return kind([_argument(vm, each) for each in value])
+
+
+def label_of(name: str) -> str:
+    """What the user calls the operation: `add` for `__iadd__`."""
+    word = name.rpartition(".")[2].strip("@")
+    if not word.startswith("__"):
+        return word
+    word = word.strip("_")
+    return _OPERATORS.get(word) or _OPERATORS.get(word[1:], word)
+
+
+def lowered(
+    vm: Machine, name: str, kind: str, function: Lowering, args: list[Value], kwargs: Keywords
+) -> Value:
+    """Call `function`, whose tensors are of the class `kind`. If it gives up, sight is lost."""
+    tracer = vm.tracer
+
+    def work() -> Value:
+        try:
+            return function(tracer, *args, **kwargs)
+        except Undecided as error:
+            cause = error.cause
+        except (TypeError, ValueError, LookupError, AttributeError):
+            cause = Cause(f"{name} is not modelled for these arguments")
+        cause.place = cause.place or vm.place()
+        if not name.endswith(("shape", "size", "dim", "len__", "numel", "item")) or name.endswith(
+            "reshape"
+        ):
+            tracer.lost(cause, *arrays_in([args, list(kwargs.values())]))
+        return Unknown(cause, int if name.endswith(("dim", "len__", "numel")) else object, True)
+
+    outer, tracer.kind = tracer.kind, kind
+    try:
+        return tracer.call(label_of(name), work)
+    finally:
+        tracer.kind = outer
+
+
+def array_class(
+    name: str, methods: Mapping[str, Value], make: Callable[[str], Value], base: Class = OBJECT
+) -> Class:
+    """`make` gives the method of a dotted name, or None. One that it lacks is unknown."""
+    cls = Class(name.rpartition(".")[2], (base,), dict(methods))
+
+    def fallback(attribute: str) -> Value:
+        if (getter := make(f"{name}.@{attribute}")) is not None:
+            found: Value = Property(getter)
+        elif (found := make(f"{name}.{attribute}")) is None:
+            if attribute.startswith("_"):
+                return MISSING
+            found = Property(Builtin(attribute, partial(_not_modelled, f"{name}.{attribute}")))
+        cls.attributes[attribute] = found
+        return found
+
+    cls.fallback = fallback
+    return cls
+
+
+def _not_modelled(name: str, vm: Machine, array: Array) -> Unknown:
+    if name.endswith("_"):  # in place, and it may be one that changes the shape
+        array.storage.is_written = True
+    unknown = vm.harmless(name)
+    unknown.cause.place = vm.place()
+    return unknown

@@ -1,0 +1,25 @@
+"""The modules by which a script gets its data."""
+
+from shapelint.frameworks.stand_in import StandIn, each
+
+_IMAGES = StandIn(("data.images",), "torch.natives")
+
+MODELS = {
+    "native.batches": StandIn(natives="data.batches"),
+    **each(
+        "sklearn.datasets sklearn.model_selection sklearn.preprocessing", StandIn(("data.tables",))
+    ),
+    "pandas": StandIn(("data.frames",)),
+    "cv2": StandIn(("data.opencv",)),
+    "PIL.Image": _IMAGES,
+    **each("PIL sklearn", StandIn()),
+}
+ALIASES = {
+    "torch.utils.data": StandIn(("data.data",), "torch.natives"),
+    "torchvision.datasets": StandIn(("data.datasets",), "torch.natives"),
+    **each(
+        "torchvision.transforms.functional torchvision.transforms.v2.functional torchvision.utils",
+        StandIn(("data.image_functions",)),
+    ),
+    "torchvision.transforms": _IMAGES,
+}

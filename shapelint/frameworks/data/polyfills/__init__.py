@@ -1,0 +1,1 @@
+"""Read by the evaluator, and never imported."""

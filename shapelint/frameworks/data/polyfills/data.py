@@ -1,0 +1,126 @@
+"""`torch.utils.data`."""
+
+from typing import Any
+
+from ...intrinsics import native
+
+
+class Dataset:
+    pass
+
+
+class IterableDataset(Dataset):
+    pass
+
+
+class TensorDataset(Dataset):
+    def __init__(self, *tensors: Any) -> None:
+        for each in tensors[1:]:
+            message = "gets {} samples in one tensor, and {} in another"
+            native.refuse(self, len(each) == len(tensors[0]), message, len(tensors[0]), len(each))
+        self.tensors = tensors
+
+    def __getitem__(self, index: Any) -> Any:
+        return tuple(each[index] for each in self.tensors)
+
+    def __len__(self) -> int:
+        return len(self.tensors[0])
+
+
+class Subset(Dataset):
+    def __init__(self, dataset: Any, indices: Any) -> None:
+        self.dataset, self.indices = dataset, indices
+
+    def __getitem__(self, index: Any) -> Any:
+        is_plain = native.is_known(self.indices) and type(self.indices) in (range, list)
+        is_known = (
+            is_plain and native.is_known(index) and native.is_fixed(len(self.indices) > index)
+        )
+        return native.batches.item(self.dataset, self.indices[index] if is_known else _any_index())
+
+    def __len__(self) -> int:
+        return len(self.indices)
+
+
+class ConcatDataset(Dataset):
+    def __init__(self, datasets: Any) -> None:
+        self.datasets = list(datasets)
+
+    def __getitem__(self, index: Any) -> Any:
+        sample = native.batches.item(self.datasets[0], _any_index())
+        for each in self.datasets[1:]:
+            if native.unknown("it is any sample", bool):
+                sample = native.batches.item(each, _any_index())
+        return sample
+
+    def __len__(self) -> int:
+        return sum(map(len, self.datasets))
+
+
+def random_split(dataset: Any, lengths: Any, generator: Any = None) -> Any:
+    return [
+        Subset(
+            dataset,
+            range(n if native.is_known(n) and isinstance(n, int) and n > 1 else _any_index()),
+        )
+        for n in lengths
+    ]
+
+
+def _any_index() -> Any:
+    return native.unknown("it is not known which sample is taken", int)
+
+
+def default_collate(batch: Any) -> Any:
+    return native.batches.collate(batch[0], len(batch), True)
+
+
+class DataLoader:
+    def __init__(
+        self,
+        dataset: Any,
+        batch_size: Any = 1,
+        shuffle: Any = None,
+        sampler: Any = None,
+        batch_sampler: Any = None,
+        num_workers: int = 0,
+        collate_fn: Any = None,
+        pin_memory: bool = False,
+        drop_last: bool = False,
+        *args: Any,
+        **kwargs: Any,
+    ) -> None:
+        self.dataset, self.sampler, self.collate_fn, self.drop_last = (
+            dataset,
+            sampler,
+            collate_fn,
+            drop_last,
+        )
+        self.batch_size = batch_size if batch_sampler is None else _any_index()
+
+    def __len__(self) -> Any:
+        return native.unknown("the number of batches is not followed", int)
+
+    def __iter__(self) -> Any:
+        return iter(
+            native.any_number_of(
+                native.batches.once(self, self._batch), "it is a loop over a data set"
+            )
+        )
+
+    def _batch(self) -> Any:
+        data, size = self.dataset, self.batch_size
+        is_iterable = native.is_known(data) and isinstance(data, IterableDataset)
+        # Samples that are stacked are alike, so the first speaks for all.
+        are_alike = self.collate_fn is None and native.is_known(size) and size != 1
+        index = 0 if are_alike and self.sampler is None else _any_index()
+        sample = next(iter(data)) if is_iterable else native.batches.item(data, index)
+        if size is None:
+            return native.unknown("a loader without batches is not modelled")
+        count = _any_index() if is_iterable or self.sampler is not None else len(data)
+        is_counted = native.is_fixed(count >= size)
+        first = min(size, count) if is_counted else size
+        is_always = self.drop_last is True or (is_counted and count % first == 0)
+        if self.collate_fn is not None:
+            return self.collate_fn([sample] * first)
+        return native.batches.collate(sample, first, bool(is_always or first == 1))

@@ -1,0 +1,89 @@
+"""torchvision's standard data sets: how many images each has, and of what size."""
+
+from typing import Any
+
+from ...intrinsics import native, torch
+from .data import Dataset
+from .images import Image
+from .images import open as open_image
+
+
+class VisionDataset(Dataset):
+    _image: Any = None  # channels, height and width; None for photographs of any size
+    _counts: Any = None  # for training, and for testing
+    _classes: Any = None
+    _options = "train transform target_transform"  # the parameters after `root`
+
+    def __init__(self, root: Any = None, *args: Any, **kwargs: Any) -> None:
+        given = dict(zip(self._options.split(), args, strict=False), **kwargs)
+        self.root, self.train = root, given.get("train", True)
+        self.transform, self.target_transform = (
+            given.get("transform"),
+            given.get("target_transform"),
+        )
+        self._has_own_loader = "loader" in given
+
+    def __len__(self) -> Any:
+        if self._counts is None:
+            return native.unknown("the size of a data set is not known", int)
+        return self._counts[0] if self.train else self._counts[1]
+
+    def __getitem__(self, index: Any) -> Any:
+        image = open_image().convert("RGB") if self._image is None else Image(*self._image)
+        image = native.unknown("an image is read by a loader") if self._has_own_loader else image
+        label = native.unknown("a label is data", int)
+        return (
+            image if self.transform is None else self.transform(image),
+            label if self.target_transform is None else self.target_transform(label),
+        )
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "classes" and self._classes is not None:
+            return [native.unknown("a label is data", str)] * self._classes
+        if name == "data" and self._counts is not None:
+            pixels = Image(*self._image).__array__()
+            data = torch.zeros(len(self), *pixels.shape, dtype=torch.uint8)
+            return data if pixels.ndim == 2 else data.numpy()
+        return native.unknown("a data set's files are not read")
+
+
+def _dataset(
+    name: str,
+    image: Any,
+    counts: Any = None,
+    classes: Any = None,
+    options: str = VisionDataset._options,
+) -> Any:
+    return type(
+        name,
+        (VisionDataset,),
+        {"_image": image, "_counts": counts, "_classes": classes, "_options": options},
+    )
+
+
+_SPLIT = "split transform target_transform"
+MNIST = _dataset("MNIST", (1, 28, 28), (60000, 10000), 10)
+FashionMNIST = _dataset("FashionMNIST", (1, 28, 28), (60000, 10000), 10)
+KMNIST = _dataset("KMNIST", (1, 28, 28), (60000, 10000), 10)
+EMNIST = _dataset("EMNIST", (1, 28, 28), options="split")
+QMNIST = _dataset("QMNIST", (1, 28, 28), options="what")
+USPS = _dataset("USPS", (1, 16, 16))
+CIFAR10 = _dataset("CIFAR10", (3, 32, 32), (50000, 10000), 10)
+CIFAR100 = _dataset("CIFAR100", (3, 32, 32), (50000, 10000), 100)
+SVHN = _dataset("SVHN", (3, 32, 32), options=_SPLIT)
+STL10 = _dataset("STL10", (3, 96, 96), options="split folds transform target_transform")
+ImageFolder = _dataset("ImageFolder", None, options="transform target_transform loader")
+ImageNet = _dataset("ImageNet", None, options="split")
+Flowers102 = _dataset("Flowers102", None, options=_SPLIT)
+Food101 = _dataset("Food101", None, options=_SPLIT)
+
+
+class FakeData(VisionDataset):
+    _options = "image_size num_classes transform target_transform"
+
+    def __init__(self, size: int = 1000, *args: Any, **kwargs: Any) -> None:
+        super().__init__(None, *args, **kwargs)
+        self._counts, self._image = (
+            (size, size),
+            args[0] if args else kwargs.get("image_size", (3, 224, 224)),
+        )

@@ -1,0 +1,73 @@
+"""The modelled modules of Keras and TensorFlow."""
+
+from shapelint.frameworks.stand_in import StandIn
+
+ROOTS = ("keras", "tensorflow", "tf_keras")
+
+
+def _model(prefix: str, *polyfills: str) -> StandIn:
+    return StandIn(tuple(f"keras.{name}" for name in polyfills), "keras.natives", prefix)
+
+
+def _each(names: str, model: StandIn) -> dict[str, StandIn]:
+    return {f".{name}": model for name in names.split()}
+
+
+_KERAS = {
+    "": _model("keras", "base", "models"),
+    **_each(
+        "layers layers.layer layers.core layers.convolutional layers.pooling layers.recurrent "
+        "layers.normalization layers.merge layers.embeddings layers.wrappers layers.noise "
+        "layers.advanced_activations layers.experimental layers.experimental.preprocessing",
+        _model("layers", "base", "layers"),
+    ),
+    **_each(
+        "models models.model models.sequential models.functional engine engine.training "
+        "engine.topology engine.base_layer engine.sequential engine.input_layer",
+        _model("keras", "base", "models"),
+    ),
+    **_each("ops ops.nn ops.numpy", _model("ops", "operations")),
+    **_each("backend backend.common backend.config config", _model("ops", "backend")),
+    **_each(
+        "utils utils.np_utils utils.layer_utils ops.operation_utils saving api_export "
+        "preprocessing preprocessing.image preprocessing.sequence",
+        _model("keras", "utilities"),
+    ),
+    ".ops.image": _model("ops.image"),
+    ".random": _model("ops.random"),
+    ".activations": _model("ops", "activations"),
+    ".initializers": _model("keras", "initializers"),
+    ".losses": _model("keras", "losses"),
+    ".metrics": _model("keras", "metrics", "losses"),
+    ".datasets": _model("keras", "datasets"),
+}
+_TENSORFLOW = {
+    "": _model("tf", "tensorflow", "sessions"),
+    **{
+        f".{name}": _model(f"tf.{name}")
+        for name in ("linalg", "random", "dtypes", "bitwise", "compat", "contrib")
+    },
+    ".image": _model("tf.image", "images"),
+    ".io": _model("tf.io", "images"),
+    ".math": _model("tf.math", "top_k"),
+    ".nn": _model("tf.nn", "top_k", "nn"),
+    **_each("nn.rnn_cell contrib.rnn", _model("keras", "nn")),
+    ".data": _model("keras", "pipelines"),
+    ".layers": _model("keras", "v1_layers"),
+    ".contrib.layers": _model("keras", "contrib_layers"),
+    ".losses": _model("keras", "v1_losses", "losses"),
+    ".metrics": _KERAS[".metrics"],
+    ".initializers": _KERAS[".initializers"],
+}
+_TF_ROOTS = ("tensorflow", "tensorflow.compat.v1", "tensorflow.compat.v2")
+_KERAS_ROOTS = (
+    *("keras", "keras.src", "keras.api", "tf_keras", "tf_keras.src", "tensorflow.python.keras"),
+    *(f"{root}.keras" for root in _TF_ROOTS),
+)
+
+MODELS: dict[str, StandIn] = {
+    **{root + name: model for root in _TF_ROOTS for name, model in _TENSORFLOW.items()},
+    **{root + name: model for root in _KERAS_ROOTS for name, model in _KERAS.items()},
+    "tensorflow.python": _model("keras"),
+    "tensorflow.python.util.tf_export": _KERAS[".api_export"],
+}

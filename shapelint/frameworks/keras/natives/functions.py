@@ -1,0 +1,150 @@
+"""The functions of TensorFlow and of `keras.ops`, under the names that source calls them by."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from shapelint.frameworks.arrays.calling import argument, lowered
+from shapelint.frameworks.layers.layer import POSITIONAL, Layer, Tensors
+from shapelint.frameworks.layers.values import Operand
+from shapelint.frameworks.tensorflow.functions import FUNCTIONS
+from shapelint.frameworks.tensorflow.functions.creation import as_tensor
+from shapelint.frameworks.torch.functions.dtypes import stated
+from shapelint.graph import Framework, Origin
+from shapelint.graph.nested import leaves
+from shapelint.python.code import Owner
+from shapelint.python.machine import Machine
+from shapelint.python.native import NATIVES, native
+from shapelint.python.values import Builtin, Keywords, Value
+from shapelint.tracing import Site
+from shapelint.tracing.recorder import Array
+from shapelint.tracing.unknown import Undecided, Unknown
+
+from ..signatures import known_paths, layer_for, parameters_of
+from .grafting import graft, operand
+from .settings import note_shape, spelling_of, with_settings, with_weight
+from .state import TENSOR, state_of
+
+_OLD_KEYWORDS = {
+    "keep_dims": "keepdims",
+    **dict.fromkeys(("reduction_indices", "dim", "dimension", "squeeze_dims"), "axis"),
+}
+_GIVES_LIST = ("split", "array_split", "unstack")
+_CONVOLUTIONS = ("tf.nn.conv1d", "tf.nn.conv2d", "tf.nn.conv3d", "tf.nn.convolution")
+# The names of TensorFlow 1, and the second names of today's.
+_ALIASES = {
+    "tf.random_normal": "tf.random.normal",
+    "tf.random_uniform": "tf.random.uniform",
+    "tf.truncated_normal": "tf.random.truncated_normal",
+    "tf.random_shuffle": "tf.random.shuffle",
+    "tf.random_crop": "tf.image.random_crop",
+    "tf.multinomial": "tf.random.categorical",
+    "tf.div": "tf.divide",
+    "tf.arg_max": "tf.argmax",
+    "tf.depth_to_space": "tf.nn.depth_to_space",
+    "tf.space_to_depth": "tf.nn.space_to_depth",
+    "tf.matrix_transpose": "tf.linalg.matrix_transpose",
+    "tf.matrix_band_part": "tf.linalg.band_part",
+    **{
+        f"tf.image.resize_{way}": "tf.image.resize"
+        for way in ("images", "bicubic", "bilinear", "area", "nearest_neighbor")
+    },
+}
+
+
+def call_function(path: str, vm: Machine, /, *args: Value, **kwargs: Value) -> Value:
+    given = [argument(vm, each) for each in args]
+    named = {_OLD_KEYWORDS.get(k, k): argument(vm, v) for k, v in kwargs.items() if k != "name"}
+    if path not in FUNCTIONS:
+        return from_table(vm, path, path.rpartition(".")[2], given, named)
+    result = lowered(vm, path, TENSOR, FUNCTIONS[path], given, named)
+    if type(result) is Array and not path.startswith("native.") and "reshape" not in path:
+        note_shape(vm, result, ("", "", "shape") if path == "tf.constant" else ("shape",))
+    return result
+
+
+def site_of(vm: Machine, label: str) -> Site:
+    outer, vm.tracer.kind = vm.tracer.kind, TENSOR
+    site = vm.tracer.witness.site(label, None)
+    vm.tracer.kind = outer
+    return site
+
+
+def from_table(vm: Machine, path: str, label: str, args: list[Value], kwargs: Keywords) -> Value:
+    """A function that saved models hold too, and that is lowered as it is for them."""
+    tracer, names = vm.tracer, tuple(parameters_of(path))
+    given = dict(zip(names, args, strict=False)) | kwargs
+    if any(type(v) is Unknown for k, v in given.items() if k.startswith(("transpose", "adjoint"))):
+        raise Undecided("it is not known whether a factor is transposed")
+    if label == "matmul" and path.startswith("tf."):
+        lowered(vm, label, TENSOR, FUNCTIONS["native.need_matrices"], args[:2], {})
+    if "data_format" in names and path.startswith("ops.") and given.get("data_format") is None:
+        kwargs = kwargs | {"data_format": state_of(vm).data_format}
+
+    def make() -> tuple[Layer, Tensors]:
+        stated = [operand(tracer, each) for each in args]
+        keywords = {name: operand(tracer, each) for name, each in kwargs.items()}
+        if label == "einsum":
+            stated[1:] = [operand(tracer, as_tensor(tracer, each)) for each in args[1:]]
+        layer = layer_for(path, stated, keywords, Origin(Framework.TENSORFLOW, path))
+        assert layer is not None
+        if label == "einsum":
+            layer = layer._replace(arguments={**layer.arguments, POSITIONAL: stated})
+        return layer, tuple(each.name for each in leaves([stated, keywords], Operand))
+
+    site = site_of(vm, label)
+    if vm.frame is not None and vm.frame.code.owner is Owner.USER:
+        site = site._replace(origin=_with_spans(site.origin, path, names, given))
+    results = graft(vm, site, list(given.values()) + args[len(names) :], make)
+    if isinstance(results, Unknown):
+        return results
+    if label in _GIVES_LIST:
+        return results
+    results[0].dtype = _result_type(label, given)
+    return results[0] if len(results) == 1 else tuple(results)
+
+
+def _result_type(label: str, given: Keywords) -> str | None:
+    if label in ("argmax", "argmin"):
+        return "int64"
+    return stated(given.get("dtype"), None) if label == "cast" else None
+
+
+def _with_spans(origin: Origin, path: str, names: tuple[str, ...], given: Keywords) -> Origin:
+    if "padding" in names and path.startswith("tf."):
+        origin = with_settings(origin, {"padding": "padding"}, names)
+    elif len(names) > 1 and (layer := layer_for(path, (), {}, origin)) is not None:
+        origin = with_settings(origin, spelling_of(layer), names)
+    if path in _CONVOLUTIONS:
+        kernel = given.get("filters", given.get("filter"))
+        return with_weight(origin, kernel, {"in_channels": -2, "out_channels": -1})
+    if path.endswith("matmul") and not any(key.startswith("transpose") for key in given):
+        return with_weight(
+            origin, given.get("b", given.get("x2")), {"in_features": -2, "out_features": -1}
+        )
+    return origin
+
+
+def _register(name: str, path: str) -> None:
+    NATIVES[name] = Builtin(name, partial(call_function, path))
+
+
+for _path in (*known_paths(), *FUNCTIONS):
+    if _path.startswith("tf.math."):  # TensorFlow 1 has them at the top too
+        NATIVES.setdefault(
+            _short := _path.replace("math.", ""), Builtin(_short, partial(call_function, _path))
+        )
+for _path in (*known_paths(), *FUNCTIONS):
+    if not _path.startswith("layers."):
+        _register(_path, _path)
+for _name, _path in _ALIASES.items():
+    _register(_name, _path)
+_register("native.where", "tf.where")
+_register("native.top_k", "tf.math.top_k")
+
+
+@native("native.labelled")
+def _labelled(vm: Machine, label: str, function: str, *args: Value, **kwargs: Value) -> Value:
+    """Apply one of `FUNCTIONS` under the name by which the user knows the operation."""
+    given = [argument(vm, each) for each in args]
+    return lowered(vm, label, TENSOR, FUNCTIONS[f"native.{function}"], given, kwargs)

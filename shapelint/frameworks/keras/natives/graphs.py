@@ -1,0 +1,317 @@
+"""Graphs that are built once on placeholders, and then run on data.
+
+A functional model and a session's graph are both the nodes that were traced between their inputs
+and their outputs. Running one adds those nodes again, on other tensors.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import partial
+
+from shapelint.frameworks.arrays.calling import argument
+from shapelint.graph import TRACED
+from shapelint.inference.inputs import SPATIAL_NAMES
+from shapelint.python.machine import Machine
+from shapelint.python.native import native
+from shapelint.python.values import Instance, Value
+from shapelint.symbolic import Size, symbol, symbols_of
+from shapelint.tracing import Tracer
+from shapelint.tracing.operation import Operation, Record
+from shapelint.tracing.recorder import Array, Dim, Refused
+from shapelint.tracing.unknown import Undecided, Unknown
+
+from .functions import site_of
+from .grafting import array_named, renamed
+from .state import TENSOR, LayerCall, Run, state_of
+
+
+def new_input(vm: Machine, label: str, sizes: Sequence[Value], is_open: bool) -> Array:
+    """Each size that is no number gets a symbol of its own: two inputs need not agree."""
+    tracer, state = vm.tracer, state_of(vm)
+    spatial = SPATIAL_NAMES.get(len(sizes) - 2)
+    stems = f"N{spatial}C" if spatial else "NL" + "D" * len(sizes)
+    if spatial and state.data_format == "channels_first":
+        stems = f"NC{spatial}"
+    taken = {size for each in tracer.inputs.values() for size in each.shape or ()}
+    shape: list[Size] = []
+    for stem, size in zip(stems, sizes, strict=False):
+        size = size.value if type(size) is Dim else size
+        if type(size) is int and size >= 0:
+            shape.append(size)
+            continue
+        names = (f"{stem}_{n}" if n > 1 else stem for n in range(1, len(taken) + 2))
+        name = next(each for each in names if each not in taken)
+        taken.add(name)
+        shape.append(symbol(name))
+        if is_open and size is None:
+            state.open_sizes.add(name)
+    place = vm.place()
+    line = place.frame.code.span(place.node).line if place.frame and place.node else None
+    return tracer.input(label, tuple(shape), None, line)
+
+
+@native("native.placeholder")
+def _placeholder(vm: Machine, shape: Value, name: Value, layer: Instance | None = None) -> Value:
+    """For a Keras `Input`, `layer` is its `InputLayer`."""
+    state, sizes = state_of(vm), argument(vm, shape)
+    state.is_graph_mode |= layer is None
+    if type(sizes) is Unknown:
+        raise Undecided(sizes.cause)
+    fallback = "input" if layer else vm.tracer.witness.variable() or "placeholder"
+    label = name if type(name) is str else fallback
+    if sizes is None:
+        made = vm.tracer.input(label, None, None, None)
+    else:
+        made = new_input(vm, label, sizes if type(sizes) in (list, tuple) else [sizes], True)
+    state.placeholders[made.name] = label
+    if layer is not None:
+        note_call(vm, layer, made)
+    return array_named(vm.tracer, made.name)
+
+
+@native("native.declared")
+def _declared(vm: Machine, tensor: Value) -> Value:
+    """The shape that data for `tensor` must have, with None for an open size."""
+    sizes = tensor.sizes if type(tensor) is Array else None
+    return None if sizes is None else tuple(n if type(n) is int else None for n in sizes)
+
+
+native("native.input_name")(
+    lambda vm, x: state_of(vm).placeholders.get(x.name) if type(x) is Array else None
+)
+
+
+def note_call(
+    vm: Machine, layer: Instance, result: Array | Unknown | None, is_shown: bool = True
+) -> None:
+    """A model that is called by itself is no module, until a graph that holds the call runs."""
+    name, tracer, state = layer.attributes.get("name"), vm.tracer, state_of(vm)
+    if type(name) is str and result is not None:
+        tensor = result.name if type(result) is Array else ""
+        if is_shown:
+            tracer.first_results.setdefault(name, tensor)
+        call = LayerCall(layer, name, len(tracer.scopes), len(tracer.records))
+        state.calls.setdefault(tensor, []).append(call)
+
+
+def _between(tracer: Tracer, inputs: Collection[str], outputs: Iterable[str]) -> list[int]:
+    """The records that lead from `inputs` to `outputs`, with the conditions among them."""
+    wanted = set(outputs).difference(inputs)
+    found: list[int] = []
+    for position in reversed(range(len(tracer.records))):
+        node = tracer.records[position].node
+        if not wanted.isdisjoint(node.outputs) or (found and not node.outputs):
+            found.append(position)
+            wanted.update(each for each in node.inputs if node.outputs and each not in inputs)
+    tracer.witness.spend(len(tracer.records) // 16)
+    reached, kept = set(inputs), []
+    for position in reversed(found):
+        node = tracer.records[position].node
+        is_apart = not node.outputs and not all(n in reached or n in wanted for n in node.inputs)
+        if not reached.isdisjoint(node.inputs) and not is_apart:
+            reached.update(node.outputs)
+            kept.append(position)
+    return kept
+
+
+def _names(tensors: Value) -> list[str]:
+    return [each.name for each in tensors if type(each) is Array]
+
+
+def _is_broken(tracer: Tracer, positions: Iterable[int]) -> bool:
+    producers = tracer.propagator.producers
+    nodes = (tracer.records[each].node for each in positions)
+    return any(producers[node.outputs[0]].violations for node in nodes if node.outputs)
+
+
+def _supersede(vm: Machine, positions: Iterable[int]) -> None:
+    """What a run on data shows need not be shown for the placeholders too."""
+    tracer = vm.tracer
+    for position in positions if tracer.witness.is_certain() else ():
+        record = tracer.records[position]
+        if record.node.outputs or not tracer.has_error:
+            tracer.records[position] = record._replace(is_needed=False)
+
+
+@native("native.supersede")
+def _supersede_graph(vm: Machine, inputs: Value, outputs: Value) -> bool:
+    """False if building the graph failed, which is not to be reported a second time."""
+    positions = _between(vm.tracer, set(_names(inputs)), _names(outputs))
+    if _is_broken(vm.tracer, positions):
+        return False
+    _supersede(vm, positions)
+    _forget_results(vm, positions, _names(inputs))
+    return True
+
+
+def _forget_results(vm: Machine, positions: Iterable[int], inputs: Iterable[str]) -> None:
+    tracer = vm.tracer
+    old = {*inputs, *(t for each in positions for t in tracer.records[each].node.outputs)}
+    if tracer.witness.is_certain():
+        tracer.first_results = {k: t for k, t in tracer.first_results.items() if t not in old}
+
+
+native("native.after_error")(lambda vm: Unknown(vm.tracer.after_error, None, True))
+
+
+@native("native.replay")
+def _replay(vm: Machine, inputs: Value, given: Value, outputs: Value) -> list[Value]:
+    """What `outputs` are with `given` in place of `inputs`."""
+    tracer = vm.tracer
+    names = {
+        old.name: tracer.array(new).name
+        for old, new in zip(inputs, given, strict=True)
+        if type(old) is Array
+    }
+    positions = _between(tracer, set(names), _names(outputs))
+    if _is_broken(tracer, positions):
+        return [Unknown(tracer.after_error, None, True) for _ in outputs]
+    vm.repeated_calls += 1
+    key = tuple(names), tuple(_names(outputs))
+    if (known := _as_before(vm, key, names, positions, outputs)) is not None:
+        return known
+    _forget_results(vm, positions, list(names))
+    operations: dict[Operation, list[Record]] = {}
+    for position in positions:  # each comes where its last node does, after any that it holds
+        record = tracer.records[position]
+        operations[record.operation] = [*operations.pop(record.operation, ()), record]
+    for operation, records in operations.items():
+        tracer.call(operation.function, partial(_again, vm, records, names), operation.site)
+    _supersede(vm, positions)
+    _note_calls(vm, names)
+    if tracer.witness.is_certain() and not tracer.has_error:
+        state_of(vm).runs[key] = tracer.known, names
+    return [
+        array_named(tracer, names.get(each.name, each.name)) if type(each) is Array else each
+        for each in outputs
+    ]
+
+
+def _as_before(
+    vm: Machine, key: Run, fed: Mapping[str, str], positions: list[int], outputs: Value
+) -> list[Value] | None:
+    """The results of an earlier run, if only the batch differs and the graph takes any batch.
+
+    Validating and predicting would otherwise repeat every layer, and every warning about it.
+    """
+    tracer = vm.tracer
+    known, names = state_of(vm).runs.get(key, (None, {}))
+    if known is not tracer.known or len(fed) != 1 or len(key[1]) != len(outputs):
+        return None
+    ((source, data),) = fed.items()
+    tensors, producers = tracer.propagator.tensors, tracer.propagator.producers
+    declared, before, now = (tensors[each].shape for each in (source, names[source], data))
+    nodes = [tracer.records[each].node for each in positions]
+    if not declared or not before or not now or before[1:] != now[1:] or type(declared[0]) is int:
+        return None
+    if any(not n.outputs or producers[n.outputs[0]].requirements for n in nodes):
+        return None
+    for each in outputs:
+        if not each.sizes or each.sizes[0] != declared[0] or each.name not in names:
+            return None
+        if any(type(size) is not int for size in each.sizes[1:]):
+            return None
+    batch = array_named(tracer, data)
+
+    def again(result: Array) -> Array:
+        return tracer.shaped(result, (batch.shape[0], *result.shape[1:]), batch)
+
+    site = site_of(vm, "model")
+    earlier = [array_named(tracer, names[each.name]) for each in outputs]
+    return [
+        tracer.call("again", partial(again, each), site).alias(None, TENSOR) for each in earlier
+    ]
+
+
+def _again(vm: Machine, records: list[Record], names: dict[str, str]) -> list[Array]:
+    tracer, results = vm.tracer, []
+    for node, operation, _ in records:
+        if not node.outputs and not all(
+            each in names or each in tracer.propagator.graph.constants for each in node.inputs
+        ):
+            continue
+        attributes = {key: renamed(value, names) for key, value in node.attributes.items()}
+        inputs, count = renamed(node.inputs, names), len(node.outputs)
+        # A way that was taken for the placeholders says nothing of the data, so a guard is left.
+        is_guard = node.op == "Guard"
+        vm.doubts += not node.is_certain
+        try:
+            made = [] if is_guard else tracer.add(node.op, node.domain, inputs, attributes, count)
+        except Refused:
+            if node.is_certain:
+                raise
+            made = tracer.add("Opaque", TRACED, inputs, {}, count)
+        finally:
+            vm.doubts -= not node.is_certain
+        for old, new in zip(node.outputs, made, strict=True):
+            names[old] = new.name
+            results += [new] * (old in operation.results)
+    return results
+
+
+def _note_calls(vm: Machine, names: Mapping[str, str]) -> None:
+    state, tracer = state_of(vm), vm.tracer
+    calls = [(call, new) for old, new in names.items() for call in state.calls.get(old, ())]
+    for call, tensor in sorted(calls, key=lambda each: (each[0].depth, each[0].order)):
+        tracer.first_results.setdefault(call.name, tensor)
+        again = call._replace(depth=call.depth + len(tracer.scopes))
+        state.calls.setdefault(tensor, []).append(again)
+
+
+@native("native.layers_between")
+def _layers_between(vm: Machine, inputs: Value, outputs: Value, depth: int) -> Value:
+    """The layers of a functional model, in the order of their first calls."""
+    if unknown := [each for each in (*inputs, *outputs) if type(each) is not Array]:
+        return unknown[0].derived(object)
+    tracer, state = vm.tracer, state_of(vm)
+    positions = _between(tracer, set(_names(inputs)), _names(outputs))
+    tensors = [*_names(inputs), *(t for at in positions for t in tracer.records[at].node.outputs)]
+    calls = [call for t in tensors for call in state.calls.get(t, ()) if call.depth == depth]
+    return list({id(call.layer): call.layer for call in calls}.values())
+
+
+@native("native.is_chain")
+def _is_chain(vm: Machine, inputs: Value, outputs: Value) -> bool:
+    """Whether each layer reads only the one before, so that Keras lists them as they were made."""
+    tracer = vm.tracer
+    positions = _between(tracer, set(_names(inputs)), _names(outputs))
+    nodes = [tracer.records[at].node for at in positions]
+    read = [t for node in nodes if node.outputs for t in set(node.inputs)]
+    fed = [each for each in read if each not in tracer.propagator.graph.constants]
+    return len(inputs) == len(outputs) == 1 and len(fed) == len(set(fed))
+
+
+@native("native.source_inputs")
+def _source_inputs(vm: Machine, tensor: Value) -> Value:
+    if type(tensor) is not Array:
+        return tensor
+    tracer = vm.tracer
+    positions = _between(tracer, state_of(vm).placeholders.keys(), [tensor.name])
+    read = {tensor.name, *(t for at in positions for t in tracer.records[at].node.inputs)}
+    return [array_named(tracer, name) for name in state_of(vm).placeholders if name in read]
+
+
+native("native.depth")(lambda vm: len(vm.tracer.scopes))
+
+
+@native("native.output_name")
+def _output_name(vm: Machine, tensor: Value) -> Value:
+    calls = state_of(vm).calls.get(tensor.name) if type(tensor) is Array else None
+    return min(calls, key=lambda call: call.depth).name if calls else None
+
+
+@native("native.has_open_width")
+def _has_open_width(vm: Machine, x: Value) -> bool:
+    """Whether Keras too sees None for the last axis: that of an input, or of a flattened map."""
+    tracer, state = vm.tracer, state_of(vm)
+    if type(x) is not Array or not x.sizes or len(tracer.scopes) > 1:
+        return False
+    if state.is_graph_mode or all(n.name not in state.open_sizes for n in symbols_of(x.sizes[-1])):
+        return False
+    # A layer of the user's may declare a size that we know only as a formula.
+    classes = {call.layer.cls for calls in state.calls.values() for call in calls}
+    if any("_type" not in each.attributes and each.name != "InputLayer" for each in classes):
+        return False
+    step = tracer.propagator.producers.get(x.name)
+    return x.name in state.placeholders or (step is not None and step.node.op == "Flatten")

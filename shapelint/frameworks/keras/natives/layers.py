@@ -1,0 +1,383 @@
+"""Calling a Keras layer: its name, its `build`, its `call`, and the built-in ones."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+
+from shapelint.frameworks.arrays.calling import argument
+from shapelint.frameworks.layers.layer import Built, Layer, Tensors
+from shapelint.frameworks.origins import layer_origin
+from shapelint.frameworks.torch.modules import is_module, tensors_in
+from shapelint.graph import Framework, Origin
+from shapelint.graph.nested import leaves
+from shapelint.python.attributes import get_attribute, lookup, set_own_attribute
+from shapelint.python.calls import signature_of
+from shapelint.python.code import Owner
+from shapelint.python.costs import weigh
+from shapelint.python.forks import open_journal, restore
+from shapelint.python.machine import Machine
+from shapelint.python.native import NATIVES, native
+from shapelint.python.values import (
+    OTHERS,
+    Builtin,
+    Class,
+    Deferred,
+    Function,
+    Instance,
+    Keywords,
+    Method,
+    Thrown,
+    Value,
+    plain,
+)
+from shapelint.symbolic import is_known
+from shapelint.tracing import Scope
+from shapelint.tracing.recorder import Array, Dim
+from shapelint.tracing.unknown import Undecided, Unknown
+
+from ..calls import bind
+from ..signatures import known_paths, layer_for, parameters_of
+from .functions import site_of
+from .grafting import graft, operand
+from .graphs import new_input, note_call
+from .settings import spelling_of, with_settings
+from .state import NDARRAY, TENSOR, is_keras_2, state_of
+
+# A second name is the same class, whose own name its layers are named after.
+_SHORT_NAMES = (
+    (r"^Convolution", "Conv"),
+    (r"^SeparableConvolution", "SeparableConv"),
+    (r"AvgPool(\d)", r"AveragePooling\1"),
+    (r"MaxPool(\d)", r"MaxPooling\1"),
+    (r"^(CuDNN|Sync|Thresholded)", ""),
+)
+_KERAS_1_WORDS = frozenset({"border_mode", "subsample", "dim_ordering", "nb_filter", "init"})
+_OF_KERAS_2 = ("time_major", "return_sequences", "return_state", "reset_after")
+
+
+def _layer_class(name: str, vm: Machine) -> Class:
+    for pattern, replacement in _SHORT_NAMES:
+        name = re.sub(pattern, replacement, name)
+    classes = state_of(vm).layer_classes
+    if name not in classes:
+        base = get_attribute(vm, vm.import_module("keras.layers"), "_BuiltIn")
+        classes[name] = Class(name, (base,), {"_type": name})
+    return classes[name]
+
+
+_OF_OLD = ("CuDNNLSTM", "CuDNNGRU", "SyncBatchNormalization", "ThresholdedReLU")
+for _path in (*known_paths(), *(f"layers.{name}" for name in _OF_OLD)):
+    if _path.startswith("layers."):
+        NATIVES[_path] = Deferred(partial(_layer_class, _path.removeprefix("layers.")))
+
+
+@native("native.layer_name")
+def _layer_name(vm: Machine, word: Value) -> Value:
+    """The next of `dense`, `dense_1`, ..."""
+    stem = re.sub(r"(.)([A-Z][a-z]+)", r"\1_\2", re.sub(r"\W+", "", word))
+    stem = re.sub(r"([a-z])([A-Z])", r"\1_\2", stem).lower()
+    number = _count(vm, stem) - 1
+    return f"{stem}_{number}" if number else stem
+
+
+@native("native.count")
+def _count(vm: Machine, key: str) -> int:
+    counts = state_of(vm).name_counts
+    counts[key] += 1
+    return counts[key]
+
+
+native("native.clear_names")(lambda vm: state_of(vm).name_counts.clear())
+native("native.data_format")(lambda vm: state_of(vm).data_format)
+native("native.is_keras_2")(is_keras_2)
+native("native.is_graph_mode")(lambda vm: state_of(vm).is_graph_mode)
+
+
+@native("native.set_data_format")
+def _set_data_format(vm: Machine, layout: Value) -> None:
+    is_certain = type(layout) is str and not vm.doubts
+    state_of(vm).data_format = layout if is_certain else vm.unknown("the data format is not known")
+
+
+@native("native.note_training_step")
+def _note_training_step(vm: Machine) -> None:
+    vm.backward_passes += 1
+
+
+@native("native.layer_arguments")
+def _layer_arguments(vm: Machine, kind: str, args: Value, kwargs: Value) -> Value:
+    """Those of a built-in layer, by name and with the defaults."""
+    state, signature = state_of(vm), parameters_of(f"layers.{kind}")
+    for each in (args, kwargs.get(OTHERS) if type(kwargs) is dict else kwargs):
+        if type(each) is Unknown:
+            raise Undecided(each.cause)
+    if not _KERAS_1_WORDS.isdisjoint(kwargs):
+        raise Undecided("the arguments of Keras 1 are not modelled in source")
+    found = {**signature, **dict(zip(signature, args, strict=False))}
+    found |= {key: value for key, value in kwargs.items() if key in signature or key in _OF_KERAS_2}
+    if "data_format" in found and found["data_format"] is None:
+        found["data_format"] = state.data_format
+    state.has_masks |= kind == "Masking" or kwargs.get("mask_zero", False) is not False
+    return found
+
+
+def call_layer(vm: Machine, layer: Instance, /, *args: Value, **kwargs: Value) -> Value:
+    tracer, state = vm.tracer, state_of(vm)
+    given = [_as_tensors(each) for each in args]
+    call = get_attribute(vm, layer, "call")
+    if any(type(each) is Array and each.sizes is not None for each in tensors_in([args, kwargs])):
+        vm.reached.update(layer.cls.mro)
+    scope, training = _scope(vm, layer, call), state.training
+    tracer.scopes.append(scope)
+    state.training = training if kwargs.get("training") is None else kwargs["training"]
+    try:
+        if tracer.keeps_shape(scope.path, layer.cls.name):
+            result = get_attribute(vm, vm.import_module("native"), "unchanged").run(vm, given[0])
+        else:
+            _build(vm, layer, call, given, kwargs)
+            result = vm.call(call, given, _keywords(vm, call, len(given), kwargs))
+    finally:
+        tracer.scopes.pop()
+        state.training = training
+    if "_keras_input" not in layer.attributes:
+        set_own_attribute(vm, layer, "_keras_input", given[0] if given else None)
+        set_own_attribute(vm, layer, "_keras_output", result)
+    note_call(vm, layer, next(tensors_in(result), None), is_shown=bool(scope.path))
+    return result
+
+
+NATIVES["native.call_layer"] = Builtin("call_layer", call_layer, True)
+
+
+def _as_tensors(value: Value) -> Value:
+    if type(value) is Array and value.kind == NDARRAY:
+        return value.alias(value.dtype, TENSOR)
+    is_flat = type(value) in (list, tuple) and all(type(each) is Array for each in value)
+    return type(value)(map(_as_tensors, value)) if is_flat else value
+
+
+def _function_of(method: Value) -> Function | None:
+    function = method.function if type(method) is Method else None
+    if type(function) is Function and function.code.owner is Owner.POLYFILL:
+        function = function.attributes.get("__wrapped__", function)
+    return function if type(function) is Function else None
+
+
+def _is_ours(method: Value) -> bool:
+    function = _function_of(method)
+    return function is not None and function.code.owner is Owner.POLYFILL
+
+
+def _scope(vm: Machine, layer: Instance, call: Value) -> Scope:
+    """A layer that another holds as an attribute goes by that, unless it was given a name."""
+    scopes, name = vm.tracer.scopes, layer.attributes.get("name")
+    name = name if type(name) is str else layer.cls.name
+    is_model = any("__is_model__" in each.attributes for each in layer.cls.mro)
+    if not scopes and is_model:
+        vm.repeated_calls += layer in vm.called_models
+        vm.called_models.append(layer)
+        return Scope(layer, "" if _is_ours(call) else layer.cls.name, "")
+    _, root, path, _ = scopes[-1] if scopes else (None, "", "", None)
+    holder = scopes[-1].owner if scopes else None
+    if type(holder) is Instance and layer.attributes.get("_is_named") is False:
+        held = (key for key, each in holder.attributes.items() if each is layer)
+        name = next((key for key in held if not key.startswith("_")), name)
+    origin = None
+    if _is_ours(call) and type(lookup(vm, layer.cls.mro, "_type")) is str:
+        origin = _origin(vm, layer)
+    return Scope(layer, root, f"{path}.{name}" if path else name, origin)
+
+
+def _origin(vm: Machine, layer: Instance) -> Origin:
+    if "origin" not in layer.notes:
+        kind, arguments = lookup(vm, layer.cls.mro, "_type"), layer.attributes.get("_arguments")
+        origin = layer_origin(vm, layer, Framework.TENSORFLOW, {})
+        named = dict.fromkeys(arguments) if type(arguments) is dict else {}
+        stated = layer_for(f"layers.{kind}", (), named, origin)
+        assert stated is not None
+        spelling = {role: word for role, word in spelling_of(stated).items() if word in named}
+        frame = layer.made_in[0] if layer.made_in else None
+        is_direct = frame and frame.code.owner is Owner.USER and "_type" in layer.cls.attributes
+        lead = ("inputs",) * ("_follows_inputs" in layer.attributes)
+        if is_direct or lead:
+            origin = with_settings(origin, spelling, (*lead, *parameters_of(f"layers.{kind}")))
+        layer.notes["origin"] = origin._replace(spelling=spelling)
+    found: Origin = layer.notes["origin"]
+    return found
+
+
+def _build(vm: Machine, layer: Instance, call: Value, args: list[Value], kwargs: Keywords) -> None:
+    built = layer.attributes.get("built", False)
+    if built is True:
+        return
+    build = get_attribute(vm, layer, "build")
+    if not _is_ours(build):
+        function, caller = _function_of(build), _function_of(call)
+        wanted = signature_of(function).positional[1:] if function else ()
+        names = signature_of(caller).positional[1:] if caller else ()
+        given = dict(zip(names, args, strict=False)) | kwargs
+        shapes_of = get_attribute(vm, layer, "_shapes_of")
+        if function and not wanted and not signature_of(function).rest:
+            vm.call(build, [], {})
+        elif len(wanted) > 1 and all(name.endswith("_shape") for name in wanted):
+            values = {n: given.get(n.removesuffix("_shape")) for n in wanted}
+            named = {n: vm.call(shapes_of, [v], {}) for n, v in values.items() if v is not None}
+            vm.call(build, [], named)
+        else:
+            first = args[0] if args else next(iter(kwargs.values()), None)
+            vm.call(build, [vm.call(shapes_of, [first], {})], {})
+    if not any("__builds_itself__" in each.attributes for each in layer.cls.mro):
+        set_own_attribute(vm, layer, "built", True)
+
+
+def _keywords(vm: Machine, call: Value, count: int, kwargs: Keywords) -> Keywords:
+    """Keras gives `training` and `mask` to a `call` that takes them, and to no other."""
+    function, state = _function_of(call), state_of(vm)
+    if function is None:
+        return kwargs
+    signature, found = signature_of(function), dict(kwargs)
+    mask = vm.harmless("the mask of a layer's input") if state.has_masks else None
+    for name, value in (("training", state.training), ("mask", mask)):
+        if name in signature.names[count + 1 :]:
+            if found.get(name) is None and (value is not None or name not in function.defaults):
+                found[name] = value
+        elif signature.more_keywords is None:
+            found.pop(name, None)
+    return found
+
+
+def _stated(vm: Machine, layer: Instance) -> Layer:
+    """A built-in layer as a file would state it. Raises `Undecided`."""
+    kind, arguments = lookup(vm, layer.cls.mro, "_type"), layer.attributes.get("_arguments")
+    if type(arguments) is not dict:
+        reason = f"the layer {layer.cls.name} is not modelled here"
+        raise Undecided(arguments.cause if type(arguments) is Unknown else reason)
+
+    def setting(name: str, value: Value) -> object:
+        if is_module(value):
+            if name == "activation":
+                return None
+            if not _is_ours(get_attribute(vm, value, "call")):
+                raise Undecided(f"{value.cls.name} is not followed inside {kind}")
+            return _stated(vm, value)
+        if name == "activation" and type(value) is not str:
+            return value.name.rpartition(".")[2] if type(value) is Builtin else None
+        value = argument(vm, value)
+        if type(value) is list and any(map(is_module, value)):
+            return [setting("", each) for each in value]
+        return operand(vm.tracer, _numbers(vm, value))
+
+    # What is set after the layer is made counts too, as `return_sequences` often is.
+    values = {
+        k: layer.attributes.get(k, v) if k in _OF_KERAS_2 else v for k, v in arguments.items()
+    }
+    settings = {name: setting(name, value) for name, value in values.items()}
+    stated = layer_for(f"layers.{kind}", (), settings, Origin(Framework.TENSORFLOW, kind))
+    assert stated is not None
+    return stated
+
+
+def _numbers(vm: Machine, value: Value) -> Value:
+    """A layer's settings are plain numbers. Raises `Undecided` for one that is not known."""
+    if type(value) is Dim:
+        return value.pinned()
+    if type(value) in (list, tuple):
+        return [_numbers(vm, plain(each)) for each in value]
+    if type(value) is Unknown and value.is_number:
+        return value.derived()
+    return value
+
+
+@native("native.apply_layer")
+def _apply_layer(vm: Machine, layer: Instance, args: Value, kwargs: Keywords) -> Value:
+    tracer, kind = vm.tracer, lookup(vm, layer.cls.mro, "_type")
+    given = [argument(vm, each) for each in args]
+    named = {key: argument(vm, value) for key, value in kwargs.items()}
+    # Its weights count at its first call in the model in hand, each of which has its assumptions.
+    known, first = layer.notes.get("first call", (None, 0))
+    is_reused = known is tracer.known and any(
+        r.is_needed for r in tracer.records[first : first + 1]
+    )
+    if not is_reused:
+        layer.notes["first call"] = tracer.known, len(tracer.records)
+
+    def tensors(value: Value) -> object:
+        if type(value) in (list, tuple):
+            return [tensors(each) for each in value]
+        return operand(tracer, tracer.array(value) if type(value) is Unknown else value)
+
+    def make() -> tuple[Layer, Tensors]:
+        options = {k: v for k, v in named.items() if k != "training" and "mask" not in k}
+        if any(type(v) is Unknown for k, v in options.items() if k.startswith("return")):
+            raise Undecided("it is not known what a layer returns")
+        stated, inputs = bind(
+            _stated(vm, layer),
+            [tensors(each) for each in given],
+            {key: tensors(value) for key, value in options.items()},
+        )
+        if len(inputs) == 1 < stated.type.inputs.start:  # a merge of one, or of a list not known
+            if type(given[0]) is not list or kind not in ("Concatenate", "Add"):
+                raise Undecided(f"{kind} is given no list of tensors that is known")
+            stated = layer_for("layers.Identity", (), {}, stated.origin) or stated
+        if len(inputs) not in stated.type.inputs:
+            raise Undecided(f"{kind} is not modelled for {len(inputs)} inputs")
+        return stated._replace(built=_built(vm, layer, inputs)), inputs
+
+    scopes = tracer.scopes
+    is_own = bool(scopes) and scopes[-1].owner is layer and scopes[-1].layer is not None
+    scopes.append(scopes[-1] if is_own else _as_built_in(vm, layer))
+    try:
+        site = site_of(vm, kind)
+    finally:
+        scopes.pop()
+    weigh(vm, layer.attributes.get("_arguments"), walks_ranges=False)
+    settings = list(leaves(layer.attributes.get("_arguments"), Unknown))
+    results = graft(vm, site, [given, list(named.values()), settings], make, is_reused)
+    if isinstance(results, Unknown):
+        return results.derived()
+    return results[0] if len(results) == 1 else results
+
+
+@native("native.output_shape_for")
+def _output_shape_for(vm: Machine, layer: Instance, shape: Value) -> Value:
+    """Call the layer on a tensor of this shape, and leave no trace of that."""
+    tracer, sizes = vm.tracer, argument(vm, shape)
+    if type(sizes) not in (list, tuple) or any(type(n) in (list, tuple, Unknown) for n in sizes):
+        raise Undecided("the shape that a layer is asked about is not known")
+    start, results, journal = len(tracer.records), dict(tracer.first_results), open_journal(vm)
+    vm.doubts += 1
+    try:
+        result = call_layer(vm, layer, new_input(vm, "shape", sizes, True).alias(None, TENSOR))
+    except Thrown:
+        result = None
+    finally:
+        vm.doubts -= 1
+        restore(vm, journal)
+        tracer.first_results = results
+        tracer.records[start:] = [each._replace(is_needed=False) for each in tracer.records[start:]]
+    if type(result) is not Array or result.sizes is None or not all(map(is_known, result.sizes)):
+        raise Undecided("the shape that a layer would give is not known")
+    return tuple(size if type(size) is int else None for size in result.sizes)
+
+
+def _as_built_in(vm: Machine, layer: Instance) -> Scope:
+    """For `super().call(x)` in a subclass of a built-in layer."""
+    _, root, path, _ = vm.tracer.scopes[-1] if vm.tracer.scopes else (None, "", "", None)
+    return Scope(layer, root, path, _origin(vm, layer))
+
+
+def _built(vm: Machine, layer: Instance, inputs: Tensors) -> Built:
+    """The shapes of the first call, where those of this one are others."""
+    shapes = tuple(
+        tuple(n if type(n) is int else None for n in vm.tracer.propagator.tensors[t].shape or ())
+        for t in inputs
+    )
+    first: Value = layer.attributes.get("_built_for")
+    if first is None:
+        set_own_attribute(vm, layer, "_built_for", shapes)
+    is_known = type(first) is tuple and all(
+        type(shape) is tuple and all(n is None or type(n) is int for n in shape) for shape in first
+    )
+    differs = is_known and [each[1:] or each for each in first] != [s[1:] or s for s in shapes]
+    return Built(first if differs else (), was_called=is_keras_2(vm))

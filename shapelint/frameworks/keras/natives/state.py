@@ -1,0 +1,48 @@
+"""What Keras and TensorFlow remember during one run of a program."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import NamedTuple, TypeAlias
+
+from shapelint.python.machine import Machine
+from shapelint.python.values import Class, Instance, Value
+
+TENSOR, VARIABLE, NDARRAY = "tensorflow.Tensor", "tensorflow.Variable", "numpy.ndarray"
+
+
+Run: TypeAlias = tuple[tuple[str, ...], tuple[str, ...]]  # the inputs and outputs of a graph
+
+
+class LayerCall(NamedTuple):
+    layer: Instance
+    name: str
+    depth: int  # how many layers and models it is inside
+    order: int
+
+
+class State:
+    def __init__(self) -> None:
+        self.layer_classes: dict[str, Class] = {}
+        self.name_counts: Counter[str] = Counter()
+        self.data_format: Value = "channels_last"
+        self.open_sizes: set[str] = set()  # the symbols that stand for a placeholder's None
+        self.placeholders: dict[str, str] = {}  # by tensor, the name that Keras gives each
+        self.calls: dict[str, list[LayerCall]] = {}  # by the first tensor that each returns
+        # Of each graph's last run: the model it was in, and the tensor that each became.
+        self.runs: dict[Run, tuple[object, dict[str, str]]] = {}
+        self.training: Value = None  # what the enclosing layer was called with
+        self.has_masks = False
+        self.imports_keras_2: bool | None = None  # None until the environment is looked at
+        self.is_graph_mode = False  # the program is in the style of TensorFlow 1
+
+
+def state_of(vm: Machine) -> State:
+    state: State = vars(vm).get("keras") or vars(vm).setdefault("keras", State())
+    return state
+
+
+def is_keras_2(vm: Machine) -> bool:
+    """Where nothing shows which Keras is meant, it is Keras 3."""
+    state = state_of(vm)
+    return state.is_graph_mode or state.imports_keras_2 is True

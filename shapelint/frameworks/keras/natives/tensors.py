@@ -1,0 +1,273 @@
+"""The classes of TensorFlow's tensors and variables. A Keras tensor is the same to us."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from shapelint.frameworks.arrays.calling import Lowering, argument, array_class, lowered
+from shapelint.frameworks.tensorflow.functions.creation import as_tensor
+from shapelint.frameworks.torch.functions import FUNCTIONS as TORCH
+from shapelint.frameworks.torch.functions.arguments import sequence
+from shapelint.frameworks.torch.functions.dtypes import stated
+from shapelint.frameworks.torch.functions.indexing import index, rows
+from shapelint.python.attributes import get_attribute
+from shapelint.python.iteration import stream
+from shapelint.python.machine import Machine
+from shapelint.python.native import NATIVES, native
+from shapelint.python.values import Builtin, Class, Deferred, Function, Gap, Method, Property, Value
+from shapelint.symbolic import Size, is_known, symbols_of
+from shapelint.tracing.recorder import Array
+from shapelint.tracing.unknown import Undecided, Unknown
+
+from .functions import from_table, site_of
+from .graphs import new_input
+from .settings import note_shape
+from .state import NDARRAY, TENSOR, VARIABLE, state_of
+
+_BINARY = {
+    "add": "tf.add",
+    "sub": "tf.subtract",
+    "mul": "tf.multiply",
+    "truediv": "tf.divide",
+    "floordiv": "tf.math.floordiv",
+    "mod": "tf.math.mod",
+    "pow": "tf.pow",
+    "matmul": "ops.matmul",  # which takes vectors, as some backends do
+    "and": "tf.logical_and",
+    "or": "tf.logical_or",
+    "xor": "tf.math.logical_xor",
+    "lt": "tf.less",
+    "le": "tf.less_equal",
+    "gt": "tf.greater",
+    "ge": "tf.greater_equal",
+}
+_UNARY = {"neg": "tf.negative", "abs": "tf.abs", "invert": "tf.logical_not", "pos": "tf.identity"}
+_DTYPES = "bool uint8 int8 int16 int32 int64 float16 bfloat16 float32 float64 complex64 string"
+
+
+def static_sizes(vm: Machine, array: Array) -> tuple[Value, ...]:
+    """What `shape` shows. While a graph is built that is None for an open size.
+
+    A layer's `call` runs again on data, and sees the sizes then. Raises `Undecided`.
+    """
+    shape, open_sizes = array.shape, state_of(vm).open_sizes
+    if not open_sizes or vm.tracer.scopes:
+        return shape
+    assert array.sizes is not None
+
+    def shown(size: Size, dim: Value) -> Value:
+        if not is_known(size):
+            return vm.unknown("a size is not known")
+        is_open = any(each.name in open_sizes for each in symbols_of(size))
+        return None if is_open else size if type(size) is int else dim
+
+    return tuple(map(shown, array.sizes, shape))
+
+
+def _shape(vm: Machine, array: Array) -> Value:
+    cls = get_attribute(vm, vm.import_module("tensorflow"), "TensorShape")
+    return vm.call(cls, [static_sizes(vm, array)], {})
+
+
+@native("ops.shape", "native.static_shape")
+def _static_shape(vm: Machine, x: Value) -> Value:
+    if type(x) is Unknown:
+        return x.derived()
+    return static_sizes(vm, as_tensor(vm.tracer, argument(vm, x)))
+
+
+def _operator(label: str, path: str, is_reflected: bool, vm: Machine, *sides: Value) -> Value:
+    given = [argument(vm, each) for each in sides]
+    return from_table(vm, path, label, given[::-1] if is_reflected else given, {})
+
+
+def _equality(path: str, vm: Machine, array: Array, other: Value) -> Value:
+    """Tensors of different shapes are unequal, which is no error."""
+    if other is None or type(other) is str:
+        return path == "tf.not_equal"
+    if type(other) is Array and array.sizes != other.sizes and other.sizes != ():
+        vm.doubts += 1
+        try:
+            return _operator("equal", path, False, vm, array, other)
+        finally:
+            vm.doubts -= 1
+    return _operator("equal", path, False, vm, array, other)
+
+
+def _subscript(vm: Machine, array: Array, key: Value) -> Value:
+    vm.tracer.has_wrong_guess |= array.is_guessed and type(key) is not tuple
+    tracer = vm.tracer
+    items = [argument(vm, each) for each in (key if type(key) in (tuple, list) else [key])]
+    if any(type(each) is Array and each.sizes != () for each in items):
+        raise Undecided("the values of a tensor decide a size")
+    items = [tracer.item(each) if type(each) is Array else each for each in items]
+    site, outer = site_of(vm, "index"), tracer.kind
+    tracer.kind = NDARRAY  # whose slices may step backwards, as TensorFlow's may
+    try:
+        found = tracer.call("index", lambda: index(tracer, array, tuple(items)), site)
+    finally:
+        tracer.kind = outer
+    return found.alias(found.dtype, TENSOR)
+
+
+def _as_container(name: str, vm: Machine, array: Array, *args: Value) -> Value:
+    vm.tracer.has_wrong_guess |= array.is_guessed
+    return _like_torch(name, vm, array, *args)
+
+
+def _like_torch(name: str, vm: Machine, *args: Value) -> Value:
+    return lowered(vm, name, TENSOR, TORCH[f"torch.Tensor.{name}"], list(args), {})
+
+
+def _iterate(vm: Machine, array: Array) -> Value:
+    vm.tracer.has_wrong_guess |= array.is_guessed
+    found = lowered(vm, "rows", TENSOR, rows, [array], {})
+    if found is None:
+        why = vm.unknown("a loop over a tensor is too long to follow")
+        found = [Gap(why, _subscript(vm, array, 0))]
+    return stream(vm, iter(found if type(found) is list else [Gap(found)]))
+
+
+def _set_shape(vm: Machine, array: Array, shape: Value) -> None:
+    """It can only add to what is known."""
+    if array.sizes is None and not vm.doubts:
+        sizes = [vm.tracer.item(array) if n is None else n for n in sequence(argument(vm, shape))]
+        shaped = lowered(vm, "set_shape", TENSOR, type(vm.tracer).shaped, [array, sizes], {})
+        if type(shaped) is Array:
+            array.name, array.sizes = shaped.name, shaped.sizes
+
+
+def _itself(vm: Machine, array: Array, *_: Value, **__: Value) -> Array:
+    return array
+
+
+def _to_numpy(vm: Machine, array: Array) -> Value:
+    return vm.tracer.item(array) if array.sizes == () else array.alias(array.dtype, NDARRAY)
+
+
+def _dtype(vm: Machine, array: Array) -> Value:
+    return vm.harmless("the type of a tensor", object)
+
+
+def _tensor_class(vm: Machine) -> Class:
+    methods: dict[str, Lowering] = {
+        "__getitem__": _subscript,
+        "__iter__": _iterate,
+        "__eq__": partial(_equality, "tf.equal"),
+        "__ne__": partial(_equality, "tf.not_equal"),
+        "get_shape": _shape,
+        "set_shape": _set_shape,
+        "numpy": _to_numpy,
+        **{name: partial(_as_container, name) for name in ("__len__", "__unpack__")},
+        **{name: partial(_like_torch, name) for name in ("__bool__", "__index__")},
+        **{f"__{name}__": partial(_operator, name, path, False) for name, path in _UNARY.items()},
+    }
+    for name, path in _BINARY.items():
+        label = "div" if name == "truediv" else name
+        methods[f"__{name}__"] = partial(_operator, label, path, False)
+        methods[f"__r{name}__"] = partial(_operator, label, path, True)
+    members: dict[str, Value] = {name: Builtin(name, run, True) for name, run in methods.items()}
+    getters: dict[str, Lowering] = {
+        "shape": _shape,
+        "dtype": _dtype,
+        "ndim": partial(_like_torch, "@ndim"),
+    }
+    members |= {name: Property(Builtin(name, get)) for name, get in getters.items()}
+    members["eval"] = Deferred(lambda: get_attribute(vm, vm.import_module("tensorflow"), "_eval"))
+    return array_class(TENSOR, members, lambda name: None)
+
+
+def _variable(
+    vm: Machine, cls: Class, initial_value: Value = None, *_: Value, **kwargs: Value
+) -> Value:
+    """A weight, whatever it starts from."""
+    if type(initial_value) in (Function, Method):
+        initial_value = vm.call(initial_value, [], {})
+    if kwargs.get("validate_shape") is False or kwargs.get("shape") is not None:
+        raise Undecided("a variable may change its shape")
+    source = lowered(vm, "Variable", TENSOR, as_tensor, [argument(vm, initial_value)], {})
+    if type(source) is not Array or source.sizes is None:
+        return source
+    if all(type(size) is int for size in source.sizes):
+        made = vm.tracer.constant(source.sizes, source.dtype).alias(source.dtype, VARIABLE)  # type: ignore[arg-type]
+    else:
+        made = source.alias(source.dtype, VARIABLE)
+    made.attributes = source.attributes
+    return made
+
+
+def _variable_class(vm: Machine) -> Class:
+    same = ("assign", "assign_add", "assign_sub", "read_value", "initialized_value")
+    members: dict[str, Value] = {name: Builtin(name, _itself, True) for name in same}
+    members["__new__"] = Builtin("Variable", _variable)
+    return Class("Variable", (vm.array_class(TENSOR),), members)
+
+
+@native("native.variable")
+def _weight(vm: Machine, shape: Value, *positional: str) -> Value:
+    """`positional` are the parameters of the call that the user makes it with."""
+    sizes = list(sequence(argument(vm, shape)))
+    if any(each is None for each in sizes):
+        raise Undecided("a weight is made for a size that is open")
+    sizes = [
+        vm.tracer.item(n) if type(n) is Array else int(n) if type(n) is float else n for n in sizes
+    ]
+    sizes = [n.pinned() if type(getattr(n, "value", None)) is int else n for n in sizes]
+    if all(type(size) is int and size >= 0 for size in sizes):
+        made: Value = vm.tracer.constant(tuple(sizes), "float32")
+    else:
+        made = lowered(vm, "weight", TENSOR, type(vm.tracer).create, [sizes, "float32"], {})
+    if type(made) is Array:
+        made = made.alias("float32", VARIABLE)
+        note_shape(vm, made, positional)
+    return made
+
+
+@native("native.data")
+def _data(vm: Machine, label: str, sizes: Value, dtype: str, is_numpy: bool = False) -> Value:
+    """Arrays from outside the program. A string among `sizes` names a size that varies."""
+    return new_input(vm, label, list(argument(vm, sizes)), False).alias(
+        stated(dtype, None), NDARRAY if is_numpy else TENSOR
+    )
+
+
+@native("native.as_kind")
+def _as_kind(vm: Machine, value: Value, is_numpy: bool, dtype: Value = None) -> Value:
+    if type(value) is not Array:
+        return value
+    if is_numpy and value.sizes == ():
+        return vm.tracer.item(value)
+    return value.alias(dtype or value.dtype, NDARRAY if is_numpy else TENSOR)
+
+
+@native("tf.is_tensor", "ops.is_tensor")
+def _is_tensor(vm: Machine, x: Value) -> Value:
+    return x.derived(bool) if type(x) is Unknown else type(x) is Array and x.kind != NDARRAY
+
+
+@native("native.is_read_as_dimension")
+def _is_read_as_dimension(vm: Machine, size: Value) -> bool:
+    """Whether the line in hand asks a size for its `value`, as TensorFlow 1 lets it."""
+    frame, node = vm.place()[:2]
+    return bool(
+        frame and node and type(size) is int and ".value" in frame.code.lines[node.lineno - 1]
+    )
+
+
+native("native.noted")(
+    lambda vm, array: () if array.storage.is_written else tuple(array.attributes or ())
+)
+native("native.has_failed")(lambda vm: vm.tracer.has_error)
+native("native.is_array")(lambda vm, value: type(value) is Array)
+native("native.has_rank")(lambda vm, value: type(value) is Array and value.sizes is not None)
+native("native.is_unknown")(lambda vm, value: type(value) is Unknown)
+
+for _kind, _make in {TENSOR: _tensor_class, VARIABLE: _variable_class}.items():
+    NATIVES[f"class {_kind}"] = _make
+    NATIVES[_kind.replace("tensorflow", "tf")] = Deferred(
+        partial(lambda kind, vm: vm.array_class(kind), _kind)
+    )
+NATIVES["keras.Variable"] = NATIVES["tf.Variable"]
+NATIVES["keras.KerasTensor"] = NATIVES["tf.Tensor"]
+NATIVES.update({f"tf{at}.{name}": name for name in _DTYPES.split() for at in ("", ".dtypes")})
+NATIVES.update({"tf.newaxis": None, "tf.half": "float16", "tf.double": "float64"})

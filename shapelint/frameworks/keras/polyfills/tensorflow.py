@@ -1,0 +1,137 @@
+"""The names at the top of TensorFlow that are no operation on tensors."""
+
+from typing import Any
+
+from ...intrinsics import native
+from .initializers import Initializer
+
+random_normal_initializer = random_uniform_initializer = truncated_normal_initializer = Initializer
+zeros_initializer = ones_initializer = constant_initializer = Initializer
+
+
+class Dimension(int):
+    """What TensorFlow 1 gives for a size."""
+
+    @property
+    def value(self) -> int:
+        return int(self)
+
+
+class TensorShape(tuple[Any, ...]):
+    def __getitem__(self, key: Any) -> Any:
+        found = list(self)[key]
+        if isinstance(key, slice):
+            return TensorShape(found)
+        return Dimension(found) if native.is_read_as_dimension(found) else found
+
+    def __add__(self, other: Any) -> Any:
+        return TensorShape([*self, *other])
+
+    concatenate = __add__
+
+    def __radd__(self, other: Any) -> Any:
+        return TensorShape([*other, *self])
+
+    def __eq__(self, other: Any) -> Any:
+        return isinstance(other, (list, tuple)) and list(self) == list(other)
+
+    def __ne__(self, other: Any) -> Any:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
+    def as_list(self) -> Any:
+        return list(self)
+
+    @property
+    def rank(self) -> int:
+        return len(self)
+
+    ndims = rank
+
+    @property
+    def dims(self) -> Any:
+        return [each if each is None else Dimension(each) for each in self]
+
+    def num_elements(self) -> Any:
+        count = 1
+        for each in self:
+            if each is None:
+                return None
+            count *= each
+        return count
+
+
+class _Context:
+    __swallows__ = ()
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        pass
+
+    def __enter__(self) -> Any:
+        return self
+
+    def __exit__(self, *args: Any) -> None:
+        pass
+
+    def __getattr__(self, name: str) -> Any:
+        return native.unknown(f"{name} is not modelled")
+
+
+name_scope = variable_scope = device = control_dependencies = init_scope = _Context
+
+
+class GradientTape(_Context):
+    def gradient(self, target: Any, sources: Any, *args: Any, **kwargs: Any) -> Any:
+        native.note_training_step()
+        if native.is_array(sources):
+            return native.labelled("gradient", "unchanged", sources)
+        return native.unknown("gradients are not followed", object)
+
+
+class Module:
+    def __init__(self, name: Any = None) -> None:
+        self.name = name
+
+    @property
+    def trainable_variables(self) -> Any:
+        return native.unknown("weights are not read", object)
+
+    variables = trainable_variables
+
+
+def function(func: Any = None, *args: Any, **kwargs: Any) -> Any:
+    return function if func is None else func
+
+
+def custom_gradient(f: Any) -> Any:
+    return lambda *args, **kwargs: f(*args, **kwargs)[0]
+
+
+def cond(pred: Any, true_fn: Any = None, false_fn: Any = None, *args: Any, **kwargs: Any) -> Any:
+    return true_fn() if pred else false_fn()
+
+
+def map_fn(fn: Any, elems: Any, *args: Any, **kwargs: Any) -> Any:
+    if not native.has_rank(elems):
+        return native.unknown("what map_fn goes through is not known")
+    rows, *rest = native.sizes(elems)
+    row = fn(native.labelled("map_fn", "shaped", elems, rest))
+    if not native.has_rank(row):
+        return native.unknown("what map_fn gives is not known")
+    return native.labelled("map_fn", "shaped", row, (rows, *native.sizes(row)))
+
+
+def where(condition: Any, x: Any = None, y: Any = None, name: Any = None) -> Any:
+    """In TensorFlow 1 a vector picks whole rows."""
+    if native.is_graph_mode() and x is not None:
+        return native.labelled("where", "select_rows", condition, x, y)
+    return native.where(condition, x, y)
+
+
+def to_float(x: Any, name: Any = None) -> Any:
+    return native.labelled("cast", "unchanged", x)
+
+
+to_double = to_int32 = to_int64 = to_float

@@ -1,0 +1,151 @@
+"""`keras.utils` and `keras.preprocessing`."""
+
+from typing import Any
+
+from ...intrinsics import native
+from .pipelines import Dataset
+from .structures import flattened
+
+_CHANNELS = {"grayscale": 1, "rgb": 3, "rgba": 4}
+
+
+def _itself(*args: Any, **kwargs: Any) -> Any:
+    return lambda decorated: decorated
+
+
+keras_export = register_keras_serializable = _itself
+
+
+def get_source_inputs(tensor: Any) -> Any:
+    return [source for each in flattened(tensor) for source in native.source_inputs(each)]
+
+
+def _array(label: str, source: Any, sizes: Any, dtype: str) -> Any:
+    return native.as_kind(native.labelled(label, "shaped", source, sizes), True, dtype)
+
+
+def _counted_by_data() -> Any:
+    return native.unknown("the data decide the number of classes", int)
+
+
+def to_categorical(x: Any, num_classes: Any = None, dtype: Any = None) -> Any:
+    sizes = native.sizes(x)
+    if len(sizes) > 1 and sizes[-1] == 1:
+        sizes = sizes[:-1]
+    if num_classes is None:
+        is_noted = native.is_array(x) and "_classes" in native.noted(x)
+        num_classes = x._classes if is_noted else _counted_by_data()
+    source = x if native.is_array(x) else native.data("labels", sizes, "int64")
+    return _array("to_categorical", source, (*sizes, num_classes), "float64")
+
+
+def pad_sequences(sequences: Any, maxlen: Any = None, *args: Any, **kwargs: Any) -> Any:
+    if native.is_array(sequences) and maxlen is not None:
+        sizes = native.sizes(sequences)
+        return _array("pad_sequences", sequences, (sizes[0], maxlen, *sizes[2:]), "int32")
+    if native.is_unknown(sequences) or not hasattr(sequences, "_labels"):
+        return native.unknown("the sequences are not known")
+    length = native.unknown("the longest text is not known", int) if maxlen is None else maxlen
+    return _array("pad_sequences", sequences._labels, (len(sequences), length), "int32")
+
+
+def normalize(x: Any, axis: Any = -1, order: Any = 2) -> Any:
+    return x
+
+
+class PyDataset:
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        pass
+
+
+Sequence = PyDataset
+
+
+def _image(size: Any, color_mode: str, data_format: Any) -> Any:
+    channels = _CHANNELS[color_mode]
+    is_first = (data_format or native.data_format()) == "channels_first"
+    return (channels, size[0], size[1]) if is_first else (size[0], size[1], channels)
+
+
+def _pictures(batch: Any, image: Any, label: Any) -> Any:
+    images = native.data("images", (*batch, *image), "float32")
+    if label is None:
+        return Dataset(images)
+    rows = native.sizes(images)[: len(batch)]
+    return Dataset((images, native.labelled("labels", "shaped", images, (*rows, *label))))
+
+
+def image_dataset_from_directory(
+    directory: Any,
+    labels: Any = "inferred",
+    label_mode: Any = "int",
+    class_names: Any = None,
+    color_mode: Any = "rgb",
+    batch_size: Any = 32,
+    image_size: Any = (256, 256),
+    *args: Any,
+    subset: Any = None,
+    data_format: Any = None,
+    **kwargs: Any,
+) -> Any:
+    classes = _counted_by_data() if class_names is None else len(class_names)
+    label = {"int": (), "binary": (1,), "categorical": (classes,), None: None}[label_mode]
+    size = (image_size, image_size) if isinstance(image_size, int) else image_size
+    made = _pictures(
+        () if batch_size is None else ("N",),
+        _image(size, color_mode, data_format),
+        None if labels is None else label,
+    )
+    if class_names is not None:
+        made.class_names = list(class_names)
+    return [made, made] if subset == "both" else made
+
+
+class ImageDataGenerator:
+    def __init__(self, *args: Any, data_format: Any = None, **kwargs: Any) -> None:
+        self._data_format = data_format
+
+    def fit(self, *args: Any, **kwargs: Any) -> None:
+        pass
+
+    def flow(self, x: Any, y: Any = None, batch_size: Any = 32, *args: Any, **kwargs: Any) -> Any:
+        native.labelled("flow", "need_rank", x, 4)
+        return Dataset.from_tensor_slices(x if y is None else (x, y)).batch(batch_size)
+
+    def flow_from_directory(
+        self,
+        directory: Any,
+        target_size: Any = (256, 256),
+        color_mode: Any = "rgb",
+        classes: Any = None,
+        class_mode: Any = "categorical",
+        *args: Any,
+        **kwargs: Any,
+    ) -> Any:
+        image = _image(target_size, color_mode, self._data_format)
+        count = _counted_by_data() if classes is None else len(classes)
+        labels = {"categorical": (count,), "binary": (), "sparse": (), "input": image, None: None}
+        return _pictures(("N",), image, labels[class_mode])
+
+    def flow_from_dataframe(self, *args: Any, **kwargs: Any) -> Any:
+        return Dataset(native.unknown("the rows of a table are not known"))
+
+
+class _Picture:
+    def __init__(self, size: Any, color_mode: str) -> None:
+        self._size, self._color_mode = size, color_mode
+
+    def __getattr__(self, name: str) -> Any:
+        return native.unknown("a picture is not modelled")
+
+
+def load_img(path: Any, *args: Any, target_size: Any = None, **kwargs: Any) -> Any:
+    if args or target_size is None or "grayscale" in kwargs:
+        return native.unknown("the size of a picture is not known", object)
+    return _Picture(target_size, kwargs.get("color_mode", "rgb"))
+
+
+def img_to_array(img: Any, data_format: Any = None, dtype: Any = None) -> Any:
+    if native.is_unknown(img) or not isinstance(img, _Picture):
+        return native.unknown("the size of a picture is not known", object)
+    return native.data("image", _image(img._size, img._color_mode, data_format), "float32", True)

@@ -1,0 +1,17 @@
+"""The libraries that are read, and the plumbing in them that is not."""
+
+from shapelint.frameworks.stand_in import StandIn, each
+
+_HUB = StandIn(("libraries.huggingface_hub",))
+
+MODELS: dict[str, StandIn] = {
+    f"huggingface_hub{name}": _HUB
+    for name in ("", ".dataclasses", ".errors", ".hub_mixin", ".utils")
+} | {"plumbing": StandIn(natives="libraries.plumbing")}
+ALIASES = each(
+    "accelerate lightning pytorch_lightning tqdm", StandIn(("libraries.trainers",), "torch.natives")
+)
+# Never read, and taken to change nothing that they are given.
+PASSED_OVER = frozenset({"huggingface_hub", "packaging", "requests", "tokenizers"})
+# Each has a file under `polyfills/`.
+SUMMARISED = frozenset({"diffusers", "monai", "timm", "torchvision", "transformers"})

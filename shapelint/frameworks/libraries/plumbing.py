@@ -1,0 +1,78 @@
+"""The natives that the summaries of libraries need."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from shapelint.python.costs import weigh
+from shapelint.python.imports import unlikeness
+from shapelint.python.iteration import all_items, stream
+from shapelint.python.lazy_modules import Binder
+from shapelint.python.machine import Machine
+from shapelint.python.native import frozen, native
+from shapelint.python.project_machine import ProjectMachine
+from shapelint.python.values import Module, Value
+
+from .hub import NoConfig, read_config
+
+
+@native("plumbing.modules_with")
+def _modules_with(vm: Machine, package: str, text: Value, name: Value) -> Value:
+    """The modules of a package whose source has `text`. The likeliest to define `name` lead."""
+    text, name = frozen(vm, (text, name))
+
+    def found() -> Iterator[Module]:
+        parent = vm.import_module(package)
+        folders = parent.folders if type(parent) is Module else ()
+        stems = [each.stem for folder in folders for each in Path(folder).glob("*.py")]
+        for stem in sorted(stems, key=lambda stem: (unlikeness(stem, name), stem)):
+            module = vm.import_module(f"{package}.{stem}") if stem != "__init__" else None
+            if type(module) is Module and module.code is not None and text in module.code.text:
+                yield module
+
+    return stream(vm, found())
+
+
+@native("plumbing.run_calls")
+def _run_calls(vm: Machine, module: Module, function: str) -> None:
+    """Run the statements of a lazily bound module that do nothing but call `function`."""
+    if isinstance(module.binder, Binder):
+        module.binder.run_calls_of(function)
+
+
+@native("plumbing.hub_config")
+def _hub_config(
+    vm: ProjectMachine, name: Value, options: Value, file: Value = "config.json"
+) -> Value:
+    """The settings of a pretrained model, for the keywords that `from_pretrained` was given."""
+    name, file = frozen(vm, (vm.call(vm.builtin("str"), [name], {}), file))
+    where = {
+        key: frozen(vm, vm.call(vm.builtin("str"), [options[key]], {}))
+        for key in ("subfolder", "revision", "cache_dir")
+        if options.get(key) is not None
+    }
+    project = vm.project
+    folders = [project.file.parent, project.root, Path.cwd()]
+
+    def note(path: str, text: str) -> None:
+        project.discretion.note(path, text)
+        vm.copies(len(text))
+
+    vm.look_at("/".join([name, file, *where.values()]))
+    try:
+        config = read_config(name, file, folders, os.environ, note, **where)
+    except NoConfig as error:
+        unknown = vm.unknown(error.args[0], error.args[1], object)
+        unknown.is_harmless = True
+        return unknown
+    weigh(vm, config)
+    return config
+
+
+@native("plumbing.tagged")
+def _tagged(vm: Machine, table: dict[Value, Value], name: str) -> Value:
+    """The entries under `name` or `name.TAG`. As a polyfill it takes long on hundreds."""
+    keys = frozen(vm, all_items(vm, table))
+    return vm.fresh({key: table[key] for key in keys if key.partition(".")[0] == name})

@@ -1,0 +1,1 @@
+"""Command-line parsers, and files of settings."""

@@ -1,0 +1,41 @@
+"""The modelled modules of the standard library that model code uses."""
+
+from shapelint.frameworks.stand_in import StandIn, each
+
+
+def _stdlib(name: str) -> StandIn:
+    return StandIn((f"stdlib.{name}",), "stdlib.natives")
+
+
+MODELS = {
+    "builtins": StandIn(("stdlib.builtins", "stdlib.opening")),
+    "native": StandIn(natives="stdlib.natives"),
+    "abc": _stdlib("abc"),
+    "collections": _stdlib("collections"),
+    "collections.abc": _stdlib("abstract"),
+    "contextlib": _stdlib("contextlib"),
+    "contextvars": _stdlib("contextvars"),
+    "copy": StandIn(natives="stdlib.natives"),
+    "dataclasses": _stdlib("dataclasses"),
+    "enum": _stdlib("enum"),
+    "functools": _stdlib("functools"),
+    "importlib": StandIn(natives="stdlib.natives"),
+    "inspect": _stdlib("inspect"),
+    "itertools": _stdlib("itertools"),
+    "keyword": StandIn(natives="stdlib.natives"),
+    "math": StandIn(natives="stdlib.natives"),
+    "numbers": _stdlib("abstract"),
+    "operator": _stdlib("operator"),
+    "pathlib": StandIn(("stdlib.paths",)),
+    "random": _stdlib("random"),
+    "re": _stdlib("re"),
+    "string": StandIn(natives="stdlib.natives"),
+    "sys": _stdlib("sys"),
+    "types": _stdlib("types"),
+    "urllib": StandIn(),
+    "urllib.parse": _stdlib("urls"),
+    "weakref": _stdlib("weakref"),
+    "typing": StandIn(("stdlib.typing", "stdlib.abstract"), "stdlib.natives"),
+    "typing_extensions": StandIn(("stdlib.typing", "stdlib.abstract"), "stdlib.natives", "typing"),
+}
+ALIASES = each("mock pytest unittest", StandIn(("stdlib.testing",)))

@@ -1,0 +1,51 @@
+"""Built-in names that are easier to say in Python."""
+
+from typing import Any
+
+from ...intrinsics import native
+
+
+class _Code:
+    """A function's `__code__`."""
+
+    def __init__(self, function: Any) -> None:
+        self.co_name = function.__name__
+        self.co_argcount, self.co_varnames = native.local_names(function)
+
+    def __getattr__(self, name: str) -> Any:
+        return native.unknown(f"a function's {name} is not modelled", object)
+
+
+class _ModuleNames:
+    """What `globals()` gives."""
+
+    def __init__(self, module: Any) -> None:
+        self._module = module
+
+    def __getitem__(self, name: str) -> Any:
+        if not hasattr(self._module, name):
+            raise KeyError(name)
+        return getattr(self._module, name)
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        setattr(self._module, name, value)
+
+    def __contains__(self, name: str) -> bool:
+        return hasattr(self._module, name)
+
+    def __iter__(self) -> Any:
+        return iter(native.unknown("the list of a module's names is not known"))
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return getattr(self._module, name, default)
+
+    def update(self, names: Any) -> None:
+        for name, value in dict(names).items():
+            setattr(self._module, name, value)
+
+
+def exit(code: Any = None) -> None:
+    raise SystemExit(code)
+
+
+quit = exit

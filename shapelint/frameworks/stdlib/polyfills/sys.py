@@ -1,0 +1,37 @@
+"""`sys`."""
+
+from typing import Any
+
+from ...intrinsics import native
+
+maxsize = 2**63 - 1
+
+
+class _Modules:
+    def __getitem__(self, name: str) -> Any:
+        return native.import_module(name)
+
+    def __setitem__(self, name: str, module: Any) -> None:
+        """A package puts a lazy stand-in for itself here, and we bind its names lazily already."""
+
+    def __contains__(self, name: str) -> Any:
+        return native.unknown("it is not known which modules have been imported", bool)
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return native.import_module(name)
+
+
+class _Path:
+    def append(self, folder: Any) -> None:
+        native.search_also(folder)
+
+    def insert(self, index: int, folder: Any) -> None:
+        native.search_also(folder)
+
+
+modules = _Modules()
+path = _Path()
+
+
+def exit(code: Any = None) -> None:
+    raise SystemExit(code)

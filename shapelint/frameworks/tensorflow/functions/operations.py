@@ -1,0 +1,170 @@
+"""Functions that no saved model names, or that take sizes which the source computed."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from shapelint.frameworks.torch.functions import joining, views
+from shapelint.frameworks.torch.functions.arguments import integer, need_rank, replaced, sequence
+from shapelint.frameworks.torch.functions.indexing import data_dependent
+from shapelint.graph import LAYER
+from shapelint.symbolic import is_known
+from shapelint.tracing.recorder import Argument, Array, Recorder
+from shapelint.tracing.unknown import Undecided
+
+from .creation import as_tensor, shaped
+from .table import lowers
+
+
+@lowers(tf="reshape")
+def reshape(rec: Recorder, tensor: Argument, shape: Argument) -> Array:
+    if isinstance(shape, Array) and shape.rank == 1 and rec.values(shape) is None:
+        return rec.onnx("Reshape", as_tensor(rec, tensor), shape, allowzero=1)
+    sizes = sequence(shape)
+    if any(isinstance(each, float) for each in sizes):
+        raise Undecided("a size is a float")
+    return views.reshape(rec, as_tensor(rec, tensor), sizes)
+
+
+lowers(ops="reshape")(lambda rec, x, newshape: reshape(rec, x, newshape))
+lowers(tf="meshgrid", ops="meshgrid")(
+    lambda rec, *xs, indexing="xy": [
+        *joining.meshgrid(rec, *(as_tensor(rec, x) for x in xs), indexing=indexing)
+    ]
+)
+
+
+@lowers(
+    tf="linalg.inv linalg.cholesky matrix_inverse reverse_sequence "
+    "nn.lrn random.shuffle check_numerics image.random_brightness "
+    "image.random_contrast image.random_hue image.random_saturation image.random_flip_up_down "
+    "image.random_flip_left_right",
+    ops="random.dropout random.shuffle",
+    native="unchanged",
+)
+def unchanged(rec: Recorder, x: Argument, *_: Argument, **__: Argument) -> Array:
+    return rec.emit("Elementwise", as_tensor(rec, x))
+
+
+lowers(tf="nn.l2_loss")(lambda rec, t: rec.shaped(as_tensor(rec, t), ()))
+lowers(tf="image.random_crop")(
+    lambda rec, value, size, seed=None: rec.shaped(value, sequence(size))
+)
+
+
+@lowers(tf="boolean_mask")
+def boolean_mask(rec: Recorder, tensor: Argument, mask: Argument) -> Array:
+    source = as_tensor(rec, tensor)
+    return data_dependent(rec, source, (None, *source.shape[as_tensor(rec, mask).rank :]))
+
+
+@lowers(tf="random.categorical", ops="random.categorical")
+def categorical(rec: Recorder, logits: Argument, num_samples: Argument, **_: Argument) -> Array:
+    scores = as_tensor(rec, logits)
+    return rec.shaped(scores, (*scores.shape[:-1], num_samples)).alias("int64")
+
+
+@lowers(native="need_matrices")
+def need_matrices(rec: Recorder, *factors: Argument) -> None:
+    """Unlike NumPy's, TensorFlow's product takes no vector."""
+    for each in factors:
+        if isinstance(each, Array) and each.sizes is not None and each.rank < 2:
+            rec.refuse("needs matrices, but gets a tensor of ({},)", *each.shape or (1,))
+
+
+@lowers(native="select_rows")
+def select_rows(rec: Recorder, condition: Argument, x: Argument, y: Argument) -> Array:
+    return rec.emit("Select", *(as_tensor(rec, each) for each in (condition, x, y)))
+
+
+@lowers(native="batch_dot")
+def batch_dot(rec: Recorder, x: Argument, y: Argument, axes: Argument = None) -> Array:
+    left, right = rec.array(x), rec.array(y)
+    pair = (left.rank - 1, max(right.rank - 2, 1)) if axes is None else sequence(axes)
+    return rec.emit("BatchDot", left, right, axes=tuple(map(integer, (pair * 2)[:2])))
+
+
+@lowers(native="with_last_axis")
+def with_last_axis(rec: Recorder, x: Argument, size: Argument) -> Array:
+    source = rec.array(x)
+    return rec.shaped(source, replaced(source.shape, source.rank - 1, size))
+
+
+lowers(native="with_new_axis")(lambda rec, x, size: rec.shaped(x, (*rec.array(x).shape, size)))
+lowers(native="fold_time")(lambda rec, x: rec.emit("FoldTime", x))
+lowers(native="unfold_time")(lambda rec, x, y: rec.emit_many("UnfoldTime", LAYER, 1, [x, y], {})[0])
+
+
+@lowers(native="fit_input")
+def fit_input(
+    rec: Recorder, x: Argument, declared: Any, name: str, holds_sizes: bool, evens_ranks: bool
+) -> Array:
+    """Data for an `Input` or a placeholder. `declared` has None for an open size."""
+    array = as_tensor(rec, x)
+    if array.sizes is None:  # it has to be what is declared
+        return shaped(rec, array, [rec.item(array) if n is None else n for n in declared])
+    spare = array.rank - len(declared)
+    if evens_ranks and spare == 1 and (array.sizes[-1] == 1 or type(array.sizes[-1]) is not int):
+        array = rec.onnx("Squeeze", array, axes=(-1,))
+    elif evens_ranks and spare == -1 and declared[-1] == 1:
+        array = rec.onnx("Unsqueeze", array, axes=(-1,))
+    label = name.replace("{", "{{").replace("}", "}}")
+    written = "({},)" if array.rank == 1 else "{}"
+    message, given = f"takes {label} of {tuple(declared)}, but gets {written}", array.shape
+    rec.require(array.rank == len(declared), message, given)
+    for axis, (size, wanted) in enumerate(zip(array.shape, declared, strict=True)):
+        if wanted is not None and holds_sizes:
+            fault = "channels" if axis == len(declared) - 1 > 2 else "shape"
+            rec.require(size == wanted, message, given, fault=fault)
+    if declared and declared[0] is None and array.sizes and not is_known(array.sizes[0]):
+        return data_dependent(rec, array, (None, *array.shape[1:]))  # as many samples as come
+    return array
+
+
+@lowers(native="same_count")
+def same_count(rec: Recorder, first: Argument, other: Argument, fault: str) -> None:
+    arrays = rec.array(first), rec.array(other)
+    if all(each.sizes for each in arrays):
+        counts = [each.shape[0] for each in arrays]
+        message = "gets arrays of {} and of {} samples"
+        rec.require(counts[0] == counts[1], message, *counts, fault=fault)
+
+
+@lowers(native="need_rank")
+def need_axes(rec: Recorder, x: Argument, *ranks: int) -> None:
+    if isinstance(x, Array) and x.sizes is not None:
+        need_rank(rec, x, *ranks)
+
+
+lowers(native="need_batch")(
+    lambda rec, x: rec.refuse("needs a batch of rows, but gets a tensor of ({},)", *x.shape or (1,))
+)
+lowers(native="need_steps")(
+    lambda rec, x: rec.refuse("needs a batch of sequences, of 3 axes or more, but gets {}", x.shape)
+)
+lowers(native="need_width")(
+    lambda rec, x: rec.refuse("needs a fixed last axis to make its weights, but gets {}", x.shape)
+)
+lowers(native="need_inputs")(
+    lambda rec, wanted, given: rec.refuse(
+        f"takes {wanted} input{'s' * (wanted != 1)}, but gets {given}"
+    )
+)
+
+
+@lowers(tf="linalg.diag_part matrix_diag_part")
+def diagonal_part(rec: Recorder, input: Argument) -> Array:
+    *batch, rows, columns = (source := as_tensor(rec, input)).shape
+    return rec.shaped(source, (*batch, rec.compute("min", rows, columns)))
+
+
+@lowers(tf="linalg.diag matrix_diag")
+def diagonal_matrix(rec: Recorder, diagonal: Argument) -> Array:
+    source = as_tensor(rec, diagonal)
+    return rec.shaped(source, (*source.shape, source.shape[-1]))
+
+
+@lowers(tf="linalg.det linalg.trace linalg.logdet matrix_determinant trace")
+def of_each_matrix(rec: Recorder, input: Argument) -> Array:
+    source = as_tensor(rec, input)
+    return rec.shaped(source, source.shape[:-2])

@@ -1,0 +1,71 @@
+"""The modelled modules of PyTorch, einops and NumPy."""
+
+from shapelint.frameworks.stand_in import StandIn
+
+_LAYERS = (
+    "module",
+    "containers",
+    "windows",
+    "layers",
+    "norms",
+    "recurrent",
+    "attention",
+    "losses",
+    "functions",
+)
+_TORCH_NN = StandIn(tuple(f"torch.{name}" for name in _LAYERS), "torch.natives", "torch.nn")
+
+MODELS: dict[str, StandIn] = {
+    "einops": StandIn(("torch.einops",), "torch.natives"),
+    "einops.einops": StandIn(("torch.einops",), "torch.natives", "einops"),
+    "einops.layers": StandIn(),
+    "einops.layers.torch": StandIn(("torch.einops",), "torch.natives"),
+    "numpy": StandIn(("torch.arrays",), "torch.natives"),
+    "numpy.random": StandIn(("torch.generators",), "torch.natives"),
+    "numpy.linalg": StandIn(natives="torch.natives"),
+    "torch": StandIn(("torch.toplevel",), "torch.natives"),
+    "torch.nn": _TORCH_NN,
+    "torch.nn.functional": StandIn(natives="torch.natives"),
+    "torch.nn.init": StandIn(natives="torch.natives"),
+    "torch.distributions": StandIn(("torch.distributions",)),
+    "torch.multiprocessing": StandIn(("torch.callers",)),
+    "torch.optim": StandIn(("torch.callers",)),
+    "torch.fft": StandIn(natives="torch.natives"),
+    "torch.linalg": StandIn(natives="torch.natives"),
+    "torch.special": StandIn(natives="torch.natives"),
+}
+# A module that is only another way into one above, with all that is under it.
+ALIASES: dict[str, StandIn] = {
+    "torch.nn.modules": _TORCH_NN,
+    **{
+        f"torch.distributions.{name}": MODELS["torch.distributions"]
+        for name in ("normal", "categorical", "bernoulli", "kl")
+    },
+    "torch.nn.parameter": _TORCH_NN,
+    "torch.nn.parallel": _TORCH_NN,
+    "torch.nn.utils.parametrizations": StandIn(("torch.parametrizations",), "torch.natives"),
+    **dict.fromkeys(
+        ("torch.ao", "torch.quantization", "torch.nn.quantized"), StandIn(("torch.quantization",))
+    ),
+    "torch.nn.utils": StandIn(("torch.utilities",), "torch.natives", "torch.nn.utils"),
+    **dict.fromkeys(
+        (
+            f"torch.{name}"
+            for name in [
+                "amp",
+                "autograd",
+                "compiler",
+                "cuda",
+                "distributed",
+                "fx",
+                "jit",
+                "onnx",
+                "overrides",
+                "utils",
+                "_C",
+                "_dynamo",
+            ]
+        ),
+        StandIn(("torch.runtime",), "torch.natives", "torch.runtime"),
+    ),
+}

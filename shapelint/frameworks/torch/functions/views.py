@@ -1,0 +1,172 @@
+"""Functions that lay the same values out in another shape."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from shapelint.graph import TRACED
+from shapelint.tracing.recorder import Argument, Array, Recorder, formula_of
+from shapelint.tracing.unknown import Undecided
+
+from .arguments import axis_of, integer, need_rank, replaced, sequence, spread
+from .dtypes import ElementType
+from .table import lowers
+
+
+def _to_sizes(op: str, rec: Recorder, input: Argument, sizes: tuple[Argument, ...]) -> Array:
+    formulas = tuple(map(formula_of, sizes))
+    return rec.with_formulas(op, (input,), formulas, sizes=formulas)[0]
+
+
+@lowers(both="reshape", Tensor="view", np="reshape", ndarray="reshape")
+def reshape(
+    rec: Recorder, input: Argument, *sizes: Argument, shape: Argument = None, size: Argument = None
+) -> Array:
+    if sizes and isinstance(sizes[0], ElementType):
+        raise Undecided("a view as another element type is not modelled")
+    return _to_sizes("View", rec, input, spread(sizes or (size if shape is None else shape,)))
+
+
+@lowers(Tensor="expand", both="broadcast_to", np="broadcast_to")
+def expand(rec: Recorder, input: Argument, *sizes: Argument, size: Argument = None) -> Array:
+    return _to_sizes("Stretch", rec, input, spread(sizes or (size,)))
+
+
+lowers(Tensor="view_as reshape_as")(
+    lambda rec, input, other: reshape(rec, input, rec.array(other).shape)
+)
+lowers(Tensor="expand_as")(lambda rec, input, other: expand(rec, input, rec.array(other).shape))
+lowers(both="ravel", np="ravel", ndarray="ravel flatten")(
+    lambda rec, input: reshape(rec, input, -1)
+)
+
+
+@lowers(both="flatten")
+def flatten(
+    rec: Recorder, input: Argument, start_dim: Argument = 0, end_dim: Argument = -1
+) -> Array:
+    array = rec.array(input)
+    start, end = integer(start_dim), integer(end_dim)
+    if array.sizes is None and end == -1 and start >= 0:
+        return reshape(rec, array, [-1] * (start + 1))
+    if array.sizes == () or (start == 0 and end == -1 and rec.values(array) is not None):
+        return reshape(rec, array, -1)
+    return rec.emit("Flatten", array, start=start, end=end)
+
+
+@lowers(both="unflatten")
+def unflatten(rec: Recorder, input: Argument, dim: Argument, sizes: Argument) -> Array:
+    array = rec.array(input)
+    return reshape(
+        rec, array, replaced(array.shape, axis_of(rec, dim, array.rank), *sequence(sizes))
+    )
+
+
+@lowers(both="squeeze", np="squeeze", ndarray="squeeze")
+def squeeze(rec: Recorder, input: Argument, *dims: Argument, dim: Argument = None) -> Array:
+    named = dims if dim is None else (dim,)
+    axes = tuple(map(integer, spread(named))) if named else None
+    return rec.emit_many("SqueezeOnes", TRACED, 1, [input], {"axes": axes})[0]
+
+
+@lowers(both="unsqueeze", np="expand_dims")
+def unsqueeze(rec: Recorder, input: Argument, dim: Argument) -> Array:
+    return rec.onnx("Unsqueeze", input, axes=tuple(map(integer, sequence(dim))))
+
+
+@lowers(both="permute")
+def permute(rec: Recorder, input: Argument, *axes: Argument, dims: Argument = None) -> Array:
+    order = tuple(map(integer, spread(axes or (dims,))))
+    if not order:
+        return rec.emit("Permute", input, order=order)
+    return rec.onnx("Transpose", input, perm=order)
+
+
+@lowers(both="transpose swapaxes swapdims", np="swapaxes", ndarray="swapaxes")
+def transpose(rec: Recorder, input: Argument, dim0: Argument, dim1: Argument) -> Array:
+    if isinstance(input, Array) and input.sizes == ():
+        return rec.shaped(input, ())
+    return rec.emit("SwapAxes", input, axes=(integer(dim0), integer(dim1)))
+
+
+@lowers(Tensor="@T @H", ndarray="@T")
+def reversed_axes(rec: Recorder, input: Array) -> Array:
+    return permute(rec, input, range(input.rank)[::-1])
+
+
+@lowers(both="t")
+def matrix_transpose(rec: Recorder, input: Argument) -> Array:
+    need_rank(rec, rec.array(input), 0, 1, 2)
+    return reversed_axes(rec, input)
+
+
+lowers(Tensor="@mT @mH", both="adjoint")(lambda rec, input: transpose(rec, input, -2, -1))
+
+
+@lowers(both="movedim moveaxis", np="moveaxis")
+def move_axes(rec: Recorder, input: Argument, source: Argument, destination: Argument) -> Array:
+    if rec.array(input).sizes == ():
+        return rec.shaped(input, ())
+    sources, targets = (tuple(map(integer, sequence(each))) for each in (source, destination))
+    return rec.emit("MoveAxes", input, sources=sources, targets=targets)
+
+
+@lowers(both="tile", np="tile")
+def tile(rec: Recorder, input: Argument, *dims: Argument) -> Array:
+    return rec.emit("Tile", input, rec.sizes(spread(dims)))
+
+
+@lowers(Tensor="repeat")
+def repeat(rec: Recorder, input: Array, *sizes: Argument, repeats: Argument = None) -> Array:
+    times = spread(sizes or (repeats,))
+    if input.sizes is None:
+        return rec.shaped(input, [rec.item(input)] * len(times))
+    if len(times) < input.rank:
+        rec.refuse(f"has {len(times)} repeats for {input.rank} axes ({{}})", input.shape)
+    return tile(rec, input, times)
+
+
+@lowers(both="repeat_interleave", np="repeat", ndarray="repeat")
+def repeat_interleave(
+    rec: Recorder,
+    input: Argument,
+    repeats: Argument,
+    dim: Argument = None,
+    output_size: Argument = None,
+) -> Array:
+    array = reshape(rec, input, -1) if dim is None else input
+    return rec.emit(
+        "Repeat", array, rec.sizes(sequence(repeats)), axis=0 if dim is None else integer(dim)
+    )
+
+
+@lowers(Tensor="unfold")
+def sliding_windows(
+    rec: Recorder, input: Array, dimension: Argument, size: Argument, step: Argument
+) -> Array:
+    axis = axis_of(rec, dimension, input.rank)
+    own = input.shape[axis]
+    rec.require(own >= size, "takes windows of {} from an axis of {}", size, own, fault="window")
+    return rec.shaped(input, (*replaced(input.shape, axis, (own - size) // step + 1), size))
+
+
+@lowers(both="diagonal", np="diagonal")
+def diagonal(
+    rec: Recorder, input: Argument, offset: Argument = 0, dim1: Argument = 0, dim2: Argument = 1
+) -> Array:
+    return rec.emit("Diagonal", input, offset=integer(offset), axes=(integer(dim1), integer(dim2)))
+
+
+@lowers(torch="view_as_real")
+def view_as_real(rec: Recorder, input: Argument) -> Array:
+    array = rec.array(input)
+    return rec.shaped(array, (*array.shape, 2)).alias(
+        "float32" if array.dtype == "complex64" else None
+    )
+
+
+@lowers(torch="view_as_complex")
+def view_as_complex(rec: Recorder, input: Argument) -> Any:
+    *leading, last = (array := rec.array(input)).shape
+    rec.require(last == 2, "needs a last axis of 2, but gets {}", array.shape)
+    return rec.shaped(array, leading).alias("complex64" if array.dtype == "float32" else None)

@@ -1,0 +1,267 @@
+"""The parts of `nn.Module` that need the tracer, or that are too slow as a polyfill."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, ValuesView
+from contextlib import contextmanager
+from itertools import islice
+
+from shapelint.frameworks.origins import layer_origin
+from shapelint.graph import Framework, Origin
+from shapelint.limits import MAX_LISTED_ARGUMENTS
+from shapelint.python.attributes import get_attribute, lookup
+from shapelint.python.code import Owner
+from shapelint.python.machine import Machine, exception
+from shapelint.python.native import NATIVES, native
+from shapelint.python.values import (
+    MISSING,
+    OTHERS,
+    SHAPE_ERROR,
+    Builtin,
+    Class,
+    Function,
+    Gap,
+    Instance,
+    Method,
+    Property,
+    Thrown,
+    Value,
+    gap_in,
+    plain,
+)
+from shapelint.tracing import Scope
+from shapelint.tracing.recorder import Array, Dim, Refused
+from shapelint.tracing.unknown import Unknown
+
+from .functions.dtypes import is_float
+from .functions.tensor import target_type
+
+
+def is_module(value: Value) -> bool:
+    return type(value) is Instance and any(
+        "__is_layer__" in each.attributes for each in value.cls.mro
+    )
+
+
+def children(module: Instance) -> Iterator[tuple[str, Value]]:
+    return ((name, each) for name, each in list(module.attributes.items()) if is_module(each))
+
+
+def descendants(module: Instance, prefix: str = "") -> list[tuple[str, Instance]]:
+    """As `named_modules` gives them: a shared one only at its first place."""
+    found, seen, pending = [], set(), [(prefix, module)]
+    while pending:
+        path, each = pending.pop()
+        if id(each) not in seen:
+            seen.add(id(each))
+            found.append((path, each))
+            pending += [
+                (f"{path}.{name}" if path else name, child) for name, child in children(each)
+            ][::-1]
+    return found
+
+
+def tensors_in(value: Value, seen: set[int] | None = None) -> Iterator[Array | Unknown]:
+    """Through tuples, lists, dicts and dataclasses, each of them once."""
+    inner, seen = plain(value), set() if seen is None else seen
+    if type(inner) in (Array, Unknown):
+        yield inner
+    elif type(inner) is Gap:
+        yield inner.why
+    elif id(inner) not in seen and len(seen) < MAX_LISTED_ARGUMENTS:
+        is_record = type(inner) is Instance and any(
+            "__dataclass_fields__" in c.attributes for c in inner.cls.mro
+        )
+        parts = inner.attributes if is_record else inner
+        parts = parts.values() if isinstance(parts, dict) else parts
+        if isinstance(parts, list | tuple | ValuesView):
+            seen.add(id(inner))
+            for each in islice(parts, MAX_LISTED_ARGUMENTS):
+                yield from tensors_in(each, seen)
+
+
+def _gap(vm: Machine, module: Instance) -> list[Value]:
+    why = gap_in(module.attributes)
+    return [] if why is None else [Gap(why, (why.derived(str), why.derived()))]
+
+
+@native("native.named_children")
+def _named_children(vm: Machine, module: Instance) -> list[Value]:
+    return [*children(module), *_gap(vm, module)]
+
+
+@native("native.members")
+def _members(vm: Machine, container: Instance) -> list[Value]:
+    """What a container holds, in order. A member that is not known is one all the same."""
+    added = container.attributes.get("_added", ())
+    found: list[Value] = [
+        (name, each)
+        for name, each in container.attributes.items()
+        if name is not OTHERS and (is_module(each) or (type(added) is tuple and name in added))
+    ]
+    return found + _gap(vm, container)
+
+
+@native("native.named_modules")
+def _named_modules(vm: Machine, module: Instance, prefix: str = "") -> list[Value]:
+    found = descendants(module, prefix)
+    vm.spend(len(found))
+    return [*found, *next((gap for _, each in found if (gap := _gap(vm, each))), [])]
+
+
+@native("native.named_tensors")
+def _named_tensors(
+    vm: Machine, module: Instance, prefix: str, recurse: bool, are_parameters: bool
+) -> list[Value]:
+    return [
+        (f"{path}.{name}" if path else name, value)
+        for path, each in (descendants(module, prefix) if recurse else [(prefix, module)])
+        for name, value in each.attributes.items()
+        if type(value) is Array
+        and (
+            value.kind == "torch.nn.Parameter"
+            if are_parameters
+            else name in each.attributes.get("_buffer_names", ())
+        )
+    ]
+
+
+@native("native.set_training")
+def _set_training(vm: Machine, module: Instance, mode: Value) -> None:
+    for _, child in children(module):
+        train = lookup(vm, child.cls.mro, "train")
+        if type(train) is Function and train.code.owner is Owner.POLYFILL:
+            vm.spend()
+            _set_training(vm, child, mode)
+        else:
+            vm.call(get_attribute(vm, child, "train"), [mode], {})
+    vm.touch(module.attributes)
+    module.attributes["training"] = mode
+
+
+@native("native.convert")
+def _convert(vm: Machine, module: Instance, *targets: Value) -> None:
+    dtype = target_type("", targets)
+    for _, each in descendants(module) if dtype != "" else ():
+        for value in each.attributes.values():
+            if type(value) is Array and is_float(value.dtype):
+                value.dtype = None if vm.doubts or value.kind != "torch.nn.Parameter" else dtype
+
+
+def call_module(vm: Machine, module: Instance, /, *args: Value, **kwargs: Value) -> Value:
+    tracer, forward = vm.tracer, get_attribute(vm, module, "forward")
+    if any(type(each) is Array and each.sizes is not None for each in tensors_in([args, kwargs])):
+        vm.reached.update(module.cls.mro)
+    if not tracer.scopes:
+        # A real run has ended at the error since its last call, which another would only repeat.
+        if tracer.has_error and module.notes.get("was_sound"):
+            return Unknown(tracer.after_error, None, True)
+        module.notes["was_sound"] = not tracer.has_error
+    with inside(vm, module, forward) as scope:
+        if tracer.keeps_shape(scope.path, module.cls.name):
+            result = tracer.call(module.cls.name, lambda: tracer.emit("Elementwise", args[0]))
+        elif "_hooks" in module.attributes:
+            result = vm.call(get_attribute(vm, module, "_call_with_hooks"), args, kwargs)
+        else:
+            result = vm.call(forward, args, kwargs)
+    if vm.watch and vm.frame:
+        vm.watch(vm.frame.node, vm.frame, result)
+    first = next(tensors_in(result), None)
+    if scope.path and scope.path not in tracer.first_results and first is not None:
+        tracer.first_results[scope.path] = "" if type(first) is Unknown else first.name
+    return result
+
+
+@contextmanager
+def inside(vm: Machine, module: Instance, method: Value) -> Iterator[Scope]:
+    """While one of a module's methods runs, nodes are named after the module."""
+    vm.tracer.scopes.append(scope := _scope(vm, module, method))
+    try:
+        yield scope
+    finally:
+        vm.tracer.scopes.pop()
+
+
+def _scope(vm: Machine, module: Instance, forward: Value) -> Scope:
+    scopes = vm.tracer.scopes
+    if not scopes:
+        vm.repeated_calls += "paths" in module.notes
+        module.notes["paths"] = _Paths(module)
+        vm.called_models.append(module)
+    root = scopes[0].owner if scopes else module
+    path = root.notes["paths"].of(module) if "paths" in root.notes else None
+    if path is None:  # it was made on the spot, or is kept in a plain list
+        path = f"{scopes[-1].path}.{module.cls.name}".lstrip(".")
+    return Scope(module, root.cls.name, path, _origin(vm, module, forward))
+
+
+def _origin(vm: Machine, module: Instance, forward: Value) -> Origin | None:
+    """Only for a layer of torch's own, whose `forward` is one operation."""
+    function = forward.function if type(forward) is Method else None
+    if type(function) is not Function or function.code.owner is not Owner.POLYFILL:
+        return None
+    spelling = lookup(vm, module.cls.mro, "_spelling")
+    if spelling is MISSING:
+        return None
+    if "origin" not in module.notes:
+        module.notes["origin"] = layer_origin(vm, module, Framework.PYTORCH, spelling)
+    origin: Origin = module.notes["origin"]
+    return origin
+
+
+class _Paths:
+    def __init__(self, root: Instance) -> None:
+        self._root, self._paths = root, {id(root): ""}
+
+    def of(self, module: Instance) -> str | None:
+        if id(module) not in self._paths:
+            self._paths = {id(each): path for path, each in descendants(self._root)}
+        return self._paths.get(id(module))
+
+
+native("native.call_module")(call_module)
+NATIVES["native.call_module"] = NATIVES["native.call_module"]._replace(is_method=True)
+
+
+@native("native.refuse")
+def _refuse(
+    vm: Machine, layer: Instance, holds: Value, message: str, *sizes: Value, fault: str = "shape"
+) -> None:
+    """A constructor's own test of its arguments."""
+    if holds is True or type(holds) is Unknown:
+        return
+    try:
+        vm.tracer.call(
+            layer.cls.name, lambda: vm.tracer.require(holds, message, *sizes, fault=fault)
+        )
+    except Refused:  # there is then no layer to go on with
+        raise Thrown(exception(SHAPE_ERROR, message)) from None
+
+
+@native("native.weight")
+def _weight(
+    vm: Machine, *sizes: Value, dtype: Value = None, kind: str = "torch.nn.Parameter"
+) -> Value:
+    """Quicker than `Parameter(torch.empty(...))`, of which a model makes hundreds."""
+    whole = [
+        each.pinned() if type(each) is Dim and type(each.value) is int else each for each in sizes
+    ]
+    own = target_type(vm.tracer.default_float, (dtype,))
+    return vm.tracer.create(whole, own).alias(own, kind)
+
+
+native("native.is_module")(lambda vm, value: is_module(value))
+
+
+@native("native.stands_for_wrapper")
+def _stands_for_wrapper(vm: Machine, module: Value) -> bool:
+    """After `if cuda: net = DataParallel(net)` both ways must hold one model, or neither is seen.
+
+    So a model that is only perhaps wrapped stays itself, and is its own `module`.
+    """
+    if not vm.doubts or not is_module(module) or "module" in module.attributes:
+        return False
+    if lookup(vm, module.cls.mro, "module") is MISSING:
+        itself = Property(Builtin("module", lambda vm, self: self))
+        module.cls = Class(module.cls.name, (module.cls,), {"module": itself})
+    return True

@@ -1,0 +1,39 @@
+"""Tensors made of lists of unknown length: only the axis that counts the items is unknown."""
+
+from __future__ import annotations
+
+from shapelint.frameworks.arrays.calling import Lowering
+from shapelint.python.values import Gap, Value, gap_in
+from shapelint.tracing.recorder import Array, Recorder
+from shapelint.tracing.unknown import Unknown
+
+from .functions.arguments import axis_of, replaced
+from .functions.tensor import not_known
+
+_MAKERS = "torch.tensor torch.as_tensor torch.FloatTensor torch.LongTensor torch.Tensor numpy.array"
+_JOINS = "torch.stack torch.cat torch.concat numpy.stack numpy.concatenate"
+# For each function, whether its second argument is the axis.
+JOINERS = dict.fromkeys([*_MAKERS.split(), "numpy.asarray"], False) | dict.fromkeys(
+    _JOINS.split(), True
+)
+
+
+def samples_of(items: Value) -> list[Value] | None:
+    """The known items of a list of unknown length, with one that stands for the rest."""
+    if type(items) is not list or gap_in(items) is None:
+        return None
+    samples: list[Value] = [each.item if type(each) is Gap else each for each in items]
+    if all(type(each) is Array and each.sizes is not None for each in samples):
+        # The rest may be no items at all, so they must not be what fails.
+        return samples[:1] if len({each.sizes for each in samples}) == 1 else None
+    numbers = [type(x) in (int, float) or (type(x) is Unknown and x.is_number) for x in samples]
+    return samples if all(numbers) else None
+
+
+def joined(
+    function: Lowering, has_axis: bool, rec: Recorder, /, *args: Value, **kwargs: Value
+) -> Array:
+    result: Array = function(rec, *args, **kwargs)
+    dim = kwargs.get("dim", args[1] if len(args) > 1 else 0) if has_axis else 0
+    count = not_known("the length of a list is not known", int)
+    return rec.shaped(result, replaced(result.shape, axis_of(rec, dim, result.rank), count))

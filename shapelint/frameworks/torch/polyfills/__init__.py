@@ -1,0 +1,1 @@
+"""The classes of PyTorch and einops. Their functions are in `functions/`."""

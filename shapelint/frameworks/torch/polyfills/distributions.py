@@ -1,0 +1,46 @@
+"""The distributions that autoencoders and policies draw from."""
+
+from typing import Any
+
+from ...intrinsics import native, torch
+
+
+class _Distribution:
+    __immutable__ = True
+    _draw: Any  # a tensor with the shape and type of one sample
+
+    def sample(self, sample_shape: Any = ()) -> Any:
+        return self._draw.new_zeros((*sample_shape, *self._draw.shape))
+
+    rsample = sample
+
+    def log_prob(self, value: Any) -> Any:
+        return self.entropy() + value
+
+    def entropy(self) -> Any:
+        return torch.rand_like(self._draw, dtype=native.unknown("it depends on the parameters"))
+
+    def __getattr__(self, name: str) -> Any:
+        return native.unknown(f"a distribution's {name} is not modelled")
+
+
+class Normal(_Distribution):
+    def __init__(self, loc: Any, scale: Any, validate_args: Any = None) -> None:
+        self._draw = torch.randn_like(torch.as_tensor(loc * 1.0) + scale)
+        self.loc = self.mean = self.scale = self.stddev = self._draw
+
+
+class Bernoulli(_Distribution):
+    def __init__(self, probs: Any = None, logits: Any = None, validate_args: Any = None) -> None:
+        self._draw = torch.rand_like(torch.as_tensor(probs if logits is None else logits))
+        self.probs = self.logits = self._draw
+
+
+class Categorical(_Distribution):
+    def __init__(self, probs: Any = None, logits: Any = None, validate_args: Any = None) -> None:
+        self.probs = self.logits = torch.rand_like(probs if logits is None else logits)
+        self._draw = self.probs.argmax(-1)
+
+
+def kl_divergence(p: Any, q: Any) -> Any:
+    return p.entropy() + q.entropy()

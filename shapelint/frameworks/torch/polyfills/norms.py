@@ -1,0 +1,221 @@
+"""Normalisation layers."""
+
+from typing import Any
+
+from ...intrinsics import F, native
+from .module import Module
+
+
+class _NormBase(Module):
+    _spelling: Any = {"in_channels": "num_features"}
+    _rank: Any = None
+    _buffer_names = ("running_mean", "running_var", "num_batches_tracked")
+
+    def __init__(
+        self,
+        num_features: Any,
+        eps: float = 1e-5,
+        momentum: Any = 0.1,
+        affine: bool = True,
+        track_running_stats: bool = True,
+        device: Any = None,
+        dtype: Any = None,
+        *,
+        bias: bool = True,
+    ) -> None:
+        self.num_features, self.eps, self.momentum = num_features, eps, momentum
+        self.affine, self.track_running_stats = affine, track_running_stats
+        self.weight = native.weight(num_features, dtype=dtype) if affine else None
+        self.bias = native.weight(num_features, dtype=dtype) if affine and bias else None
+        statistics = (
+            native.weight(num_features, dtype=dtype, kind="torch.Tensor")
+            if track_running_stats
+            else None
+        )
+        self.running_mean = self.running_var = statistics
+        self.num_batches_tracked = (
+            native.weight(kind="torch.Tensor") if track_running_stats else None
+        )
+
+    def reset_parameters(self) -> None:
+        pass
+
+    reset_running_stats = reset_parameters
+
+    def _check_input_dim(self, input: Any) -> None:
+        pass
+
+
+class _BatchNorm(_NormBase):
+    def forward(self, input: Any) -> Any:
+        return F.batch_norm(
+            input,
+            self.running_mean,
+            self.running_var,
+            self.weight,
+            self.bias,
+            self.training,
+            0.1,
+            self.eps,
+            self._rank,
+        )
+
+
+class _InstanceNorm(_NormBase):
+    def __init__(
+        self,
+        num_features: Any,
+        eps: float = 1e-5,
+        momentum: Any = 0.1,
+        affine: bool = False,
+        track_running_stats: bool = False,
+        device: Any = None,
+        dtype: Any = None,
+        *,
+        bias: bool = True,
+    ) -> None:
+        super().__init__(
+            num_features, eps, momentum, affine, track_running_stats, device, dtype, bias=bias
+        )
+
+    def forward(self, input: Any) -> Any:
+        return F.instance_norm(
+            input,
+            self.running_mean,
+            self.running_var,
+            self.weight,
+            self.bias,
+            True,
+            0.1,
+            self.eps,
+            self._rank,
+        )
+
+
+class _LazyNorm:
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        self._waiting: Any = args, kwargs
+
+    def forward(self, input: Any) -> Any:
+        built: Any = super()
+        if self._waiting is not None:
+            (args, kwargs), self._waiting = self._waiting, None
+            built.__init__(input.shape[1], *args, **kwargs)
+        return built.forward(input)
+
+
+def _ranked(name: str, *bases: Any) -> Any:
+    return type(name, bases, {"_rank": int(name[-2])})
+
+
+BatchNorm1d = _ranked("BatchNorm1d", _BatchNorm)
+BatchNorm2d = _ranked("BatchNorm2d", _BatchNorm)
+BatchNorm3d = _ranked("BatchNorm3d", _BatchNorm)
+InstanceNorm1d = _ranked("InstanceNorm1d", _InstanceNorm)
+InstanceNorm2d = _ranked("InstanceNorm2d", _InstanceNorm)
+InstanceNorm3d = _ranked("InstanceNorm3d", _InstanceNorm)
+LazyBatchNorm1d = _ranked("LazyBatchNorm1d", _LazyNorm, BatchNorm1d)
+LazyBatchNorm2d = _ranked("LazyBatchNorm2d", _LazyNorm, BatchNorm2d)
+LazyBatchNorm3d = _ranked("LazyBatchNorm3d", _LazyNorm, BatchNorm3d)
+LazyInstanceNorm1d = _ranked("LazyInstanceNorm1d", _LazyNorm, InstanceNorm1d)
+LazyInstanceNorm2d = _ranked("LazyInstanceNorm2d", _LazyNorm, InstanceNorm2d)
+LazyInstanceNorm3d = _ranked("LazyInstanceNorm3d", _LazyNorm, InstanceNorm3d)
+
+
+class SyncBatchNorm(_BatchNorm):
+    def __init__(
+        self, num_features: Any, *args: Any, process_group: Any = None, **kwargs: Any
+    ) -> None:
+        super().__init__(num_features, *args[:4], **kwargs)
+
+    @classmethod
+    def convert_sync_batchnorm(cls, module: Any, process_group: Any = None) -> Any:
+        return module
+
+
+class GroupNorm(Module):
+    _spelling: Any = {"in_channels": "num_channels"}
+
+    def __init__(
+        self,
+        num_groups: Any,
+        num_channels: Any,
+        eps: float = 1e-5,
+        affine: bool = True,
+        device: Any = None,
+        dtype: Any = None,
+        *,
+        bias: bool = True,
+    ) -> None:
+        message = "has {} channels, which do not split into {} groups"
+        native.refuse(
+            self,
+            num_channels % num_groups == 0,
+            message,
+            num_channels,
+            num_groups,
+            fault="channels",
+        )
+        self.num_groups, self.num_channels, self.eps, self.affine = (
+            num_groups,
+            num_channels,
+            eps,
+            affine,
+        )
+        self.weight = native.weight(num_channels, dtype=dtype) if affine else None
+        self.bias = native.weight(num_channels, dtype=dtype) if affine and bias else None
+
+    def reset_parameters(self) -> None:
+        pass
+
+    def forward(self, input: Any) -> Any:
+        return F.group_norm(input, self.num_groups, self.weight, self.bias, self.eps)
+
+
+class LayerNorm(Module):
+    _spelling: Any = {"in_features": "normalized_shape"}
+
+    def __init__(
+        self,
+        normalized_shape: Any,
+        eps: Any = 1e-5,
+        elementwise_affine: bool = True,
+        bias: bool = True,
+        device: Any = None,
+        dtype: Any = None,
+    ) -> None:
+        self.normalized_shape = (
+            (normalized_shape,) if isinstance(normalized_shape, int) else tuple(normalized_shape)
+        )
+        self.eps, self.elementwise_affine = eps, elementwise_affine
+        self.weight = (
+            native.weight(*self.normalized_shape, dtype=dtype) if elementwise_affine else None
+        )
+        self.bias = (
+            native.weight(*self.normalized_shape, dtype=dtype)
+            if elementwise_affine and bias
+            else None
+        )
+
+    def reset_parameters(self) -> None:
+        pass
+
+    def forward(self, input: Any) -> Any:
+        return F.layer_norm(input, self.normalized_shape, self.weight, self.bias, self.eps)
+
+
+class RMSNorm(Module):
+    _spelling: Any = {"in_features": "normalized_shape"}
+
+    def __init__(
+        self,
+        normalized_shape: Any,
+        eps: Any = None,
+        elementwise_affine: bool = True,
+        device: Any = None,
+        dtype: Any = None,
+    ) -> None:
+        LayerNorm.__init__(self, normalized_shape, eps, elementwise_affine, False, device, dtype)  # type: ignore[arg-type]
+
+    reset_parameters = LayerNorm.reset_parameters
+    forward = LayerNorm.forward

@@ -1,0 +1,86 @@
+"""Tracing, compiling, checkpointing and the like, as they are in a plain eager run."""
+
+from typing import Any
+
+from ...intrinsics import torch
+
+autocast = no_grad = torch.no_grad
+
+
+def _false(*args: Any) -> bool:
+    return False
+
+
+is_scripting = is_tracing = is_compiling = is_dynamo_compiling = is_exporting = (
+    _get_tracing_state
+) = _false
+is_in_onnx_export = has_torch_function = has_torch_function_unary = has_torch_function_variadic = (
+    _false
+)
+
+
+def _itself(value: Any = None, *args: Any, **kwargs: Any) -> Any:
+    return _itself if value is None else value
+
+
+script = ignore = unused = export = wrap = interface = script_if_tracing = _script_if_tracing = (
+    _itself
+)
+Variable = disable = allow_in_graph = custom_fwd = custom_bwd = _itself
+
+
+def annotate(kind: Any, value: Any) -> Any:
+    return value
+
+
+def isinstance(value: Any, kind: Any) -> Any:
+    import builtins
+
+    return builtins.isinstance(value, kind)
+
+
+def trace(function: Any, example_inputs: Any = None, *args: Any, **kwargs: Any) -> Any:
+    if example_inputs is not None:
+        function(*example_inputs if type(example_inputs) is tuple else (example_inputs,))
+    return function
+
+
+def checkpoint(
+    function: Any,
+    *args: Any,
+    use_reentrant: Any = None,
+    preserve_rng_state: Any = None,
+    **kwargs: Any,
+) -> Any:
+    return function(*args, **kwargs)
+
+
+def checkpoint_sequential(functions: Any, segments: int, input: Any, **options: Any) -> Any:
+    for function in functions:
+        input = function(input)
+    return input
+
+
+ScriptModule = torch.nn.Module
+
+
+class _Context:
+    def save_for_backward(self, *tensors: Any) -> None:
+        self.saved_tensors = tensors
+
+    def mark_dirty(self, *args: Any) -> None:
+        pass
+
+    mark_non_differentiable = set_materialize_grads = mark_dirty
+
+
+class Function:
+    @classmethod
+    def apply(cls: Any, *args: Any) -> Any:
+        return (
+            cls.forward(*args) if hasattr(cls, "setup_context") else cls.forward(_Context(), *args)
+        )
+
+
+def grad(outputs: Any, inputs: Any, *args: Any, **kwargs: Any) -> Any:
+    return tuple(map(torch.rand_like, (inputs,) if torch.is_tensor(inputs) else inputs))

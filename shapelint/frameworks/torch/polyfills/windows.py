@@ -1,0 +1,421 @@
+"""Convolutions, pools, padding and resizing.
+
+`_spelling` marks a layer whose `forward` is one operation, and gives the parameter for each
+setting that a fix may change.
+"""
+
+from typing import Any
+
+from ...intrinsics import F, native
+from .module import Module
+
+
+def _each(value: Any, rank: int) -> Any:
+    return tuple(value) if isinstance(value, tuple | list) else (value,) * rank
+
+
+class _ConvNd(Module):
+    _spelling: Any = {
+        name: name
+        for name in ("in_channels", "out_channels", "stride", "padding", "output_padding")
+    } | {"kernel": "kernel_size"}
+    _rank: int
+    transposed = False
+
+    def _set_up(
+        self,
+        in_channels: Any,
+        out_channels: Any,
+        kernel_size: Any,
+        stride: Any,
+        padding: Any,
+        dilation: Any,
+        groups: Any,
+        bias: Any,
+        dtype: Any,
+    ) -> None:
+        rank = self._rank
+        self.in_channels, self.out_channels, self.groups = in_channels, out_channels, groups
+        self.kernel_size, self.stride, self.dilation = (
+            _each(kernel_size, rank),
+            _each(stride, rank),
+            _each(dilation, rank),
+        )
+        self.padding = padding if isinstance(padding, str) else _each(padding, rank)
+        if groups != 1:
+            message = "has {} channels, which do not split into {} groups"
+            native.refuse(
+                self, in_channels % groups == 0, message, in_channels, groups, fault="channels"
+            )
+            native.refuse(
+                self, out_channels % groups == 0, message, out_channels, groups, fault="channels"
+            )
+        first, second = (
+            (in_channels, out_channels) if self.transposed else (out_channels, in_channels)
+        )
+        self.weight = native.weight(first, second // groups, *self.kernel_size, dtype=dtype)
+        self.bias = native.weight(out_channels, dtype=dtype) if bias else None
+
+    def reset_parameters(self) -> None:
+        pass
+
+
+class _Conv(_ConvNd):
+    def __init__(
+        self,
+        in_channels: Any,
+        out_channels: Any,
+        kernel_size: Any,
+        stride: Any = 1,
+        padding: Any = 0,
+        dilation: Any = 1,
+        groups: Any = 1,
+        bias: Any = True,
+        padding_mode: str = "zeros",
+        device: Any = None,
+        dtype: Any = None,
+    ) -> None:
+        self.padding_mode, self.output_padding = padding_mode, (0,) * self._rank
+        self._set_up(
+            in_channels, out_channels, kernel_size, stride, padding, dilation, groups, bias, dtype
+        )
+
+    def _conv_forward(self, input: Any, weight: Any, bias: Any) -> Any:
+        convolve = getattr(F, f"conv{self._rank}d")
+        return convolve(
+            input,
+            weight,
+            bias,
+            self.stride,
+            self.padding,
+            self.dilation,
+            self.groups,
+            self.padding_mode,
+        )
+
+    def forward(self, input: Any) -> Any:
+        return self._conv_forward(input, self.weight, self.bias)
+
+
+class _ConvTransposeNd(_ConvNd):
+    transposed = True
+
+    def __init__(
+        self,
+        in_channels: Any,
+        out_channels: Any,
+        kernel_size: Any,
+        stride: Any = 1,
+        padding: Any = 0,
+        output_padding: Any = 0,
+        groups: Any = 1,
+        bias: Any = True,
+        dilation: Any = 1,
+        padding_mode: str = "zeros",
+        device: Any = None,
+        dtype: Any = None,
+    ) -> None:
+        self.padding_mode, self.output_padding = padding_mode, _each(output_padding, self._rank)
+        self._set_up(
+            in_channels, out_channels, kernel_size, stride, padding, dilation, groups, bias, dtype
+        )
+
+    def _output_padding(self, input: Any, output_size: Any, *args: Any, **kwargs: Any) -> Any:
+        if output_size is None:
+            return self.output_padding
+        axes = zip(
+            output_size[-self._rank :],
+            input.shape[-self._rank :],
+            self.stride,
+            self.padding,
+            self.dilation,
+            self.kernel_size,
+            strict=True,
+        )
+        return [
+            wanted - ((size - 1) * s - 2 * p + d * (k - 1) + 1) for wanted, size, s, p, d, k in axes
+        ]
+
+    def forward(self, input: Any, output_size: Any = None) -> Any:
+        convolve, extra = (
+            getattr(F, f"conv_transpose{self._rank}d"),
+            self._output_padding(input, output_size),
+        )
+        return convolve(
+            input,
+            self.weight,
+            self.bias,
+            self.stride,
+            self.padding,
+            extra,
+            self.groups,
+            self.dilation,
+        )
+
+
+class _LazyConv:
+    """It is made at its first call, for the channels that it then gets."""
+
+    _rank: int
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        self._waiting: Any = args, kwargs
+
+    def forward(self, input: Any, *more: Any) -> Any:
+        built: Any = super()
+        if self._waiting is not None:
+            (args, kwargs), self._waiting = self._waiting, None
+            built.__init__(input.shape[-self._rank - 1], *args, **kwargs)
+        return built.forward(input, *more)
+
+
+class _MaxPoolNd(Module):
+    _spelling: Any = {
+        "kernel": "kernel_size",
+        "stride": "stride",
+        "padding": "padding",
+        "ceil_mode": "ceil_mode",
+    }
+    _rank: int
+
+    def __init__(
+        self,
+        kernel_size: Any,
+        stride: Any = None,
+        padding: Any = 0,
+        dilation: Any = 1,
+        return_indices: bool = False,
+        ceil_mode: bool = False,
+    ) -> None:
+        self.kernel_size, self.stride = kernel_size, kernel_size if stride is None else stride
+        self.padding, self.dilation, self.return_indices, self.ceil_mode = (
+            padding,
+            dilation,
+            return_indices,
+            ceil_mode,
+        )
+
+    def forward(self, input: Any) -> Any:
+        pool = getattr(F, f"max_pool{self._rank}d")
+        return pool(
+            input,
+            self.kernel_size,
+            self.stride,
+            self.padding,
+            self.dilation,
+            self.ceil_mode,
+            self.return_indices,
+        )
+
+
+class _AvgPoolNd(Module):
+    _spelling: Any = {
+        "kernel": "kernel_size",
+        "stride": "stride",
+        "padding": "padding",
+        "ceil_mode": "ceil_mode",
+    }
+    _rank: int
+
+    def __init__(
+        self,
+        kernel_size: Any,
+        stride: Any = None,
+        padding: Any = 0,
+        ceil_mode: bool = False,
+        count_include_pad: bool = True,
+        divisor_override: Any = None,
+    ) -> None:
+        self.kernel_size, self.stride = kernel_size, kernel_size if stride is None else stride
+        self.padding, self.ceil_mode, self.count_include_pad = padding, ceil_mode, count_include_pad
+        self.divisor_override = divisor_override
+
+    def forward(self, input: Any) -> Any:
+        pool = getattr(F, f"avg_pool{self._rank}d")
+        return pool(
+            input,
+            self.kernel_size,
+            self.stride,
+            self.padding,
+            self.ceil_mode,
+            self.count_include_pad,
+        )
+
+
+class _AdaptiveAvgPoolNd(Module):
+    _spelling: Any = {}
+    _rank: int
+
+    def __init__(self, output_size: Any) -> None:
+        self.output_size = output_size
+
+    def forward(self, input: Any) -> Any:
+        return getattr(F, f"adaptive_avg_pool{self._rank}d")(input, self.output_size)
+
+
+class _AdaptiveMaxPoolNd(Module):
+    _spelling: Any = {}
+    _rank: int
+
+    def __init__(self, output_size: Any, return_indices: bool = False) -> None:
+        self.output_size, self.return_indices = output_size, return_indices
+
+    def forward(self, input: Any) -> Any:
+        return getattr(F, f"adaptive_max_pool{self._rank}d")(
+            input, self.output_size, self.return_indices
+        )
+
+
+class _ConstantPadNd(Module):
+    _spelling: Any = {"pads": "padding"}
+    _rank: int
+    _mode = "constant"
+
+    def __init__(self, padding: Any, value: Any = 0.0) -> None:
+        self.padding, self.value = _each(padding, 2 * self._rank), value
+
+    def forward(self, input: Any) -> Any:
+        return F.pad(input, self.padding, self._mode, self.value)
+
+
+class _ReflectionPadNd(_ConstantPadNd):
+    _mode = "reflect"
+
+
+class _ReplicationPadNd(_ConstantPadNd):
+    _mode = "replicate"
+
+
+class _CircularPadNd(_ConstantPadNd):
+    _mode = "circular"
+
+
+def _ranked(name: str, *bases: Any) -> Any:
+    return type(name, bases, {"_rank": int(name[-2])})
+
+
+Conv1d = _ranked("Conv1d", _Conv)
+Conv2d = _ranked("Conv2d", _Conv)
+Conv3d = _ranked("Conv3d", _Conv)
+ConvTranspose1d = _ranked("ConvTranspose1d", _ConvTransposeNd)
+ConvTranspose2d = _ranked("ConvTranspose2d", _ConvTransposeNd)
+ConvTranspose3d = _ranked("ConvTranspose3d", _ConvTransposeNd)
+LazyConv1d = _ranked("LazyConv1d", _LazyConv, Conv1d)
+LazyConv2d = _ranked("LazyConv2d", _LazyConv, Conv2d)
+LazyConv3d = _ranked("LazyConv3d", _LazyConv, Conv3d)
+LazyConvTranspose1d = _ranked("LazyConvTranspose1d", _LazyConv, ConvTranspose1d)
+LazyConvTranspose2d = _ranked("LazyConvTranspose2d", _LazyConv, ConvTranspose2d)
+LazyConvTranspose3d = _ranked("LazyConvTranspose3d", _LazyConv, ConvTranspose3d)
+MaxPool1d = _ranked("MaxPool1d", _MaxPoolNd)
+MaxPool2d = _ranked("MaxPool2d", _MaxPoolNd)
+MaxPool3d = _ranked("MaxPool3d", _MaxPoolNd)
+AvgPool1d = _ranked("AvgPool1d", _AvgPoolNd)
+AvgPool2d = _ranked("AvgPool2d", _AvgPoolNd)
+AvgPool3d = _ranked("AvgPool3d", _AvgPoolNd)
+AdaptiveAvgPool1d = _ranked("AdaptiveAvgPool1d", _AdaptiveAvgPoolNd)
+AdaptiveAvgPool2d = _ranked("AdaptiveAvgPool2d", _AdaptiveAvgPoolNd)
+AdaptiveAvgPool3d = _ranked("AdaptiveAvgPool3d", _AdaptiveAvgPoolNd)
+AdaptiveMaxPool1d = _ranked("AdaptiveMaxPool1d", _AdaptiveMaxPoolNd)
+AdaptiveMaxPool2d = _ranked("AdaptiveMaxPool2d", _AdaptiveMaxPoolNd)
+AdaptiveMaxPool3d = _ranked("AdaptiveMaxPool3d", _AdaptiveMaxPoolNd)
+ConstantPad1d = _ranked("ConstantPad1d", _ConstantPadNd)
+ConstantPad2d = _ranked("ConstantPad2d", _ConstantPadNd)
+ConstantPad3d = _ranked("ConstantPad3d", _ConstantPadNd)
+ZeroPad1d = _ranked("ZeroPad1d", ConstantPad1d)
+ZeroPad2d = _ranked("ZeroPad2d", ConstantPad2d)
+ZeroPad3d = _ranked("ZeroPad3d", ConstantPad3d)
+ReflectionPad1d = _ranked("ReflectionPad1d", _ReflectionPadNd)
+ReflectionPad2d = _ranked("ReflectionPad2d", _ReflectionPadNd)
+ReflectionPad3d = _ranked("ReflectionPad3d", _ReflectionPadNd)
+ReplicationPad1d = _ranked("ReplicationPad1d", _ReplicationPadNd)
+ReplicationPad2d = _ranked("ReplicationPad2d", _ReplicationPadNd)
+ReplicationPad3d = _ranked("ReplicationPad3d", _ReplicationPadNd)
+CircularPad1d = _ranked("CircularPad1d", _CircularPadNd)
+CircularPad2d = _ranked("CircularPad2d", _CircularPadNd)
+CircularPad3d = _ranked("CircularPad3d", _CircularPadNd)
+
+
+class Upsample(Module):
+    _spelling: Any = {}
+
+    def __init__(
+        self,
+        size: Any = None,
+        scale_factor: Any = None,
+        mode: str = "nearest",
+        align_corners: Any = None,
+        recompute_scale_factor: Any = None,
+    ) -> None:
+        self.size, self.scale_factor, self.mode, self.align_corners = (
+            size,
+            scale_factor,
+            mode,
+            align_corners,
+        )
+
+    def forward(self, input: Any) -> Any:
+        return F.interpolate(input, self.size, self.scale_factor, self.mode, self.align_corners)
+
+
+class UpsamplingNearest2d(Upsample):
+    pass
+
+
+class UpsamplingBilinear2d(Upsample):
+    def __init__(self, size: Any = None, scale_factor: Any = None) -> None:
+        super().__init__(size, scale_factor, "bilinear", True)
+
+
+class PixelShuffle(Module):
+    _spelling: Any = {}
+
+    def __init__(self, upscale_factor: int) -> None:
+        self.upscale_factor = upscale_factor
+
+    def forward(self, input: Any) -> Any:
+        return F.pixel_shuffle(input, self.upscale_factor)
+
+
+class PixelUnshuffle(Module):
+    _spelling: Any = {}
+
+    def __init__(self, downscale_factor: int) -> None:
+        self.downscale_factor = downscale_factor
+
+    def forward(self, input: Any) -> Any:
+        return F.pixel_unshuffle(input, self.downscale_factor)
+
+
+class Unfold(Module):
+    _spelling: Any = {}
+
+    def __init__(
+        self, kernel_size: Any, dilation: Any = 1, padding: Any = 0, stride: Any = 1
+    ) -> None:
+        self.kernel_size, self.dilation, self.padding, self.stride = (
+            kernel_size,
+            dilation,
+            padding,
+            stride,
+        )
+
+    def forward(self, input: Any) -> Any:
+        return F.unfold(input, self.kernel_size, self.dilation, self.padding, self.stride)
+
+
+class Fold(Unfold):
+    def __init__(
+        self,
+        output_size: Any,
+        kernel_size: Any,
+        dilation: Any = 1,
+        padding: Any = 0,
+        stride: Any = 1,
+    ) -> None:
+        super().__init__(kernel_size, dilation, padding, stride)
+        self.output_size = output_size
+
+    def forward(self, input: Any) -> Any:
+        return F.fold(
+            input, self.output_size, self.kernel_size, self.dilation, self.padding, self.stride
+        )

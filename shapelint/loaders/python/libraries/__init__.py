@@ -1,1 +1,0 @@
-"""What stands in for the modules that are not read: one file of natives per library."""

@@ -1,1 +1,0 @@
-"""The classes of PyTorch and einops. Their functions are in `lowering/torch`."""

@@ -1,1 +1,0 @@
-"""What training scripts use around the model: settings, files, data and trainers."""

@@ -1,1 +1,0 @@
-"""A framework's layers and functions become nodes. No file format is known here."""

@@ -1,0 +1,294 @@
+"""Looking attributes up and setting them, by Python's rules for classes and descriptors."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable
+
+from shapelint.tracing.recorder import Array, Dim
+from shapelint.tracing.unknown import Cause, Unknown
+
+from .code import Owner
+from .machine import Machine
+from .merging import blank, number_type
+from .values import (
+    CLASSES,
+    EXCEPTIONS,
+    MISSING,
+    OBJECT,
+    OTHERS,
+    TYPE,
+    Builtin,
+    Class,
+    Deferred,
+    Function,
+    Instance,
+    Method,
+    Module,
+    Property,
+    Super,
+    Thrown,
+    Value,
+    Wrapped,
+    plain,
+)
+
+_NO_ATTRIBUTE = (EXCEPTIONS["AttributeError"],)
+
+
+def class_of(vm: Machine, value: Value) -> Class:
+    kind = type(value)
+    if kind is Instance:
+        cls: Class = value.cls
+        return cls
+    if kind is Class:
+        return value.meta or TYPE
+    if kind is Array:
+        return vm.array_class(value.kind)
+    return CLASSES.get(number_type(value) if kind is Dim else kind, OBJECT)
+
+
+def lookup(vm: Machine, mro: Iterable[Class], name: str) -> Value:
+    """What the first of these classes to define `name` holds under it."""
+    hidden = None
+    for cls in mro:
+        value = cls.attributes.get(name, MISSING)
+        if value is MISSING and cls.fallback is not None:
+            value = cls.fallback(name)
+        if value is not MISSING:
+            if hidden is not None and _may_be_overridden(hidden, cls, name):
+                return attribute_of_unknown(hidden, name)
+            return vm.force(value) if type(value) is Deferred else value
+        if hidden is None:
+            hidden = cls.stands_for
+    is_special = name.startswith("__") and name not in ("__call__", "__len__", "__getitem__")
+    return MISSING if hidden is None or is_special else attribute_of_unknown(hidden, name)
+
+
+def _may_be_overridden(base: Unknown, owner: Class, name: str) -> bool:
+    """A mixin that we cannot read is taken to leave the roots of the hierarchy alone."""
+    if owner is OBJECT:
+        return name == "__init__"
+    return not base.is_harmless and not owner.is_builtin and owner.bases != (OBJECT,)
+
+
+def special(vm: Machine, value: Value, name: str) -> Value:
+    """A method such as `__len__`, bound, which Python looks for on the class alone."""
+    cls = class_of(vm, value)
+    found = lookup(vm, cls.mro, name)
+    return found if found is MISSING else bind(vm, found, value, cls)
+
+
+def bind(vm: Machine, found: Value, instance: Value, cls: Class) -> Value:
+    """A class's attribute as it is seen through `instance`, or through the class if MISSING."""
+    kind = type(found)
+    if kind is Function or (kind is Builtin and found.is_method):
+        return found if instance is MISSING else Method(found, instance)
+    if kind is Wrapped:
+        return Method(found.function, cls) if found.binds_class else found.function
+    if kind is Property:
+        return found if instance is MISSING else vm.call(found.getter, [instance], {})
+    if kind is Instance and (getter := lookup(vm, found.cls.mro, "__get__")) is not MISSING:
+        return vm.call(getter, [found, None if instance is MISSING else instance, cls], {})
+    return found
+
+
+def get_attribute(vm: Machine, value: Value, name: str) -> Value:
+    found = find_attribute(vm, value, name)
+    if found is not MISSING:
+        return found
+    what = value.name if type(value) in (Module, Class) else class_of(vm, value).name
+    return vm.fail("AttributeError", f"{what} has no attribute {name}")
+
+
+def probe_attribute(vm: Machine, value: Value, name: str) -> Value:
+    """As `hasattr` looks: an AttributeError on the way means MISSING."""
+    vm.handlers.append(_NO_ATTRIBUTE)
+    try:
+        return find_attribute(vm, value, name)
+    except Thrown as thrown:
+        if type(thrown.value) is Instance and _NO_ATTRIBUTE[0] in thrown.value.cls.mro:
+            return MISSING
+        raise
+    finally:
+        vm.handlers.pop()
+
+
+def find_attribute(vm: Machine, value: Value, name: str) -> Value:
+    kind = type(value)
+    if kind is Instance:
+        return _of_instance(vm, value, name)
+    if kind is Module:
+        return _of_module(vm, value, name)
+    if kind is Unknown:
+        return attribute_of_unknown(value, name)
+    if kind is Class:
+        return _of_class(vm, value, name)
+    if kind is Super:
+        cls = value.receiver
+        if type(cls) is not Class or value.after not in cls.mro:
+            cls = class_of(vm, cls)
+        if value.after not in cls.mro:
+            return vm.unknown("super() is used on an object that is not known")
+        found = lookup(vm, cls.mro[cls.mro.index(value.after) + 1 :], name)
+        return bind(vm, found, MISSING if cls is value.receiver else value.receiver, cls)
+    if kind is Array and value.attributes and name in value.attributes:
+        return value.attributes[name]
+    if kind is Function:
+        return _of_function(vm, value, name)
+    if kind is Method and name not in ("__call__", "__class__"):
+        own = {"__self__": value.receiver, "__func__": value.function}
+        return own[name] if name in own else find_attribute(vm, value.function, name)
+    return class_of(vm, value) if name == "__class__" else special(vm, value, name)
+
+
+def attribute_of_unknown(value: Unknown, name: str) -> Unknown:
+    if not value.name:
+        return Unknown(value.cause, None, value.is_harmless or value.kind in (str, int, float))
+    dotted, cause = f"{value.name}.{name}", value.cause
+    if cause.reason == f"{value.name} is not modelled":
+        cause = Cause(f"{dotted} is not modelled")
+    return Unknown(cause, None, value.is_harmless, dotted)
+
+
+def _of_instance(vm: Machine, instance: Instance, name: str) -> Value:
+    mro = instance.cls.mro
+    hook = instance.cls.reads_by_hook and lookup(vm, mro[:-1], "__getattribute__")
+    if type(hook) is not Function:
+        found = own_attribute(vm, instance, name)
+    else:
+        found = vm.call(hook, [instance, name], {})
+    if found is MISSING and (hook := lookup(vm, mro, "__getattr__")) is not MISSING:
+        return vm.call(hook, [instance, name], {})
+    return found
+
+
+def own_attribute(vm: Machine, instance: Instance, name: str) -> Value:
+    """`object.__getattribute__`."""
+    cls, own = instance.cls, instance.attributes
+    found = lookup(vm, cls.mro, name)
+    if name in own and (found is MISSING or not _is_data_descriptor(vm, found)):
+        return own[name]
+    if OTHERS in own and type(found) not in (Function, Builtin, Property, Wrapped):
+        return own[OTHERS].derived()
+    if name in ("__class__", "__dict__"):
+        return cls if name == "__class__" else own
+    if type(found) is Unknown and name == "__init__":
+        return Unknown(found.cause, None, True)
+    return found if found is MISSING else bind(vm, found, instance, cls)
+
+
+def _is_data_descriptor(vm: Machine, found: Value) -> bool:
+    if type(found) is Instance:
+        return lookup(vm, found.cls.mro, "__set__") is not MISSING
+    return type(found) is Property
+
+
+def _of_module(vm: Machine, module: Module, name: str) -> Value:
+    found = vm.global_name(module, name)
+    if found is MISSING and module.folders:
+        found = vm.import_module(f"{module.name}.{name}")
+    if found is not MISSING:
+        return found
+    if name == "__dict__":
+        return vm.call(vm.builtin("vars"), [module], {})
+    if module.is_modelled:
+        return vm.harmless(f"{module.name}.{name}")
+    hook = MISSING if name.startswith("__") else vm.global_name(module, "__getattr__")
+    return MISSING if hook is MISSING else vm.call(hook, [name], {})
+
+
+def _of_class(vm: Machine, cls: Class, name: str) -> Value:
+    if name.startswith("__"):
+        own = {
+            "__name__": cls.name,
+            "__qualname__": cls.name,
+            "__mro__": cls.mro,
+            "__bases__": cls.bases,
+            "__class__": cls.meta or TYPE,
+        }
+        if name in own:
+            return own[name]
+        if name == "__dict__":
+            return {key: lookup(vm, [cls], key) for key in list(cls.attributes)}
+        if name in ("__doc__", "__annotations__"):
+            return cls.attributes.get(name, None if name == "__doc__" else {})
+    found = lookup(vm, cls.mro, name)
+    if found is not MISSING:
+        return bind(vm, found, MISSING, cls)
+    found = special(vm, cls, name)
+    if found is MISSING and (hook := special(vm, cls, "__getattr__")) is not MISSING:
+        return vm.call(hook, [name], {})
+    return found
+
+
+def _of_function(vm: Machine, function: Function, name: str) -> Value:
+    if name in function.attributes:
+        return function.attributes[name]
+    if name in ("__name__", "__qualname__"):
+        is_member = name == "__qualname__" and function.owner
+        return f"{function.owner[0].name}.{function.name}" if is_member else function.name
+    if name == "__module__":
+        return function.module.name
+    if name == "__doc__":
+        is_lambda = isinstance(function.node, ast.Lambda)
+        return None if is_lambda else ast.get_docstring(function.node, False)  # type: ignore[arg-type]
+    if name == "__dict__":
+        return function.attributes
+    if name == "__code__":
+        return vm.call(vm.builtin("_Code"), [function], {})
+    if name in ("__annotations__", "__globals__", "__defaults__", "__kwdefaults__"):
+        return vm.harmless(f"a function's {name}", object)
+    return CLASSES[Function] if name == "__class__" else special(vm, function, name)
+
+
+def set_attribute(vm: Machine, target: Value, name: str, value: Value) -> None:
+    kind = type(target)
+    if kind is Instance:
+        hook = lookup(vm, target.cls.mro[:-1], "__setattr__")
+        if hook is MISSING:
+            set_own_attribute(vm, target, name, value)
+        else:
+            vm.call(hook, [target, name, value], {})
+    elif kind is Array:
+        setter = lookup(vm, class_of(vm, target).mro, name)
+        if type(setter) is Property and setter.setter is not None:
+            vm.call(setter.setter, [target, value], {})
+        else:
+            target.attributes = {**(target.attributes or {}), name: value}
+    elif kind in (Module, Function) or (kind is Class and not target.is_builtin):
+        attributes = target.variables if kind is Module else target.attributes
+        vm.touch(attributes)
+        attributes[name] = value
+
+
+def set_own_attribute(vm: Machine, instance: Instance, name: str, value: Value) -> None:
+    """`object.__setattr__`."""
+    found = lookup(vm, instance.cls.mro, name)
+    if type(found) is Property:
+        if found.setter is not None:
+            vm.call(found.setter, [instance, value], {})
+            return
+        # A polyfill's property may stand for what is a plain attribute in the real class.
+        is_ours = type(found.getter) is not Function or found.getter.code.owner is Owner.POLYFILL
+        if not is_ours:
+            vm.fail("AttributeError", f"the property {name} has no setter")
+    elif _is_data_descriptor(vm, found):
+        vm.call(special(vm, found, "__set__"), [instance, value], {})
+    elif name == "__class__" and type(value) is Class and not vm.journals:
+        instance.cls = value
+    elif name == "__dict__" and type(plain(value)) is dict and not vm.journals:
+        instance.attributes = plain(value)
+    elif name in ("__class__", "__dict__"):
+        blank(vm, instance.attributes, vm.unknown(f"an object's {name} is replaced"))
+    else:
+        if vm.journals:
+            vm.touch(instance.attributes)
+        instance.attributes[name] = value
+
+
+def delete_attribute(vm: Machine, target: Value, name: str) -> None:
+    if type(target) in (Instance, Function) or (type(target) is Class and not target.is_builtin):
+        vm.touch(target.attributes)
+        if target.attributes.pop(name, MISSING) is MISSING and OTHERS not in target.attributes:
+            vm.fail("AttributeError", f"there is no attribute {name} to delete")

@@ -1,0 +1,356 @@
+"""Python's built-in names."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+from functools import partial
+
+from shapelint.tracing.recorder import Array, Dim
+from shapelint.tracing.unknown import Undecided, Unknown
+
+from . import objects, operators, scalars
+from .attributes import (
+    class_of,
+    delete_attribute,
+    get_attribute,
+    probe_attribute,
+    set_attribute,
+    special,
+)
+from .containers import sorted_items
+from .instances import is_instance, is_subclass
+from .iteration import all_items, iterate, listed, stream
+from .machine import Machine
+from .merging import blank, forget
+from .native import NATIVES, frozen, native, pure
+from .operators import combined, decided, hashable, truth
+from .scopes import load_name
+from .subscripts import get_item, length
+from .text import formatted, written
+from .values import (
+    CLASSES,
+    EXCEPTIONS,
+    MISSING,
+    OBJECT,
+    TYPE,
+    Class,
+    Deferred,
+    Function,
+    Gap,
+    Instance,
+    Module,
+    Property,
+    Stream,
+    Super,
+    Value,
+    Wrapped,
+    gap_in,
+    plain,
+)
+
+__all__ = ["objects", "scalars"]  # imported for the methods that they declare
+
+_TYPES = (bool, int, float, complex, str, bytes, tuple, list, dict, set, frozenset, range, slice)
+_NAMES = {
+    **{host.__name__: CLASSES[host] for host in _TYPES},
+    **EXCEPTIONS,
+    "object": OBJECT,
+    "type": TYPE,
+    "property": CLASSES[Property],
+    "super": CLASSES[Super],
+    "NotImplemented": NotImplemented,
+    "Ellipsis": ...,
+    "__debug__": True,
+}
+NATIVES.update({f"builtins.{name}": value for name, value in _NAMES.items()})
+
+native("builtins.len")(length)
+native("builtins.isinstance")(is_instance)
+native("builtins.issubclass")(is_subclass)
+native("builtins.print", "builtins.display", "builtins.breakpoint")(
+    lambda vm, /, *args, **kwargs: None
+)
+native("builtins.staticmethod")(lambda vm, function: Wrapped(function, False))
+native("builtins.classmethod")(lambda vm, function: Wrapped(function, True))
+native("builtins.all")(lambda vm, items: combined(vm, True, iterate(vm, items)))
+native("builtins.any")(lambda vm, items: combined(vm, False, iterate(vm, items)))
+native("builtins.sorted")(lambda vm, items, **how: vm.fresh(sorted_items(vm, items, **how)))
+native("builtins.repr")(lambda vm, value: written(vm, value, True))
+native("builtins.format")(lambda vm, value, spec="": formatted(vm, value, spec))
+native("builtins.hash")(
+    lambda vm, value: (
+        vm.unknown("a hash differs by run", kind=int)
+        if type(value) is str
+        else hash(hashable(vm, value))
+    )
+)
+native("builtins.id")(lambda vm, value: value.derived(int) if type(value) is Unknown else id(value))
+native("builtins.input")(lambda vm, prompt="": vm.unknown("it is typed in", kind=str))
+for _host in (chr, ord, bin, hex, oct):
+    native(f"builtins.{_host.__name__}")(pure(_host))
+
+
+@native("builtins.compile", "builtins.__import__")
+def _not_run(vm: Machine, /, *args: Value, **kwargs: Value) -> Value:
+    return vm.unknown("code in a string is not read")
+
+
+@native("builtins.eval")
+def _look_up(vm: Machine, source: Value, /, *scopes: Value) -> Value:
+    """A name in a string is looked up, as in `eval(activation)`. Other code is not read."""
+    words = source.strip().split(".", 16) if type(source) is str else [""]
+    if scopes or vm.frame is None or not all(word.isidentifier() for word in words):
+        return _not_run(vm)
+    found = load_name(vm, words[0], vm.frame)
+    for word in words[1:]:
+        found = get_attribute(vm, found, word)
+    return found
+
+
+@native("builtins.exec")
+def _exec(vm: Machine, /, *args: Value, **kwargs: Value) -> None:
+    why = vm.unknown("code in a string is not read")
+    if vm.frame is not None and len(args) == 1:
+        forget(vm, list(vm.frame.variables.values()), why)
+        blank(vm, vm.frame.variables, why)
+    forget(vm, args, why)
+
+
+# Attributes
+
+
+def _named(vm: Machine, name: Value) -> str:
+    return str(frozen(vm, name))
+
+
+@native("builtins.getattr")
+def _getattr(vm: Machine, value: Value, name: Value, default: Value = MISSING) -> Value:
+    if default is MISSING:
+        return get_attribute(vm, value, _named(vm, name))
+    found = probe_attribute(vm, value, _named(vm, name))
+    return default if found is MISSING else found
+
+
+@native("builtins.hasattr")
+def _hasattr(vm: Machine, value: Value, name: Value) -> Value:
+    found = probe_attribute(vm, value, _named(vm, name))
+    is_set = type(value) is Instance and plain(name) in value.attributes
+    return found.derived(bool) if type(found) is Unknown and not is_set else found is not MISSING
+
+
+@native("builtins.setattr")
+def _setattr(vm: Machine, target: Value, name: Value, value: Value) -> None:
+    if type(name) is not Unknown:
+        set_attribute(vm, target, _named(vm, name), value)
+    elif type(target) is Instance:
+        blank(vm, target.attributes, name.derived())
+
+
+native("builtins.delattr")(lambda vm, target, name: delete_attribute(vm, target, _named(vm, name)))
+
+
+@native("builtins.callable")
+def _callable(vm: Machine, value: Value) -> Value:
+    if type(value) is Unknown:
+        return False if value.kind in (int, float, bool, str) else value.derived(bool)
+    found = special(vm, value, "__call__")
+    return (
+        found.derived(bool)
+        if type(found) is Unknown and type(value) is not Array
+        else (found is not MISSING and type(found) is not Unknown)
+    )
+
+
+@native("builtins.vars", "builtins.locals")
+def _vars(vm: Machine, value: Value = MISSING) -> Value:
+    if value is MISSING and vm.frame is not None and vm.frame.function is not None:
+        return {k: vm.force(v) if type(v) is Deferred else v for k, v in vm.frame.variables.items()}
+    if value is MISSING or type(value) is Module:
+        return _globals(vm, value)
+    return get_attribute(vm, value, "__dict__")
+
+
+@native("builtins.globals")
+def _globals(vm: Machine, module: Value = MISSING) -> Value:
+    assert vm.frame is not None
+    return vm.call(
+        vm.builtin("_ModuleNames"), [vm.frame.module if module is MISSING else module], {}
+    )
+
+
+@native("builtins.dir")
+def _dir(vm: Machine, value: Value) -> Value:
+    if type(value) is Module:
+        return _globals(vm, value)
+    cls = value if type(value) is Class else class_of(vm, value)
+    if type(value) not in (Instance, Class) or any(each.stands_for is not None for each in cls.mro):
+        raise Undecided("the names of an object are not known")
+    names = {name for each in cls.mro for name in each.attributes}
+    return sorted(names.union(all_items(vm, value.attributes)))
+
+
+# Numbers
+
+
+@native("builtins.abs")
+def _abs(vm: Machine, value: Value) -> Value:
+    if type(value) in (Instance, Array) and (own := special(vm, value, "__abs__")) is not MISSING:
+        return vm.call(own, [], {})
+    return vm.tracer.compute("abs", value) if type(value) is Dim else pure(abs)(vm, value)
+
+
+@native("builtins.round")
+def _round(vm: Machine, number: Value, ndigits: Value = None) -> Value:
+    if type(number) is Dim and ndigits is None:
+        return vm.tracer.compute("round", number)
+    if type(ndigits) is int and abs(ndigits) > 300:
+        raise Undecided("a number is too large to follow")
+    return pure(round, int if ndigits is None else float)(vm, number, ndigits)
+
+
+def _arithmetic(vm: Machine, kind: type, left: Value, right: Value) -> Value:
+    return operators.binary(vm, operators.BINARY[kind], left, right)
+
+
+@native("builtins.pow")
+def _pow(vm: Machine, base: Value, exp: Value, mod: Value = None) -> Value:
+    power = _arithmetic(vm, ast.Pow, base, exp)
+    return power if mod is None else _arithmetic(vm, ast.Mod, power, mod)
+
+
+@native("builtins.divmod")
+def _divmod(vm: Machine, left: Value, right: Value) -> Value:
+    return _arithmetic(vm, ast.FloorDiv, left, right), _arithmetic(vm, ast.Mod, left, right)
+
+
+@native("builtins.sum")
+def _sum(vm: Machine, items: Value, /, start: Value = 0) -> Value:
+    for item in iterate(vm, items):
+        if type(item) is Gap:
+            is_number = type(item.item) in (int, float, bool, Dim) or (
+                type(item.item) is Unknown and item.item.is_number
+            )
+            return item.why.derived(float if is_number else None)
+        start = _arithmetic(vm, ast.Add, start, item)
+    return start
+
+
+def _extreme(
+    name: str, vm: Machine, *values: Value, key: Value = None, default: Value = MISSING
+) -> Value:
+    items = all_items(vm, values[0]) if len(values) == 1 else list(values)
+    if not items:
+        return vm.fail("ValueError", f"{name} of nothing") if default is MISSING else default
+    kinds = set(map(type, items))
+    if key is None and Dim in kinds and kinds <= {Dim, int, float} and len(items) > 1:
+        return vm.tracer.compute(name, *items)
+    op = operators.COMPARISONS[ast.Lt if name == "min" else ast.Gt]
+    keys = items if key is None else [vm.call(key, [each], {}) for each in items]
+    best = 0
+    for at in range(1, len(items)):
+        if decided(vm, operators.ordered(vm, op, keys[at], keys[best])):
+            best = at
+    return items[best]
+
+
+for _name in ("min", "max"):
+    native(f"builtins.{_name}")(partial(_extreme, _name))
+
+
+# Iterators
+
+
+@native("builtins.iter")
+def _iter(vm: Machine, value: Value) -> Value:
+    if type(value) is Instance and special(vm, value, "__next__") is not MISSING:
+        return value
+    return value if type(value) is Stream else stream(vm, iterate(vm, value))
+
+
+@native("builtins.next")
+def _next(vm: Machine, source: Value, default: Value = MISSING) -> Value:
+    if type(source) is Unknown:
+        return source.derived()
+    return objects.next_item(
+        vm, source if type(source) is Stream else stream(vm, iterate(vm, source)), default
+    )
+
+
+@native("builtins.enumerate")
+def _enumerate(vm: Machine, iterable: Value, start: Value = 0) -> Value:
+    def pairs() -> Iterator[Value]:
+        for count, item in enumerate(iterate(vm, iterable)):
+            if type(item) is Gap:
+                yield Gap(item.why, (item.why.derived(int), item.item))
+            else:
+                yield _arithmetic(vm, ast.Add, start, count), item
+
+    return stream(vm, pairs())
+
+
+def _zipped(vm: Machine, sources: tuple[Value, ...]) -> Iterator[Value]:
+    for row in zip(*(iterate(vm, each) for each in sources), strict=False):
+        gap = next((each for each in row if type(each) is Gap), None)
+        if gap is None:
+            yield row
+        else:
+            yield Gap(gap.why, tuple(e.item if type(e) is Gap else gap.why.derived() for e in row))
+
+
+native("builtins.zip")(lambda vm, *sources, strict=False: stream(vm, _zipped(vm, sources)))
+
+
+@native("builtins.map")
+def _map(vm: Machine, function: Value, *sources: Value) -> Value:
+    def results() -> Iterator[Value]:
+        for row in _zipped(vm, sources):
+            is_gap = type(row) is Gap
+            result = vm.call(function, row.item if is_gap else row, {})
+            yield Gap(row.why, result) if is_gap else result
+
+    return stream(vm, results())
+
+
+@native("builtins.filter")
+def _filter(vm: Machine, function: Value, items: Value) -> Value:
+    def kept() -> Iterator[Value]:
+        for item in iterate(vm, items):
+            if type(item) is Gap or decided(
+                vm, item if function is None else vm.call(function, [item], {})
+            ):
+                yield item
+
+    return stream(vm, kept())
+
+
+@native("builtins.reversed")
+def _reversed(vm: Machine, value: Value) -> Value:
+    if type(value) is Instance and (own := special(vm, value, "__reversed__")) is not MISSING:
+        return vm.call(own, [], {})
+    items = listed(vm, value)
+    why = gap_in(items)
+    return stream(vm, iter(items[::-1] if why is None else [Gap(why, get_item(vm, items, -1))]))
+
+
+# What polyfills use to say that something is not known
+
+
+@native("native.unknown")
+def _unknown(vm: Machine, reason: Value, kind: Value = None, remedy: str = "") -> Value:
+    """Calling it changes nothing. `kind` is `int`, `float`, `bool`, `str` or `object`."""
+    result = vm.unknown(reason if type(reason) is str else "a value is not known", remedy)
+    return Unknown(result.cause, kind and (kind.host or object), True)
+
+
+native("native.is_known")(
+    lambda vm, value: type(value) is not Unknown and gap_in(plain(value)) is None
+)
+native("native.is_fixed")(lambda vm, value: type(truth(vm, value)) is bool)
+native("native.is_function")(lambda vm, value: type(value) is Function)
+native("native.forget")(lambda vm, reason, *values: forget(vm, values, vm.unknown(reason)))
+
+
+@native("native.any_number_of")
+def _any_number_of(vm: Machine, item: Value, reason: str) -> Value:
+    return [Gap(vm.unknown(reason), item)]

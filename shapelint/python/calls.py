@@ -1,0 +1,297 @@
+"""Calling functions, classes and whatever is not known."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from shapelint.symbolic import TooComplex
+from shapelint.tracing.recorder import Array, Refused
+from shapelint.tracing.unknown import Undecided, Unknown
+
+from . import forks
+from .annotations import check_claims
+from .attributes import bind, class_of, lookup, special
+from .code import Owner
+from .iteration import stream
+from .machine import FUNCTION_STEPS, MAX_DEPTH, MAX_RECURSIVE_CALLS, Machine, exception
+from .merging import forget
+from .values import (
+    MISSING,
+    OBJECT,
+    OTHERS,
+    SHAPE_ERROR,
+    Builtin,
+    Class,
+    Deferred,
+    Frame,
+    Function,
+    Gap,
+    Instance,
+    Jump,
+    Keywords,
+    Method,
+    Module,
+    Thrown,
+    Value,
+    Variables,
+    Wrapped,
+)
+
+_SHALLOW_RECURSION, _SHALLOW_TREE = 6, 24
+_FEW_CALLS = 500
+
+
+class Signature(NamedTuple):
+    positional: tuple[str, ...]
+    by_keyword: frozenset[str]
+    names: tuple[str, ...]  # all but the two below
+    rest: str | None
+    more_keywords: str | None
+    is_generator: bool
+    has_claims: bool  # jaxtyping's annotations
+
+
+def signature_of(function: Function) -> Signature:
+    node = function.node
+    found: Signature | None = node.__dict__.get("signature")
+    if found is None:
+        a = node.args
+        positional = tuple(each.arg for each in (*a.posonlyargs, *a.args))
+        only_named = tuple(each.arg for each in a.kwonlyargs)
+        lines = function.code.lines[node.lineno - 1 : node.end_lineno]
+        found = node.__dict__["signature"] = Signature(
+            positional,
+            frozenset(positional[len(a.posonlyargs) :] + only_named),
+            positional + only_named,
+            a.vararg.arg if a.vararg else None,
+            a.kwarg.arg if a.kwarg else None,
+            any("yield" in line for line in lines) and any(map(yields, ast.iter_child_nodes(node))),
+            function.code.owner is Owner.USER and "jaxtyping" in function.code.text,
+        )
+    return found
+
+
+def yields(node: ast.AST) -> bool:
+    found: bool | None = node.__dict__.get("yields")
+    if found is None:
+        is_scope = isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda)
+        found = node.__dict__["yields"] = isinstance(node, ast.Yield | ast.YieldFrom) or (
+            not is_scope and any(map(yields, ast.iter_child_nodes(node)))
+        )
+    return found
+
+
+def call(vm: Machine, callee: Value, args: Sequence[Value], kwargs: Keywords) -> Value:
+    kind = type(callee)
+    if kind is Method:
+        callee, args = callee.function, [callee.receiver, *args]
+        kind = type(callee)
+    if kind is Function:
+        return _call_function(vm, callee, args, kwargs)
+    if kind is Builtin:
+        return _call_builtin(vm, callee, args, kwargs)
+    if kind is Unknown:
+        return call_unknown(vm, callee, args, kwargs)
+    if kind is Class and callee.meta is None:
+        return instantiate(vm, callee, args, kwargs)
+    if kind in (Method, Wrapped):
+        return call(vm, callee if kind is Method else callee.function, args, kwargs)
+    if kind is Module and callee.is_modelled:  # under an alias, any name may be a submodule
+        return call_unknown(vm, vm.harmless(callee.name), args, kwargs)
+    method = special(vm, callee, "__call__")
+    if method is MISSING:
+        callee = vm.fail("TypeError", f"a {class_of(vm, callee).name} cannot be called")
+        return call_unknown(vm, callee, args, kwargs)
+    return call(vm, method, args, kwargs)
+
+
+def call_unknown(vm: Machine, callee: Unknown, args: Sequence[Value], kwargs: Keywords) -> Value:
+    vm.unknown_calls += 1
+    result, given = callee.derived(), [*args, *kwargs.values()]
+    if callee.name and result.cause.place is None:
+        result.cause.place = vm.place()
+    # What a missing library or file would have made is called on a tensor, so it is a model.
+    is_model = not callee.name and callee.cause.remedy and Array in map(type, given)
+    if is_model and callee.cause.array is None:
+        vm.tracer.lost(callee.cause)
+    if not callee.is_harmless:
+        forget(vm, given, result)
+    return result
+
+
+def _call_builtin(vm: Machine, callee: Builtin, args: Sequence[Value], kwargs: Keywords) -> Value:
+    try:
+        if args and type(args[-1]) is Gap:
+            raise Undecided(args[-1].why.cause)
+        if kwargs and OTHERS in kwargs:
+            raise Undecided(kwargs[OTHERS].cause)
+        return callee.run(vm, *args, **kwargs)
+    except Undecided as error:
+        return vm.undecided(error)
+    except Refused as error:
+        if vm.doubts or vm.is_caught(SHAPE_ERROR):
+            raise Thrown(exception(SHAPE_ERROR, str(error))) from None
+        return Unknown(vm.tracer.after_error, None, True)
+    except (TooComplex, RecursionError):
+        return vm.unknown("a value is too involved to follow")
+    except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
+        # Our models take the usual arguments. They say nothing of how the real one takes others.
+        return vm.unknown(f"{callee.name} is not modelled for these arguments")
+
+
+def _call_function(
+    vm: Machine, function: Function, args: Sequence[Value], kwargs: Keywords
+) -> Value:
+    node, signature = function.node, signature_of(function)
+    variables = _bound(vm, function, signature, args, kwargs)
+    if type(variables) is Unknown:
+        return call_unknown(vm, variables, args, kwargs)
+    assert type(variables) is Variables
+    if vm.journals:
+        vm.fresh(variables)
+    caller = vm.frame
+    frame = Frame(function.module, function.code, variables, function.parent, caller, function)
+    frame.arguments = args  # type: ignore[assignment]
+    if signature.is_generator and isinstance(node, ast.FunctionDef):
+        return stream(vm, _resumed(vm, frame, vm.generate(node.body, frame)))
+    nesting = vm.running.get(node, 0)
+    # Methods call themselves down a tree of modules, which ends.
+    if nesting > _SHALLOW_RECURSION and not (nesting <= _SHALLOW_TREE and _descends(frame)):
+        vm.recursive_calls += 1
+        nesting = nesting if vm.recursive_calls <= MAX_RECURSIVE_CALLS else MAX_DEPTH
+    if nesting > 1 and _recurses_blindly(frame):
+        return call_unknown(vm, next(a for a in args if type(a) is Unknown).derived(), args, kwargs)
+    if vm.depth >= MAX_DEPTH or nesting >= MAX_DEPTH:
+        vm.recursive_calls += MAX_RECURSIVE_CALLS // 10
+        vm.spend(MAX_DEPTH)
+        return call_unknown(vm, vm.unknown(f"{function.name} recurses too deeply"), args, kwargs)
+    # Functions that each call the next twice take for ever, without a loop or a recursion.
+    start, (calls, cost) = vm.steps, vm.costs.get(node, (0, 0))
+    if calls > _FEW_CALLS and cost > FUNCTION_STEPS:
+        why = vm.unknown(f"the calls of {function.name} take more steps than the budget allows")
+        return call_unknown(vm, why, args, kwargs)
+    vm.frame, vm.running[node] = frame, nesting + 1
+    vm.depth += 1
+    vm.steps += 2
+    try:
+        if isinstance(node, ast.Lambda):
+            return vm.evaluate(node.body, frame)
+        given = dict(variables) if signature.has_claims else None
+        try:
+            signal = vm.execute(node.body, frame)
+        except Thrown as thrown:
+            signal = forks.survivor(vm, frame, Jump.RETURN, 0, thrown)
+        if frame.exits:
+            signal = forks.rejoin(vm, frame, Jump.RETURN, 0, signal)
+        if given is not None:
+            check_claims(vm, node, frame, given, signal and signal.value)
+        return None if signal is None else signal.value
+    finally:
+        if frame.exits:
+            forks.abandon(vm, frame)
+        if function.code.owner is Owner.USER:
+            vm.costs[node] = vm.costs.get(node, (0, 0))[0] + 1, cost + vm.steps - start
+        vm.frame, vm.running[node] = caller, nesting
+        vm.depth -= 1
+
+
+def _descends(frame: Frame) -> bool:
+    """Whether a method has another receiver than in the call of it that is under way."""
+    first, caller = frame.arguments[0] if frame.arguments else None, frame.caller
+    while caller is not None and caller.function is not frame.function:
+        caller = caller.caller
+    is_same = caller is not None and caller.arguments and caller.arguments[0] is first
+    return type(first) in (Instance, Array) and not is_same
+
+
+def _recurses_blindly(frame: Frame) -> bool:
+    """On a value that is not known no test ends a recursion, and each level forks it again."""
+    if frame.code.owner is Owner.POLYFILL or Unknown not in map(type, frame.arguments):
+        return False
+    first, caller, count = frame.arguments[0], frame.caller, 0
+    while caller is not None:
+        if caller.function is frame.function and Unknown in map(type, caller.arguments):
+            count += caller.parent is frame.parent and (
+                type(first) is not Instance or caller.arguments[0] is first
+            )
+        caller = caller.caller
+    return count > 1
+
+
+def _resumed(vm: Machine, frame: Frame, items: Iterator[Value]) -> Iterator[Value]:
+    """Run a generator's body with its own frame on top, whoever asks for the next item."""
+    while True:
+        frame.caller, vm.frame = vm.frame, frame
+        vm.depth += 1
+        try:
+            if vm.depth >= MAX_DEPTH:
+                raise Undecided("generators are nested too deeply")
+            item = next(items, MISSING)
+        finally:
+            vm.frame = frame.caller
+            vm.depth -= 1
+        if item is MISSING:
+            return
+        yield item
+
+
+def _bound(
+    vm: Machine, function: Function, signature: Signature, args: Sequence[Value], kwargs: Keywords
+) -> Variables | Unknown:
+    positional, by_keyword, names, rest, more_keywords = signature[:5]
+    gap = args[-1] if args and type(args[-1]) is Gap else None
+    if gap is not None:
+        args = args[:-1]
+    variables = Variables(zip(positional, args, strict=False))
+    if rest is not None:
+        variables[rest] = tuple(args[len(positional) :]) if gap is None else gap.why.derived()
+    elif len(args) > len(positional):
+        return vm.fail("TypeError", f"{function.name} gets too many arguments")
+    others: Keywords = {}
+    for name, value in kwargs.items():
+        if name in by_keyword and name not in variables:
+            variables[name] = value
+        elif name is OTHERS or (more_keywords is not None and name not in by_keyword):
+            others[name] = value
+        else:
+            return vm.fail("TypeError", f"{function.name} does not take this {name}")
+    if more_keywords is not None:
+        variables[more_keywords] = vm.fresh(others)
+    for name in names[min(len(args), len(positional)) :]:
+        if name in variables:
+            continue
+        if OTHERS in others or (gap is not None and name in positional):
+            variables[name] = (others[OTHERS] if gap is None else gap.why).derived()
+        elif (default := function.defaults.get(name, MISSING)) is MISSING:
+            return vm.fail("TypeError", f"{function.name} lacks its argument {name}")
+        else:
+            variables[name] = vm.force(default) if type(default) is Deferred else default
+    return variables
+
+
+def instantiate(vm: Machine, cls: Class, args: Sequence[Value], kwargs: Keywords) -> Value:
+    """`type.__call__`."""
+    new = lookup(vm, cls.mro, "__new__")
+    if new is OBJECT.attributes["__new__"]:
+        made: Value = new_instance(vm, cls)
+    else:
+        made = call(vm, bind(vm, new, MISSING, cls), [cls, *args], kwargs)
+    if type(made) in (Instance, Class) and cls in class_of(vm, made).mro:
+        init = special(vm, made, "__init__")
+        if type(init) is not Unknown:
+            call(vm, init, args, kwargs)
+        elif type(made) is Instance:
+            vm.unknown_calls += 1
+            made.attributes[OTHERS] = init.derived()
+    return made
+
+
+def new_instance(vm: Machine, cls: Class, payload: Value = MISSING) -> Instance:
+    made = Instance(cls, payload)
+    if vm.frame is not None:
+        made.made_in = vm.frame, vm.frame.node
+    if vm.journals:
+        vm.fresh(made.attributes)
+    return made

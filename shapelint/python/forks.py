@@ -1,0 +1,223 @@
+"""Following both ways from a condition that is not decided, and joining them again.
+
+There is one state, changed in place. A path is set aside by opening a journal, which then holds
+what undoes every later write; it is joined by merging that journal into the state.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+from shapelint.tracing.recorder import Dim
+from shapelint.tracing.unknown import Cause, Undecided, Unknown
+
+from .machine import Machine
+from .merging import Merger, blank, overwrite
+from .values import Exit, Frame, Instance, Journal, Jump, Signal, Thrown, Value
+
+Arm: TypeAlias = Callable[[], Signal | None]
+Test: TypeAlias = Dim | Unknown
+
+_MOST_ROUNDS = 5
+_MOST_EXITS = 40
+
+
+def open_journal(vm: Machine) -> Journal:
+    journal: Journal = {}
+    vm.journals.append(journal)
+    return journal
+
+
+def close(vm: Machine, journal: Journal) -> None:
+    vm.journals[:] = [each for each in vm.journals if each is not journal]
+
+
+def restore(vm: Machine, journal: Journal) -> None:
+    """Go back to the state that `journal` holds, and close it."""
+    close(vm, journal)
+    for container, before in journal.values():
+        if before is not None:
+            overwrite(vm, container, before)
+
+
+def fork(vm: Machine, frame: Frame, test: Test, first: Arm, second: Arm) -> Signal | None:
+    """Evaluate `first` as if `test` held and `second` as if not."""
+    condition = test if type(test) is Dim else None
+    opposite = None if condition is None else vm.tracer.compute("not", condition)
+    start = open_journal(vm)
+    try:
+        one = _attempt(vm, frame, condition, first)
+    except Thrown as thrown:
+        restore(vm, start)
+        _rule_out(vm, opposite, thrown)
+        return second()
+    except BaseException:
+        close(vm, start)
+        raise
+    aside = open_journal(vm)
+    restore(vm, start)
+    try:
+        other = _attempt(vm, frame, opposite, second)
+    except Thrown as thrown:
+        restore(vm, aside)
+        _rule_out(vm, condition, thrown)
+        return one
+    except BaseException:
+        close(vm, aside)
+        raise
+    return join(vm, frame, aside, test, one, other)
+
+
+def choose(
+    vm: Machine, frame: Frame, test: Test, first: Callable[[], Value], second: Callable[[], Value]
+) -> Value:
+    """`first() if test else second()`."""
+    signal = fork(
+        vm, frame, test, lambda: Signal(Jump.RETURN, first()), lambda: Signal(Jump.RETURN, second())
+    )
+    assert signal is not None
+    return signal.value
+
+
+def _attempt(vm: Machine, frame: Frame, condition: Dim | None, arm: Arm) -> Signal | None:
+    outer = frame.conditions
+    frame.conditions = (*outer, condition)
+    vm.doubts += 1
+    try:
+        return arm()
+    finally:
+        frame.conditions = outer
+        vm.doubts -= 1
+
+
+def _rule_out(vm: Machine, needed: Dim | None, thrown: Thrown) -> None:
+    """One way raises, so the other is taken. On sizes, that is a contract of the author's."""
+    vm.unknown_calls += 1
+    if needed is not None and thrown.place is not None:
+        state_contract(vm, needed, thrown)
+
+
+def state_contract(vm: Machine, holds: Value, thrown: Thrown) -> None:
+    error = thrown.value
+    if type(error) is not Instance or vm.is_caught(error.cls):
+        return
+    args = error.attributes.get("args")
+    words = args[0] if type(args) is tuple and args and type(args[0]) is str else ""
+    vm.tracer.contract(holds, error.cls.name, words, thrown.place)
+
+
+def join(
+    vm: Machine, frame: Frame, aside: Journal, test: Test, one: Signal | None, other: Signal | None
+) -> Signal | None:
+    """Join the path set `aside`, which ended in `one` where `test` held, with the present one."""
+    condition = test if type(test) is Dim else None
+    if _reach(one) == _reach(other):
+        close(vm, aside)
+        merger = Merger(vm, condition, _why(vm, test))
+        merger.state(aside)
+        return one and other and Signal(one.jump, merger.values(one.value, other.value))
+    if _reach(one) < _reach(other):
+        present = open_journal(vm)
+        restore(vm, aside)
+        aside, one, other = present, other, one
+        condition = None if condition is None else vm.tracer.compute("not", condition)
+    assert one is not None
+    _park(vm, frame, one, aside, condition)
+    return other
+
+
+def _park(vm: Machine, frame: Frame, signal: Signal, aside: Journal, test: Dim | None) -> None:
+    tests = [*frame.conditions, test]
+    is_on_sizes = all(each is not None for each in tests)
+    condition = vm.tracer.compute("and", *tests) if is_on_sizes else None
+    # After a guard clause, what follows is the function's one real way. After a second result
+    # it is one of two, and may be wrong for the input that takes the other.
+    doubts = int(test is not None or signal.value is not None)
+    vm.doubts += doubts
+    frame.exits.append(Exit(signal, aside, condition, doubts))
+
+
+def rejoin(vm: Machine, frame: Frame, jump: Jump, mark: int, now: Signal | None) -> Signal | None:
+    """Take back the paths that have left by `jump` since `frame.exits` had `mark` entries."""
+    landed = None if jump is not Jump.RETURN else Signal(jump)
+    if now is None or (now.jump is jump and landed is None):
+        now = landed
+    for waiting in reversed(_take(vm, frame, jump, mark)):
+        test = _why(vm, None) if waiting.condition is None else waiting.condition
+        now = join(vm, frame, waiting.journal, test, landed and waiting.signal, now)
+    return now
+
+
+def survivor(vm: Machine, frame: Frame, jump: Jump, mark: int, thrown: Thrown) -> Signal:
+    """The present path raised; go on with one that had left by `jump`, or else raise too."""
+    waiting = next(
+        (each for each in reversed(frame.exits[mark:]) if each.signal.jump is jump), None
+    )
+    if waiting is None:
+        raise thrown
+    frame.exits[:] = [each for each in frame.exits if each is not waiting]
+    vm.doubts -= waiting.doubts
+    vm.unknown_calls += 1
+    restore(vm, waiting.journal)
+    return waiting.signal
+
+
+def abandon(vm: Machine, frame: Frame) -> None:
+    for waiting in frame.exits:
+        vm.doubts -= waiting.doubts
+        close(vm, waiting.journal)
+    frame.exits.clear()
+
+
+def is_crowded(frame: Frame) -> bool:
+    return len(frame.exits) > _MOST_EXITS
+
+
+def repeat(vm: Machine, frame: Frame, why: Unknown, one_round: Arm) -> Signal | None:
+    """Run a loop's body any number of times: until another round makes nothing less known."""
+    merger = Merger(vm, None, why)
+    vm.tracer.loop_depth += 1
+    try:
+        for number in range(_MOST_ROUNDS):
+            before = open_journal(vm)
+            try:
+                signal = one_round()
+            except Thrown:
+                restore(vm, before)  # so the loop does not go round, or nothing follows it
+                vm.unknown_calls += 1
+                return None
+            except BaseException:
+                close(vm, before)
+                raise
+            if signal is not None:
+                return join(vm, frame, before, why, None, signal)
+            close(vm, before)
+            changed = merger.state(before)
+            if not changed:
+                break
+            for container in changed if number == _MOST_ROUNDS - 1 else ():
+                blank(vm, container, why)
+    finally:
+        vm.tracer.loop_depth -= 1
+    return None
+
+
+def _take(vm: Machine, frame: Frame, jump: Jump, mark: int) -> list[Exit]:
+    taken = [each for each in frame.exits[mark:] if each.signal.jump is jump]
+    frame.exits[mark:] = [each for each in frame.exits[mark:] if each.signal.jump is not jump]
+    vm.doubts -= sum(each.doubts for each in taken)
+    return taken
+
+
+def _reach(signal: Signal | None) -> int:
+    return 0 if signal is None else int(signal.jump.value)
+
+
+def _why(vm: Machine, test: Test | None) -> Unknown:
+    if type(test) is Unknown:
+        return Unknown(test.cause)
+    if test is None:
+        return vm.unknown("a condition is not decided, and the two ways disagree")
+    reason = f"{test} is not decided, and the two ways disagree"
+    return vm.undecided(Undecided(Cause(reason, "give the sizes with --input or --dim")))

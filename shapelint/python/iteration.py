@@ -1,0 +1,167 @@
+"""Taking the items of a value one by one. A `Gap` as the last stands for any number more."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from shapelint.tracing.unknown import Undecided, Unknown
+
+from .attributes import class_of, special
+from .machine import MAX_DEPTH, MAX_ITEMS, Machine
+from .values import (
+    EXCEPTIONS,
+    MISSING,
+    OTHERS,
+    Gap,
+    Instance,
+    Stream,
+    TensorShape,
+    Thrown,
+    Value,
+    View,
+    gap_in,
+)
+
+_SEQUENCES = (tuple, list, range, str, bytes, TensorShape)
+_ALWAYS_FOLLOWED = 64  # items, unless they cost several times the allowance
+_LEAST_ALLOWANCE = 2000
+
+
+def iterate(vm: Machine, value: Value) -> Iterator[Value]:
+    """The items, until the work done on them has used up a loop's allowance."""
+    start = vm.steps
+    for count, item in enumerate(_items(vm, value)):
+        if type(item) is not Gap and count > 1 and is_spent(vm, start, count):
+            item = Gap(vm.unknown("a loop is too long to follow"))
+        vm.steps += 1
+        yield item
+        if type(item) is Gap:
+            return
+
+
+def is_spent(vm: Machine, start: int, rounds: int) -> bool:
+    """Whether a loop has had its share. Each that has leaves less for the next."""
+    spent = vm.steps - start
+    if spent < vm.loop_allowance * (1 if rounds > _ALWAYS_FOLLOWED else 4):
+        return False
+    vm.loop_allowance = max(vm.loop_allowance // 2, _LEAST_ALLOWANCE)
+    return True
+
+
+def listed(vm: Machine, value: Value) -> list[Value]:
+    """A new list of the items, which may end in a `Gap`."""
+    if type(value) in (tuple, list):
+        vm.allocate(len(value))
+        return list(value)
+    if type(value) is range and value[MAX_ITEMS // 10 :]:
+        why = vm.unknown("a range is too long to follow")
+        return [Gap(why, why.derived(int))]
+    return list(iterate(vm, value))
+
+
+def all_items(vm: Machine, value: Value) -> list[Value]:
+    """Raises `Undecided` unless it is known how many there are."""
+    items = listed(vm, value)
+    if (why := gap_in(items)) is not None:
+        raise Undecided(why.cause)
+    return items
+
+
+def stream(vm: Machine, items: Iterator[Value]) -> Stream:
+    made = Stream(items)
+    vm.fresh(made.state)
+    return made
+
+
+def advance(vm: Machine, source: Stream) -> Value:
+    """The next item, a `Gap` from there on, or MISSING at the end."""
+    state = source.state
+    if "gap" in state:
+        return state["gap"] if type(state["gap"]) is Gap else Gap(state["gap"])
+    if type(state.get("taken")) is not int or state["taken"] != source.taken:
+        return Gap(vm.unknown("an iterator was advanced under a condition that is not decided"))
+    if vm.iterators >= MAX_DEPTH:
+        return Gap(vm.unknown("iterators are nested more deeply than the budget allows"))
+    vm.iterators += 1
+    try:
+        item = next(source.items, MISSING)
+    except Undecided as error:
+        item = Gap(vm.undecided(error))
+    except ValueError:  # it is being advanced from within itself
+        item = Gap(vm.unknown("an iterator reads from itself"))
+    finally:
+        vm.iterators -= 1
+    if type(item) is Gap:
+        state["gap"] = item
+    elif item is not MISSING:
+        vm.touch(state)
+        state["taken"] = source.taken = source.taken + 1
+    return item
+
+
+def _items(vm: Machine, value: Value) -> Iterator[Value]:
+    kind = type(value)
+    if kind in _SEQUENCES:
+        items: Iterator[Value] = iter(value)
+        return items
+    if isinstance(value, dict):
+        return _entries(vm, View(value, "keys"))
+    if kind is View:
+        return _entries(vm, value)
+    if kind is Stream:
+        return _drained(vm, value)
+    if kind in (set, frozenset):
+        return _members(vm, value)
+    if kind is Unknown:
+        return iter([Gap(value)])
+    method = special(vm, value, "__iter__")
+    if method is not MISSING:
+        iterator = vm.call(method, [], {})
+        is_own = type(iterator) is Instance and special(vm, iterator, "__next__") is not MISSING
+        return _asked(vm, iterator, "__next__") if is_own else _items(vm, iterator)
+    if special(vm, value, "__getitem__") is not MISSING:
+        return _asked(vm, value, "__getitem__")
+    return iter([Gap(vm.fail("TypeError", f"a {class_of(vm, value).name} is not iterable"))])
+
+
+def _drained(vm: Machine, source: Stream) -> Iterator[Value]:
+    while (item := advance(vm, source)) is not MISSING:
+        yield item
+
+
+def _entries(vm: Machine, view: View) -> Iterator[Value]:
+    source, part = view
+    vm.copies(len(source))
+    for key, value in list(source.items()):
+        if key is not OTHERS:
+            yield key if part == "keys" else value if part == "values" else (key, value)
+    if (why := gap_in(source)) is not None:
+        yield Gap(why, (why.derived(), why.derived()) if part == "items" else MISSING)
+
+
+def _members(vm: Machine, members: set[Value]) -> Iterator[Value]:
+    """Numbers come in the host's order, which is Python's. That of the rest differs by run."""
+    vm.steps += len(members) // 4
+    items = [each for each in members if each is not OTHERS]
+    yield from sorted(items) if all(type(each) is str for each in items) else items
+    if (why := gap_in(members)) is not None:
+        yield Gap(why)
+
+
+def _asked(vm: Machine, value: Value, name: str) -> Iterator[Value]:
+    """Call `__next__`, or `__getitem__` with each index, until it says that there is no more."""
+    end = EXCEPTIONS["StopIteration" if name == "__next__" else "IndexError"]
+    for index in range(MAX_ITEMS):
+        guesses = vm.unknown_calls
+        vm.handlers.append((end,))
+        try:
+            item = vm.call(special(vm, value, name), [] if name == "__next__" else [index], {})
+        except Thrown as thrown:
+            if type(thrown.value) is Instance and end in thrown.value.cls.mro:
+                return
+            raise
+        finally:
+            vm.handlers.pop()
+        if type(item) is Unknown or vm.unknown_calls != guesses:
+            yield Gap(vm.unknown("it is not known where an iterator ends"), item)
+        yield item

@@ -1,0 +1,102 @@
+"""`for` and `while`: round by round while that is cheap, and then for any number of rounds."""
+
+from __future__ import annotations
+
+import ast
+
+from shapelint.tracing.unknown import Unknown
+
+from . import forks
+from .expressions import condition, evaluate
+from .iteration import is_spent, iterate
+from .machine import Machine
+from .values import Frame, Gap, Jump, Signal, Thrown, Value
+
+_MOST_REPEATED_CALLS = 16
+_BREAK = Signal(Jump.BREAK)
+
+
+def run_for(vm: Machine, node: ast.For, frame: Frame) -> Signal | None:
+    source, mark = evaluate(vm, node.iter, frame), len(frame.exits)
+    pace = _Pace(vm, frame)
+    signal = None
+    try:
+        for item in iterate(vm, source):
+            if type(item) is not Gap and pace.is_enough():
+                why = vm.unknown("a long loop is followed for any number of rounds")
+                item = Gap(why, why.derived(int if type(source) is range else None))
+            if type(item) is Gap:
+                signal = _any_rounds(vm, node, frame, item)
+                break
+            vm.assign(node.target, item, frame)
+            if (signal := _round(vm, node, frame)) is not None:
+                break
+    except Thrown as thrown:
+        signal = forks.survivor(vm, frame, Jump.BREAK, mark, thrown)
+    return _finish(vm, node, frame, mark, signal)
+
+
+def run_while(vm: Machine, node: ast.While, frame: Frame) -> Signal | None:
+    mark, start, pace = len(frame.exits), vm.steps, _Pace(vm, frame)
+    signal, rounds = None, 0
+
+    def tested_round() -> Signal | None:
+        return _BREAK if condition(vm, node.test, frame) is False else _round(vm, node, frame)
+
+    try:
+        while signal is None and (test := condition(vm, node.test, frame)) is not False:
+            rounds += 1
+            if test is not True or pace.is_enough() or (rounds > 2 and is_spent(vm, start, rounds)):
+                why = test if type(test) is Unknown else vm.unknown("a loop's length is not known")
+                signal = forks.repeat(vm, frame, Unknown(why.cause), tested_round)
+                break
+            signal = _round(vm, node, frame)
+    except Thrown as thrown:
+        signal = forks.survivor(vm, frame, Jump.BREAK, mark, thrown)
+    return _finish(vm, node, frame, mark, signal)
+
+
+class _Pace:
+    """Tells when more rounds would only repeat the same work, as those of training do."""
+
+    def __init__(self, vm: Machine, frame: Frame) -> None:
+        self._vm, self._frame = vm, frame
+        self._passes, self._calls = vm.backward_passes, vm.repeated_calls
+
+    def is_enough(self) -> bool:
+        vm = self._vm
+        is_repetitive = vm.repeated_calls - self._calls > _MOST_REPEATED_CALLS
+        return vm.backward_passes > self._passes or is_repetitive or forks.is_crowded(self._frame)
+
+
+def _any_rounds(vm: Machine, node: ast.For, frame: Frame, gap: Gap) -> Signal | None:
+    def one_round() -> Signal | None:
+        item: Value = gap.item
+        vm.assign(node.target, item, frame)
+        return _round(vm, node, frame)
+
+    return forks.repeat(vm, frame, Unknown(gap.why.cause), one_round)
+
+
+def _round(vm: Machine, node: ast.For | ast.While, frame: Frame) -> Signal | None:
+    mark = len(frame.exits)
+    try:
+        signal = vm.execute(node.body, frame)
+    except Thrown as thrown:
+        signal = forks.survivor(vm, frame, Jump.CONTINUE, mark, thrown)
+    if signal is None and len(frame.exits) == mark:
+        return None
+    return forks.rejoin(vm, frame, Jump.CONTINUE, mark, signal)
+
+
+def _finish(
+    vm: Machine, node: ast.For | ast.While, frame: Frame, mark: int, signal: Signal | None
+) -> Signal | None:
+    if signal is None and node.orelse:
+        signal = vm.execute(node.orelse, frame)
+        if signal is not None and signal.jump is not Jump.RETURN:
+            # That jump is the enclosing loop's, so it must not land here.
+            held = signal
+            forks.rejoin(vm, frame, Jump.BREAK, mark, None)
+            return held
+    return forks.rejoin(vm, frame, Jump.BREAK, mark, signal)

@@ -1,0 +1,247 @@
+"""The state of one evaluation, and the operations by which the evaluator's parts call each other.
+
+`interpreter.py` supplies the operations. Declaring them here keeps the imports free of circles.
+"""
+
+from __future__ import annotations
+
+import ast
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+from shapelint.tracing.unknown import Cause, Undecided, Unknown
+
+from .code import Located, Owner
+from .values import (
+    EXCEPTIONS,
+    MISSING,
+    Class,
+    Deferred,
+    Frame,
+    Instance,
+    Journal,
+    Keywords,
+    Module,
+    Signal,
+    Thrown,
+    Value,
+)
+
+if TYPE_CHECKING:
+    from shapelint.tracing import Tracer
+
+# The budgets. A step is about one statement. See docs/source.md.
+MAX_STEPS = 1_500_000
+LOOP_STEPS = 100_000
+MAX_DEPTH = 200
+MAX_RECURSIVE_CALLS = 20_000
+FUNCTION_STEPS = 400_000
+MAX_ITEMS = 200_000
+MAX_INTEGER_BITS = 4096
+_ITEMS_PER_STEP = 16
+_MOST_EXTENSIONS = 20  # for calls and statements that were too long to follow
+
+
+class Exhausted(BaseException):
+    """The evaluation has used up its steps."""
+
+
+class Place(NamedTuple):
+    """Where the evaluator is: the deepest line of the user's, and of a library below it."""
+
+    frame: Frame | None
+    node: Located | None
+    library: Frame | None = None
+    library_node: Located | None = None
+
+
+class Watch(Protocol):
+    """Told of what the user's code does, for an editor or for `--fix`."""
+
+    def __call__(self, node: Located | None, frame: Frame, value: Value) -> None:
+        """An assignment, or a layer's result."""
+
+    def call(
+        self, node: ast.Call, frame: Frame, callee: Value, args: Sequence[Value], kwargs: Keywords
+    ) -> Value: ...
+
+
+class Machine(ABC):
+    tracer: Tracer
+
+    def __init__(self) -> None:
+        self.frame: Frame | None = None
+        self.steps, self.depth, self.recursive_calls = 0, 0, 0
+        self.step_limit, self.loop_allowance = MAX_STEPS, LOOP_STEPS
+        self.extensions = 0
+        self.iterators = 0  # that are each waiting for an item of the next
+        self.running: dict[ast.AST, int] = {}  # how often each function is on the stack
+        self.costs: dict[ast.AST, tuple[int, int]] = {}  # the calls and steps of each of the user's
+        self.journals: list[Journal] = []
+        self.doubts = 0  # how many undecided branches enclose the code in hand
+        self.handlers: list[Sequence[Value]] = []  # what each enclosing `try` catches
+        self.handling: list[Thrown] = []
+        self.unknown_calls = 0  # any of which may have raised
+        self.backward_passes = 0  # a loop that makes one is a training loop
+        self.repeated_calls = 0  # of a model that had been called before
+        self.called_models: list[Instance] = []
+        self.reached: set[Class] = set()  # the models that were called with a tensor of known rank
+        self.array_classes: dict[str, Class] = {}
+        self.watch: Watch | None = None
+
+    @abstractmethod
+    def evaluate(self, node: ast.expr, frame: Frame) -> Value: ...
+
+    @abstractmethod
+    def execute(self, body: Sequence[ast.stmt], frame: Frame) -> Signal | None: ...
+
+    @abstractmethod
+    def assign(self, target: ast.expr, value: Value, frame: Frame) -> None: ...
+
+    @abstractmethod
+    def call(self, callee: Value, args: Sequence[Value], kwargs: Keywords) -> Value: ...
+
+    @abstractmethod
+    def generate(self, body: Sequence[ast.stmt], frame: Frame) -> Iterator[Value]: ...
+
+    @abstractmethod
+    def import_module(self, name: str) -> Value:
+        """A `Module`, an unknown that stands for one, or MISSING."""
+
+    @abstractmethod
+    def search_also(self, folder: str) -> None:
+        """The source adds a folder to `sys.path`."""
+
+    @abstractmethod
+    def builtin(self, name: str) -> Value: ...
+
+    @abstractmethod
+    def array_class(self, kind: str) -> Class: ...
+
+    # Budgets
+
+    def spend(self, steps: int = 1) -> None:
+        self.steps += steps
+        if self.steps > self.step_limit:
+            raise Exhausted
+
+    def extend_budget(self) -> bool:
+        """Allow a few steps for what follows work that has used them up. False after many times."""
+        self.extensions += 1
+        if self.extensions <= _MOST_EXTENSIONS:
+            self.step_limit = self.steps + MAX_STEPS // 50
+        return self.extensions <= _MOST_EXTENSIONS
+
+    @contextmanager
+    def free_of_charge(self) -> Iterator[None]:
+        """For tidying up after work that has used up the steps."""
+        left, self.step_limit = self.step_limit - self.steps, self.step_limit + MAX_STEPS
+        try:
+            yield
+        finally:
+            self.step_limit = self.steps + left
+
+    def allocate(self, count: int) -> None:
+        """Pay for text or a container of this length, before it is made."""
+        if count > MAX_ITEMS:
+            raise Undecided(f"a value of more than {MAX_ITEMS:,} items is past the budget")
+        self.spend(max(count, 0) // _ITEMS_PER_STEP)
+
+    def copies(self, count: int) -> None:
+        """Pay for the host to copy or move the items of a container that is there already."""
+        self.steps += count // _ITEMS_PER_STEP
+
+    # Writes, which an undecided branch has to take back
+
+    def touch(self, container: Any) -> None:
+        """Call before changing a list, a dict or a set."""
+        key, image = id(container), None
+        for journal in reversed(self.journals):
+            if key in journal:
+                return  # and so it is in every older one
+            if image is None:
+                self.copies(len(container))
+                image = container, container.copy()
+            journal[key] = image
+
+    def fresh(self, container: Any) -> Any:
+        """Note that `container` is new, so that there is no earlier state to merge it with."""
+        for journal in self.journals:
+            journal[id(container)] = container, None
+        return container
+
+    def force(self, deferred: Deferred) -> Value:
+        if deferred.value is MISSING:
+            deferred.value = self.unknown("a name is defined in terms of itself")
+            deferred.value = self.apart(deferred.compute)
+        return deferred.value
+
+    def apart(self, work: Any) -> Value:
+        """Do what Python did at import time, outside the branches and handlers of now."""
+        saved = self.journals, self.handlers, self.unknown_calls
+        self.journals, self.handlers = [], []
+        self.doubts += 1  # a library that fails to load is not the user's error
+        try:
+            return work()
+        except Thrown as thrown:
+            return self.unknown(f"a library raises {describe(thrown)} as it loads")
+        finally:
+            self.journals, self.handlers, self.unknown_calls = saved
+            self.doubts -= 1
+
+    # Giving up
+
+    def place(self) -> Place:
+        frame, library = self.frame, None
+        while frame is not None and frame.code.owner is not Owner.USER:
+            if library is None and frame.code.owner is Owner.LIBRARY:
+                library = frame
+            frame = frame.caller
+        return Place(
+            frame, frame.node if frame else None, library, library.node if library else None
+        )
+
+    def unknown(self, reason: str, remedy: str = "", kind: type | None = None) -> Unknown:
+        return Unknown(Cause(reason, remedy, self.place()), kind)
+
+    def harmless(self, name: str, kind: type | None = None) -> Unknown:
+        """A part of a library that is not modelled, and changes nothing that we know."""
+        return Unknown(Cause(f"{name} is not modelled"), kind, True, name)
+
+    def undecided(self, error: Undecided, kind: type | None = None) -> Unknown:
+        error.cause.place = error.cause.place or self.place()
+        return Unknown(error.cause, kind)
+
+    def is_caught(self, cls: Class) -> bool:
+        return any(
+            type(each) is not Class or each in cls.mro for kinds in self.handlers for each in kinds
+        )
+
+    def fail(self, name: str, message: str) -> Unknown:
+        """Python would raise here. Unless the source catches that, the fault may be ours."""
+        if self.handlers and self.is_caught(EXCEPTIONS[name]):
+            raise Thrown(exception(EXCEPTIONS[name], message))
+        return self.unknown(message)
+
+    def global_name(self, module: Module, name: str, position: int | None = None) -> Value:
+        value = MISSING if position is not None else module.variables.get(name, MISSING)
+        if value is MISSING and module.binder is not None:
+            value = module.binder(name, position)
+        return self.force(value) if type(value) is Deferred else value
+
+
+def exception(cls: Class, *args: Value) -> Instance:
+    error = Instance(cls)
+    error.attributes["args"] = args
+    return error
+
+
+def describe(thrown: Thrown) -> str:
+    error = thrown.value
+    if type(error) is not Instance:
+        return "an exception"
+    args: Value = error.attributes.get("args")
+    has_text = type(args) is tuple and args and type(args[0]) is str
+    return f"{error.cls.name} ({args[0][:200]})" if has_text else error.cls.name

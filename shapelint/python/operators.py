@@ -1,0 +1,402 @@
+"""Truth, arithmetic and comparison."""
+
+from __future__ import annotations
+
+import ast
+import operator
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from shapelint.symbolic import Predicate, Source
+from shapelint.tracing.recorder import Array, Dim
+from shapelint.tracing.unknown import Undecided, Unknown
+
+from .attributes import class_of, special
+from .costs import scan, weigh
+from .iteration import all_items, iterate, listed
+from .machine import MAX_INTEGER_BITS, MAX_ITEMS, Machine
+from .text import interpolate
+from .values import (
+    MISSING,
+    OTHERS,
+    Class,
+    Gap,
+    Instance,
+    Method,
+    TensorShape,
+    Value,
+    View,
+    gap_in,
+    plain,
+)
+
+
+class Operator(NamedTuple):
+    symbol: str
+    name: str  # as in `__add__`
+    apply: Callable[[Any, Any], Any]
+
+
+BINARY: dict[type, Operator] = {
+    ast.Add: Operator("+", "add", operator.add),
+    ast.Sub: Operator("-", "sub", operator.sub),
+    ast.Mult: Operator("*", "mul", operator.mul),
+    ast.Div: Operator("/", "truediv", operator.truediv),
+    ast.FloorDiv: Operator("//", "floordiv", operator.floordiv),
+    ast.Mod: Operator("%", "mod", operator.mod),
+    ast.Pow: Operator("**", "pow", operator.pow),
+    ast.MatMult: Operator("@", "matmul", operator.matmul),
+    ast.LShift: Operator("<<", "lshift", operator.lshift),
+    ast.RShift: Operator(">>", "rshift", operator.rshift),
+    ast.BitAnd: Operator("&", "and", operator.and_),
+    ast.BitOr: Operator("|", "or", operator.or_),
+    ast.BitXor: Operator("^", "xor", operator.xor),
+}
+COMPARISONS: dict[type, Operator] = {
+    ast.Eq: Operator("==", "eq", operator.eq),
+    ast.NotEq: Operator("!=", "ne", operator.ne),
+    ast.Lt: Operator("<", "lt", operator.lt),
+    ast.LtE: Operator("<=", "le", operator.le),
+    ast.Gt: Operator(">", "gt", operator.gt),
+    ast.GtE: Operator(">=", "ge", operator.ge),
+}
+ADD, EQUAL, LESS = BINARY[ast.Add], COMPARISONS[ast.Eq], COMPARISONS[ast.Lt]
+_UNARY: dict[type, str] = {ast.USub: "__neg__", ast.UAdd: "__pos__", ast.Invert: "__invert__"}
+_MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
+_NUMBERS = frozenset({int, float, bool})
+_ATOMS = _NUMBERS | {str, bytes, type(None), complex, range}
+_TUPLES = (tuple, TensorShape)
+_KEY_BITS = 64  # longer numbers can be chosen so that all have one hash
+
+
+def truth(vm: Machine, value: Value) -> bool | Dim | Unknown:
+    """True or False, or else a condition on input sizes, or an unknown."""
+    kind = type(value)
+    if kind is bool:
+        return value is True
+    if kind in _ATOMS or kind in _TUPLES:
+        return bool(value)
+    if kind is Unknown:
+        return value.derived(bool)  # type: ignore[no-any-return]
+    if kind is Dim:
+        return _truth_of_size(vm, value)
+    if kind is View:
+        value = value.source
+    if isinstance(value, list | dict | set | frozenset):
+        why = gap_in(value)
+        return why.derived(bool) if why is not None and len(value) == 1 else bool(value)
+    if kind in (Instance, Array, Class):
+        for name in ("__bool__", "__len__"):
+            if (method := special(vm, value, name)) is not MISSING:
+                return truth(vm, vm.call(method, [], {}))
+        return truth(vm, plain(value)) if plain(value) is not value else True
+    return True
+
+
+def _truth_of_size(vm: Machine, dim: Dim) -> bool | Dim | Unknown:
+    test: Dim = vm.tracer.compute("bool", dim)
+    if not isinstance(test.value, Predicate):
+        return bool(test.pinned())
+    if all(symbol.source is Source.INPUT for symbol in test.value.symbols):
+        vm.tracer.size_reads += 1
+        return test
+    return vm.unknown("a condition is on a size that is not known", kind=bool)
+
+
+def decided(vm: Machine, value: Value) -> bool:
+    """Raises `Undecided` where the truth of `value` is not."""
+    return bool(truth(vm, value))
+
+
+def negation(vm: Machine, value: Value) -> Value:
+    test = truth(vm, value)
+    if type(test) is Dim:
+        return vm.tracer.compute("not", test)
+    return test if type(test) is Unknown else not test
+
+
+def combined(vm: Machine, is_all: bool, values: Iterable[Value]) -> Value:
+    """`all` or `any`."""
+    open_tests, unknown = [], None
+    for value in values:
+        test = value.why.derived(bool) if type(value) is Gap else truth(vm, value)
+        if type(test) is Dim:
+            open_tests.append(test)
+        elif type(test) is Unknown:
+            unknown = test
+        elif test is not is_all:
+            return test
+    if unknown is not None:
+        return unknown
+    return vm.tracer.compute("and" if is_all else "or", *open_tests) if open_tests else is_all
+
+
+def unary(vm: Machine, kind: type, value: Value) -> Value:
+    if kind is ast.Not:
+        return negation(vm, value)
+    if type(value) is Unknown:
+        return value.derived(value.kind if value.is_number else None)
+    name = _UNARY[kind]
+    if type(value) in (Instance, Array) and (method := special(vm, value, name)) is not MISSING:
+        return vm.call(method, [], {})
+    value = plain(value)
+    if type(value) not in (int, float, bool, complex, Dim):
+        return vm.fail("TypeError", f"a {class_of(vm, value).name} has no {name}")
+    return -value if kind is ast.USub else value if kind is ast.UAdd else -value - 1
+
+
+def binary(vm: Machine, op: Operator, left: Value, right: Value) -> Value:
+    try:
+        if type(left) in _NUMBERS and type(right) in _NUMBERS:
+            return _arithmetic(vm, op, left, right)
+        result = _dispatched(vm, f"__{op.name}__", f"__r{op.name}__", left, right)
+        if result is MISSING:
+            result = plain_binary(vm, op, plain(left), plain(right))
+    except Undecided as error:
+        is_number = all(type(each) in (int, float, bool, Dim) for each in (left, right))
+        return vm.undecided(error, float if is_number else None)
+    if result is NotImplemented:
+        kinds = " and ".join(class_of(vm, each).name for each in (left, right))
+        return vm.fail("TypeError", f"{op.symbol} does not take {kinds}")
+    return result
+
+
+def in_place(vm: Machine, op: Operator, left: Value, right: Value) -> Value:
+    if type(left) in (list, dict, set, Instance, Array):
+        method = special(vm, left, f"__i{op.name}__")
+        if method is not MISSING and (result := vm.call(method, [right], {})) is not NotImplemented:
+            return result
+    return binary(vm, op, left, right)
+
+
+def _dispatched(vm: Machine, name: str, mirrored: str, left: Value, right: Value) -> Value:
+    """The result of an operator method of either side, or MISSING."""
+    for receiver, method_name, other in ((left, name, right), (right, mirrored, left)):
+        kind = type(receiver)
+        if kind is Array or (kind in (Instance, Class) and type(other) is not Unknown):
+            method = special(vm, receiver, method_name)
+            if (
+                method is not MISSING
+                and (out := vm.call(method, [other], {})) is not NotImplemented
+            ):
+                return out
+    return MISSING
+
+
+def _arithmetic(vm: Machine, op: Operator, left: Any, right: Any) -> Value:
+    if type(left) is not float and type(right) is not float:
+        own, other = left.bit_length(), right.bit_length()
+        bits = max(own, other)
+        if op.symbol in ("**", "<<", "*"):
+            grown = {"**": own * right * (abs(left) > 1), "<<": own + right, "*": own + other}
+            bits = max(bits, grown[op.symbol])
+        if bits > MAX_INTEGER_BITS:
+            return vm.unknown("a number is too large to follow", kind=int)
+    vm.tracer.size_reads += op.symbol == "%"  # a test of divisibility is about sizes
+    try:
+        return op.apply(left, right)
+    except (ArithmeticError, TypeError, ValueError) as error:
+        return vm.fail(type(error).__name__, str(error))
+
+
+def plain_binary(vm: Machine, op: Operator, left: Value, right: Value) -> Value:
+    """An operator on values that are no instances. NotImplemented where it does not take them."""
+    kinds = type(left), type(right)
+    if kinds[0] is str and op.symbol == "%":
+        return interpolate(vm, left, right)
+    if Unknown in kinds:
+        return _with_unknown(vm, op, left, right)
+    if kinds[0] in _NUMBERS and kinds[1] in _NUMBERS:
+        return _arithmetic(vm, op, left, right)
+    if all(kind in (int, float, bool, complex, Dim) for kind in kinds):
+        if op.symbol in ("<<", ">>", "&", "|", "^") and not _are_tests(left, right):
+            return _arithmetic(vm, op, operator.index(left), operator.index(right))
+        return op.apply(left, right) if op.symbol not in ("@", "^") else NotImplemented
+    if op.symbol == "+":
+        return _concatenated(vm, left, right)
+    if op.symbol == "*":
+        items, times = (right, left) if kinds[0] in (int, bool, Dim) else (left, right)
+        if not isinstance(items, list | tuple | str | bytes) or type(times) not in (int, bool, Dim):
+            return NotImplemented
+        if (why := gap_in(items)) is not None:
+            raise Undecided(why.cause)
+        vm.allocate(len(items) * operator.index(times))
+        return vm.fresh(items * operator.index(times))
+    if op.symbol == "|" and kinds == (dict, dict):
+        vm.allocate(len(left) + len(right))
+        return {OTHERS: right[OTHERS], **right} if OTHERS in right else vm.fresh(left | right)
+    if all(kind in (set, frozenset, View) for kind in kinds) and op.symbol in "|&-^":
+        sets = [set(all_items(vm, each)) for each in (left, right)]
+        return vm.fresh((frozenset if kinds[0] is frozenset else set)(op.apply(*sets)))
+    if op.symbol == "|" and all(
+        each is None or type(each) in (Class, tuple) for each in (left, right)
+    ):
+        # A union of types serves `isinstance` as the tuple of them does.
+        parts = [
+            part for each in (left, right) for part in (each if type(each) is tuple else [each])
+        ]
+        vm.allocate(len(parts))
+        return tuple(class_of(vm, None) if part is None else part for part in parts)
+    return NotImplemented
+
+
+def _are_tests(*values: Value) -> bool:
+    inner = [each.value if type(each) is Dim else each for each in values]
+    return all(isinstance(each, bool | Predicate) for each in inner)
+
+
+def _with_unknown(vm: Machine, op: Operator, left: Value, right: Value) -> Value:
+    unknown, other = (left, right) if type(left) is Unknown else (right, left)
+    if type(other) is list and (op.symbol == "*" or (op.symbol == "+" and other is left)):
+        return (
+            [*other, Gap(unknown)] if op.symbol == "+" and gap_in(other) is None else [Gap(unknown)]
+        )
+    kinds = {
+        each.kind if type(each) is Unknown else class_of(vm, each).host for each in (left, right)
+    }
+    if kinds <= {int, bool} and op.symbol not in ("/", "**"):
+        return unknown.derived(int)
+    return unknown.derived(float if kinds <= _NUMBERS else str if kinds == {str} else None)
+
+
+def _concatenated(vm: Machine, left: Value, right: Value) -> Value:
+    for family in (tuple, list, str, bytes):
+        if isinstance(left, family) and isinstance(right, family):
+            first: Any = left
+            second: Any = right
+            vm.allocate(len(first) + len(second))
+            if (why := gap_in(first)) is not None:
+                return [*first[:-1], Gap(why)]
+            joined = first + second
+            return TensorShape(joined) if type(left) is TensorShape else vm.fresh(joined)
+    return NotImplemented
+
+
+def compare(vm: Machine, kind: type, left: Value, right: Value) -> Value:
+    try:
+        op = COMPARISONS.get(kind)
+        if op is not None:
+            return ordered(vm, op, left, right)
+        holds = identical(left, right) if kind in (ast.Is, ast.IsNot) else contains(vm, right, left)
+        return holds if kind in (ast.Is, ast.In) else negation(vm, holds)
+    except Undecided as error:
+        return vm.undecided(error, bool)
+
+
+def identical(left: Value, right: Value) -> Value:
+    if left is right:
+        return True
+    for one, other in ((left, right), (right, left)):
+        if type(one) is Unknown:
+            return False if other is None and one.kind is not None else one.derived(bool)
+        if type(one) is Dim and type(other) is bool and _are_tests(one):
+            return one == other
+    return type(left) is type(right) and type(left) in (int, str) and left == right
+
+
+def ordered(vm: Machine, op: Operator, left: Value, right: Value) -> Value:
+    """`==`, `<` and the like."""
+    if type(left) not in _ATOMS or type(right) not in _ATOMS:
+        result = _dispatched(vm, f"__{op.name}__", f"__{_MIRRORED[op.name]}__", left, right)
+        if result is not MISSING:
+            return result
+        if op.symbol == "!=":
+            return negation(vm, ordered(vm, EQUAL, left, right))
+        left, right = plain(left), plain(right)
+    result = plain_comparison(vm, op, left, right)
+    if result is NotImplemented:
+        return left is right if op is EQUAL else vm.fail("TypeError", "these have no order")
+    return result
+
+
+def plain_comparison(vm: Machine, op: Operator, left: Value, right: Value) -> Value:
+    kinds = type(left), type(right)
+    if Unknown in kinds:
+        unknown, other = (left, right) if kinds[0] is Unknown else (right, left)
+        if other is None and unknown.kind is not None and op.symbol in ("==", "!="):
+            return op.symbol == "!="
+        return unknown.derived(bool if unknown.is_number or unknown.kind is str else None)
+    if all(kind in _ATOMS or kind is Dim for kind in kinds):
+        if kinds == (str, str):
+            scan(vm, min(len(left), len(right)))
+        try:
+            return op.apply(left, right)
+        except TypeError:
+            return NotImplemented
+    vm.spend(10 if isinstance(left, tuple | list | dict) else 1)
+    if op.symbol == "!=":
+        equal = plain_comparison(vm, EQUAL, left, right)
+        return equal if equal is NotImplemented else negation(vm, equal)
+    if kinds == (list, list) or all(kind in _TUPLES for kind in kinds):
+        return _sequences(vm, op, all_items(vm, left), all_items(vm, right))
+    if all(kind in (set, frozenset, View) for kind in kinds):
+        return op.apply(set(all_items(vm, left)), set(all_items(vm, right)))
+    if op is EQUAL and isinstance(left, dict) and isinstance(right, dict):
+        if set(all_items(vm, left)) != set(all_items(vm, right)):
+            return False
+        return combined(vm, True, (same(vm, left[key], right[key]) for key in left))
+    if op is EQUAL and kinds == (Method, Method):
+        return left.function is right.function and left.receiver is right.receiver
+    if op is EQUAL and kinds == (slice, slice):
+        return _sequences(vm, op, *([each.start, each.stop, each.step] for each in (left, right)))
+    return NotImplemented
+
+
+def same(vm: Machine, left: Value, right: Value) -> Value:
+    """Equality as containers test it."""
+    return left is right or ordered(vm, EQUAL, left, right)
+
+
+def _sequences(vm: Machine, op: Operator, left: list[Value], right: list[Value]) -> Value:
+    start = vm.steps
+
+    def within_budget() -> Iterator[tuple[Value, Value]]:
+        for pair in zip(left, right, strict=False):
+            yield pair
+            if vm.steps > start + MAX_ITEMS:
+                raise Undecided("a comparison is too long to follow")
+
+    pairs = within_budget()
+    if op is EQUAL:
+        return len(left) == len(right) and combined(vm, True, (same(vm, a, b) for a, b in pairs))
+    for a, b in pairs:
+        if not decided(vm, same(vm, a, b)):
+            return ordered(vm, op, a, b)
+    return op.apply(len(left), len(right))
+
+
+def contains(vm: Machine, container: Value, item: Value) -> Value:
+    if type(container) in (Instance, Class, Array):
+        method = special(vm, container, "__contains__")
+        if method is not MISSING:
+            return truth(vm, vm.call(method, [item], {}))
+    if type(container) is View and container.part == "keys":
+        container = container.source
+    if type(container) is Unknown:
+        return container.derived(bool)
+    if type(container) in (str, range) and type(plain(item)) is Unknown:
+        return item.derived(bool)
+    if type(container) is str:
+        if type(plain(item)) is not str:
+            return vm.fail("TypeError", "only text can be in text")
+        scan(vm, len(container))
+        return plain(item) in container
+    if type(container) is range and type(item) in (int, Dim):
+        return operator.index(item) in container
+    if isinstance(container, dict | set | frozenset) and type(item) is not Dim:
+        try:
+            is_there = hashable(vm, item) in container
+        except TypeError as error:
+            return vm.fail("TypeError", str(error))
+        why = gap_in(container)
+        return is_there if is_there or why is None else why.derived(bool)
+    items = listed(vm, container) if isinstance(container, dict) else iterate(vm, container)
+    return combined(vm, False, (x if type(x) is Gap else same(vm, x, item) for x in items))
+
+
+def hashable(vm: Machine, key: Value) -> Value:
+    """`key`, once it is known that the host can hash it within the budget."""
+    if type(key) is not str:
+        is_small = type(key) is int and key.bit_length() <= _KEY_BITS
+        vm.spend(1 if is_small else 1 + weigh(vm, key, walks_ranges=False, bits=_KEY_BITS))
+    return key

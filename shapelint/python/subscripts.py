@@ -1,0 +1,138 @@
+"""Reading, writing and deleting the items of containers, and their length."""
+
+from __future__ import annotations
+
+import operator
+
+from shapelint.tracing.recorder import Array, Dim
+from shapelint.tracing.unknown import Undecided, Unknown
+
+from .attributes import class_of, find_attribute, special
+from .iteration import all_items
+from .machine import Machine
+from .merging import Merger, blank
+from .operators import hashable
+from .values import MISSING, Class, Gap, Instance, TensorShape, Value, View, gap_in, plain
+
+_SEQUENCES = (tuple, list, str, bytes, range, TensorShape)
+_MOST_MERGED = 64
+
+
+def index_of(vm: Machine, value: Value) -> int:
+    """`operator.index`. Raises `Undecided` or `TypeError`."""
+    if type(value) in (Instance, Array):
+        method = special(vm, value, "__index__")
+        value = plain(value) if method is MISSING else vm.call(method, [], {})
+    return operator.index(value)
+
+
+def get_item(vm: Machine, container: Value, key: Value) -> Value:
+    kind = type(container)
+    try:
+        if kind in _SEQUENCES:
+            return _of_sequence(vm, container, key)
+        if isinstance(container, dict):
+            found = container.get(hashable(vm, key), MISSING)
+            if found is MISSING and (why := gap_in(container)) is not None:
+                return why.derived()
+            return (
+                vm.fail("KeyError", f"there is no key {key!r:.60}") if found is MISSING else found
+            )
+    except Undecided as error:
+        return vm.undecided(error)
+    except (TypeError, IndexError, ValueError, OverflowError) as error:
+        return vm.fail(type(error).__name__, str(error))
+    if kind is Unknown:
+        return container if container.name.startswith("typing.") else container.derived()
+    method = special(vm, container, "__getitem__")
+    if method is MISSING and kind is Class:
+        method = find_attribute(vm, container, "__class_getitem__")
+        if method is MISSING:
+            return container  # `list[int]` serves as `list`
+    if method is MISSING:
+        return vm.fail("TypeError", f"a {class_of(vm, container).name} has no items")
+    return vm.call(method, [key], {})
+
+
+def _of_sequence(vm: Machine, items: Value, key: Value) -> Value:
+    why = gap_in(items)
+    if type(key) is slice:
+        cut = _plain_slice(vm, key)
+        if why is not None:
+            is_prefix = cut.stop is not None and 0 <= cut.stop < len(items)
+            if not is_prefix or (cut.start or 0) < 0 or (cut.step or 1) < 0:
+                return [Gap(why, _any_item(vm, items, why))]
+        vm.allocate(len(items) * (type(items) is not range))
+        return TensorShape(items[cut]) if type(items) is TensorShape else vm.fresh(items[cut])
+    if type(key) is Unknown and key.kind is int and type(items) in (list, tuple) and items:
+        return _any_item(vm, items, key)
+    index = key if type(key) is int else index_of(vm, key)
+    if why is not None and not 0 <= index < len(items) - 1:
+        return _any_item(vm, items, why)
+    return items[index]
+
+
+def _any_item(vm: Machine, items: Value, why: Unknown) -> Value:
+    """What is known of an item, whichever it is."""
+    if len(items) > _MOST_MERGED:
+        return why.derived()
+    merger, (result, *others) = Merger(vm, None, why), items
+    result = result.item if type(result) is Gap else result
+    for each in others:
+        result = merger.values(result, each.item if type(each) is Gap else each)
+    return result
+
+
+def _plain_slice(vm: Machine, key: slice) -> slice:
+    ends = (key.start, key.stop, key.step)
+    return slice(*(None if each is None else index_of(vm, each) for each in ends))
+
+
+def set_item(vm: Machine, container: Value, key: Value, value: Value = MISSING) -> None:
+    """Without a value, delete the item."""
+    if not isinstance(container, list | dict):
+        name, values = ("__delitem__", []) if value is MISSING else ("__setitem__", [value])
+        if type(container) is Unknown:
+            return
+        if (method := special(vm, container, name)) is MISSING:
+            vm.fail("TypeError", f"a {class_of(vm, container).name} cannot be changed")
+        else:
+            vm.call(method, [key, *values], {})
+        return
+    vm.touch(container)
+    try:
+        if isinstance(container, dict):
+            key = hashable(vm, key)
+            if value is MISSING and key not in container and gap_in(container) is not None:
+                return
+        elif (why := gap_in(container)) is not None:
+            raise Undecided(why.cause)
+        elif type(key) is slice:
+            key = _plain_slice(vm, key)
+            value = value if value is MISSING else all_items(vm, value)
+            vm.allocate(len(container))
+        else:
+            key = index_of(vm, key)
+        if value is MISSING:
+            del container[key]
+        else:
+            container[key] = value
+    except Undecided as error:
+        blank(vm, container, vm.undecided(error))
+    except (TypeError, LookupError, ValueError) as error:
+        vm.fail(type(error).__name__, str(error))
+
+
+def length(vm: Machine, value: Value) -> int | Dim | Unknown:
+    if type(value) is View:
+        value = value.source
+    if type(value) is Unknown:
+        return value.derived(int)
+    if type(value) in _SEQUENCES or isinstance(value, dict | set | frozenset):
+        why = gap_in(value)
+        return len(value) if why is None else why.derived(int)
+    method = special(vm, value, "__len__")
+    if method is MISSING:
+        return vm.fail("TypeError", f"a {class_of(vm, value).name} has no length")
+    result: int | Dim | Unknown = vm.call(method, [], {})
+    return result.derived(int) if type(result) is Unknown else result
