@@ -29,7 +29,8 @@ _LOAD = "onnx.load(path, load_external_data=False)"
 LIBRARY = Tool(
     "shapelint",
     "import shapelint.api, shapelint.loaders.onnx, shapelint.loaders.keras.text\n"
-    "import shapelint.inference.ops.layers\nshapelint.lint.plugins.load_plugins()",
+    "shapelint.inference.registry.registered_operators()\n"
+    "shapelint.lint.plugins.load_plugins()",
     "shapelint.check(path)",
 )
 ONNX = Tool(

@@ -5,7 +5,6 @@ from shapelint.input_spec import DeclaredShape, Dimension
 from .dtype import DType
 from .model import (
     LAYER,
-    TRACED,
     Constant,
     Framework,
     Graph,
@@ -17,7 +16,6 @@ from .window import Padding, Placement, Window, WindowKind
 
 __all__ = [
     "LAYER",
-    "TRACED",
     "Constant",
     "DType",
     "DeclaredShape",

@@ -12,10 +12,8 @@ from shapelint.source import Span
 
 from .dtype import UNDEFINED
 
-# The domain of the operators that Keras and YAML layers need beyond ONNX's.
+# The domain of the operators that layers and source need beyond ONNX's.
 LAYER = "shapelint.layer"
-# The domain of those that only traced source needs.
-TRACED = "shapelint.traced"
 
 
 class Framework(StrEnum):

@@ -1,6 +1,6 @@
 """The propagator, and the shape rules of operators."""
 
-from .analysis import Analysis, Fault, Place, Requirement, Step, Violation
+from .analysis import Analysis, Fault, InputAxis, Requirement, Step, Violation
 from .analyze import analyze
 from .op import Op, Undetermined
 from .registry import Result, shape_rule
@@ -11,8 +11,8 @@ __all__ = [
     "Analysis",
     "Basis",
     "Fault",
+    "InputAxis",
     "Op",
-    "Place",
     "Requirement",
     "Result",
     "Shape",

@@ -36,7 +36,7 @@ class Fault(StrEnum):
     GUARD = "guard"
 
 
-class Place(NamedTuple):
+class InputAxis(NamedTuple):
     """An axis of one of a node's inputs, both by position."""
 
     input: int
@@ -50,7 +50,7 @@ class Violation(NamedTuple):
     message: str  # the rest of a sentence that opens with the node's name
     actual: Size | None = None
     expected: Size | None = None
-    places: tuple[Place, ...] = ()  # where the sizes at fault came in
+    places: tuple[InputAxis, ...] = ()  # where the sizes at fault came in
     advice: str = ""  # the remedy, where the shape rule knows it better than the lint rule
 
 

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from typing import TypeVar
+
+from shapelint.graph import Framework
 from shapelint.symbolic import Size, divisible, equal
 
-from .analysis import Fault, Place
+from .analysis import Fault, InputAxis
 from .op import Op
-from .tensor import Basis, write_shape, write_size
+from .tensor import Basis, Shape, write_shape, write_size
+
+_Value = TypeVar("_Value")
 
 
 def expect_input(
@@ -33,7 +38,7 @@ def expect_input(
         return
     for axis, (actual, expected) in enumerate(zip(shape, wanted, strict=True)):
         if expected is not None and actual != expected:
-            holds, place = equal(actual, expected), Place(index, axis)
+            holds, place = equal(actual, expected), InputAxis(index, axis)
             if not op.require(
                 holds, fault, message, place, actual=actual, expected=expected, advice=advice
             ):
@@ -41,7 +46,7 @@ def expect_input(
 
 
 def split_evenly(
-    op: Op, size: Size, parts: Size, what: str, *places: Place, fault: Fault = Fault.SHAPE
+    op: Op, size: Size, parts: Size, what: str, *places: InputAxis, fault: Fault = Fault.SHAPE
 ) -> Size:
     """The size of each of `parts` equal parts, which `what` names: "heads", "groups"."""
 
@@ -52,6 +57,38 @@ def split_evenly(
     return size // parts if op.require(holds, fault, message, *places, actual=size) else op.doubt()
 
 
+def divided_axis(op: Op, shape: Shape, axis: int, parts: int, fault: Fault) -> Size:
+    size = shape[axis]
+    message = f"needs a multiple of {parts} on axis {axis}, but gets {write_size(size)}"
+    holds = op.require(divisible(size, parts), fault, message, InputAxis(0, axis), actual=size)
+    return size // parts if holds else op.doubt()
+
+
 def with_size(shape: tuple[Size, ...], axis: int, size: Size) -> tuple[Size, ...]:
     """`shape` with another size on `axis`, which counts from the front."""
     return (*shape[:axis], size, *shape[axis + 1 :])
+
+
+def replaced(shape: Shape, sizes: dict[int, Size]) -> Shape:
+    return tuple(sizes.get(axis, size) for axis, size in enumerate(shape))
+
+
+def widened(values: tuple[_Value, ...], count: int) -> tuple[_Value, ...]:
+    """A lone value stands for all `count` axes."""
+    return values * count if len(values) == 1 else values
+
+
+def ranked_shape(op: Op, rank: int, index: int = 0) -> Shape:
+    """An input's shape, given `rank` axes if it has no known ones."""
+    shape = op.input(index).shape
+    return op.shape(index, rank=rank) if shape is None else shape
+
+
+def lacks_batch(op: Op, rank: int, index: int = 0) -> bool:
+    """PyTorch's layers take a single sample too. `rank` is that of a batch."""
+    is_pytorch = op.node.origin.framework is Framework.PYTORCH and not op.flag("channels_last")
+    return is_pytorch and len(op.input(index).shape or ()) == rank - 1 > 0
+
+
+def channel_axis(op: Op, shape: Shape) -> int:
+    return len(shape) - 1 if op.flag("channels_last") else 1

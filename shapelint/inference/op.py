@@ -19,7 +19,7 @@ from shapelint.symbolic import (
     symbols_of,
 )
 
-from .analysis import Fault, Place, Requirement, Step, Violation
+from .analysis import Fault, InputAxis, Requirement, Step, Violation
 from .context import Context
 from .facts import Fact
 from .tensor import Basis, Shape, Tensor, counted, write_shape, write_size
@@ -166,7 +166,7 @@ class Op:
         condition: Condition,
         fault: Fault,
         message: str | Callable[[], str],
-        *places: Place,
+        *places: InputAxis,
         actual: Size | None = None,
         expected: Size | None = None,
         advice: str = "",
@@ -190,7 +190,9 @@ class Op:
             self.step.violations += (Violation(fault, text, actual, expected, places, advice),)
         return condition is not False
 
-    def match(self, actual: Size, expected: Size, fault: Fault, what: str, *places: Place) -> Size:
+    def match(
+        self, actual: Size, expected: Size, fault: Fault, what: str, *places: InputAxis
+    ) -> Size:
         """Demand that two sizes agree ("expects 3 `what`, but gets 32"), and return the size."""
         if actual == expected:
             return actual
@@ -203,7 +205,7 @@ class Op:
             return plainest(actual, expected)
         return self.doubt()
 
-    def fail(self, fault: Fault, message: str, *places: Place) -> NoReturn:
+    def fail(self, fault: Fault, message: str, *places: InputAxis) -> NoReturn:
         """Report a contract so broken that the outputs have no shape, and end the rule."""
         self.require(False, fault, message, *places)
         raise Undetermined
@@ -221,7 +223,7 @@ class Op:
         return ""
 
     def _rests_on_a_guess(
-        self, actual: Size | None, expected: Size | None, places: tuple[Place, ...]
+        self, actual: Size | None, expected: Size | None, places: tuple[InputAxis, ...]
     ) -> bool:
         """Twice an unknown size is provably not 17, but whatever hid that size is to blame."""
         sizes = [size for size in (actual, expected) if size is not None]
@@ -273,7 +275,9 @@ class Op:
         self.step.settings = {**self.step.settings, name: value}
         return value
 
-    def weight_size(self, name: str, actual: Size, fault: Fault, what: str, *places: Place) -> Size:
+    def weight_size(
+        self, name: str, actual: Size, fault: Fault, what: str, *places: InputAxis
+    ) -> Size:
         """Hold an input size against the layer's weights, and return their size.
 
         That is the attribute `name` where the loader knew it, else what the layer met at the

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from shapelint.symbolic import Size
 
-from .analysis import Analysis, Place, Step
+from .analysis import Analysis, InputAxis, Step
 from .facts import Joins, Pads, Permutes, PoolsAll, Projects, Reshapes, Slides
 from .tensor import Basis, Shape
 from .traits import Trait
@@ -26,7 +26,7 @@ class Hop(NamedTuple):
     axes: tuple[int, ...]
 
 
-def axes_at(step: Step, places: Iterable[Place]) -> list[Axis]:
+def axes_at(step: Step, places: Iterable[InputAxis]) -> list[Axis]:
     return [
         Axis(step.node.inputs[p.input], p.axis)
         for p in places
@@ -91,20 +91,20 @@ def _sources(analysis: Analysis, tensor: str, position: int) -> list[Axis]:
     return axes_at(step, _places(step, shape, position))
 
 
-def _places(step: Step, output: Shape, axis: int) -> list[Place]:
+def _places(step: Step, output: Shape, axis: int) -> list[InputAxis]:
     """The axes of a step's inputs that decide one axis of its output."""
     fact, first = step.fact, step.input_shape()
     if first is None:
         return []
     if isinstance(fact, Permutes) and len(fact.order) == len(output):
-        return [Place(0, fact.order[axis])]
+        return [InputAxis(0, fact.order[axis])]
     if isinstance(fact, Reshapes):
-        return [Place(0, each) for each in _reshaped_from(first, output, axis)]
+        return [InputAxis(0, each) for each in _reshaped_from(first, output, axis)]
     if isinstance(fact, PoolsAll):
         kept = [each for each in range(len(first)) if each not in fact.axes]
         if len(output) == len(kept):
-            return [Place(0, kept[axis])]
-        return [Place(0, axis)] if axis in kept else []
+            return [InputAxis(0, kept[axis])]
+        return [InputAxis(0, axis)] if axis in kept else []
     if isinstance(fact, Slides) and axis == fact.channel_axis and not fact.window.is_pool:
         return []
     if isinstance(fact, Projects) and axis == len(output) - 1:
@@ -112,7 +112,7 @@ def _places(step: Step, output: Shape, axis: int) -> list[Place]:
     if isinstance(fact, Joins):
         return _joined_from(step, output, axis, fact)
     if len(first) == len(output):
-        return [Place(0, axis)]
+        return [InputAxis(0, axis)]
     return _same_size_in(step, output[axis])
 
 
@@ -131,19 +131,19 @@ def _reshaped_from(source: Shape, output: Shape, axis: int) -> range:
     return range(front, len(source) - back)
 
 
-def _joined_from(step: Step, output: Shape, axis: int, fact: Joins) -> list[Place]:
+def _joined_from(step: Step, output: Shape, axis: int, fact: Joins) -> list[InputAxis]:
     places = []
     for index, tensor in enumerate(step.inputs):
         if tensor is not None and tensor.shape is not None and tensor.basis is Basis.DATA:
             position = axis + len(tensor.shape) - len(output)
             if position >= 0 and (fact.axis is not None or tensor.shape[position] == output[axis]):
-                places.append(Place(index, position))
+                places.append(InputAxis(index, position))
     return places
 
 
-def _same_size_in(step: Step, size: Size) -> list[Place]:
+def _same_size_in(step: Step, size: Size) -> list[InputAxis]:
     for index, tensor in enumerate(step.inputs):
         if tensor is not None and tensor.basis is Basis.DATA and size in (tensor.shape or ()):
             assert tensor.shape is not None
-            return [Place(index, tensor.shape.index(size))]
+            return [InputAxis(index, tensor.shape.index(size))]
     return []

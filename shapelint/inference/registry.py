@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import pkgutil
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from typing import TypeAlias, TypeVar
 
-from shapelint.graph import LAYER, TRACED
+from shapelint.graph import LAYER
 
 from .op import Op
 from .tensor import Shape, Tensor
@@ -23,14 +23,11 @@ _Rule = TypeVar("_Rule", bound=ShapeRule)
 NEWEST_OPSET = 1 << 30
 
 _OPS = "shapelint.inference.ops"
-# Each package registers its rules when imported, which waits until a model needs the domain.
-_PACKAGES = {
-    "": _OPS,
-    "ai.onnx.ml": _OPS,
-    LAYER: f"{_OPS}.layers",
-    TRACED: f"{_OPS}.traced",
-    "com.microsoft": f"{_OPS}.microsoft",
-}
+_DOMAINS = ("", "ai.onnx.ml", LAYER)
+_VENDORS = {"com.microsoft": "microsoft"}
+# Families are imported until one has the operator, so the commonest come first.
+_COMMON = """unary arithmetic convolutions pools matmul reshaping normalizing generators gathering
+    transposing reductions slicing padding resizing splitting repeating"""
 # By domain and operator, then by the first opset that a rule applies to.
 _built_in_rules: dict[tuple[str, str], dict[int, ShapeRule]] = {}
 _rules: dict[tuple[str, str], dict[int, ShapeRule]] = {}  # those of plugins
@@ -58,12 +55,17 @@ def shape_rule(
     return register
 
 
+layer_rule = partial(shape_rule, domain=LAYER)
+
+
 def find_rule(domain: str, name: str, opset: int) -> ShapeRule | None:
     """The newest rule that applies at `opset`."""
-    if domain in _PACKAGES:
-        import_module(_PACKAGES[domain])
-        if _PACKAGES[domain] == _OPS and (domain, name) not in _built_in_rules:
-            _import_every_family()
+    if domain in _VENDORS:
+        import_module(f"{_OPS}.{_VENDORS[domain]}")
+    for family in _families() if domain in _DOMAINS else ():
+        if (domain, name) in _built_in_rules:
+            break
+        import_module(f"{_OPS}.{family}")
     for rules in (_rules, _built_in_rules):
         versions = rules.get((domain, name), {})
         if applicable := [since for since in versions if since <= opset]:
@@ -81,14 +83,17 @@ def traits_of(domain: str, name: str) -> Trait:
 
 def registered_operators() -> Iterator[tuple[str, str]]:
     """The domain and name of every operator that has a rule."""
-    for package in _PACKAGES.values():
-        import_module(package)
-    _import_every_family()
+    for family in (*_families(), *_VENDORS.values()):
+        import_module(f"{_OPS}.{family}")
     return iter(sorted(_built_in_rules | _rules))
 
 
+def _families() -> Iterator[str]:
+    yield from _COMMON.split()
+    yield from _every_family()
+
+
 @cache
-def _import_every_family() -> None:
-    for module in pkgutil.iter_modules(import_module(_OPS).__path__):
-        if not module.ispkg:
-            import_module(f"{_OPS}.{module.name}")
+def _every_family() -> list[str]:
+    files = pkgutil.iter_modules(import_module(_OPS).__path__)
+    return [each.name for each in files if not each.ispkg]

@@ -20,7 +20,9 @@ def parameter_counts(analysis: Analysis) -> dict[Step, Size]:
     counts: dict[Step, Size] = {}
     seen: set[str] = set()
     for step in analysis.steps:
-        if step.node.domain == LAYER:
+        # A layer counts its own weights, but source may hand one to any function.
+        is_function = "reads" in step.node.attributes or step.node.op in ("Lost", "Opaque")
+        if step.node.domain == LAYER and not is_function:
             count = step.parameters or 0
         else:
             fresh = {name: n for name, n in _weights(analysis, step) if name not in seen}

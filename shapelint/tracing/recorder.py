@@ -18,7 +18,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NoReturn, TypeAlias
 
-from shapelint.graph import LAYER, TRACED
+from shapelint.graph import LAYER
 from shapelint.graph.formula import Formula, Scalar, compute, tensors_in
 from shapelint.symbolic import Assumptions, Expression, Predicate, Size
 
@@ -288,7 +288,7 @@ class Recorder(ABC):
         raise Undecided(f"a {type(value).__name__} is given where a tensor is needed")
 
     def emit(self, op: str, *inputs: Argument, **attributes: object) -> Array:
-        """A node of `inference/ops/layers`. Attributes that are None are left out."""
+        """A node of a `@layer_rule`. Attributes that are None are left out."""
         return self.emit_many(op, LAYER, 1, inputs, attributes)[0]
 
     def onnx(self, op: str, *inputs: Argument, **attributes: object) -> Array:
@@ -315,12 +315,12 @@ class Recorder(ABC):
         /,
         **attributes: object,
     ) -> list[Array]:
-        """A node of `inference/ops/traced`. What its formulas read follows its own inputs."""
+        """A node with formulas as attributes. What they read follows its own inputs."""
         arrays = [self.array(each) for each in inputs]
         own = [each.name for each in arrays]
         read = dict.fromkeys(t for each in formulas for t in tensors_in(each) if t not in own)
         attributes["reads"] = (*own, *read)
-        return self.add(op, TRACED, [*arrays, *read], attributes, outputs)
+        return self.add(op, LAYER, [*arrays, *read], attributes, outputs)
 
     def shaped(self, source: Argument, sizes: Iterable[Argument], *others: Argument) -> Array:
         """A result of these sizes, computed from `source` and `others`."""

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from typing import Any, TypeVar
 
 from shapelint.errors import LoadError
-from shapelint.graph import TRACED, Constant, DType, Graph, Input, Node
+from shapelint.graph import LAYER, Constant, DType, Graph, Input, Node
 from shapelint.graph.formula import Real
 from shapelint.inference import Basis, Shape, Step
 from shapelint.inference.propagator import Propagator
@@ -254,7 +254,7 @@ class Tracer(Recorder):
         words = {"reason": cause.reason, "remedy": cause.remedy} if is_first else {}
 
         def add() -> list[Array]:
-            return self.add("Lost" if is_first else "Opaque", TRACED, sources, words)
+            return self.add("Lost" if is_first else "Opaque", LAYER, sources, words)
 
         is_apart = is_first and (self._operation is None or not inputs)
         (result,) = self.call("unknown", add, cause.place) if is_apart else add()

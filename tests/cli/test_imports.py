@@ -30,9 +30,9 @@ PARSERS = {"google.protobuf", "yaml"}
 NOT_FOR_ONNX = {"flatbuffers", "yaml"} | {
     f"shapelint.{name}"
     for name in (
-        *("compare", "editing", "lowering", "server", "tracing"),
+        *("compare", "editing", "frameworks", "python", "server", "tracing"),
         *(f"loaders.{each}" for each in ("caffe", "graphdef", "keras", "python", "spec", "tflite")),
-        *("inference.ops.layers", "inference.ops.traced"),
+        *(f"inference.ops.{each}" for each in ("attention", "indexing", "losses", "recurrent")),
     )
 }
 

@@ -54,7 +54,7 @@ def unknown_ops(analysis):
 
 def measured_layers(framework):
     """Each measured layer as a spec, with the outputs and parameters of the real one."""
-    text = (TESTS / "lowering" / "layers" / f"{framework}.yaml").read_text("utf-8")
+    text = (TESTS / "frameworks" / "layers" / f"{framework}.yaml").read_text("utf-8")
     for layer, inputs, gives, count in yaml.safe_load(text):
         named = {f"x{index}": shape for index, shape in enumerate(inputs)}
         entry = {"name": "y", **layer, "from": [*named]}

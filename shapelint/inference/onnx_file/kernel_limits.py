@@ -9,7 +9,7 @@ from shapelint.graph import dtype as types
 from shapelint.limits import MAX_INTEGER
 from shapelint.symbolic import Size, all_of, any_of, at_least, at_most, equal, is_known, product
 
-from ..analysis import Fault, Place
+from ..analysis import Fault, InputAxis
 from ..arrays import span_of
 from ..contracts import expect_input
 from ..facts import Slides
@@ -67,7 +67,7 @@ def _same_padding_is_not_negative(op: Op, _: Shape | None) -> None:
                 f"{write_size(size)} cells, which onnxruntime refuses"
             )
             holds = at_least((output - 1) * stride + kernel, size)
-            if not op.require(holds, Fault.PADDING, message, Place(0, axis), actual=size):
+            if not op.require(holds, Fault.PADDING, message, InputAxis(0, axis), actual=size):
                 return
 
 
@@ -347,7 +347,9 @@ def _ellipses_are_alike(op: Op, _: Shape | None) -> None:
 def _mask_is_not_broadcast(op: Op, _: Shape | None) -> None:
     for index, name in ((0, "q_num_heads"), (1, "kv_num_heads")):
         if len(op.shape(index)) == 4 and (heads := op.integer(name, 0)) > 0:
-            op.match(op.shape(index)[1], heads, Fault.SHAPE, f"heads, its {name}", Place(index, 1))
+            op.match(
+                op.shape(index)[1], heads, Fault.SHAPE, f"heads, its {name}", InputAxis(index, 1)
+            )
     if op.has(3) and op.opset < 25 and not op.has(6):
         keys = op.shape(1)[-2] + (op.shape(4)[2] if op.has(4) else 0)
         leading = [None] * (len(op.shape(3, min_rank=2)) - 2)

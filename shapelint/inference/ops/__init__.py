@@ -1,13 +1,6 @@
-"""The shape rules of ONNX operators, a file per family. Importing a file registers its rules.
+"""The shape rules of operators, a file per family. Importing a file registers its rules.
 
-The families that most models need are imported here. The registry imports every other file of
-this package when it first meets an operator that these lack.
+A file states each contract of its family once, as a function of shapes, such as `convolve`. Its
+rules only read a node and call that. Those marked `@shape_rule` read ONNX's operators, which every
+format borrows. Those marked `@layer_rule` read operators of our own, for what ONNX cannot say.
 """
-
-from importlib import import_module
-
-_COMMON = """arithmetic gathering generators joining matmul normalizing padding reductions reshaping
-    resizing slicing unary windows"""
-
-for _name in _COMMON.split():
-    import_module(f"{__name__}.{_name}")

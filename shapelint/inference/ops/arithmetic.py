@@ -21,14 +21,24 @@ from shapelint.symbolic import (
 from shapelint.symbolic.step_functions import tidied
 
 from .. import elements
+from ..analysis import Fault, InputAxis
 from ..arrays import span_of, stretched
 from ..op import Op
-from ..registry import Result, shape_rule
+from ..registry import Result, layer_rule, shape_rule
 from ..tensor import Element, Shape, Tensor
 from ..traits import Trait
 from .joining import broadcast
 
 _Combine = Callable[[Element, Element, Assumptions], Element]
+_ARITHMETIC: dict[str, _Combine] = {
+    "Add": lambda a, b, _: elements.add(a, b),
+    "Sum": lambda a, b, _: elements.add(a, b),
+    "Sub": lambda a, b, _: elements.add(a, elements.negative(b)),
+    "Div": elements.divide,
+    "Pow": lambda a, b, _: elements.power(a, b),
+    "Max": lambda a, b, known: elements.extreme(a, b, True, known),
+    "Min": lambda a, b, known: elements.extreme(a, b, False, known),
+}
 
 
 def _logic(join: Callable[[list[Condition]], Condition], decisive: bool) -> _Combine:
@@ -51,15 +61,6 @@ def _below(left: Element, right: Element, known: Assumptions) -> Element:
     return None if is_at_least is None else negate(is_at_least)
 
 
-_ARITHMETIC: dict[str, _Combine] = {
-    "Add": lambda a, b, _: elements.add(a, b),
-    "Sum": lambda a, b, _: elements.add(a, b),
-    "Sub": lambda a, b, _: elements.add(a, elements.negative(b)),
-    "Div": elements.divide,
-    "Pow": lambda a, b, _: elements.power(a, b),
-    "Max": lambda a, b, known: elements.extreme(a, b, True, known),
-    "Min": lambda a, b, known: elements.extreme(a, b, False, known),
-}
 _TESTS: dict[str, _Combine] = {
     "And": _logic(all_of, decisive=False),
     "Or": _logic(any_of, decisive=True),
@@ -179,3 +180,13 @@ def _choose(test: Element, if_true: Element, if_false: Element) -> Element:
         assert isinstance(if_true, int | Expression) and isinstance(if_false, int | Expression)
         return select(test, if_true, if_false)
     return None
+
+
+@layer_rule("Select")
+def select_rows(op: Op) -> Result:
+    """TensorFlow 1's `where`, whose condition may be a vector that picks whole rows."""
+    test, shape = op.shape(0), op.shape(1)
+    if len(test) != 1 or len(shape) < 2:
+        return where(op)
+    rows = op.match(test[0], shape[0], Fault.MERGE, "rows", InputAxis(0, 0), InputAxis(1, 0))
+    return Tensor((rows, *broadcast(op, [(), shape, op.shape(2)], False)[1:]), op.input(1).dtype)

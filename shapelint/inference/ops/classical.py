@@ -8,7 +8,7 @@ from shapelint.graph import Constant
 from shapelint.graph import dtype as types
 from shapelint.symbolic import Size, at_least, product
 
-from ..analysis import Fault, Place
+from ..analysis import Fault, InputAxis
 from ..arrays import span_of
 from ..op import Op
 from ..registry import Result, shape_rule
@@ -29,8 +29,8 @@ def _list(op: Op, *names: str) -> tuple[object, ...]:
     return next(filter(None, (op.attribute(name, tuple, ()) for name in names)), ())
 
 
-def _last_axis(op: Op) -> Place:
-    return Place(0, len(op.shape()) - 1)
+def _last_axis(op: Op) -> InputAxis:
+    return InputAxis(0, len(op.shape()) - 1)
 
 
 def _match_features(op: Op, count: int) -> None:
@@ -54,7 +54,7 @@ def scaler(op: Op) -> Result:
     shape, count = op.shape(0, min_rank=1), len(_list(op, "scale", "offset"))
     if count > 1:
         axis = min(len(shape) - 1, 1)
-        op.match(shape[axis], count, Fault.CHANNELS, "features", Place(0, axis))
+        op.match(shape[axis], count, Fault.CHANNELS, "features", InputAxis(0, axis))
     return shape
 
 
@@ -167,7 +167,7 @@ def feature_vectorizer(op: Op) -> Result:
     if len(widths) != len(op.inputs):
         op.fail(Fault.SHAPE, f"has {len(op.inputs)} inputs, but widths for {len(widths)}")
     for index in range(1, len(widths)):
-        op.match(_table(op, index)[0], samples, Fault.MERGE, "samples", Place(index, 0))
+        op.match(_table(op, index)[0], samples, Fault.MERGE, "samples", InputAxis(index, 0))
     return Tensor((samples, sum(widths)), types.FLOAT)
 
 

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from shapelint.symbolic import Size
 
-from ..analysis import Fault, Place
+from ..analysis import Fault, InputAxis
 from ..op import Op
 from ..registry import Result, shape_rule
 from ..tensor import Shape, write_shape, write_size
@@ -49,13 +49,13 @@ def _labels(term: str, ellipsis_rank: int) -> list[_Label]:
 
 def _label_sizes(op: Op, terms: list[str], shapes: Sequence[Shape]) -> dict[_Label, Size]:
     sizes: dict[_Label, Size] = {}
-    places: dict[_Label, Place] = {}
+    places: dict[_Label, InputAxis] = {}
     for index, (term, shape) in enumerate(zip(terms, shapes, strict=True)):
         labels = _labels(term, len(shape) - len(term.replace(".", "")))
         if len(labels) != len(shape):
             op.fail(Fault.SHAPE, f"labels input {index} {term}, but gets {write_shape(shape)}")
         for axis, (label, size) in enumerate(zip(labels, shape, strict=True)):
-            place = Place(index, axis)
+            place = InputAxis(index, axis)
             if label not in sizes:
                 sizes[label], places[label] = size, place
             elif sizes[label] != size:
@@ -63,7 +63,7 @@ def _label_sizes(op: Op, terms: list[str], shapes: Sequence[Shape]) -> dict[_Lab
     return sizes
 
 
-def _agreed(op: Op, label: _Label, first: Size, second: Size, *places: Place) -> Size:
+def _agreed(op: Op, label: _Label, first: Size, second: Size, *places: InputAxis) -> Size:
     name = f"axis {label}" if isinstance(label, str) else "an axis under the ellipsis"
     if places[0].input == places[1].input:
         return op.match(second, first, Fault.MATMUL, f"entries along the diagonal {name}", *places)

@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
+from functools import reduce
+from typing import cast
+
+from shapelint.graph import DType
 from shapelint.symbolic import Size, all_of, any_of, at_least, at_most, equal
 
-from ..analysis import Fault, Place
+from ..analysis import Fault, InputAxis
 from ..arrays import Values, span_of, take, trackable
+from ..contracts import replaced
+from ..elements import multiply
 from ..op import Op, Undetermined
-from ..registry import Result, shape_rule
-from ..tensor import Basis, Shape, Tensor, write_shape, write_size
+from ..registry import Result, layer_rule, shape_rule
+from ..tensor import Basis, Element, Shape, Tensor, write_shape, write_size
 from ..traits import Trait
+from .joining import broadcast
+from .weights import count_parameters
 
 _KEEPS_GROWTH = Trait.ARITHMETIC | Trait.CONVERTS | Trait.REARRANGES
 _MOST_STEPS_BACK = 8
@@ -34,7 +42,9 @@ def check_indices(
         return f"reads index {write_size(index)} of axis {axis}, which has only {entries} entries"
 
     holds = any_of([fits, *(op.decide(equal(each, 0)) for each in count)])
-    return op.require(holds, Fault.SHAPE, message, Place(0, axis), actual=high + 1, expected=size)
+    return op.require(
+        holds, Fault.SHAPE, message, InputAxis(0, axis), actual=high + 1, expected=size
+    )
 
 
 def _is_plain_arithmetic(op: Op) -> bool:
@@ -79,7 +89,9 @@ def gather_elements(op: Op) -> Result:
             message = (
                 f"has indices of {write_shape(count)}, larger than its data of {write_shape(shape)}"
             )
-            op.require(at_most(count[other], shape[other]), Fault.SHAPE, message, Place(1, other))
+            op.require(
+                at_most(count[other], shape[other]), Fault.SHAPE, message, InputAxis(1, other)
+            )
     return Tensor(count, op.input(0).dtype, _gathered(op, axis) if len(shape) == 1 else None)
 
 
@@ -94,7 +106,7 @@ def gather_nd(op: Op) -> Result:
             Fault.SHAPE, f"indexes {batch + depth} axes, but {write_shape(shape)} has {len(shape)}"
         )
     for axis in range(batch):
-        op.match(count[axis], shape[axis], Fault.SHAPE, "batches of indices", Place(1, axis))
+        op.match(count[axis], shape[axis], Fault.SHAPE, "batches of indices", InputAxis(1, axis))
     for column, span in enumerate(column_spans(op, depth)):
         check_indices(op, span, count[:-1], shape[batch + column], batch + column)
     values = _gathered(op, 0) if (batch, depth) == (0, 1) else None
@@ -113,3 +125,50 @@ def column_spans(op: Op, depth: int) -> list[tuple[Size, Size] | None]:
         return []
     columns = [each for each in step.inputs if each and each.shape and each.shape[-1] == 1]
     return [span_of(each) for each in columns] if len(columns) == depth else []
+
+
+@layer_rule("Embedding")
+def embedding(op: Op) -> Result:
+    width = op.setting("out_features", op.integer("out_features"))
+    count_parameters(op, op.integer("rows") * width)
+    leading = op.shape(0, rank=2)[:1] if op.flag("is_bag") else op.shape()
+    return Tensor((*leading, width), op.attribute("dtype", DType, DType.UNKNOWN))
+
+
+@layer_rule("GatherBatched")
+def gather_batched(op: Op) -> Result:
+    shared = op.integer("batch_dims")
+    shared = op.axis(shared, len(op.shape(1))) if shared < 0 else shared
+    shape, indices = op.shape(0, min_rank=shared + 1), op.shape(1, min_rank=shared)
+    axis = op.axis(op.integer("axis"), len(shape))
+    for each in range(shared):
+        op.match(indices[each], shape[each], Fault.SHAPE, f"rows of indices on axis {each}")
+    return (*shape[:axis], *indices[shared:], *shape[axis + 1 :])
+
+
+@layer_rule("Segments")
+def segments(op: Op) -> Result:
+    """The inputs are the data, a segment for each of its leading cells, and their number."""
+    leading, count = len(op.shape(1)), op.size_in(2)
+    shape = (count, *op.shape(0, min_rank=leading)[leading:])
+    if not (op.flag("multiplies") and isinstance(count, int) and len(shape) == 1):
+        return shape
+    # TFLite's converter merges the axes of an einsum by multiplying their sizes so.
+    sizes, owners = op.input(0).values, op.input(1).values
+    if sizes is None or owners is None or None in owners or count > len(sizes):
+        return shape
+    groups = (
+        [n for n, owner in zip(sizes, owners, strict=False) if owner == i] for i in range(count)
+    )
+    return Tensor(
+        shape, values=tuple(reduce(multiply, group, cast(Element, 1)) for group in groups)
+    )
+
+
+@layer_rule("TakeAlongAxis")
+def take_along_axis(op: Op) -> Result:
+    shape = op.shape()
+    indices, axis = op.shape(1, rank=len(shape)), op.axis(op.integer("axis"), len(shape))
+    result = broadcast(op, [replaced(shape, {axis: 1}), indices])
+    op.step.fact = None
+    return result

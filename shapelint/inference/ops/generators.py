@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from shapelint.graph import Constant
+from shapelint.graph import Constant, DType
 from shapelint.graph import dtype as types
 from shapelint.symbolic import Expression, Size, at_least, ceil_divide, product
 
@@ -12,9 +12,10 @@ from .. import elements
 from ..analysis import Fault
 from ..arrays import trackable
 from ..op import Op
-from ..registry import Result, shape_rule
-from ..tensor import Basis, Element, Tensor
+from ..registry import Result, layer_rule, shape_rule
+from ..tensor import Basis, Element, Tensor, write_size
 from ..traits import Trait
+from .formulas import size_of
 from .reshaping import sizes_for_shape
 
 _LITERAL_TYPES = {"int": types.INT64, "float": types.FLOAT, "string": types.STRING}
@@ -92,3 +93,22 @@ def _range_length(op: Op, start: Element, limit: Element, step: Element) -> Size
     if not isinstance(length, int | Expression):
         return None
     return length if op.decide(at_least(length, 0)) is True else op.maximum(length, 0)
+
+
+@layer_rule("Count", traits=Trait.READS_SHAPE)
+def count_op(op: Op) -> Result:
+    """`arange` over integers, from the formulas `start`, `stop` and `step`."""
+    start, stop, step = (size_of(op, each) for each in op.attribute("range", tuple))
+    if not isinstance(step, int):
+        return (op.unknown(),)
+    distance = (stop - start) * (1 if step > 0 else -1)
+    message = f"cannot count from {write_size(start)} to {write_size(stop)} by {step}"
+    if step == 0 or not (
+        op.flag("may_be_reversed") or op.require(at_least(distance, 0), Fault.SHAPE, message)
+    ):
+        op.fail(Fault.SHAPE, message)
+    length = (op.maximum(distance, 0) + abs(step) - 1) // abs(step)
+    last = start + (length - 1) * step
+    is_small = isinstance(length, int) and length <= 256
+    values = tuple(start + at * step for at in range(length)) if is_small else None  # type: ignore[arg-type]
+    return Tensor((length,), DType.INT64, values, (start, last) if step > 0 else (last, start))

@@ -1,4 +1,4 @@
-"""Tensors that meet, by broadcasting or side by side, and one that is split."""
+"""Tensors that meet, by broadcasting or side by side."""
 
 from __future__ import annotations
 
@@ -10,8 +10,6 @@ from shapelint.symbolic import (
     all_of,
     any_of,
     at_least,
-    ceil_divide,
-    divisible,
     equal,
     select,
     symbols_of,
@@ -19,13 +17,13 @@ from shapelint.symbolic import (
 )
 from shapelint.symbolic.step_functions import tidied
 
-from ..analysis import Fault, Place
-from ..arrays import concatenated, span_of, take
+from ..analysis import Fault, InputAxis
+from ..arrays import concatenated, span_of
+from ..contracts import ranked_shape
 from ..facts import Joins
 from ..op import Op, Undetermined, plainest
-from ..registry import Output, Result, shape_rule
+from ..registry import Result, layer_rule, shape_rule
 from ..tensor import Shape, Tensor, write_shape, write_size
-from ..traits import Trait
 
 
 def broadcast(op: Op, shapes: Sequence[Shape], is_arithmetic: bool = True) -> Shape:
@@ -51,13 +49,13 @@ def _broadcast_axis(op: Op, shapes: Sequence[Shape], index: int, back: int, mine
     """Where input `index` meets those before it, on the axis that is `back` from the end."""
     theirs = shapes[index][-back]
     first = next(i for i, shape in enumerate(shapes) if len(shape) >= back and shape[-back] != 1)
-    places = [Place(each, len(shapes[each]) - back) for each in (first, index)]
+    places = [InputAxis(each, len(shapes[each]) - back) for each in (first, index)]
     message = _mismatch(shapes[first], shapes[index], mine, theirs, places[0].axis)
     return broadcast_sizes(op, mine, theirs, Fault.MERGE, message, *places)
 
 
 def broadcast_sizes(
-    op: Op, mine: Size, theirs: Size, fault: Fault, message: Callable[[], str], *places: Place
+    op: Op, mine: Size, theirs: Size, fault: Fault, message: Callable[[], str], *places: InputAxis
 ) -> Size:
     """The size of an axis on which two meet, which must agree unless one of them is 1."""
     mine_is_one, theirs_is_one = op.decide(equal(mine, 1)), op.decide(equal(theirs, 1))
@@ -94,7 +92,9 @@ def stretch_to(op: Op, index: int, shape: Shape, fault: Fault = Fault.MERGE) -> 
     op.require(len(own) <= len(shape), fault, message)
     for back, (size, wanted) in enumerate(zip(reversed(own), reversed(shape), strict=False), 1):
         holds = any_of([equal(size, wanted), equal(size, 1)])
-        op.require(holds, fault, message, Place(0, len(shape) - back), actual=wanted, expected=size)
+        op.require(
+            holds, fault, message, InputAxis(0, len(shape) - back), actual=wanted, expected=size
+        )
 
 
 def concatenate(op: Op, shapes: Sequence[Shape], axis: int, inputs: Sequence[int] = ()) -> Shape:
@@ -123,7 +123,7 @@ def _agreed(op: Op, shapes: Sequence[Shape], axis: int, inputs: Sequence[int]) -
     for index, shape in zip(inputs, shapes, strict=True):
         if (other := shape[axis]) != size:
             message = _mismatch(shapes[0], shape, size, other, axis)
-            places = Place(inputs[0], axis), Place(index, axis)
+            places = InputAxis(inputs[0], axis), InputAxis(index, axis)
             holds = equal(size, other)
             if not op.require(holds, Fault.MERGE, message, *places, actual=size, expected=other):
                 return op.doubt()
@@ -162,42 +162,65 @@ def _joint_span(op: Op, tensors: list[Tensor]) -> tuple[Size, Size] | None:
     return op.minimum(*(low for low, _ in spans)), op.maximum(*(high for _, high in spans))
 
 
-@shape_rule("Split", traits=Trait.SPLITS)
-def split(op: Op) -> Result:
-    source, shape = op.input(0), op.shape()
-    axis = op.axis(op.integer("axis", 0), len(shape))
-    outputs: list[Output] = []
-    start: Size = 0
-    for size in _split_sizes(op, shape[axis], Place(0, axis)):
-        values = None
-        if isinstance(start, int) and isinstance(size, int) and not op.step.violations:
-            values = take(source, {axis: range(start, start + size)})
-        outputs.append(Tensor((*shape[:axis], size, *shape[axis + 1 :]), source.dtype, values))
-        start += size
-    return outputs
-
-
-def _split_sizes(op: Op, whole: Size, place: Place) -> Shape:
-    count = len(op.node.outputs)
-    sizes = op.sizes_in(1) if op.has(1) else op.integers("split", ())
-    lead = f"splits an axis of {write_size(whole)} into"
-    if sizes:
-        if len(sizes) != count or any(isinstance(size, int) and size < 0 for size in sizes):
-            op.fail(Fault.SHAPE, f"has {count} outputs, but the sizes {list(sizes)}")
-        holds, message = (
-            all_of([equal(total(sizes), whole), *(at_least(size, 0) for size in sizes)]),
-            f"{lead} parts of {' + '.join(map(write_size, sizes))}",
+@layer_rule("Merge")
+def merge(op: Op) -> Result:
+    shapes = _operands(op)
+    if op.flag("is_exact"):
+        return _agreeing(op, shapes)
+    rank = max(map(len, shapes))
+    if not op.flag("aligns_batch") or all(len(shape) in (0, rank) for shape in shapes):
+        return broadcast(op, shapes)
+    gaps = [rank - len(shape) for shape in shapes]
+    lined_up = [(*s[:1], *[1] * gap, *s[1:]) for s, gap in zip(shapes, gaps, strict=True)]
+    result = broadcast(op, lined_up)
+    op.step.fact = None  # the axes did not meet as they stand in the inputs
+    op.step.violations = tuple(
+        each._replace(
+            places=tuple(
+                InputAxis(index, axis and axis - gaps[index]) for index, axis in each.places
+            )
         )
-    elif count == 0:
+        for each in op.step.violations
+    )
+    return result
+
+
+@layer_rule("Stack")
+def stack(op: Op) -> Result:
+    known = [each.shape for each in op.inputs if each and each.shape is not None] or [op.shape()]
+    shape = _agreeing(op, [ranked_shape(op, len(known[0]), i) for i in range(len(op.inputs))])
+    op.step.fact = None
+    axis = op.axis(op.integer("axis"), len(shape) + 1)
+    part, whole = ((*shape[:axis], count, *shape[axis:]) for count in (1, len(op.inputs)))
+    parts = [op.input(index)._replace(shape=part) for index in range(len(op.inputs))]
+    return Tensor(whole, values=None if op.step.violations else concatenated(parts, axis, whole))
+
+
+def _operands(op: Op) -> list[Shape]:
+    return [op.shape(index) for index in range(len(op.inputs) or 1)]
+
+
+def _agreeing(op: Op, shapes: list[Shape]) -> Shape:
+    """The one shape that all of `shapes` must be."""
+    op.note(Joins())
+    sizes = list(shapes[0])
+    for index, shape in enumerate(shapes[1:], 1):
+        message = (
+            f"cannot join {write_shape(shapes[0])} with {write_shape(shape)}: they must be alike"
+        )
+        if len(shape) != len(sizes):
+            op.fail(Fault.MERGE, message)
+        for axis, (mine, theirs) in enumerate(zip(sizes, shape, strict=True)):
+            places = InputAxis(0, axis), InputAxis(index, axis)
+            holds = equal(mine, theirs)
+            agrees = op.require(holds, Fault.MERGE, message, *places, actual=mine, expected=theirs)
+            sizes[axis] = plainest(mine, theirs) if agrees else op.doubt()
+    return tuple(sizes)
+
+
+@layer_rule("StackAlong")
+def stack_along(op: Op) -> Result:
+    shapes, axis = [op.shape(index) for index in range(len(op.inputs) or 1)], op.integer("axis")
+    if min(map(len, shapes)) <= max(axis, 1):  # which NumPy first gives more axes
         raise Undetermined
-    elif "num_outputs" in op.attributes:
-        part = ceil_divide(whole, count)
-        sizes = (*[part] * (count - 1), whole - part * (count - 1))
-        holds = at_least(sizes[-1], 0)
-        message = f"{lead} {count} parts, and runs out before the last"
-    else:
-        sizes = (whole // count,) * count
-        holds, message = divisible(whole, count), f"{lead} {count} equal parts"
-    if op.require(holds, Fault.SHAPE, message, place, actual=whole, expected=total(sizes)):
-        return sizes
-    return tuple(op.doubt() for _ in sizes)
+    return concatenate(op, shapes, axis)

@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
-from shapelint.graph import dtype as types
-from shapelint.symbolic import Size
+import re
 
-from ..analysis import Fault, Place
+from shapelint.graph import dtype as types
+from shapelint.symbolic import Size, product
+
+from ..analysis import Fault, InputAxis
 from ..facts import Projects
 from ..op import Op
-from ..registry import Result, shape_rule
+from ..registry import Result, layer_rule, shape_rule
 from ..tensor import Basis, Shape, Tensor
 from ..traits import Trait
 from .joining import broadcast, stretch_to
+from .weights import built_axes, computed, count_parameters, count_weights, features_in, held_axis
+
+# The forms that Keras takes: no ellipsis, or one on the left or the right of input and output.
+_EQUATION = re.compile(
+    r"(\.\.\.)?([a-zA-Z]+)(\.\.\.)?,([a-zA-Z]+)->(?(1)\.\.\.)([a-zA-Z]+)(?(3)\.\.\.)"
+)
 
 
 def matmul(op: Op, left: Shape, right: Shape, right_input: int = 1) -> Shape:
@@ -21,7 +29,7 @@ def matmul(op: Op, left: Shape, right: Shape, right_input: int = 1) -> Shape:
     if len(right) == 2:
         return (*left[:-1], _project(op, left[-1], len(left) - 1, *right, right_input))
     inner = max(len(right) - 2, 0)
-    places = Place(0, len(left) - 1), Place(right_input, inner)
+    places = InputAxis(0, len(left) - 1), InputAxis(right_input, inner)
     op.match(left[-1], right[inner], Fault.MATMUL, "columns", *places)
     batch = broadcast(op, [left[:-2], right[:-2]])
     op.step.fact = None
@@ -46,7 +54,7 @@ def _project(op: Op, actual: Size, axis: int, takes: Size, gives: Size, right_in
     if op.input(right_input).basis is Basis.CONSTANT:
         takes, gives = op.setting("in_features", takes), op.setting("out_features", gives)
         op.note(Projects(takes, gives))
-    op.match(actual, takes, Fault.MATMUL, "features", Place(0, axis))
+    op.match(actual, takes, Fault.MATMUL, "features", InputAxis(0, axis))
     return gives
 
 
@@ -68,3 +76,109 @@ def qlinear_matmul(op: Op) -> Result:
 @shape_rule("Gemm", traits=Trait.DENSE)
 def gemm_op(op: Op) -> Result:
     return gemm(op)
+
+
+@layer_rule("BatchDot")
+def batch_dot(op: Op) -> Result:
+    left, right = op.shape(0, min_rank=2), op.shape(1, min_rank=2)
+    stated = op.integers("axes")
+    mine, theirs = op.axis(stated[0], len(left)), op.axis(stated[1], len(right))
+    if 0 in (mine, theirs):
+        op.fail(Fault.SHAPE, "cannot take a dot product along the batch")
+    places = InputAxis(0, mine), InputAxis(1, theirs)
+    op.match(left[mine], right[theirs], Fault.MATMUL, "cells to pair up", *places)
+    batch = broadcast(op, [left[:1], right[:1]])
+    op.step.fact = None
+    kept: list[Size] = [*left[1:mine], *left[mine + 1 :], *right[1:theirs], *right[theirs + 1 :]]
+    return (*batch, *(kept or [1]))
+
+
+@layer_rule("Dense", traits=Trait.DENSE)
+def dense(op: Op) -> Result:
+    shape = op.shape(0, min_rank=1)
+    takes, gives = features_in(op, shape), op.setting("out_features", op.integer("out_features"))
+    op.note(Projects(takes, gives))
+    count_parameters(op, (takes + op.flag("bias")) * gives)
+    return computed(op, (*shape[:-1], gives))
+
+
+@layer_rule("Bilinear", traits=Trait.COMPOSITE)
+def bilinear(op: Op) -> Result:
+    left = op.shape(0, min_rank=1)
+    right, gives = op.shape(1, rank=len(left)), op.integer("out_features")
+    takes = features_in(op, left, "in1_features") * features_in(op, right, "in2_features", 1)
+    count_parameters(op, (takes + op.flag("bias")) * gives)
+    leading = [
+        op.match(right[axis], left[axis], Fault.MERGE, f"cells on axis {axis}", InputAxis(1, axis))
+        for axis in range(len(left) - 1)
+    ]
+    return (*leading, gives)
+
+
+@layer_rule("EinsumDense", traits=Trait.COMPOSITE)
+def einsum_dense(op: Op) -> Result:
+    equation = op.text("equation")
+    parsed = _EQUATION.fullmatch(equation)
+    if parsed is None:
+        op.fail(Fault.SHAPE, f"has the equation {equation}, which is not a dense layer's")
+    opens, reads, closes, weights, writes = parsed.groups()
+    shape = op.shape(0, rank=None if opens or closes else len(reads), min_rank=len(reads))
+    first = len(shape) - len(reads) if opens else 0
+    # The stated sizes leave out the batch, unless an ellipsis stands for that.
+    stated = op.attribute("sizes", tuple)
+    sizes: dict[str, Size | None] = dict(zip(writes[::-1], stated[::-1], strict=False))
+    built = built_axes(op, shape)
+    for axis, letter in enumerate(reads, first):
+        fixed = sizes.get(letter) or built[axis]
+        is_held = letter in weights
+        sizes[letter] = held_axis(op, shape, axis, fixed, Fault.MATMUL) if is_held else shape[axis]
+
+    def size_of(letter: str) -> Size:
+        size = sizes.get(letter)
+        if size is None:
+            op.fail(Fault.SHAPE, f"gives no size for {letter} in {equation}")
+        return size
+
+    bias_axes = op.text("bias_axes", "")
+    biases = product(map(size_of, bias_axes)) if bias_axes else 0
+    count_parameters(op, product(map(size_of, weights)) + biases)
+    return (*shape[:first], *map(size_of, writes), *shape[first + len(reads) :])
+
+
+@layer_rule("MatrixProduct", traits=Trait.DENSE)
+def matrix_product(op: Op) -> Result:
+    """Of the first two inputs, each transposed if `transposes` says so. A third is a bias."""
+    rank = op.optional_integer("rank")
+    left, right = (
+        (*shape[:-2], shape[-1], shape[-2]) if is_transposed and len(shape) > 1 else shape
+        for index, is_transposed in enumerate(op.integers("transposes"))
+        for shape in [op.shape(index, rank=rank, min_rank=1)]
+    )
+    count_weights(op, bias=2)
+    return matmul(op, left, right)
+
+
+@layer_rule("Contract")
+def contract(op: Op) -> Result:
+    return _contracted(op, op.integers("left"), op.integers("right"))
+
+
+@layer_rule("Dot")
+def dot(op: Op) -> Result:
+    left, right = op.shape(0), op.shape(1)
+    if not left or not right:
+        return left + right
+    return _contracted(op, (-1,), (max(len(right) - 2, 0),))
+
+
+def _contracted(op: Op, left_axes: tuple[int, ...], right_axes: tuple[int, ...]) -> Shape:
+    left, right = op.shape(0), op.shape(1)
+    mine, theirs = op.axes(left_axes, len(left)), op.axes(right_axes, len(right))
+    if len(mine) != len(theirs):
+        op.fail(Fault.SHAPE, f"pairs {len(mine)} axes with {len(theirs)}")
+    for a, b in zip(mine, theirs, strict=True):
+        op.match(
+            left[a], right[b], Fault.MATMUL, f"cells on axis {a}", InputAxis(0, a), InputAxis(1, b)
+        )
+    kept: list[Size] = [size for axis, size in enumerate(left) if axis not in mine]
+    return (*kept, *(size for axis, size in enumerate(right) if axis not in theirs))

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 from shapelint.graph import dtype as types
-from shapelint.symbolic import any_of, equal
+from shapelint.symbolic import Size, any_of, divisible, equal, product
 
-from ..analysis import Fault, Place
-from ..contracts import expect_input, split_evenly, with_size
+from ..analysis import Fault, InputAxis
+from ..contracts import channel_axis, expect_input, lacks_batch, split_evenly, with_size
 from ..op import Op
-from ..registry import Result, shape_rule
-from ..tensor import Shape, Tensor, write_shape
+from ..registry import Result, layer_rule, shape_rule
+from ..tensor import Shape, Tensor, write_shape, write_size
 from ..traits import Trait
+from .weights import built_axes, count_parameters, count_weights, held_axis
 
 
 def per_channel(op: Op, shape: Shape, axis: int, *weights: int) -> Shape:
     """`shape`, held against the inputs that have one value for each entry of `axis`."""
     first, *others = weights
     (count,) = op.shape(first, rank=1)
-    channels = op.match(shape[axis], count, Fault.CHANNELS, "channels", Place(0, axis))
+    channels = op.match(shape[axis], count, Fault.CHANNELS, "channels", InputAxis(0, axis))
     for index in others:
         expect_input(op, index, f"weights (input {index})", (count,), Fault.CHANNELS)
     return with_size(shape, axis, channels)
@@ -45,7 +46,7 @@ def group_normalization(op: Op) -> Result:
         shape = per_channel(op, shape, 1, 1, 2)
     else:
         expect_input(op, 1, "a scale", (groups,), Fault.CHANNELS)
-    split_evenly(op, shape[1], groups, "groups", Place(0, 1), fault=Fault.CHANNELS)
+    split_evenly(op, shape[1], groups, "groups", InputAxis(0, 1), fault=Fault.CHANNELS)
     return shape
 
 
@@ -70,10 +71,12 @@ def _scaled_by(op: Op, shape: Shape, weights: Shape | None) -> Shape:
     sizes = list(shape)
     for axis, count in enumerate(weights, len(shape) - len(weights)):
         if op.decide(equal(count, 1)) is False:
-            sizes[axis] = op.match(shape[axis], count, Fault.CHANNELS, "features", Place(0, axis))
+            sizes[axis] = op.match(
+                shape[axis], count, Fault.CHANNELS, "features", InputAxis(0, axis)
+            )
         else:
             holds = any_of([equal(count, 1), equal(count, shape[axis])])
-            op.require(holds, Fault.CHANNELS, "has weights that do not fit", Place(0, axis))
+            op.require(holds, Fault.CHANNELS, "has weights that do not fit", InputAxis(0, axis))
     return tuple(sizes)
 
 
@@ -94,3 +97,84 @@ def mean_variance_normalization(op: Op) -> Result:
     shape = op.shape()
     op.axes(op.integers("axes", ()), len(shape))
     return shape
+
+
+@layer_rule("Normalization")
+def normalization(op: Op) -> Result:
+    """It holds `vectors` weights for each position along `axes`, and `scalars` more."""
+    is_sample = op.flag("takes_sample") and lacks_batch(op, op.integer("rank", 0) + 2)
+    shape = op.shape() if is_sample else _normalized_shape(op)
+    axes = op.axes(tuple(axis - is_sample for axis in op.integers("axes")), len(shape))
+    if len(axes) == 1:
+        sizes = [_held_vector(op, shape, axes[0])]
+    else:
+        pairs = zip(axes, op.attribute("sizes", tuple), strict=True)
+        sizes = [held_axis(op, shape, axis, size, Fault.SHAPE) for axis, size in pairs]
+    count_parameters(op, op.integer("vectors") * product(sizes) + op.integer("scalars", 0))
+    groups = op.integer("groups", 1)
+    if groups > 1 and not op.step.violations:
+        uneven = f"has {write_size(sizes[0])} channels, which do not split into {groups} groups"
+        holds = divisible(sizes[0], groups)
+        op.require(holds, Fault.CHANNELS, uneven, InputAxis(0, axes[0]), actual=sizes[0])
+    if not op.step.violations:
+        return shape
+    # The next layer is sized like this one, and would fail from the same cause.
+    return tuple(op.doubt() if axis in axes else size for axis, size in enumerate(shape))
+
+
+@layer_rule("PReLU")
+def prelu(op: Op) -> Result:
+    shape = op.shape(0, min_rank=1)
+    shared, built = op.axes(op.integers("shared_axes"), len(shape)), built_axes(op, shape)
+    slopes = [
+        held_axis(op, shape, axis, built[axis], Fault.SHAPE)
+        for axis in range(1, len(shape))
+        if axis not in shared
+    ]
+    count_parameters(op, product(slopes))
+    return tuple(op.doubt() for _ in shape) if op.step.violations else shape
+
+
+def _normalized_shape(op: Op) -> Shape:
+    rank = op.optional_integer("rank")
+    if rank is None or (rank == 1 and len(op.shape()) == 2):  # BatchNorm1d takes vectors too
+        return op.shape()
+    return op.shape(0, rank=rank + 2)
+
+
+def _held_vector(op: Op, shape: Shape, axis: int) -> Size:
+    name, what = "in_features", "features"
+    if op.flag("is_per_channel"):
+        name, what = "in_channels", "channels" if len(shape) > 2 else what
+    return op.weight_size(name, shape[axis], Fault.CHANNELS, what, InputAxis(0, axis))
+
+
+@layer_rule("PerChannel")
+def per_channel_op(op: Op) -> Result:
+    """A bias or a batch norm: each further input holds one value for each channel."""
+    shape = op.shape(0, min_rank=1 if op.flag("channels_last") else 2)
+    axis = channel_axis(op, shape)
+    for index in range(1, op.integer("vectors") + 1):
+        (size,) = op.shape(index, rank=1)
+        channels = op.match(shape[axis], size, Fault.CHANNELS, "channels", InputAxis(0, axis))
+        shape = (*shape[:axis], channels, *shape[axis + 1 :])
+    count_weights(op)
+    return [shape, *[Tensor(shape[axis : axis + 1])] * 2]
+
+
+@layer_rule("ScaleAxes")
+def scale_axes(op: Op) -> Result:
+    """Scale and Bias, whose factors span `count` axes from `axis`, or are the second input."""
+    shape = op.shape()
+    given = op.shape(1) if op.has(1) else None
+    count = op.integer("count") if given is None else len(given)
+    first = op.axis(op.integer("axis"), len(shape)) if count else 0
+    last = len(shape) if count < 0 else first + count
+    if last > len(shape):
+        op.fail(Fault.SHAPE, f"spans {count} axes from axis {first} of {write_shape(shape)}")
+    sizes = [
+        held_axis(op, shape, axis, (given and given[axis - first]) or None, Fault.CHANNELS)
+        for axis in range(first, last)
+    ]
+    count_parameters(op, product(sizes) * (op.integer("vectors") - op.has(1)))
+    return tuple(op.doubt() for _ in shape) if op.step.violations else shape

@@ -9,12 +9,15 @@ from shapelint.graph import dtype as types
 from shapelint.symbolic import Size, any_of, at_least, at_most, equal
 from shapelint.symbolic.step_functions import tidied
 
-from ..analysis import Fault, Place
+from ..analysis import Fault, InputAxis
 from ..arrays import trackable
+from ..contracts import replaced, widened
 from ..facts import Pads
 from ..op import Op
-from ..registry import Result, shape_rule
+from ..registry import Result, layer_rule, shape_rule
 from ..tensor import Basis, Shape, Tensor, write_size
+
+_NONE = ((0, 0),)
 
 
 def pad(
@@ -34,7 +37,7 @@ def pad(
 
 
 def _pad_axis(op: Op, size: Size, before: Size, after: Size, mode: str, axis: int) -> Size:
-    is_layer, place = op.node.domain == LAYER, Place(0, axis)
+    is_layer, place = op.node.domain == LAYER, InputAxis(0, axis)
     cropped = -before - after
     # ONNX graphs pass empty tensors around on purpose; layers do not.
     leaves_enough = at_least(size - cropped, int(is_layer))
@@ -90,3 +93,63 @@ def pad_op(op: Op) -> Result:
         return padded
     filler = (fill if isinstance(fill, int) and source.dtype in types.INTEGERS else None,)
     return Tensor(padded, source.dtype, filler * before + source.values + filler * after)
+
+
+@layer_rule("PadSpatial")
+def pad_spatial(op: Op) -> Result:
+    pads = op.attribute("pads", tuple)
+    shape = op.shape(0, rank=len(pads) + 2)
+    return _pad(op, shape, _NONE + (pads + _NONE if op.flag("channels_last") else _NONE + pads))
+
+
+@layer_rule("PadLast")
+def pad_last(op: Op) -> Result:
+    """PyTorch pads the last axes; where the channels come last, those before them."""
+    pads = op.attribute("pads", tuple) + _NONE * op.flag("channels_last")
+    shape = op.shape(0, min_rank=len(pads))
+    return _pad(op, shape, _NONE * (len(shape) - len(pads)) + pads)
+
+
+@layer_rule("PadAll")
+def pad_all(op: Op) -> Result:
+    """The second input holds a (before, after) for every axis, or one for them all."""
+    shape, amounts = op.shape(), op.sizes_in(1)
+    flat = widened(amounts, 2)
+    pads = widened(tuple(zip(flat[::2], flat[1::2], strict=False)), len(shape))
+    if len(pads) != len(shape):
+        op.fail(Fault.SHAPE, f"has padding for {len(pads)} axes, but gets {len(shape)}")
+    return _pad(op, shape, pads)
+
+
+@layer_rule("CropLike")
+def crop_like(op: Op) -> Result:
+    shape = op.shape(0, min_rank=1)
+    model = op.shape(1, rank=len(shape))
+    if "axis" in op.attributes:
+        axes = range(op.axis(op.integer("axis"), len(shape)), len(shape))
+    else:
+        axes = range(1, len(shape) - 1) if op.flag("channels_last") else range(2, len(shape))
+    offsets = widened(op.integers("offsets"), len(axes))
+    if len(offsets) != len(axes):
+        op.fail(Fault.SHAPE, f"has {len(offsets)} offsets for {len(axes)} axes")
+    sizes = {}
+    for axis, offset in zip(axes, offsets, strict=True):
+        have, want = shape[axis], model[axis] + offset
+        message = f"needs {write_size(want)} cells on axis {axis}, but gets {write_size(have)}"
+        fits = op.require(
+            at_most(want, have),
+            Fault.WINDOW,
+            message,
+            InputAxis(0, axis),
+            actual=have,
+            expected=want,
+        )
+        sizes[axis] = model[axis] if fits else op.doubt()
+    return replaced(shape, sizes)
+
+
+def _pad(op: Op, shape: Shape, pads: tuple[tuple[Size, Size], ...]) -> Shape:
+    value = op.attributes.get("value")
+    return pad(
+        op, shape, pads, op.text("mode", "constant"), value if type(value) is float else None
+    )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from shapelint.graph import dtype as types
 from shapelint.symbolic import ceil_divide, equal, product
 
-from ..analysis import Fault, Place
+from ..analysis import Fault, InputAxis
 from ..contracts import expect_input, with_size
 from ..op import Op
 from ..registry import Result, shape_rule
@@ -45,5 +45,5 @@ def _scaled_shape(op: Op) -> Shape | None:
         expect_input(op, 1, "scales", blocks, Fault.CHANNELS)
         return shape
     (count,) = op.shape(1, rank=1)
-    channels = op.match(shape[axis], count, Fault.CHANNELS, "channels", Place(0, axis))
+    channels = op.match(shape[axis], count, Fault.CHANNELS, "channels", InputAxis(0, axis))
     return with_size(shape, axis, channels)

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from shapelint.symbolic import Size, at_least, divisible, equal, product
+from shapelint.graph import Dimension
+from shapelint.symbolic import Predicate, Size, Source, at_least, divisible, equal, product
 from shapelint.symbolic.products import cancel, equal_products
 
-from ..analysis import Fault, Place
-from ..arrays import span_of, stretched, transposed
-from ..facts import Permutes, Reshapes
+from ..analysis import Fault, InputAxis
+from ..facts import Reshapes
+from ..inputs import identifier
 from ..op import Op, Undetermined
-from ..registry import Result, shape_rule
+from ..registry import Result, layer_rule, shape_rule
 from ..tensor import Basis, Shape, Tensor, write_shape, write_size
 from ..traits import Trait
-from .joining import broadcast
+from .formulas import size_of, value_of
 
 
 def reshape(op: Op, shape: Shape, target: Sequence[Size]) -> Shape:
@@ -25,7 +26,7 @@ def reshape(op: Op, shape: Shape, target: Sequence[Size]) -> Shape:
     if len(stated) < len(target) - 1 or any(isinstance(s, int) and s < 0 for s in stated):
         op.fail(Fault.RESHAPE, f"has the target {list(target)}, but only one size may be -1")
     keeps_batch = len(shape) > 1 and target[:1] in (shape[:1], (-1,))
-    places = [Place(0, axis) for axis in range(keeps_batch, len(shape))]
+    places = [InputAxis(0, axis) for axis in range(keeps_batch, len(shape))]
     have, want = cancel(shape, stated)
     if len(stated) == len(target):
         holds = equal_products(have, want, op.propagator.assumptions.ranges)
@@ -55,16 +56,6 @@ def flatten(op: Op, shape: Shape, start: int, end: int) -> Shape:
         op.fail(Fault.SHAPE, f"flattens from axis {start} back to axis {end}")
     op.note(Reshapes(None))
     return (*shape[:start], product(shape[start : end + 1]), *shape[end + 1 :])
-
-
-def permute(op: Op, shape: Shape, order: Sequence[int]) -> Shape:
-    if len(order) != len(shape):
-        op.fail(
-            Fault.SHAPE, f"reorders {len(order)} axes, but gets {len(shape)} ({write_shape(shape)})"
-        )
-    order = op.axes(tuple(order), len(shape))
-    op.note(Permutes(order))
-    return tuple([shape[axis] for axis in order])
 
 
 def _relaid(op: Op, shape: Shape) -> Tensor:
@@ -140,7 +131,7 @@ def squeeze(op: Op) -> Result:
                 f"squeezes axis {axis} of {write_shape(shape)}, which is {write_size(size)}, not 1"
             )
             if not op.require(
-                equal(size, 1), Fault.SHAPE, message, Place(0, axis), actual=size, expected=1
+                equal(size, 1), Fault.SHAPE, message, InputAxis(0, axis), actual=size, expected=1
             ):
                 raise Undetermined
     return _relaid(op, tuple([size for axis, size in enumerate(shape) if axis not in axes]))
@@ -158,36 +149,6 @@ def unsqueeze(op: Op) -> Result:
     return _relaid(op, tuple(shape))
 
 
-@shape_rule("Transpose", traits=Trait.REARRANGES)
-def transpose(op: Op) -> Result:
-    source, order = op.input(0), op.integers("perm", ())
-    shape = op.shape(0, rank=len(order) if order and source.shape is None else None)
-    order = order or tuple(reversed(range(len(shape))))
-    return Tensor(permute(op, shape, order), source.dtype, transposed(source, order), source.span)
-
-
-@shape_rule("Expand", traits=Trait.EXPANDS | Trait.REARRANGES)
-def expand(op: Op) -> Result:
-    source = op.input(0)
-    advice = "write 1 to keep an axis: ONNX's Expand does not take PyTorch's -1"
-    shape = broadcast(op, [op.shape(), sizes_for_shape(op, 1, advice * op.is_in_onnx_file)])
-    op.step.fact = None
-    # The second shape is what that input holds, so its axes are not the input's own.
-    op.step.violations = tuple(
-        each._replace(places=tuple(place for place in each.places if place.input == 0))
-        for each in op.step.violations
-    )
-    values = None if op.step.violations else stretched(source, shape)
-    return Tensor(shape, source.dtype, values, span_of(source))
-
-
-@shape_rule("Tile", since=6, traits=Trait.REARRANGES)
-def tile(op: Op) -> Result:
-    source, repeats = op.input(0), sizes_for_shape(op, 1)
-    shape = tuple(a * b for a, b in zip(op.shape(0, rank=len(repeats)), repeats, strict=True))
-    return Tensor(shape, source.dtype, stretched(source, shape), span_of(source))
-
-
 def sizes_for_shape(op: Op, index: int, advice: str = "") -> Shape:
     """The sizes that an input holds, none of which may be negative."""
     sizes = op.sizes_in(index)
@@ -197,3 +158,148 @@ def sizes_for_shape(op: Op, index: int, advice: str = "") -> Shape:
         ):
             raise Undetermined
     return sizes
+
+
+@layer_rule("Flatten", traits=Trait.REARRANGES)
+def flatten_layer(op: Op) -> Result:
+    shape = op.shape(0, min_rank=1)
+    if len(shape) == 1 and op.flag("pads_vectors"):
+        return shape[0], 1
+    return flatten(op, shape, op.integer("start"), op.integer("end"))
+
+
+@layer_rule("Reshape", traits=Trait.RESHAPES | Trait.ADDS_AXIS | Trait.REARRANGES)
+def reshape_layer(op: Op) -> Result:
+    stated, shape = op.attribute("target", tuple), op.input(0).shape
+    if op.flag("keeps_batch"):
+        stated = (None, *stated)
+    known = shape or tuple(op.unknown() for _ in stated)
+    target = [_target_size(op, known, axis, size) for axis, size in enumerate(stated)]
+    if shape is None:
+        op.unchecked()
+        return tuple(op.unknown() if size == -1 else size for size in target)
+    return reshape(op, shape, target)
+
+
+@layer_rule("Unflatten", traits=Trait.RESHAPES | Trait.ADDS_AXIS | Trait.REARRANGES)
+def unflatten(op: Op) -> Result:
+    shape = op.shape(0, min_rank=1)
+    axis = op.axis(op.integer("axis"), len(shape))
+    return reshape(op, shape, (*shape[:axis], *op.integers("sizes"), *shape[axis + 1 :]))
+
+
+@layer_rule("Squeeze", traits=Trait.REARRANGES)
+def squeeze_if_one(op: Op) -> Result:
+    """PyTorch's, which leaves an axis alone unless it is 1."""
+    shape = op.shape()
+    axes = op.axes(op.integers("axes", tuple(range(len(shape)))), len(shape))
+    is_one = {axis: op.decide(equal(shape[axis], 1)) for axis in axes}
+    if not all(isinstance(answer, bool) for answer in is_one.values()):
+        op.unchecked()
+        return None
+    return tuple(size for axis, size in enumerate(shape) if not is_one.get(axis))
+
+
+@layer_rule("ConformRank", traits=Trait.REARRANGES)
+def conform_rank(op: Op) -> Result:
+    """A Keras model drops or adds a last axis of 1, where that gives the rank of its input."""
+    shape, rank = op.input(0).shape or (), op.integer("rank")
+    if len(shape) == rank + 1 and shape[-1] == 1:
+        return shape[:-1]
+    return (*shape, 1) if len(shape) == rank - 1 and op.flag("ends_in_one") else op.input(0)
+
+
+@layer_rule("FoldTime")
+def fold_time(op: Op) -> Result:
+    shape = op.shape(0, min_rank=2)
+    return (product(shape[:2]), *shape[2:])
+
+
+@layer_rule("UnfoldTime")
+def unfold_time(op: Op) -> Result:
+    """The first input is the sequence that was folded; the others are what became of it."""
+    leading = op.shape(0, min_rank=2)[:2]
+    results = [op.input(index) for index in range(1, len(op.inputs))]
+    return [Tensor(each.shape and (*leading, *each.shape[1:]), each.dtype) for each in results]
+
+
+def _target_size(op: Op, shape: Shape, axis: int, size: Dimension) -> Size:
+    """A name is an input's. In first place, any other name or None is the batch."""
+    if isinstance(size, int):
+        return shape[axis] if size == 0 and op.flag("copies_zeros") and axis < len(shape) else size
+    names = op.propagator.scenario.names
+    if size is not None and identifier(size) in names:
+        return names[identifier(size)]
+    if axis == 0:
+        return shape[0]
+    if size is not None:
+        op.fail(Fault.SHAPE, f"reshapes to the size {size}, which no input has")
+    return -1
+
+
+@layer_rule("Ravel")
+def ravel(op: Op) -> Result:
+    return (product(op.shape()),)
+
+
+@layer_rule("Rows", traits=Trait.REARRANGES)
+def rows(op: Op) -> Result:
+    """The first input cut into rows as long as the second's, as TFLite's dense layer reads it.
+
+    Where that cannot be done each sample becomes a row, which the dense layer then refuses.
+    """
+    shape, width = op.shape(0, min_rank=1), op.shape(1, rank=2)[1]
+    op.note(Reshapes(None))
+    if shape[-1] == width:
+        return product(shape[:-1]), width
+    holds = width != 0 and op.decide(divisible(product(shape), width))
+    if holds is False or product(shape[1:]) == width:
+        return shape[0], product(shape[1:])
+    op.require(holds, Fault.RESHAPE, f"cannot cut {write_shape(shape)} into rows of {width}")
+    return product(shape) // width, width
+
+
+@layer_rule("ReshapeAxes", traits=Trait.RESHAPES | Trait.ADDS_AXIS | Trait.REARRANGES)
+def reshape_axes(op: Op) -> Result:
+    """`target` replaces `count` axes from `axis`. A 0 in it copies a size."""
+    shape, axis, count = op.shape(), op.integer("axis"), op.integer("count")
+    first = axis if axis >= 0 else len(shape) + axis + 1
+    last = len(shape) if count < 0 else first + count
+    stated = op.integers("target")
+    if not 0 <= first <= last <= len(shape) or 0 in stated[len(shape) - first :]:
+        op.fail(Fault.RESHAPE, f"names axes that {write_shape(shape)} lacks")
+    target = [size or shape[index] for index, size in enumerate(stated, first)]
+    return reshape(op, shape, (*shape[:first], *target, *shape[last:]))
+
+
+@layer_rule("View", traits=Trait.RESHAPES | Trait.ADDS_AXIS | Trait.REARRANGES)
+def view(op: Op) -> Result:
+    source = op.input(0)
+    formulas = op.attribute("sizes", tuple)
+    target = [size_of(op, each) for each in formulas]
+    if source.shape is None:
+        op.unchecked()
+        return tuple(op.unknown() if size == -1 else size for size in target)
+    if any(value_of(op, each) is None for each in formulas):
+        op.unchecked()
+    shape = reshape(op, source.shape, target)
+    is_whole = source.values is not None and product(shape) == len(source.values)
+    return Tensor(shape, source.dtype, source.values if is_whole else None, source.span)
+
+
+@layer_rule("SqueezeOnes", traits=Trait.REARRANGES)
+def squeeze_ones(op: Op) -> Result:
+    """Drops those of `axes`, or of all axes, that are 1."""
+    source, shape = op.input(0), op.shape()
+    axes = op.axes(op.integers("axes", tuple(range(len(shape)))), max(len(shape), 1))
+    kept = []
+    for axis, size in enumerate(shape):
+        is_one = axis in axes and op.decide(equal(size, 1))
+        if isinstance(is_one, Predicate):
+            # The rank would hang on the size, so what follows is for the sizes above 1.
+            if not all(symbol.source is Source.INPUT for symbol in is_one.symbols):
+                raise Undetermined
+            op.require(at_least(size, 2), Fault.GUARD, "drops an axis at these sizes")
+        if is_one is not True:
+            kept.append(size)
+    return Tensor(tuple(kept), source.dtype, source.values, source.span)

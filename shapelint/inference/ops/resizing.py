@@ -3,17 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from shapelint.graph import dtype as types
-from shapelint.symbolic import Size
+from shapelint.graph.formula import compute
+from shapelint.symbolic import Expression, Size, at_least
 
-from ..analysis import Fault
+from ..analysis import Fault, InputAxis
+from ..contracts import replaced, widened
 from ..elements import rounded, scaled
 from ..facts import Resizes
 from ..op import Op, Undetermined
-from ..registry import Result, shape_rule
-from ..tensor import Element, Shape
+from ..registry import Result, layer_rule, shape_rule
+from ..tensor import Element, Shape, write_size
+from .formulas import size_of, value_of
 from .reshaping import sizes_for_shape
+from .windows import feature_map, spatial_axes
+
+_USUAL_SIZES = 1 << 13
 
 
 @shape_rule("Upsample", since=7)
@@ -82,3 +89,96 @@ def _resized(op: Op, shape: Shape, axes: tuple[int, ...], sizes: Sequence[Size])
     changed = {axis: size for axis, size in zip(axes, sizes, strict=True) if size != shape[axis]}
     op.note(Resizes(tuple(sorted(changed))))
     return tuple(changed.get(axis, size) for axis, size in enumerate(shape))
+
+
+@layer_rule("Scale")
+def scale(op: Op) -> Result:
+    shape = feature_map(op)
+    axes = _resized_axes(op, shape)
+    scales: tuple[float, ...] = widened(op.attribute("scales", tuple), len(axes))
+    sizes = {}
+    for axis, factor in zip(axes, scales, strict=True):
+        size = _scaled(op, shape[axis], float(factor))
+        message = f"shrinks axis {axis} from {write_size(shape[axis])} to nothing"
+        fits = factor >= 1 or op.require(
+            at_least(size, 1), Fault.WINDOW, message, InputAxis(0, axis)
+        )
+        sizes[axis] = size if fits else op.doubt()
+    return replaced(shape, sizes)
+
+
+@layer_rule("ResizeTo")
+def resize_to(op: Op) -> Result:
+    shape = feature_map(op)
+    axes = _resized_axes(op, shape)
+    return replaced(shape, dict(zip(axes, widened(op.integers("sizes"), len(axes)), strict=True)))
+
+
+@layer_rule("ResizeImage")
+def resize_image(op: Op) -> Result:
+    """An image or a batch of them. A second input holds the size, if it is not fixed."""
+    shape = op.shape(0, min_rank=3)
+    if len(shape) > 4:
+        op.shape(0, rank=4)
+    sizes = op.sizes_in(1) if op.has(1) else op.integers("sizes")
+    if len(sizes) != 2:
+        op.fail(Fault.SHAPE, f"needs a height and a width, but gets {len(sizes)} sizes")
+    first = len(shape) - 2 - op.flag("channels_last")
+    op.note(Resizes((first, first + 1)))
+    return replaced(shape, dict(enumerate(sizes, first)))
+
+
+def _scaled(op: Op, size: Size, factor: float) -> Size:
+    """PyTorch multiplies in double precision and rounds down, so 0.29 of 100 is 28."""
+    if isinstance(size, int):
+        return int(size * factor)
+    ratio = _ratio_for(factor)
+    return op.unknown() if ratio is None else size * ratio[0] // ratio[1]
+
+
+@lru_cache(64)
+def _ratio_for(factor: float) -> tuple[int, int] | None:
+    """A fraction that scales every usual size as the float does."""
+    from fractions import Fraction  # slow to import, and seldom needed
+
+    for ratio in (Fraction(factor).limit_denominator(1000), Fraction(repr(factor))):
+        up, down = ratio.as_integer_ratio()
+        if all(int(size * factor) == size * up // down for size in range(_USUAL_SIZES)):
+            return up, down
+    return None
+
+
+def _resized_axes(op: Op, shape: Shape) -> tuple[int, ...]:
+    axes = spatial_axes(len(shape), op.flag("channels_last"))
+    op.note(Resizes(axes))
+    return axes
+
+
+@layer_rule("Interpolate")
+def interpolate(op: Op) -> Result:
+    """The last axes get `sizes`, or are multiplied by `scales` and rounded down."""
+    stated = op.attribute("sizes", tuple, ()) or op.attribute("scales", tuple)
+    shape = op.shape(0, rank=len(stated) + 2)
+    op.note(Resizes(tuple(range(2, len(shape)))))
+    sizes = []
+    for axis, formula in enumerate(stated, 2):
+        size = (
+            size_of(op, formula)
+            if "sizes" in op.attributes
+            else _scaled_by_formula(op, shape[axis], formula)
+        )
+        message = f"shrinks axis {axis} from {write_size(shape[axis])} to nothing"
+        fits = op.require(at_least(size, 1), Fault.WINDOW, message, InputAxis(0, axis))
+        sizes.append(size if fits else op.doubt())
+    return (*shape[:2], *sizes)
+
+
+def _scaled_by_formula(op: Op, size: Size, formula: float) -> Size:
+    scale, known = value_of(op, formula), op.propagator.assumptions
+    try:
+        result = (
+            None if scale is None else compute("floor", [compute("*", [size, scale], known)], known)
+        )
+    except ArithmeticError:
+        result = None
+    return result if isinstance(result, int | Expression) else op.unknown()

@@ -9,8 +9,8 @@ from ..contracts import expect_input
 from ..op import Op
 from ..registry import Result, shape_rule
 from ..tensor import Shape
+from .convolutions import convolve
 from .reshaping import sizes_for_shape
-from .windows import convolve
 
 
 @shape_rule("GridSample")
@@ -58,23 +58,6 @@ def deformable_conv(op: Op) -> Result:
     expect_input(op, 2, "offsets", (shape[0], taps * (len(shape) - 2), *shape[2:]))
     expect_input(op, 4, "a mask", (shape[0], taps, *shape[2:]))
     return shape
-
-
-@shape_rule("MaxUnpool")
-def max_unpool(op: Op) -> Result:
-    kernel = op.integers("kernel_shape")
-    rank = len(kernel)
-    shape = op.shape(0, rank=rank + 2)
-    expect_input(op, 1, "indices", shape)
-    if op.has(2):
-        return sizes_for_shape(op, 2)
-    strides, pads = op.integers("strides", (1,) * rank), op.integers("pads", (0,) * 2 * rank)
-    if (len(strides), len(pads)) != (rank, 2 * rank):
-        op.fail(Fault.SHAPE, f"has strides or pads that do not fit a {rank}-D kernel")
-    return shape[:2] + tuple(
-        (size - 1) * strides[axis] + kernel[axis] - pads[axis] - pads[axis + rank]
-        for axis, size in enumerate(shape[2:])
-    )
 
 
 @shape_rule("CenterCropPad")

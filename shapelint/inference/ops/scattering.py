@@ -6,15 +6,16 @@ import itertools
 from collections.abc import Iterable
 from math import prod
 
+from shapelint.graph import DType
 from shapelint.graph import dtype as types
 from shapelint.symbolic import Expression, at_least, at_most
 
-from ..analysis import Fault, Place
+from ..analysis import Fault, InputAxis
 from ..arrays import span_of, strides_of, trackable
 from ..contracts import expect_input
 from ..elements import cast
 from ..op import Op
-from ..registry import Result, shape_rule
+from ..registry import Result, layer_rule, shape_rule
 from ..tensor import Shape, Tensor, write_shape, write_size
 from .gathering import check_indices, column_spans, gather_elements
 
@@ -81,7 +82,7 @@ def tensor_scatter(op: Op) -> Result:
     expect_input(op, 2, "write indices", shape[:1])
     length, room = op.shape(1, rank=len(shape))[axis], shape[axis]
     message = f"writes {write_size(length)} entries into a cache of {write_size(room)}"
-    op.require(at_most(length, room), Fault.SHAPE, message, Place(1, axis), actual=length)
+    op.require(at_most(length, room), Fault.SHAPE, message, InputAxis(1, axis), actual=length)
     return shape
 
 
@@ -104,5 +105,12 @@ def reverse_sequence(op: Op) -> Result:
     expect_input(op, 1, "sequence lengths", (shape[batch],))
     if (span := span_of(op.input(1))) is not None:
         message = f"reverses {write_size(span[1])} steps, but has {write_size(shape[time])}"
-        op.require(at_most(span[1], shape[time]), Fault.SHAPE, message, Place(0, time))
+        op.require(at_most(span[1], shape[time]), Fault.SHAPE, message, InputAxis(0, time))
     return shape
+
+
+@layer_rule("OneHot")
+def one_hot_layer(op: Op) -> Result:
+    shape = op.shape()
+    axis = op.axis(op.integer("axis"), len(shape) + 1)
+    return Tensor((*shape[:axis], op.size_in(1), *shape[axis:]), DType.UNKNOWN)

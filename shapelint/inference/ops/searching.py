@@ -7,11 +7,11 @@ import itertools
 from shapelint.graph import dtype as types
 from shapelint.symbolic import Size, all_of, at_least, at_most, product
 
-from ..analysis import Fault, Place
+from ..analysis import Fault, InputAxis
 from ..arrays import take, trackable
-from ..contracts import expect_input, with_size
+from ..contracts import expect_input, replaced, with_size
 from ..op import Op
-from ..registry import Result, shape_rule
+from ..registry import Result, layer_rule, shape_rule
 from ..tensor import Tensor, write_size
 
 
@@ -36,7 +36,7 @@ def top_k(op: Op) -> Result:
     count, size = op.size_in(1) if op.opset >= 10 else op.integer("k"), shape[axis]
     holds = all_of([at_least(count, 0), at_most(count, size)])
     message = f"takes the top {write_size(count)} of axis {axis}, which has {write_size(size)}"
-    if not op.require(holds, Fault.SHAPE, message, Place(0, axis), actual=size, expected=count):
+    if not op.require(holds, Fault.SHAPE, message, InputAxis(0, axis), actual=size, expected=count):
         count = op.doubt()
     result, numbers = with_size(shape, axis, count), _numbers(source)
     if numbers is None or len(shape) != 1 or not isinstance(count, int):
@@ -104,3 +104,15 @@ def non_max_suppression(op: Op) -> Result:
     expect_input(op, 0, "boxes", (None, None, 4))
     expect_input(op, 1, "scores", (batch, None, boxes))
     return Tensor((op.data_dependent(), 3), types.INT64)
+
+
+@layer_rule("TopPositions")
+def top_positions(op: Op) -> Result:
+    """Without an axis it looks through each sample, and `pairs` adds the values."""
+    shape, count, axis = op.shape(0, min_rank=1), op.integer("count"), op.optional_integer("axis")
+    axis = None if axis is None else op.axis(axis, len(shape))
+    cells = product(shape[1:]) if axis is None else shape[axis]
+    op.require(at_least(cells, count), Fault.SHAPE, f"takes the top {count} of {write_size(cells)}")
+    if axis is None:
+        return (shape[0], 1 + op.flag("pairs"), count, *[1] * (len(shape) - 3))
+    return replaced(shape, {axis: count})

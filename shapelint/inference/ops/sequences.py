@@ -22,7 +22,7 @@ from shapelint.symbolic import (
     total,
 )
 
-from ..analysis import Fault, Place
+from ..analysis import Fault, InputAxis
 from ..arrays import concatenated, take
 from ..branch_merge import Blend
 from ..contracts import with_size
@@ -168,7 +168,7 @@ def split_to_sequence(op: Op) -> Result:
         kept = () if drops_axis else (size,)
         return Tensor(shape[:axis] + kept + shape[axis + 1 :], source.dtype, values)
 
-    sizes = _part_sizes(op, shape[axis], Place(0, axis))
+    sizes = _part_sizes(op, shape[axis], InputAxis(0, axis))
     if isinstance(sizes, _Parts):
         return _sequence(Items(None, part(sizes.size), sizes.number))
     return _listing(op, [part(size, total(sizes[:index])) for index, size in enumerate(sizes)])
@@ -181,7 +181,7 @@ class _Parts(NamedTuple):
     size: Size
 
 
-def _part_sizes(op: Op, whole: Size, place: Place) -> list[Size] | _Parts:
+def _part_sizes(op: Op, whole: Size, place: InputAxis) -> list[Size] | _Parts:
     if op.has(1) and (stated := op.shape(1)):
         if op.input(1).values is None:
             return _Parts(stated[0], op.unknown_from(1))

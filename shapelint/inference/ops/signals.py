@@ -1,15 +1,18 @@
-"""Fourier transforms and their windows. The last axis holds real and imaginary parts."""
+"""Fourier transforms and their windows. In ONNX's, the last axis is real and imaginary parts."""
 
 from __future__ import annotations
 
+from shapelint.graph import DType
 from shapelint.graph import dtype as types
 from shapelint.symbolic import Size, any_of, at_least, equal
 
-from ..analysis import Fault, Place
+from ..analysis import Fault, InputAxis
 from ..contracts import expect_input, with_size
 from ..op import Op
-from ..registry import Result, shape_rule
+from ..registry import Result, layer_rule, shape_rule
 from ..tensor import Shape, Tensor, write_size
+from .weights import count_parameters
+from .windows import shape_and_window, slide
 
 
 @shape_rule("DFT")
@@ -50,7 +53,12 @@ def stft(op: Op) -> Result:
             return None
     message = f"has a frame of {write_size(frame)} but its signal is only {write_size(length)}"
     fits = op.require(
-        at_least(length, frame), Fault.WINDOW, message, Place(0, 1), actual=length, expected=frame
+        at_least(length, frame),
+        Fault.WINDOW,
+        message,
+        InputAxis(0, 1),
+        actual=length,
+        expected=frame,
     )
     frames = (length - frame) // step + 1 if fits else op.doubt()
     return shape[0], frames, frame // 2 + 1 if op.flag("onesided", True) else frame, 2
@@ -60,7 +68,7 @@ def _check_parts(op: Op, shape: Shape) -> None:
     parts = shape[-1]
     message = f"needs a last axis of 1 (real) or 2 (complex), but gets {write_size(parts)}"
     holds = any_of([equal(parts, 1), equal(parts, 2)])
-    op.require(holds, Fault.SHAPE, message, Place(0, len(shape) - 1))
+    op.require(holds, Fault.SHAPE, message, InputAxis(0, len(shape) - 1))
 
 
 @shape_rule("BlackmanWindow", "HammingWindow", "HannWindow")
@@ -72,3 +80,48 @@ def window_function(op: Op) -> Result:
 def mel_weight_matrix(op: Op) -> Result:
     shape = op.size_in(1) // 2 + 1, op.size_in(0)
     return Tensor(shape, op.integer("output_datatype", types.FLOAT))
+
+
+@layer_rule("Spectrogram")
+def spectrogram(op: Op) -> Result:
+    shape, window = shape_and_window(op)
+    is_last, bins = op.flag("channels_last"), op.integer("bins")
+    batch, *rest = slide(op, shape, window, is_last)
+    count_parameters(op, op.integer("kernels") * window.kernel[0] * bins)
+    frames, channels = rest if is_last else reversed(rest)
+    op.step.fact = None  # its frames are meant as they are: no convolution's advice applies
+    if op.flag("expands"):
+        return (batch, frames, bins, channels) if is_last else (batch, channels, frames, bins)
+    return (batch, frames, channels * bins) if is_last else (batch, channels * bins, frames)
+
+
+@layer_rule("RealSpectrum")
+def real_spectrum(op: Op) -> Result:
+    """The second input holds the transform's lengths. The forward one keeps half of the last."""
+    lengths = op.sizes_in(1)
+    if not lengths:
+        op.fail(Fault.SHAPE, "has no lengths")
+    shape = op.shape(0, min_rank=len(lengths))
+    last = lengths[-1] if op.flag("is_inverse") else lengths[-1] // 2 + 1
+    return Tensor((*shape[: -len(lengths)], *lengths[:-1], last), DType.UNKNOWN)
+
+
+@layer_rule("AudioSpectrogram")
+def audio_spectrogram(op: Op) -> Result:
+    (samples, channels), length = op.shape(0, rank=2), op.integer("length")
+    frames = op.maximum((samples - length) // op.integer("stride") + 1, 0)
+    return channels, frames, (1 << (length - 1).bit_length()) // 2 + 1
+
+
+@layer_rule("MelSpectrogram")
+def mel_spectrogram(op: Op) -> Result:
+    """The signal is mirrored by half a transform at each end, so that frames are centred."""
+    *leading, samples = op.shape(0, min_rank=1)
+    length = op.integer("fft_length")
+    least, place = length // 2 + 1, InputAxis(0, len(leading))
+    message = f"needs at least {least} samples, but gets {write_size(samples)}"
+    frames = (samples - length % 2) // op.integer("hop") + 1
+    fits = op.require(
+        at_least(samples, least), Fault.WINDOW, message, place, actual=samples, expected=least
+    )
+    return (*leading, op.integer("bins"), frames if fits else op.doubt())

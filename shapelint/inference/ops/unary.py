@@ -12,7 +12,7 @@ from shapelint.symbolic import Assumptions, Expression, Predicate, negate
 from .. import elements
 from ..analysis import Fault
 from ..op import Op
-from ..registry import Result, shape_rule
+from ..registry import Result, layer_rule, shape_rule
 from ..tensor import Element, Tensor
 from ..traits import Trait
 from .joining import broadcast, stretch_to
@@ -148,3 +148,10 @@ def cast(op: Op) -> Result:
 @shape_rule("BitCast")
 def bit_cast(op: Op) -> Result:
     return Tensor(op.input(0).shape, op.integer("to"))
+
+
+@layer_rule("Elementwise")
+def elementwise(op: Op) -> Result:
+    shape = op.shape(0, rank=op.optional_integer("rank"))
+    op.axes(op.integers("axes", ()), len(shape))
+    return shape

@@ -1,18 +1,17 @@
-"""Convolutions and pools, of any rank and in either layout."""
+"""Sliding a window over a feature map, as convolutions and pools do."""
 
 from __future__ import annotations
 
 from shapelint.graph import Framework, Padding, Placement, Window, WindowKind
-from shapelint.graph import dtype as types
 from shapelint.graph.refusals import malformation, refusal
-from shapelint.symbolic import Size, at_least, at_most, divisible
+from shapelint.symbolic import Size, at_least, at_most
 
-from ..analysis import Fault, Place
+from ..analysis import Fault, InputAxis
+from ..contracts import ranked_shape, widened
 from ..facts import PoolsAll, Slides
 from ..inputs import MOST_IMAGE_CHANNELS
-from ..op import Op, Undetermined
-from ..registry import Result, shape_rule
-from ..tensor import Shape, Tensor, write_shape, write_size
+from ..op import Op
+from ..tensor import Shape, write_shape, write_size
 
 _AUTO_PADS = {
     "NOTSET": Padding.EXPLICIT,
@@ -54,19 +53,11 @@ def slide(
         is_sound = op.require(False, Fault.PADDING, reason)
     output = list(shape)
     for index, (axis, placement) in enumerate(zip(axes, placements, strict=True)):
-        fits = is_sound and _check_fit(op, window, index, placement, Place(0, axis))
+        fits = is_sound and _check_fit(op, window, index, placement, InputAxis(0, axis))
         output[axis] = placement.output if fits else op.doubt()
     if channels is not None:
         output[channel_axis] = channels
     return tuple(output)
-
-
-def pool_all(op: Op, shape: Shape, kind: WindowKind, channels_last: bool, sizes: Shape) -> Shape:
-    """The shape after pooling each spatial axis down to a given size."""
-    axes = spatial_axes(len(shape), channels_last)
-    op.note(PoolsAll(kind, axes))
-    pooled = dict(zip(axes, sizes, strict=True))
-    return tuple(pooled.get(axis, size) for axis, size in enumerate(shape))
 
 
 def _is_in_other_layout(op: Op, shape: Shape, channels_last: bool) -> bool:
@@ -79,7 +70,7 @@ def _is_in_other_layout(op: Op, shape: Shape, channels_last: bool) -> bool:
     )
 
 
-def _check_fit(op: Op, window: Window, index: int, placement: Placement, place: Place) -> bool:
+def _check_fit(op: Op, window: Window, index: int, placement: Placement, place: InputAxis) -> bool:
     size, reach = placement.size, window.reach(index)
 
     def too_large() -> str:
@@ -135,134 +126,44 @@ def onnx_window(op: Op, kind: WindowKind, kernel: tuple[int, ...]) -> Window:
     )
 
 
-def convolve(
-    op: Op,
-    weights: int,
-    bias: int | None = None,
-    channels_last: bool = False,
-    transposed: bool = False,
-) -> Shape:
-    """An ONNX convolution whose weights and bias are the inputs at these positions."""
-    stated = op.integers("kernel_shape", ())
-    if op.input(weights).shape is None and stated:
-        filters = op.shape(weights, rank=len(stated) + 2)
-    else:
-        filters = op.shape(weights, min_rank=3)
-    shape = _input_shape(op, len(filters))
-    groups = op.integer("group", 1)
-    if groups < 1:
-        op.fail(Fault.CHANNELS, f"has {groups} groups")
-    grouped, whole = filters[1] * groups, filters[0]
-    takes, gives = (whole, grouped) if transposed else (grouped, whole)
-    in_channels, out_channels = op.setting("in_channels", takes), op.setting("out_channels", gives)
-    if len(shape) == len(filters):
-        axis = len(shape) - 1 if channels_last else 1
-        op.match(shape[axis], in_channels, Fault.CHANNELS, "channels", Place(0, axis))
-    if groups > 1:
-        for count, what in ((out_channels, "filters"), (in_channels, "channels")):
-            uneven = f"has {count} {what}, which do not split into {groups} groups"
-            op.require(divisible(count, groups), Fault.CHANNELS, uneven)
-    if bias is not None and op.has(bias):
-        op.match(op.shape(bias, rank=1)[0], gives, Fault.CHANNELS, "biases, one per filter")
-    kernel = tuple(size for size in filters[2:] if isinstance(size, int))
-    if len(kernel) < len(filters) - 2:
-        if not stated:
-            return _correlate(op, shape, filters, gives, channels_last, transposed)
-        kernel = stated
-    if stated not in ((), kernel):
-        op.fail(
-            Fault.SHAPE, f"has kernel_shape {list(stated)}, but weights of {write_shape(filters)}"
-        )
-    window = onnx_window(op, WindowKind.TRANSPOSED if transposed else WindowKind.CONV, kernel)
-    return slide(op, shape, window, channels_last, out_channels, groups)
+def feature_map(op: Op) -> Shape:
+    """The first input's shape, with the spatial axes that the layer's `rank` states, if any."""
+    rank = op.optional_integer("rank")
+    return op.shape(0, min_rank=3) if rank is None else op.shape(0, rank=rank + 2)
 
 
-def _correlate(
-    op: Op, shape: Shape, filters: Shape, channels: Size, channels_last: bool, transposed: bool
-) -> Shape:
-    """A convolution whose kernel is itself of dynamic size, as a Siamese tracker's is."""
-    window = onnx_window(op, WindowKind.CONV, (1,) * (len(filters) - 2))
-    if transposed or channels_last or len(shape) != len(filters) or malformation(window):
-        raise Undetermined
-    sizes = []
-    for axis, (size, kernel) in enumerate(zip(shape[2:], filters[2:], strict=True)):
-        # Unless it is padded to fit, a kernel acts as one cell over an input shorter by its excess.
-        excess = 0 if window.is_same else window.dilation[axis] * (kernel - 1)
-        placement = window.place(axis, size - excess)
-        fits = op.require(placement.fits, Fault.WINDOW, "has a kernel larger than its input")
-        sizes.append(placement.output if fits else op.doubt())
-    return shape[0], channels, *sizes
-
-
-def pool(op: Op, kind: WindowKind, channels_last: bool = False) -> Shape:
-    kernel = op.integers("kernel_shape")
-    return slide(
-        op, _input_shape(op, len(kernel) + 2), onnx_window(op, kind, kernel), channels_last
+def widened_window(window: Window, rank: int) -> Window:
+    return window._replace(
+        kernel=widened(window.kernel, rank),
+        stride=widened(window.stride, rank),
+        dilation=widened(window.dilation, rank),
+        pads=widened(window.pads, rank),
+        output_padding=window.output_padding and widened(window.output_padding, rank),
     )
 
 
-def _input_shape(op: Op, rank: int) -> Shape:
-    """The first input's shape. A wrong rank is left to `slide`, which explains it better."""
-    shape = op.input(0).shape
-    return op.shape(0, rank=rank) if shape is None else shape
-
-
-@shape_rule("Conv")
-def conv(op: Op) -> Result:
-    return convolve(op, weights=1, bias=2)
-
-
-@shape_rule("ConvInteger")
-def conv_integer(op: Op) -> Result:
-    return Tensor(convolve(op, weights=1), types.INT32)
-
-
-@shape_rule("QLinearConv")
-def qlinear_conv(op: Op) -> Result:
-    return Tensor(convolve(op, weights=3, bias=8), op.input(7).dtype)
-
-
-@shape_rule("ConvTranspose")
-def conv_transpose(op: Op) -> Result:
-    shape = convolve(op, weights=1, bias=2, transposed=True)
-    wanted, fact = op.integers("output_shape", ()), op.step.fact
-    if not wanted or not isinstance(fact, Slides) or op.step.violations:
-        return shape
-    # A stated output shape replaces the pads: they become whatever crop arrives at it.
-    window = fact.window._replace(padding=Padding.VALID)
-    if len(wanted) not in (window.rank, window.rank + 2):
-        op.fail(
-            Fault.SHAPE, f"has an output_shape of {len(wanted)} axes for a {window.rank}-D kernel"
-        )
-    if min(wanted) < 1:
-        op.fail(Fault.SHAPE, f"has the output_shape {list(wanted)}, which is empty")
-    placements = []
-    for index, output in enumerate(wanted[-window.rank :]):
-        size = fact.placements[index].size
-        whole = window._replace(output_padding=None).place(index, size).output
-        most = whole + window.stride[index] - 1
-        message = f"asks for an output of {output}, but an input of {size} gives at most {most}"
-        op.require(at_most(output, most), Fault.PADDING, message, Place(0, index + 2), actual=size)
-        crop = op.maximum(window.place(index, size).output - output, 0)
-        before = crop // 2 if fact.window.padding is Padding.SAME else crop - crop // 2
-        placements.append(Placement(size, output, before, crop - before, True))
-    op.note(fact._replace(placements=tuple(placements)))
-    return shape[:2] + wanted[-window.rank :]
-
-
-@shape_rule("MaxPool")
-def max_pool(op: Op) -> Result:
-    shape = pool(op, WindowKind.MAX_POOL)
-    return [shape, Tensor(shape, types.INT64)]
-
-
-@shape_rule("AveragePool", "LpPool")
-def average_pool(op: Op) -> Result:
-    return pool(op, WindowKind.AVERAGE_POOL)
-
-
-@shape_rule("GlobalAveragePool", "GlobalLpPool", "GlobalMaxPool")
-def global_pool(op: Op) -> Result:
+def shape_and_window(op: Op) -> tuple[Shape, Window]:
+    window = op.attribute("window", Window)
+    if not op.flag("fits_any_rank"):
+        return ranked_shape(op, window.rank + 2), window
     shape = op.shape(0, min_rank=3)
-    kind = WindowKind.MAX_POOL if op.node.op == "GlobalMaxPool" else WindowKind.AVERAGE_POOL
-    return pool_all(op, shape, kind, False, (1,) * (len(shape) - 2))
+    return shape, widened_window(window, len(shape) - 2)
+
+
+def without_batch(op: Op, shape: Shape) -> Shape:
+    """Take back the batch axis that was lent to an input."""
+    shift_axes(op, -1)
+    return shape[1:]
+
+
+def shift_axes(op: Op, by: int) -> None:
+    """Make what the step records speak of the real input, after working on one of another rank."""
+    step, fact = op.step, op.step.fact
+    if isinstance(fact, Slides):
+        fact = fact._replace(channel_axis=fact.channel_axis + by)
+    if isinstance(fact, Slides | PoolsAll):
+        op.note(fact._replace(axes=tuple(axis + by for axis in fact.axes)))
+    step.violations = tuple(
+        each._replace(places=tuple(InputAxis(0, place.axis + by) for place in each.places))
+        for each in step.violations
+    )

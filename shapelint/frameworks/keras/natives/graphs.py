@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import partial
 
 from shapelint.frameworks.arrays.calling import argument
-from shapelint.graph import TRACED
+from shapelint.graph import LAYER
 from shapelint.inference.inputs import SPATIAL_NAMES
 from shapelint.python.machine import Machine
 from shapelint.python.native import native
@@ -241,7 +241,7 @@ def _again(vm: Machine, records: list[Record], names: dict[str, str]) -> list[Ar
         except Refused:
             if node.is_certain:
                 raise
-            made = tracer.add("Opaque", TRACED, inputs, {}, count)
+            made = tracer.add("Opaque", LAYER, inputs, {}, count)
         finally:
             vm.doubts -= not node.is_certain
         for old, new in zip(node.outputs, made, strict=True):

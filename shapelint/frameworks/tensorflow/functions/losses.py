@@ -14,7 +14,7 @@ from .table import lowers
 def compare(
     rec: Recorder, form: str, target: Argument, prediction: Argument, **flags: bool
 ) -> Array:
-    """`form` is how the two must fit, as `inference/ops/layers/losses.py` has it."""
+    """`form` is how the two must fit, as `inference/ops/losses.py` has it."""
     tensors = as_tensor(rec, prediction), as_tensor(rec, target)
     return rec.emit("Compare", *tensors, form=form, **flags)
 

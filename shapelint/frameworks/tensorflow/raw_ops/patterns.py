@@ -1,4 +1,4 @@
-"""Operators whose shapes one pattern describes. inference/ops/layers/patterns.py has the syntax."""
+"""Operators whose shapes one pattern describes. inference/ops/patterns.py has the syntax."""
 
 from __future__ import annotations
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from shapelint.graph import TRACED
 from shapelint.tracing.recorder import Argument, Array, Recorder
 
 from .dtypes import is_float
@@ -12,12 +11,8 @@ from .table import lowers
 def _loss(
     rec: Recorder, form: str, input: Argument, target: Argument, reduction: Argument, **more: object
 ) -> Array:
-    """`form` is how the two must fit, as `inference/ops/traced/losses.py` has it."""
-    cells = rec.emit_many("Loss", TRACED, 1, [input, target], {"form": form, **more})[0]
-    return _reduced(rec, cells, reduction)
-
-
-def _reduced(rec: Recorder, cells: Array, reduction: Argument) -> Array:
+    """`form` is how the two must fit, as `inference/ops/losses.py` has it."""
+    cells = rec.emit("Loss", input, target, form=form, **more)
     return cells if reduction == "none" else rec.shaped(cells, ())
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapelint.graph import TRACED
 from shapelint.tracing.recorder import Argument, Array, Recorder, formula_of
 from shapelint.tracing.unknown import Undecided
 
@@ -66,7 +65,7 @@ def unflatten(rec: Recorder, input: Argument, dim: Argument, sizes: Argument) ->
 def squeeze(rec: Recorder, input: Argument, *dims: Argument, dim: Argument = None) -> Array:
     named = dims if dim is None else (dim,)
     axes = tuple(map(integer, spread(named))) if named else None
-    return rec.emit_many("SqueezeOnes", TRACED, 1, [input], {"axes": axes})[0]
+    return rec.emit("SqueezeOnes", input, axes=axes)
 
 
 @lowers(both="unsqueeze", np="expand_dims")

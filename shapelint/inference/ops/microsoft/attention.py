@@ -5,7 +5,7 @@ from __future__ import annotations
 from shapelint.graph import dtype as types
 from shapelint.symbolic import Size, any_of, equal, product
 
-from ...analysis import Fault, Place
+from ...analysis import Fault, InputAxis
 from ...contracts import expect_input, split_evenly
 from ...op import Op
 from ...registry import Result
@@ -39,7 +39,7 @@ def quantized_attention(op: Op) -> Result:
 def _projected_attention(op: Op, mask: int, past: int) -> tuple[Shape, Shape, Shape]:
     """The output, cache and scores of an attention that holds its own projections."""
     (batch, length, features), (takes, gives) = op.shape(0, rank=3), op.shape(1, rank=2)
-    op.match(features, takes, Fault.MATMUL, "features", Place(0, 2))
+    op.match(features, takes, Fault.MATMUL, "features", InputAxis(0, 2))
     expect_input(op, 2, "biases", (gives,))
     heads, widths = op.integer("num_heads"), op.integers("qkv_hidden_sizes", ())
     width = widths[-1] if widths else split_evenly(op, gives, 3, "projections")
@@ -60,7 +60,7 @@ def _check_mask(op: Op, index: int, batch: Size, queries: Size, keys: Size) -> N
     if len(mask) == 1:  # lengths, perhaps with starts
         holds = any_of(equal(mask[0], count) for count in (batch, 2 * batch, 3 * batch + 2))
         message = f"has a mask of {write_shape(mask)} for a batch of {write_shape((batch,))}"
-        op.require(holds, Fault.MERGE, message, Place(index, 0))
+        op.require(holds, Fault.MERGE, message, InputAxis(index, 0))
     elif len(mask) == 2 and mask[1] != 1:
         expect_input(op, index, "a mask", (batch, keys), Fault.MERGE)
     elif len(mask) == 3:
@@ -112,7 +112,7 @@ def group_query_attention(op: Op) -> Result:
     heads, key_heads = op.integer("num_heads"), op.integer("kv_num_heads")
     split_evenly(op, heads, key_heads, "groups of heads")
     packed_heads = heads if op.has(1) else heads + 2 * key_heads
-    size = split_evenly(op, features, packed_heads, "heads", Place(0, 2))
+    size = split_evenly(op, features, packed_heads, "heads", InputAxis(0, 2))
     expect_input(op, 1, "keys", (batch, None, key_heads * size))
     new_keys = op.shape(1, rank=3)[1] if op.has(1) else None
     expect_input(op, 2, "values", (batch, new_keys, key_heads * size))
@@ -120,7 +120,7 @@ def group_query_attention(op: Op) -> Result:
         op.match(product(op.input(5).shape or (batch,)), batch, Fault.MERGE, "key lengths")
     keys = op.size_in(6)
     if op.has(7) and not op.has(17):  # with query lengths, the total is only an upper bound
-        check_positions(op, keys, op.shape(7, rank=2)[0], Place(0, 1))
+        check_positions(op, keys, op.shape(7, rank=2)[0], InputAxis(0, 1))
     present: Shape = batch, key_heads, keys, size
     if op.has(3):
         is_packed = op.integer("kv_cache_bit_width", 8) == 4
@@ -147,8 +147,8 @@ def rotary_embedding(op: Op) -> Result:
     if len(positions) == 1:  # the first position, for all samples
         expect_input(op, 1, "an offset", (1,))
     if len(shape) == 3 and not op.integer("num_heads", 0):
-        split_evenly(op, shape[2], 2 * table[1], "features of a head", Place(0, 2))
-    check_positions(op, shape[-2], table[0], Place(0, len(shape) - 2))
+        split_evenly(op, shape[2], 2 * table[1], "features of a head", InputAxis(0, 2))
+    check_positions(op, shape[-2], table[0], InputAxis(0, len(shape) - 2))
     if len(positions) == 2:
         expect_input(op, 1, "position ids", (shape[0], shape[-2]))
         if not op.step.violations:
@@ -171,7 +171,7 @@ def embed_layer_normalization(op: Op) -> Result:
         expect_input(op, 8, "position ids", (None, tokens[1]), Fault.MERGE)
         check_position_ids(op, 8, rows)
     else:
-        check_positions(op, tokens[1], rows, Place(0, 1))
+        check_positions(op, tokens[1], rows, InputAxis(0, 1))
     output = Tensor((*tokens, width), types.FLOAT if is_quantized else op.input(2).dtype)
     return [output, Tensor(tokens[:1], types.INT32), output]
 

@@ -6,21 +6,22 @@ from shapelint.graph import WindowKind
 from shapelint.graph import dtype as types
 from shapelint.symbolic import any_of, equal, product
 
-from ...analysis import Fault, Place
+from ...analysis import Fault, InputAxis
 from ...contracts import expect_input, split_evenly
 from ...op import Op
 from ...registry import Result
 from ...tensor import Shape, Tensor, write_size
 from ...traits import Trait
+from ..convolutions import convolve
 from ..gathering import gather_nd
 from ..joining import stretch_to
 from ..matmul import gemm_op, matmul
 from ..matrices import square_matrices, triangle
 from ..normalizing import per_channel
+from ..pools import pool
 from ..reshaping import sizes_for_shape, unsqueeze
 from ..sampling import grid_sample, pool_regions
 from ..unary import same_shape
-from ..windows import convolve, pool
 from .domain import microsoft_rule
 
 microsoft_rule("BiasSoftmax", "Gelu", "QuickGelu")(same_shape)
@@ -53,7 +54,7 @@ def bias_add(op: Op) -> Result:
 @microsoft_rule("BiasSplitGelu")
 def bias_split_gelu(op: Op) -> Result:
     *outer, features = _biased(op, 1)
-    return *outer, split_evenly(op, features, 2, "halves", Place(0, len(outer)))
+    return *outer, split_evenly(op, features, 2, "halves", InputAxis(0, len(outer)))
 
 
 @microsoft_rule("SkipLayerNormalization", "SkipSimplifiedLayerNormalization")
@@ -74,7 +75,7 @@ def group_norm(op: Op) -> Result:
     axis = 3 if op.flag("channels_last", True) else 1
     shape = per_channel(op, op.shape(0, rank=4), axis, 1, 2)
     groups = op.integer("groups")
-    split_evenly(op, shape[axis], groups, "groups", Place(0, axis), fault=Fault.CHANNELS)
+    split_evenly(op, shape[axis], groups, "groups", InputAxis(0, axis), fault=Fault.CHANNELS)
     return [shape, shape]
 
 
@@ -127,14 +128,14 @@ def mixture_of_experts(op: Op) -> Result:
             first, second = op.shape(index, rank=3)[1:]
             message = f"has experts' weights that do not fit {write_size(shape[-1])} features"
             holds = any_of([equal(first, shape[-1]), equal(second, shape[-1])])
-            op.require(holds, Fault.MATMUL, message, Place(0, len(shape) - 1))
+            op.require(holds, Fault.MATMUL, message, InputAxis(0, len(shape) - 1))
     return shape
 
 
 @microsoft_rule("CDist")
 def pairwise_distances(op: Op) -> Result:
     (rows, features), (columns, wanted) = op.shape(0, rank=2), op.shape(1, rank=2)
-    op.match(features, wanted, Fault.MATMUL, "features", Place(0, 1))
+    op.match(features, wanted, Fault.MATMUL, "features", InputAxis(0, 1))
     return rows, columns
 
 

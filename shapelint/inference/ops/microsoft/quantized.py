@@ -12,12 +12,13 @@ from ...op import Op
 from ...registry import Result
 from ...tensor import Shape, Tensor
 from ...traits import Trait
+from ..convolutions import convolve
 from ..joining import broadcast, concatenate
 from ..matmul import gemm, matmul
+from ..pools import pool, pool_all
 from ..quantizing import dequantize, quantize
 from ..recurrent import recur
 from ..unary import same_shape, softmax
-from ..windows import convolve, pool, pool_all
 from .domain import microsoft_rule
 
 microsoft_rule("QuantizeLinear", traits=Trait.CONVERTS | Trait.KEEPS_SIGN)(quantize)

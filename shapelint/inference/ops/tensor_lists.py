@@ -8,13 +8,12 @@ from __future__ import annotations
 from shapelint.graph import DType, Graph
 from shapelint.symbolic import Predicate, Size, at_least
 
-from ...analysis import Fault
-from ...branch_merge import Blend
-from ...op import Op, Undetermined
-from ...registry import Result
-from ...subgraphs import run_body
-from ...tensor import Basis, Items, Shape, Tensor
-from .common import layer_rule
+from ..analysis import Fault
+from ..branch_merge import Blend
+from ..op import Op, Undetermined
+from ..registry import Result, layer_rule
+from ..subgraphs import run_body
+from ..tensor import Basis, Items, Shape, Tensor
 
 
 @layer_rule("ListNew")

@@ -1,26 +1,25 @@
-"""Picking cells as NumPy and TensorFlow do."""
+"""`x[key]` as NumPy, PyTorch and TensorFlow read it, index tensors and masks included."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import reduce
-from typing import Any, cast
+from typing import Any
 
 from shapelint.symbolic import Size, Source, all_of, at_least, at_most, select
 
-from ...analysis import Fault, Place
-from ...arrays import take
-from ...elements import multiply
-from ...facts import Pads
-from ...op import Op, Undetermined
-from ...registry import Result
-from ...tensor import Basis, Element, Shape, Tensor, write_size
-from ..gathering import check_indices
-from ..joining import broadcast
-from ..slicing import slice_axis
-from .common import layer_rule, replaced
+from ..analysis import Fault, InputAxis
+from ..arrays import span_of, take
+from ..facts import Pads
+from ..op import Op, Undetermined
+from ..registry import Result, layer_rule
+from ..tensor import Basis, Shape, Tensor, write_size
+from .formulas import size_of, value_of
+from .gathering import check_indices
+from .joining import broadcast_sizes
+from .slicing import slice_axis
 
 _MASKS = ("begin", "end", "ellipsis", "new_axis", "shrink_axis")
+_WHOLE = ("slice", (), (), ())
 
 
 @layer_rule("Subscript")
@@ -95,7 +94,7 @@ def slice_by_size(op: Op) -> Result:
         message = f"slices to {write_size(start + length)} on axis {axis} of {write_size(size)}"
         holds = all_of([at_least(length, 0), at_most(start + length, size)])
         sizes.append(
-            length if op.require(holds, Fault.SHAPE, message, Place(0, axis)) else op.doubt()
+            length if op.require(holds, Fault.SHAPE, message, InputAxis(0, axis)) else op.doubt()
         )
     _note_crop(op, starts, sizes)
     cells: dict[int, Sequence[int]] = {
@@ -106,45 +105,6 @@ def slice_by_size(op: Op) -> Result:
     return Tensor(
         tuple(sizes), values=take(op.input(0), cells) if len(cells) == len(shape) else None
     )
-
-
-@layer_rule("GatherBatched")
-def gather_batched(op: Op) -> Result:
-    shared = op.integer("batch_dims")
-    shared = op.axis(shared, len(op.shape(1))) if shared < 0 else shared
-    shape, indices = op.shape(0, min_rank=shared + 1), op.shape(1, min_rank=shared)
-    axis = op.axis(op.integer("axis"), len(shape))
-    for each in range(shared):
-        op.match(indices[each], shape[each], Fault.SHAPE, f"rows of indices on axis {each}")
-    return (*shape[:axis], *indices[shared:], *shape[axis + 1 :])
-
-
-@layer_rule("Segments")
-def segments(op: Op) -> Result:
-    """The inputs are the data, a segment for each of its leading cells, and their number."""
-    leading, count = len(op.shape(1)), op.size_in(2)
-    shape = (count, *op.shape(0, min_rank=leading)[leading:])
-    if not (op.flag("multiplies") and isinstance(count, int) and len(shape) == 1):
-        return shape
-    # TFLite's converter merges the axes of an einsum by multiplying their sizes so.
-    sizes, owners = op.input(0).values, op.input(1).values
-    if sizes is None or owners is None or None in owners or count > len(sizes):
-        return shape
-    groups = (
-        [n for n, owner in zip(sizes, owners, strict=False) if owner == i] for i in range(count)
-    )
-    return Tensor(
-        shape, values=tuple(reduce(multiply, group, cast(Element, 1)) for group in groups)
-    )
-
-
-@layer_rule("TakeAlongAxis")
-def take_along_axis(op: Op) -> Result:
-    shape = op.shape()
-    indices, axis = op.shape(1, rank=len(shape)), op.axis(op.integer("axis"), len(shape))
-    result = broadcast(op, [replaced(shape, {axis: 1}), indices])
-    op.step.fact = None
-    return result
 
 
 def _note_crop(op: Op, starts: Sequence[Size], sizes: Sequence[Size]) -> None:
@@ -190,3 +150,105 @@ def _indices(op: Op, index: int) -> list[Size]:
     source = Source.DATA if op.input(index).basis is Basis.DATA else Source.UNKNOWN
     values = op.values_in(index)
     return [op.propagator.fresh(op.node, source, None) if v is None else v for v in values]
+
+
+@layer_rule("Index")
+def index(op: Op) -> Result:
+    """The items of `key` are `("new",)`, `("rest",)`, `("at", formula)`, `("pick", input)`,
+    `("mask", input)`, and `("slice", start, stop, step)` with `()` or `(formula,)` for each.
+    """
+    source, shape = op.input(0), op.shape()
+    sizes: list[Size] = []
+    picks: list[tuple[int, Shape]] = []  # where in `sizes` each index tensor stands, and its shape
+    taken: dict[int, Sequence[int]] = {}
+    axis, last_pick, are_adjacent = 0, -1, True
+    key = _spelt_out_items(op, op.attribute("key", tuple), len(shape))
+    for position, (kind, *details) in enumerate(key):
+        if kind == "new":
+            sizes.append(1)
+            continue
+        if kind == "slice":
+            first, length, step = _slice(op, shape[axis], *details)
+            sizes.append(length)
+            if isinstance(first, int) and isinstance(length, int):
+                taken[axis] = range(first, first + length * step, step)
+        elif kind == "at":
+            at: Any = value_of(op, details[0])
+            fits = at is not None and check_indices(op, (at, at), (), shape[axis], axis)
+            if fits and isinstance(at, int) and isinstance(size := shape[axis], int):
+                taken[axis] = [at % size]
+        if kind in ("pick", "mask") or (kind == "at" and op.flag("counts_integers")):
+            between = key[last_pick + 1 : position] if picks else ()
+            are_adjacent = are_adjacent and all(each[0] == "at" for each in between)
+            picks.append((len(sizes), () if kind == "at" else _picked(op, kind, details[0], axis)))
+            last_pick = position
+        axis += _axes_used(op, (kind, *details))
+    if picks:
+        at = picks[0][0] if are_adjacent else 0
+        sizes[at:at] = _together(op, [each for _, each in picks])
+    is_fixed = len(taken) == len(shape) and not op.step.violations
+    is_whole = all(each[0] in ("new", "rest") or each == _WHOLE for each in key)
+    span = source.span if is_whole else None
+    return Tensor(tuple(sizes), source.dtype, take(source, taken) if is_fixed else None, span)
+
+
+def _axes_used(op: Op, item: Any) -> int:
+    return len(op.shape(item[1])) if item[0] == "mask" else int(item[0] not in ("new", "rest"))
+
+
+def _spelt_out_items(op: Op, key: tuple[Any, ...], rank: int) -> list[Any]:
+    used = sum(_axes_used(op, item) for item in key)
+    if used > rank:
+        op.fail(Fault.SHAPE, f"indexes {used} axes, but the tensor has {rank}")
+    if key.count(("rest",)) > 1:
+        raise Undetermined
+    at = key.index(("rest",)) if ("rest",) in key else len(key)
+    return [*key[:at], *[_WHOLE] * (rank - used), *key[at + 1 :]]
+
+
+def _slice(op: Op, size: Size, start: Any, stop: Any, stride: Any) -> tuple[Size, Size, int]:
+    step = size_of(op, stride[0]) if stride else 1
+    if step == 1 and not start and not stop:
+        return 0, size, 1
+    if not isinstance(step, int) or any(value_of(op, each) is None for each in (*start, *stop)):
+        return op.unknown(), op.unknown(), 1
+    if step == 0 or (step < 0 and not op.flag("is_numpy")):
+        op.fail(Fault.SHAPE, f"has a step of {step}")
+    ends: Shape = (0, size) if step > 0 else (-1, -size - 1)
+    first, end = (
+        size_of(op, each[0]) if each else own for each, own in zip((start, stop), ends, strict=True)
+    )
+    if step < 0 and isinstance(first, int) and isinstance(size, int) and first < -size:
+        return 0, 0, 1
+    return (*slice_axis(op, size, first, end, step), step)
+
+
+def _picked(op: Op, kind: str, position: int, axis: int) -> Shape:
+    shape, own = op.shape(), op.shape(position)
+    if kind == "pick":
+        check_indices(op, span_of(op.input(position)), own, shape[axis], axis)
+        return own
+    for at, size in enumerate(own):
+        places = InputAxis(position, at), InputAxis(0, axis + at)
+        op.match(size, shape[axis + at], Fault.SHAPE, f"cells on axis {at} of its mask", *places)
+    return (op.data_dependent(),)
+
+
+def _together(op: Op, shapes: list[Shape]) -> list[Size]:
+    rank = max(map(len, shapes))
+    sizes: list[Size] = [1] * rank
+    for shape in shapes:
+        for axis, size in enumerate(shape, rank - len(shape)):
+            if size not in (1, sizes[axis]):
+                sizes[axis] = (
+                    size
+                    if sizes[axis] == 1
+                    else broadcast_sizes(
+                        op,
+                        sizes[axis],
+                        size,
+                        Fault.SHAPE,
+                        lambda: "has index tensors that do not broadcast",
+                    )
+                )
+    return sizes

@@ -16,12 +16,11 @@ from collections.abc import Iterator
 
 from shapelint.graph import DType
 
-from ...analysis import Fault, Place
-from ...op import Op
-from ...registry import Result
-from ...tensor import Basis, Shape, Tensor
-from ...traits import Trait
-from .common import layer_rule
+from ..analysis import Fault, InputAxis
+from ..op import Op, Undetermined
+from ..registry import NEWEST_OPSET, Result, find_rule, layer_rule
+from ..tensor import Basis, Shape, Tensor
+from ..traits import Trait
 
 
 @layer_rule("Pattern")
@@ -40,7 +39,7 @@ def pattern(op: Op) -> Result:
             agreed = []
             for at, (size, other) in enumerate(zip(found, wanted, strict=True), axis):
                 what = word if word.isalpha() else f"cells on axis {at}"
-                agreed.append(op.match(size, other, Fault.SHAPE, what, Place(index, at)))
+                agreed.append(op.match(size, other, Fault.SHAPE, what, InputAxis(index, at)))
             if word != "_":
                 sizes[word] = tuple(agreed)
 
@@ -85,3 +84,30 @@ def supplied(op: Op) -> Result:
         )
         for shape in op.attribute("shapes", tuple)
     ]
+
+
+@layer_rule("Declared")
+def declared(op: Op) -> Result:
+    """Shapes that a Lambda declares per sample. They hold only for the input it was written for."""
+    own = op.input(0).shape or ()
+    built = [op.propagator.built_size(op.node, f"axis {a}", size) for a, size in enumerate(own)]
+    is_stale = tuple(built[1:]) != own[1:]
+    batch = own[0] if own else op.unknown()
+    # A size left open hides all that follows, as a layer with no rule does.
+    op.step.is_supported = not any(None in shape for shape in op.attribute("shapes", tuple))
+    return [
+        (batch, *(op.unknown() if size is None or is_stale else size for size in shape))
+        for shape in op.attribute("shapes", tuple)
+    ]
+
+
+@layer_rule("AlongAxis")
+def along_axis(op: Op) -> Result:
+    """Another `operator`, whose axis is computed. That comes as one more input."""
+    axis = op.size_in(len(op.inputs) - 1)
+    domain, name = op.attribute("operator", tuple)
+    rule = find_rule(domain, name, NEWEST_OPSET)
+    if rule is None or not isinstance(axis, int):
+        raise Undetermined
+    op.inputs, op.attributes = op.inputs[:-1], {**op.attributes, "axis": axis}
+    return rule(op)

@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import Any
 
-from shapelint.graph import TRACED, DType
+from shapelint.graph import DType
 from shapelint.graph.formula import READS, Formula, Real, Scalar, compute, either
 from shapelint.symbolic import Condition, Expression, Predicate, Size, Source, is_known, symbols_of
 
-from ...analysis import Fault, Place
-from ...facts import Joins
-from ...op import Op, Undetermined
-from ...registry import Result, shape_rule
-from ...tensor import Basis, Ratio, Tensor, write_shape, write_size
-from ...traits import Trait
-
-traced_rule = partial(shape_rule, domain=TRACED)
+from ..analysis import Fault, InputAxis
+from ..facts import Joins
+from ..op import Op, Undetermined
+from ..registry import Result, layer_rule
+from ..tensor import Basis, Ratio, Tensor, write_shape, write_size
+from ..traits import Trait
 
 
 def value_of(op: Op, formula: Formula) -> Scalar | None:
@@ -52,22 +49,22 @@ def test_of(op: Op, formula: Formula) -> Condition | None:
     return value if isinstance(value, bool | Predicate) else None
 
 
-def _places(op: Op, formula: Formula) -> list[Place]:
+def _places(op: Op, formula: Formula) -> list[InputAxis]:
     if not isinstance(formula, tuple):
         return []
     if formula[0] == "axis":
-        return [Place(op.attribute("reads", tuple).index(formula[1]), formula[2])]
+        return [InputAxis(op.attribute("reads", tuple).index(formula[1]), formula[2])]
     return list(dict.fromkeys(place for each in formula[1:] for place in _places(op, each)))
 
 
-@traced_rule("Sizes", traits=Trait.READS_SHAPE)
+@layer_rule("Sizes", traits=Trait.READS_SHAPE)
 def sizes(op: Op) -> Result:
     found = [value_of(op, each) for each in op.attribute("values", tuple)]
     values = tuple(each + 0 if isinstance(each, int | Expression) else None for each in found)
     return Tensor(() if op.flag("is_scalar") else (len(values),), DType.INT64, values)
 
 
-@traced_rule("Literal", traits=Trait.READS_SHAPE)
+@layer_rule("Literal", traits=Trait.READS_SHAPE)
 def literal(op: Op) -> Result:
     found = (value_of(op, each) for each in op.attribute("values", tuple))
     values = tuple(Ratio(*each) if isinstance(each, Real) else each for each in found)
@@ -76,7 +73,7 @@ def literal(op: Op) -> Result:
     )
 
 
-@traced_rule("Shaped")
+@layer_rule("Shaped")
 def shaped(op: Op) -> Result:
     shape = tuple([size_of(op, each) for each in op.attribute("sizes", tuple)])
     if any(isinstance(size, int) and size < 0 for size in shape):
@@ -84,13 +81,13 @@ def shaped(op: Op) -> Result:
     return Tensor(shape, DType.UNKNOWN)
 
 
-@traced_rule("Opaque")
+@layer_rule("Opaque")
 def opaque(op: Op) -> Result:
     op.unchecked()
     return Tensor(None, DType.UNKNOWN, basis=Basis.DATA)
 
 
-@traced_rule("Guard")
+@layer_rule("Guard")
 def guard(op: Op) -> Result:
     """The source went on with `value` for the formula, so the graph holds only where it is that."""
     holds = test_of(op, ("==", op.attribute("formula", tuple), op.attributes["value"]))
@@ -100,7 +97,7 @@ def guard(op: Op) -> Result:
     return []
 
 
-@traced_rule("Require")
+@layer_rule("Require")
 def require(op: Op) -> Result:
     test: Any = op.attributes["test"]
     holds = test_of(op, test)
@@ -129,7 +126,7 @@ def _written(op: Op, formula: Formula) -> str:
     return write_size(value) if value is None or isinstance(value, Expression) else str(value)
 
 
-@traced_rule("Choice")
+@layer_rule("Choice")
 def choice(op: Op) -> Result:
     """The first input where the test holds, and else the second."""
     test: Any = op.attributes["test"]
@@ -151,3 +148,13 @@ def choice(op: Op) -> Result:
 
     op.note(Joins(None, is_arithmetic=False))
     return Tensor(tuple(map(merged, first.shape, second.shape)), dtype)
+
+
+@layer_rule("DataDependent")
+def data_dependent(op: Op) -> Result:
+    """As `Shaped`, where a size of None is one that the values decide."""
+    formulas = op.attribute("sizes", tuple)
+    free = op.data_dependent()
+    return Tensor(
+        tuple(free if each is None else size_of(op, each) for each in formulas), DType.UNKNOWN
+    )

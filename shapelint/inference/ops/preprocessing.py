@@ -1,15 +1,14 @@
-"""Layers for text, categories and audio."""
+"""Layers for text and categories."""
 
 from __future__ import annotations
 
 from shapelint.graph import DType
-from shapelint.symbolic import Size, at_least, equal
+from shapelint.symbolic import Size, equal
 
-from ...analysis import Fault, Place
-from ...op import Op, Undetermined
-from ...registry import Result
-from ...tensor import Tensor, write_size
-from .common import layer_rule
+from ..analysis import Fault, InputAxis
+from ..op import Op, Undetermined
+from ..registry import Result, layer_rule
+from ..tensor import Tensor
 
 
 @layer_rule("Encode")
@@ -34,22 +33,8 @@ def tokenize(op: Op) -> Result:
     if len(shape) > 1 or not op.flag("splits"):
         leading = shape[:-1]
     if len(shape) > 1 and op.flag("splits"):
-        op.match(shape[-1], 1, Fault.SHAPE, "text per sample", Place(0, len(shape) - 1))
+        op.match(shape[-1], 1, Fault.SHAPE, "text per sample", InputAxis(0, len(shape) - 1))
     length: Size | None = op.optional_integer("length")
     if length is None and not op.flag("splits") and not op.flag("joins_tokens"):
         return Tensor(shape, DType.INT64)
     return Tensor((*leading, length or op.data_dependent()), DType.INT64)
-
-
-@layer_rule("MelSpectrogram")
-def mel_spectrogram(op: Op) -> Result:
-    """The signal is mirrored by half a transform at each end, so that frames are centred."""
-    *leading, samples = op.shape(0, min_rank=1)
-    length = op.integer("fft_length")
-    least, place = length // 2 + 1, Place(0, len(leading))
-    message = f"needs at least {least} samples, but gets {write_size(samples)}"
-    frames = (samples - length % 2) // op.integer("hop") + 1
-    fits = op.require(
-        at_least(samples, least), Fault.WINDOW, message, place, actual=samples, expected=least
-    )
-    return (*leading, op.integer("bins"), frames if fits else op.doubt())

@@ -1,7 +1,0 @@
-"""The shape rules of Keras and YAML layers. Importing a file registers its rules."""
-
-import pkgutil
-from importlib import import_module
-
-for _module in pkgutil.iter_modules(__path__):
-    import_module(f"{__name__}.{_module.name}")

@@ -1,0 +1,102 @@
+"""Operators that repeat a tensor's values to fill a larger shape."""
+
+from __future__ import annotations
+
+from shapelint.symbolic import any_of, equal, total
+
+from ..analysis import Fault, InputAxis
+from ..arrays import span_of, stretched
+from ..contracts import replaced
+from ..op import Op
+from ..registry import Result, layer_rule, shape_rule
+from ..tensor import Tensor, write_shape
+from ..traits import Trait
+from .formulas import size_of
+from .joining import broadcast, stretch_to
+from .reshaping import sizes_for_shape
+
+
+@shape_rule("Expand", traits=Trait.EXPANDS | Trait.REARRANGES)
+def expand(op: Op) -> Result:
+    source = op.input(0)
+    advice = "write 1 to keep an axis: ONNX's Expand does not take PyTorch's -1"
+    shape = broadcast(op, [op.shape(), sizes_for_shape(op, 1, advice * op.is_in_onnx_file)])
+    op.step.fact = None
+    # The second shape is what that input holds, so its axes are not the input's own.
+    op.step.violations = tuple(
+        each._replace(places=tuple(place for place in each.places if place.input == 0))
+        for each in op.step.violations
+    )
+    values = None if op.step.violations else stretched(source, shape)
+    return Tensor(shape, source.dtype, values, span_of(source))
+
+
+@shape_rule("Tile", since=6, traits=Trait.REARRANGES)
+def tile(op: Op) -> Result:
+    source, repeats = op.input(0), sizes_for_shape(op, 1)
+    shape = tuple(a * b for a, b in zip(op.shape(0, rank=len(repeats)), repeats, strict=True))
+    return Tensor(shape, source.dtype, stretched(source, shape), span_of(source))
+
+
+@layer_rule("Tile", traits=Trait.REARRANGES)
+def tile_layer(op: Op) -> Result:
+    shape, repeats = op.shape(), sizes_for_shape(op, 1)
+    rank = max(len(shape), len(repeats))
+    shape, repeats = ((1,) * (rank - len(each)) + each for each in (shape, repeats))
+    tiled = tuple(size * times for size, times in zip(shape, repeats, strict=True))
+    return Tensor(tiled, values=stretched(op.input(0), tiled), span=span_of(op.input(0)))
+
+
+@layer_rule("BroadcastTo", traits=Trait.EXPANDS | Trait.REARRANGES)
+def broadcast_to(op: Op) -> Result:
+    """Unlike ONNX's Expand, it gives the very shape that the second input holds."""
+    source, shape = op.input(0), sizes_for_shape(op, 1)
+    stretch_to(op, 0, shape, Fault.SHAPE)
+    values = None if op.step.violations else stretched(source, shape)
+    return Tensor(shape, values=values, span=span_of(source))
+
+
+@layer_rule("Fill")
+def fill(op: Op) -> Result:
+    """The inputs are the value and the shape."""
+    shape, value = sizes_for_shape(op, 1), op.input(0)
+    return Tensor(shape, values=stretched(value, shape) if value.shape == () else None)
+
+
+@layer_rule("Repeat")
+def repeat(op: Op) -> Result:
+    """One count serves every cell of the axis, or else each cell has its own."""
+    shape, repeats = op.shape(), sizes_for_shape(op, 1)
+    axis = op.axis(op.integer("axis"), len(shape))
+    if len(repeats) == 1:
+        return replaced(shape, {axis: shape[axis] * repeats[0]})
+    op.match(shape[axis], len(repeats), Fault.SHAPE, f"cells on axis {axis}", InputAxis(0, axis))
+    return replaced(shape, {axis: total(repeats)})
+
+
+@layer_rule("Stretch", traits=Trait.EXPANDS | Trait.REARRANGES)
+def stretch(op: Op) -> Result:
+    """`expand`: only an axis of 1 grows, and -1 keeps an axis as it is."""
+    source, target = op.input(0), [size_of(op, each) for each in op.attribute("sizes", tuple)]
+    if source.shape is None:
+        op.unchecked()
+        return tuple(op.unknown() if size == -1 else size for size in target)
+    shape, new = source.shape, len(target) - len(source.shape)
+    message = f"cannot expand {write_shape(shape)} to {write_shape(target)}"
+    if new < 0 or -1 in target[:new] or any(isinstance(n, int) and n < -1 for n in target):
+        op.fail(Fault.SHAPE, message)
+    for axis, size in enumerate(shape):
+        wanted = target[new + axis] = size if target[new + axis] == -1 else target[new + axis]
+        holds = any_of([equal(size, wanted), equal(size, 1)])
+        if not op.require(
+            holds, Fault.SHAPE, message, InputAxis(0, axis), actual=size, expected=wanted
+        ):
+            target[new + axis] = op.doubt()
+    values = None if op.step.violations else stretched(source, tuple(target))
+    return Tensor(tuple(target), source.dtype, values, span_of(source))
+
+
+@layer_rule("RepeatVector")
+def repeat_vector(op: Op) -> Result:
+    batch, features = op.shape(0, rank=2)
+    return batch, op.integer("times"), features
