@@ -7,13 +7,14 @@ import sys
 from .data import catalog as data
 from .keras import catalog as keras
 from .libraries import catalog as libraries
+from .numpy import catalog as numpy
 from .settings import catalog as settings
 from .stand_in import StandIn
 from .stdlib import catalog as stdlib
 from .torch import catalog as torch
 
 MODELS = stdlib.MODELS | settings.MODELS | data.MODELS | torch.MODELS | keras.MODELS
-MODELS |= libraries.MODELS
+MODELS |= numpy.MODELS | libraries.MODELS
 ALIASES = stdlib.ALIASES | torch.ALIASES | data.ALIASES | libraries.ALIASES
 
 # Never read, and taken to change nothing that they are given.

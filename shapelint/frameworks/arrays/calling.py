@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
 
 from shapelint.python.costs import weigh
 from shapelint.python.iteration import all_items
 from shapelint.python.machine import Machine
+from shapelint.python.native import NATIVES
 from shapelint.python.values import (
     MISSING,
     OBJECT,
     Builtin,
     Class,
+    Deferred,
     Instance,
     Keywords,
     Property,
@@ -27,7 +28,9 @@ from shapelint.tracing.recorder import Array
 from shapelint.tracing.tracer import arrays_in
 from shapelint.tracing.unknown import Cause, Undecided, Unknown
 
-Lowering = Callable[..., Any]
+from .table import Lowering
+
+NDARRAY = "numpy.ndarray"
 
 _OPERATORS = {
     "add": "add",
@@ -118,6 +121,13 @@ def array_class(
 
     cls.fallback = fallback
     return cls
+
+
+def declare_class(kind: str, make: Callable[[Machine], Class], *other_names: str) -> None:
+    """Each run makes its own class for the arrays of this `kind`."""
+    NATIVES[f"class {kind}"] = make
+    for name in (kind, *other_names):
+        NATIVES[name] = Deferred(partial(lambda own, vm: vm.array_class(own), kind))
 
 
 def _not_modelled(name: str, vm: Machine, array: Array) -> Unknown:

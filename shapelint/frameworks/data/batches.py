@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from shapelint.frameworks.torch.functions.arguments import fixed
-from shapelint.frameworks.torch.functions.dtypes import of_number
+from shapelint.frameworks.arrays.arguments import fixed
+from shapelint.frameworks.arrays.dtypes import of_number
 from shapelint.frameworks.torch.modules import inside
 from shapelint.limits import MAX_LISTED_ARGUMENTS
 from shapelint.python.attributes import get_attribute

@@ -1,4 +1,4 @@
-"""The modelled modules of PyTorch, einops and NumPy."""
+"""The modelled modules of PyTorch and einops."""
 
 from shapelint.frameworks.stand_in import StandIn
 
@@ -20,9 +20,6 @@ MODELS: dict[str, StandIn] = {
     "einops.einops": StandIn(("torch.einops",), "torch.natives", "einops"),
     "einops.layers": StandIn(),
     "einops.layers.torch": StandIn(("torch.einops",), "torch.natives"),
-    "numpy": StandIn(("torch.arrays",), "torch.natives"),
-    "numpy.random": StandIn(("torch.generators",), "torch.natives"),
-    "numpy.linalg": StandIn(natives="torch.natives"),
     "torch": StandIn(("torch.toplevel",), "torch.natives"),
     "torch.nn": _TORCH_NN,
     "torch.nn.functional": StandIn(natives="torch.natives"),

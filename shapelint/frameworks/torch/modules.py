@@ -6,6 +6,7 @@ from collections.abc import Iterator, ValuesView
 from contextlib import contextmanager
 from itertools import islice
 
+from shapelint.frameworks.arrays.dtypes import is_float
 from shapelint.frameworks.origins import layer_origin
 from shapelint.graph import Framework, Origin
 from shapelint.limits import MAX_LISTED_ARGUMENTS
@@ -33,7 +34,6 @@ from shapelint.tracing import Scope
 from shapelint.tracing.recorder import Array, Dim, Refused
 from shapelint.tracing.unknown import Unknown
 
-from .functions.dtypes import is_float
 from .functions.tensor import target_type
 
 

@@ -1,96 +1,54 @@
-"""PyTorch, einops and NumPy as the evaluator sees them: the functions of `functions/`."""
+"""PyTorch and einops as the evaluator sees them: the functions of `functions/`."""
 
 from __future__ import annotations
 
 import math
 from functools import partial
-from string import ascii_lowercase
 
-from shapelint.frameworks.arrays.calling import Lowering, argument, array_class, lowered
-from shapelint.python.attributes import get_attribute, lookup
+from shapelint.frameworks.arrays.arguments import integer
+from shapelint.frameworks.arrays.calling import (
+    NDARRAY,
+    array_class,
+    declare_class,
+)
+from shapelint.frameworks.arrays.dtypes import ELEMENT_TYPES
+from shapelint.frameworks.arrays.natives import DTYPE, call, each_row, find, replace_data
+from shapelint.frameworks.arrays.table import Lowering
+from shapelint.python.attributes import get_attribute
 from shapelint.python.calls import new_instance
 from shapelint.python.iteration import stream
 from shapelint.python.machine import Machine
 from shapelint.python.native import NATIVES, native
 from shapelint.python.values import (
     CLASSES,
-    MISSING,
-    OBJECT,
     Builtin,
     Class,
-    Deferred,
-    Gap,
-    Instance,
     Property,
     TensorShape,
     Value,
-    builtin_class,
 )
 from shapelint.tracing.recorder import Array
 from shapelint.tracing.unknown import Unknown
 
 from . import modules
 from .functions import FUNCTIONS
-from .functions.arguments import integer, need_shape
-from .functions.creation import filled, typed_tensor
-from .functions.dtypes import ELEMENT_TYPES, ElementType, category, is_float
-from .functions.indexing import rows
+from .functions.creation import typed_tensor
 from .functions.reductions import ValuesAndIndices
 from .functions.tensor import overwrite
-from .open_lists import JOINERS, joined, samples_of
 
 __all__ = ["modules"]
 
-TENSOR, NDARRAY = "torch.Tensor", "numpy.ndarray"
-_NO_SHAPE_DEPENDS_ON = frozenset(
-    {
-        "device",
-        "requires_grad",
-        "layout",
-        "pin_memory",
-        "memory_format",
-        "generator",
-        "non_blocking",
-        "inplace",
-        "out",
-        "order",
-        "copy",
-    }
-)
-_AS_CONTAINER = ("__getitem__", "__setitem__", "__unpack__", "__len__")
-_SYNONYMS = {"axis": "dim", "keepdims": "keepdim"}
-_CHANGES_SHAPE = ("squeeze", "unsqueeze", "t", "transpose", "swapaxes", "swapdims")
-_AUGMENTED = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "and", "or", "xor")
+TENSOR = "torch.Tensor"
 _INITIALISERS = (
     "uniform normal trunc_normal constant ones zeros eye dirac xavier_uniform xavier_normal "
     "kaiming_uniform kaiming_normal orthogonal sparse"
 )
-_PYTHON_TYPES = {CLASSES[float]: "float64", CLASSES[int]: "int64", CLASSES[bool]: "bool"}
 
 
 def _call(name: str, function: Lowering, vm: Machine, /, *args: Value, **kwargs: Value) -> Value:
-    if not name.startswith("einops"):
-        kwargs = {
-            _SYNONYMS.get(k, k): v for k, v in kwargs.items() if k not in _NO_SHAPE_DEPENDS_ON
-        }
-    if args and type(args[0]) is Array and args[0].is_guessed and name.endswith(_AS_CONTAINER):
-        vm.tracer.has_wrong_guess |= not name.endswith("item__") or type(args[1]) is not tuple
-    if args and name in ("numpy.array", "numpy.asarray") and type(args[0]) is Instance:
-        args = _as_array(vm, args[0]), *args[1:]
-    kind = NDARRAY if name.startswith("numpy") else TENSOR
-    named = {key: _argument(vm, value) for key, value in kwargs.items()}
-    if args and name in JOINERS and (samples := samples_of(args[0])):
-        function, args = partial(joined, function, JOINERS[name]), (samples, *args[1:])
-    result = lowered(vm, name, kind, function, [_argument(vm, each) for each in args], named)
+    result = call(TENSOR, name, function, vm, *args, **kwargs)
     if type(result) is tuple and name in (f"{TENSOR}.@shape", f"{TENSOR}.size"):
         return TensorShape(result)
-    if (
-        kind == NDARRAY
-        and type(result) is Array
-        and result.sizes == ()
-        and not name.endswith("array")
-    ):
-        return vm.tracer.item(result)  # NumPy's scalars are plain numbers here
     if type(result) is ValuesAndIndices:
         return new_instance(
             vm, get_attribute(vm, vm.import_module("torch"), "_ValuesAndIndices"), tuple(result)
@@ -98,68 +56,17 @@ def _call(name: str, function: Lowering, vm: Machine, /, *args: Value, **kwargs:
     return result
 
 
-def _as_array(vm: Machine, value: Instance) -> Value:
-    if lookup(vm, value.cls.mro, "__array__") is MISSING:
-        return value
-    return vm.call(get_attribute(vm, value, "__array__"), [], {})
-
-
-def _argument(vm: Machine, value: Value) -> Value:
-    return (
-        ELEMENT_TYPES[_PYTHON_TYPES[value]]
-        if type(value) is Class and value in _PYTHON_TYPES
-        else argument(vm, value)
-    )
-
-
-def _in_place(
-    function: Lowering,
-    changes_shape: bool,
-    rec: Value,
-    array: Array,
-    /,
-    *args: Value,
-    **kwargs: Value,
-) -> Value:
-    array.storage.is_written = True
-    if not changes_shape and any(type(each) is Unknown for each in args):
-        return array
-    result = function(rec, array, *args, **kwargs)
-    if type(result) is not Array:
-        return result
-    if changes_shape and not rec.witness.is_certain():
-        result = rec.either(None, array, result)
-    elif (
-        not changes_shape
-        and None not in (array.sizes, result.sizes)
-        and array.sizes != result.sizes
-    ):
-        need_shape(rec, result, array.shape, "a result in place", "merge")
-    if changes_shape or (
-        result.sizes is not None and rec.witness.is_certain() and not rec.is_constant(array)
-    ):
-        array.name, array.sizes = result.name, result.sizes
-    return array
-
-
 def _builtin(name: str) -> Builtin | None:
-    function, (owner, _, word) = FUNCTIONS.get(name), name.rpartition(".")
-    plain = (
-        f"__{word[3:]}"
-        if word[3:-2] in _AUGMENTED and word.startswith("__i")
-        else word.removesuffix("_")
-    )
-    if (
-        function is None
-        and word[0] != "@"
-        and (own := FUNCTIONS.get(f"{owner}.{plain}")) is not None
-    ):
-        function = partial(_in_place, own, plain in _CHANGES_SHAPE)
-    return function and Builtin(name, partial(_call, name, function), owner in (TENSOR, NDARRAY))
+    function, is_method = find(FUNCTIONS, name), name.startswith(f"{TENSOR}.")
+    return function and Builtin(name, partial(_call, name, function), is_method)
 
 
-for _name in list(FUNCTIONS):
-    if not _name.startswith((f"{TENSOR}.", f"{NDARRAY}.")):
+def _iterate(vm: Machine, array: Array) -> Value:
+    return stream(vm, iter(each_row(TENSOR, vm, array)))
+
+
+for _name in FUNCTIONS:
+    if not _name.startswith(f"{TENSOR}."):
         NATIVES[_name] = _builtin(_name)
         NATIVES.setdefault(f"{_name}_", _builtin(f"{_name}_"))
     # `torch.cuda.FloatTensor if cuda else torch.FloatTensor` is then one value.
@@ -170,78 +77,13 @@ for _name in _INITIALISERS.split():
         lambda vm, tensor, *_, **__: overwrite(vm.tracer, tensor)
     )
 
-_DTYPE = CLASSES[ElementType] = builtin_class("dtype", OBJECT)
-_DTYPE.attributes["is_floating_point"] = Property(
-    Builtin("dtype", lambda vm, self: is_float(self.name))
-)
-_DTYPE.attributes["is_complex"] = Property(
-    Builtin("dtype", lambda vm, self: category(self.name) == 3)
-)
-_DTYPE.attributes["itemsize"] = Property(
-    Builtin("dtype", lambda vm, self: int(self.name.lstrip(ascii_lowercase) or 8) // 8)
-)
 NATIVES.update({f"torch.{word}": dtype for word, dtype in ELEMENT_TYPES.items()})
-NATIVES.update({f"numpy.{dtype.name}": dtype for dtype in ELEMENT_TYPES.values()})
-NATIVES.update(
-    {
-        f"{library}.{word}": getattr(math, word)
-        for library in ("torch", "numpy")
-        for word in ("pi", "e", "inf", "nan")
-    }
-)
-NATIVES.update(
-    {
-        "torch.dtype": _DTYPE,
-        "torch.Size": CLASSES[TensorShape],
-        "numpy.newaxis": None,
-        "numpy.bool_": ELEMENT_TYPES["bool"],
-    }
-)
-
-
-def _convert(vm: Machine, self: ElementType, value: Value) -> Value:
-    """`np.float32(x)`."""
-    if type(value) in (Array, list, tuple):
-        return _call("numpy.array", FUNCTIONS["numpy.array"], vm, value, self)
-    return vm.call(CLASSES[float if is_float(self.name) else int], [value], {})
-
-
-_DTYPE.attributes["__call__"] = Builtin("dtype", _convert, True)
-
-
-def _iterate(vm: Machine, array: Array) -> Value:
-    vm.tracer.has_wrong_guess |= array.is_guessed
-    found = lowered(vm, "rows", array.kind.replace("nn.Parameter", "Tensor"), rows, [array], {})
-    if found is None:
-        why = vm.unknown("a loop over a tensor is too long to follow")
-        found = [Gap(why, vm.call(get_attribute(vm, array, "__getitem__"), [why.derived(int)], {}))]
-    if type(found) is list and array.kind == NDARRAY and array.rank == 1:
-        found = [each if type(each) is Gap else vm.tracer.item(each) for each in found]
-    return stream(vm, iter(found if type(found) is list else [Gap(found)]))
+NATIVES.update({f"torch.{word}": getattr(math, word) for word in ("pi", "e", "inf", "nan")})
+NATIVES.update({"torch.dtype": DTYPE, "torch.Size": CLASSES[TensorShape]})
 
 
 def _backward(vm: Machine, /, *_: Value, **__: Value) -> None:
     vm.backward_passes += 1
-
-
-def _replace_data(vm: Machine, array: Array, value: Value) -> None:
-    other = vm.tracer.array(value)
-    other = other if vm.tracer.witness.is_certain() else vm.tracer.either(None, array, other)
-    array.name, array.sizes, array.dtype, array.storage = (
-        other.name,
-        other.sizes,
-        other.dtype,
-        other.storage,
-    )
-
-
-def _set_shape(vm: Machine, array: Array, shape: Value) -> None:
-    _replace_data(vm, array, vm.call(get_attribute(vm, array, "reshape"), [shape], {}))
-
-
-def _resize(vm: Machine, array: Array, *sizes: Value, **_: Value) -> None:
-    _replace_data(vm, array, _call("numpy.ndarray.resize", filled, vm, *sizes))
-    array.dtype = None
 
 
 def _tensor_class(vm: Machine) -> Class:
@@ -257,7 +99,7 @@ def _tensor_class(vm: Machine) -> Class:
         "__new__": make,
         "__iter__": Builtin("__iter__", _iterate, True),
         "backward": Builtin("backward", _backward, True),
-        "data": Property(_builtin(f"{TENSOR}.@data"), Builtin("data", _replace_data)),
+        "data": Property(_builtin(f"{TENSOR}.@data"), Builtin("data", replace_data)),
         "device": Property(
             Builtin(
                 "device",
@@ -290,22 +132,8 @@ def _subclass(kind: str, vm: Machine) -> Class:
     )
 
 
-ARRAY_CLASSES = {
-    TENSOR: _tensor_class,
-    "torch.nn.Parameter": partial(_subclass, "torch.nn.Parameter"),
-    NDARRAY: lambda vm: array_class(
-        NDARRAY,
-        {
-            "__iter__": Builtin("__iter__", _iterate, True),
-            "shape": Property(_builtin(f"{NDARRAY}.@shape"), Builtin("shape", _set_shape)),
-            "resize": Builtin("resize", _resize, True),
-        },
-        _builtin,
-    ),
-}
-for _name, _make in ARRAY_CLASSES.items():
-    NATIVES[f"class {_name}"] = _make
-    NATIVES[_name] = Deferred(partial(lambda kind, vm: vm.array_class(kind), _name))
+declare_class(TENSOR, _tensor_class)
+declare_class("torch.nn.Parameter", partial(_subclass, "torch.nn.Parameter"))
 
 
 @native("torch.is_tensor")

@@ -5,11 +5,11 @@ from __future__ import annotations
 from functools import partial
 
 from shapelint.frameworks.arrays.calling import argument, lowered
+from shapelint.frameworks.arrays.dtypes import stated
 from shapelint.frameworks.layers.layer import POSITIONAL, Layer, Tensors
 from shapelint.frameworks.layers.values import Operand
 from shapelint.frameworks.tensorflow.functions import FUNCTIONS
 from shapelint.frameworks.tensorflow.functions.creation import as_tensor
-from shapelint.frameworks.torch.functions.dtypes import stated
 from shapelint.graph import Framework, Origin
 from shapelint.graph.nested import leaves
 from shapelint.python.code import Owner

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from shapelint.errors import LoadError
+from shapelint.frameworks.arrays.arguments import bounded
+from shapelint.frameworks.arrays.dtypes import ElementType
 from shapelint.frameworks.layers.layer import Builder, Call, Layer, Tensors
 from shapelint.frameworks.layers.values import UNKNOWN, Operand
 from shapelint.frameworks.layers.wrappers import CUSTOM
-from shapelint.frameworks.torch.functions.arguments import bounded
-from shapelint.frameworks.torch.functions.dtypes import ElementType
 from shapelint.graph import Constant, DType
 from shapelint.graph.nested import leaves
 from shapelint.python.costs import weigh

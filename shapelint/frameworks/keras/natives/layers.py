@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from shapelint.frameworks.arrays.calling import argument
+from shapelint.frameworks.arrays.calling import NDARRAY, argument
 from shapelint.frameworks.layers.layer import Built, Layer, Tensors
 from shapelint.frameworks.origins import layer_origin
 from shapelint.frameworks.torch.modules import is_module, tensors_in
@@ -42,7 +42,7 @@ from .functions import site_of
 from .grafting import graft, operand
 from .graphs import new_input, note_call
 from .settings import spelling_of, with_settings
-from .state import NDARRAY, TENSOR, is_keras_2, state_of
+from .state import TENSOR, is_keras_2, state_of
 
 # A second name is the same class, whose own name its layers are named after.
 _SHORT_NAMES = (

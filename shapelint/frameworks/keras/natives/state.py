@@ -8,8 +8,7 @@ from typing import NamedTuple, TypeAlias
 from shapelint.python.machine import Machine
 from shapelint.python.values import Class, Instance, Value
 
-TENSOR, VARIABLE, NDARRAY = "tensorflow.Tensor", "tensorflow.Variable", "numpy.ndarray"
-
+TENSOR, VARIABLE = "tensorflow.Tensor", "tensorflow.Variable"
 
 Run: TypeAlias = tuple[tuple[str, ...], tuple[str, ...]]  # the inputs and outputs of a graph
 

@@ -4,12 +4,19 @@ from __future__ import annotations
 
 from functools import partial
 
-from shapelint.frameworks.arrays.calling import Lowering, argument, array_class, lowered
+from shapelint.frameworks.arrays.arguments import sequence
+from shapelint.frameworks.arrays.calling import (
+    NDARRAY,
+    argument,
+    array_class,
+    declare_class,
+    lowered,
+)
+from shapelint.frameworks.arrays.dtypes import stated
+from shapelint.frameworks.arrays.indexing import index, rows, unpack
+from shapelint.frameworks.arrays.queries import item, length, truth
+from shapelint.frameworks.arrays.table import Lowering
 from shapelint.frameworks.tensorflow.functions.creation import as_tensor
-from shapelint.frameworks.torch.functions import FUNCTIONS as TORCH
-from shapelint.frameworks.torch.functions.arguments import sequence
-from shapelint.frameworks.torch.functions.dtypes import stated
-from shapelint.frameworks.torch.functions.indexing import index, rows
 from shapelint.python.attributes import get_attribute
 from shapelint.python.iteration import stream
 from shapelint.python.machine import Machine
@@ -22,7 +29,7 @@ from shapelint.tracing.unknown import Undecided, Unknown
 from .functions import from_table, site_of
 from .graphs import new_input
 from .settings import note_shape
-from .state import NDARRAY, TENSOR, VARIABLE, state_of
+from .state import TENSOR, VARIABLE, state_of
 
 _BINARY = {
     "add": "tf.add",
@@ -42,6 +49,13 @@ _BINARY = {
     "ge": "tf.greater_equal",
 }
 _UNARY = {"neg": "tf.negative", "abs": "tf.abs", "invert": "tf.logical_not", "pos": "tf.identity"}
+_QUERIES: dict[str, Lowering] = {
+    "__len__": length,
+    "__unpack__": unpack,
+    "__bool__": truth,
+    "__index__": item,
+    "@ndim": lambda rec, array: array.rank,
+}
 _DTYPES = "bool uint8 int8 int16 int32 int64 float16 bfloat16 float32 float64 complex64 string"
 
 
@@ -112,11 +126,11 @@ def _subscript(vm: Machine, array: Array, key: Value) -> Value:
 
 def _as_container(name: str, vm: Machine, array: Array, *args: Value) -> Value:
     vm.tracer.has_wrong_guess |= array.is_guessed
-    return _like_torch(name, vm, array, *args)
+    return _query(name, vm, array, *args)
 
 
-def _like_torch(name: str, vm: Machine, *args: Value) -> Value:
-    return lowered(vm, name, TENSOR, TORCH[f"torch.Tensor.{name}"], list(args), {})
+def _query(name: str, vm: Machine, *args: Value) -> Value:
+    return lowered(vm, name, TENSOR, _QUERIES[name], list(args), {})
 
 
 def _iterate(vm: Machine, array: Array) -> Value:
@@ -159,7 +173,7 @@ def _tensor_class(vm: Machine) -> Class:
         "set_shape": _set_shape,
         "numpy": _to_numpy,
         **{name: partial(_as_container, name) for name in ("__len__", "__unpack__")},
-        **{name: partial(_like_torch, name) for name in ("__bool__", "__index__")},
+        **{name: partial(_query, name) for name in ("__bool__", "__index__")},
         **{f"__{name}__": partial(_operator, name, path, False) for name, path in _UNARY.items()},
     }
     for name, path in _BINARY.items():
@@ -170,7 +184,7 @@ def _tensor_class(vm: Machine) -> Class:
     getters: dict[str, Lowering] = {
         "shape": _shape,
         "dtype": _dtype,
-        "ndim": partial(_like_torch, "@ndim"),
+        "ndim": partial(_query, "@ndim"),
     }
     members |= {name: Property(Builtin(name, get)) for name, get in getters.items()}
     members["eval"] = Deferred(lambda: get_attribute(vm, vm.import_module("tensorflow"), "_eval"))
@@ -262,12 +276,7 @@ native("native.is_array")(lambda vm, value: type(value) is Array)
 native("native.has_rank")(lambda vm, value: type(value) is Array and value.sizes is not None)
 native("native.is_unknown")(lambda vm, value: type(value) is Unknown)
 
-for _kind, _make in {TENSOR: _tensor_class, VARIABLE: _variable_class}.items():
-    NATIVES[f"class {_kind}"] = _make
-    NATIVES[_kind.replace("tensorflow", "tf")] = Deferred(
-        partial(lambda kind, vm: vm.array_class(kind), _kind)
-    )
-NATIVES["keras.Variable"] = NATIVES["tf.Variable"]
-NATIVES["keras.KerasTensor"] = NATIVES["tf.Tensor"]
+declare_class(TENSOR, _tensor_class, "tf.Tensor", "keras.KerasTensor")
+declare_class(VARIABLE, _variable_class, "tf.Variable", "keras.Variable")
 NATIVES.update({f"tf{at}.{name}": name for name in _DTYPES.split() for at in ("", ".dtypes")})
 NATIVES.update({"tf.newaxis": None, "tf.half": "float16", "tf.double": "float64"})

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from shapelint.frameworks.torch.functions import creation
-from shapelint.frameworks.torch.functions.arguments import multiplied, sequence
-from shapelint.frameworks.torch.functions.dtypes import stated
-from shapelint.frameworks.torch.functions.indexing import data_dependent
+from shapelint.frameworks.arrays.arguments import multiplied, sequence
+from shapelint.frameworks.arrays.creation import data_dependent, tensor
+from shapelint.frameworks.arrays.dtypes import stated
 from shapelint.tracing.recorder import Argument, Array, Recorder
 from shapelint.tracing.unknown import Unknown
 
@@ -16,7 +15,7 @@ def as_tensor(rec: Recorder, value: Argument) -> Array:
     """TensorFlow takes plain data wherever it takes a tensor."""
     if isinstance(value, Array) or (isinstance(value, Unknown) and not value.is_number):
         return rec.array(value)
-    return creation.tensor(rec, value)
+    return tensor(rec, value)
 
 
 @lowers(tf="zeros ones", ops="zeros ones empty")
@@ -62,7 +61,7 @@ def constant(
         return rec.create(sequence(shape), stated(dtype, None))
     made = as_tensor(rec, value)
     if dtype is not None and rec.values(made) is not None:
-        made = creation.tensor(rec, made, dtype)
+        made = tensor(rec, made, dtype)
     return made.alias(stated(dtype, made.dtype), rec.kind)
 
 

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapelint.frameworks.torch.functions import joining, views
-from shapelint.frameworks.torch.functions.arguments import integer, need_rank, replaced, sequence
-from shapelint.frameworks.torch.functions.indexing import data_dependent
+from shapelint.frameworks.arrays.arguments import integer, need_rank, replaced, sequence
+from shapelint.frameworks.arrays.creation import data_dependent, grids, to_sizes
 from shapelint.graph import LAYER
 from shapelint.symbolic import is_known
 from shapelint.tracing.recorder import Argument, Array, Recorder
@@ -23,14 +22,12 @@ def reshape(rec: Recorder, tensor: Argument, shape: Argument) -> Array:
     sizes = sequence(shape)
     if any(isinstance(each, float) for each in sizes):
         raise Undecided("a size is a float")
-    return views.reshape(rec, as_tensor(rec, tensor), sizes)
+    return to_sizes("View", rec, as_tensor(rec, tensor), sizes)
 
 
 lowers(ops="reshape")(lambda rec, x, newshape: reshape(rec, x, newshape))
 lowers(tf="meshgrid", ops="meshgrid")(
-    lambda rec, *xs, indexing="xy": [
-        *joining.meshgrid(rec, *(as_tensor(rec, x) for x in xs), indexing=indexing)
-    ]
+    lambda rec, *xs, indexing="xy": [*grids(rec, [as_tensor(rec, x) for x in xs], indexing)]
 )
 
 

@@ -1,4 +1,4 @@
-"""PyTorch's functions and tensor methods, with their real signatures; einops; and some NumPy."""
+"""PyTorch's functions and tensor methods, with their real signatures, and einops."""
 
 from . import (
     arrangements,
@@ -11,7 +11,6 @@ from . import (
     layers,
     losses,
     matrices,
-    numpy,
     pools,
     products,
     recurrent,
@@ -36,7 +35,6 @@ __all__ = [
     "layers",
     "losses",
     "matrices",
-    "numpy",
     "pools",
     "products",
     "recurrent",

@@ -7,14 +7,21 @@ from functools import partial
 from itertools import groupby, pairwise
 from typing import Any
 
+from shapelint.frameworks.arrays.arguments import (
+    axis_of,
+    integer,
+    multiplied,
+    need_rank,
+    replaced,
+    sequence,
+)
+from shapelint.frameworks.arrays.creation import data_dependent, literal, tensor
+from shapelint.frameworks.arrays.dtypes import promoted
+from shapelint.frameworks.arrays.indexing import index
 from shapelint.tracing.recorder import Argument, Array, Recorder, is_integer
 from shapelint.tracing.unknown import Undecided
 
-from .arguments import axis_of, integer, multiplied, need_rank, replaced, sequence
-from .creation import literal, tensor
-from .dtypes import promoted
 from .elementwise import along, broadcast, mapped
-from .indexing import data_dependent, index
 from .joining import cat, members
 from .table import FUNCTIONS, lowers
 from .views import expand, reshape, transpose
@@ -30,7 +37,7 @@ def at_least(rank: int, rec: Recorder, input: Argument) -> Array:
 
 
 for _rank in (1, 2, 3):
-    lowers(torch=f"atleast_{_rank}d", np=f"atleast_{_rank}d")(partial(at_least, _rank))
+    lowers(torch=f"atleast_{_rank}d")(partial(at_least, _rank))
 
 
 def _stacked(rank: int, axis: int, rec: Recorder, tensors: Argument) -> Array:
@@ -38,17 +45,17 @@ def _stacked(rank: int, axis: int, rec: Recorder, tensors: Argument) -> Array:
     return cat(rec, arrays, min(axis, arrays[0].rank - 1))
 
 
-lowers(torch="hstack", np="hstack")(partial(_stacked, 1, 1))
-lowers(torch="vstack row_stack", np="vstack")(partial(_stacked, 2, 0))
-lowers(torch="dstack", np="dstack")(partial(_stacked, 3, 2))
+lowers(torch="hstack")(partial(_stacked, 1, 1))
+lowers(torch="vstack row_stack")(partial(_stacked, 2, 0))
+lowers(torch="dstack")(partial(_stacked, 3, 2))
 
 
-@lowers(torch="column_stack", np="column_stack")
+@lowers(torch="column_stack")
 def column_stack(rec: Recorder, tensors: Argument) -> Array:
     return cat(rec, [t if t.rank > 1 else reshape(rec, t, -1, 1) for t in members(rec, tensors)], 1)
 
 
-@lowers(both="tensor_split", np="array_split split")
+@lowers(both="tensor_split")
 def tensor_split(
     rec: Recorder,
     input: Argument,
@@ -90,7 +97,7 @@ def broadcast_tensors(rec: Recorder, *tensors: Argument) -> tuple[Array, ...]:
     return tuple(expand(rec, each, shape) for each in tensors)
 
 
-@lowers(both="diag", np="diag")
+@lowers(both="diag")
 def diag(rec: Recorder, input: Argument, diagonal: Argument = 0) -> Array:
     need_rank(rec, array := rec.array(input), 1, 2)
     if array.rank == 2:
@@ -107,8 +114,8 @@ def diag_embed(rec: Recorder, input: Argument, offset: Argument = 0) -> Array:
 lowers(both="diagflat")(
     lambda rec, input, offset=0: diag_embed(rec, reshape(rec, input, -1), offset)
 )
-lowers(both="fliplr", np="fliplr")(lambda rec, input: along(rec, input, 1))
-lowers(both="flipud msort", np="flipud sort")(mapped)
+lowers(both="fliplr")(lambda rec, input: along(rec, input, 1))
+lowers(both="flipud msort")(mapped)
 lowers(both="select_scatter slice_scatter diagonal_scatter index_reduce renorm as_strided_scatter")(
     mapped
 )
@@ -211,11 +218,11 @@ def _distinct(
     return (found, counts) if return_counts else found
 
 
-lowers(both="unique", np="unique")(partial(_distinct, False))
+lowers(both="unique")(partial(_distinct, False))
 lowers(both="unique_consecutive")(partial(_distinct, True))
 
 
-@lowers(Tensor="resize_ resize_as_ set_ as_strided_", ndarray="resize")
+@lowers(Tensor="resize_ resize_as_ set_ as_strided_")
 def resize(rec: Recorder, input: Array, *_: Argument, **__: Argument) -> Array:
     input.name, input.sizes = (
         rec.lost(Undecided("a tensor is resized in place").cause, input).name,
@@ -224,7 +231,7 @@ def resize(rec: Recorder, input: Array, *_: Argument, **__: Argument) -> Array:
     return input
 
 
-_VIEWS = "detach diagonal expand narrow permute select split squeeze t transpose unbind unfold view"
+_VIEWS = "diagonal expand permute split squeeze t transpose unbind unfold view"
 for _name in (*_VIEWS.split(), "unsqueeze"):
     lowers(torch=f"{_name}_copy")(FUNCTIONS[f"torch.Tensor.{_name}"])
 for _name in ("int", "float", "max", "min"):

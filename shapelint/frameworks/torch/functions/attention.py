@@ -4,10 +4,17 @@ from __future__ import annotations
 
 from typing import Any
 
+from shapelint.frameworks.arrays.arguments import (
+    fixed,
+    integer,
+    need_rank,
+    need_shape,
+    need_stretch,
+    replaced,
+)
 from shapelint.graph import LAYER
 from shapelint.tracing.recorder import Argument, Array, Recorder
 
-from .arguments import fixed, integer, need_rank, need_shape, need_stretch, replaced
 from .table import lowers
 from .views import transpose
 

@@ -2,54 +2,16 @@
 
 from __future__ import annotations
 
-import math
-import struct
 from functools import partial
-from typing import Any
 
+from shapelint.frameworks.arrays.arguments import sequence, spread
+from shapelint.frameworks.arrays.creation import cast, default_float, literal, tensor
+from shapelint.frameworks.arrays.dtypes import ELEMENT_TYPES, is_float, of_number, stated
 from shapelint.limits import MAX_TRACKED_VALUES
-from shapelint.tracing.recorder import Argument, Array, Dim, Recorder, formula_of, is_integer
-from shapelint.tracing.unknown import Undecided, Unknown
+from shapelint.tracing.recorder import Argument, Array, Recorder, formula_of, is_integer
+from shapelint.tracing.unknown import Unknown
 
-from .arguments import sequence, spread
-from .dtypes import ELEMENT_TYPES, category, is_float, of_number, stated
 from .table import FUNCTIONS, lowers
-from .tensor import cast
-
-
-def default_float(rec: Recorder) -> str | None:
-    return "float64" if rec.kind == "numpy.ndarray" else rec.default_float
-
-
-def stored(value: Argument, dtype: str | None) -> Any:
-    """A number as a tensor of this type holds it."""
-    if dtype == "float32" and abs(value) < 1e38:
-        return struct.unpack("f", struct.pack("f", value))[0]
-    return float(value) if is_float(dtype) else bool(value) if dtype == "bool" else int(value)
-
-
-def literal(
-    rec: Recorder, shape: tuple[int, ...], values: list[Argument], dtype: str | None
-) -> Array:
-    """A tensor whose values are tracked, where they are few and known."""
-    is_small = len(values) <= MAX_TRACKED_VALUES and dtype in (
-        "bool",
-        "int32",
-        "int64",
-        "float32",
-        "float64",
-    )
-    if is_small and all(isinstance(each, int | float) and math.isfinite(each) for each in values):
-        return rec.constant(shape, dtype, [stored(each, dtype) for each in values])
-    if is_small and dtype != "bool" and all(isinstance(each, int | float | Dim) for each in values):
-        formulas = tuple(
-            ("float" if is_float(dtype) else "int", formula_of(each)) for each in values
-        )
-        (made,) = rec.with_formulas(
-            "Literal", (), formulas, values=formulas, shape=shape, is_float=is_float(dtype)
-        )
-        return made.alias(dtype)
-    return rec.create(shape, dtype)
 
 
 @lowers(torch="zeros ones empty rand randn")
@@ -65,7 +27,6 @@ def full(rec: Recorder, size: Argument, fill_value: Argument, dtype: Argument = 
 
 @lowers(
     torch="zeros_like ones_like empty_like rand_like randn_like full_like randint_like",
-    np="zeros_like ones_like empty_like full_like",
 )
 def filled_like(
     rec: Recorder, input: Argument, *_: Argument, dtype: Argument = None, **__: Argument
@@ -100,12 +61,12 @@ def randperm(rec: Recorder, n: Argument, dtype: Argument = None) -> Array:
     return rec.create((n,), stated(dtype, "int64"))
 
 
-@lowers(torch="eye", np="eye identity")
+@lowers(torch="eye")
 def eye(rec: Recorder, n: Argument, m: Argument = None, dtype: Argument = None) -> Array:
     return rec.create((n, n if m is None else m), stated(dtype, default_float(rec)))
 
 
-@lowers(torch="arange", np="arange")
+@lowers(torch="arange")
 def arange(
     rec: Recorder,
     start: Argument = None,
@@ -159,41 +120,7 @@ def logspace(
     return rec.create((steps,), stated(dtype, default_float(rec)))
 
 
-@lowers(torch="tensor as_tensor asarray from_numpy", np="array asarray ascontiguousarray")
-def tensor(rec: Recorder, data: Argument, dtype: Argument = None, **_: Argument) -> Array:
-    if isinstance(data, Array):
-        return cast(rec, data, stated(dtype, data.dtype))
-    shape, leaves = _measured(rec, data)
-    kinds = [each.dtype if isinstance(each, Array) else of_number(each) for each in leaves]
-    own = (
-        None
-        if None in kinds
-        else max((each or "" for each in kinds), key=category, default="float32")
-    )
-    if own == "float32" and not any(isinstance(each, Array) for each in leaves):
-        own = default_float(rec)
-    if any(isinstance(each, Array) and each.rank for each in leaves):
-        return rec.shaped(leaves[0], shape).alias(stated(dtype, own))
-    return literal(
-        rec, shape, [rec.item(x) if isinstance(x, Array) else x for x in leaves], stated(dtype, own)
-    )
-
-
-def _measured(rec: Recorder, data: Argument) -> tuple[tuple[Any, ...], list[Argument]]:
-    if isinstance(data, Unknown) and not data.is_number:
-        raise Undecided(data.cause)
-    if not isinstance(data, list | tuple | range):
-        if not isinstance(data, Array | Dim | Unknown | int | float | complex):
-            raise Undecided(f"a tensor is made of a {type(data).__name__}")
-        return data.shape if isinstance(data, Array) else (), [data]
-    if isinstance(data, range) and len(data) > MAX_TRACKED_VALUES:
-        return (len(data),), [0] * (MAX_TRACKED_VALUES + 1)
-    rows = [_measured(rec, each) for each in data]
-    if any(str(shape) != str(rows[0][0]) for shape, _ in rows):
-        raise Undecided("the rows of a tensor differ in length")
-    return (len(rows), *(rows[0][0] if rows else ())), [
-        leaf for _, leaves in rows for leaf in leaves
-    ]
+lowers(torch="tensor as_tensor asarray from_numpy")(tensor)
 
 
 def typed_tensor(dtype: str | None, rec: Recorder, *args: Argument) -> Array:

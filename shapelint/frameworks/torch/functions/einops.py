@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from string import ascii_letters
 from typing import Any
 
+from shapelint.frameworks.arrays.arguments import bounded, multiplied
 from shapelint.tracing.recorder import Argument, Array, Recorder
 from shapelint.tracing.unknown import Undecided, Unknown
 
-from .arguments import bounded, multiplied
 from .joining import cat, split, stack
 from .products import einsum
 from .reductions import reduce

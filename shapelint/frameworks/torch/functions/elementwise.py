@@ -9,12 +9,13 @@ from functools import partial
 from itertools import accumulate
 from typing import Any
 
+from shapelint.frameworks.arrays.arguments import axis_of, need_stretch, replaced, sequence
+from shapelint.frameworks.arrays.creation import literal
+from shapelint.frameworks.arrays.dtypes import floated, promoted, stated
+from shapelint.frameworks.arrays.offsets import noting_offset
 from shapelint.tracing.recorder import Argument, Array, Dim, Recorder, is_integer
 from shapelint.tracing.unknown import Undecided, Unknown
 
-from .arguments import axis_of, need_stretch, replaced, sequence
-from .creation import literal
-from .dtypes import floated, promoted, stated
 from .table import FUNCTIONS, lowers
 
 
@@ -376,3 +377,6 @@ lowers(
     "modified_bessel_i1 modified_bessel_k0 modified_bessel_k1 "
     "scaled_modified_bessel_k0 scaled_modified_bessel_k1 spherical_bessel_j0"
 )(_to_float)
+
+
+lowers(Tensor="__add__")(partial(noting_offset, FUNCTIONS["torch.Tensor.__add__"]))

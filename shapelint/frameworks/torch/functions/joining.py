@@ -4,13 +4,20 @@ from __future__ import annotations
 
 from typing import Any
 
+from shapelint.frameworks.arrays.arguments import (
+    axis_of,
+    bounded,
+    fixed,
+    integer,
+    replaced,
+    sequence,
+)
+from shapelint.frameworks.arrays.creation import grids, tensor
+from shapelint.frameworks.arrays.dtypes import promoted
+from shapelint.frameworks.arrays.indexing import index
 from shapelint.tracing.recorder import Argument, Array, Recorder, is_integer
 from shapelint.tracing.unknown import Undecided, Unknown
 
-from .arguments import axis_of, bounded, fixed, integer, replaced, sequence
-from .creation import tensor
-from .dtypes import promoted
-from .indexing import index
 from .table import lowers
 
 _MOST_PARTS = 512
@@ -25,7 +32,7 @@ def members(rec: Recorder, tensors: Argument) -> list[Array]:
     return [tensor(rec, each) if is_numpy else rec.array(each) for each in bounded(tensors)]
 
 
-@lowers(torch="cat concat concatenate", np="concatenate")
+@lowers(torch="cat concat concatenate")
 def cat(rec: Recorder, tensors: Argument, dim: Argument = 0) -> Array:
     arrays = members(rec, tensors)
     if any(each.sizes is None for each in arrays) and not any(
@@ -38,7 +45,7 @@ def cat(rec: Recorder, tensors: Argument, dim: Argument = 0) -> Array:
     return rec.onnx("Concat", *kept, axis=integer(dim)).alias(promoted(*arrays))
 
 
-@lowers(torch="stack", np="stack")
+@lowers(torch="stack")
 def stack(rec: Recorder, tensors: Argument, dim: Argument = 0) -> Array:
     arrays = members(rec, tensors)
     if all(each.sizes == arrays[0].sizes and rec.values(each) is not None for each in arrays):
@@ -115,11 +122,8 @@ def unbind(rec: Recorder, input: Argument, dim: Argument = 0) -> tuple[Array, ..
     return tuple(index(rec, array, (*[slice(None)] * axis, at)) for at in range(count))
 
 
-@lowers(torch="meshgrid", np="meshgrid")
+@lowers(torch="meshgrid")
 def meshgrid(rec: Recorder, *tensors: Argument, indexing: Argument = None) -> Any:
     given = tensors[0] if len(tensors) == 1 and isinstance(tensors[0], list | tuple) else tensors
-    arrays = members(rec, given)
-    sizes = [each.shape[0] if each.rank else 1 for each in arrays]
-    if (indexing or ("xy" if rec.kind == "numpy.ndarray" else "ij")) == "xy":
-        sizes[:2] = sizes[:2][::-1]
-    return tuple(rec.shaped(each, sizes) for each in arrays)
+    default = "xy" if rec.kind == "numpy.ndarray" else "ij"
+    return grids(rec, members(rec, given), indexing or default)

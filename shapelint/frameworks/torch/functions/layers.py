@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from shapelint.frameworks.arrays.arguments import fixed, multiplied, need_rank, need_shape, sequence
+from shapelint.frameworks.arrays.dtypes import need_indices, need_same_type
 from shapelint.tracing.recorder import Argument, Array, Recorder
 from shapelint.tracing.unknown import Unknown
 
-from .arguments import fixed, multiplied, need_rank, need_shape, sequence
-from .dtypes import need_indices, need_same_type
 from .products import matmul
 from .table import lowers
 from .views import reversed_axes

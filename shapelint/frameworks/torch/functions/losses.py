@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from shapelint.frameworks.arrays.dtypes import is_float
 from shapelint.tracing.recorder import Argument, Array, Recorder
 
-from .dtypes import is_float
 from .table import lowers
 
 

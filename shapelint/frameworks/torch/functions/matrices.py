@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
+from shapelint.frameworks.arrays.arguments import axis_of, integer, need_rank, sequence
+from shapelint.frameworks.arrays.dtypes import promoted
 from shapelint.tracing.recorder import Argument, Array, Recorder, is_integer
 
-from .arguments import axis_of, integer, need_rank, sequence
-from .dtypes import promoted
 from .elementwise import broadcast, mapped
 from .products import matmul, outer
 from .reductions import reduce
@@ -92,7 +92,7 @@ def inner(rec: Recorder, input: Argument, other: Argument) -> Array:
     return tensordot(rec, input, other, ([-1], [-1]))
 
 
-@lowers(torch="tensordot", np="tensordot")
+@lowers(torch="tensordot")
 def tensordot(rec: Recorder, a: Argument, b: Argument, dims: Argument = 2) -> Array:
     pairs = (range(-integer(dims), 0), range(integer(dims))) if is_integer(dims) else dims
     (left, right), arrays = (
@@ -108,11 +108,6 @@ def tensordot(rec: Recorder, a: Argument, b: Argument, dims: Argument = 2) -> Ar
         ]
         return rec.shaped(arrays[0], kept, arrays[1])
     return rec.emit("Contract", *arrays, left=left, right=right).alias(promoted(*arrays))
-
-
-@lowers(np="dot", ndarray="dot")
-def dot(rec: Recorder, a: Argument, b: Argument) -> Array:
-    return rec.emit("Dot", a, b).alias(promoted(rec.array(a), rec.array(b)))
 
 
 @lowers(torch="cdist")

@@ -5,10 +5,10 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
+from shapelint.frameworks.arrays.arguments import fixed, need_rank, need_shape, per_axis, sequence
 from shapelint.graph import WindowKind
 from shapelint.tracing.recorder import Argument, Array, Dim, Recorder
 
-from .arguments import fixed, need_rank, need_shape, per_axis, sequence
 from .table import lowers
 from .windows import window_of
 

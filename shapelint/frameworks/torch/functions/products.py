@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+from shapelint.frameworks.arrays.arguments import need_rank
+from shapelint.frameworks.arrays.dtypes import need_same_type, promoted
 from shapelint.tracing.recorder import Argument, Array, Recorder
 
-from .arguments import need_rank
-from .dtypes import need_same_type, promoted
 from .elementwise import broadcast
 from .table import lowers
 
 
-@lowers(both="matmul", Tensor="__matmul__", np="matmul", ndarray="__matmul__")
+@lowers(both="matmul", Tensor="__matmul__")
 def matmul(rec: Recorder, input: Argument, other: Argument) -> Array:
     left, right = rec.array(input), rec.array(other)
     if rec.kind != "numpy.ndarray":
@@ -55,7 +55,7 @@ def outer(rec: Recorder, input: Argument, vec2: Argument) -> Array:
     )
 
 
-@lowers(torch="einsum", np="einsum")
+@lowers(torch="einsum")
 def einsum(rec: Recorder, equation: str, *operands: Argument) -> Array:
     given = (
         operands[0] if len(operands) == 1 and isinstance(operands[0], list | tuple) else operands

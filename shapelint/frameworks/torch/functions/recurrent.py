@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
+from shapelint.frameworks.arrays.arguments import bounded, fixed, integer
+from shapelint.frameworks.arrays.dtypes import need_same_type
 from shapelint.graph import LAYER
 from shapelint.tracing.recorder import Argument, Recorder
 from shapelint.tracing.unknown import Unknown
 
-from .arguments import bounded, fixed, integer
-from .dtypes import need_same_type
 from .table import lowers
 
 _LSTM_GATES = 4

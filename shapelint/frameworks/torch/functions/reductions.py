@@ -6,14 +6,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
+from shapelint.frameworks.arrays.arguments import axis_of, integer, replaced, sequence
+from shapelint.frameworks.arrays.dtypes import floated, stated
+from shapelint.frameworks.arrays.queries import not_known
 from shapelint.tracing.recorder import Argument, Array, Recorder
 from shapelint.tracing.unknown import Undecided, Unknown
 
-from .arguments import axis_of, integer, replaced, sequence
-from .dtypes import floated, stated
 from .elementwise import along
 from .table import FUNCTIONS, lowers
-from .tensor import not_known
 
 
 class ValuesAndIndices(NamedTuple):
@@ -66,7 +66,7 @@ for _names, _op, _typed in [
     ("all any", "ReduceL1", lambda dtype: "bool"),
     ("argmax argmin count_nonzero", "ReduceL1", lambda dtype: "int64"),
 ]:
-    lowers(both=_names, np=_names, ndarray=_names)(partial(_reduction, _op, _typed))
+    lowers(both=_names)(partial(_reduction, _op, _typed))
 
 
 @lowers(both="std var")
@@ -179,7 +179,7 @@ lowers(both="aminmax")(
     lambda rec, input, dim=None, keepdim=False: (reduce("ReduceL1", rec, input, dim, keepdim),) * 2
 )
 lowers(special="logsumexp")(FUNCTIONS["torch.logsumexp"])
-lowers(both="equal allclose is_nonzero", np="array_equal allclose")(
+lowers(both="equal allclose is_nonzero")(
     lambda rec, *_, **__: not_known("the values of a tensor are not known", bool)
 )
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from functools import partial
 
+from shapelint.frameworks.arrays.arguments import integer, need_rank, need_shape, per_axis, sequence
 from shapelint.tracing.recorder import Argument, Array, Recorder, formula_of
 from shapelint.tracing.unknown import Unknown
 
-from .arguments import integer, need_rank, need_shape, per_axis, sequence
 from .table import lowers
 
 _PAD_MODES = {"replicate": "edge", "circular": "wrap"}

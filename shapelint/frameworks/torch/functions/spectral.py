@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from functools import partial
 
+from shapelint.frameworks.arrays.arguments import axis_of, need_rank, sequence
+from shapelint.frameworks.arrays.dtypes import category
 from shapelint.tracing.recorder import Argument, Array, Recorder
 
-from .arguments import axis_of, need_rank, sequence
-from .dtypes import category
 from .elementwise import absolute, along, broadcast
 from .table import lowers
 

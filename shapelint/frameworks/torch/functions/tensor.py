@@ -5,26 +5,25 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-from shapelint.graph import DType
+from shapelint.frameworks.arrays.arguments import multiplied
+from shapelint.frameworks.arrays.creation import cast
+from shapelint.frameworks.arrays.dtypes import (
+    ELEMENT_TYPES,
+    ElementType,
+    category,
+    is_float,
+    promoted,
+    stated,
+)
+from shapelint.frameworks.arrays.queries import item, length, not_known, size, truth
 from shapelint.tracing.recorder import Argument, Array, Recorder
-from shapelint.tracing.unknown import Cause, Unknown
+from shapelint.tracing.unknown import Unknown
 
-from .arguments import axis_of, multiplied
-from .dtypes import ELEMENT_TYPES, ElementType, category, is_float, promoted, stated
 from .table import lowers
 
-_GRAPH_TYPES = {each.label: int(each) for each in DType}
-
-
-def not_known(reason: str, kind: type) -> Unknown:
-    return Unknown(Cause(reason), kind, True)
-
-
-lowers(Tensor="@shape", ndarray="@shape")(lambda rec, input: input.shape)
-lowers(Tensor="@ndim dim ndimension", ndarray="@ndim")(lambda rec, input: input.rank)
-lowers(both="numel", Tensor="nelement", ndarray="@size")(
-    lambda rec, input: multiplied(rec.array(input).shape)
-)
+lowers(Tensor="@shape")(lambda rec, input: input.shape)
+lowers(Tensor="@ndim dim ndimension")(lambda rec, input: input.rank)
+lowers(both="numel", Tensor="nelement")(lambda rec, input: multiplied(rec.array(input).shape))
 lowers(Tensor="@requires_grad @is_cuda @is_leaf @is_mps @is_cpu is_contiguous")(
     lambda rec, input, **_: not_known("it depends on how the program is run", bool)
 )
@@ -39,19 +38,13 @@ lowers(Tensor="element_size data_ptr get_device")(
 lowers(Tensor="@is_meta @is_sparse @is_nested @is_quantized")(lambda rec, input: False)
 
 
-@lowers(Tensor="size")
-def size(rec: Recorder, input: Array, dim: Argument = None) -> Any:
-    if dim is not None and not input.rank:
-        rec.refuse("asks for an axis of a scalar")
-    return input.shape if dim is None else input.shape[axis_of(rec, dim, input.rank)]
+lowers(Tensor="size")(size)
 
 
-@lowers(Tensor="__len__", ndarray="__len__")
-def length(rec: Recorder, input: Array) -> Any:
-    return size(rec, input, 0)
+lowers(Tensor="__len__")(length)
 
 
-@lowers(Tensor="@dtype", ndarray="@dtype")
+@lowers(Tensor="@dtype")
 def dtype(rec: Recorder, input: Array) -> Any:
     return ELEMENT_TYPES[input.dtype] if input.dtype else not_known("a type is not known", object)
 
@@ -66,49 +59,32 @@ def is_complex(rec: Recorder, input: Array) -> Any:
     return category(input.dtype) == 3 if input.dtype else not_known("a type is not known", bool)
 
 
-@lowers(Tensor="item __index__", ndarray="item __index__")
-def item(rec: Recorder, input: Array) -> Any:
-    if input.sizes is not None:
-        rec.require(multiplied(input.shape) == 1, "needs one element, but gets {}", input.shape)
-    return rec.item(input)
+lowers(Tensor="item __index__")(item)
 
 
-@lowers(Tensor="__bool__", ndarray="__bool__")
-def truth(rec: Recorder, input: Array) -> Any:
-    return rec.item(input)
+lowers(Tensor="__bool__")(truth)
 
 
-@lowers(Tensor="tolist", ndarray="tolist")
+@lowers(Tensor="tolist")
 def to_list(rec: Recorder, input: Array) -> Any:
     values = rec.values(input)
     if values is None:
         return not_known("the values of a tensor are not known", object)
-    for size in reversed(input.sizes or ()):
-        assert isinstance(size, int)
-        values = [values[at : at + size] for at in range(0, len(values), size)] if size else [[]]
+    for n in reversed(input.sizes or ()):
+        assert isinstance(n, int)
+        values = [values[at : at + n] for at in range(0, len(values), n)] if n else [[]]
     return values[0]
 
 
 @lowers(
+    torch="detach_copy",
     both="clone detach",
     Tensor="contiguous cpu cuda pin_memory requires_grad_ detach_ share_memory_ @data "
     "to_dense as_subclass",
-    ndarray="copy",
 )
 def unchanged(rec: Recorder, input: Argument, *_: Argument, **__: Argument) -> Array:
     array = rec.array(input)
     return array.alias(array.dtype, rec.kind)
-
-
-def cast(rec: Recorder, input: Array, dtype: str | None) -> Array:
-    """A node is needed only where tracked values may change."""
-    if dtype == input.dtype or (is_float(dtype) and (is_float(input.dtype) or not input.dtype)):
-        return input.alias(dtype, rec.kind)
-    if dtype in _GRAPH_TYPES:
-        return rec.onnx("Cast", input, to=_GRAPH_TYPES[dtype]).alias(dtype)
-    return (input if rec.values(input) is None else rec.emit("Elementwise", input)).alias(
-        dtype, rec.kind
-    )
 
 
 for _name in ("float", "double", "half", "bfloat16", "long", "int", "short", "bool", "cfloat"):
@@ -132,7 +108,7 @@ def to(rec: Recorder, input: Array, *args: Argument, **kwargs: Argument) -> Arra
     return cast(rec, input, target_type(input.dtype, (*args, *kwargs.values())))
 
 
-@lowers(Tensor="type", ndarray="astype")
+@lowers(Tensor="type")
 def as_type(rec: Recorder, input: Array, dtype: Argument = None, **_: Argument) -> Any:
     return (
         not_known("a type's name is not known", str)
@@ -149,7 +125,6 @@ def to_numpy(rec: Recorder, input: Array, force: bool = False) -> Array:
 @lowers(
     Tensor="fill_ zero_ normal_ uniform_ bernoulli_ random_ exponential_ log_normal_ cauchy_ "
     "geometric_ fill_diagonal_",
-    ndarray="fill",
 )
 def overwrite(rec: Recorder, input: Argument, *_: Argument, **__: Argument) -> Any:
     if isinstance(input, Array):

@@ -4,40 +4,41 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapelint.tracing.recorder import Argument, Array, Recorder, formula_of
+from shapelint.frameworks.arrays.arguments import (
+    axis_of,
+    integer,
+    need_rank,
+    replaced,
+    sequence,
+    spread,
+)
+from shapelint.frameworks.arrays.creation import to_sizes
+from shapelint.frameworks.arrays.dtypes import ElementType
+from shapelint.tracing.recorder import Argument, Array, Recorder
 from shapelint.tracing.unknown import Undecided
 
-from .arguments import axis_of, integer, need_rank, replaced, sequence, spread
-from .dtypes import ElementType
 from .table import lowers
 
 
-def _to_sizes(op: str, rec: Recorder, input: Argument, sizes: tuple[Argument, ...]) -> Array:
-    formulas = tuple(map(formula_of, sizes))
-    return rec.with_formulas(op, (input,), formulas, sizes=formulas)[0]
-
-
-@lowers(both="reshape", Tensor="view", np="reshape", ndarray="reshape")
+@lowers(both="reshape", Tensor="view")
 def reshape(
     rec: Recorder, input: Argument, *sizes: Argument, shape: Argument = None, size: Argument = None
 ) -> Array:
     if sizes and isinstance(sizes[0], ElementType):
         raise Undecided("a view as another element type is not modelled")
-    return _to_sizes("View", rec, input, spread(sizes or (size if shape is None else shape,)))
+    return to_sizes("View", rec, input, spread(sizes or (size if shape is None else shape,)))
 
 
-@lowers(Tensor="expand", both="broadcast_to", np="broadcast_to")
+@lowers(Tensor="expand", both="broadcast_to")
 def expand(rec: Recorder, input: Argument, *sizes: Argument, size: Argument = None) -> Array:
-    return _to_sizes("Stretch", rec, input, spread(sizes or (size,)))
+    return to_sizes("Stretch", rec, input, spread(sizes or (size,)))
 
 
 lowers(Tensor="view_as reshape_as")(
     lambda rec, input, other: reshape(rec, input, rec.array(other).shape)
 )
 lowers(Tensor="expand_as")(lambda rec, input, other: expand(rec, input, rec.array(other).shape))
-lowers(both="ravel", np="ravel", ndarray="ravel flatten")(
-    lambda rec, input: reshape(rec, input, -1)
-)
+lowers(both="ravel")(lambda rec, input: reshape(rec, input, -1))
 
 
 @lowers(both="flatten")
@@ -61,14 +62,14 @@ def unflatten(rec: Recorder, input: Argument, dim: Argument, sizes: Argument) ->
     )
 
 
-@lowers(both="squeeze", np="squeeze", ndarray="squeeze")
+@lowers(both="squeeze")
 def squeeze(rec: Recorder, input: Argument, *dims: Argument, dim: Argument = None) -> Array:
     named = dims if dim is None else (dim,)
     axes = tuple(map(integer, spread(named))) if named else None
     return rec.emit("SqueezeOnes", input, axes=axes)
 
 
-@lowers(both="unsqueeze", np="expand_dims")
+@lowers(both="unsqueeze")
 def unsqueeze(rec: Recorder, input: Argument, dim: Argument) -> Array:
     return rec.onnx("Unsqueeze", input, axes=tuple(map(integer, sequence(dim))))
 
@@ -81,14 +82,14 @@ def permute(rec: Recorder, input: Argument, *axes: Argument, dims: Argument = No
     return rec.onnx("Transpose", input, perm=order)
 
 
-@lowers(both="transpose swapaxes swapdims", np="swapaxes", ndarray="swapaxes")
+@lowers(both="transpose swapaxes swapdims")
 def transpose(rec: Recorder, input: Argument, dim0: Argument, dim1: Argument) -> Array:
     if isinstance(input, Array) and input.sizes == ():
         return rec.shaped(input, ())
     return rec.emit("SwapAxes", input, axes=(integer(dim0), integer(dim1)))
 
 
-@lowers(Tensor="@T @H", ndarray="@T")
+@lowers(Tensor="@T @H")
 def reversed_axes(rec: Recorder, input: Array) -> Array:
     return permute(rec, input, range(input.rank)[::-1])
 
@@ -102,7 +103,7 @@ def matrix_transpose(rec: Recorder, input: Argument) -> Array:
 lowers(Tensor="@mT @mH", both="adjoint")(lambda rec, input: transpose(rec, input, -2, -1))
 
 
-@lowers(both="movedim moveaxis", np="moveaxis")
+@lowers(both="movedim moveaxis")
 def move_axes(rec: Recorder, input: Argument, source: Argument, destination: Argument) -> Array:
     if rec.array(input).sizes == ():
         return rec.shaped(input, ())
@@ -110,7 +111,7 @@ def move_axes(rec: Recorder, input: Argument, source: Argument, destination: Arg
     return rec.emit("MoveAxes", input, sources=sources, targets=targets)
 
 
-@lowers(both="tile", np="tile")
+@lowers(both="tile")
 def tile(rec: Recorder, input: Argument, *dims: Argument) -> Array:
     return rec.emit("Tile", input, rec.sizes(spread(dims)))
 
@@ -125,7 +126,7 @@ def repeat(rec: Recorder, input: Array, *sizes: Argument, repeats: Argument = No
     return tile(rec, input, times)
 
 
-@lowers(both="repeat_interleave", np="repeat", ndarray="repeat")
+@lowers(both="repeat_interleave")
 def repeat_interleave(
     rec: Recorder,
     input: Argument,
@@ -149,7 +150,7 @@ def sliding_windows(
     return rec.shaped(input, (*replaced(input.shape, axis, (own - size) // step + 1), size))
 
 
-@lowers(both="diagonal", np="diagonal")
+@lowers(both="diagonal")
 def diagonal(
     rec: Recorder, input: Argument, offset: Argument = 0, dim1: Argument = 0, dim2: Argument = 1
 ) -> Array:

@@ -4,11 +4,18 @@ from __future__ import annotations
 
 from functools import partial
 
+from shapelint.frameworks.arrays.arguments import (
+    fixed,
+    integer,
+    multiplied,
+    need_rank,
+    per_axis,
+    replaced,
+)
+from shapelint.frameworks.arrays.dtypes import need_same_type
 from shapelint.graph import Framework, Padding, Window, WindowKind
 from shapelint.tracing.recorder import Argument, Array, Recorder
 
-from .arguments import fixed, integer, multiplied, need_rank, per_axis, replaced
-from .dtypes import need_same_type
 from .table import lowers
 
 

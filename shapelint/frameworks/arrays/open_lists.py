@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from shapelint.frameworks.arrays.calling import Lowering
 from shapelint.python.values import Gap, Value, gap_in
 from shapelint.tracing.recorder import Array, Recorder
 from shapelint.tracing.unknown import Unknown
 
-from .functions.arguments import axis_of, replaced
-from .functions.tensor import not_known
+from .arguments import axis_of, replaced
+from .queries import not_known
+from .table import Lowering
 
 _MAKERS = "torch.tensor torch.as_tensor torch.FloatTensor torch.LongTensor torch.Tensor numpy.array"
 _JOINS = "torch.stack torch.cat torch.concat numpy.stack numpy.concatenate"

@@ -7,9 +7,8 @@ from weakref import WeakKeyDictionary
 
 from shapelint.tracing.recorder import Argument, Array, Recorder, Storage
 
-from .table import FUNCTIONS
+from .table import Lowering
 
-_add = FUNCTIONS["torch.Tensor.__add__"]
 # By a sum's name: that of the scalar that it started from, and what was added since.
 _SUMS: WeakKeyDictionary[Storage, dict[str, tuple[str, int]]] = WeakKeyDictionary()
 
@@ -18,15 +17,12 @@ def _origin(scalar: Array) -> tuple[str, int]:
     return _SUMS.get(scalar.storage, {}).get(scalar.name, (scalar.name, 0))
 
 
-def add(rec: Recorder, left: Argument, right: Argument) -> Any:
-    result = _add(rec, left, right)
+def noting_offset(add: Lowering, rec: Recorder, left: Argument, right: Argument) -> Any:
+    result = add(rec, left, right)
     if type(right) is int and isinstance(result, Array) and result.sizes == ():
         start, added = _origin(left)
         _SUMS.setdefault(result.storage, {})[result.name] = start, added + right
     return result
-
-
-FUNCTIONS["torch.Tensor.__add__"] = add
 
 
 def at_start(rec: Recorder, window: slice) -> slice:

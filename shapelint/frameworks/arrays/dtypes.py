@@ -1,4 +1,4 @@
-"""PyTorch's element types, and how they promote."""
+"""Element types, and how they promote by PyTorch's rules."""
 
 from __future__ import annotations
 

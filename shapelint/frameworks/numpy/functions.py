@@ -1,4 +1,4 @@
-"""The NumPy that model code uses, where it differs from PyTorch."""
+"""The NumPy that model code uses. Where PyTorch has the same function, that one serves."""
 
 from __future__ import annotations
 
@@ -7,33 +7,51 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from shapelint.frameworks.arrays.arguments import multiplied, per_axis, sequence, spread
+from shapelint.frameworks.arrays.creation import tensor
+from shapelint.frameworks.arrays.dtypes import promoted, stated
+from shapelint.frameworks.arrays.table import Table
+from shapelint.frameworks.torch.functions import FUNCTIONS as TORCH
+from shapelint.frameworks.torch.functions.creation import filled, linspace
+from shapelint.frameworks.torch.functions.elementwise import mapped
+from shapelint.frameworks.torch.functions.views import permute, reshape, reversed_axes
 from shapelint.tracing.recorder import Argument, Array, Dim, Recorder, is_integer
 from shapelint.tracing.unknown import Unknown
 
-from .arguments import multiplied, per_axis, sequence, spread
-from .creation import filled, linspace, tensor
-from .dtypes import stated
-from .elementwise import mapped
-from .table import FUNCTIONS, lowers
-from .views import permute, reshape, reversed_axes
+FUNCTIONS = Table(np="numpy", ndarray="numpy.ndarray")
+lowers = FUNCTIONS.lowers
 
-for _name, _function in list(FUNCTIONS.items()):
+# NumPy's name, and after a `=` PyTorch's if that is another.
+_REDUCTIONS = (
+    "sum nansum prod mean nanmean amax amin logsumexp argmax argmin count_nonzero max=amax "
+    "min=amin std=mean var=mean median=mean"
+)
+_VIEWS = "reshape ravel squeeze swapaxes repeat=repeat_interleave"
+_FUNCTIONS = (
+    "array=tensor asarray ascontiguousarray=tensor zeros_like ones_like empty_like full_like eye "
+    "identity=eye arange meshgrid concatenate stack hstack vstack dstack column_stack "
+    "split=tensor_split array_split=tensor_split expand_dims=unsqueeze broadcast_to moveaxis tile "
+    "atleast_1d atleast_2d atleast_3d diag diagonal fliplr flipud sort=msort unique matmul einsum "
+    "tensordot allclose array_equal=equal"
+)
+_METHODS = (
+    "@shape @ndim @dtype @T @size=numel item tolist clip copy=clone astype=type fill=fill_ "
+    "flatten=ravel"
+)
+for _ours, _theirs, _names in (
+    ("numpy", "torch", _FUNCTIONS),
+    ("numpy.ndarray", "torch.Tensor", _METHODS),
+):
+    for _word in f"{_names} {_REDUCTIONS} {_VIEWS}".split():
+        _name, _, _like = _word.partition("=")
+        FUNCTIONS[f"{_ours}.{_name}"] = TORCH[f"{_theirs}.{_like or _name}"]
+for _name, _function in TORCH.items():
     if _name.startswith("torch.Tensor.__"):
-        FUNCTIONS.setdefault(_name.replace("torch.Tensor", "numpy.ndarray"), _function)
-for _name, _like in {
-    "max": "amax",
-    "min": "amin",
-    "std": "mean",
-    "var": "mean",
-    "median": "mean",
-}.items():
-    lowers(np=_name, ndarray=_name)(FUNCTIONS[f"torch.{_like}"])
+        FUNCTIONS[_name.replace("torch.Tensor", "numpy.ndarray")] = _function
 
 lowers(np="zeros ones empty")(lambda rec, shape, dtype=None: filled(rec, shape, dtype=dtype))
 lowers(np="full")(
-    lambda rec, shape, fill_value, dtype=None: FUNCTIONS["torch.full"](
-        rec, shape, fill_value, dtype
-    )
+    lambda rec, shape, fill_value, dtype=None: TORCH["torch.full"](rec, shape, fill_value, dtype)
 )
 lowers(np="random.rand random.randn")(
     lambda rec, *sizes: filled(rec, sizes) if sizes else rec.item(filled(rec, ()))
@@ -116,9 +134,9 @@ _SCALAR: dict[str, Callable[..., Any]] = {
     "clip": lambda rec, x, low, high: rec.compute("min", rec.compute("max", x, low), high),
 }
 for _name, _apply in _SCALAR.items():
-    lowers(np=_name)(partial(_on_numbers, _apply, FUNCTIONS[f"torch.{_name}"]))
+    lowers(np=_name)(partial(_on_numbers, _apply, TORCH[f"torch.{_name}"]))
 lowers(np="power")(
-    partial(_on_numbers, lambda rec, a, b: rec.compute("**", a, b), FUNCTIONS["torch.pow"])
+    partial(_on_numbers, lambda rec, a, b: rec.compute("**", a, b), TORCH["torch.pow"])
 )
 
 
@@ -139,10 +157,10 @@ def _folded(
     return rec.item(result) if result.sizes == () else result
 
 
-lowers(np="prod product")(partial(_folded, multiplied, FUNCTIONS["torch.prod"]))
-lowers(np="sum")(partial(_folded, sum, FUNCTIONS["torch.sum"]))
-lowers(np="max")(partial(_folded, max, FUNCTIONS["torch.amax"]))
-lowers(np="min")(partial(_folded, min, FUNCTIONS["torch.amin"]))
+lowers(np="prod product")(partial(_folded, multiplied, TORCH["torch.prod"]))
+lowers(np="sum")(partial(_folded, sum, TORCH["torch.sum"]))
+lowers(np="max")(partial(_folded, max, TORCH["torch.amax"]))
+lowers(np="min")(partial(_folded, min, TORCH["torch.amin"]))
 
 
 def _tested(
@@ -159,35 +177,20 @@ def _tested(
 
 
 for _fold in (all, any):
-    _test = partial(_tested, _fold, FUNCTIONS[f"torch.{_fold.__name__}"])
+    _test = partial(_tested, _fold, TORCH[f"torch.{_fold.__name__}"])
     lowers(np=_fold.__name__, ndarray=_fold.__name__)(_test)
-for _name in [
-    "add",
-    "subtract",
-    "multiply",
-    "divide",
-    "floor_divide",
-    "square",
-    "where",
-    "isnan",
-    "isinf",
-    "isfinite",
-    "logical_and",
-    "logical_or",
-    "logical_not",
-    "outer",
-    "sign",
-    "triu",
-    "tril",
-]:
+_TAKE_LISTS = (
+    "add subtract multiply divide floor_divide square where isnan isinf isfinite logical_and "
+    "logical_or logical_not outer sign triu tril"
+)
+for _name in _TAKE_LISTS.split():
     lowers(np=_name)(
         partial(
             lambda f, rec, first, *rest, **named: f(rec, tensor(rec, first), *rest, **named),
-            FUNCTIONS[f"torch.{_name}"],
+            TORCH[f"torch.{_name}"],
         )
     )
-lowers(np="around rint", ndarray="round")(FUNCTIONS["numpy.round"])
-lowers(ndarray="clip")(FUNCTIONS["torch.clip"])
+lowers(np="around round_ rint", ndarray="round")(FUNCTIONS["numpy.round"])
 lowers(np="flip nan_to_num copy")(lambda rec, a, *_, **__: mapped(rec, tensor(rec, a)))
 lowers(np="roll")(lambda rec, a, shift, dim=None: mapped(rec, tensor(rec, a)))
 lowers(np="isscalar")(
@@ -202,9 +205,7 @@ lowers(np="isscalar")(
 @lowers(np="cumsum", ndarray="cumsum")
 def cumulative_sum(rec: Recorder, a: Argument, dim: Argument = None) -> Any:
     array = tensor(rec, a)
-    return FUNCTIONS["torch.cumsum"](
-        rec, reshape(rec, array, -1) if dim is None else array, dim or 0
-    )
+    return TORCH["torch.cumsum"](rec, reshape(rec, array, -1) if dim is None else array, dim or 0)
 
 
 @lowers(np="pad")
@@ -232,3 +233,8 @@ def norm(
     rec: Recorder, x: Argument, ord: Argument = None, dim: Argument = None, keepdim: bool = False
 ) -> Any:
     return FUNCTIONS["numpy.std"](rec, tensor(rec, x), dim=dim, keepdim=keepdim)
+
+
+@lowers(np="dot", ndarray="dot")
+def dot(rec: Recorder, a: Argument, b: Argument) -> Array:
+    return rec.emit("Dot", a, b).alias(promoted(rec.array(a), rec.array(b)))

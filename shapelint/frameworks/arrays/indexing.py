@@ -1,0 +1,92 @@
+"""Subscripts, and taking a tensor apart along its first axis."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from shapelint.tracing.recorder import Argument, Array, Recorder, formula_of, is_integer
+from shapelint.tracing.unknown import Undecided, Unknown
+
+from .arguments import fixed, need_stretch
+from .creation import tensor
+from .dtypes import is_float
+from .offsets import at_start
+
+_MOST_ROWS = 256
+
+
+def index(rec: Recorder, input: Array, key: Argument) -> Array:
+    is_list_of_slices = isinstance(key, list) and any(
+        isinstance(k, slice | Array | list) or k is None or k is ... for k in key
+    )
+    items, arrays, formulas = [], [input], []
+    for each in (
+        key
+        if isinstance(key, tuple) or (is_list_of_slices and rec.kind != "numpy.ndarray")
+        else (key,)
+    ):
+        item: tuple[Any, ...]
+        if each is None or each is ...:
+            item = ("new",) if each is None else ("rest",)
+        elif isinstance(each, slice):
+            window = at_start(rec, each)
+            if window is not each:
+                input.storage.is_written = True  # so that the values at 0 are not taken for its own
+            ends = [
+                () if end is None else (formula_of(end),)
+                for end in (window.start, window.stop, window.step)
+            ]
+            item = ("slice", *ends)
+            formulas += [formula for end in ends for formula in end]
+        elif is_integer(each):
+            item = ("at", formula_of(each))
+            formulas.append(item[1])
+        elif isinstance(each, Unknown):
+            raise Undecided(each.cause)
+        else:
+            arrays.append(picker := tensor(rec, each))
+            if picker.dtype is None:
+                raise Undecided("it is not known whether a tensor holds indices or a mask")
+            if is_float(picker.dtype) and picker.sizes != (0,):
+                rec.refuse(f"needs integer indices, but gets {picker.dtype}", fault="type")
+            item = ("mask" if picker.dtype in ("bool", "uint8") else "pick", len(arrays) - 1)
+        items.append(item)
+    if input.sizes is None:
+        raise Undecided(rec.cause_of(input))
+    is_numpy = rec.kind == "numpy.ndarray" and len(arrays) > 1
+    return rec.with_formulas(
+        "Index",
+        arrays,
+        formulas,
+        key=tuple(items),
+        counts_integers=is_numpy,
+        is_numpy=rec.kind == "numpy.ndarray",
+    )[0]
+
+
+def assign(rec: Recorder, input: Array, key: Argument, value: Argument) -> None:
+    input.storage.is_written = True
+    try:
+        if isinstance(value, Array):
+            shape = index(rec, input, key).shape
+            while value.rank > len(shape) and value.sizes and value.sizes[0] == 1:
+                value = index(rec, value, 0)
+            need_stretch(rec, value, shape, "a value")
+    except Undecided:
+        return  # whatever is written, the shape stays
+
+
+def unpack(rec: Recorder, input: Array, count: int) -> tuple[Array, ...]:
+    """`q, k, v = x`."""
+    rec.require(input.shape[0] == count, "unpacks {} into {} names", input.shape, count)
+    return tuple(index(rec, input, at) for at in range(count))
+
+
+def rows(rec: Recorder, input: Array) -> list[Array] | None:
+    """What iteration gives, unless that is too much or not known."""
+    count = fixed(input.shape[0])
+    return (
+        None
+        if count is None or count > _MOST_ROWS
+        else [index(rec, input, at) for at in range(count)]
+    )
