@@ -1,6 +1,7 @@
-"""The modelled modules of Keras and TensorFlow."""
+"""The modelled modules of Keras, under each name that it goes by."""
 
 from shapelint.frameworks.stand_in import StandIn
+from shapelint.frameworks.tensorflow.catalog import ROOTS as TF_ROOTS
 
 ROOTS = ("keras", "tensorflow", "tf_keras")
 
@@ -42,32 +43,17 @@ _KERAS = {
     ".datasets": _model("keras", "datasets"),
 }
 _TENSORFLOW = {
-    "": _model("tf", "tensorflow", "sessions"),
-    **{
-        f".{name}": _model(f"tf.{name}")
-        for name in ("linalg", "random", "dtypes", "bitwise", "compat", "contrib")
-    },
-    ".image": _model("tf.image", "images"),
-    ".io": _model("tf.io", "images"),
-    ".math": _model("tf.math", "top_k"),
-    ".nn": _model("tf.nn", "top_k", "nn"),
-    **_each("nn.rnn_cell contrib.rnn", _model("keras", "nn")),
-    ".data": _model("keras", "pipelines"),
-    ".layers": _model("keras", "v1_layers"),
-    ".contrib.layers": _model("keras", "contrib_layers"),
-    ".losses": _model("keras", "v1_losses", "losses"),
+    ".losses": StandIn(("tensorflow.v1_losses", "keras.losses"), "keras.natives", "keras"),
     ".metrics": _KERAS[".metrics"],
     ".initializers": _KERAS[".initializers"],
 }
-_TF_ROOTS = ("tensorflow", "tensorflow.compat.v1", "tensorflow.compat.v2")
 _KERAS_ROOTS = (
     *("keras", "keras.src", "keras.api", "tf_keras", "tf_keras.src", "tensorflow.python.keras"),
-    *(f"{root}.keras" for root in _TF_ROOTS),
+    *(f"{root}.keras" for root in TF_ROOTS),
 )
 
 MODELS: dict[str, StandIn] = {
-    **{root + name: model for root in _TF_ROOTS for name, model in _TENSORFLOW.items()},
+    **{root + name: model for root in TF_ROOTS for name, model in _TENSORFLOW.items()},
     **{root + name: model for root in _KERAS_ROOTS for name, model in _KERAS.items()},
-    "tensorflow.python": _model("keras"),
     "tensorflow.python.util.tf_export": _KERAS[".api_export"],
 }

@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 from typing import Protocol
 
+from shapelint.frameworks.tensorflow.natives.state import state_of
 from shapelint.python.lazy_modules import Binder
 from shapelint.python.machine import Machine
 from shapelint.python.project import Project, find_module
 from shapelint.python.values import MISSING, Module, Value
 from shapelint.tracing.unknown import Cause, Unknown
-
-from .natives.state import state_of
 
 _APPLICATIONS = re.compile(
     r"(?:tensorflow[\w.]*\.)?((?:tf_)?keras(?:\.src|\.api)?\.applications)(\..+)?"

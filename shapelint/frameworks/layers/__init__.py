@@ -1,1 +1,1 @@
-"""Lowering a layer to nodes, shared by the Keras and YAML loaders."""
+"""The layers that Keras, Caffe and YAML specs share, each lowered from its named arguments."""

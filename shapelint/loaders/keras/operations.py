@@ -10,10 +10,10 @@ from typing import Any
 from shapelint.frameworks.layers.layer import POSITIONAL, Call, Layer, LayerType, Tensors
 from shapelint.frameworks.layers.values import dtype_named
 from shapelint.frameworks.layers.wrappers import CUSTOM
+from shapelint.frameworks.tensorflow.ops import as_layer, keras_function, tf_function
+from shapelint.frameworks.tensorflow.ops.table import tensor_of
 from shapelint.frameworks.tensorflow.raw_ops import RAW_OPS, lower_raw
 from shapelint.frameworks.tensorflow.raw_ops.table import RawOp
-from shapelint.frameworks.tensorflow.saved import as_layer, keras_function, tf_function
-from shapelint.frameworks.tensorflow.saved.table import tensor_of
 
 
 def read_operation(layer: Layer) -> Layer:

@@ -46,8 +46,7 @@ class Session(ProjectMachine):
 
     def array_class(self, kind: str) -> Class:
         if kind not in self.array_classes:
-            library = "keras" if kind.startswith("tensorflow") else kind.partition(".")[0]
-            import_module(f"shapelint.frameworks.{library}.natives")
+            import_module(f"shapelint.frameworks.{kind.partition('.')[0]}.natives")
             self.array_classes[kind] = NATIVES[f"class {kind}"](self)
         return self.array_classes[kind]
 

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from shapelint.frameworks.keras.calls import bind
-from shapelint.frameworks.keras.signatures import layer_for
+from shapelint.frameworks.keras.signatures import SIGNATURES, layer_for
 from shapelint.frameworks.layers.layer import Builder, Call, UnknownArgument
 from shapelint.frameworks.layers.values import UNKNOWN, Operand
-from shapelint.graph import Framework, Graph, Input, Origin
+from shapelint.frameworks.tensorflow.signatures import function_for
+from shapelint.graph import Graph, Input
 from shapelint.graph.nested import leaves
 from shapelint.inference import analyze
-from shapelint.source import Span
 from tests.support.layers import failures, outputs, saved_functions, unknown_ops
 
 X = Operand("x")
@@ -29,9 +29,10 @@ class Library:
 
     def __call__(self, *args, **kwargs):
         args = [each.tolist() if isinstance(each, np.ndarray) else each for each in args]
-        layer = layer_for(self._path, args, kwargs, Origin(Framework.TENSORFLOW, self._path))
-        if self._path.startswith("layers"):
+        if (name := self._path.removeprefix("layers.")) in SIGNATURES:
+            layer = layer_for(name, dict(zip(SIGNATURES[name], args, strict=False)) | kwargs)
             return lambda *args, **kwargs: self._add(*bind(layer, [*args], kwargs))
+        layer = function_for(self._path, args, kwargs)
         return self._add(layer, tuple(each.name for each in leaves([args, kwargs], Operand)))
 
     def _add(self, layer, tensors):
@@ -80,14 +81,6 @@ def test_positions_and_defaults(expression, shape):
 
 
 def test_an_unknown_argument_is_no_bad_one():
-    layer = layer_for("layers.Conv2D", [4, (3, UNKNOWN)], {}, Origin(Framework.TENSORFLOW))
+    layer = layer_for("Conv2D", {"filters": 4, "kernel_size": (3, UNKNOWN)})
     with pytest.raises(UnknownArgument, match="kernel_size"):
         Call(Builder(), layer, "conv", ("x",)).lower()
-
-
-def test_settings_know_their_spans():
-    first, second = (Span("f.py", 1, column, 1, column + 1) for column in (8, 23))
-    spans, builder = {0: first, "kernel_size": second}, Builder()
-    layer = layer_for("layers.Conv2D", [4], {"kernel_size": 3}, Origin(Framework.TENSORFLOW), spans)
-    Call(builder, layer, "conv", ("x",)).lower()
-    assert builder.nodes[0].origin.settings == {"out_channels": first, "kernel": second}

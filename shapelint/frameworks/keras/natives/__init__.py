@@ -1,5 +1,5 @@
-"""Keras and TensorFlow as the evaluator sees them. Importing this registers their natives."""
+"""Keras as the evaluator sees it. Importing this registers its natives, and TensorFlow's."""
 
-from . import functions, graphs, layers, tensors
+from . import layers, models
 
-__all__ = ["functions", "graphs", "layers", "tensors"]
+__all__ = ["layers", "models"]

@@ -8,6 +8,11 @@ from functools import partial
 from shapelint.frameworks.arrays.calling import NDARRAY, argument
 from shapelint.frameworks.layers.layer import Built, Layer, Tensors
 from shapelint.frameworks.origins import layer_origin
+from shapelint.frameworks.tensorflow.natives.functions import site_of
+from shapelint.frameworks.tensorflow.natives.grafting import graft, operand
+from shapelint.frameworks.tensorflow.natives.graphs import new_input, note_call
+from shapelint.frameworks.tensorflow.natives.settings import spelling_of, with_settings
+from shapelint.frameworks.tensorflow.natives.state import TENSOR, is_keras_2, state_of
 from shapelint.frameworks.torch.modules import is_module, tensors_in
 from shapelint.graph import Framework, Origin
 from shapelint.graph.nested import leaves
@@ -37,12 +42,7 @@ from shapelint.tracing.recorder import Array, Dim
 from shapelint.tracing.unknown import Undecided, Unknown
 
 from ..calls import bind
-from ..signatures import known_paths, layer_for, parameters_of
-from .functions import site_of
-from .grafting import graft, operand
-from .graphs import new_input, note_call
-from .settings import spelling_of, with_settings
-from .state import TENSOR, is_keras_2, state_of
+from ..signatures import SIGNATURES, layer_for
 
 # A second name is the same class, whose own name its layers are named after.
 _SHORT_NAMES = (
@@ -67,9 +67,8 @@ def _layer_class(name: str, vm: Machine) -> Class:
 
 
 _OF_OLD = ("CuDNNLSTM", "CuDNNGRU", "SyncBatchNormalization", "ThresholdedReLU")
-for _path in (*known_paths(), *(f"layers.{name}" for name in _OF_OLD)):
-    if _path.startswith("layers."):
-        NATIVES[_path] = Deferred(partial(_layer_class, _path.removeprefix("layers.")))
+for _name in (*SIGNATURES, *_OF_OLD):
+    NATIVES[f"layers.{_name}"] = Deferred(partial(_layer_class, _name))
 
 
 @native("native.layer_name")
@@ -91,7 +90,6 @@ def _count(vm: Machine, key: str) -> int:
 native("native.clear_names")(lambda vm: state_of(vm).name_counts.clear())
 native("native.data_format")(lambda vm: state_of(vm).data_format)
 native("native.is_keras_2")(is_keras_2)
-native("native.is_graph_mode")(lambda vm: state_of(vm).is_graph_mode)
 
 
 @native("native.set_data_format")
@@ -100,15 +98,10 @@ def _set_data_format(vm: Machine, layout: Value) -> None:
     state_of(vm).data_format = layout if is_certain else vm.unknown("the data format is not known")
 
 
-@native("native.note_training_step")
-def _note_training_step(vm: Machine) -> None:
-    vm.backward_passes += 1
-
-
 @native("native.layer_arguments")
 def _layer_arguments(vm: Machine, kind: str, args: Value, kwargs: Value) -> Value:
     """Those of a built-in layer, by name and with the defaults."""
-    state, signature = state_of(vm), parameters_of(f"layers.{kind}")
+    state, signature = state_of(vm), SIGNATURES[kind]
     for each in (args, kwargs.get(OTHERS) if type(kwargs) is dict else kwargs):
         if type(each) is Unknown:
             raise Undecided(each.cause)
@@ -194,14 +187,13 @@ def _origin(vm: Machine, layer: Instance) -> Origin:
         kind, arguments = lookup(vm, layer.cls.mro, "_type"), layer.attributes.get("_arguments")
         origin = layer_origin(vm, layer, Framework.TENSORFLOW, {})
         named = dict.fromkeys(arguments) if type(arguments) is dict else {}
-        stated = layer_for(f"layers.{kind}", (), named, origin)
-        assert stated is not None
+        stated = layer_for(kind, named)._replace(origin=origin)
         spelling = {role: word for role, word in spelling_of(stated).items() if word in named}
         frame = layer.made_in[0] if layer.made_in else None
         is_direct = frame and frame.code.owner is Owner.USER and "_type" in layer.cls.attributes
         lead = ("inputs",) * ("_follows_inputs" in layer.attributes)
         if is_direct or lead:
-            origin = with_settings(origin, spelling, (*lead, *parameters_of(f"layers.{kind}")))
+            origin = with_settings(origin, spelling, (*lead, *SIGNATURES[kind]))
         layer.notes["origin"] = origin._replace(spelling=spelling)
     found: Origin = layer.notes["origin"]
     return found
@@ -273,9 +265,7 @@ def _stated(vm: Machine, layer: Instance) -> Layer:
         k: layer.attributes.get(k, v) if k in _OF_KERAS_2 else v for k, v in arguments.items()
     }
     settings = {name: setting(name, value) for name, value in values.items()}
-    stated = layer_for(f"layers.{kind}", (), settings, Origin(Framework.TENSORFLOW, kind))
-    assert stated is not None
-    return stated
+    return layer_for(kind, settings)
 
 
 def _numbers(vm: Machine, value: Value) -> Value:
@@ -319,7 +309,7 @@ def _apply_layer(vm: Machine, layer: Instance, args: Value, kwargs: Keywords) ->
         if len(inputs) == 1 < stated.type.inputs.start:  # a merge of one, or of a list not known
             if type(given[0]) is not list or kind not in ("Concatenate", "Add"):
                 raise Undecided(f"{kind} is given no list of tensors that is known")
-            stated = layer_for("layers.Identity", (), {}, stated.origin) or stated
+            stated = layer_for("Identity", {})
         if len(inputs) not in stated.type.inputs:
             raise Undecided(f"{kind} is not modelled for {len(inputs)} inputs")
         return stated._replace(built=_built(vm, layer, inputs)), inputs

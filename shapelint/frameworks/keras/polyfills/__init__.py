@@ -1,1 +1,1 @@
-"""Keras and TensorFlow, as far as shapes go."""
+"""The parts of Keras that are written as plain Python, for the evaluator to read."""

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...intrinsics import native, tf
-from .structures import mapped
+from ...tensorflow.polyfills.structures import mapped
 
 
 def _marking_built(function: Any) -> Any:

@@ -3,8 +3,8 @@
 from typing import Any
 
 from ...intrinsics import keras, native
+from ...tensorflow.polyfills.structures import flattened, mapped
 from .base import Layer
-from .structures import flattened, mapped
 
 
 class _BuiltIn(Layer):

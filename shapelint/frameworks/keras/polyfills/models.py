@@ -3,8 +3,8 @@
 from typing import Any
 
 from ...intrinsics import native
+from ...tensorflow.polyfills.structures import flattened, packed
 from .base import Input, InputLayer, Layer
-from .structures import flattened, packed
 from .training import Trainer
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...intrinsics import keras, native
-from .structures import flattened, mapped, with_rows
+from ...tensorflow.polyfills.structures import flattened, mapped, with_rows
 
 
 def _is_arrays(x: Any) -> bool:

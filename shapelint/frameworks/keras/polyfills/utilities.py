@@ -3,8 +3,8 @@
 from typing import Any
 
 from ...intrinsics import native
-from .pipelines import Dataset
-from .structures import flattened
+from ...tensorflow.polyfills.pipelines import Dataset
+from ...tensorflow.polyfills.structures import flattened
 
 _CHANNELS = {"grayscale": 1, "rgb": 3, "rgba": 4}
 

@@ -16,7 +16,6 @@ from shapelint.frameworks.arrays.dtypes import stated
 from shapelint.frameworks.arrays.indexing import index, rows, unpack
 from shapelint.frameworks.arrays.queries import item, length, truth
 from shapelint.frameworks.arrays.table import Lowering
-from shapelint.frameworks.tensorflow.functions.creation import as_tensor
 from shapelint.python.attributes import get_attribute
 from shapelint.python.iteration import stream
 from shapelint.python.machine import Machine
@@ -26,6 +25,7 @@ from shapelint.symbolic import Size, is_known, symbols_of
 from shapelint.tracing.recorder import Array
 from shapelint.tracing.unknown import Undecided, Unknown
 
+from ..functions.creation import as_tensor
 from .functions import from_table, site_of
 from .graphs import new_input
 from .settings import note_shape

@@ -3,9 +3,9 @@
 from typing import Any
 
 from ...intrinsics import keras, native
-from .initializers import Initializer
 
-xavier_initializer = xavier_initializer_conv2d = variance_scaling_initializer = Initializer
+xavier_initializer = xavier_initializer_conv2d = keras.initializers.Initializer
+variance_scaling_initializer = keras.initializers.Initializer
 
 
 def flatten(inputs: Any, *args: Any, **kwargs: Any) -> Any:

@@ -15,7 +15,7 @@ from shapelint.inference.inputs import SPATIAL_NAMES
 from shapelint.python.machine import Machine
 from shapelint.python.native import native
 from shapelint.python.values import Instance, Value
-from shapelint.symbolic import Size, symbol, symbols_of
+from shapelint.symbolic import Size, symbol
 from shapelint.tracing import Tracer
 from shapelint.tracing.operation import Operation, Record
 from shapelint.tracing.recorder import Array, Dim, Refused
@@ -95,7 +95,7 @@ def note_call(
         state.calls.setdefault(tensor, []).append(call)
 
 
-def _between(tracer: Tracer, inputs: Collection[str], outputs: Iterable[str]) -> list[int]:
+def between(tracer: Tracer, inputs: Collection[str], outputs: Iterable[str]) -> list[int]:
     """The records that lead from `inputs` to `outputs`, with the conditions among them."""
     wanted = set(outputs).difference(inputs)
     found: list[int] = []
@@ -115,7 +115,7 @@ def _between(tracer: Tracer, inputs: Collection[str], outputs: Iterable[str]) ->
     return kept
 
 
-def _names(tensors: Value) -> list[str]:
+def names_of(tensors: Value) -> list[str]:
     return [each.name for each in tensors if type(each) is Array]
 
 
@@ -137,11 +137,11 @@ def _supersede(vm: Machine, positions: Iterable[int]) -> None:
 @native("native.supersede")
 def _supersede_graph(vm: Machine, inputs: Value, outputs: Value) -> bool:
     """False if building the graph failed, which is not to be reported a second time."""
-    positions = _between(vm.tracer, set(_names(inputs)), _names(outputs))
+    positions = between(vm.tracer, set(names_of(inputs)), names_of(outputs))
     if _is_broken(vm.tracer, positions):
         return False
     _supersede(vm, positions)
-    _forget_results(vm, positions, _names(inputs))
+    _forget_results(vm, positions, names_of(inputs))
     return True
 
 
@@ -164,11 +164,11 @@ def _replay(vm: Machine, inputs: Value, given: Value, outputs: Value) -> list[Va
         for old, new in zip(inputs, given, strict=True)
         if type(old) is Array
     }
-    positions = _between(tracer, set(names), _names(outputs))
+    positions = between(tracer, set(names), names_of(outputs))
     if _is_broken(tracer, positions):
         return [Unknown(tracer.after_error, None, True) for _ in outputs]
     vm.repeated_calls += 1
-    key = tuple(names), tuple(_names(outputs))
+    key = tuple(names), tuple(names_of(outputs))
     if (known := _as_before(vm, key, names, positions, outputs)) is not None:
         return known
     _forget_results(vm, positions, list(names))
@@ -259,59 +259,9 @@ def _note_calls(vm: Machine, names: Mapping[str, str]) -> None:
         state.calls.setdefault(tensor, []).append(again)
 
 
-@native("native.layers_between")
-def _layers_between(vm: Machine, inputs: Value, outputs: Value, depth: int) -> Value:
-    """The layers of a functional model, in the order of their first calls."""
-    if unknown := [each for each in (*inputs, *outputs) if type(each) is not Array]:
-        return unknown[0].derived(object)
-    tracer, state = vm.tracer, state_of(vm)
-    positions = _between(tracer, set(_names(inputs)), _names(outputs))
-    tensors = [*_names(inputs), *(t for at in positions for t in tracer.records[at].node.outputs)]
-    calls = [call for t in tensors for call in state.calls.get(t, ()) if call.depth == depth]
-    return list({id(call.layer): call.layer for call in calls}.values())
+@native("native.note_training_step")
+def _note_training_step(vm: Machine) -> None:
+    vm.backward_passes += 1
 
 
-@native("native.is_chain")
-def _is_chain(vm: Machine, inputs: Value, outputs: Value) -> bool:
-    """Whether each layer reads only the one before, so that Keras lists them as they were made."""
-    tracer = vm.tracer
-    positions = _between(tracer, set(_names(inputs)), _names(outputs))
-    nodes = [tracer.records[at].node for at in positions]
-    read = [t for node in nodes if node.outputs for t in set(node.inputs)]
-    fed = [each for each in read if each not in tracer.propagator.graph.constants]
-    return len(inputs) == len(outputs) == 1 and len(fed) == len(set(fed))
-
-
-@native("native.source_inputs")
-def _source_inputs(vm: Machine, tensor: Value) -> Value:
-    if type(tensor) is not Array:
-        return tensor
-    tracer = vm.tracer
-    positions = _between(tracer, state_of(vm).placeholders.keys(), [tensor.name])
-    read = {tensor.name, *(t for at in positions for t in tracer.records[at].node.inputs)}
-    return [array_named(tracer, name) for name in state_of(vm).placeholders if name in read]
-
-
-native("native.depth")(lambda vm: len(vm.tracer.scopes))
-
-
-@native("native.output_name")
-def _output_name(vm: Machine, tensor: Value) -> Value:
-    calls = state_of(vm).calls.get(tensor.name) if type(tensor) is Array else None
-    return min(calls, key=lambda call: call.depth).name if calls else None
-
-
-@native("native.has_open_width")
-def _has_open_width(vm: Machine, x: Value) -> bool:
-    """Whether Keras too sees None for the last axis: that of an input, or of a flattened map."""
-    tracer, state = vm.tracer, state_of(vm)
-    if type(x) is not Array or not x.sizes or len(tracer.scopes) > 1:
-        return False
-    if state.is_graph_mode or all(n.name not in state.open_sizes for n in symbols_of(x.sizes[-1])):
-        return False
-    # A layer of the user's may declare a size that we know only as a formula.
-    classes = {call.layer.cls for calls in state.calls.values() for call in calls}
-    if any("_type" not in each.attributes and each.name != "InputLayer" for each in classes):
-        return False
-    step = tracer.propagator.producers.get(x.name)
-    return x.name in state.placeholders or (step is not None and step.node.op == "Flatten")
+native("native.is_graph_mode")(lambda vm: state_of(vm).is_graph_mode)

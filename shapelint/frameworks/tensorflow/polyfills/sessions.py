@@ -4,7 +4,7 @@ from typing import Any
 
 from ...intrinsics import native, tf
 from .structures import flattened, packed
-from .tensorflow import _Context
+from .toplevel import _Context
 
 
 def placeholder(dtype: Any, shape: Any = None, name: Any = None) -> Any:

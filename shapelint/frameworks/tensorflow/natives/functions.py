@@ -8,9 +8,7 @@ from shapelint.frameworks.arrays.calling import argument, lowered
 from shapelint.frameworks.arrays.dtypes import stated
 from shapelint.frameworks.layers.layer import POSITIONAL, Layer, Tensors
 from shapelint.frameworks.layers.values import Operand
-from shapelint.frameworks.tensorflow.functions import FUNCTIONS
-from shapelint.frameworks.tensorflow.functions.creation import as_tensor
-from shapelint.graph import Framework, Origin
+from shapelint.graph import Origin
 from shapelint.graph.nested import leaves
 from shapelint.python.code import Owner
 from shapelint.python.machine import Machine
@@ -20,7 +18,9 @@ from shapelint.tracing import Site
 from shapelint.tracing.recorder import Array
 from shapelint.tracing.unknown import Undecided, Unknown
 
-from ..signatures import known_paths, layer_for, parameters_of
+from ..functions import FUNCTIONS
+from ..functions.creation import as_tensor
+from ..signatures import SIGNATURES, function_for
 from .grafting import graft, operand
 from .settings import note_shape, spelling_of, with_settings, with_weight
 from .state import TENSOR, state_of
@@ -72,7 +72,7 @@ def site_of(vm: Machine, label: str) -> Site:
 
 def from_table(vm: Machine, path: str, label: str, args: list[Value], kwargs: Keywords) -> Value:
     """A function that saved models hold too, and that is lowered as it is for them."""
-    tracer, names = vm.tracer, tuple(parameters_of(path))
+    tracer, names = vm.tracer, tuple(SIGNATURES[path])
     given = dict(zip(names, args, strict=False)) | kwargs
     if any(type(v) is Unknown for k, v in given.items() if k.startswith(("transpose", "adjoint"))):
         raise Undecided("it is not known whether a factor is transposed")
@@ -86,8 +86,7 @@ def from_table(vm: Machine, path: str, label: str, args: list[Value], kwargs: Ke
         keywords = {name: operand(tracer, each) for name, each in kwargs.items()}
         if label == "einsum":
             stated[1:] = [operand(tracer, as_tensor(tracer, each)) for each in args[1:]]
-        layer = layer_for(path, stated, keywords, Origin(Framework.TENSORFLOW, path))
-        assert layer is not None
+        layer = function_for(path, stated, keywords)
         if label == "einsum":
             layer = layer._replace(arguments={**layer.arguments, POSITIONAL: stated})
         return layer, tuple(each.name for each in leaves([stated, keywords], Operand))
@@ -113,8 +112,8 @@ def _result_type(label: str, given: Keywords) -> str | None:
 def _with_spans(origin: Origin, path: str, names: tuple[str, ...], given: Keywords) -> Origin:
     if "padding" in names and path.startswith("tf."):
         origin = with_settings(origin, {"padding": "padding"}, names)
-    elif len(names) > 1 and (layer := layer_for(path, (), {}, origin)) is not None:
-        origin = with_settings(origin, spelling_of(layer), names)
+    elif len(names) > 1:
+        origin = with_settings(origin, spelling_of(function_for(path, (), {})), names)
     if path in _CONVOLUTIONS:
         kernel = given.get("filters", given.get("filter"))
         return with_weight(origin, kernel, {"in_channels": -2, "out_channels": -1})
@@ -129,14 +128,13 @@ def _register(name: str, path: str) -> None:
     NATIVES[name] = Builtin(name, partial(call_function, path))
 
 
-for _path in (*known_paths(), *FUNCTIONS):
+for _path in (*SIGNATURES, *FUNCTIONS):
     if _path.startswith("tf.math."):  # TensorFlow 1 has them at the top too
         NATIVES.setdefault(
             _short := _path.replace("math.", ""), Builtin(_short, partial(call_function, _path))
         )
-for _path in (*known_paths(), *FUNCTIONS):
-    if not _path.startswith("layers."):
-        _register(_path, _path)
+for _path in (*SIGNATURES, *FUNCTIONS):
+    _register(_path, _path)
 for _name, _path in _ALIASES.items():
     _register(_name, _path)
 _register("native.where", "tf.where")

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from ...intrinsics import native
-from .initializers import Initializer
+from ...intrinsics import keras, native
 
-random_normal_initializer = random_uniform_initializer = truncated_normal_initializer = Initializer
-zeros_initializer = ones_initializer = constant_initializer = Initializer
+zeros_initializer = ones_initializer = constant_initializer = keras.initializers.Initializer
+random_normal_initializer = random_uniform_initializer = keras.initializers.Initializer
+truncated_normal_initializer = keras.initializers.Initializer
 
 
 class Dimension(int):

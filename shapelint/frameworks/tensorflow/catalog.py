@@ -1,0 +1,28 @@
+"""The modelled modules of TensorFlow. Those that are Keras's too are in its catalog."""
+
+from shapelint.frameworks.stand_in import StandIn, each
+
+ROOTS = ("tensorflow", "tensorflow.compat.v1", "tensorflow.compat.v2")
+
+
+def _model(prefix: str, *polyfills: str) -> StandIn:
+    return StandIn(tuple(f"tensorflow.{name}" for name in polyfills), "tensorflow.natives", prefix)
+
+
+_MODULES = {
+    "": _model("tf", "toplevel", "sessions"),
+    **{
+        f".{name}": _model(f"tf.{name}")
+        for name in ("linalg", "random", "dtypes", "bitwise", "compat", "contrib")
+    },
+    ".image": _model("tf.image", "images"),
+    ".io": _model("tf.io", "images"),
+    ".math": _model("tf.math", "top_k"),
+    ".nn": _model("tf.nn", "top_k", "nn"),
+    **each(".nn.rnn_cell .contrib.rnn", _model("keras", "nn")),
+    ".data": _model("keras", "pipelines"),
+    ".layers": _model("keras", "v1_layers"),
+    ".contrib.layers": _model("keras", "contrib_layers"),
+}
+MODELS = {root + name: model for root in ROOTS for name, model in _MODULES.items()}
+MODELS["tensorflow.python"] = _model("keras")
