@@ -64,6 +64,14 @@ def divided_axis(op: Op, shape: Shape, axis: int, parts: int, fault: Fault) -> S
     return size // parts if holds else op.doubt()
 
 
+def check_groups(op: Op, count: Size, groups: int, what: str, *places: InputAxis) -> None:
+    """Demand that channels or filters split into groups, unless the node has failed already."""
+    if groups > 1 and not op.step.violations:
+        message = f"has {write_size(count)} {what}, which do not split into {groups} groups"
+        actual = count if places else None
+        op.require(divisible(count, groups), Fault.CHANNELS, message, *places, actual=actual)
+
+
 def with_size(shape: tuple[Size, ...], axis: int, size: Size) -> tuple[Size, ...]:
     """`shape` with another size on `axis`, which counts from the front."""
     return (*shape[:axis], size, *shape[axis + 1 :])
@@ -78,7 +86,7 @@ def widened(values: tuple[_Value, ...], count: int) -> tuple[_Value, ...]:
     return values * count if len(values) == 1 else values
 
 
-def ranked_shape(op: Op, rank: int, index: int = 0) -> Shape:
+def ranked_shape(op: Op, rank: int | None, index: int = 0) -> Shape:
     """An input's shape, given `rank` axes if it has no known ones."""
     shape = op.input(index).shape
     return op.shape(index, rank=rank) if shape is None else shape

@@ -278,17 +278,18 @@ class Op:
     def weight_size(
         self, name: str, actual: Size, fault: Fault, what: str, *places: InputAxis
     ) -> Size:
-        """Hold an input size against the layer's weights, and return their size.
-
-        That is the attribute `name` where the loader knew it, else what the layer met at the
-        model's own input size, else whatever comes now, as with a layer not yet built.
-        """
-        stated: Size | None = self.optional_integer(name)
-        if stated is None:
-            stated = self.propagator.built_size(self.node, name, actual)
-        expected = self.setting(name, stated)
+        """Hold an input size against the layer's weights, and return their size."""
+        expected = self.setting(name, size_of_weights(self, name, actual))
         self.match(actual, expected, fault, what, *places)
         return expected
+
+
+def size_of_weights(op: Op, name: str, actual: Size) -> Size:
+    """The attribute `name` where the loader knew it, else what the layer met at the model's own
+    input size, else whatever comes now, as with a layer not yet built.
+    """
+    stated = op.optional_integer(name)
+    return op.propagator.built_size(op.node, name, actual) if stated is None else stated
 
 
 def plainest(*sizes: Size) -> Size:

@@ -25,9 +25,9 @@ def index(rec: Recorder, input: Array, key: Argument) -> Array:
         if isinstance(key, tuple) or (is_list_of_slices and rec.kind != "numpy.ndarray")
         else (key,)
     ):
-        item: tuple[Any, ...]
+        item: Any
         if each is None or each is ...:
-            item = ("new",) if each is None else ("rest",)
+            item = each
         elif isinstance(each, slice):
             window = at_start(rec, each)
             if window is not each:
@@ -53,14 +53,14 @@ def index(rec: Recorder, input: Array, key: Argument) -> Array:
         items.append(item)
     if input.sizes is None:
         raise Undecided(rec.cause_of(input))
-    is_numpy = rec.kind == "numpy.ndarray" and len(arrays) > 1
+    is_numpy = rec.kind == "numpy.ndarray"
     return rec.with_formulas(
         "Index",
         arrays,
         formulas,
         key=tuple(items),
-        counts_integers=is_numpy,
-        is_numpy=rec.kind == "numpy.ndarray",
+        counts_integers=is_numpy and len(arrays) > 1,
+        only_steps_forward=not is_numpy,
     )[0]
 
 

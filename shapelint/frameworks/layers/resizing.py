@@ -26,7 +26,7 @@ _MODE_RANKS = {"linear": 1, "bilinear": 2, "bicubic": 2, "trilinear": 3}
 def upsampling(call: Call) -> Tensors:
     rank = call.layer.type.rank or 1
     scales = call.per_axis(REPEATS, call.get(REPEATS, (2,)), rank)
-    return call.emit("Scale", scales=scales, rank=rank, channels_last=call.channels_last)
+    return call.emit("Resize", scales=scales, rank=rank, channels_last=call.channels_last)
 
 
 @layer_type(
@@ -45,7 +45,7 @@ def interpolate(call: Call) -> Tensors:
     is_torch = call.layer.origin.framework is Framework.PYTORCH
     implied = _MODE_RANKS.get(call.get(MODE, "")) if is_torch else None
     return call.emit(
-        "ResizeTo" if sizes else "Scale",
+        "Resize",
         sizes=sizes,
         scales=scales,
         rank=count if count > 1 else implied,

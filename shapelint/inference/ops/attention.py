@@ -13,7 +13,7 @@ from ..op import Op
 from ..registry import Result, layer_rule, shape_rule
 from ..tensor import Shape, Tensor, write_shape, write_size
 from ..traits import Trait
-from .joining import broadcast, stretch_to
+from .joining import broadcast_shapes, stretch_to
 from .weights import count_parameters, features_in
 
 
@@ -150,7 +150,9 @@ def keras_attention(op: Op) -> Result:
     axes = op.axes(op.integers("axes", tuple(range(1, len(query) - 1))), len(query))
     _match_key_and_value(op, key, value, axes)
     others = [axis for axis in range(len(query) - 1) if axis not in axes]
-    batch = _broadcast(op, [tuple(shape[axis] for axis in others) for shape in (query, key, value)])
+    batch = broadcast_shapes(
+        op, [tuple(shape[axis] for axis in others) for shape in (query, key, value)]
+    )
     heads, key_heads = op.integer("heads"), op.integer("key_heads")
     if heads % key_heads:
         op.fail(Fault.SHAPE, f"has {heads} query heads, which {key_heads} key heads do not divide")
@@ -191,7 +193,7 @@ def attention_layer(op: Op) -> Result:
     query, key, value = _operands(op, len(op.shape(0, min_rank=2)))
     last = len(query) - 1
     if op.flag("is_additive"):
-        (width,) = _broadcast(op, [query[-1:], key[-1:]])
+        (width,) = broadcast_shapes(op, [query[-1:], key[-1:]])
         count_parameters(op, width * op.flag("has_weights"))
     else:
         op.match(
@@ -199,7 +201,7 @@ def attention_layer(op: Op) -> Result:
         )
         count_parameters(op, op.integer("scalars"))
     _match_key_and_value(op, key, value, (last - 1,))
-    batch = _broadcast(op, [shape[:-2] for shape in (query, key, value)])
+    batch = broadcast_shapes(op, [shape[:-2] for shape in (query, key, value)])
     _check_layer_mask(op, 4, "a query mask", (*batch, query[-2]))
     _check_layer_mask(op, 5, "a value mask", (*batch, key[-2]))
     return [(*batch, query[-2], value[-1]), (*batch, query[-2], key[-2])]
@@ -283,9 +285,3 @@ def _check_width(op: Op, width: Size, query: Shape) -> None:
     op.require(
         divisible(width, heads), Fault.SHAPE, uneven, InputAxis(0, len(query) - 1), actual=width
     )
-
-
-def _broadcast(op: Op, shapes: list[Shape]) -> Shape:
-    result = broadcast(op, shapes)
-    op.step.fact = None
-    return result

@@ -8,9 +8,9 @@ from shapelint.graph.refusals import malformation
 from shapelint.symbolic import Size, all_of, at_most, divisible, equal, product
 
 from ..analysis import Fault, InputAxis
-from ..contracts import channel_axis, lacks_batch, ranked_shape
+from ..contracts import channel_axis, check_groups, lacks_batch, ranked_shape, with_size
 from ..facts import Slides
-from ..op import Op, Undetermined
+from ..op import Op, Undetermined, size_of_weights
 from ..registry import Result, layer_rule, shape_rule
 from ..tensor import Shape, Tensor, write_shape, write_size
 from .weights import computed, count_parameters, count_weights, held_axis
@@ -26,6 +26,30 @@ from .windows import (
 
 
 def convolve(
+    op: Op, shape: Shape, window: Window, takes: Size, gives: Size, groups: int, channels_last: bool
+) -> Shape:
+    """The output of a convolution, plain or transposed, from `takes` channels to `gives`.
+
+    It requires an input of `takes` channels, groups that divide both counts, and a window that
+    its framework accepts and that fits the input.
+    """
+    _check_channels(op, shape, window.rank, takes, gives, groups, channels_last)
+    return slide(op, shape, window, channels_last, gives, groups)
+
+
+def _check_channels(
+    op: Op, shape: Shape, rank: int, takes: Size, gives: Size, groups: int, channels_last: bool
+) -> None:
+    place = InputAxis(0, len(shape) - 1 if channels_last else 1)
+    if len(shape) == rank + 2:  # another rank is for `slide` to report
+        op.match(shape[place.axis], takes, Fault.CHANNELS, "channels", place)
+    # An ONNX file's weights state both counts, so its input is never to blame for them.
+    what, places = ("channels", ()) if op.is_in_onnx_file else ("input channels", (place,))
+    check_groups(op, takes, groups, what, *places)
+    check_groups(op, gives, groups, "filters", *places)
+
+
+def onnx_convolve(
     op: Op,
     weights: int,
     bias: int | None = None,
@@ -44,27 +68,21 @@ def convolve(
         op.fail(Fault.CHANNELS, f"has {groups} groups")
     grouped, whole = filters[1] * groups, filters[0]
     takes, gives = (whole, grouped) if transposed else (grouped, whole)
-    in_channels, out_channels = op.setting("in_channels", takes), op.setting("out_channels", gives)
-    if len(shape) == len(filters):
-        axis = len(shape) - 1 if channels_last else 1
-        op.match(shape[axis], in_channels, Fault.CHANNELS, "channels", InputAxis(0, axis))
-    if groups > 1:
-        for count, what in ((out_channels, "filters"), (in_channels, "channels")):
-            uneven = f"has {count} {what}, which do not split into {groups} groups"
-            op.require(divisible(count, groups), Fault.CHANNELS, uneven)
+    counts = op.setting("in_channels", takes), op.setting("out_channels", gives), groups
+    kernel = tuple([size for size in filters[2:] if isinstance(size, int)])
+    kernel = kernel if len(kernel) == len(filters) - 2 else stated
+    if kernel and stated in ((), kernel):
+        window = onnx_window(op, WindowKind.TRANSPOSED if transposed else WindowKind.CONV, kernel)
+        output = convolve(op, shape, window, *counts, channels_last)
+    else:
+        _check_channels(op, shape, len(filters) - 2, *counts, channels_last)
+        if stated:
+            message = f"has kernel_shape {list(stated)}, but weights of {write_shape(filters)}"
+            op.fail(Fault.SHAPE, message)
+        output = _correlate(op, shape, filters, gives, channels_last, transposed)
     if bias is not None and op.has(bias):
         op.match(op.shape(bias, rank=1)[0], gives, Fault.CHANNELS, "biases, one per filter")
-    kernel = tuple(size for size in filters[2:] if isinstance(size, int))
-    if len(kernel) < len(filters) - 2:
-        if not stated:
-            return _correlate(op, shape, filters, gives, channels_last, transposed)
-        kernel = stated
-    if stated not in ((), kernel):
-        op.fail(
-            Fault.SHAPE, f"has kernel_shape {list(stated)}, but weights of {write_shape(filters)}"
-        )
-    window = onnx_window(op, WindowKind.TRANSPOSED if transposed else WindowKind.CONV, kernel)
-    return slide(op, shape, window, channels_last, out_channels, groups)
+    return output
 
 
 def _correlate(
@@ -86,22 +104,22 @@ def _correlate(
 
 @shape_rule("Conv")
 def conv(op: Op) -> Result:
-    return convolve(op, weights=1, bias=2)
+    return onnx_convolve(op, weights=1, bias=2)
 
 
 @shape_rule("ConvInteger")
 def conv_integer(op: Op) -> Result:
-    return Tensor(convolve(op, weights=1), types.INT32)
+    return Tensor(onnx_convolve(op, weights=1), types.INT32)
 
 
 @shape_rule("QLinearConv")
 def qlinear_conv(op: Op) -> Result:
-    return Tensor(convolve(op, weights=3, bias=8), op.input(7).dtype)
+    return Tensor(onnx_convolve(op, weights=3, bias=8), op.input(7).dtype)
 
 
 @shape_rule("ConvTranspose")
 def conv_transpose(op: Op) -> Result:
-    shape = convolve(op, weights=1, bias=2, transposed=True)
+    shape = onnx_convolve(op, weights=1, bias=2, transposed=True)
     wanted, fact = op.integers("output_shape", ()), op.step.fact
     if not wanted or not isinstance(fact, Slides) or op.step.violations:
         return shape
@@ -134,28 +152,22 @@ def convolution(op: Op) -> Result:
     """Keras 2 takes any axes before those of a feature map for further batch axes."""
     shape, window = shape_and_window(op)
     if lacks_batch(op, window.rank + 2):
-        return computed(op, without_batch(op, _convolve(op, (1, *shape), window)))
+        return computed(op, without_batch(op, _convolve_layer(op, (1, *shape), window)))
     spare = len(shape) - window.rank - 2
     if spare <= 0 or not op.flag("folds_batch"):
-        return computed(op, _convolve(op, shape, window))
-    output = _convolve(op, shape[spare:], window)
+        return computed(op, _convolve_layer(op, shape, window))
+    output = _convolve_layer(op, shape[spare:], window)
     shift_axes(op, spare)
     return computed(op, shape[:spare] + output)
 
 
-def _convolve(op: Op, shape: Shape, window: Window) -> Shape:
+def _convolve_layer(op: Op, shape: Shape, window: Window) -> Shape:
     """With `gates`, it is the input half of a convolutional LSTM, and counts both halves."""
     takes, groups = _channels_in(op, shape, window), op.integer("groups", 1)
-    gives = op.setting("out_channels", op.integer("out_channels"))
-    for count, what in ((takes, "input channels"), (gives, "filters")):
-        if groups > 1 and not op.step.violations:
-            uneven = f"has {write_size(count)} {what}, which do not split into {groups} groups"
-            place = InputAxis(0, channel_axis(op, shape))
-            op.require(divisible(count, groups), Fault.CHANNELS, uneven, place, actual=count)
-    gates = op.integer("gates", 0)
+    gives, gates = op.setting("out_channels", op.integer("out_channels")), op.integer("gates", 0)
     fan_in = product(window.kernel) * (takes // groups + (gives if gates else 0))
     count_parameters(op, (fan_in + op.flag("bias")) * gives * (gates or 1))
-    return slide(op, shape, window, op.flag("channels_last"), gives, groups)
+    return convolve(op, shape, window, takes, gives, groups, op.flag("channels_last"))
 
 
 @layer_rule("DepthwiseConvolution")
@@ -170,7 +182,8 @@ def depthwise_convolution(op: Op) -> Result:
         weights += spread * gives
     count_parameters(op, weights + op.flag("bias") * gives)
     groups = takes if isinstance(takes, int) else 1
-    return computed(op, slide(op, shape, window, op.flag("channels_last"), gives, groups))
+    output = convolve(op, shape, window, takes, spread, groups, op.flag("channels_last"))
+    return computed(op, with_size(output, channel_axis(op, shape), gives))
 
 
 @layer_rule("LocallyConnected")
@@ -178,7 +191,7 @@ def locally_connected(op: Op) -> Result:
     """Each output cell has a kernel of its own, so the weights fix the output's size."""
     shape, window = shape_and_window(op)
     takes, gives = _channels_in(op, shape, window), op.integer("out_channels")
-    output = slide(op, shape, window, op.flag("channels_last"), gives)
+    output = convolve(op, shape, window, takes, gives, 1, op.flag("channels_last"))
     axes = spatial_axes(len(shape), op.flag("channels_last"))
     cells = product([held_axis(op, output, axis, None, Fault.SHAPE) for axis in axes])
     count_parameters(op, cells * gives * (product(window.kernel) * takes + op.flag("bias")))
@@ -186,12 +199,11 @@ def locally_connected(op: Op) -> Result:
 
 
 def _channels_in(op: Op, shape: Shape, window: Window) -> Size:
+    """Those that a layer's weights take."""
     if len(shape) != window.rank + 2:  # which `slide` reports
         return op.doubt()
-    axis = channel_axis(op, shape)
-    return op.weight_size(
-        "in_channels", shape[axis], Fault.CHANNELS, "channels", InputAxis(0, axis)
-    )
+    actual = shape[channel_axis(op, shape)]
+    return op.setting("in_channels", size_of_weights(op, "in_channels", actual))
 
 
 @layer_rule("ConvolveWith")
@@ -205,23 +217,24 @@ def convolve_with(op: Op) -> Result:
     if op.flag("is_depthwise") and op.flag("filters_first"):  # TFLite states only the outputs
         message = f"has {write_size(gives)} filters, but gets {write_size(channels)} channels"
         holds = channels != 0 and divisible(gives, channels)
-        op.require(holds, Fault.CHANNELS, message, place, actual=channels, expected=gives)
-        groups = channels
+        fits = op.require(holds, Fault.CHANNELS, message, place, actual=channels, expected=gives)
+        takes, groups = channels, channels if fits else 1
     elif op.flag("is_depthwise"):
-        groups, gives = op.match(channels, takes, Fault.CHANNELS, "channels", place), takes * gives
+        groups, gives = 1 if equal(channels, takes) is False else takes, takes * gives
     else:
         takes, gives = op.setting("in_channels", takes), op.setting("out_channels", gives)
         groups = channels // takes if takes != 0 else 0
         is_grouped = isinstance(groups, int) and groups > 1
         if (
-            not is_grouped
-            or all_of([divisible(channels, takes), divisible(gives, groups)]) is False
+            is_grouped
+            and all_of([divisible(channels, takes), divisible(gives, groups)]) is not False
         ):
-            op.match(channels, takes, Fault.CHANNELS, "channels", place)
+            takes = channels
+        else:
             groups = 1
     count_weights(op, bias=2)
-    count = groups if isinstance(groups, int) and not op.step.violations else 1
-    return slide(op, shape, window, op.flag("channels_last"), gives, count)
+    count = groups if isinstance(groups, int) else 1
+    return convolve(op, shape, window, takes, gives, count, op.flag("channels_last"))
 
 
 @layer_rule("ConvolveBack")
@@ -233,7 +246,7 @@ def convolve_back(op: Op) -> Result:
     takes, gives = (first, second) if op.flag("filters_first") else (second, first)
     shape = op.shape(0, rank=forward.rank + 2)
     axes, channels = spatial_axes(len(shape), op.flag("channels_last")), channel_axis(op, shape)
-    op.match(shape[channels], takes, Fault.CHANNELS, "channels", InputAxis(0, channels))
+    _check_channels(op, shape, forward.rank, takes, gives, 1, op.flag("channels_last"))
     output = list(op.sizes_in(3))
     if len(output) == forward.rank:
         output = [shape[0], *output]

@@ -16,7 +16,7 @@ from ..op import Op, Undetermined
 from ..registry import Result, layer_rule, shape_rule
 from ..tensor import Basis, Element, Shape, Tensor, write_shape, write_size
 from ..traits import Trait
-from .joining import broadcast
+from .joining import broadcast_shapes
 from .weights import count_parameters
 
 _KEEPS_GROWTH = Trait.ARITHMETIC | Trait.CONVERTS | Trait.REARRANGES
@@ -169,6 +169,4 @@ def segments(op: Op) -> Result:
 def take_along_axis(op: Op) -> Result:
     shape = op.shape()
     indices, axis = op.shape(1, rank=len(shape)), op.axis(op.integer("axis"), len(shape))
-    result = broadcast(op, [replaced(shape, {axis: 1}), indices])
-    op.step.fact = None
-    return result
+    return broadcast_shapes(op, [replaced(shape, {axis: 1}), indices])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from shapelint.symbolic import Size, Source, all_of, at_least, at_most, select
 
@@ -19,11 +19,141 @@ from .joining import broadcast_sizes
 from .slicing import slice_axis
 
 _MASKS = ("begin", "end", "ellipsis", "new_axis", "shrink_axis")
-_WHOLE = ("slice", (), (), ())
+_WHOLE = slice(None)
+_UNKNOWN = "unknown"  # in a key: a position, or a slice's step, that we have lost track of
+
+
+class _Picker(NamedTuple):
+    """In a key: an input that holds indices, or a mask."""
+
+    input: int
+    is_mask: bool
+
+
+def subscript(op: Op, key: list[Any], notes_crop: bool = True) -> Tensor:
+    """The first input at `key`, which holds sizes, slices, None, an ellipsis and `_Picker`s.
+
+    With the attribute `counts_integers` a size counts as a tensor of indices, as it does to NumPy.
+    """
+    source, shape, key = op.input(0), op.shape(), _spelt_out(op, key)
+    sizes: list[Size] = []
+    starts: list[Size] = []  # of the plain slices
+    picks: list[tuple[int, Shape]] = []  # where in `sizes` each index tensor stands, and its shape
+    taken: dict[int, Sequence[int]] = {}
+    axis = 0
+    for item in key:
+        if item is None:
+            sizes.append(1)
+        elif isinstance(item, slice):
+            first, length, step = _sliced(op, item, shape[axis])
+            sizes.append(length)
+            starts += [first] * (step == 1)
+            if isinstance(first, int) and isinstance(length, int):
+                taken[axis] = range(first, first + length * step, step)
+        elif isinstance(item, _Picker):
+            picks.append((len(sizes), _picked(op, item, axis)))
+        else:
+            fits = item is not _UNKNOWN and check_indices(op, (item, item), (), shape[axis], axis)
+            if fits and isinstance(item, int) and isinstance(size := shape[axis], int):
+                taken[axis] = [item % size]
+            picks += [(len(sizes), ())] * op.flag("counts_integers")
+        axis += _axes_used(op, item)
+    if picks:  # their common shape stands where they do, or first if other axes come between
+        at = picks[0][0] if picks[0][0] == picks[-1][0] else 0
+        sizes[at:at] = _together(op, [each for _, each in picks])
+    elif notes_crop and len(starts) == len(shape) == len(sizes):
+        _note_crop(op, starts, sizes)
+    is_fixed = len(taken) == len(shape) and not op.step.violations
+    span = source.span if all(item is None or item == _WHOLE for item in key) else None
+    return Tensor(tuple(sizes), source.dtype, take(source, taken) if is_fixed else None, span)
+
+
+def _axes_used(op: Op, item: Any) -> int:
+    if isinstance(item, _Picker) and item.is_mask:
+        return len(op.shape(item.input))
+    return int(item is not None and item is not ...)
+
+
+def _spelt_out(op: Op, key: list[Any]) -> list[Any]:
+    """The key with a whole slice for each axis that it leaves to an ellipsis or leaves off."""
+    used, rank = sum(_axes_used(op, item) for item in key), len(op.shape())
+    if used > rank or key.count(...) > 1:
+        op.fail(Fault.SHAPE, f"indexes {used} axes, but the tensor has {rank}")
+    at = key.index(...) if ... in key else len(key)
+    return [*key[:at], *[_WHOLE] * (rank - used), *key[at + 1 :]]
+
+
+def _sliced(op: Op, item: slice, size: Size) -> tuple[Size, Size, int]:
+    """The first index, the count and the step."""
+    step = 1 if item.step is None else item.step
+    if not isinstance(step, int):
+        return op.unknown(), op.unknown(), 1
+    if step == 0 or (step < 0 and op.flag("only_steps_forward")):
+        op.fail(Fault.SHAPE, f"has a step of {step}")
+    ends: Shape = (0, size) if step > 0 else (-1, -size - 1)
+    start = ends[0] if item.start is None else item.start
+    stop = ends[1] if item.stop is None else item.stop
+    if (start, stop, step) == (0, size, 1):
+        return 0, size, 1
+    first, length = slice_axis(op, size, start, stop, step)
+    if step < 0:  # from before the first cell ONNX steps back over one, and NumPy over none
+        length = select(op.decide(at_least(start + size, 0)), length, 0)
+    return first, length, step
+
+
+def _picked(op: Op, picker: _Picker, axis: int) -> Shape:
+    shape, own = op.shape(), op.shape(picker.input)
+    if not picker.is_mask:
+        check_indices(op, span_of(op.input(picker.input)), own, shape[axis], axis)
+        return own
+    for at, size in enumerate(own):
+        places = InputAxis(picker.input, at), InputAxis(0, axis + at)
+        op.match(size, shape[axis + at], Fault.SHAPE, f"cells on axis {at} of its mask", *places)
+    return (op.data_dependent(),)
+
+
+def _together(op: Op, shapes: list[Shape]) -> list[Size]:
+    rank = max(map(len, shapes))
+    sizes: list[Size] = [1] * rank
+
+    def message() -> str:
+        return "has index tensors that do not broadcast"
+
+    for shape in shapes:
+        for axis, size in enumerate(shape, rank - len(shape)):
+            if sizes[axis] == 1:
+                sizes[axis] = size
+            elif size not in (1, sizes[axis]):
+                sizes[axis] = broadcast_sizes(op, sizes[axis], size, Fault.SHAPE, message)
+    return sizes
+
+
+@layer_rule("Index")
+def index(op: Op) -> Result:
+    """The items of `key` are None, an ellipsis, `("at", formula)`, `("pick", input)`,
+    `("mask", input)`, and `("slice", start, stop, step)` with `()` or `(formula,)` for each.
+    """
+
+    def resolved(item: Any) -> Any:
+        match item:
+            case ("at", formula):
+                return _UNKNOWN if (at := value_of(op, formula)) is None else at
+            case ("slice", *ends):
+                if any(value_of(op, formula) is None for end in ends for formula in end):
+                    return slice(None, None, _UNKNOWN)
+                return slice(*(size_of(op, end[0]) if end else None for end in ends))
+            case (kind, position):
+                return _Picker(position, kind == "mask")
+        return item
+
+    key = op.attribute("key", tuple)
+    if key.count(...) > 1:  # which PyTorch takes, and NumPy does not
+        raise Undetermined
+    return subscript(op, [*map(resolved, key)], notes_crop=False)
 
 
 @layer_rule("Subscript")
-def subscript(op: Op) -> Result:
+def subscript_op(op: Op) -> Result:
     """`key` holds integers, slices, None and an ellipsis. A string in it names an input."""
 
     def resolved(item: Any) -> Any:
@@ -35,7 +165,7 @@ def subscript(op: Op) -> Result:
             raise Undetermined
         return _indices(op, index)[0]
 
-    return _subscript(op, [*map(resolved, op.attribute("key", tuple))])
+    return subscript(op, [*map(resolved, op.attribute("key", tuple))])
 
 
 @layer_rule("StridedSlice")
@@ -56,29 +186,7 @@ def strided_slice(op: Op) -> Result:
             key.append(
                 slice(None if "begin" in marks else begin, None if "end" in marks else end, step)
             )
-    return _subscript(op, key)
-
-
-def _subscript(op: Op, key: list[Any]) -> Tensor:
-    shape = op.shape()
-    sizes: list[Size] = []
-    picked: dict[int, Sequence[int]] = {}
-    starts: list[Size] = []  # of the plain slices
-    axis = 0
-    for item in _spelt_out(op, key, len(shape)):
-        if item is None:
-            sizes.append(1)
-            continue
-        first, length, step = _pick(op, item, shape[axis], axis)
-        sizes += [length] if isinstance(item, slice) else []
-        starts += [first] if isinstance(item, slice) and step == 1 else []
-        if isinstance(first, int) and isinstance(length, int):
-            picked[axis] = range(first, first + length * step, step)
-        axis += 1
-    is_fixed = len(picked) == len(shape) and not op.step.violations
-    if len(starts) == len(shape) == len(sizes):
-        _note_crop(op, starts, sizes)
-    return Tensor(tuple(sizes), values=take(op.input(0), picked) if is_fixed else None)
+    return subscript(op, key)
 
 
 @layer_rule("SliceBySize")
@@ -115,140 +223,8 @@ def _note_crop(op: Op, starts: Sequence[Size], sizes: Sequence[Size]) -> None:
         op.note(Pads(pads))
 
 
-def _spelt_out(op: Op, key: list[Any], rank: int) -> list[Any]:
-    """The key with a whole slice for each axis that it leaves to an ellipsis or leaves off."""
-    named = sum(item is not None and item is not ... for item in key)
-    if named > rank or key.count(...) > 1:
-        op.fail(Fault.SHAPE, f"indexes {named} axes, but the tensor has {rank}")
-    at = key.index(...) if ... in key else len(key)
-    return [*key[:at], *[slice(None)] * (rank - named), *key[at + 1 :]]
-
-
-def _pick(op: Op, item: Any, size: Size, axis: int) -> tuple[Size, Size, int]:
-    """The first index, the count and the step of one item of a key."""
-    if not isinstance(item, slice):
-        check_indices(op, (item, item), (), size, axis)
-        return item + size if isinstance(item, int) and item < 0 else item, 1, 1
-    step = 1 if item.step is None else item.step
-    if not isinstance(step, int):
-        raise Undetermined
-    if step == 0:
-        op.fail(Fault.SHAPE, "has a step of 0")
-    ends: Shape = (0, size) if step > 0 else (-1, -size - 1)
-    start = ends[0] if item.start is None else item.start
-    stop = ends[1] if item.stop is None else item.stop
-    if (start, stop, step) == (0, size, 1):
-        return 0, size, 1
-    first, length = slice_axis(op, size, start, stop, step)
-    if step < 0:  # from before the first cell ONNX steps back over one, and NumPy over none
-        length = select(op.decide(at_least(start + size, 0)), length, 0)
-    return first, length, step
-
-
 def _indices(op: Op, index: int) -> list[Size]:
     """The integers that an input holds. One from the data may be negative, as no fresh size is."""
     source = Source.DATA if op.input(index).basis is Basis.DATA else Source.UNKNOWN
     values = op.values_in(index)
     return [op.propagator.fresh(op.node, source, None) if v is None else v for v in values]
-
-
-@layer_rule("Index")
-def index(op: Op) -> Result:
-    """The items of `key` are `("new",)`, `("rest",)`, `("at", formula)`, `("pick", input)`,
-    `("mask", input)`, and `("slice", start, stop, step)` with `()` or `(formula,)` for each.
-    """
-    source, shape = op.input(0), op.shape()
-    sizes: list[Size] = []
-    picks: list[tuple[int, Shape]] = []  # where in `sizes` each index tensor stands, and its shape
-    taken: dict[int, Sequence[int]] = {}
-    axis, last_pick, are_adjacent = 0, -1, True
-    key = _spelt_out_items(op, op.attribute("key", tuple), len(shape))
-    for position, (kind, *details) in enumerate(key):
-        if kind == "new":
-            sizes.append(1)
-            continue
-        if kind == "slice":
-            first, length, step = _slice(op, shape[axis], *details)
-            sizes.append(length)
-            if isinstance(first, int) and isinstance(length, int):
-                taken[axis] = range(first, first + length * step, step)
-        elif kind == "at":
-            at: Any = value_of(op, details[0])
-            fits = at is not None and check_indices(op, (at, at), (), shape[axis], axis)
-            if fits and isinstance(at, int) and isinstance(size := shape[axis], int):
-                taken[axis] = [at % size]
-        if kind in ("pick", "mask") or (kind == "at" and op.flag("counts_integers")):
-            between = key[last_pick + 1 : position] if picks else ()
-            are_adjacent = are_adjacent and all(each[0] == "at" for each in between)
-            picks.append((len(sizes), () if kind == "at" else _picked(op, kind, details[0], axis)))
-            last_pick = position
-        axis += _axes_used(op, (kind, *details))
-    if picks:
-        at = picks[0][0] if are_adjacent else 0
-        sizes[at:at] = _together(op, [each for _, each in picks])
-    is_fixed = len(taken) == len(shape) and not op.step.violations
-    is_whole = all(each[0] in ("new", "rest") or each == _WHOLE for each in key)
-    span = source.span if is_whole else None
-    return Tensor(tuple(sizes), source.dtype, take(source, taken) if is_fixed else None, span)
-
-
-def _axes_used(op: Op, item: Any) -> int:
-    return len(op.shape(item[1])) if item[0] == "mask" else int(item[0] not in ("new", "rest"))
-
-
-def _spelt_out_items(op: Op, key: tuple[Any, ...], rank: int) -> list[Any]:
-    used = sum(_axes_used(op, item) for item in key)
-    if used > rank:
-        op.fail(Fault.SHAPE, f"indexes {used} axes, but the tensor has {rank}")
-    if key.count(("rest",)) > 1:
-        raise Undetermined
-    at = key.index(("rest",)) if ("rest",) in key else len(key)
-    return [*key[:at], *[_WHOLE] * (rank - used), *key[at + 1 :]]
-
-
-def _slice(op: Op, size: Size, start: Any, stop: Any, stride: Any) -> tuple[Size, Size, int]:
-    step = size_of(op, stride[0]) if stride else 1
-    if step == 1 and not start and not stop:
-        return 0, size, 1
-    if not isinstance(step, int) or any(value_of(op, each) is None for each in (*start, *stop)):
-        return op.unknown(), op.unknown(), 1
-    if step == 0 or (step < 0 and not op.flag("is_numpy")):
-        op.fail(Fault.SHAPE, f"has a step of {step}")
-    ends: Shape = (0, size) if step > 0 else (-1, -size - 1)
-    first, end = (
-        size_of(op, each[0]) if each else own for each, own in zip((start, stop), ends, strict=True)
-    )
-    if step < 0 and isinstance(first, int) and isinstance(size, int) and first < -size:
-        return 0, 0, 1
-    return (*slice_axis(op, size, first, end, step), step)
-
-
-def _picked(op: Op, kind: str, position: int, axis: int) -> Shape:
-    shape, own = op.shape(), op.shape(position)
-    if kind == "pick":
-        check_indices(op, span_of(op.input(position)), own, shape[axis], axis)
-        return own
-    for at, size in enumerate(own):
-        places = InputAxis(position, at), InputAxis(0, axis + at)
-        op.match(size, shape[axis + at], Fault.SHAPE, f"cells on axis {at} of its mask", *places)
-    return (op.data_dependent(),)
-
-
-def _together(op: Op, shapes: list[Shape]) -> list[Size]:
-    rank = max(map(len, shapes))
-    sizes: list[Size] = [1] * rank
-    for shape in shapes:
-        for axis, size in enumerate(shape, rank - len(shape)):
-            if size not in (1, sizes[axis]):
-                sizes[axis] = (
-                    size
-                    if sizes[axis] == 1
-                    else broadcast_sizes(
-                        op,
-                        sizes[axis],
-                        size,
-                        Fault.SHAPE,
-                        lambda: "has index tensors that do not broadcast",
-                    )
-                )
-    return sizes

@@ -27,8 +27,13 @@ from ..tensor import Shape, Tensor, write_shape, write_size
 
 
 def broadcast(op: Op, shapes: Sequence[Shape], is_arithmetic: bool = True) -> Shape:
-    """The shape that `shapes`, those of the node's inputs in order, broadcast to."""
+    """The shape in which the node's inputs, of these shapes, meet cell by cell."""
     op.note(Joins(None, is_arithmetic))
+    return broadcast_shapes(op, shapes)
+
+
+def broadcast_shapes(op: Op, shapes: Sequence[Shape]) -> Shape:
+    """The shape that `shapes` broadcast to. Each is that of an input, in order, or a part of it."""
     result = shapes[0]
     for index in range(1, len(shapes)):
         other = shapes[index]
@@ -138,14 +143,16 @@ def _mismatch(left: Shape, right: Shape, mine: Size, theirs: Size, axis: int) ->
     )
 
 
+def _shapes_of_one_rank(op: Op) -> list[Shape]:
+    """The shape of every input, where one that has none takes the rank of the first that has."""
+    rank = next((len(each.shape) for each in op.inputs if each and each.shape is not None), None)
+    return [ranked_shape(op, rank, index) for index in range(len(op.inputs) or 1)]
+
+
 @shape_rule("Concat")
 def concat(op: Op) -> Result:
     tensors = [op.input(index) for index in range(len(op.inputs) or 1)]
-    rank = next((len(tensor.shape) for tensor in tensors if tensor.shape is not None), None)
-    shapes = [
-        op.shape(index, rank=rank) if tensor.shape is None else tensor.shape
-        for index, tensor in enumerate(tensors)
-    ]
+    shapes = _shapes_of_one_rank(op)
     axis = op.integer("axis", 1 if op.opset < 4 else None)
     shape = concatenate(op, shapes, axis)
     if op.step.violations:
@@ -172,8 +179,7 @@ def merge(op: Op) -> Result:
         return broadcast(op, shapes)
     gaps = [rank - len(shape) for shape in shapes]
     lined_up = [(*s[:1], *[1] * gap, *s[1:]) for s, gap in zip(shapes, gaps, strict=True)]
-    result = broadcast(op, lined_up)
-    op.step.fact = None  # the axes did not meet as they stand in the inputs
+    result = broadcast_shapes(op, lined_up)  # the axes did not meet as they stand in the inputs
     op.step.violations = tuple(
         each._replace(
             places=tuple(
@@ -187,8 +193,7 @@ def merge(op: Op) -> Result:
 
 @layer_rule("Stack")
 def stack(op: Op) -> Result:
-    known = [each.shape for each in op.inputs if each and each.shape is not None] or [op.shape()]
-    shape = _agreeing(op, [ranked_shape(op, len(known[0]), i) for i in range(len(op.inputs))])
+    shape = _agreeing(op, _shapes_of_one_rank(op))
     op.step.fact = None
     axis = op.axis(op.integer("axis"), len(shape) + 1)
     part, whole = ((*shape[:axis], count, *shape[axis:]) for count in (1, len(op.inputs)))
@@ -220,7 +225,7 @@ def _agreeing(op: Op, shapes: list[Shape]) -> Shape:
 
 @layer_rule("StackAlong")
 def stack_along(op: Op) -> Result:
-    shapes, axis = [op.shape(index) for index in range(len(op.inputs) or 1)], op.integer("axis")
+    shapes, axis = _operands(op), op.integer("axis")
     if min(map(len, shapes)) <= max(axis, 1):  # which NumPy first gives more axes
         raise Undetermined
     return concatenate(op, shapes, axis)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from shapelint.symbolic import Size, any_of, at_least, equal, product
 
 from ..analysis import Fault, InputAxis
@@ -21,6 +23,41 @@ _NEEDS = {
 }
 
 
+def fit_target(
+    op: Op,
+    scores: Shape,
+    target: Shape,
+    need: str,
+    stretches: bool = False,
+    class_axis: int | None = None,
+) -> Shape:
+    """What every loss requires: a target with the sizes of the scores, but for any `class_axis`.
+
+    The result is the shape that the two share. With `stretches`, they broadcast.
+    """
+    given = [_written(op.shape(index)) for index in (0, 1)]
+    message = f"gets a prediction of {given[0]} and a target of {given[1]}: {need}"
+    axes = [axis for axis in range(len(scores)) if axis != class_axis]
+    if len(axes) != len(target) and not stretches:
+        op.fail(Fault.LOSS, message)
+    is_pytorch = op.node.op == "Loss"  # which names a batch that differs, and every axis at fault
+    rank, sizes = max(len(axes), len(target)), []
+    for back in range(rank, 0, -1):
+        at = axes[-back] if back <= len(axes) else -1, len(target) - back
+        mine, theirs = (s[n] if n >= 0 else 1 for s, n in zip((scores, target), at, strict=True))
+        ways = [equal(mine, theirs), *((equal(mine, 1), equal(theirs, 1)) if stretches else ())]
+        places = [InputAxis(i, n) for i, n in enumerate(at) if 0 <= n < len(op.shape(i))]
+        counted = f"gets {write_size(mine)} predictions for {write_size(theirs)} targets"
+        text = counted if is_pytorch and at[0] == 0 and len(scores) > 1 else message
+        if not op.require(any_of(ways), Fault.LOSS, text, *places, actual=mine, expected=theirs):
+            if not is_pytorch:
+                return tuple(op.doubt() for _ in range(rank))
+            mine = op.doubt()
+        is_plain = mine == theirs or theirs == 1 or isinstance(mine, int) or not stretches
+        sizes.append(theirs if mine == 1 else mine if is_plain else op.maximum(mine, theirs))
+    return tuple(sizes)
+
+
 @shape_rule("NegativeLogLikelihoodLoss", "SoftmaxCrossEntropyLoss", traits=Trait.LOSS)
 def classification_loss(op: Op) -> Result:
     scores = op.shape(0, min_rank=2)
@@ -36,6 +73,7 @@ def compare(op: Op) -> Result:
     `keeps_cells` of each cell. With `evens_ranks`, a last axis of 1 may be on one side only.
     """
     scores, target, form = op.shape(0), op.shape(1), op.text("form")
+    fit = partial(fit_target, op, need=_NEEDS.get(form, "they do not fit"))
     if op.flag("evens_ranks"):
         scores, target = _evened(op, scores, target, form)
     if form in ("indices", "best index", "index count"):
@@ -43,20 +81,20 @@ def compare(op: Op) -> Result:
         if is_column is not False and (op.flag("evens_ranks") or op.flag("takes_columns")):
             target = target[:-1]
         if form == "best index":
-            return _paired(op, scores[:-1], target, stretches=True)
+            return fit(scores[:-1], target, stretches=True)
         if form == "index count" and len(target) != len(scores) - 1:
-            _paired(op, (product(scores[:-1]),), (product(target),))
+            fit((product(scores[:-1]),), (product(target),))
             return target
-        return _paired(op, scores[:-1], target)
+        return fit(scores[:-1], target)
     if form == "count":
-        _paired(op, (product(scores),), (product(target),))
+        fit((product(scores),), (product(target),))
         return ()
     if form == "best":
-        return _paired(op, scores[:-1], target[:-1], stretches=True)
+        return fit(scores[:-1], target[:-1], stretches=True)
     if form == "rows":
         rows = [(product(each[:-1]), *each[-1:]) for each in (scores, target)]
-        return (*scores[:-1],) if _paired(op, rows[0], rows[1], stretches=True) else None
-    cells = _paired(op, scores, target, stretches=form == "broadcast")
+        return (*scores[:-1],) if fit(rows[0], rows[1], stretches=True) else None
+    cells = fit(scores, target, stretches=form == "broadcast")
     return cells if op.flag("keeps_cells") else cells[:-1]
 
 
@@ -73,26 +111,6 @@ def _evened(op: Op, scores: Shape, target: Shape, form: str) -> tuple[Shape, Sha
     return (longer, shorter) if len(scores) > len(target) else (shorter, longer)
 
 
-def _paired(op: Op, scores: Shape, target: Shape, stretches: bool = False) -> Shape:
-    need = _NEEDS.get(op.text("form"), "they do not fit")
-    given = [_written(op.shape(index)) for index in (0, 1)]
-    message = f"gets a prediction of {given[0]} and a target of {given[1]}: {need}"
-    if len(scores) != len(target) and not stretches:
-        op.fail(Fault.LOSS, message)
-    rank = max(len(scores), len(target))
-    sizes: list[Size] = []
-    for axis in range(rank):
-        at = [axis - rank + len(each) for each in (scores, target)]
-        mine, theirs = (s[n] if n >= 0 else 1 for s, n in zip((scores, target), at, strict=True))
-        ways = [equal(mine, theirs), *((equal(mine, 1), equal(theirs, 1)) if stretches else ())]
-        places = [InputAxis(i, n) for i, n in enumerate(at) if 0 <= n < len(op.shape(i))]
-        if not op.require(any_of(ways), Fault.LOSS, message, *places, actual=mine, expected=theirs):
-            return tuple(op.doubt() for _ in range(rank))
-        is_plain = mine == theirs or theirs == 1 or isinstance(mine, int) or not stretches
-        sizes.append(theirs if mine == 1 else mine if is_plain else op.maximum(mine, theirs))
-    return tuple(sizes)
-
-
 def _written(shape: Shape) -> str:
     return f"({write_size(shape[0])},)" if len(shape) == 1 else write_shape(shape)
 
@@ -106,45 +124,20 @@ def loss(op: Op) -> Result:
         op.step.violations = tuple(each._replace(fault=Fault.LOSS) for each in op.step.violations)
         return result
     if form == "alike":
-        return _fitted(op, scores, target, list(range(len(scores))), "they must be alike")
+        return fit_target(op, scores, target, _NEEDS[form])
     if not scores:
         op.fail(Fault.LOSS, "gets a scalar, where it needs a score for each class")
     classes, holds = min(1, len(scores) - 1), op.attributes.get("target_holds")
-    others = [axis for axis in range(len(scores)) if axis != classes]
     if form != "classes" and len(target) == len(scores) and holds != "integers":
-        _fitted(
-            op,
-            scores,
-            target,
-            list(range(len(scores))),
-            "probabilities need the shape of the scores",
-        )
-        return tuple(scores[axis] for axis in others)
+        fit_target(op, scores, target, "probabilities need the shape of the scores")
+        return scores[:classes] + scores[classes + 1 :]
     if len(scores) == 1 and target == (1,):
         return ()
-    result = _fitted(op, scores, target, others, "it needs one class index for each sample")
+    need = "it needs one class index for each sample"
+    result = fit_target(op, scores, target, need, class_axis=classes)
     if holds == "floats" and not op.step.violations:
         op.fail(Fault.LOSS, "needs integer class indices as its target, but gets floats")
     return result
-
-
-def _fitted(op: Op, scores: Shape, target: Shape, axes: list[int], need: str) -> Shape:
-    """Hold the target against these axes of the scores."""
-    message = f"gets a prediction of {_written(scores)} and a target of {_written(target)}: {need}"
-    if len(target) != len(axes):
-        op.fail(Fault.LOSS, message)
-    sizes: list[Size] = []
-    for at, axis in enumerate(axes):
-        mine, theirs = scores[axis], target[at]
-        text = message
-        if axis == 0 and len(scores) > 1:
-            text = f"gets {write_size(mine)} predictions for {write_size(theirs)} targets"
-        places = InputAxis(0, axis), InputAxis(1, at)
-        holds = op.require(
-            equal(mine, theirs), Fault.LOSS, text, *places, actual=mine, expected=theirs
-        )
-        sizes.append(mine if holds else op.doubt())
-    return tuple(sizes)
 
 
 @layer_rule("ClassScore", traits=Trait.LOSS)

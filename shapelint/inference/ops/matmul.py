@@ -9,11 +9,11 @@ from shapelint.symbolic import Size, product
 
 from ..analysis import Fault, InputAxis
 from ..facts import Projects
-from ..op import Op
+from ..op import Op, size_of_weights
 from ..registry import Result, layer_rule, shape_rule
 from ..tensor import Basis, Shape, Tensor
 from ..traits import Trait
-from .joining import broadcast, stretch_to
+from .joining import broadcast_shapes, stretch_to
 from .weights import built_axes, computed, count_parameters, count_weights, features_in, held_axis
 
 # The forms that Keras takes: no ellipsis, or one on the left or the right of input and output.
@@ -22,17 +22,24 @@ _EQUATION = re.compile(
 )
 
 
+def project(op: Op, shape: Shape, axis: int, takes: Size, gives: Size) -> Projects:
+    """What a dense layer requires: as many features on `axis` as its weights take."""
+    sizes = Projects(op.setting("in_features", takes), op.setting("out_features", gives))
+    op.note(sizes)
+    op.match(shape[axis], sizes.in_features, Fault.MATMUL, "features", InputAxis(0, axis))
+    return sizes
+
+
 def matmul(op: Op, left: Shape, right: Shape, right_input: int = 1) -> Shape:
     """The shape of `left @ right` by numpy's rules; `left` is that of the first input."""
     if not left or not right:
         op.fail(Fault.MATMUL, "cannot multiply a scalar as a matrix")
     if len(right) == 2:
-        return (*left[:-1], _project(op, left[-1], len(left) - 1, *right, right_input))
+        return (*left[:-1], _by_matrix(op, left, len(left) - 1, *right, right_input))
     inner = max(len(right) - 2, 0)
     places = InputAxis(0, len(left) - 1), InputAxis(right_input, inner)
     op.match(left[-1], right[inner], Fault.MATMUL, "columns", *places)
-    batch = broadcast(op, [left[:-2], right[:-2]])
-    op.step.fact = None
+    batch = broadcast_shapes(op, [left[:-2], right[:-2]])
     return (*batch, *left[-2:-1], *right[inner + 1 :])
 
 
@@ -42,19 +49,18 @@ def gemm(op: Op, right_input: int = 1, bias: int = 2) -> Shape:
     right = op.shape(right_input, rank=2)
     inner = max(len(left) - 1 - op.flag("transA"), 0)
     takes, gives = reversed(right) if op.setting("transB", op.flag("transB")) else right
-    features = _project(op, left[inner], inner, takes, gives, right_input)
+    features = _by_matrix(op, left, inner, takes, gives, right_input)
     rows = left[:inner] + left[inner + 1 :]
     if op.has(bias):
         stretch_to(op, bias, (*rows, gives), Fault.MATMUL)
     return *rows, features
 
 
-def _project(op: Op, actual: Size, axis: int, takes: Size, gives: Size, right_input: int) -> Size:
+def _by_matrix(op: Op, left: Shape, axis: int, takes: Size, gives: Size, right_input: int) -> Size:
     """Multiply by one matrix, which makes a dense layer if it holds weights."""
     if op.input(right_input).basis is Basis.CONSTANT:
-        takes, gives = op.setting("in_features", takes), op.setting("out_features", gives)
-        op.note(Projects(takes, gives))
-    op.match(actual, takes, Fault.MATMUL, "features", InputAxis(0, axis))
+        return project(op, left, axis, takes, gives).out_features
+    op.match(left[axis], takes, Fault.MATMUL, "features", InputAxis(0, axis))
     return gives
 
 
@@ -87,8 +93,7 @@ def batch_dot(op: Op) -> Result:
         op.fail(Fault.SHAPE, "cannot take a dot product along the batch")
     places = InputAxis(0, mine), InputAxis(1, theirs)
     op.match(left[mine], right[theirs], Fault.MATMUL, "cells to pair up", *places)
-    batch = broadcast(op, [left[:1], right[:1]])
-    op.step.fact = None
+    batch = broadcast_shapes(op, [left[:1], right[:1]])
     kept: list[Size] = [*left[1:mine], *left[mine + 1 :], *right[1:theirs], *right[theirs + 1 :]]
     return (*batch, *(kept or [1]))
 
@@ -96,8 +101,8 @@ def batch_dot(op: Op) -> Result:
 @layer_rule("Dense", traits=Trait.DENSE)
 def dense(op: Op) -> Result:
     shape = op.shape(0, min_rank=1)
-    takes, gives = features_in(op, shape), op.setting("out_features", op.integer("out_features"))
-    op.note(Projects(takes, gives))
+    stated = size_of_weights(op, "in_features", shape[-1]), op.integer("out_features")
+    takes, gives = project(op, shape, len(shape) - 1, *stated)
     count_parameters(op, (takes + op.flag("bias")) * gives)
     return computed(op, (*shape[:-1], gives))
 

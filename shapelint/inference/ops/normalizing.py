@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 from shapelint.graph import dtype as types
-from shapelint.symbolic import Size, any_of, divisible, equal, product
+from shapelint.symbolic import Size, any_of, equal, product
 
 from ..analysis import Fault, InputAxis
-from ..contracts import channel_axis, expect_input, lacks_batch, split_evenly, with_size
+from ..contracts import (
+    channel_axis,
+    check_groups,
+    expect_input,
+    lacks_batch,
+    split_evenly,
+    with_size,
+)
 from ..op import Op
 from ..registry import Result, layer_rule, shape_rule
-from ..tensor import Shape, Tensor, write_shape, write_size
+from ..tensor import Shape, Tensor, write_shape
 from ..traits import Trait
 from .weights import built_axes, count_parameters, count_weights, held_axis
 
@@ -111,11 +118,8 @@ def normalization(op: Op) -> Result:
         pairs = zip(axes, op.attribute("sizes", tuple), strict=True)
         sizes = [held_axis(op, shape, axis, size, Fault.SHAPE) for axis, size in pairs]
     count_parameters(op, op.integer("vectors") * product(sizes) + op.integer("scalars", 0))
-    groups = op.integer("groups", 1)
-    if groups > 1 and not op.step.violations:
-        uneven = f"has {write_size(sizes[0])} channels, which do not split into {groups} groups"
-        holds = divisible(sizes[0], groups)
-        op.require(holds, Fault.CHANNELS, uneven, InputAxis(0, axes[0]), actual=sizes[0])
+    if sizes:
+        check_groups(op, sizes[0], op.integer("groups", 1), "channels", InputAxis(0, axes[0]))
     if not op.step.violations:
         return shape
     # The next layer is sized like this one, and would fail from the same cause.
@@ -155,9 +159,7 @@ def per_channel_op(op: Op) -> Result:
     shape = op.shape(0, min_rank=1 if op.flag("channels_last") else 2)
     axis = channel_axis(op, shape)
     for index in range(1, op.integer("vectors") + 1):
-        (size,) = op.shape(index, rank=1)
-        channels = op.match(shape[axis], size, Fault.CHANNELS, "channels", InputAxis(0, axis))
-        shape = (*shape[:axis], channels, *shape[axis + 1 :])
+        shape = per_channel(op, shape, axis, index)
     count_weights(op)
     return [shape, *[Tensor(shape[axis : axis + 1])] * 2]
 

@@ -1,9 +1,8 @@
-"""Pools: sliding, global and adaptive, and their inverse."""
+"""Pools, and their inverse. A sliding one requires only what `windows.slide` does."""
 
 from __future__ import annotations
 
-from shapelint.graph import DType, WindowKind
-from shapelint.graph import dtype as types
+from shapelint.graph import DType, Padding, Window, WindowKind
 from shapelint.symbolic import all_of, at_least, at_most, ceil_divide
 
 from ..analysis import Fault, InputAxis
@@ -16,7 +15,7 @@ from .reshaping import sizes_for_shape
 from .windows import feature_map, onnx_window, shape_and_window, slide, spatial_axes, without_batch
 
 
-def pool(op: Op, kind: WindowKind, channels_last: bool = False) -> Shape:
+def onnx_pool(op: Op, kind: WindowKind, channels_last: bool = False) -> Shape:
     kernel = op.integers("kernel_shape")
     return slide(
         op, ranked_shape(op, len(kernel) + 2), onnx_window(op, kind, kernel), channels_last
@@ -27,19 +26,17 @@ def pool_all(op: Op, shape: Shape, kind: WindowKind, channels_last: bool, sizes:
     """The shape after pooling each spatial axis down to a given size."""
     axes = spatial_axes(len(shape), channels_last)
     op.note(PoolsAll(kind, axes))
-    pooled = dict(zip(axes, sizes, strict=True))
-    return tuple(pooled.get(axis, size) for axis, size in enumerate(shape))
+    return replaced(shape, dict(zip(axes, sizes, strict=True)))
 
 
 @shape_rule("MaxPool")
 def max_pool(op: Op) -> Result:
-    shape = pool(op, WindowKind.MAX_POOL)
-    return [shape, Tensor(shape, types.INT64)]
+    return _with_indices(onnx_pool(op, WindowKind.MAX_POOL))
 
 
 @shape_rule("AveragePool", "LpPool")
 def average_pool(op: Op) -> Result:
-    return pool(op, WindowKind.AVERAGE_POOL)
+    return onnx_pool(op, WindowKind.AVERAGE_POOL)
 
 
 @shape_rule("GlobalAveragePool", "GlobalLpPool", "GlobalMaxPool")
@@ -117,10 +114,9 @@ def max_unpool(op: Op) -> Result:
     strides, pads = op.integers("strides", (1,) * rank), op.integers("pads", (0,) * 2 * rank)
     if (len(strides), len(pads)) != (rank, 2 * rank):
         op.fail(Fault.SHAPE, f"has strides or pads that do not fit a {rank}-D kernel")
-    return shape[:2] + tuple(
-        (size - 1) * strides[axis] + kernel[axis] - pads[axis] - pads[axis + rank]
-        for axis, size in enumerate(shape[2:])
-    )
+    sides = tuple(zip(pads[:rank], pads[rank:], strict=True))
+    window = Window(WindowKind.TRANSPOSED, kernel, strides, (1,) * rank, Padding.EXPLICIT, sides)
+    return shape[:2] + tuple(window.place(axis, size).output for axis, size in enumerate(shape[2:]))
 
 
 @layer_rule("PyramidPool")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from shapelint.graph import LAYER
 from shapelint.symbolic import any_of, equal, total
 
 from ..analysis import Fault, InputAxis
@@ -9,51 +10,42 @@ from ..arrays import span_of, stretched
 from ..contracts import replaced
 from ..op import Op
 from ..registry import Result, layer_rule, shape_rule
-from ..tensor import Tensor, write_shape
+from ..tensor import Shape, Tensor, write_shape
 from ..traits import Trait
 from .formulas import size_of
-from .joining import broadcast, stretch_to
-from .reshaping import sizes_for_shape
+from .joining import broadcast_shapes, stretch_to
+from .reshaping import sizes_for_shape, unchecked_target
 
 
 @shape_rule("Expand", traits=Trait.EXPANDS | Trait.REARRANGES)
 def expand(op: Op) -> Result:
-    source = op.input(0)
     advice = "write 1 to keep an axis: ONNX's Expand does not take PyTorch's -1"
-    shape = broadcast(op, [op.shape(), sizes_for_shape(op, 1, advice * op.is_in_onnx_file)])
-    op.step.fact = None
+    shape = broadcast_shapes(op, [op.shape(), sizes_for_shape(op, 1, advice * op.is_in_onnx_file)])
     # The second shape is what that input holds, so its axes are not the input's own.
     op.step.violations = tuple(
         each._replace(places=tuple(place for place in each.places if place.input == 0))
         for each in op.step.violations
     )
-    values = None if op.step.violations else stretched(source, shape)
-    return Tensor(shape, source.dtype, values, span_of(source))
+    return _repeated(op, shape)
 
 
 @shape_rule("Tile", since=6, traits=Trait.REARRANGES)
-def tile(op: Op) -> Result:
-    source, repeats = op.input(0), sizes_for_shape(op, 1)
-    shape = tuple(a * b for a, b in zip(op.shape(0, rank=len(repeats)), repeats, strict=True))
-    return Tensor(shape, source.dtype, stretched(source, shape), span_of(source))
-
-
 @layer_rule("Tile", traits=Trait.REARRANGES)
-def tile_layer(op: Op) -> Result:
-    shape, repeats = op.shape(), sizes_for_shape(op, 1)
+def tile(op: Op) -> Result:
+    """ONNX's needs a count for each axis. Ours puts 1s before the shorter list, as NumPy does."""
+    repeats = sizes_for_shape(op, 1)
+    shape = op.shape(0, rank=None if op.node.domain == LAYER else len(repeats))
     rank = max(len(shape), len(repeats))
     shape, repeats = ((1,) * (rank - len(each)) + each for each in (shape, repeats))
-    tiled = tuple(size * times for size, times in zip(shape, repeats, strict=True))
-    return Tensor(tiled, values=stretched(op.input(0), tiled), span=span_of(op.input(0)))
+    return _repeated(op, tuple(size * times for size, times in zip(shape, repeats, strict=True)))
 
 
 @layer_rule("BroadcastTo", traits=Trait.EXPANDS | Trait.REARRANGES)
 def broadcast_to(op: Op) -> Result:
     """Unlike ONNX's Expand, it gives the very shape that the second input holds."""
-    source, shape = op.input(0), sizes_for_shape(op, 1)
+    shape = sizes_for_shape(op, 1)
     stretch_to(op, 0, shape, Fault.SHAPE)
-    values = None if op.step.violations else stretched(source, shape)
-    return Tensor(shape, values=values, span=span_of(source))
+    return _repeated(op, shape)
 
 
 @layer_rule("Fill")
@@ -79,8 +71,7 @@ def stretch(op: Op) -> Result:
     """`expand`: only an axis of 1 grows, and -1 keeps an axis as it is."""
     source, target = op.input(0), [size_of(op, each) for each in op.attribute("sizes", tuple)]
     if source.shape is None:
-        op.unchecked()
-        return tuple(op.unknown() if size == -1 else size for size in target)
+        return unchecked_target(op, target)
     shape, new = source.shape, len(target) - len(source.shape)
     message = f"cannot expand {write_shape(shape)} to {write_shape(target)}"
     if new < 0 or -1 in target[:new] or any(isinstance(n, int) and n < -1 for n in target):
@@ -92,11 +83,16 @@ def stretch(op: Op) -> Result:
             holds, Fault.SHAPE, message, InputAxis(0, axis), actual=size, expected=wanted
         ):
             target[new + axis] = op.doubt()
-    values = None if op.step.violations else stretched(source, tuple(target))
-    return Tensor(tuple(target), source.dtype, values, span_of(source))
+    return _repeated(op, tuple(target))
 
 
 @layer_rule("RepeatVector")
 def repeat_vector(op: Op) -> Result:
     batch, features = op.shape(0, rank=2)
     return batch, op.integer("times"), features
+
+
+def _repeated(op: Op, shape: Shape) -> Tensor:
+    source = op.input(0)
+    values = None if op.step.violations else stretched(source, shape)
+    return Tensor(shape, source.dtype, values, span_of(source))

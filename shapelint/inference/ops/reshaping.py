@@ -49,6 +49,12 @@ def reshape(op: Op, shape: Shape, target: Sequence[Size]) -> Shape:
     return tuple([product(have) // product(want) if size == -1 else size for size in target])
 
 
+def unchecked_target(op: Op, target: Sequence[Size | None]) -> Shape:
+    """The new shape of an input that has no known one, where a -1 could be any size."""
+    op.unchecked()
+    return tuple(op.unknown() if size is None or size == -1 else size for size in target)
+
+
 def flatten(op: Op, shape: Shape, start: int, end: int) -> Shape:
     """Merge the axes from `start` to `end`, both included."""
     start, end = op.axis(start, len(shape)), op.axis(end, len(shape))
@@ -90,8 +96,7 @@ def reshape_op(op: Op) -> Result:
             op.fail(Fault.RESHAPE, f"copies with a 0 an axis that {write_shape(shape)} lacks")
         values = [(shape[i] if shape else None) if v == 0 else v for i, v in enumerate(values)]
     if shape is None:
-        op.unchecked()
-        return tuple(op.unknown() if size is None or size == -1 else size for size in values)
+        return unchecked_target(op, values)
     target = [op.unknown_from(1) if size is None else size for size in values]
     if None in values and op.input(1).basis is not Basis.DATA:
         op.unchecked()
@@ -176,8 +181,7 @@ def reshape_layer(op: Op) -> Result:
     known = shape or tuple(op.unknown() for _ in stated)
     target = [_target_size(op, known, axis, size) for axis, size in enumerate(stated)]
     if shape is None:
-        op.unchecked()
-        return tuple(op.unknown() if size == -1 else size for size in target)
+        return unchecked_target(op, target)
     return reshape(op, shape, target)
 
 
@@ -186,18 +190,6 @@ def unflatten(op: Op) -> Result:
     shape = op.shape(0, min_rank=1)
     axis = op.axis(op.integer("axis"), len(shape))
     return reshape(op, shape, (*shape[:axis], *op.integers("sizes"), *shape[axis + 1 :]))
-
-
-@layer_rule("Squeeze", traits=Trait.REARRANGES)
-def squeeze_if_one(op: Op) -> Result:
-    """PyTorch's, which leaves an axis alone unless it is 1."""
-    shape = op.shape()
-    axes = op.axes(op.integers("axes", tuple(range(len(shape)))), len(shape))
-    is_one = {axis: op.decide(equal(shape[axis], 1)) for axis in axes}
-    if not all(isinstance(answer, bool) for answer in is_one.values()):
-        op.unchecked()
-        return None
-    return tuple(size for axis, size in enumerate(shape) if not is_one.get(axis))
 
 
 @layer_rule("ConformRank", traits=Trait.REARRANGES)
@@ -278,28 +270,27 @@ def view(op: Op) -> Result:
     formulas = op.attribute("sizes", tuple)
     target = [size_of(op, each) for each in formulas]
     if source.shape is None:
-        op.unchecked()
-        return tuple(op.unknown() if size == -1 else size for size in target)
+        return unchecked_target(op, target)
     if any(value_of(op, each) is None for each in formulas):
         op.unchecked()
-    shape = reshape(op, source.shape, target)
-    is_whole = source.values is not None and product(shape) == len(source.values)
-    return Tensor(shape, source.dtype, source.values if is_whole else None, source.span)
+    return _relaid(op, reshape(op, source.shape, target))
 
 
-@layer_rule("SqueezeOnes", traits=Trait.REARRANGES)
+@layer_rule("Squeeze", "SqueezeOnes", traits=Trait.REARRANGES)
 def squeeze_ones(op: Op) -> Result:
-    """Drops those of `axes`, or of all axes, that are 1."""
-    source, shape = op.input(0), op.shape()
+    """PyTorch's, which drops those of `axes`, or of all axes, that are 1.
+
+    Where the rank hangs on an input's size, source (`SqueezeOnes`) goes on for the sizes above 1.
+    """
+    shape, kept = op.shape(), []
     axes = op.axes(op.integers("axes", tuple(range(len(shape)))), max(len(shape), 1))
-    kept = []
     for axis, size in enumerate(shape):
         is_one = axis in axes and op.decide(equal(size, 1))
         if isinstance(is_one, Predicate):
-            # The rank would hang on the size, so what follows is for the sizes above 1.
-            if not all(symbol.source is Source.INPUT for symbol in is_one.symbols):
+            sources = {symbol.source for symbol in is_one.symbols}
+            if op.node.op == "Squeeze" or sources != {Source.INPUT}:
                 raise Undetermined
             op.require(at_least(size, 2), Fault.GUARD, "drops an axis at these sizes")
         if is_one is not True:
             kept.append(size)
-    return Tensor(tuple(kept), source.dtype, source.values, source.span)
+    return _relaid(op, tuple(kept))

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from shapelint.graph import dtype as types
-from shapelint.graph.formula import compute
-from shapelint.symbolic import Expression, Size, at_least
+from shapelint.symbolic import Size, at_least
 
 from ..analysis import Fault, InputAxis
 from ..contracts import replaced, widened
@@ -16,7 +15,7 @@ from ..facts import Resizes
 from ..op import Op, Undetermined
 from ..registry import Result, layer_rule, shape_rule
 from ..tensor import Element, Shape, write_size
-from .formulas import size_of, value_of
+from .formulas import size_of
 from .reshaping import sizes_for_shape
 from .windows import feature_map, spatial_axes
 
@@ -88,30 +87,30 @@ def _check_count(op: Op, count: int, what: str, axes: tuple[int, ...]) -> None:
 def _resized(op: Op, shape: Shape, axes: tuple[int, ...], sizes: Sequence[Size]) -> Shape:
     changed = {axis: size for axis, size in zip(axes, sizes, strict=True) if size != shape[axis]}
     op.note(Resizes(tuple(sorted(changed))))
-    return tuple(changed.get(axis, size) for axis, size in enumerate(shape))
+    return replaced(shape, changed)
 
 
-@layer_rule("Scale")
-def scale(op: Op) -> Result:
-    shape = feature_map(op)
-    axes = _resized_axes(op, shape)
-    scales: tuple[float, ...] = widened(op.attribute("scales", tuple), len(axes))
-    sizes = {}
-    for axis, factor in zip(axes, scales, strict=True):
-        size = _scaled(op, shape[axis], float(factor))
+def _resampled(op: Op, shape: Shape, sizes: dict[int, Size], may_shrink: Sequence[int]) -> Shape:
+    """`shape` with other sizes on some axes. Unlike ONNX, a framework must keep a cell of each."""
+    op.note(Resizes(tuple(sizes)))
+    for axis in may_shrink:
         message = f"shrinks axis {axis} from {write_size(shape[axis])} to nothing"
-        fits = factor >= 1 or op.require(
-            at_least(size, 1), Fault.WINDOW, message, InputAxis(0, axis)
-        )
-        sizes[axis] = size if fits else op.doubt()
+        if not op.require(at_least(sizes[axis], 1), Fault.WINDOW, message, InputAxis(0, axis)):
+            sizes[axis] = op.doubt()
     return replaced(shape, sizes)
 
 
-@layer_rule("ResizeTo")
-def resize_to(op: Op) -> Result:
+@layer_rule("Resize")
+def resize_layer(op: Op) -> Result:
+    """The spatial axes get `sizes`, or are multiplied by `scales` and rounded down."""
     shape = feature_map(op)
-    axes = _resized_axes(op, shape)
-    return replaced(shape, dict(zip(axes, widened(op.integers("sizes"), len(axes)), strict=True)))
+    axes = spatial_axes(len(shape), op.flag("channels_last"))
+    stated = op.attribute("sizes", tuple, ()) or op.attribute("scales", tuple)
+    given = dict(zip(axes, widened(stated, len(axes)), strict=True))
+    if "sizes" in op.attributes:
+        return _resampled(op, shape, given, ())
+    sizes = {axis: _scaled(op, shape[axis], float(factor)) for axis, factor in given.items()}
+    return _resampled(op, shape, sizes, [axis for axis in axes if given[axis] < 1])
 
 
 @layer_rule("ResizeImage")
@@ -124,8 +123,7 @@ def resize_image(op: Op) -> Result:
     if len(sizes) != 2:
         op.fail(Fault.SHAPE, f"needs a height and a width, but gets {len(sizes)} sizes")
     first = len(shape) - 2 - op.flag("channels_last")
-    op.note(Resizes((first, first + 1)))
-    return replaced(shape, dict(enumerate(sizes, first)))
+    return _resampled(op, shape, dict(enumerate(sizes, first)), ())
 
 
 def _scaled(op: Op, size: Size, factor: float) -> Size:
@@ -148,37 +146,16 @@ def _ratio_for(factor: float) -> tuple[int, int] | None:
     return None
 
 
-def _resized_axes(op: Op, shape: Shape) -> tuple[int, ...]:
-    axes = spatial_axes(len(shape), op.flag("channels_last"))
-    op.note(Resizes(axes))
-    return axes
-
-
 @layer_rule("Interpolate")
 def interpolate(op: Op) -> Result:
-    """The last axes get `sizes`, or are multiplied by `scales` and rounded down."""
+    """As `Resize`, with formulas for its `sizes` or `scales`."""
     stated = op.attribute("sizes", tuple, ()) or op.attribute("scales", tuple)
-    shape = op.shape(0, rank=len(stated) + 2)
-    op.note(Resizes(tuple(range(2, len(shape)))))
-    sizes = []
-    for axis, formula in enumerate(stated, 2):
-        size = (
-            size_of(op, formula)
-            if "sizes" in op.attributes
-            else _scaled_by_formula(op, shape[axis], formula)
+    shape, is_sized = op.shape(0, rank=len(stated) + 2), "sizes" in op.attributes
+    source = op.attribute("reads", tuple)[0]
+    sizes = {
+        axis: size_of(
+            op, formula if is_sized else ("floor", ("*", ("axis", source, axis), formula))
         )
-        message = f"shrinks axis {axis} from {write_size(shape[axis])} to nothing"
-        fits = op.require(at_least(size, 1), Fault.WINDOW, message, InputAxis(0, axis))
-        sizes.append(size if fits else op.doubt())
-    return (*shape[:2], *sizes)
-
-
-def _scaled_by_formula(op: Op, size: Size, formula: float) -> Size:
-    scale, known = value_of(op, formula), op.propagator.assumptions
-    try:
-        result = (
-            None if scale is None else compute("floor", [compute("*", [size, scale], known)], known)
-        )
-    except ArithmeticError:
-        result = None
-    return result if isinstance(result, int | Expression) else op.unknown()
+        for axis, formula in enumerate(stated, 2)
+    }
+    return _resampled(op, shape, sizes, list(sizes))

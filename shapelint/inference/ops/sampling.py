@@ -5,11 +5,11 @@ from __future__ import annotations
 from shapelint.symbolic import product
 
 from ..analysis import Fault
-from ..contracts import expect_input
+from ..contracts import expect_input, replaced
 from ..op import Op
 from ..registry import Result, shape_rule
 from ..tensor import Shape
-from .convolutions import convolve
+from .convolutions import onnx_convolve
 from .reshaping import sizes_for_shape
 
 
@@ -53,7 +53,7 @@ def max_roi_pool(op: Op) -> Result:
 
 @shape_rule("DeformConv")
 def deformable_conv(op: Op) -> Result:
-    shape = convolve(op, weights=1, bias=3)
+    shape = onnx_convolve(op, weights=1, bias=3)
     taps = op.integer("offset_group", 1) * product(op.shape(1)[2:])
     expect_input(op, 2, "offsets", (shape[0], taps * (len(shape) - 2), *shape[2:]))
     expect_input(op, 4, "a mask", (shape[0], taps, *shape[2:]))
@@ -66,5 +66,4 @@ def center_crop_pad(op: Op) -> Result:
     axes = op.axes(op.integers("axes", tuple(range(len(shape)))), len(shape))
     if len(axes) != len(sizes):
         op.fail(Fault.SHAPE, f"has {len(sizes)} sizes for {len(axes)} axes")
-    changed = dict(zip(axes, sizes, strict=True))
-    return tuple(changed.get(axis, size) for axis, size in enumerate(shape))
+    return replaced(shape, dict(zip(axes, sizes, strict=True)))

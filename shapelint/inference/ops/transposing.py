@@ -24,26 +24,20 @@ def permute(op: Op, shape: Shape, order: Sequence[int]) -> Shape:
     return tuple([shape[axis] for axis in order])
 
 
+def _transposed(op: Op, order: tuple[int, ...]) -> Tensor:
+    source, shape = op.input(0), permute(op, ranked_shape(op, len(order)), order)
+    return Tensor(shape, source.dtype, transposed(source, order), source.span)
+
+
 @shape_rule("Transpose", traits=Trait.REARRANGES)
 def transpose(op: Op) -> Result:
-    source, order = op.input(0), op.integers("perm", ())
-    shape = op.shape(0, rank=len(order) if order and source.shape is None else None)
-    order = order or tuple(reversed(range(len(shape))))
-    return Tensor(permute(op, shape, order), source.dtype, transposed(source, order), source.span)
+    return _transposed(op, op.integers("perm", ()) or tuple(reversed(range(len(op.shape())))))
 
 
 @layer_rule("Permute", traits=Trait.REARRANGES)
 def permute_layer(op: Op) -> Result:
-    order = op.integers("order")
-    return permute(op, ranked_shape(op, len(order)), order)
-
-
-@layer_rule("PermuteBy", traits=Trait.REARRANGES)
-def permute_by(op: Op) -> Result:
-    """The second input holds the order."""
-    order = op.integers_in(1)
-    shape = permute(op, ranked_shape(op, len(order)), order)
-    return Tensor(shape, values=transposed(op.input(0), order))
+    """A second input holds the `order`, if it is not fixed."""
+    return _transposed(op, op.integers_in(1) if op.has(1) else op.integers("order"))
 
 
 @layer_rule("SwapAxes", traits=Trait.REARRANGES)

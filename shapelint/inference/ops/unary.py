@@ -15,7 +15,7 @@ from ..op import Op
 from ..registry import Result, layer_rule, shape_rule
 from ..tensor import Element, Tensor
 from ..traits import Trait
-from .joining import broadcast, stretch_to
+from .joining import broadcast_shapes, stretch_to
 
 _UNTRACKED = """
     Acos Acosh Asin Asinh Atan Atanh BitwiseNot Celu Cos Cosh Elu Erf Gelu
@@ -112,7 +112,7 @@ def prelu(op: Op) -> Result:
     grows = len(slope) > len(shape) or any(size == 1 != other for size, other in pairs)
     if op.opset >= 7 and op.is_in_onnx_file and grows:
         # onnxruntime stretches the input too, which the specification does not allow.
-        shape, op.step.fact = broadcast(op, [shape, slope]), None
+        shape = broadcast_shapes(op, [shape, slope])
     elif op.opset >= 7:
         stretch_to(op, 1, shape, Fault.CHANNELS)
     return shape

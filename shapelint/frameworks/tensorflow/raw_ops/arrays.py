@@ -16,7 +16,7 @@ _RENAMED = {
     "SpaceToBatchND": ("SpaceToBatch", 3),
     "Slice": ("SliceBySize", 3),
     "Tile": ("Tile", 2),
-    "Transpose ConjugateTranspose": ("PermuteBy", 2),
+    "Transpose ConjugateTranspose": ("Permute", 2),
 }
 _AS_IN_ONNX = {
     "ExpandDims": ("Unsqueeze", 2),

@@ -144,20 +144,14 @@ def _max_unpool(
         kernel_size if stride is None else stride,
         padding,
     )
-    axes = zip(array.shape[-rank:], window.kernel, window.stride, window.pads, strict=True)
-    sizes = [(size - 1) * step + kernel - sum(pads) for size, kernel, step, pads in axes]
-    if output_size is not None:
-        for size, wanted, step in zip(
-            sizes, sequence(output_size)[-rank:], window.stride, strict=True
-        ):
-            rec.require(
-                (size - step < wanted) & (wanted < size + step),
-                "cannot unpool to {}, where {} is natural",
-                wanted,
-                size,
-            )
-        sizes = list(sequence(output_size)[-rank:])
-    return rec.shaped(array, (*array.shape[:-rank], *sizes))
+    natural = rec.emit("Unpool", array, window=window)
+    if output_size is None:
+        return natural
+    sizes = sequence(output_size)[-rank:]
+    for size, wanted, step in zip(natural.shape[-rank:], sizes, window.stride, strict=True):
+        is_near = (size - step < wanted) & (wanted < size + step)
+        rec.require(is_near, "cannot unpool to {}, where {} is natural", wanted, size)
+    return rec.shaped(natural, (*natural.shape[:-rank], *sizes))
 
 
 def _fractional_pool(

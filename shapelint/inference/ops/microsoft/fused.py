@@ -12,13 +12,13 @@ from ...op import Op
 from ...registry import Result
 from ...tensor import Shape, Tensor, write_size
 from ...traits import Trait
-from ..convolutions import convolve
+from ..convolutions import onnx_convolve
 from ..gathering import gather_nd
 from ..joining import stretch_to
 from ..matmul import gemm_op, matmul
 from ..matrices import square_matrices, triangle
 from ..normalizing import per_channel
-from ..pools import pool
+from ..pools import onnx_pool
 from ..reshaping import sizes_for_shape, unsqueeze
 from ..sampling import grid_sample, pool_regions
 from ..unary import same_shape
@@ -81,7 +81,7 @@ def group_norm(op: Op) -> Result:
 
 @microsoft_rule("FusedConv", "NhwcFusedConv")
 def fused_conv(op: Op) -> Result:
-    shape = convolve(op, weights=1, bias=2, channels_last=op.node.op == "NhwcFusedConv")
+    shape = onnx_convolve(op, weights=1, bias=2, channels_last=op.node.op == "NhwcFusedConv")
     expect_input(op, 3, "a residual", shape, Fault.MERGE)
     return shape
 
@@ -92,12 +92,12 @@ def nhwc_conv(op: Op) -> Result:
     filters, *kernel, channels = op.shape(1, min_rank=3)
     weights = op.input(1)._replace(shape=(filters, channels, *kernel), values=None)
     op.inputs = [op.input(0), weights, *op.inputs[2:]]
-    return convolve(op, weights=1, bias=2, channels_last=True)
+    return onnx_convolve(op, weights=1, bias=2, channels_last=True)
 
 
 @microsoft_rule("NhwcMaxPool")
 def nhwc_max_pool(op: Op) -> Result:
-    return pool(op, WindowKind.MAX_POOL, channels_last=True)
+    return onnx_pool(op, WindowKind.MAX_POOL, channels_last=True)
 
 
 @microsoft_rule(

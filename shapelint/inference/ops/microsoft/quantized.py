@@ -12,10 +12,10 @@ from ...op import Op
 from ...registry import Result
 from ...tensor import Shape, Tensor
 from ...traits import Trait
-from ..convolutions import convolve
+from ..convolutions import onnx_convolve
 from ..joining import broadcast, concatenate
 from ..matmul import gemm, matmul
-from ..pools import pool, pool_all
+from ..pools import onnx_pool, pool_all
 from ..quantizing import dequantize, quantize
 from ..recurrent import recur
 from ..unary import same_shape, softmax
@@ -62,13 +62,13 @@ def qlinear_softmax(op: Op) -> Result:
 
 @microsoft_rule("QLinearConv")
 def qlinear_conv(op: Op) -> Result:
-    shape = convolve(op, weights=3, bias=8, channels_last=op.flag("channels_last"))
+    shape = onnx_convolve(op, weights=3, bias=8, channels_last=op.flag("channels_last"))
     return Tensor(shape, op.input(7).dtype)
 
 
 @microsoft_rule("QLinearAveragePool")
 def qlinear_average_pool(op: Op) -> Result:
-    return pool(op, WindowKind.AVERAGE_POOL, op.flag("channels_last"))
+    return onnx_pool(op, WindowKind.AVERAGE_POOL, op.flag("channels_last"))
 
 
 @microsoft_rule("QLinearGlobalAveragePool")
