@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from shapelint.graph import WindowKind
 
 from .catalog import layer_type
@@ -37,34 +39,20 @@ _OPTIONS = (
 )
 _MOST_LAYERS = 100
 
+_recurrent_type = partial(layer_type, ignores=_OPTIONS, inputs=ONE_OR_MORE)
 
-@layer_type(
-    *_RECURRENT,
-    PROJECTION,
-    keras="LSTM CuDNNLSTM",
-    torch="LSTM",
-    ignores=_OPTIONS,
-    inputs=ONE_OR_MORE,
-)
+
+@_recurrent_type(*_RECURRENT, PROJECTION, keras="LSTM CuDNNLSTM", torch="LSTM")
 def lstm(call: Call) -> Tensors:
     return _recur(call, [call])
 
 
-@layer_type(
-    *_RECURRENT,
-    RESETS_AFTER,
-    keras="GRU CuDNNGRU",
-    torch="GRU",
-    ignores=_OPTIONS,
-    inputs=ONE_OR_MORE,
-)
+@_recurrent_type(*_RECURRENT, RESETS_AFTER, keras="GRU CuDNNGRU", torch="GRU")
 def gru(call: Call) -> Tensors:
     return _recur(call, [call])
 
 
-@layer_type(
-    *_RECURRENT, CELL, keras="SimpleRNN RNN", torch="RNN", ignores=_OPTIONS, inputs=ONE_OR_MORE
-)
+@_recurrent_type(*_RECURRENT, CELL, keras="SimpleRNN RNN", torch="RNN")
 def rnn(call: Call) -> Tensors:
     """PyTorch's RNN is Keras's SimpleRNN, while Keras's RNN runs the cells that it is given."""
     cell = call.get(CELL)
@@ -77,39 +65,17 @@ def rnn(call: Call) -> Tensors:
     return _recur(call, cells)
 
 
-@layer_type(
-    INPUT_SIZE,
-    UNITS,
-    BIAS,
-    keras="LSTMCell",
-    torch="LSTMCell",
-    ignores=_OPTIONS,
-    inputs=ONE_OR_MORE,
-)
+@_recurrent_type(INPUT_SIZE, UNITS, BIAS, keras="LSTMCell", torch="LSTMCell")
 def lstm_cell(call: Call) -> Tensors:
     return _step(call)
 
 
-@layer_type(
-    *(INPUT_SIZE, UNITS, BIAS, RESETS_AFTER),
-    keras="GRUCell",
-    torch="GRUCell",
-    ignores=_OPTIONS,
-    inputs=ONE_OR_MORE,
-)
+@_recurrent_type(INPUT_SIZE, UNITS, BIAS, RESETS_AFTER, keras="GRUCell", torch="GRUCell")
 def gru_cell(call: Call) -> Tensors:
     return _step(call)
 
 
-@layer_type(
-    INPUT_SIZE,
-    UNITS,
-    BIAS,
-    keras="SimpleRNNCell",
-    torch="RNNCell",
-    ignores=_OPTIONS,
-    inputs=ONE_OR_MORE,
-)
+@_recurrent_type(INPUT_SIZE, UNITS, BIAS, keras="SimpleRNNCell", torch="RNNCell")
 def simple_cell(call: Call) -> Tensors:
     return _step(call)
 
@@ -120,11 +86,9 @@ def stacked_cells(call: Call) -> Tensors:
     return opaque(call)
 
 
-@layer_type(
+@_recurrent_type(
     *(OUT_CHANNELS, KERNEL, STRIDE, PADDING, DILATION, DATA_FORMAT, BIAS, *_RETURNS),
     keras="ConvLSTM#D",
-    ignores=_OPTIONS,
-    inputs=ONE_OR_MORE,
 )
 def convolutional_lstm(call: Call) -> Tensors:
     folded = call.piece(call.inputs[:1]).emit("FoldTime")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shapelint.graph import Framework, Window, WindowKind
 from shapelint.graph.refusals import malformation
-from shapelint.symbolic import Size, at_least, product
+from shapelint.symbolic import Size, at_least, divisible, equal, product
 from shapelint.symbolic.step_functions import tidied
 
 from ..analysis import Fault, InputAxis
@@ -51,17 +51,35 @@ def columns_to_image(op: Op) -> Result:
         op.unchecked()
         return batch, op.unknown_from(2), *image
     window = onnx_window(op, WindowKind.CONV, block)
-    if flaw := malformation(window):
-        op.fail(Fault.SHAPE, flaw)
-    if len(block) != len(image):
-        op.fail(Fault.SHAPE, f"has {len(block)}-D blocks for a {len(image)}-D image")
-    positions: list[Size] = [window.place(axis, size).output for axis, size in enumerate(image)]
-    op.match(count, product(positions), Fault.SHAPE, "blocks", InputAxis(0, 2))
+    op.match(count, _count_blocks(op, window, image), Fault.SHAPE, "blocks", InputAxis(0, 2))
     return (
         batch,
         split_evenly(op, values, product(block), "cells of a block", InputAxis(0, 1)),
         *image,
     )
+
+
+@layer_rule("Fold")
+def fold(op: Op) -> Result:
+    """PyTorch's Col2Im, which takes a single sample too. Input 1 holds the image's size."""
+    *batch, values, count = op.shape(0, min_rank=2)
+    window, image = op.attribute("window", Window), sizes_for_shape(op, 1)
+    room, cells = _count_blocks(op, window, image), product(window.kernel)
+    message = f"needs a multiple of {cells} channels, but gets {write_size(values)}"
+    if op.require(divisible(values, cells), Fault.CHANNELS, message, InputAxis(0, len(batch))):
+        message = f"gets {write_size(count)} blocks, but its output has room for {write_size(room)}"
+        place = InputAxis(0, len(batch) + 1)
+        if op.require(equal(count, room), Fault.SHAPE, message, place, actual=count, expected=room):
+            return (*batch, values // cells, *image)
+    return tuple(op.doubt() for _ in range(len(batch) + 3))
+
+
+def _count_blocks(op: Op, window: Window, image: Shape) -> Size:
+    if flaw := malformation(window):
+        op.fail(Fault.SHAPE, flaw)
+    if window.rank != len(image):
+        op.fail(Fault.SHAPE, f"has {window.rank}-D blocks for a {len(image)}-D image")
+    return product([window.place(axis, size).output for axis, size in enumerate(image)])
 
 
 @layer_rule("Unfold")

@@ -52,17 +52,8 @@ def max_pool(
     ceil_mode: Argument = False,
     return_indices: Argument = False,
 ) -> Any:
-    result = _pool(
-        WindowKind.MAX_POOL,
-        rank,
-        rec,
-        input,
-        kernel_size,
-        stride,
-        padding,
-        dilation,
-        ceil_mode=bool(ceil_mode),
-    )
+    window = kernel_size, stride, padding, dilation
+    result = _pool(WindowKind.MAX_POOL, rank, rec, input, *window, ceil_mode=bool(ceil_mode))
     return (result, result.alias("int64")) if return_indices else result
 
 
@@ -136,14 +127,8 @@ def _max_unpool(
 ) -> Array:
     need_rank(rec, array := rec.array(input), rank + 1, rank + 2)
     need_shape(rec, rec.array(indices), array.shape, "indices", "merge")
-    window = window_of(
-        rec,
-        WindowKind.TRANSPOSED,
-        rank,
-        kernel_size,
-        kernel_size if stride is None else stride,
-        padding,
-    )
+    stride = kernel_size if stride is None else stride
+    window = window_of(rec, WindowKind.TRANSPOSED, rank, kernel_size, stride, padding)
     natural = rec.emit("Unpool", array, window=window)
     if output_size is None:
         return natural

@@ -4,14 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from shapelint.frameworks.arrays.arguments import (
-    fixed,
-    integer,
-    multiplied,
-    need_rank,
-    per_axis,
-    replaced,
-)
+from shapelint.frameworks.arrays.arguments import fixed, integer, need_rank, per_axis, replaced
 from shapelint.frameworks.arrays.dtypes import need_same_type
 from shapelint.graph import Framework, Padding, Window, WindowKind
 from shapelint.tracing.recorder import Argument, Array, Recorder
@@ -87,16 +80,8 @@ def convolve(
     need_rank(rec, kernel, rank + 2, what="its weight")
     gives, takes, *sizes = kernel.shape
     window = window_of(rec, WindowKind.CONV, rank, sizes, stride, padding, dilation)
-    return _convolution(
-        rec,
-        input,
-        kernel,
-        bias,
-        window._replace(pad_mode=padding_mode),
-        takes * groups,
-        gives,
-        fixed(groups) or 1,
-    )
+    window = window._replace(pad_mode=padding_mode)
+    return _convolution(rec, input, kernel, bias, window, takes * groups, gives, fixed(groups) or 1)
 
 
 def convolve_transposed(
@@ -116,16 +101,8 @@ def convolve_transposed(
     takes, gives, *sizes = kernel.shape
     window = window_of(rec, WindowKind.TRANSPOSED, rank, sizes, stride, padding, dilation)
     extra = tuple(map(integer, per_axis(rec, output_padding, rank, "output_padding")))
-    return _convolution(
-        rec,
-        input,
-        kernel,
-        bias,
-        window._replace(output_padding=extra),
-        takes,
-        gives * groups,
-        fixed(groups) or 1,
-    )
+    window = window._replace(output_padding=extra)
+    return _convolution(rec, input, kernel, bias, window, takes, gives * groups, fixed(groups) or 1)
 
 
 for _rank in (1, 2, 3):
@@ -143,11 +120,8 @@ def unfold(
     padding: Argument = 0,
     stride: Argument = 1,
 ) -> Array:
-    return rec.emit(
-        "Unfold",
-        input,
-        window=window_of(rec, WindowKind.CONV, 2, kernel_size, stride, padding, dilation),
-    )
+    window = window_of(rec, WindowKind.CONV, 2, kernel_size, stride, padding, dilation)
+    return rec.emit("Unfold", input, window=window)
 
 
 @lowers(F="fold")
@@ -163,18 +137,4 @@ def fold(
     array, sizes = rec.array(input), per_axis(rec, output_size, 2, "output_size")
     window = window_of(rec, WindowKind.CONV, 2, kernel_size, stride, padding, dilation)
     need_rank(rec, array, 2, 3)
-    *batch, rows, count = array.shape
-    cells = multiplied(window.kernel)
-    blocks = multiplied(
-        (size + 2 * window.pads[at][0] - window.reach(at)) // window.stride[at] + 1
-        for at, size in enumerate(sizes)
-    )
-    rec.require(
-        rows % cells == 0,
-        "needs a multiple of {} channels, but gets {}",
-        cells,
-        rows,
-        fault="channels",
-    )
-    rec.require(count == blocks, "gets {} blocks, but its output has room for {}", count, blocks)
-    return rec.shaped(array, (*batch, rows // cells, *sizes))
+    return rec.emit("Fold", array, rec.sizes(sizes), window=window)

@@ -30,10 +30,8 @@ class MultiheadAttention(Module):
         message = "has {} features, which do not split into {} heads"
         native.refuse(self, embed_dim % num_heads == 0, message, embed_dim, num_heads)
         self.embed_dim, self.num_heads, self.head_dim = embed_dim, num_heads, embed_dim // num_heads
-        self.kdim, self.vdim = (
-            embed_dim if kdim is None else kdim,
-            embed_dim if vdim is None else vdim,
-        )
+        self.kdim = embed_dim if kdim is None else kdim
+        self.vdim = embed_dim if vdim is None else vdim
         self.dropout, self.batch_first, self.add_zero_attn = dropout, batch_first, add_zero_attn
         self.in_proj_weight = native.weight(3 * embed_dim, embed_dim, dtype=dtype)
         self.in_proj_bias = native.weight(3 * embed_dim, dtype=dtype) if bias else None
@@ -58,19 +56,8 @@ class MultiheadAttention(Module):
     ) -> Any:
         widths = self.embed_dim, self.kdim, self.vdim
         flags = self.in_proj_bias is not None, self.bias_k is not None, self.add_zero_attn
-        masks = key_padding_mask, attn_mask
-        return native.attend(
-            query,
-            key,
-            value,
-            *masks,
-            need_weights,
-            average_attn_weights,
-            widths,
-            self.num_heads,
-            self.batch_first,
-            flags,
-        )
+        given = query, key, value, key_padding_mask, attn_mask, need_weights, average_attn_weights
+        return native.attend(*given, widths, self.num_heads, self.batch_first, flags)
 
 
 class _TransformerLayer(Module):
@@ -115,11 +102,8 @@ class _TransformerLayer(Module):
     def _sa_block(
         self: Any, x: Any, attn_mask: Any, key_padding_mask: Any, is_causal: bool = False
     ) -> Any:
-        return self.dropout1(
-            self.self_attn(
-                x, x, x, attn_mask=attn_mask, key_padding_mask=key_padding_mask, need_weights=False
-            )[0]
-        )
+        masks = {"attn_mask": attn_mask, "key_padding_mask": key_padding_mask}
+        return self.dropout1(self.self_attn(x, x, x, **masks, need_weights=False)[0])
 
     def _ff_block(self, x: Any) -> Any:
         last = getattr(self, f"dropout{len(self._attentions) + 1}")
@@ -136,11 +120,8 @@ class TransformerEncoderLayer(_TransformerLayer):
         src_key_padding_mask: Any = None,
         is_causal: bool = False,
     ) -> Any:
-        return self._residual(
-            self._residual(src, 1, self._sa_block, src_mask, src_key_padding_mask),
-            2,
-            self._ff_block,
-        )
+        x = self._residual(src, 1, self._sa_block, src_mask, src_key_padding_mask)
+        return self._residual(x, 2, self._ff_block)
 
 
 class TransformerDecoderLayer(_TransformerLayer):
@@ -149,16 +130,8 @@ class TransformerDecoderLayer(_TransformerLayer):
     def _mha_block(
         self: Any, x: Any, mem: Any, attn_mask: Any, key_padding_mask: Any, is_causal: bool = False
     ) -> Any:
-        return self.dropout2(
-            self.multihead_attn(
-                x,
-                mem,
-                mem,
-                attn_mask=attn_mask,
-                key_padding_mask=key_padding_mask,
-                need_weights=False,
-            )[0]
-        )
+        masks = {"attn_mask": attn_mask, "key_padding_mask": key_padding_mask}
+        return self.dropout2(self.multihead_attn(x, mem, mem, **masks, need_weights=False)[0])
 
     def forward(
         self,
@@ -228,24 +201,13 @@ class Transformer(Module):
         device: Any = None,
         dtype: Any = None,
     ) -> None:
-        sizes = (
-            d_model,
-            nhead,
-            dim_feedforward,
-            dropout,
-            activation,
-            layer_norm_eps,
-            batch_first,
-            norm_first,
-            bias,
-            device,
-            dtype,
-        )
+        sizes = d_model, nhead, dim_feedforward, dropout, activation, layer_norm_eps
+        options = batch_first, norm_first, bias, device, dtype
         self.encoder = custom_encoder or TransformerEncoder(
-            TransformerEncoderLayer(*sizes), num_encoder_layers, LayerNorm(d_model)
+            TransformerEncoderLayer(*sizes, *options), num_encoder_layers, LayerNorm(d_model)
         )
         self.decoder = custom_decoder or TransformerDecoder(
-            TransformerDecoderLayer(*sizes), num_decoder_layers, LayerNorm(d_model)
+            TransformerDecoderLayer(*sizes, *options), num_decoder_layers, LayerNorm(d_model)
         )
         self.d_model, self.nhead, self.batch_first = d_model, nhead, batch_first
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from ...intrinsics import F, native
 from .module import Module
+from .ranks import _lazy, _ranked
 
 
 class _NormBase(Module):
@@ -42,23 +43,17 @@ class _NormBase(Module):
 
     reset_running_stats = reset_parameters
 
+    def _channel_axis(self) -> int:
+        return 1
+
     def _check_input_dim(self, input: Any) -> None:
         pass
 
 
 class _BatchNorm(_NormBase):
     def forward(self, input: Any) -> Any:
-        return F.batch_norm(
-            input,
-            self.running_mean,
-            self.running_var,
-            self.weight,
-            self.bias,
-            self.training,
-            0.1,
-            self.eps,
-            self._rank,
-        )
+        vectors = self.running_mean, self.running_var, self.weight, self.bias
+        return F.batch_norm(input, *vectors, self.training, 0.1, self.eps, self._rank)
 
 
 class _InstanceNorm(_NormBase):
@@ -79,47 +74,16 @@ class _InstanceNorm(_NormBase):
         )
 
     def forward(self, input: Any) -> Any:
-        return F.instance_norm(
-            input,
-            self.running_mean,
-            self.running_var,
-            self.weight,
-            self.bias,
-            True,
-            0.1,
-            self.eps,
-            self._rank,
-        )
+        vectors = self.running_mean, self.running_var, self.weight, self.bias
+        return F.instance_norm(input, *vectors, True, 0.1, self.eps, self._rank)
 
 
-class _LazyNorm:
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        self._waiting: Any = args, kwargs
-
-    def forward(self, input: Any) -> Any:
-        built: Any = super()
-        if self._waiting is not None:
-            (args, kwargs), self._waiting = self._waiting, None
-            built.__init__(input.shape[1], *args, **kwargs)
-        return built.forward(input)
-
-
-def _ranked(name: str, *bases: Any) -> Any:
-    return type(name, bases, {"_rank": int(name[-2])})
-
-
-BatchNorm1d = _ranked("BatchNorm1d", _BatchNorm)
-BatchNorm2d = _ranked("BatchNorm2d", _BatchNorm)
-BatchNorm3d = _ranked("BatchNorm3d", _BatchNorm)
-InstanceNorm1d = _ranked("InstanceNorm1d", _InstanceNorm)
-InstanceNorm2d = _ranked("InstanceNorm2d", _InstanceNorm)
-InstanceNorm3d = _ranked("InstanceNorm3d", _InstanceNorm)
-LazyBatchNorm1d = _ranked("LazyBatchNorm1d", _LazyNorm, BatchNorm1d)
-LazyBatchNorm2d = _ranked("LazyBatchNorm2d", _LazyNorm, BatchNorm2d)
-LazyBatchNorm3d = _ranked("LazyBatchNorm3d", _LazyNorm, BatchNorm3d)
-LazyInstanceNorm1d = _ranked("LazyInstanceNorm1d", _LazyNorm, InstanceNorm1d)
-LazyInstanceNorm2d = _ranked("LazyInstanceNorm2d", _LazyNorm, InstanceNorm2d)
-LazyInstanceNorm3d = _ranked("LazyInstanceNorm3d", _LazyNorm, InstanceNorm3d)
+BatchNorm1d, BatchNorm2d, BatchNorm3d = _ranked("BatchNorm", _BatchNorm)
+InstanceNorm1d, InstanceNorm2d, InstanceNorm3d = _ranked("InstanceNorm", _InstanceNorm)
+LazyBatchNorm1d, LazyBatchNorm2d, LazyBatchNorm3d = _lazy(BatchNorm1d, BatchNorm2d, BatchNorm3d)
+LazyInstanceNorm1d, LazyInstanceNorm2d, LazyInstanceNorm3d = _lazy(
+    InstanceNorm1d, InstanceNorm2d, InstanceNorm3d
+)
 
 
 class SyncBatchNorm(_BatchNorm):
@@ -148,20 +112,10 @@ class GroupNorm(Module):
         bias: bool = True,
     ) -> None:
         message = "has {} channels, which do not split into {} groups"
-        native.refuse(
-            self,
-            num_channels % num_groups == 0,
-            message,
-            num_channels,
-            num_groups,
-            fault="channels",
-        )
-        self.num_groups, self.num_channels, self.eps, self.affine = (
-            num_groups,
-            num_channels,
-            eps,
-            affine,
-        )
+        is_even = num_channels % num_groups == 0
+        native.refuse(self, is_even, message, num_channels, num_groups, fault="channels")
+        self.num_groups, self.num_channels = num_groups, num_channels
+        self.eps, self.affine = eps, affine
         self.weight = native.weight(num_channels, dtype=dtype) if affine else None
         self.bias = native.weight(num_channels, dtype=dtype) if affine and bias else None
 

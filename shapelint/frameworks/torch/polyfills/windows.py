@@ -8,6 +8,9 @@ from typing import Any
 
 from ...intrinsics import F, native
 from .module import Module
+from .ranks import _lazy, _ranked
+
+_POOL_SPELLING = {"kernel": "kernel_size"} | {n: n for n in ("stride", "padding", "ceil_mode")}
 
 
 def _each(value: Any, rank: int) -> Any:
@@ -36,25 +39,21 @@ class _ConvNd(Module):
     ) -> None:
         rank = self._rank
         self.in_channels, self.out_channels, self.groups = in_channels, out_channels, groups
-        self.kernel_size, self.stride, self.dilation = (
-            _each(kernel_size, rank),
-            _each(stride, rank),
-            _each(dilation, rank),
-        )
+        self.kernel_size, self.stride = _each(kernel_size, rank), _each(stride, rank)
+        self.dilation = _each(dilation, rank)
         self.padding = padding if isinstance(padding, str) else _each(padding, rank)
         if groups != 1:
             message = "has {} channels, which do not split into {} groups"
-            native.refuse(
-                self, in_channels % groups == 0, message, in_channels, groups, fault="channels"
-            )
-            native.refuse(
-                self, out_channels % groups == 0, message, out_channels, groups, fault="channels"
-            )
+            for count in (in_channels, out_channels):
+                native.refuse(self, count % groups == 0, message, count, groups, fault="channels")
         first, second = (
             (in_channels, out_channels) if self.transposed else (out_channels, in_channels)
         )
         self.weight = native.weight(first, second // groups, *self.kernel_size, dtype=dtype)
         self.bias = native.weight(out_channels, dtype=dtype) if bias else None
+
+    def _channel_axis(self) -> int:
+        return -self._rank - 1
 
     def reset_parameters(self) -> None:
         pass
@@ -82,16 +81,8 @@ class _Conv(_ConvNd):
 
     def _conv_forward(self, input: Any, weight: Any, bias: Any) -> Any:
         convolve = getattr(F, f"conv{self._rank}d")
-        return convolve(
-            input,
-            weight,
-            bias,
-            self.stride,
-            self.padding,
-            self.dilation,
-            self.groups,
-            self.padding_mode,
-        )
+        window = self.stride, self.padding, self.dilation
+        return convolve(input, weight, bias, *window, self.groups, self.padding_mode)
 
     def forward(self, input: Any) -> Any:
         return self._conv_forward(input, self.weight, self.bias)
@@ -137,45 +128,13 @@ class _ConvTransposeNd(_ConvNd):
         ]
 
     def forward(self, input: Any, output_size: Any = None) -> Any:
-        convolve, extra = (
-            getattr(F, f"conv_transpose{self._rank}d"),
-            self._output_padding(input, output_size),
-        )
-        return convolve(
-            input,
-            self.weight,
-            self.bias,
-            self.stride,
-            self.padding,
-            extra,
-            self.groups,
-            self.dilation,
-        )
-
-
-class _LazyConv:
-    """It is made at its first call, for the channels that it then gets."""
-
-    _rank: int
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        self._waiting: Any = args, kwargs
-
-    def forward(self, input: Any, *more: Any) -> Any:
-        built: Any = super()
-        if self._waiting is not None:
-            (args, kwargs), self._waiting = self._waiting, None
-            built.__init__(input.shape[-self._rank - 1], *args, **kwargs)
-        return built.forward(input, *more)
+        convolve = getattr(F, f"conv_transpose{self._rank}d")
+        window = self.stride, self.padding, self._output_padding(input, output_size)
+        return convolve(input, self.weight, self.bias, *window, self.groups, self.dilation)
 
 
 class _MaxPoolNd(Module):
-    _spelling: Any = {
-        "kernel": "kernel_size",
-        "stride": "stride",
-        "padding": "padding",
-        "ceil_mode": "ceil_mode",
-    }
+    _spelling: Any = _POOL_SPELLING
     _rank: int
 
     def __init__(
@@ -188,33 +147,16 @@ class _MaxPoolNd(Module):
         ceil_mode: bool = False,
     ) -> None:
         self.kernel_size, self.stride = kernel_size, kernel_size if stride is None else stride
-        self.padding, self.dilation, self.return_indices, self.ceil_mode = (
-            padding,
-            dilation,
-            return_indices,
-            ceil_mode,
-        )
+        self.padding, self.dilation = padding, dilation
+        self.return_indices, self.ceil_mode = return_indices, ceil_mode
 
     def forward(self, input: Any) -> Any:
-        pool = getattr(F, f"max_pool{self._rank}d")
-        return pool(
-            input,
-            self.kernel_size,
-            self.stride,
-            self.padding,
-            self.dilation,
-            self.ceil_mode,
-            self.return_indices,
-        )
+        window = self.kernel_size, self.stride, self.padding, self.dilation, self.ceil_mode
+        return getattr(F, f"max_pool{self._rank}d")(input, *window, self.return_indices)
 
 
 class _AvgPoolNd(Module):
-    _spelling: Any = {
-        "kernel": "kernel_size",
-        "stride": "stride",
-        "padding": "padding",
-        "ceil_mode": "ceil_mode",
-    }
+    _spelling: Any = _POOL_SPELLING
     _rank: int
 
     def __init__(
@@ -231,15 +173,8 @@ class _AvgPoolNd(Module):
         self.divisor_override = divisor_override
 
     def forward(self, input: Any) -> Any:
-        pool = getattr(F, f"avg_pool{self._rank}d")
-        return pool(
-            input,
-            self.kernel_size,
-            self.stride,
-            self.padding,
-            self.ceil_mode,
-            self.count_include_pad,
-        )
+        window = self.kernel_size, self.stride, self.padding, self.ceil_mode
+        return getattr(F, f"avg_pool{self._rank}d")(input, *window, self.count_include_pad)
 
 
 class _AdaptiveAvgPoolNd(Module):
@@ -290,49 +225,25 @@ class _CircularPadNd(_ConstantPadNd):
     _mode = "circular"
 
 
-def _ranked(name: str, *bases: Any) -> Any:
-    return type(name, bases, {"_rank": int(name[-2])})
-
-
-Conv1d = _ranked("Conv1d", _Conv)
-Conv2d = _ranked("Conv2d", _Conv)
-Conv3d = _ranked("Conv3d", _Conv)
-ConvTranspose1d = _ranked("ConvTranspose1d", _ConvTransposeNd)
-ConvTranspose2d = _ranked("ConvTranspose2d", _ConvTransposeNd)
-ConvTranspose3d = _ranked("ConvTranspose3d", _ConvTransposeNd)
-LazyConv1d = _ranked("LazyConv1d", _LazyConv, Conv1d)
-LazyConv2d = _ranked("LazyConv2d", _LazyConv, Conv2d)
-LazyConv3d = _ranked("LazyConv3d", _LazyConv, Conv3d)
-LazyConvTranspose1d = _ranked("LazyConvTranspose1d", _LazyConv, ConvTranspose1d)
-LazyConvTranspose2d = _ranked("LazyConvTranspose2d", _LazyConv, ConvTranspose2d)
-LazyConvTranspose3d = _ranked("LazyConvTranspose3d", _LazyConv, ConvTranspose3d)
-MaxPool1d = _ranked("MaxPool1d", _MaxPoolNd)
-MaxPool2d = _ranked("MaxPool2d", _MaxPoolNd)
-MaxPool3d = _ranked("MaxPool3d", _MaxPoolNd)
-AvgPool1d = _ranked("AvgPool1d", _AvgPoolNd)
-AvgPool2d = _ranked("AvgPool2d", _AvgPoolNd)
-AvgPool3d = _ranked("AvgPool3d", _AvgPoolNd)
-AdaptiveAvgPool1d = _ranked("AdaptiveAvgPool1d", _AdaptiveAvgPoolNd)
-AdaptiveAvgPool2d = _ranked("AdaptiveAvgPool2d", _AdaptiveAvgPoolNd)
-AdaptiveAvgPool3d = _ranked("AdaptiveAvgPool3d", _AdaptiveAvgPoolNd)
-AdaptiveMaxPool1d = _ranked("AdaptiveMaxPool1d", _AdaptiveMaxPoolNd)
-AdaptiveMaxPool2d = _ranked("AdaptiveMaxPool2d", _AdaptiveMaxPoolNd)
-AdaptiveMaxPool3d = _ranked("AdaptiveMaxPool3d", _AdaptiveMaxPoolNd)
-ConstantPad1d = _ranked("ConstantPad1d", _ConstantPadNd)
-ConstantPad2d = _ranked("ConstantPad2d", _ConstantPadNd)
-ConstantPad3d = _ranked("ConstantPad3d", _ConstantPadNd)
-ZeroPad1d = _ranked("ZeroPad1d", ConstantPad1d)
-ZeroPad2d = _ranked("ZeroPad2d", ConstantPad2d)
-ZeroPad3d = _ranked("ZeroPad3d", ConstantPad3d)
-ReflectionPad1d = _ranked("ReflectionPad1d", _ReflectionPadNd)
-ReflectionPad2d = _ranked("ReflectionPad2d", _ReflectionPadNd)
-ReflectionPad3d = _ranked("ReflectionPad3d", _ReflectionPadNd)
-ReplicationPad1d = _ranked("ReplicationPad1d", _ReplicationPadNd)
-ReplicationPad2d = _ranked("ReplicationPad2d", _ReplicationPadNd)
-ReplicationPad3d = _ranked("ReplicationPad3d", _ReplicationPadNd)
-CircularPad1d = _ranked("CircularPad1d", _CircularPadNd)
-CircularPad2d = _ranked("CircularPad2d", _CircularPadNd)
-CircularPad3d = _ranked("CircularPad3d", _CircularPadNd)
+Conv1d, Conv2d, Conv3d = _ranked("Conv", _Conv)
+ConvTranspose1d, ConvTranspose2d, ConvTranspose3d = _ranked("ConvTranspose", _ConvTransposeNd)
+LazyConv1d, LazyConv2d, LazyConv3d = _lazy(Conv1d, Conv2d, Conv3d)
+LazyConvTranspose1d, LazyConvTranspose2d, LazyConvTranspose3d = _lazy(
+    ConvTranspose1d, ConvTranspose2d, ConvTranspose3d
+)
+MaxPool1d, MaxPool2d, MaxPool3d = _ranked("MaxPool", _MaxPoolNd)
+AvgPool1d, AvgPool2d, AvgPool3d = _ranked("AvgPool", _AvgPoolNd)
+AdaptiveAvgPool1d, AdaptiveAvgPool2d, AdaptiveAvgPool3d = _ranked(
+    "AdaptiveAvgPool", _AdaptiveAvgPoolNd
+)
+AdaptiveMaxPool1d, AdaptiveMaxPool2d, AdaptiveMaxPool3d = _ranked(
+    "AdaptiveMaxPool", _AdaptiveMaxPoolNd
+)
+ConstantPad1d, ConstantPad2d, ConstantPad3d = _ranked("ConstantPad", _ConstantPadNd)
+ZeroPad1d, ZeroPad2d, ZeroPad3d = _ranked("ZeroPad", (ConstantPad1d, ConstantPad2d, ConstantPad3d))
+ReflectionPad1d, ReflectionPad2d, ReflectionPad3d = _ranked("ReflectionPad", _ReflectionPadNd)
+ReplicationPad1d, ReplicationPad2d, ReplicationPad3d = _ranked("ReplicationPad", _ReplicationPadNd)
+CircularPad1d, CircularPad2d, CircularPad3d = _ranked("CircularPad", _CircularPadNd)
 
 
 class Upsample(Module):
@@ -346,12 +257,8 @@ class Upsample(Module):
         align_corners: Any = None,
         recompute_scale_factor: Any = None,
     ) -> None:
-        self.size, self.scale_factor, self.mode, self.align_corners = (
-            size,
-            scale_factor,
-            mode,
-            align_corners,
-        )
+        self.size, self.scale_factor = size, scale_factor
+        self.mode, self.align_corners = mode, align_corners
 
     def forward(self, input: Any) -> Any:
         return F.interpolate(input, self.size, self.scale_factor, self.mode, self.align_corners)
@@ -392,12 +299,8 @@ class Unfold(Module):
     def __init__(
         self, kernel_size: Any, dilation: Any = 1, padding: Any = 0, stride: Any = 1
     ) -> None:
-        self.kernel_size, self.dilation, self.padding, self.stride = (
-            kernel_size,
-            dilation,
-            padding,
-            stride,
-        )
+        self.kernel_size, self.dilation = kernel_size, dilation
+        self.padding, self.stride = padding, stride
 
     def forward(self, input: Any) -> Any:
         return F.unfold(input, self.kernel_size, self.dilation, self.padding, self.stride)
