@@ -2,7 +2,10 @@ from textwrap import dedent
 
 import pytest
 
+from shapelint.python.machine import Machine
 from tests.support.cli import run, write
+
+Machine.raises_own_errors = True
 
 HEADER = "import torch; import torch.nn as nn; import torch.nn.functional as F; import numpy as np"
 

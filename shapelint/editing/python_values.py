@@ -7,12 +7,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import cast
 
 from shapelint.frameworks.origins import argument_for
 from shapelint.loaders.python.watching import Sighting
 from shapelint.python.calls import signature_of
 from shapelint.python.code import Code, Owner
-from shapelint.python.values import Class, Frame, Instance, Module, plain
+from shapelint.python.values import Class, Frame, Instance, Module, Value, plain
 from shapelint.source import Span
 from shapelint.tracing.recorder import Dim
 
@@ -131,11 +132,12 @@ def _member(owner: object, key: object) -> object:
         for attributes in (owner.attributes, *(each.attributes for each in classes)):
             if key in attributes:
                 return attributes[key]
-    items = plain(owner)
+    items = plain(cast(Value, owner))
     if isinstance(items, dict) and isinstance(key, str | int):
         return items.get(key)
-    is_item = isinstance(items, list | tuple) and type(key) is int
-    return items[key] if is_item and -len(items) <= key < len(items) else None  # type: ignore[operator]
+    if isinstance(items, list | tuple) and type(key) is int:
+        return items[key] if -len(items) <= key < len(items) else None
+    return None
 
 
 class Bindings:

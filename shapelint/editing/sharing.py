@@ -38,8 +38,8 @@ def refuse_shared(reach: Reach, keys: Iterable[str]) -> None:
     starts = [[*flow.ends(*each)] for each in reach.edited()]
     for key in keys:
         starts.append([end for read in flow.setting(key) for end in flow.ends(*read)])
-        for each in (each for each in reach.calls if type(each.callee) is Unknown):
-            if key in each.keywords and not each.callee.is_harmless:
+        for each in (each for each in reach.calls if key in each.keywords):
+            if type(each.callee) is Unknown and not each.callee.is_harmless:
                 raise Refusal(f"{key} also goes to code that is not read")
     # A value's only use is the one that failed, since the edit has cured that.
     for tree, node in (end for ends in starts if len(ends) > 1 for end in ends):

@@ -13,7 +13,7 @@ from shapelint.python.lazy_modules import Binder, index_of
 from shapelint.python.machine import Machine, describe
 from shapelint.python.native import NATIVES
 from shapelint.python.project import Project, find_module
-from shapelint.python.values import MISSING, Deferred, Frame, Module, Thrown, Value
+from shapelint.python.values import MISSING, Deferred, Found, Frame, Module, Thrown, Value
 from shapelint.tracing.unknown import Unknown
 
 from .catalog import MODELS, has_modelled_parts, is_passed_over, model_of
@@ -31,17 +31,17 @@ _STEPS_PER_FOLDER, _STEPS_PER_FILE, _CHARACTERS_PER_STEP = 10, 30, 500
 class Importer:
     def __init__(self, vm: Machine, project: Project) -> None:
         self._vm, self._project = vm, project
-        self.modules: dict[str, Value] = {}
+        self.modules: dict[str, Found] = {}
         self.user_files: list[Path] = []  # that were read
         self._run_count = 0
 
-    def get(self, name: str) -> Value:
+    def get(self, name: str) -> Found:
         if name not in self.modules:
             self.modules[name] = MISSING
             self.modules[name] = self._load(name)
         return self.modules[name]
 
-    def _load(self, name: str) -> Value:
+    def _load(self, name: str) -> Found:
         if name.startswith(f"{__package__}."):
             return self._polyfill(name)
         if len(name) > _LONGEST_NAME or not all(part.isidentifier() for part in name.split(".")):
@@ -90,7 +90,7 @@ class Importer:
         """A library that is not installed, of which some modules are modelled all the same."""
         module, reason = Module(name, None, ("",)), f"{name} is not installed"
 
-        def bind(attribute: str, _: int | None) -> Value:
+        def bind(attribute: str, _: int | None) -> Found:
             dotted, remedy = (
                 f"{name}.{attribute}",
                 "name the folder that holds it with --python-path",
@@ -112,7 +112,7 @@ class Importer:
             if (library := module.name.partition(".")[0]) in SUMMARISED:
                 from .libraries.summaries import summarise
 
-                summarise(vm, module, self.get(polyfill_name(f"libraries.{library}")))
+                summarise(vm, module, self._own(f"libraries.{library}"))
             return module
         self._run_count += 1
         try:
@@ -135,7 +135,7 @@ class Importer:
         module = Module(name, None, ("",))
         module.is_modelled = True
 
-        def bind(attribute: str, _: int | None) -> Value:
+        def bind(attribute: str, _: int | None) -> Found:
             if model.natives:
                 import_module(f"{__package__}.{model.natives}")
             found = self._from_polyfills(model.polyfills, attribute)
@@ -148,11 +148,16 @@ class Importer:
         module.binder = bind
         return module
 
-    def _from_polyfills(self, files: tuple[str, ...], name: str) -> Value:
+    def _from_polyfills(self, files: tuple[str, ...], name: str) -> Found:
         for file in files:
             if _defines(polyfill_name(file), name):
-                return self._vm.global_name(self.get(polyfill_name(file)), name)
+                return self._vm.global_name(self._own(file), name)
         return MISSING
+
+    def _own(self, polyfill: str) -> Module:
+        module = self.get(polyfill_name(polyfill))
+        assert type(module) is Module
+        return module
 
     def _polyfill(self, name: str) -> Module:
         if name.endswith(".intrinsics"):
@@ -169,7 +174,7 @@ def bind_stars(vm: Machine, module: Module) -> None:
     """For a module that is run: what it lacks, one that it imported whole may have."""
     sought: set[str] = set()
 
-    def bind(name: str, _: int | None) -> Value:
+    def bind(name: str, _: int | None) -> Found:
         if not module.stars or name in sought:
             return MISSING
         sought.add(name)

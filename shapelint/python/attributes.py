@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable
+from typing import cast
 
 from shapelint.tracing.recorder import Array, Dim
 from shapelint.tracing.unknown import Cause, Unknown
@@ -21,8 +22,10 @@ from .values import (
     Builtin,
     Class,
     Deferred,
+    Found,
     Function,
     Instance,
+    Keywords,
     Method,
     Module,
     Property,
@@ -30,6 +33,7 @@ from .values import (
     Thrown,
     Value,
     Wrapped,
+    gap_in,
     plain,
 )
 
@@ -37,18 +41,16 @@ _NO_ATTRIBUTE = (EXCEPTIONS["AttributeError"],)
 
 
 def class_of(vm: Machine, value: Value) -> Class:
-    kind = type(value)
-    if kind is Instance:
-        cls: Class = value.cls
-        return cls
-    if kind is Class:
+    if type(value) is Instance:
+        return value.cls
+    if type(value) is Class:
         return value.meta or TYPE
-    if kind is Array:
+    if type(value) is Array:
         return vm.array_class(value.kind)
-    return CLASSES.get(number_type(value) if kind is Dim else kind, OBJECT)
+    return CLASSES.get(number_type(value) if type(value) is Dim else type(value), OBJECT)
 
 
-def lookup(vm: Machine, mro: Iterable[Class], name: str) -> Value:
+def lookup(vm: Machine, mro: Iterable[Class], name: str) -> Found:
     """What the first of these classes to define `name` holds under it."""
     hidden = None
     for cls in mro:
@@ -72,23 +74,22 @@ def _may_be_overridden(base: Unknown, owner: Class, name: str) -> bool:
     return not base.is_harmless and not owner.is_builtin and owner.bases != (OBJECT,)
 
 
-def special(vm: Machine, value: Value, name: str) -> Value:
+def special(vm: Machine, value: Value, name: str) -> Found:
     """A method such as `__len__`, bound, which Python looks for on the class alone."""
     cls = class_of(vm, value)
     found = lookup(vm, cls.mro, name)
     return found if found is MISSING else bind(vm, found, value, cls)
 
 
-def bind(vm: Machine, found: Value, instance: Value, cls: Class) -> Value:
+def bind(vm: Machine, found: Value, instance: Found, cls: Class) -> Value:
     """A class's attribute as it is seen through `instance`, or through the class if MISSING."""
-    kind = type(found)
-    if kind is Function or (kind is Builtin and found.is_method):
+    if type(found) is Function or (type(found) is Builtin and found.is_method):
         return found if instance is MISSING else Method(found, instance)
-    if kind is Wrapped:
+    if type(found) is Wrapped:
         return Method(found.function, cls) if found.binds_class else found.function
-    if kind is Property:
+    if type(found) is Property:
         return found if instance is MISSING else vm.call(found.getter, [instance], {})
-    if kind is Instance and (getter := lookup(vm, found.cls.mro, "__get__")) is not MISSING:
+    if type(found) is Instance and (getter := lookup(vm, found.cls.mro, "__get__")) is not MISSING:
         return vm.call(getter, [found, None if instance is MISSING else instance, cls], {})
     return found
 
@@ -97,11 +98,15 @@ def get_attribute(vm: Machine, value: Value, name: str) -> Value:
     found = find_attribute(vm, value, name)
     if found is not MISSING:
         return found
-    what = value.name if type(value) in (Module, Class) else class_of(vm, value).name
+    what = value.name if isinstance(value, Module | Class) else class_of(vm, value).name
     return vm.fail("AttributeError", f"{what} has no attribute {name}")
 
 
-def probe_attribute(vm: Machine, value: Value, name: str) -> Value:
+def call_method(vm: Machine, value: Value, name: str, *args: Value) -> Value:
+    return vm.call(get_attribute(vm, value, name), args, {})
+
+
+def probe_attribute(vm: Machine, value: Value, name: str) -> Found:
     """As `hasattr` looks: an AttributeError on the way means MISSING."""
     vm.handlers.append(_NO_ATTRIBUTE)
     try:
@@ -114,32 +119,36 @@ def probe_attribute(vm: Machine, value: Value, name: str) -> Value:
         vm.handlers.pop()
 
 
-def find_attribute(vm: Machine, value: Value, name: str) -> Value:
-    kind = type(value)
-    if kind is Instance:
+def find_attribute(vm: Machine, value: Value, name: str) -> Found:
+    if type(value) is Instance:
         return _of_instance(vm, value, name)
-    if kind is Module:
+    if type(value) is Module:
         return _of_module(vm, value, name)
-    if kind is Unknown:
-        return attribute_of_unknown(value, name)
-    if kind is Class:
-        return _of_class(vm, value, name)
-    if kind is Super:
-        cls = value.receiver
-        if type(cls) is not Class or value.after not in cls.mro:
-            cls = class_of(vm, cls)
-        if value.after not in cls.mro:
-            return vm.unknown("super() is used on an object that is not known")
-        found = lookup(vm, cls.mro[cls.mro.index(value.after) + 1 :], name)
-        return bind(vm, found, MISSING if cls is value.receiver else value.receiver, cls)
-    if kind is Array and value.attributes and name in value.attributes:
-        return value.attributes[name]
-    if kind is Function:
-        return _of_function(vm, value, name)
-    if kind is Method and name not in ("__call__", "__class__"):
-        own = {"__self__": value.receiver, "__func__": value.function}
-        return own[name] if name in own else find_attribute(vm, value.function, name)
+    match value:
+        case Unknown():
+            return attribute_of_unknown(value, name)
+        case Array(attributes=dict(own)) if name in own:
+            return cast(Value, own[name])
+        case Class():
+            return _of_class(vm, value, name)
+        case Super():
+            return _of_super(vm, value, name)
+        case Function():
+            return _of_function(vm, value, name)
+        case Method(function, receiver) if name not in ("__call__", "__class__"):
+            parts = {"__self__": receiver, "__func__": function}
+            return parts[name] if name in parts else find_attribute(vm, function, name)
     return class_of(vm, value) if name == "__class__" else special(vm, value, name)
+
+
+def _of_super(vm: Machine, proxy: Super, name: str) -> Found:
+    after, receiver = proxy
+    is_class = type(receiver) is Class and after in receiver.mro
+    cls = receiver if is_class and type(receiver) is Class else class_of(vm, receiver)
+    if after not in cls.mro:
+        return vm.unknown("super() is used on an object that is not known")
+    found = lookup(vm, cls.mro[cls.mro.index(after) + 1 :], name)
+    return found if found is MISSING else bind(vm, found, MISSING if is_class else receiver, cls)
 
 
 def attribute_of_unknown(value: Unknown, name: str) -> Unknown:
@@ -151,7 +160,7 @@ def attribute_of_unknown(value: Unknown, name: str) -> Unknown:
     return Unknown(cause, None, value.is_harmless, dotted)
 
 
-def _of_instance(vm: Machine, instance: Instance, name: str) -> Value:
+def _of_instance(vm: Machine, instance: Instance, name: str) -> Found:
     mro = instance.cls.mro
     hook = instance.cls.reads_by_hook and lookup(vm, mro[:-1], "__getattribute__")
     if type(hook) is not Function:
@@ -163,14 +172,19 @@ def _of_instance(vm: Machine, instance: Instance, name: str) -> Value:
     return found
 
 
-def own_attribute(vm: Machine, instance: Instance, name: str) -> Value:
+def own_attribute(vm: Machine, instance: Instance, name: str) -> Found:
     """`object.__getattribute__`."""
     cls, own = instance.cls, instance.attributes
     found = lookup(vm, cls.mro, name)
     if name in own and (found is MISSING or not _is_data_descriptor(vm, found)):
         return own[name]
-    if OTHERS in own and type(found) not in (Function, Builtin, Property, Wrapped):
-        return own[OTHERS].derived()
+    if (why := gap_in(own)) is not None and type(found) not in (
+        Function,
+        Builtin,
+        Property,
+        Wrapped,
+    ):
+        return why.derived()
     if name in ("__class__", "__dict__"):
         return cls if name == "__class__" else own
     if type(found) is Unknown and name == "__init__":
@@ -178,29 +192,29 @@ def own_attribute(vm: Machine, instance: Instance, name: str) -> Value:
     return found if found is MISSING else bind(vm, found, instance, cls)
 
 
-def _is_data_descriptor(vm: Machine, found: Value) -> bool:
+def _is_data_descriptor(vm: Machine, found: Found) -> bool:
     if type(found) is Instance:
         return lookup(vm, found.cls.mro, "__set__") is not MISSING
     return type(found) is Property
 
 
-def _of_module(vm: Machine, module: Module, name: str) -> Value:
+def _of_module(vm: Machine, module: Module, name: str) -> Found:
     found = vm.global_name(module, name)
     if found is MISSING and module.folders:
         found = vm.import_module(f"{module.name}.{name}")
     if found is not MISSING:
         return found
     if name == "__dict__":
-        return vm.call(vm.builtin("vars"), [module], {})
+        return vm.call_builtin("vars", module)
     if module.is_modelled:
         return vm.harmless(f"{module.name}.{name}")
     hook = MISSING if name.startswith("__") else vm.global_name(module, "__getattr__")
     return MISSING if hook is MISSING else vm.call(hook, [name], {})
 
 
-def _of_class(vm: Machine, cls: Class, name: str) -> Value:
+def _of_class(vm: Machine, cls: Class, name: str) -> Found:
     if name.startswith("__"):
-        own = {
+        own: Keywords = {
             "__name__": cls.name,
             "__qualname__": cls.name,
             "__mro__": cls.mro,
@@ -210,7 +224,7 @@ def _of_class(vm: Machine, cls: Class, name: str) -> Value:
         if name in own:
             return own[name]
         if name == "__dict__":
-            return {key: lookup(vm, [cls], key) for key in list(cls.attributes)}
+            return {key: vm.forced(each) for key, each in list(cls.attributes.items())}
         if name in ("__doc__", "__annotations__"):
             return cls.attributes.get(name, None if name == "__doc__" else {})
     found = lookup(vm, cls.mro, name)
@@ -222,7 +236,7 @@ def _of_class(vm: Machine, cls: Class, name: str) -> Value:
     return found
 
 
-def _of_function(vm: Machine, function: Function, name: str) -> Value:
+def _of_function(vm: Machine, function: Function, name: str) -> Found:
     if name in function.attributes:
         return function.attributes[name]
     if name in ("__name__", "__qualname__"):
@@ -236,30 +250,29 @@ def _of_function(vm: Machine, function: Function, name: str) -> Value:
     if name == "__dict__":
         return function.attributes
     if name == "__code__":
-        return vm.call(vm.builtin("_Code"), [function], {})
+        return vm.call_builtin("_Code", function)
     if name in ("__annotations__", "__globals__", "__defaults__", "__kwdefaults__"):
         return vm.harmless(f"a function's {name}", object)
     return CLASSES[Function] if name == "__class__" else special(vm, function, name)
 
 
 def set_attribute(vm: Machine, target: Value, name: str, value: Value) -> None:
-    kind = type(target)
-    if kind is Instance:
-        hook = lookup(vm, target.cls.mro[:-1], "__setattr__")
-        if hook is MISSING:
-            set_own_attribute(vm, target, name, value)
-        else:
-            vm.call(hook, [target, name, value], {})
-    elif kind is Array:
-        setter = lookup(vm, class_of(vm, target).mro, name)
-        if type(setter) is Property and setter.setter is not None:
-            vm.call(setter.setter, [target, value], {})
-        else:
-            target.attributes = {**(target.attributes or {}), name: value}
-    elif kind in (Module, Function) or (kind is Class and not target.is_builtin):
-        attributes = target.variables if kind is Module else target.attributes
-        vm.touch(attributes)
-        attributes[name] = value
+    match target:
+        case Instance(cls=cls):
+            if (hook := lookup(vm, cls.mro[:-1], "__setattr__")) is MISSING:
+                set_own_attribute(vm, target, name, value)
+            else:
+                vm.call(hook, [target, name, value], {})
+        case Array():
+            setter = lookup(vm, class_of(vm, target).mro, name)
+            if type(setter) is Property and setter.setter is not None:
+                vm.call(setter.setter, [target, value], {})
+            else:
+                target.attributes = {**(target.attributes or {}), name: value}
+        case Module(variables=own) | Function(attributes=own) | Class(attributes=own):
+            if not (type(target) is Class and target.is_builtin):
+                vm.touch(own)
+                own[name] = value
 
 
 def set_own_attribute(vm: Machine, instance: Instance, name: str, value: Value) -> None:
@@ -273,12 +286,12 @@ def set_own_attribute(vm: Machine, instance: Instance, name: str, value: Value) 
         is_ours = type(found.getter) is not Function or found.getter.code.owner is Owner.POLYFILL
         if not is_ours:
             vm.fail("AttributeError", f"the property {name} has no setter")
-    elif _is_data_descriptor(vm, found):
-        vm.call(special(vm, found, "__set__"), [instance, value], {})
+    elif found is not MISSING and _is_data_descriptor(vm, found):
+        call_method(vm, found, "__set__", instance, value)
     elif name == "__class__" and type(value) is Class and not vm.journals:
         instance.cls = value
-    elif name == "__dict__" and type(plain(value)) is dict and not vm.journals:
-        instance.attributes = plain(value)
+    elif name == "__dict__" and type(own := plain(value)) is dict and not vm.journals:
+        instance.attributes = own
     elif name in ("__class__", "__dict__"):
         blank(vm, instance.attributes, vm.unknown(f"an object's {name} is replaced"))
     else:
@@ -288,7 +301,7 @@ def set_own_attribute(vm: Machine, instance: Instance, name: str, value: Value) 
 
 
 def delete_attribute(vm: Machine, target: Value, name: str) -> None:
-    if type(target) in (Instance, Function) or (type(target) is Class and not target.is_builtin):
+    if isinstance(target, Instance | Function) or (type(target) is Class and not target.is_builtin):
         vm.touch(target.attributes)
         if target.attributes.pop(name, MISSING) is MISSING and OTHERS not in target.attributes:
             vm.fail("AttributeError", f"there is no attribute {name} to delete")

@@ -36,9 +36,11 @@ from .values import (
     TYPE,
     Class,
     Deferred,
+    Found,
     Function,
     Gap,
     Instance,
+    Keywords,
     Module,
     Property,
     Stream,
@@ -52,7 +54,7 @@ from .values import (
 __all__ = ["objects", "scalars"]  # imported for the methods that they declare
 
 _TYPES = (bool, int, float, complex, str, bytes, tuple, list, dict, set, frozenset, range, slice)
-_NAMES = {
+_NAMES: Keywords = {
     **{host.__name__: CLASSES[host] for host in _TYPES},
     **EXCEPTIONS,
     "object": OBJECT,
@@ -125,7 +127,7 @@ def _named(vm: Machine, name: Value) -> str:
 
 
 @native("builtins.getattr")
-def _getattr(vm: Machine, value: Value, name: Value, default: Value = MISSING) -> Value:
+def _getattr(vm: Machine, value: Value, name: Value, default: Found = MISSING) -> Value:
     if default is MISSING:
         return get_attribute(vm, value, _named(vm, name))
     found = probe_attribute(vm, value, _named(vm, name))
@@ -163,7 +165,7 @@ def _callable(vm: Machine, value: Value) -> Value:
 
 
 @native("builtins.vars", "builtins.locals")
-def _vars(vm: Machine, value: Value = MISSING) -> Value:
+def _vars(vm: Machine, value: Found = MISSING) -> Value:
     if value is MISSING and vm.frame is not None and vm.frame.function is not None:
         return {k: vm.force(v) if type(v) is Deferred else v for k, v in vm.frame.variables.items()}
     if value is MISSING or type(value) is Module:
@@ -172,11 +174,9 @@ def _vars(vm: Machine, value: Value = MISSING) -> Value:
 
 
 @native("builtins.globals")
-def _globals(vm: Machine, module: Value = MISSING) -> Value:
+def _globals(vm: Machine, module: Found = MISSING) -> Value:
     assert vm.frame is not None
-    return vm.call(
-        vm.builtin("_ModuleNames"), [vm.frame.module if module is MISSING else module], {}
-    )
+    return vm.call_builtin("_ModuleNames", vm.frame.module if module is MISSING else module)
 
 
 @native("builtins.dir")
@@ -184,10 +184,10 @@ def _dir(vm: Machine, value: Value) -> Value:
     if type(value) is Module:
         return _globals(vm, value)
     cls = value if type(value) is Class else class_of(vm, value)
-    if type(value) not in (Instance, Class) or any(each.stands_for is not None for each in cls.mro):
+    if not isinstance(value, Instance | Class) or any(c.stands_for is not None for c in cls.mro):
         raise Undecided("the names of an object are not known")
     names = {name for each in cls.mro for name in each.attributes}
-    return sorted(names.union(all_items(vm, value.attributes)))
+    return [*sorted(names.union(map(str, all_items(vm, value.attributes))))]
 
 
 # Numbers
@@ -197,13 +197,13 @@ def _dir(vm: Machine, value: Value) -> Value:
 def _abs(vm: Machine, value: Value) -> Value:
     if type(value) in (Instance, Array) and (own := special(vm, value, "__abs__")) is not MISSING:
         return vm.call(own, [], {})
-    return vm.tracer.compute("abs", value) if type(value) is Dim else pure(abs)(vm, value)
+    return vm.compute("abs", value) if type(value) is Dim else pure(abs)(vm, value)
 
 
 @native("builtins.round")
 def _round(vm: Machine, number: Value, ndigits: Value = None) -> Value:
     if type(number) is Dim and ndigits is None:
-        return vm.tracer.compute("round", number)
+        return vm.compute("round", number)
     if type(ndigits) is int and abs(ndigits) > 300:
         raise Undecided("a number is too large to follow")
     return pure(round, int if ndigits is None else float)(vm, number, ndigits)
@@ -237,14 +237,14 @@ def _sum(vm: Machine, items: Value, /, start: Value = 0) -> Value:
 
 
 def _extreme(
-    name: str, vm: Machine, *values: Value, key: Value = None, default: Value = MISSING
+    name: str, vm: Machine, *values: Value, key: Value = None, default: Found = MISSING
 ) -> Value:
     items = all_items(vm, values[0]) if len(values) == 1 else list(values)
     if not items:
         return vm.fail("ValueError", f"{name} of nothing") if default is MISSING else default
     kinds = set(map(type, items))
     if key is None and Dim in kinds and kinds <= {Dim, int, float} and len(items) > 1:
-        return vm.tracer.compute(name, *items)
+        return vm.compute(name, *items)
     op = operators.COMPARISONS[ast.Lt if name == "min" else ast.Gt]
     keys = items if key is None else [vm.call(key, [each], {}) for each in items]
     best = 0
@@ -269,7 +269,7 @@ def _iter(vm: Machine, value: Value) -> Value:
 
 
 @native("builtins.next")
-def _next(vm: Machine, source: Value, default: Value = MISSING) -> Value:
+def _next(vm: Machine, source: Value, default: Found = MISSING) -> Value:
     if type(source) is Unknown:
         return source.derived()
     return objects.next_item(
@@ -305,9 +305,8 @@ native("builtins.zip")(lambda vm, *sources, strict=False: stream(vm, _zipped(vm,
 def _map(vm: Machine, function: Value, *sources: Value) -> Value:
     def results() -> Iterator[Value]:
         for row in _zipped(vm, sources):
-            is_gap = type(row) is Gap
-            result = vm.call(function, row.item if is_gap else row, {})
-            yield Gap(row.why, result) if is_gap else result
+            result = vm.call(function, all_items(vm, row.item if type(row) is Gap else row), {})
+            yield Gap(row.why, result) if type(row) is Gap else result
 
     return stream(vm, results())
 
@@ -337,10 +336,10 @@ def _reversed(vm: Machine, value: Value) -> Value:
 
 
 @native("native.unknown")
-def _unknown(vm: Machine, reason: Value, kind: Value = None, remedy: str = "") -> Value:
+def _unknown(vm: Machine, reason: Value, kind: Class | None = None, remedy: str = "") -> Value:
     """Calling it changes nothing. `kind` is `int`, `float`, `bool`, `str` or `object`."""
     result = vm.unknown(reason if type(reason) is str else "a value is not known", remedy)
-    return Unknown(result.cause, kind and (kind.host or object), True)
+    return Unknown(result.cause, None if kind is None else kind.host or object, True)
 
 
 native("native.is_known")(

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from shapelint.symbolic import TooComplex
 from shapelint.tracing.recorder import Array, Refused
-from shapelint.tracing.unknown import Undecided, Unknown
+from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 from . import forks
-from .annotations import check_claims
 from .attributes import bind, class_of, lookup, special
 from .code import Owner
 from .iteration import stream
@@ -25,6 +24,7 @@ from .values import (
     Builtin,
     Class,
     Deferred,
+    Found,
     Frame,
     Function,
     Gap,
@@ -36,7 +36,9 @@ from .values import (
     Thrown,
     Value,
     Variables,
+    WouldRaise,
     Wrapped,
+    gap_in,
 )
 
 _SHALLOW_RECURSION, _SHALLOW_TREE = 6, 24
@@ -50,7 +52,6 @@ class Signature(NamedTuple):
     rest: str | None
     more_keywords: str | None
     is_generator: bool
-    has_claims: bool  # jaxtyping's annotations
 
 
 def signature_of(function: Function) -> Signature:
@@ -68,7 +69,6 @@ def signature_of(function: Function) -> Signature:
             a.vararg.arg if a.vararg else None,
             a.kwarg.arg if a.kwarg else None,
             any("yield" in line for line in lines) and any(map(yields, ast.iter_child_nodes(node))),
-            function.code.owner is Owner.USER and "jaxtyping" in function.code.text,
         )
     return found
 
@@ -84,26 +84,26 @@ def yields(node: ast.AST) -> bool:
 
 
 def call(vm: Machine, callee: Value, args: Sequence[Value], kwargs: Keywords) -> Value:
-    kind = type(callee)
-    if kind is Method:
-        callee, args = callee.function, [callee.receiver, *args]
-        kind = type(callee)
-    if kind is Function:
+    if type(callee) is Method:
+        args, callee = [callee.receiver, *args], callee.function
+    if type(callee) is Function:
         return _call_function(vm, callee, args, kwargs)
-    if kind is Builtin:
+    if type(callee) is Builtin:
         return _call_builtin(vm, callee, args, kwargs)
-    if kind is Unknown:
-        return call_unknown(vm, callee, args, kwargs)
-    if kind is Class and callee.meta is None:
-        return instantiate(vm, callee, args, kwargs)
-    if kind in (Method, Wrapped):
-        return call(vm, callee if kind is Method else callee.function, args, kwargs)
-    if kind is Module and callee.is_modelled:  # under an alias, any name may be a submodule
-        return call_unknown(vm, vm.harmless(callee.name), args, kwargs)
+    match callee:
+        case Unknown():
+            return call_unknown(vm, callee, args, kwargs)
+        case Class(meta=None):
+            return instantiate(vm, callee, args, kwargs)
+        case Method():
+            return call(vm, callee, args, kwargs)
+        case Wrapped(function):
+            return call(vm, function, args, kwargs)
+        case Module(is_modelled=True):  # under an alias, any name may be a submodule
+            return call_unknown(vm, vm.harmless(callee.name), args, kwargs)
     method = special(vm, callee, "__call__")
     if method is MISSING:
-        callee = vm.fail("TypeError", f"a {class_of(vm, callee).name} cannot be called")
-        return call_unknown(vm, callee, args, kwargs)
+        method = vm.fail("TypeError", f"a {class_of(vm, callee).name} cannot be called")
     return call(vm, method, args, kwargs)
 
 
@@ -123,10 +123,10 @@ def call_unknown(vm: Machine, callee: Unknown, args: Sequence[Value], kwargs: Ke
 
 def _call_builtin(vm: Machine, callee: Builtin, args: Sequence[Value], kwargs: Keywords) -> Value:
     try:
-        if args and type(args[-1]) is Gap:
-            raise Undecided(args[-1].why.cause)
-        if kwargs and OTHERS in kwargs:
-            raise Undecided(kwargs[OTHERS].cause)
+        if args and type(last := args[-1]) is Gap:
+            raise Undecided(last.why.cause)
+        if kwargs and (why := gap_in(kwargs)) is not None:
+            raise Undecided(why.cause)
         return callee.run(vm, *args, **kwargs)
     except Undecided as error:
         return vm.undecided(error)
@@ -135,10 +135,13 @@ def _call_builtin(vm: Machine, callee: Builtin, args: Sequence[Value], kwargs: K
             raise Thrown(exception(SHAPE_ERROR, str(error))) from None
         return Unknown(vm.tracer.after_error, None, True)
     except (TooComplex, RecursionError):
-        return vm.unknown("a value is too involved to follow")
-    except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
-        # Our models take the usual arguments. They say nothing of how the real one takes others.
-        return vm.unknown(f"{callee.name} is not modelled for these arguments")
+        return vm.give_up(Kind.BUDGET, "a value is too involved to follow")
+    except WouldRaise as error:
+        return vm.fail("TypeError", str(error))
+    except Thrown:
+        raise
+    except Exception as error:
+        return Unknown(vm.own_error(callee.name, error))
 
 
 def _call_function(
@@ -146,14 +149,13 @@ def _call_function(
 ) -> Value:
     node, signature = function.node, signature_of(function)
     variables = _bound(vm, function, signature, args, kwargs)
-    if type(variables) is Unknown:
+    if isinstance(variables, Unknown):
         return call_unknown(vm, variables, args, kwargs)
-    assert type(variables) is Variables
     if vm.journals:
         vm.fresh(variables)
     caller = vm.frame
     frame = Frame(function.module, function.code, variables, function.parent, caller, function)
-    frame.arguments = args  # type: ignore[assignment]
+    frame.arguments = args
     if signature.is_generator and isinstance(node, ast.FunctionDef):
         return stream(vm, _resumed(vm, frame, vm.generate(node.body, frame)))
     nesting = vm.running.get(node, 0)
@@ -178,7 +180,7 @@ def _call_function(
     try:
         if isinstance(node, ast.Lambda):
             return vm.evaluate(node.body, frame)
-        given = dict(variables) if signature.has_claims else None
+        given = dict(variables) if function.code.mentions(vm.claims_marker) else None
         try:
             signal = vm.execute(node.body, frame)
         except Thrown as thrown:
@@ -186,7 +188,7 @@ def _call_function(
         if frame.exits:
             signal = forks.rejoin(vm, frame, Jump.RETURN, 0, signal)
         if given is not None:
-            check_claims(vm, node, frame, given, signal and signal.value)
+            vm.returned(frame, given, None if signal is None else signal.value)
         return None if signal is None else signal.value
     finally:
         if frame.exits:
@@ -202,7 +204,7 @@ def _descends(frame: Frame) -> bool:
     first, caller = frame.arguments[0] if frame.arguments else None, frame.caller
     while caller is not None and caller.function is not frame.function:
         caller = caller.caller
-    is_same = caller is not None and caller.arguments and caller.arguments[0] is first
+    is_same = caller is not None and bool(caller.arguments) and caller.arguments[0] is first
     return type(first) in (Instance, Array) and not is_same
 
 
@@ -241,7 +243,7 @@ def _bound(
     vm: Machine, function: Function, signature: Signature, args: Sequence[Value], kwargs: Keywords
 ) -> Variables | Unknown:
     positional, by_keyword, names, rest, more_keywords = signature[:5]
-    gap = args[-1] if args and type(args[-1]) is Gap else None
+    gap = last if args and type(last := args[-1]) is Gap else None
     if gap is not None:
         args = args[:-1]
     variables = Variables(zip(positional, args, strict=False))
@@ -262,8 +264,9 @@ def _bound(
     for name in names[min(len(args), len(positional)) :]:
         if name in variables:
             continue
-        if OTHERS in others or (gap is not None and name in positional):
-            variables[name] = (others[OTHERS] if gap is None else gap.why).derived()
+        why = gap.why if gap is not None and name in positional else gap_in(others)
+        if why is not None:
+            variables[name] = why.derived()
         elif (default := function.defaults.get(name, MISSING)) is MISSING:
             return vm.fail("TypeError", f"{function.name} lacks its argument {name}")
         else:
@@ -274,21 +277,21 @@ def _bound(
 def instantiate(vm: Machine, cls: Class, args: Sequence[Value], kwargs: Keywords) -> Value:
     """`type.__call__`."""
     new = lookup(vm, cls.mro, "__new__")
-    if new is OBJECT.attributes["__new__"]:
+    if new is MISSING or new is OBJECT.attributes["__new__"]:
         made: Value = new_instance(vm, cls)
     else:
         made = call(vm, bind(vm, new, MISSING, cls), [cls, *args], kwargs)
     if type(made) in (Instance, Class) and cls in class_of(vm, made).mro:
         init = special(vm, made, "__init__")
-        if type(init) is not Unknown:
+        if type(init) is not Unknown and init is not MISSING:
             call(vm, init, args, kwargs)
-        elif type(made) is Instance:
+        elif type(made) is Instance and init is not MISSING:
             vm.unknown_calls += 1
             made.attributes[OTHERS] = init.derived()
     return made
 
 
-def new_instance(vm: Machine, cls: Class, payload: Value = MISSING) -> Instance:
+def new_instance(vm: Machine, cls: Class, payload: Found = MISSING) -> Instance:
     made = Instance(cls, payload)
     if vm.frame is not None:
         made.made_in = vm.frame, vm.frame.node

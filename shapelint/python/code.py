@@ -34,6 +34,7 @@ class Code:
         self, path: str, text: str, owner: Owner, cells: Sequence[tuple[int, int]] = ()
     ) -> None:
         self.path, self.text, self.owner = path, text, owner
+        self._mentions: dict[str, bool] = {}
         self.cells = cells  # (first line, number in the notebook)
 
     @cached_property
@@ -76,6 +77,12 @@ class Code:
         """The parser counts bytes of UTF-8."""
         text = self.lines[line - 1]
         return 1 + (offset if text.isascii() else len(text.encode()[:offset].decode()))
+
+    def mentions(self, word: str) -> bool:
+        """Only a file of the user's does."""
+        if word not in self._mentions:
+            self._mentions[word] = self.owner is Owner.USER and word in self.text
+        return self._mentions[word]
 
 
 def parse(text: str, path: str) -> ast.Module:

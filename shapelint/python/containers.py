@@ -19,7 +19,20 @@ from .merging import Merger, blank, overwrite
 from .native import method
 from .operators import decided, hashable, same
 from .subscripts import get_item, index_of, length, set_item
-from .values import CLASSES, MISSING, OTHERS, Class, Gap, TensorShape, Value, View, gap_in, plain
+from .values import (
+    CLASSES,
+    MISSING,
+    OTHERS,
+    Builtin,
+    Class,
+    Found,
+    Gap,
+    TensorShape,
+    Value,
+    View,
+    gap_in,
+    plain,
+)
 
 LIST, TUPLE, DICT, SET = (CLASSES[each] for each in (list, tuple, dict, set))
 
@@ -139,9 +152,9 @@ def _insert(vm: Machine, self: list[Value], index: Value, item: Value) -> None:
 
 @_changes(LIST, "pop")
 def _pop(vm: Machine, self: list[Value], index: Value = -1) -> Value:
-    if gap_in(self) is not None:
+    if self and type(gap := self[-1]) is Gap:
         item = get_item(vm, self, index)
-        overwrite(vm, self, [Gap(self[-1].why, self[-1].item if len(self) == 1 else MISSING)])
+        overwrite(vm, self, [Gap(gap.why, gap.item if len(self) == 1 else MISSING)])
         return item
     at = index_of(vm, index)
     vm.copies(len(self[at:]) // 16)
@@ -172,7 +185,7 @@ for _cls in (LIST, TUPLE, CLASSES[range]):
 
 
 @method(CLASSES[TensorShape], "numel")
-def _numel(vm: Machine, self: Value) -> Value:
+def _numel(vm: Machine, self: TensorShape) -> Value:
     result: Value = 1
     for size in self:
         result = operators.binary(vm, operators.BINARY[ast.Mult], size, result)
@@ -233,7 +246,7 @@ def _set_default(vm: Machine, self: dict[Value, Value], key: Value, default: Val
 
 @_changes(DICT, "pop")
 def _pop_entry(
-    vm: Machine, self: dict[Value, Value], key: Value, default: Value = MISSING
+    vm: Machine, self: dict[Value, Value], key: Value, default: Found = MISSING
 ) -> Value:
     why = gap_in(self)
     found = self.pop(hashable(vm, key), default if why is None else why.derived())
@@ -253,9 +266,7 @@ def _from_keys(vm: Machine, keys: Value, value: Value = None) -> Value:
     return vm.fresh({hashable(vm, key): value for key in all_items(vm, keys)})
 
 
-DICT.attributes["fromkeys"] = DICT.attributes["__new__"]._replace(
-    name="dict.fromkeys", run=_from_keys
-)
+DICT.attributes["fromkeys"] = Builtin("dict.fromkeys", _from_keys)
 
 # Sets
 
@@ -287,9 +298,9 @@ def _pop_member(vm: Machine, self: set[Value]) -> Value:
 
 def _set_operation(name: str, vm: Machine, self: Any, *others: Value) -> Value:
     all_items(vm, self)
-    return vm.fresh(
-        getattr(self, name)(*({hashable(vm, x) for x in all_items(vm, o)} for o in others))
-    )
+    sets = ({hashable(vm, each) for each in all_items(vm, other)} for other in others)
+    result: Value = getattr(self, name)(*sets)
+    return vm.fresh(result)
 
 
 for _name in (

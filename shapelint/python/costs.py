@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from shapelint.tracing.unknown import Undecided
 
 from .machine import MAX_INTEGER_BITS, MAX_ITEMS, Machine
@@ -24,7 +26,8 @@ def weigh(
 
     A part counts each time that it is held: `t = t, t` doubles the walk, but not the memory.
     """
-    level, items, characters = [value], 0, 0
+    level: list[Any] = [value]  # each is told by its type
+    items, characters = 0, 0
     try:
         for _ in range(MAX_DATA_DEPTH):
             below: list[Value] = []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from shapelint.tracing.unknown import Unknown
@@ -18,7 +18,9 @@ from .values import (
     OBJECT,
     TYPE,
     Class,
+    Constant,
     Deferred,
+    Found,
     Frame,
     Function,
     Instance,
@@ -29,15 +31,22 @@ from .values import (
 )
 
 _MOST_ANCESTORS = 200
-_OWNER = "\0class"  # in a class's body: the list that gets the class, for `super()`
+_CELL = "__classcell__"
 _IMPLICIT = {"__new__": False, "__init_subclass__": True, "__class_getitem__": True}
+
+
+class Cell(Constant):
+    """Passes through a metaclass, so that the methods learn their class, for `super()`."""
+
+    def __init__(self, owner: list[Class]) -> None:
+        self.owner = owner
 
 
 def make_function(vm: Machine, node: ast.FunctionDef | ast.Lambda, frame: Frame) -> Function:
     function = Function(node, frame)
     function.parent = enclosing(frame)
-    if frame.is_class:
-        function.owner = frame.variables[_OWNER]
+    if frame.owner is not None:
+        function.owner = frame.owner
     elif frame.function is not None:
         function.owner = frame.function.owner
     # A library's default may name half of the library, and is seldom used.
@@ -77,16 +86,18 @@ def define_class(vm: Machine, node: ast.ClassDef, frame: Frame) -> None:
     store_name(vm, node.name, made, frame)
 
 
-def _defined(vm: Machine, node: ast.FunctionDef | ast.ClassDef, frame: Frame, make: Value) -> Value:
+def _defined(
+    vm: Machine, node: ast.FunctionDef | ast.ClassDef, frame: Frame, make: Callable[[], Value]
+) -> Value:
     summary = frame.module.summary
     if summary is None or frame.function is not None:
         return _decorated(vm, node, frame, make)
-    owner = frame.variables.get("__qualname__", "") if frame.is_class else ""
+    owner = str(frame.variables.get("__qualname__", "")) if frame.is_class else ""
     return summary(node, owner, partial(_decorated, vm, node, frame, make))
 
 
 def _decorated(
-    vm: Machine, node: ast.FunctionDef | ast.ClassDef, frame: Frame, make: Value
+    vm: Machine, node: ast.FunctionDef | ast.ClassDef, frame: Frame, make: Callable[[], Value]
 ) -> Value:
     decorators = [(each, vm.evaluate(each, frame)) for each in node.decorator_list]
     value = make()
@@ -104,9 +115,7 @@ def _build_class(vm: Machine, node: ast.ClassDef, frame: Frame) -> Value:
             return vm.unknown(f"the bases of {node.name} are not known")
         bases.append(vm.evaluate(base, frame))
     keywords = {each.arg: vm.evaluate(each.value, frame) for each in node.keywords if each.arg}
-    owner: list[Class] = []
     namespace = vm.fresh(Variables(__module__=frame.module.name, __qualname__=node.name))
-    namespace[_OWNER] = owner
     if node.body and type(node.body[0]) is ast.Expr:
         namespace["__doc__"] = ast.get_docstring(node, False)
     mangle(node, frame.code)
@@ -114,7 +123,8 @@ def _build_class(vm: Machine, node: ast.ClassDef, frame: Frame) -> Value:
     body = Frame(
         frame.module, frame.code, namespace, frame if is_lazy_body else enclosing(frame), frame
     )
-    body.is_class = True
+    body.owner = []
+    namespace[_CELL] = Cell(body.owner)
     outer, vm.frame = vm.frame, body
     try:
         vm.execute(node.body, body)
@@ -122,11 +132,11 @@ def _build_class(vm: Machine, node: ast.ClassDef, frame: Frame) -> Value:
         vm.frame = outer
     frame.node = node
     meta = keywords.pop("metaclass", None)
-    for base in bases:
-        if type(base) is Class and base.meta and (type(meta) is not Class or meta in base.meta.mro):
-            meta = base.meta
+    for own in (each.meta for each in bases if type(each) is Class and each.meta):
+        if type(meta) is not Class or meta in own.mro:
+            meta = own
     if type(meta) is Class and meta is not TYPE:
-        entries = {k: vm.force(v) if type(v) is Deferred else v for k, v in list(namespace.items())}
+        entries = {k: vm.forced(v) for k, v in list(namespace.items())}
         made = vm.call(meta, [node.name, tuple(bases), entries], keywords)
     else:
         made = make_class(vm, None, node.name, bases, namespace, keywords)
@@ -145,7 +155,7 @@ def make_class(
 ) -> Value:
     """`type.__new__`."""
     attributes = vm.fresh(dict(namespace))
-    owner = attributes.pop(_OWNER, [])
+    cell = attributes.pop(_CELL, None)
     attributes.pop("__qualname__", None)
     attributes.setdefault("__doc__", None)
     for method, binds_class in _IMPLICIT.items():
@@ -162,7 +172,8 @@ def make_class(
     except TypeError as error:
         return vm.fail("TypeError", str(error))
     cls.meta, cls.protocol = meta, partial(_protocol, vm)
-    owner.append(cls)
+    if isinstance(cell, Cell):
+        cell.owner.append(cls)
     for key, value in list(attributes.items()):
         if type(value) is Instance and (hook := special(vm, value, "__set_name__")) is not MISSING:
             vm.call(hook, [cls, key], {})
@@ -180,7 +191,7 @@ def _base(vm: Machine, value: Value) -> Class:
     return stand_in
 
 
-def _protocol(vm: Machine, instance: Instance, name: str, others: tuple[Value, ...]) -> Value:
+def _protocol(vm: Machine, instance: Instance, name: str, others: tuple[Value, ...]) -> Found:
     """How the host hashes or compares an instance whose class says how."""
     own = [each for each in instance.cls.mro if not each.is_builtin]
     method = lookup(vm, own, name)

@@ -20,7 +20,7 @@ from .merging import blank, forget
 from .operators import combined, hashable, truth
 from .scopes import load_name, store_name
 from .subscripts import get_item, set_item
-from .text import formatted
+from .text import formatted, written
 from .values import MISSING, OTHERS, Deferred, Frame, Gap, Keywords, Value, Variables, gap_in, plain
 
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
@@ -50,7 +50,7 @@ def _call(vm: Machine, node: ast.Call, frame: Frame) -> Value:
         else:
             entries = mapping(vm, value)
             vm.steps += len(entries) // 4
-            kwargs.update((plain(key), each) for key, each in entries.items())
+            kwargs.update((str(plain(key)), each) for key, each in entries.items())
     frame.node = node
     vm.steps += 1
     start = vm.steps
@@ -75,10 +75,10 @@ def _given_up(vm: Machine, frame: Frame, given: list[Value]) -> Unknown:
     return why
 
 
-def mapping(vm: Machine, value: Value) -> dict[Value, Value]:
+def mapping(vm: Machine, value: Value) -> dict[Any, Value]:
     """What `**value` spreads."""
-    if isinstance(plain(value), dict):
-        return plain(value)  # type: ignore[no-any-return]
+    if isinstance(entries := plain(value), dict):
+        return entries
     try:
         keys = find_attribute(vm, value, "keys")
         if keys is MISSING:
@@ -130,7 +130,7 @@ def set_of(vm: Machine, items: list[Value]) -> set[Value]:
             members.add(OTHERS if type(item) is Gap else hashable(vm, item))
         except (Undecided, TypeError):
             members.add(OTHERS)
-    return vm.fresh(members)  # type: ignore[no-any-return]
+    return vm.fresh(members)
 
 
 def _dict(vm: Machine, node: ast.Dict, frame: Frame) -> Value:
@@ -269,10 +269,10 @@ def _produced(vm: Machine, node: _Comprehension, frame: Frame) -> Iterator[Value
         generator = node.generators[level]
         for item in iterate(vm, items):
             why = item.why if type(item) is Gap else None
-            vm.assign(generator.target, item if why is None else item.item, scope)
+            vm.assign(generator.target, item.item if type(item) is Gap else item, scope)
             test = _junction(vm, generator.ifs, True, scope)
             if type(test) is not bool:
-                yield Gap(test if type(test) is Unknown else vm.unknown(f"{test} is not decided"))
+                yield Gap(test if type(test) is Unknown else vm.unknown(f"{test!r} is not decided"))
                 return
             if level + 1 < len(node.generators):
                 deeper = test and evaluate(vm, node.generators[level + 1].iter, scope)
@@ -307,27 +307,29 @@ def _dict_comprehension(vm: Machine, node: ast.DictComp, frame: Frame) -> Value:
         if type(item) is Gap:
             blank(vm, entries, item.why)
         else:
-            set_item(vm, entries, *item)
+            set_item(vm, entries, *all_items(vm, item))
     return entries
 
 
 def _joined_text(vm: Machine, node: ast.JoinedStr, frame: Frame) -> Value:
     parts = [evaluate(vm, each, frame) for each in node.values]
-    unknown = next((each for each in parts if type(each) is Unknown), None)
-    if unknown is not None:
-        return unknown
+    texts = [each for each in parts if type(each) is str]
+    if len(texts) < len(parts):
+        return next(each for each in parts if type(each) is not str)
     try:
-        vm.allocate(sum(map(len, parts)))
+        vm.allocate(sum(map(len, texts)))
     except Undecided as error:
         return vm.undecided(error, str)
-    return "".join(parts)
+    return "".join(texts)
 
 
 def _formatted(vm: Machine, node: ast.FormattedValue, frame: Frame) -> Value:
     value = evaluate(vm, node.value, frame)
     spec = evaluate(vm, node.format_spec, frame) if node.format_spec else ""
     try:
-        return formatted(vm, value, spec, chr(node.conversion) if node.conversion > 0 else None)
+        return formatted(
+            vm, value, written(vm, spec), chr(node.conversion) if node.conversion > 0 else None
+        )
     except Undecided as error:
         return vm.undecided(error, str)
 

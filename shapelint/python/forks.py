@@ -12,7 +12,7 @@ from typing import TypeAlias
 from shapelint.tracing.recorder import Dim
 from shapelint.tracing.unknown import Cause, Undecided, Unknown
 
-from .machine import Machine
+from .machine import Machine, words_of
 from .merging import Merger, blank, overwrite
 from .values import Exit, Frame, Instance, Journal, Jump, Signal, Thrown, Value
 
@@ -102,9 +102,7 @@ def state_contract(vm: Machine, holds: Value, thrown: Thrown) -> None:
     error = thrown.value
     if type(error) is not Instance or vm.is_caught(error.cls):
         return
-    args = error.attributes.get("args")
-    words = args[0] if type(args) is tuple and args and type(args[0]) is str else ""
-    vm.tracer.contract(holds, error.cls.name, words, thrown.place)
+    vm.tracer.contract(holds, error.cls.name, words_of(error), thrown.place)
 
 
 def join(
@@ -123,19 +121,21 @@ def join(
         aside, one, other = present, other, one
         condition = None if condition is None else vm.tracer.compute("not", condition)
     assert one is not None
-    _park(vm, frame, one, aside, condition)
+    _leave_early(vm, frame, one, aside, condition)
     return other
 
 
-def _park(vm: Machine, frame: Frame, signal: Signal, aside: Journal, test: Dim | None) -> None:
+def _leave_early(
+    vm: Machine, frame: Frame, signal: Signal, aside: Journal, test: Dim | None
+) -> None:
     tests = [*frame.conditions, test]
     is_on_sizes = all(each is not None for each in tests)
     condition = vm.tracer.compute("and", *tests) if is_on_sizes else None
     # After a guard clause, what follows is the function's one real way. After a second result
     # it is one of two, and may be wrong for the input that takes the other.
-    doubts = int(test is not None or signal.value is not None)
-    vm.doubts += doubts
-    frame.exits.append(Exit(signal, aside, condition, doubts))
+    weight = int(test is not None or signal.value is not None)
+    vm.doubts += weight
+    frame.exits.append(Exit(signal, aside, condition, weight))
 
 
 def rejoin(vm: Machine, frame: Frame, jump: Jump, mark: int, now: Signal | None) -> Signal | None:
@@ -157,7 +157,7 @@ def survivor(vm: Machine, frame: Frame, jump: Jump, mark: int, thrown: Thrown) -
     if waiting is None:
         raise thrown
     frame.exits[:] = [each for each in frame.exits if each is not waiting]
-    vm.doubts -= waiting.doubts
+    vm.doubts -= waiting.weight
     vm.unknown_calls += 1
     restore(vm, waiting.journal)
     return waiting.signal
@@ -165,7 +165,7 @@ def survivor(vm: Machine, frame: Frame, jump: Jump, mark: int, thrown: Thrown) -
 
 def abandon(vm: Machine, frame: Frame) -> None:
     for waiting in frame.exits:
-        vm.doubts -= waiting.doubts
+        vm.doubts -= waiting.weight
         close(vm, waiting.journal)
     frame.exits.clear()
 
@@ -206,7 +206,7 @@ def repeat(vm: Machine, frame: Frame, why: Unknown, one_round: Arm) -> Signal | 
 def _take(vm: Machine, frame: Frame, jump: Jump, mark: int) -> list[Exit]:
     taken = [each for each in frame.exits[mark:] if each.signal.jump is jump]
     frame.exits[mark:] = [each for each in frame.exits[mark:] if each.signal.jump is not jump]
-    vm.doubts -= sum(each.doubts for each in taken)
+    vm.doubts -= sum(each.weight for each in taken)
     return taken
 
 

@@ -16,7 +16,7 @@ from .iteration import is_spent, iterate
 from .machine import Machine
 from .merging import Merger
 from .operators import decided
-from .values import MISSING, Frame, Gap, Jump, Signal, Thrown, Value
+from .values import MISSING, Found, Frame, Gap, Jump, Signal, Thrown, Value
 
 _Run: TypeAlias = Generator[Value, None, Signal | None]
 
@@ -45,7 +45,7 @@ def _statement(vm: Machine, node: ast.stmt, frame: Frame) -> _Run:
     if isinstance(node, ast.Expr | ast.Assign) and isinstance(
         node.value, ast.Yield | ast.YieldFrom
     ):
-        value = node.value.value and evaluate(vm, node.value.value, frame)
+        value = evaluate(vm, node.value.value, frame) if node.value.value else None
         yield from iterate(vm, value) if isinstance(node.value, ast.YieldFrom) else [value]
         for target in node.targets if isinstance(node, ast.Assign) else ():
             vm.assign(target, vm.unknown("what a generator is sent is not followed"), frame)
@@ -99,15 +99,17 @@ def _rounds(vm: Machine, node: ast.For | ast.While, frame: Frame) -> Iterator[Va
 
 def _any_rounds(vm: Machine, node: ast.For | ast.While, frame: Frame, gap: Gap) -> Gap:
     """What a loop of unknown length yields, if it is the last thing that its function does."""
-    why, sample = Unknown(gap.why.cause), [MISSING]
+    why = Unknown(gap.why.cause)
+    sample: Found = MISSING
     merger = Merger(vm, None, why)
 
     def one_round() -> None:
+        nonlocal sample
         if isinstance(node, ast.For):
             vm.assign(node.target, gap.item, frame)
         for item in _block(vm, node.body, frame):
             item = item.item if type(item) is Gap else item
-            sample[0] = item if sample[0] is MISSING else merger.values(sample[0], item)
+            sample = item if sample is MISSING else merger.values(sample, item)
 
     forks.repeat(vm, frame, why, one_round)
     assert frame.function is not None
@@ -117,4 +119,4 @@ def _any_rounds(vm: Machine, node: ast.For | ast.While, frame: Frame, gap: Gap) 
         if isinstance(each, ast.Yield | ast.YieldFrom)
     ]
     is_last = all(each.lineno <= (node.end_lineno or 0) for each in later)
-    return Gap(why, sample[0] if is_last else MISSING)
+    return Gap(why, sample if is_last else MISSING)

@@ -158,10 +158,8 @@ def leave(vm: Machine, manager: Value, failure: Thrown | None) -> bool:
     method = special(vm, manager, "__exit__")
     if method is MISSING:
         return True
-    error = failure and failure.value
-    return (
-        truth(vm, vm.call(method, [failure and class_of(vm, error), error, None], {})) is not False
-    )
+    told = [class_of(vm, failure.value), failure.value] if failure else [None, None]
+    return truth(vm, vm.call(method, [*told, None], {})) is not False
 
 
 def _swallowed_by(vm: Machine, manager: Value) -> Sequence[Value]:

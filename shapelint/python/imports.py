@@ -8,11 +8,11 @@ from functools import partial
 
 from shapelint.tracing.unknown import Cause, Unknown
 
-from .attributes import find_attribute
+from .attributes import find_attribute, get_attribute
 from .code import Owner
 from .machine import Machine
 from .scopes import store_name
-from .values import EXCEPTIONS, MISSING, Deferred, Frame, Module, Value, gap_in
+from .values import EXCEPTIONS, MISSING, Deferred, Found, Frame, Module, Value, gap_in
 
 _NOT_FOUND = EXCEPTIONS["ModuleNotFoundError"]
 _MANY_STARS = 40
@@ -35,7 +35,7 @@ def run_import_from(vm: Machine, node: ast.ImportFrom, frame: Frame) -> None:
             _bind(
                 vm,
                 alias.asname or alias.name,
-                partial(_member, vm, source, alias.name, frame.module),
+                partial(_imported, vm, source, alias.name, frame.module),
                 frame,
             )
         elif frame.code.owner is Owner.USER:
@@ -90,7 +90,11 @@ def required_module(vm: Machine, name: str) -> Value:
     return Unknown(Cause(f"{missing} is not installed", remedy, vm.place()), object, False, name)
 
 
-def _member(vm: Machine, source: str, name: str, importer: Module) -> Value:
+def member(vm: Machine, module: str, name: str) -> Value:
+    return get_attribute(vm, required_module(vm, module), name)
+
+
+def _imported(vm: Machine, source: str, name: str, importer: Module) -> Value:
     module = required_module(vm, source)
     # A package that imports from itself means its submodule.
     found = vm.import_module(f"{source}.{name}") if module is importer else MISSING
@@ -110,19 +114,19 @@ def _import_all(vm: Machine, module: Value, frame: Frame) -> None:
             store_name(vm, name, found, frame)
 
 
-def from_stars(vm: Machine, module: Module, name: str) -> Value:
+def from_stars(vm: Machine, module: Module, name: str) -> Found:
     """What `from ... import *` binds to `name` in `module`."""
     stars = module.stars[::-1]
     if len(stars) > _MANY_STARS:
         # Such a package names each module after what it holds; reading them all is slow.
         stars.sort(key=lambda star: unlikeness(star if type(star) is str else "", name))
-    unread = MISSING
+    unread: Found = MISSING
     for star in stars:
         vm.spend()
         source = vm.import_module(star) if type(star) is str else star
         if type(source) is Module and (found := _exported(vm, source, name)) is not MISSING:
             return found
-        if type(source) is Unknown or (type(source) is Module and source.is_modelled):
+        if isinstance(source, Unknown) or (isinstance(source, Module) and source.is_modelled):
             unread = source
     if unread is MISSING or name.startswith("_") or vm.builtin(name) is not MISSING:
         return MISSING
@@ -136,7 +140,7 @@ def unlikeness(module: str, name: str) -> tuple[int, int]:
     return -max(shared, len(stem) - 1 if stem in key else 0), len(stem)
 
 
-def _exported(vm: Machine, module: Module, name: str) -> Value:
+def _exported(vm: Machine, module: Module, name: str) -> Found:
     code = module.code
     if code is not None and name not in code.text and not code.has_stars:
         return MISSING

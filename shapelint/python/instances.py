@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shapelint.tracing.unknown import Unknown
 
-from .attributes import class_of, find_attribute, special
+from .attributes import call_method, class_of, special
 from .costs import weigh
 from .machine import Machine
 from .operators import combined
@@ -53,7 +53,7 @@ def is_subclass(vm: Machine, cls: Value, kinds: Value) -> Value:
     if kinds in cls.mro:
         return True
     if "__subclasshook__" in kinds.attributes:
-        answer = vm.call(find_attribute(vm, kinds, "__subclasshook__"), [cls], {})
+        answer = call_method(vm, kinds, "__subclasshook__", cls)
         if answer is not NotImplemented:
             return answer
     return (

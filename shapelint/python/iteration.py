@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import cast
 
 from shapelint.tracing.unknown import Undecided, Unknown
 
-from .attributes import class_of, special
+from .attributes import call_method, class_of, special
 from .machine import MAX_DEPTH, MAX_ITEMS, Machine
 from .values import (
     EXCEPTIONS,
     MISSING,
     OTHERS,
+    Found,
     Gap,
     Instance,
     Stream,
@@ -50,7 +52,7 @@ def is_spent(vm: Machine, start: int, rounds: int) -> bool:
 
 def listed(vm: Machine, value: Value) -> list[Value]:
     """A new list of the items, which may end in a `Gap`."""
-    if type(value) in (tuple, list):
+    if type(value) is list or type(value) is tuple:
         vm.allocate(len(value))
         return list(value)
     if type(value) is range and value[MAX_ITEMS // 10 :]:
@@ -73,11 +75,11 @@ def stream(vm: Machine, items: Iterator[Value]) -> Stream:
     return made
 
 
-def advance(vm: Machine, source: Stream) -> Value:
+def advance(vm: Machine, source: Stream) -> Found:
     """The next item, a `Gap` from there on, or MISSING at the end."""
     state = source.state
-    if "gap" in state:
-        return state["gap"] if type(state["gap"]) is Gap else Gap(state["gap"])
+    if isinstance(gap := state.get("gap"), Gap | Unknown):
+        return gap if isinstance(gap, Gap) else Gap(gap)
     if type(state.get("taken")) is not int or state["taken"] != source.taken:
         return Gap(vm.unknown("an iterator was advanced under a condition that is not decided"))
     if vm.iterators >= MAX_DEPTH:
@@ -100,20 +102,19 @@ def advance(vm: Machine, source: Stream) -> Value:
 
 
 def _items(vm: Machine, value: Value) -> Iterator[Value]:
-    kind = type(value)
-    if kind in _SEQUENCES:
-        items: Iterator[Value] = iter(value)
-        return items
-    if isinstance(value, dict):
-        return _entries(vm, View(value, "keys"))
-    if kind is View:
-        return _entries(vm, value)
-    if kind is Stream:
-        return _drained(vm, value)
-    if kind in (set, frozenset):
-        return _members(vm, value)
-    if kind is Unknown:
-        return iter([Gap(value)])
+    if type(value) in _SEQUENCES:
+        return iter(cast(Sequence[Value], value))
+    match value:
+        case dict():
+            return _entries(vm, View(value, "keys"))
+        case View():
+            return _entries(vm, value)
+        case Stream():
+            return _drained(vm, value)
+        case set() | frozenset():
+            return _members(vm, value)
+        case Unknown():
+            return iter([Gap(value)])
     method = special(vm, value, "__iter__")
     if method is not MISSING:
         iterator = vm.call(method, [], {})
@@ -139,11 +140,11 @@ def _entries(vm: Machine, view: View) -> Iterator[Value]:
         yield Gap(why, (why.derived(), why.derived()) if part == "items" else MISSING)
 
 
-def _members(vm: Machine, members: set[Value]) -> Iterator[Value]:
+def _members(vm: Machine, members: set[Value] | frozenset[Value]) -> Iterator[Value]:
     """Numbers come in the host's order, which is Python's. That of the rest differs by run."""
     vm.steps += len(members) // 4
     items = [each for each in members if each is not OTHERS]
-    yield from sorted(items) if all(type(each) is str for each in items) else items
+    yield from sorted(items, key=str) if all(type(each) is str for each in items) else items
     if (why := gap_in(members)) is not None:
         yield Gap(why)
 
@@ -155,7 +156,7 @@ def _asked(vm: Machine, value: Value, name: str) -> Iterator[Value]:
         guesses = vm.unknown_calls
         vm.handlers.append((end,))
         try:
-            item = vm.call(special(vm, value, name), [] if name == "__next__" else [index], {})
+            item = call_method(vm, value, name, *([] if name == "__next__" else [index]))
         except Thrown as thrown:
             if type(thrown.value) is Instance and end in thrown.value.cls.mro:
                 return

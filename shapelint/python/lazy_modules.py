@@ -7,11 +7,13 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from shapelint.tracing.unknown import Unknown
+
 from .code import Code
 from .imports import absolute_name, from_stars
 from .machine import Machine
 from .outline import Piece, outline
-from .values import MISSING, Frame, Module, Value, Variables
+from .values import MISSING, Found, Frame, Module, Value, Variables
 
 _STAR_IMPORT = re.compile(r" *from (\.*)([\w.]*) import *\*")
 _CHARACTERS_PER_STEP = 40
@@ -130,7 +132,7 @@ class Binder:
         self._is_used = self._has_stars_listed = False
         self.given: dict[str, Callable[[], Value]] = {}  # in the place of what the module binds
 
-    def __call__(self, name: str, asker: int | None) -> Value:
+    def __call__(self, name: str, asker: int | None) -> Found:
         """The value of `name` at the end of the module, or before the statement `asker`."""
         variables = self._module.variables
         if name in self.given:
@@ -150,10 +152,10 @@ class Binder:
         for at in index.calls_of(function):
             self._run(index, at)
 
-    def _find(self, index: Index, name: str, asker: int | None) -> Value:
+    def _find(self, index: Index, name: str, asker: int | None) -> Found:
         variables, everywhere = self._module.variables, index.positions(name)
         positions = [at for at in everywhere if asker is None or at < asker]
-        value = MISSING
+        value: Found = MISSING
         if positions and not self._is_used:
             self._is_used = True
             for at in index.registrations:
@@ -171,7 +173,7 @@ class Binder:
             return variables.setdefault(name, value)
         return variables.get(name, MISSING) if value is MISSING else value
 
-    def _through_stars(self, index: Index, name: str) -> Value:
+    def _through_stars(self, index: Index, name: str) -> Found:
         vm, module = self._vm, self._module
         if name == "__all__" or (
             index.has_lazy_table
@@ -218,6 +220,6 @@ class Binder:
             finally:
                 self._running.discard(position)
                 vm.frame = outer
-            if failure is not None:
+            if type(failure) is Unknown:
                 self._failures[position] = failure
         return self._bound[position]

@@ -6,12 +6,15 @@
 from __future__ import annotations
 
 import ast
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
-from shapelint.tracing.unknown import Cause, Undecided, Unknown
+from shapelint.tracing.recorder import Dim
+from shapelint.tracing.unknown import Cause, Kind, Undecided, Unknown
 
 from .code import Located, Owner
 from .values import (
@@ -19,6 +22,7 @@ from .values import (
     MISSING,
     Class,
     Deferred,
+    Found,
     Frame,
     Instance,
     Journal,
@@ -32,6 +36,9 @@ from .values import (
 if TYPE_CHECKING:
     from shapelint.tracing import Tracer
 
+_State = TypeVar("_State")
+_Held = TypeVar("_Held")
+
 # The budgets. A step is about one statement. See docs/source.md.
 MAX_STEPS = 1_500_000
 LOOP_STEPS = 100_000
@@ -41,6 +48,8 @@ FUNCTION_STEPS = 400_000
 MAX_ITEMS = 200_000
 MAX_INTEGER_BITS = 4096
 _ITEMS_PER_STEP = 16
+# How the host says that a call does not fit a signature.
+_WRONG_ARGUMENTS = re.compile(r"\(\) (takes|missing|got (an unexpected|multiple|some))")
 _MOST_EXTENSIONS = 20  # for calls and statements that were too long to follow
 
 
@@ -70,6 +79,8 @@ class Watch(Protocol):
 
 class Machine(ABC):
     tracer: Tracer
+    claims_marker = "\0"
+    raises_own_errors = False  # as the tests have it
 
     def __init__(self) -> None:
         self.frame: Frame | None = None
@@ -84,11 +95,9 @@ class Machine(ABC):
         self.handlers: list[Sequence[Value]] = []  # what each enclosing `try` catches
         self.handling: list[Thrown] = []
         self.unknown_calls = 0  # any of which may have raised
-        self.backward_passes = 0  # a loop that makes one is a training loop
-        self.repeated_calls = 0  # of a model that had been called before
-        self.called_models: list[Instance] = []
-        self.reached: set[Class] = set()  # the models that were called with a tensor of known rank
-        self.array_classes: dict[str, Class] = {}
+        # A library raises these to say that more rounds of a loop would only repeat its work.
+        self.backward_passes, self.repeated_calls = 0, 0
+        self._states: dict[type, Any] = {}
         self.watch: Watch | None = None
 
     @abstractmethod
@@ -107,7 +116,7 @@ class Machine(ABC):
     def generate(self, body: Sequence[ast.stmt], frame: Frame) -> Iterator[Value]: ...
 
     @abstractmethod
-    def import_module(self, name: str) -> Value:
+    def import_module(self, name: str) -> Found:
         """A `Module`, an unknown that stands for one, or MISSING."""
 
     @abstractmethod
@@ -115,10 +124,21 @@ class Machine(ABC):
         """The source adds a folder to `sys.path`."""
 
     @abstractmethod
-    def builtin(self, name: str) -> Value: ...
+    def builtin(self, name: str) -> Found: ...
 
     @abstractmethod
     def array_class(self, kind: str) -> Class: ...
+
+    @abstractmethod
+    def returned(self, frame: Frame, arguments: Keywords, result: Value) -> None:
+        """A function whose file has `claims_marker` in it was called, and may claim things."""
+
+    def state(self, kind: type[_State]) -> _State:
+        """What one library remembers during this evaluation."""
+        if kind not in self._states:
+            self._states[kind] = kind()
+        found: _State = self._states[kind]
+        return found
 
     # Budgets
 
@@ -146,7 +166,9 @@ class Machine(ABC):
     def allocate(self, count: int) -> None:
         """Pay for text or a container of this length, before it is made."""
         if count > MAX_ITEMS:
-            raise Undecided(f"a value of more than {MAX_ITEMS:,} items is past the budget")
+            raise Undecided(
+                f"a value of more than {MAX_ITEMS:,} items is past the budget", kind=Kind.BUDGET
+            )
         self.spend(max(count, 0) // _ITEMS_PER_STEP)
 
     def copies(self, count: int) -> None:
@@ -166,19 +188,36 @@ class Machine(ABC):
                 image = container, container.copy()
             journal[key] = image
 
-    def fresh(self, container: Any) -> Any:
+    def fresh(self, container: _Held) -> _Held:
         """Note that `container` is new, so that there is no earlier state to merge it with."""
         for journal in self.journals:
             journal[id(container)] = container, None
         return container
 
     def force(self, deferred: Deferred) -> Value:
-        if deferred.value is MISSING:
-            deferred.value = self.unknown("a name is defined in terms of itself")
-            deferred.value = self.apart(deferred.compute)
-        return deferred.value
+        if (value := deferred.value) is MISSING:
+            deferred.value = self.give_up(Kind.RAISES, "a name is defined in terms of itself")
+            deferred.value = value = self.apart(deferred.compute)
+        return value
 
-    def apart(self, work: Any) -> Value:
+    def give_up(self, kind: Kind, reason: str, advice: str = "", of: type | None = None) -> Unknown:
+        """A value that is not known, though its type may be. `advice` is what would restore it."""
+        return Unknown(Cause(reason, advice, self.place(), kind), of)
+
+    def own_error(self, name: str, error: Exception) -> Cause:
+        """Our code for `name` has raised. That costs one value, and is said to be our fault."""
+        import traceback
+
+        last = traceback.extract_tb(error.__traceback__)[-1]
+        if isinstance(error, TypeError) and _WRONG_ARGUMENTS.search(str(error)):
+            return Cause(f"{name} is not modelled for these arguments", "", self.place())
+        if self.raises_own_errors:
+            raise error
+        where = f"{type(error).__name__} at {Path(last.filename).name}:{last.lineno}"
+        reason = f"shapelint has an internal error in {name} ({where})"
+        return Cause(reason, "please report it, with this line", self.place(), Kind.INTERNAL)
+
+    def apart(self, work: Callable[[], _Held]) -> _Held | Unknown:
         """Do what Python did at import time, outside the branches and handlers of now."""
         saved = self.journals, self.handlers, self.unknown_calls
         self.journals, self.handlers = [], []
@@ -204,7 +243,7 @@ class Machine(ABC):
         )
 
     def unknown(self, reason: str, remedy: str = "", kind: type | None = None) -> Unknown:
-        return Unknown(Cause(reason, remedy, self.place()), kind)
+        return self.give_up(Kind.NOT_MODELLED, reason, remedy, kind)
 
     def harmless(self, name: str, kind: type | None = None) -> Unknown:
         """A part of a library that is not modelled, and changes nothing that we know."""
@@ -225,11 +264,24 @@ class Machine(ABC):
             raise Thrown(exception(EXCEPTIONS[name], message))
         return self.unknown(message)
 
-    def global_name(self, module: Module, name: str, position: int | None = None) -> Value:
+    def global_name(self, module: Module, name: str, position: int | None = None) -> Found:
         value = MISSING if position is not None else module.variables.get(name, MISSING)
         if value is MISSING and module.binder is not None:
             value = module.binder(name, position)
         return self.force(value) if type(value) is Deferred else value
+
+    def forced(self, value: Value) -> Value:
+        return self.force(value) if type(value) is Deferred else value
+
+    def call_builtin(self, name: str, *args: Value) -> Value:
+        callee = self.builtin(name)
+        assert callee is not MISSING, name
+        return self.call(callee, args, {})
+
+    def compute(self, name: str, *operands: Value) -> bool | int | float | Dim:
+        """Arithmetic on sizes. Raises `Undecided`."""
+        result: bool | int | float | Dim = self.tracer.compute(name, *operands)
+        return result
 
 
 def exception(cls: Class, *args: Value) -> Instance:
@@ -242,6 +294,11 @@ def describe(thrown: Thrown) -> str:
     error = thrown.value
     if type(error) is not Instance:
         return "an exception"
-    args: Value = error.attributes.get("args")
-    has_text = type(args) is tuple and args and type(args[0]) is str
-    return f"{error.cls.name} ({args[0][:200]})" if has_text else error.cls.name
+    return f"{error.cls.name} ({words[:200]})" if (words := words_of(error)) else error.cls.name
+
+
+def words_of(error: Instance) -> str:
+    match error.attributes.get("args"):
+        case (str(words), *_):
+            return words
+    return ""

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
+from functools import reduce
 from typing import Any
 
 from shapelint.tracing.recorder import Array, Dim
@@ -13,6 +15,7 @@ from .values import (
     MISSING,
     OTHERS,
     Deferred,
+    Found,
     Gap,
     Instance,
     Journal,
@@ -44,14 +47,13 @@ class Merger:
         self.vm.spend()
         if type(first) is Deferred or type(second) is Deferred:
             pair = first, second
-            return Deferred(lambda: self.values(*(self._forced(each) for each in pair)))
-        kind = type(first)
-        if kind is Unknown:
+            return Deferred(lambda: self.values(self.vm.forced(pair[0]), self.vm.forced(pair[1])))
+        if type(first) is Unknown:
             fits = first.kind is None or first.kind is _kind(second)
             return first if fits else first.derived()
         if type(second) is Unknown:
             return second.derived(second.kind if second.kind is _kind(first) else None)
-        if kind is type(second) and depth < _DEEPEST:
+        if type(first) is type(second) and depth < _DEEPEST:
             merged = self._alike(first, second, depth + 1)
             if merged is not MISSING:
                 return merged
@@ -60,55 +62,51 @@ class Merger:
         kinds = {_kind(first), _kind(second)}
         return self.why.derived(kinds.pop() if len(kinds) == 1 else None)
 
+    def gaps(self, first: Gap, second: Gap, depth: int = 0) -> Gap:
+        item = self.values(first.item, second.item, depth)
+        return first if item is first.item else Gap(first.why, item)
+
     def _then(self, container: Any) -> Any:
         image = self._journal.get(id(container), (None, None))[1]
         return container if image is None else image
 
-    def _forced(self, value: Value) -> Value:
-        return self.vm.force(value) if type(value) is Deferred else value
-
-    def _alike(self, first: Value, second: Value, depth: int) -> Value:
-        kind = type(first)
-        if kind in _ATOMS:
-            return first if first == second else MISSING
-        if kind is Array:
-            return self.vm.tracer.either(self.condition, first, second)
-        if kind is Gap:
-            item = self.values(first.item, second.item, depth)
-            return first if item is first.item else Gap(first.why, item)
-        if kind in (tuple, TensorShape) and len(first) == len(second):
-            items = [self.values(a, b, depth) for a, b in zip(first, second, strict=True)]
-            return first if _same(first, items) else kind(items)
-        if kind is list:
-            items = self._lists(self._then(first), second, depth)
-            return first if _same(first, items) and first is self._then(first) else items
-        if kind is dict:
-            entries = self._dicts(self._then(first), second, False, depth)
-            return first if _same(first.values(), entries.values()) else entries
-        if kind is Method and first.function is second.function:
-            return first if first.receiver is second.receiver else MISSING
-        return MISSING
+    def _alike(self, first: Value, second: Value, depth: int) -> Found:
+        match first, second:
+            case Array() as one, Array() as other:
+                return self.vm.tracer.either(self.condition, one, other)
+            case Gap() as one_gap, Gap() as other_gap:
+                return self.gaps(one_gap, other_gap, depth)
+            case Method(function, receiver), Method() as method:
+                is_same = function is method.function and receiver is method.receiver
+                return first if is_same else MISSING
+            case tuple() as row, tuple() as other_row if type(row) in (tuple, TensorShape):
+                if len(row) != len(other_row):
+                    return MISSING
+                items = [self.values(a, b, depth) for a, b in zip(row, other_row, strict=True)]
+                return first if _same(row, items) else type(row)(items)
+            case list(old), list(new):
+                items = self._lists(self._then(old), new, depth)
+                return first if _same(old, items) and old is self._then(old) else items
+            case dict(table), dict(other_table) if type(table) is dict:
+                entries = self._dicts(self._then(table), other_table, False, depth)
+                return first if _same(table.values(), entries.values()) else entries
+        return first if type(first) in _ATOMS and first == second else MISSING
 
     def _numbers(self, first: Value, second: Value) -> Value:
         a, b = (each.value if type(each) is Dim else each for each in (first, second))
         if type(a) is type(b) and a == b:
             return first
         if self.condition is not None:
-            try:
-                return self.vm.tracer.compute("select", self.condition, first, second)
-            except Undecided:
-                pass
+            with suppress(Undecided):
+                return self.vm.compute("select", self.condition, first, second)
         return self.why.derived(_kind(first))
 
     def _lists(self, first: list[Value], second: list[Value], depth: int) -> list[Value]:
         shared = min(len(each) - (gap_in(each) is not None) for each in (first, second))
         items = [self.values(first[at], second[at], depth) for at in range(shared)]
-        rest = first[shared:] + second[shared:]
+        rest = [e if type(e) is Gap else Gap(self.why, e) for e in first[shared:] + second[shared:]]
         if rest:
-            gap = rest[0] if type(rest[0]) is Gap else Gap(self.why, rest[0])
-            for each in rest[1:]:
-                gap = self.values(gap, each if type(each) is Gap else Gap(self.why, each), depth)
-            items.append(gap)
+            items.append(reduce(lambda one, other: self.gaps(one, other, depth), rest))
         return items
 
     def _dicts(self, first: Any, second: Any, is_scope: bool, depth: int) -> dict[Value, Value]:
@@ -159,27 +157,26 @@ def overwrite(vm: Machine, container: Any, content: Any) -> None:
         container.update(content)
 
 
-def forget(vm: Machine, values: Iterable[Value], why: Unknown) -> None:
+def forget(vm: Machine, values: Iterable[object], why: Unknown) -> None:
     """Make unknown whatever code that we cannot see may have changed, given these values."""
     pending, seen = list(values), set()
     while pending:
         value = pending.pop()
-        kind = type(value)
-        if kind in _ATOMS or id(value) in seen:
+        if type(value) in _ATOMS or id(value) in seen:
             continue
         seen.add(id(value))
         vm.spend()
-        if kind is Array:
+        if type(value) is Array:
             value.storage.is_written = True
-        elif kind is tuple:
+        elif type(value) is tuple:
             vm.steps += len(value) // 4
             pending += value
-        elif kind is Method:
+        elif type(value) is Method:
             pending.append(value.receiver)
-        elif kind is Instance and not _is_immutable(value):
+        elif type(value) is Instance and not _is_immutable(value):
             pending += [value.attributes, value.payload]
-        elif kind in (list, dict, set):
-            pending += value.values() if kind is dict else value
+        elif type(value) is list or type(value) is set or type(value) is dict:
+            pending += value.values() if isinstance(value, dict) else value
             blank(vm, value, why)
 
 

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from shapelint.tracing.recorder import Array, Dim
 from shapelint.tracing.unknown import Undecided, Unknown
 
 from .costs import weigh
 from .machine import Machine
-from .values import Builtin, Class, Gap, Value, gap_in, plain
+from .values import Builtin, Class, Gap, TensorShape, Value, WouldRaise, gap_in, plain
 
 _Run = TypeVar("_Run", bound=Callable[..., Any])
 
@@ -38,31 +38,41 @@ def method(cls: Class, *names: str) -> Callable[[_Run], _Run]:
     return register
 
 
-def frozen(vm: Machine, value: Value) -> Value:
+def frozen(vm: Machine, value: object) -> Any:
     """A copy of plain data that a pure function of the host may see. Raises `Undecided`."""
-    weigh(vm, value)
-    return _frozen(vm, value)
+    weigh(vm, cast(Value, value))
+    return _frozen(vm, cast(Value, value))
 
 
-def _frozen(vm: Machine, value: Value) -> Value:
-    value = plain(value)
-    kind = type(value)
+def _frozen(vm: Machine, value: Value) -> object:
     vm.spend()
-    if kind in _PLAIN:
+    value = plain(value)
+    if type(value) in _PLAIN:
         return value
-    if kind is Dim:
-        return value.pinned()
-    if kind is Array:
-        return frozen(vm, vm.tracer.item(value))
-    if kind in (Unknown, Gap) or gap_in(value) is not None:
-        why = value if kind is Unknown else value.why if kind is Gap else gap_in(value)
-        assert why is not None
+    if (why := gap_in(value)) is not None:
         raise Undecided(why.cause)
-    if isinstance(value, dict):
-        return {_frozen(vm, key): _frozen(vm, each) for key, each in value.items()}
-    if isinstance(value, tuple | list | set | frozenset):
-        return (tuple if isinstance(value, tuple) else kind)(_frozen(vm, each) for each in value)
+    match value:
+        case Dim():
+            return value.pinned()
+        case Array():
+            return frozen(vm, vm.tracer.item(value))
+        case Unknown(cause=cause) | Gap(why=Unknown(cause=cause)):
+            raise Undecided(cause)
+        case dict():
+            return {_frozen(vm, key): _frozen(vm, each) for key, each in value.items()}
+        case list() | set() | frozenset() | TensorShape():
+            kind: Callable[[Any], object] = tuple if type(value) is TensorShape else type(value)
+            return kind(_frozen(vm, each) for each in value)
+        case tuple() if type(value) is tuple:
+            return tuple(_frozen(vm, each) for each in value)
     raise Undecided("an object is given where plain data is needed")
+
+
+def text_of(vm: Machine, value: Value) -> str:
+    """An argument that has to be text. Raises `Undecided`."""
+    if type(found := value if type(value) is str else frozen(vm, value)) is not str:
+        raise WouldRaise(f"a {type(found).__name__} is given where text is needed")
+    return found
 
 
 def pure(function: Callable[..., Any], kind: type | None = None) -> Callable[..., Value]:
@@ -70,7 +80,7 @@ def pure(function: Callable[..., Any], kind: type | None = None) -> Callable[...
 
     def run(vm: Machine, *args: Value, **kwargs: Value) -> Value:
         try:
-            result = function(*frozen(vm, args), **frozen(vm, kwargs))
+            result: Value = function(*frozen(vm, args), **frozen(vm, kwargs))
             vm.allocate(len(result) if isinstance(result, str | bytes | list) else 0)
             if type(result) is int:
                 weigh(vm, result)

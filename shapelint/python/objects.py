@@ -21,6 +21,7 @@ from .values import (
     TYPE,
     Builtin,
     Class,
+    Found,
     Function,
     Gap,
     Instance,
@@ -121,11 +122,11 @@ PROPERTY.attributes["fget"] = Property(
 
 
 @method(CLASSES[Super], "__new__")
-def _super(vm: Machine, cls: Class, after: Value = MISSING, receiver: Value = MISSING) -> Value:
+def _super(vm: Machine, cls: Class, after: Found = MISSING, receiver: Found = MISSING) -> Value:
     frame = vm.frame
     if after is MISSING and frame and frame.function and frame.function.owner and frame.arguments:
         after, receiver = frame.function.owner[0], frame.arguments[0]
-    if type(after) is not Class or type(receiver) not in (Instance, Class):
+    if type(after) is not Class or not isinstance(receiver, Instance | Class):
         return vm.unknown("super() is used on an object that is not known")
     return Super(after, receiver)
 
@@ -141,8 +142,8 @@ method(_ERROR, "with_traceback")(lambda vm, self, traceback: self)
 
 @method(_ERROR, "__str__")
 def _message(vm: Machine, self: Instance) -> str:
-    args = self.attributes["args"]
-    return written(vm, args[0] if len(args) == 1 else args) if args else ""
+    args = all_items(vm, self.attributes["args"])
+    return written(vm, args[0] if len(args) == 1 else tuple(args)) if args else ""
 
 
 method(CLASSES[Stream], "__iter__")(lambda vm, self: self)
@@ -150,13 +151,15 @@ method(CLASSES[Stream], "close")(lambda vm, self: None)
 
 
 @method(CLASSES[Stream], "__next__")
-def next_item(vm: Machine, self: Stream, default: Value = MISSING) -> Value:
+def next_item(vm: Machine, self: Stream, default: Found = MISSING) -> Value:
     item = advance(vm, self)
     if type(item) is Gap:
         vm.unknown_calls += 1
         return item.item if default is MISSING else item.why.derived()
-    if item is MISSING and default is MISSING:
+    if item is not MISSING:
+        return item
+    if default is MISSING:
         if vm.is_caught(EXCEPTIONS["StopIteration"]):
             raise Thrown(exception(EXCEPTIONS["StopIteration"]))
         return vm.unknown("an iterator has no more items")
-    return default if item is MISSING else item
+    return default

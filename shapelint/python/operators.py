@@ -18,8 +18,10 @@ from .machine import MAX_INTEGER_BITS, MAX_ITEMS, Machine
 from .text import interpolate
 from .values import (
     MISSING,
+    NOT_IMPLEMENTED,
     OTHERS,
     Class,
+    Found,
     Gap,
     Instance,
     Method,
@@ -34,7 +36,7 @@ from .values import (
 class Operator(NamedTuple):
     symbol: str
     name: str  # as in `__add__`
-    apply: Callable[[Any, Any], Any]
+    apply: Callable[[Any, Any], Value]
 
 
 BINARY: dict[type, Operator] = {
@@ -65,36 +67,38 @@ _UNARY: dict[type, str] = {ast.USub: "__neg__", ast.UAdd: "__pos__", ast.Invert:
 _MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 _NUMBERS = frozenset({int, float, bool})
 _ATOMS = _NUMBERS | {str, bytes, type(None), complex, range}
+_COMPARED_BY_HOST = _ATOMS | {Dim}
 _TUPLES = (tuple, TensorShape)
 _KEY_BITS = 64  # longer numbers can be chosen so that all have one hash
 
 
 def truth(vm: Machine, value: Value) -> bool | Dim | Unknown:
     """True or False, or else a condition on input sizes, or an unknown."""
-    kind = type(value)
-    if kind is bool:
-        return value is True
-    if kind in _ATOMS or kind in _TUPLES:
+    if type(value) is bool:
+        return value
+    if type(value) in _ATOMS or type(value) in _TUPLES:
         return bool(value)
-    if kind is Unknown:
-        return value.derived(bool)  # type: ignore[no-any-return]
-    if kind is Dim:
-        return _truth_of_size(vm, value)
-    if kind is View:
-        value = value.source
-    if isinstance(value, list | dict | set | frozenset):
-        why = gap_in(value)
-        return why.derived(bool) if why is not None and len(value) == 1 else bool(value)
-    if kind in (Instance, Array, Class):
-        for name in ("__bool__", "__len__"):
-            if (method := special(vm, value, name)) is not MISSING:
-                return truth(vm, vm.call(method, [], {}))
-        return truth(vm, plain(value)) if plain(value) is not value else True
+    match value:
+        case Unknown():
+            return value.derived(bool)
+        case Dim():
+            return _truth_of_size(vm, value)
+        case View(source):
+            return truth(vm, source)
+        case list() | dict() | set() | frozenset():
+            why = gap_in(value)
+            return why.derived(bool) if why is not None and len(value) == 1 else bool(value)
+        case Instance() | Array() | Class():
+            for name in ("__bool__", "__len__"):
+                if (method := special(vm, value, name)) is not MISSING:
+                    return truth(vm, vm.call(method, [], {}))
+            return plain(value) is value or truth(vm, plain(value))
     return True
 
 
 def _truth_of_size(vm: Machine, dim: Dim) -> bool | Dim | Unknown:
-    test: Dim = vm.tracer.compute("bool", dim)
+    test = vm.compute("bool", dim)
+    assert type(test) is Dim
     if not isinstance(test.value, Predicate):
         return bool(test.pinned())
     if all(symbol.source is Source.INPUT for symbol in test.value.symbols):
@@ -111,7 +115,7 @@ def decided(vm: Machine, value: Value) -> bool:
 def negation(vm: Machine, value: Value) -> Value:
     test = truth(vm, value)
     if type(test) is Dim:
-        return vm.tracer.compute("not", test)
+        return vm.compute("not", test)
     return test if type(test) is Unknown else not test
 
 
@@ -128,7 +132,7 @@ def combined(vm: Machine, is_all: bool, values: Iterable[Value]) -> Value:
             return test
     if unknown is not None:
         return unknown
-    return vm.tracer.compute("and" if is_all else "or", *open_tests) if open_tests else is_all
+    return vm.compute("and" if is_all else "or", *open_tests) if open_tests else is_all
 
 
 def unary(vm: Machine, kind: type, value: Value) -> Value:
@@ -139,10 +143,9 @@ def unary(vm: Machine, kind: type, value: Value) -> Value:
     name = _UNARY[kind]
     if type(value) in (Instance, Array) and (method := special(vm, value, name)) is not MISSING:
         return vm.call(method, [], {})
-    value = plain(value)
-    if type(value) not in (int, float, bool, complex, Dim):
-        return vm.fail("TypeError", f"a {class_of(vm, value).name} has no {name}")
-    return -value if kind is ast.USub else value if kind is ast.UAdd else -value - 1
+    if not isinstance(number := plain(value), int | float | complex | Dim):
+        return vm.fail("TypeError", f"a {class_of(vm, number).name} has no {name}")
+    return -number if kind is ast.USub else number if kind is ast.UAdd else -number - 1
 
 
 def binary(vm: Machine, op: Operator, left: Value, right: Value) -> Value:
@@ -169,7 +172,7 @@ def in_place(vm: Machine, op: Operator, left: Value, right: Value) -> Value:
     return binary(vm, op, left, right)
 
 
-def _dispatched(vm: Machine, name: str, mirrored: str, left: Value, right: Value) -> Value:
+def _dispatched(vm: Machine, name: str, mirrored: str, left: Value, right: Value) -> Found:
     """The result of an operator method of either side, or MISSING."""
     for receiver, method_name, other in ((left, name, right), (right, mirrored, left)):
         kind = type(receiver)
@@ -201,43 +204,45 @@ def _arithmetic(vm: Machine, op: Operator, left: Any, right: Any) -> Value:
 
 def plain_binary(vm: Machine, op: Operator, left: Value, right: Value) -> Value:
     """An operator on values that are no instances. NotImplemented where it does not take them."""
-    kinds = type(left), type(right)
-    if kinds[0] is str and op.symbol == "%":
-        return interpolate(vm, left, right)
-    if Unknown in kinds:
-        return _with_unknown(vm, op, left, right)
-    if kinds[0] in _NUMBERS and kinds[1] in _NUMBERS:
-        return _arithmetic(vm, op, left, right)
-    if all(kind in (int, float, bool, complex, Dim) for kind in kinds):
-        if op.symbol in ("<<", ">>", "&", "|", "^") and not _are_tests(left, right):
-            return _arithmetic(vm, op, operator.index(left), operator.index(right))
-        return op.apply(left, right) if op.symbol not in ("@", "^") else NotImplemented
-    if op.symbol == "+":
-        return _concatenated(vm, left, right)
-    if op.symbol == "*":
-        items, times = (right, left) if kinds[0] in (int, bool, Dim) else (left, right)
-        if not isinstance(items, list | tuple | str | bytes) or type(times) not in (int, bool, Dim):
-            return NotImplemented
-        if (why := gap_in(items)) is not None:
-            raise Undecided(why.cause)
-        vm.allocate(len(items) * operator.index(times))
-        return vm.fresh(items * operator.index(times))
-    if op.symbol == "|" and kinds == (dict, dict):
-        vm.allocate(len(left) + len(right))
-        return {OTHERS: right[OTHERS], **right} if OTHERS in right else vm.fresh(left | right)
-    if all(kind in (set, frozenset, View) for kind in kinds) and op.symbol in "|&-^":
-        sets = [set(all_items(vm, each)) for each in (left, right)]
-        return vm.fresh((frozenset if kinds[0] is frozenset else set)(op.apply(*sets)))
-    if op.symbol == "|" and all(
-        each is None or type(each) in (Class, tuple) for each in (left, right)
-    ):
+    match left, op.symbol, right:
+        case str(template), "%", _:
+            return interpolate(vm, template, right)
+        case (Unknown() as unknown, _, _) | (_, _, Unknown() as unknown):
+            return _with_unknown(vm, op, unknown, left, right)
+        case int() | float(), _, int() | float():
+            return _arithmetic(vm, op, left, right)
+        case int() | Dim() as one, "<<" | ">>" | "&" | "|" | "^", int() | Dim() as other if (
+            not _are_tests(one, other)
+        ):
+            return _arithmetic(vm, op, operator.index(one), operator.index(other))
+        case int() | float() | complex() | Dim(), sign, int() | float() | complex() | Dim():
+            return NOT_IMPLEMENTED if sign in ("@", "^") else op.apply(left, right)
+        case _, "+", _:
+            return _concatenated(vm, left, right)
+        case (items, "*", int() | Dim() as times) | (int() | Dim() as times, "*", items):
+            return _repeated(vm, items, times)
+        case dict(first), "|", dict(second):
+            vm.allocate(len(first) + len(second))
+            return {**second} if OTHERS in second else vm.fresh(first | second)
+    kinds = {type(left), type(right)}
+    if kinds <= {set, frozenset, View} and op.symbol in "|&-^":
+        members = all_items(vm, op.apply(set(all_items(vm, left)), set(all_items(vm, right))))
+        return vm.fresh(frozenset(members) if type(left) is frozenset else set(members))
+    if kinds <= {type(None), Class, tuple} and op.symbol == "|":
         # A union of types serves `isinstance` as the tuple of them does.
-        parts = [
-            part for each in (left, right) for part in (each if type(each) is tuple else [each])
-        ]
+        parts = [part for e in (left, right) for part in (e if type(e) is tuple else [e])]
         vm.allocate(len(parts))
         return tuple(class_of(vm, None) if part is None else part for part in parts)
-    return NotImplemented
+    return NOT_IMPLEMENTED
+
+
+def _repeated(vm: Machine, items: Value, times: int | Dim) -> Value:
+    if not isinstance(items, list | tuple | str | bytes):
+        return NOT_IMPLEMENTED
+    if (why := gap_in(items)) is not None:
+        raise Undecided(why.cause)
+    vm.allocate(len(items) * (count := operator.index(times)))
+    return vm.fresh(items * count)
 
 
 def _are_tests(*values: Value) -> bool:
@@ -245,8 +250,8 @@ def _are_tests(*values: Value) -> bool:
     return all(isinstance(each, bool | Predicate) for each in inner)
 
 
-def _with_unknown(vm: Machine, op: Operator, left: Value, right: Value) -> Value:
-    unknown, other = (left, right) if type(left) is Unknown else (right, left)
+def _with_unknown(vm: Machine, op: Operator, unknown: Unknown, left: Value, right: Value) -> Value:
+    other = right if left is unknown else left
     if type(other) is list and (op.symbol == "*" or (op.symbol == "+" and other is left)):
         return (
             [*other, Gap(unknown)] if op.symbol == "+" and gap_in(other) is None else [Gap(unknown)]
@@ -269,7 +274,7 @@ def _concatenated(vm: Machine, left: Value, right: Value) -> Value:
                 return [*first[:-1], Gap(why)]
             joined = first + second
             return TensorShape(joined) if type(left) is TensorShape else vm.fresh(joined)
-    return NotImplemented
+    return NOT_IMPLEMENTED
 
 
 def compare(vm: Machine, kind: type, left: Value, right: Value) -> Value:
@@ -277,20 +282,22 @@ def compare(vm: Machine, kind: type, left: Value, right: Value) -> Value:
         op = COMPARISONS.get(kind)
         if op is not None:
             return ordered(vm, op, left, right)
-        holds = identical(left, right) if kind in (ast.Is, ast.IsNot) else contains(vm, right, left)
+        holds = (
+            identical(vm, left, right) if kind in (ast.Is, ast.IsNot) else contains(vm, right, left)
+        )
         return holds if kind in (ast.Is, ast.In) else negation(vm, holds)
     except Undecided as error:
         return vm.undecided(error, bool)
 
 
-def identical(left: Value, right: Value) -> Value:
+def identical(vm: Machine, left: Value, right: Value) -> Value:
     if left is right:
         return True
     for one, other in ((left, right), (right, left)):
         if type(one) is Unknown:
             return False if other is None and one.kind is not None else one.derived(bool)
         if type(one) is Dim and type(other) is bool and _are_tests(one):
-            return one == other
+            return vm.compute("==", one, other)
     return type(left) is type(right) and type(left) in (int, str) and left == right
 
 
@@ -310,36 +317,37 @@ def ordered(vm: Machine, op: Operator, left: Value, right: Value) -> Value:
 
 
 def plain_comparison(vm: Machine, op: Operator, left: Value, right: Value) -> Value:
-    kinds = type(left), type(right)
-    if Unknown in kinds:
-        unknown, other = (left, right) if kinds[0] is Unknown else (right, left)
-        if other is None and unknown.kind is not None and op.symbol in ("==", "!="):
-            return op.symbol == "!="
-        return unknown.derived(bool if unknown.is_number or unknown.kind is str else None)
-    if all(kind in _ATOMS or kind is Dim for kind in kinds):
-        if kinds == (str, str):
+    for one, other in ((left, right), (right, left)):
+        if type(one) is Unknown:
+            if other is None and one.kind is not None and op.symbol in ("==", "!="):
+                return op.symbol == "!="
+            return one.derived(bool if one.is_number or one.kind is str else None)
+    kinds = {type(left), type(right)}
+    if kinds <= _COMPARED_BY_HOST:
+        if type(left) is str and type(right) is str:
             scan(vm, min(len(left), len(right)))
         try:
             return op.apply(left, right)
         except TypeError:
-            return NotImplemented
+            return NOT_IMPLEMENTED
     vm.spend(10 if isinstance(left, tuple | list | dict) else 1)
     if op.symbol == "!=":
         equal = plain_comparison(vm, EQUAL, left, right)
-        return equal if equal is NotImplemented else negation(vm, equal)
-    if kinds == (list, list) or all(kind in _TUPLES for kind in kinds):
+        return equal if equal is NOT_IMPLEMENTED else negation(vm, equal)
+    if kinds == {list} or kinds <= {*_TUPLES}:
         return _sequences(vm, op, all_items(vm, left), all_items(vm, right))
-    if all(kind in (set, frozenset, View) for kind in kinds):
+    if kinds <= {set, frozenset, View}:
         return op.apply(set(all_items(vm, left)), set(all_items(vm, right)))
-    if op is EQUAL and isinstance(left, dict) and isinstance(right, dict):
-        if set(all_items(vm, left)) != set(all_items(vm, right)):
-            return False
-        return combined(vm, True, (same(vm, left[key], right[key]) for key in left))
-    if op is EQUAL and kinds == (Method, Method):
-        return left.function is right.function and left.receiver is right.receiver
-    if op is EQUAL and kinds == (slice, slice):
-        return _sequences(vm, op, *([each.start, each.stop, each.step] for each in (left, right)))
-    return NotImplemented
+    match left, op.symbol, right:
+        case dict(first), "==", dict(second):
+            if set(all_items(vm, first)) != set(all_items(vm, second)):
+                return False
+            return combined(vm, True, (same(vm, first[key], second[key]) for key in first))
+        case Method(function, receiver), "==", Method() as method:
+            return function is method.function and receiver is method.receiver
+        case slice() as cut, "==", slice() as other_cut:
+            return _sequences(vm, op, *([s.start, s.stop, s.step] for s in (cut, other_cut)))
+    return NOT_IMPLEMENTED
 
 
 def same(vm: Machine, left: Value, right: Value) -> Value:
@@ -374,14 +382,14 @@ def contains(vm: Machine, container: Value, item: Value) -> Value:
         container = container.source
     if type(container) is Unknown:
         return container.derived(bool)
-    if type(container) in (str, range) and type(plain(item)) is Unknown:
+    if type(container) in (str, range) and type(item) is Unknown:
         return item.derived(bool)
     if type(container) is str:
-        if type(plain(item)) is not str:
+        if type(text := plain(item)) is not str:
             return vm.fail("TypeError", "only text can be in text")
         scan(vm, len(container))
-        return plain(item) in container
-    if type(container) is range and type(item) in (int, Dim):
+        return text in container
+    if type(container) is range and isinstance(item, int | Dim):
         return operator.index(item) in container
     if isinstance(container, dict | set | frozenset) and type(item) is not Dim:
         try:

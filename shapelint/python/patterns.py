@@ -41,7 +41,7 @@ def _cases(vm: Machine, cases: list[ast.match_case], subject: Value, frame: Fram
         elif not test:
             frame.variables.update(before)
         if test is not False and case.guard is not None:
-            test = combined(vm, True, [test, condition(vm, case.guard, frame)])
+            test = truth(vm, combined(vm, True, [test, condition(vm, case.guard, frame)]))
         if test is True:
             return vm.execute(case.body, frame)
         if not isinstance(test, bool):
@@ -54,7 +54,7 @@ def _matches(vm: Machine, pattern: ast.pattern, value: Value, frame: Frame) -> V
     if isinstance(pattern, ast.MatchValue):
         return same(vm, value, evaluate(vm, pattern.value, frame))
     if isinstance(pattern, ast.MatchSingleton):
-        return identical(value, pattern.value)
+        return identical(vm, value, pattern.value)
     if isinstance(pattern, ast.MatchOr):
         return combined(vm, False, (_matches(vm, each, value, frame) for each in pattern.patterns))
     if isinstance(pattern, ast.MatchAs | ast.MatchStar):
@@ -104,15 +104,10 @@ def _instance(vm: Machine, pattern: ast.MatchClass, value: Value, frame: Frame) 
     cls = evaluate(vm, pattern.cls, frame)
     if not is_instance(vm, value, cls):
         return None
-    names = probe_attribute(vm, cls, "__match_args__")
-    if names is MISSING:
-        values = [value] * len(pattern.patterns)  # as in `int(n)`
-    else:
-        values = [
-            probe_attribute(vm, value, n) for n in all_items(vm, names)[: len(pattern.patterns)]
-        ]
-    values += [probe_attribute(vm, value, name) for name in pattern.kwd_attrs]
+    order, count = probe_attribute(vm, cls, "__match_args__"), len(pattern.patterns)
+    names = [] if order is MISSING else [*map(str, all_items(vm, order)[:count])]
+    found = [probe_attribute(vm, value, name) for name in (*names, *pattern.kwd_attrs)]
+    values = [value] * (count * (order is MISSING))  # as in `int(n)`
+    values += [each for each in found if each is not MISSING]
     parts = [*pattern.patterns, *pattern.kwd_patterns]
-    if len(values) != len(parts) or any(each is MISSING for each in values):
-        return None
-    return list(zip(parts, values, strict=True))
+    return list(zip(parts, values, strict=True)) if len(values) == len(parts) else None

@@ -13,7 +13,7 @@ from .costs import scan
 from .expressions import mapping
 from .iteration import all_items
 from .machine import Machine
-from .native import frozen, method, pure
+from .native import method, pure, text_of
 from .operators import truth
 from .subscripts import index_of
 from .text import format_text, written
@@ -36,7 +36,7 @@ def _searched(name: str, vm: Machine, self: Value, /, *args: Value, **kwargs: Va
     """These may hold each character of the text against each of the argument."""
     sought = plain(args[0] if args else kwargs.get("sep"))
     if type(sought) is str:
-        scan(vm, len(plain(self)) * len(sought))
+        scan(vm, len(text_of(vm, self)) * len(sought))
     return pure(getattr(str, name))(vm, self, *args, **kwargs)
 
 
@@ -47,7 +47,7 @@ for _name in ("lstrip", "rfind", "rindex", "rpartition", "rsplit", "rstrip", "st
 @method(STR, "encode")
 def _encode(vm: Machine, self: Value, encoding: Value = "utf-8", errors: Value = "strict") -> Value:
     """Some other codecs take quadratic time."""
-    if not frozen(vm, encoding).lower().startswith(("utf", "ascii", "latin")):
+    if not text_of(vm, encoding).lower().startswith(("utf", "ascii", "latin")):
         raise Undecided("an encoding is not modelled")
     return pure(str.encode)(vm, self, encoding, errors)
 
@@ -63,31 +63,31 @@ for _name in ("center", "ljust", "rjust", "zfill"):
 
 @method(STR, "replace")
 def _replace(vm: Machine, self: Value, old: Value, new: Value, count: Value = -1) -> Value:
-    text, old, new = frozen(vm, (self, old, new))
-    vm.allocate(len(text) + text.count(old) * len(new))
-    return text.replace(old, new, index_of(vm, count))
+    text, sought, put = (text_of(vm, each) for each in (self, old, new))
+    vm.allocate(len(text) + text.count(sought) * len(put))
+    return text.replace(sought, put, index_of(vm, count))
 
 
 @method(STR, "join")
 def _join(vm: Machine, self: Value, parts: Value) -> Value:
     try:
-        texts = frozen(vm, all_items(vm, parts))
-        vm.allocate(sum(map(len, texts)) + len(plain(self)) * len(texts))
+        glue, *texts = (text_of(vm, each) for each in (self, *all_items(vm, parts)))
+        vm.allocate(sum(map(len, texts)) + len(glue) * len(texts))
     except Undecided as error:
         return vm.undecided(error, str)
-    return plain(self).join(texts)
+    return glue.join(texts)
 
 
 @method(STR, "format")
 def _format(vm: Machine, self: Value, /, *args: Value, **kwargs: Value) -> Value:
     try:
-        return format_text(vm, plain(self), args, kwargs)
+        return format_text(vm, text_of(vm, self), args, kwargs)
     except Undecided as error:
         return vm.undecided(error, str)
 
 
 method(STR, "format_map")(
-    lambda vm, self, values: format_text(vm, plain(self), (), mapping(vm, values))
+    lambda vm, self, values: format_text(vm, text_of(vm, self), (), mapping(vm, values))
 )
 
 
@@ -110,7 +110,7 @@ def _number(host: type, vm: Machine, cls: Class, value: Value = 0, *base: Value)
     if type(value) is not Dim:
         return as_instance_of(vm, cls, pure(host, host)(vm, value, *base))
     try:
-        return vm.tracer.compute(host.__name__, value)
+        return vm.compute(host.__name__, value)
     except Undecided as error:
         return vm.undecided(error, host)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .machine import Machine
-from .values import MISSING, Deferred, Frame, Value
+from .values import MISSING, Deferred, Found, Frame, Value
 
 
 def load_name(vm: Machine, name: str, frame: Frame) -> Value:
@@ -24,7 +24,7 @@ def load_name(vm: Machine, name: str, frame: Frame) -> Value:
     return vm.fail("NameError", f"{name} is not defined") if value is MISSING else value
 
 
-def store_name(vm: Machine, name: str, value: Value, frame: Frame) -> None:
+def store_name(vm: Machine, name: str, value: Found, frame: Frame) -> None:
     """MISSING unbinds it."""
     variables = frame.declared.get(name, frame.variables) if frame.declared else frame.variables
     if vm.journals:

@@ -31,7 +31,6 @@ from .values import (
     TensorShape,
     Thrown,
     Value,
-    gap_in,
 )
 
 _BREAK, _CONTINUE = Signal(Jump.BREAK), Signal(Jump.CONTINUE)
@@ -75,8 +74,8 @@ def _unpacked(vm: Machine, targets: list[ast.expr], value: Value) -> list[Value]
         items = listed(vm, value)
     except Undecided as error:
         items = [Gap(vm.undecided(error))]
-    if (why := gap_in(items)) is not None:
-        gap, known = items[-1], items[:-1][: count if star is None else star]
+    if items and type(gap := items[-1]) is Gap:
+        why, known = gap.why, items[:-1][: count if star is None else star]
         is_uniform = len(items) - 1 == len(known)
         rest = [gap.item if is_uniform else why.derived() for _ in targets[len(known) :]]
         return [[Gap(why)] if at == star else item for at, item in enumerate(known + rest)]
@@ -110,7 +109,8 @@ def _annotated(vm: Machine, node: ast.AnnAssign, frame: Frame) -> None:
         line = frame.code.lines[written.lineno - 1]
         end = written.end_col_offset if written.end_lineno == written.lineno else None
         annotations = frame.variables.setdefault("__annotations__", {})
-        annotations[node.target.id] = line[written.col_offset : end]
+        if type(annotations) is dict:
+            annotations[node.target.id] = line[written.col_offset : end]
     if node.value is not None:
         assign(vm, node.target, evaluate(vm, node.value, frame), frame)
 
@@ -153,7 +153,7 @@ def _expression(vm: Machine, node: ast.Expr, frame: Frame) -> None:
 
 
 def _return(vm: Machine, node: ast.Return, frame: Frame) -> Signal:
-    return Signal(Jump.RETURN, node.value and evaluate(vm, node.value, frame))
+    return Signal(Jump.RETURN, evaluate(vm, node.value, frame) if node.value else None)
 
 
 def _if(vm: Machine, node: ast.If, frame: Frame) -> Signal | None:

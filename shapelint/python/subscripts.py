@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import operator
+from collections.abc import Sequence
+from typing import cast
 
 from shapelint.tracing.recorder import Array, Dim
 from shapelint.tracing.unknown import Undecided, Unknown
@@ -12,17 +14,31 @@ from .iteration import all_items
 from .machine import Machine
 from .merging import Merger, blank
 from .operators import hashable
-from .values import MISSING, Class, Gap, Instance, TensorShape, Value, View, gap_in, plain
+from .values import (
+    MISSING,
+    Class,
+    Found,
+    Gap,
+    Instance,
+    TensorShape,
+    Value,
+    View,
+    WouldRaise,
+    gap_in,
+    plain,
+)
 
 _SEQUENCES = (tuple, list, str, bytes, range, TensorShape)
 _MOST_MERGED = 64
 
 
 def index_of(vm: Machine, value: Value) -> int:
-    """`operator.index`. Raises `Undecided` or `TypeError`."""
+    """`operator.index`. Raises `Undecided` or `WouldRaise`."""
     if type(value) in (Instance, Array):
         method = special(vm, value, "__index__")
         value = plain(value) if method is MISSING else vm.call(method, [], {})
+    if not isinstance(value, int | Dim | Unknown):
+        raise WouldRaise(f"a {class_of(vm, value).name} is no integer")
     return operator.index(value)
 
 
@@ -30,7 +46,7 @@ def get_item(vm: Machine, container: Value, key: Value) -> Value:
     kind = type(container)
     try:
         if kind in _SEQUENCES:
-            return _of_sequence(vm, container, key)
+            return _of_sequence(vm, cast(Sequence[Value], container), key)
         if isinstance(container, dict):
             found = container.get(hashable(vm, key), MISSING)
             if found is MISSING and (why := gap_in(container)) is not None:
@@ -42,7 +58,7 @@ def get_item(vm: Machine, container: Value, key: Value) -> Value:
         return vm.undecided(error)
     except (TypeError, IndexError, ValueError, OverflowError) as error:
         return vm.fail(type(error).__name__, str(error))
-    if kind is Unknown:
+    if type(container) is Unknown:
         return container if container.name.startswith("typing.") else container.derived()
     method = special(vm, container, "__getitem__")
     if method is MISSING and kind is Class:
@@ -54,7 +70,7 @@ def get_item(vm: Machine, container: Value, key: Value) -> Value:
     return vm.call(method, [key], {})
 
 
-def _of_sequence(vm: Machine, items: Value, key: Value) -> Value:
+def _of_sequence(vm: Machine, items: Sequence[Value], key: Value) -> Value:
     why = gap_in(items)
     if type(key) is slice:
         cut = _plain_slice(vm, key)
@@ -63,7 +79,11 @@ def _of_sequence(vm: Machine, items: Value, key: Value) -> Value:
             if not is_prefix or (cut.start or 0) < 0 or (cut.step or 1) < 0:
                 return [Gap(why, _any_item(vm, items, why))]
         vm.allocate(len(items) * (type(items) is not range))
-        return TensorShape(items[cut]) if type(items) is TensorShape else vm.fresh(items[cut])
+        return (
+            TensorShape(items[cut])
+            if type(items) is TensorShape
+            else vm.fresh(cast(Value, items[cut]))
+        )
     if type(key) is Unknown and key.kind is int and type(items) in (list, tuple) and items:
         return _any_item(vm, items, key)
     index = key if type(key) is int else index_of(vm, key)
@@ -72,7 +92,7 @@ def _of_sequence(vm: Machine, items: Value, key: Value) -> Value:
     return items[index]
 
 
-def _any_item(vm: Machine, items: Value, why: Unknown) -> Value:
+def _any_item(vm: Machine, items: Sequence[Value], why: Unknown) -> Value:
     """What is known of an item, whichever it is."""
     if len(items) > _MOST_MERGED:
         return why.derived()
@@ -88,7 +108,7 @@ def _plain_slice(vm: Machine, key: slice) -> slice:
     return slice(*(None if each is None else index_of(vm, each) for each in ends))
 
 
-def set_item(vm: Machine, container: Value, key: Value, value: Value = MISSING) -> None:
+def set_item(vm: Machine, container: Value, key: Value, value: Found = MISSING) -> None:
     """Without a value, delete the item."""
     if not isinstance(container, list | dict):
         name, values = ("__delitem__", []) if value is MISSING else ("__setitem__", [value])
@@ -113,10 +133,11 @@ def set_item(vm: Machine, container: Value, key: Value, value: Value = MISSING) 
             vm.allocate(len(container))
         else:
             key = index_of(vm, key)
+        entries = cast(dict[Value, Value], container)  # or a list, with a key that it takes
         if value is MISSING:
-            del container[key]
+            del entries[key]
         else:
-            container[key] = value
+            entries[key] = value
     except Undecided as error:
         blank(vm, container, vm.undecided(error))
     except (TypeError, LookupError, ValueError) as error:
@@ -130,9 +151,13 @@ def length(vm: Machine, value: Value) -> int | Dim | Unknown:
         return value.derived(int)
     if type(value) in _SEQUENCES or isinstance(value, dict | set | frozenset):
         why = gap_in(value)
-        return len(value) if why is None else why.derived(int)
+        return len(cast(Sequence[Value], value)) if why is None else why.derived(int)
     method = special(vm, value, "__len__")
     if method is MISSING:
         return vm.fail("TypeError", f"a {class_of(vm, value).name} has no length")
-    result: int | Dim | Unknown = vm.call(method, [], {})
-    return result.derived(int) if type(result) is Unknown else result
+    result = plain(vm.call(method, [], {}))
+    if type(result) is Unknown:
+        return result.derived(int)
+    return (
+        result if isinstance(result, int | Dim) else vm.fail("TypeError", "a length is no integer")
+    )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from shapelint.tracing.recorder import Dim
 from shapelint.tracing.unknown import Undecided, Unknown
@@ -11,7 +11,18 @@ from shapelint.tracing.unknown import Undecided, Unknown
 from .attributes import get_attribute, special
 from .costs import weigh
 from .machine import MAX_ITEMS, Machine
-from .values import MISSING, Class, Function, Instance, Keywords, TensorShape, Value, gap_in, plain
+from .values import (
+    MISSING,
+    Class,
+    Function,
+    Instance,
+    Keywords,
+    Method,
+    TensorShape,
+    Value,
+    gap_in,
+    plain,
+)
 
 _ATOMS = (int, float, bool, complex, str, bytes, type(None), range, type(...))
 _BRACKETS: dict[type, str] = {list: "[]", tuple: "()", set: "{}"}
@@ -26,26 +37,23 @@ def written(vm: Machine, value: Value, is_repr: bool = False) -> str:
 
 
 def _written(vm: Machine, value: Value, is_repr: bool) -> str:
-    kind = type(value)
-    if kind in _ATOMS or kind in (Dim, Class):
-        text = repr(value) if is_repr else str(value)
-    elif kind is Instance:
-        text = _instance(vm, value, is_repr)
-    elif kind is Unknown:
-        raise Undecided(value.cause)
-    elif (why := gap_in(value)) is not None:
+    if (why := value if type(value) is Unknown else gap_in(value)) is not None:
         raise Undecided(why.cause)
-    elif kind is TensorShape:
-        text = f"torch.Size({written(vm, list(value))})"
-    elif kind is dict:
+    if type(value) in _ATOMS or isinstance(value, Dim | Class):
+        text = repr(value) if is_repr else str(value)
+    elif isinstance(value, Instance | TensorShape):
+        text = _instance(vm, value, is_repr)
+    elif type(value) is dict:
         pairs = (f"{_written(vm, k, True)}: {_written(vm, v, True)}" for k, v in value.items())
         text = f"{{{', '.join(pairs)}}}"
-    elif kind is set and not value:
-        text = "set()"
-    elif kind in _BRACKETS:
+    elif isinstance(value, list | tuple | set) and (brackets := _BRACKETS.get(type(value))):
         inner = ", ".join(_written(vm, each, True) for each in value)
-        opening, closing = _BRACKETS[kind][0], _BRACKETS[kind][1]
-        text = f"{opening}{inner}{',' * (kind is tuple and len(value) == 1)}{closing}"
+        comma = "," * (type(value) is tuple and len(value) == 1)
+        text = (
+            f"{brackets[0]}{inner}{comma}{brackets[1]}"
+            if value or type(value) is not set
+            else "set()"
+        )
     else:
         raise Undecided("the text of an object is not known")
     vm.spend()
@@ -53,27 +61,27 @@ def _written(vm: Machine, value: Value, is_repr: bool) -> str:
     return text
 
 
-def _instance(vm: Machine, instance: Instance, is_repr: bool) -> str:
+def _instance(vm: Machine, instance: Instance | TensorShape, is_repr: bool) -> str:
     for name in ("__repr__",) if is_repr else ("__str__", "__repr__"):
         if (method := special(vm, instance, name)) is not MISSING:
             return written(vm, plain(vm.call(method, [], {})))
     if plain(instance) is instance:
         raise Undecided("the text of an object is not known")
-    return written(vm, instance.payload, is_repr)
+    return written(vm, plain(instance), is_repr)
 
 
 def formatted(vm: Machine, value: Value, spec: str, conversion: str | None = None) -> str:
     if conversion:
         value = written(vm, value, conversion != "s")
     method = special(vm, value, "__format__") if type(value) is Instance else MISSING
-    if method is not MISSING and type(method.function) is Function:
+    if type(method) is Method and type(method.function) is Function:
         return written(vm, vm.call(method, [spec], {}))
     if not spec:
         return written(vm, value)
     return _padded(vm, spec, lambda atom: format(atom, spec), value)
 
 
-def _padded(vm: Machine, spec: str, write: Value, value: Value) -> str:
+def _padded(vm: Machine, spec: str, write: Callable[[object], object], value: Value) -> str:
     for width in re.findall(r"\d+", spec):
         vm.allocate(int(width.lstrip("0")[:12] or 0))
     atom = value.value if type(value) is Dim else plain(value)
@@ -119,7 +127,7 @@ def interpolate(vm: Machine, template: str, values: Value) -> Value:
             return "%"
         if not pending or (key and (type(values) is not dict or key not in values)):
             raise Undecided("a format lacks a value")
-        value = values[key] if key else pending.pop()
+        value = values[key] if key and type(values) is dict else pending.pop()
         if kind in "sra":
             value, kind = written(vm, value, kind != "s"), "s"
         text = _padded(vm, spec, lambda atom: f"%{spec}{kind}" % (atom,), value)

@@ -1,7 +1,7 @@
 """What a Python value is to the evaluator.
 
 Numbers, text, tuples, lists, dicts and sets are the host's own. The rest are the classes here,
-and `Dim`, `Array` and `Unknown` of `lowering`. The kinds of value refer to each other, and so
+and `Dim`, `Array` and `Unknown` of `tracing`. The kinds of value refer to each other, and so
 share this file.
 """
 
@@ -9,53 +9,85 @@ from __future__ import annotations
 
 import ast
 import builtins
-from collections.abc import Callable, Iterator
+import operator
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
-from typing import Any, NamedTuple, TypeAlias
+from types import EllipsisType
+from typing import Any, Final, NamedTuple, TypeAlias, final
 
-from shapelint.tracing.recorder import Dim
-from shapelint.tracing.unknown import Unknown
+from shapelint.tracing.recorder import Array, Dim
+from shapelint.tracing.unknown import Cause, Unknown
 
 from .code import Code, Located
 
-Value: TypeAlias = Any
-Keywords: TypeAlias = dict[str, Value]
+Atom: TypeAlias = "bool | int | float | complex | str | bytes | range | EllipsisType | None"
+Container: TypeAlias = (
+    "tuple[Value, ...] | list[Value] | dict[Any, Value] | set[Value] | frozenset[Value] | slice"
+)
+Callee: TypeAlias = "Function | Builtin | Method | Wrapped | Class"
+Object: TypeAlias = "Instance | Module | Property | Super | Stream | View | Constant"
+# What is known only in part. A `Gap` is only ever the last of a list or an iteration.
+Abstract: TypeAlias = "Unknown | Dim | Array | Gap | Deferred"
+Value: TypeAlias = "Atom | Container | Callee | Object | Abstract"
+Keywords: TypeAlias = "dict[str, Value]"
 
-MISSING: Any = object()
+
+class Missing(Enum):
+    """The type of `MISSING`, which is no value: a name is not bound, or there is no next item."""
+
+    MISSING = auto()
+
+
+MISSING: Final = Missing.MISSING
+NOT_IMPLEMENTED: Final[Value] = NotImplemented
+Found: TypeAlias = "Value | Missing"
+
+
+class Constant:
+    """A library's own kind of constant, such as an element type. `CLASSES` has its class."""
+
+    __slots__ = ()
+
+
 # In a dict, a set or the attributes of an object, this key says that there may be others.
 OTHERS = "\0others"
 
 
+@final
 class Gap:
     """Ends a list, an iteration or a call's arguments: any number of items like `item`."""
 
     __slots__ = ("item", "why")
 
-    def __init__(self, why: Unknown, item: Value = MISSING) -> None:
-        self.why, self.item = why, why.derived() if item is MISSING else item
+    def __init__(self, why: Unknown, item: Found = MISSING) -> None:
+        self.why = why
+        self.item: Value = why.derived() if item is MISSING else item
 
 
+@final
 class Deferred:
     """A library's import, default or decorated method, evaluated when it is first used."""
 
     __slots__ = ("compute", "value")
 
     def __init__(self, compute: Callable[[], Value]) -> None:
-        self.compute, self.value = compute, MISSING
+        self.compute = compute
+        self.value: Found = MISSING
 
 
-class Variables(dict[str, Value]):
+class Variables(dict[str, "Value"]):
     """Those of a scope. Unlike a key, a name that only one path binds keeps its value."""
 
     __slots__ = ()
 
 
 class TensorShape(tuple[Any, ...]):
-    """A `torch.Size`."""
+    """The sizes of a tensor, which remember that they are."""
 
     __slots__ = ()
 
 
+@final
 class Module:
     def __init__(self, name: str, code: Code | None = None, folders: tuple[str, ...] = ()) -> None:
         self.name, self.code, self.folders = name, code, folders
@@ -65,7 +97,7 @@ class Module:
             self.variables["__file__"] = code.path
         self.stars: list[Value] = []  # what `from ... import *` named
         # Binds a name on first use. The number is the statement that asks, in a module's body.
-        self.binder: Callable[[str, int | None], Value] | None = None
+        self.binder: Callable[[str, int | None], Found] | None = None
         # Given a definition, the class that it is in, and what makes it: what takes its place.
         self.summary: Callable[[ast.stmt, str, Callable[[], Value]], Value] | None = None
         self.is_modelled = False  # then a name that it lacks is unknown, and no error
@@ -95,7 +127,7 @@ class Exit(NamedTuple):
     signal: Signal
     journal: Journal  # what undoes every write since
     condition: Dim | None
-    doubts: int
+    weight: int  # how many path conditions it adds to the paths that go on
 
 
 class Frame:
@@ -110,9 +142,9 @@ class Frame:
         "declared",
         "exits",
         "function",
-        "is_class",
         "module",
         "node",
+        "owner",
         "parent",
         "position",
         "variables",
@@ -131,15 +163,20 @@ class Frame:
         self.parent = parent  # the enclosing function, whose variables it sees
         self.caller, self.function = caller, function
         self.call: Located | None = caller.node if caller else None
-        self.arguments: list[Value] = []
+        self.arguments: Sequence[Value] = ()
         self.node: Located | None = None  # what it is evaluating
         self.exits: list[Exit] = []
         self.conditions: tuple[Dim | None, ...] = ()  # of the undecided branches that it is in
         self.declared: dict[str, Variables] | None = None  # its global and nonlocal names
-        self.is_class = False
+        self.owner: list[Class] | None = None  # in a class's body: gets the class, once it is made
         self.position: int | None = None  # of the statement, in a lazily bound module
 
+    @property
+    def is_class(self) -> bool:
+        return self.owner is not None
 
+
+@final
 class Function:
     __slots__ = ("_defaults", "attributes", "code", "module", "node", "owner", "parent")
 
@@ -164,19 +201,24 @@ class Function:
         return "<lambda>" if isinstance(self.node, ast.Lambda) else self.node.name
 
 
-class Builtin(NamedTuple):
+@final
+class Builtin:
     """A function of ours. It takes the machine, and then the call's arguments."""
 
-    name: str
-    run: Callable[..., Value]
-    is_method: bool = False  # whether it binds to an instance
+    __slots__ = ("is_method", "name", "run")
+
+    def __init__(self, name: str, run: Callable[..., Value], is_method: bool = False) -> None:
+        self.name, self.run = name, run
+        self.is_method = is_method  # whether it binds to an instance
 
 
+@final
 class Method(NamedTuple):
     function: Value
     receiver: Value
 
 
+@final
 class Wrapped(NamedTuple):
     """A static method or a class method."""
 
@@ -184,16 +226,19 @@ class Wrapped(NamedTuple):
     binds_class: bool
 
 
+@final
 class Property(NamedTuple):
     getter: Value
     setter: Value = None
 
 
+@final
 class Super(NamedTuple):
     after: Class
     receiver: Value
 
 
+@final
 class Class:
     def __init__(
         self, name: str, bases: tuple[Class, ...], attributes: Keywords, host: type | None = None
@@ -206,8 +251,8 @@ class Class:
         # The plain type whose value its instances hold, as a subclass of `dict` holds a dict.
         self.host: type | None = host or next((b.host for b in bases if b.host), None)
         self.stands_for: Unknown | None = None  # a base class that could not be read
-        self.fallback: Callable[[str], Value] | None = None  # makes a modelled method on first use
-        self.protocol: Callable[[Instance, str, tuple[Value, ...]], Value] | None = None
+        self.fallback: Callable[[str], Found] | None = None  # makes a modelled method on first use
+        self.protocol: Callable[[Instance, str, tuple[Value, ...]], Found] | None = None
         self.node: ast.ClassDef | None = None
         self.code: Code | None = None
 
@@ -215,27 +260,27 @@ class Class:
         return f"<class '{self.name}'>"
 
 
+@final
 class Instance:
     """Its hash and its comparisons are those of its class, so that host containers can hold it."""
 
     __slots__ = ("attributes", "cls", "made_in", "notes", "payload")
 
-    def __init__(self, cls: Class, payload: Value = MISSING) -> None:
-        self.cls, self.payload = cls, payload
+    def __init__(self, cls: Class, payload: Found = MISSING) -> None:
+        self.cls = cls
+        self.payload: Found = payload
         self.attributes: Keywords = {}
-        self.notes: Keywords = {}  # ours, which the source never sees
+        self.notes: dict[str, Any] = {}  # ours, which the source never sees
         self.made_in: tuple[Frame, Located | None] | None = None
 
-    def _ask(self, name: str, *others: Value) -> Value:
+    def _ask(self, name: str, *others: Any) -> Any:
+        """The host asks, and gives an instance whatever it is compared with."""
         answer = self.cls.protocol(self, name, others) if self.cls.protocol else MISSING
         if answer is not MISSING:
             return answer
         if self.payload is MISSING:
             return id(self) if name == "__hash__" else NotImplemented
-        if name == "__hash__":
-            return hash(self.payload)
-        other = plain(others[0])
-        return self.payload == other if name == "__eq__" else self.payload < other
+        return getattr(operator, name, hash)(self.payload, *map(plain, others))
 
     def __hash__(self) -> int:
         return int(self._ask("__hash__"))
@@ -250,6 +295,7 @@ class Instance:
         return f"<{self.cls.name} object>"
 
 
+@final
 class Stream:
     """An iterator. It cannot be wound back, so `state` tells when a fork has spoilt it."""
 
@@ -260,6 +306,7 @@ class Stream:
         self.state: Keywords = {"taken": 0}
 
 
+@final
 class View(NamedTuple):
     """The keys, values or items of a dict."""
 
@@ -275,20 +322,24 @@ class Thrown(Exception):
         self.place = place  # of the `raise` or `assert`; None where we inferred the failure
 
 
+class WouldRaise(TypeError):
+    """The source gives a built-in function a value of a type that Python refuses too."""
+
+
 def plain(value: Value) -> Value:
     """The dict, tuple or text that an instance of a subclass of those holds."""
-    return value.payload if type(value) is Instance and value.payload is not MISSING else value
+    if type(value) is Instance and (payload := value.payload) is not MISSING:
+        return payload
+    return value
 
 
-def gap_in(container: Value) -> Unknown | None:
+def gap_in(container: object) -> Unknown | None:
     """Why a container may hold more than it shows."""
     if type(container) is list:
-        return container[-1].why if container and type(container[-1]) is Gap else None
+        return last.why if container and type(last := container[-1]) is Gap else None
     if isinstance(container, dict):
-        return container.get(OTHERS)
+        return why if type(why := container.get(OTHERS)) is Unknown else None
     if type(container) is set and OTHERS in container:
-        from shapelint.tracing.unknown import Cause
-
         return Unknown(Cause("a set has members that are not known"))
     return None
 

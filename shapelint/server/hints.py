@@ -103,8 +103,9 @@ def _sighted(
         return inputs.get(array.sizes) if array.is_guessed else False
 
     for node, frame, value, statement in watcher.sightings:
-        arrays = list(value) if type(value) in (tuple, list) else [value]
-        if not 0 < len(arrays) <= _MOST_RESULTS or any(type(each) is not Array for each in arrays):
+        results = value if type(value) is tuple or type(value) is list else [value]
+        arrays = [each for each in results if type(each) is Array]
+        if not 0 < len(arrays) == len(results) <= _MOST_RESULTS:
             continue
         texts, guess = [_written(each.sizes) for each in arrays], is_guess(arrays[0])
         if guess is None or not all(texts) or isinstance(node, ast.Tuple | ast.List):

@@ -16,7 +16,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, NoReturn, TypeAlias, final
 
 from shapelint.graph import LAYER
 from shapelint.graph.formula import Formula, Scalar, compute, tensors_in
@@ -43,6 +43,7 @@ def _operator(name: str, is_reflected: bool = False) -> Callable[[Dim, Any], Any
     return apply
 
 
+@final
 class Dim:
     """A number or a truth value that was computed from the sizes of tensors.
 
@@ -102,6 +103,7 @@ class Storage:
     is_written = False  # then the values that the graph knows of them are stale
 
 
+@final
 class Array:
     """A tensor of source code: a name in the graph, with its shape so far."""
 

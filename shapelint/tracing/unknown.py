@@ -2,26 +2,44 @@
 
 from __future__ import annotations
 
-from typing import Any, NoReturn
+from enum import Enum, auto
+from typing import Any, NoReturn, final
+
+
+class Kind(Enum):
+    """Of the reasons to give up. Counting them over real code says what to model next."""
+
+    NOT_MODELLED = auto()  # by us, though it could be
+    UNREAD_CODE = auto()  # a module that is not installed, or does not load
+    FILE = auto()  # that is absent, or that we do not read
+    LAUNCH = auto()  # an argument or a variable that was not given
+    VARIES = auto()  # from run to run or from step to step: a draw, a counter, a tensor's values
+    CONDITION = auto()  # two ways disagree, and it is not known which is taken
+    RAISES = auto()  # Python would raise here, for a reason that is no shape
+    BUDGET = auto()
+    INTERNAL = auto()  # a fault of ours
 
 
 class Cause:
     """Why sight was lost, and where. Every value that follows from the loss shares it."""
 
-    __slots__ = ("array", "place", "reason", "remedy")
+    __slots__ = ("array", "kind", "place", "reason", "remedy")
 
-    def __init__(self, reason: str, remedy: str = "", place: Any = None) -> None:
-        self.reason, self.remedy, self.place = reason, remedy, place
+    def __init__(
+        self, reason: str, remedy: str = "", place: Any = None, kind: Kind = Kind.NOT_MODELLED
+    ) -> None:
+        self.reason, self.remedy, self.place, self.kind = reason, remedy, place, kind
         self.array: Any = None  # the tensor that stands for it in the graph, once one is needed
 
 
 class Undecided(Exception):
     """An answer hangs on something unknown. Whoever catches this makes the result unknown."""
 
-    def __init__(self, why: Cause | str, remedy: str = "") -> None:
-        self.cause = Cause(why, remedy) if isinstance(why, str) else why
+    def __init__(self, why: Cause | str, remedy: str = "", kind: Kind = Kind.NOT_MODELLED) -> None:
+        self.cause = Cause(why, remedy, None, kind) if isinstance(why, str) else why
 
 
+@final
 class Unknown:
     """Testing, comparing or hashing it raises `Undecided`, so no forgotten check picks a side."""
 

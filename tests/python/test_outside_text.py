@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 import pytest
-from tests.loaders.python.conftest import HEADER
 
+from tests.conftest import HEADER
 from tests.support.cli import found, run, write
 
 WORD = "xyzzy_plugh"

@@ -63,6 +63,13 @@ def axis_of(rec: Recorder, dim: Argument, rank: int) -> int:
     return axis % most
 
 
+def size_at(rec: Recorder, array: Array, axis: int) -> Argument:
+    """For a function that needs the axis, which a scalar only lets it name."""
+    if not array.rank:
+        rec.refuse("needs at least 1 axis, but gets a scalar")
+    return array.shape[axis]
+
+
 def need_rank(rec: Recorder, array: Array, *ranks: int, what: str = "") -> None:
     if array.rank not in ranks:
         which = f" in {what}" if what else ""

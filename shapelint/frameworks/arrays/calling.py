@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import cast
 
 from shapelint.python.costs import weigh
 from shapelint.python.iteration import all_items
@@ -15,6 +16,7 @@ from shapelint.python.values import (
     Builtin,
     Class,
     Deferred,
+    Found,
     Instance,
     Keywords,
     Property,
@@ -26,7 +28,7 @@ from shapelint.python.values import (
 )
 from shapelint.tracing.recorder import Array
 from shapelint.tracing.tracer import arrays_in
-from shapelint.tracing.unknown import Cause, Undecided, Unknown
+from shapelint.tracing.unknown import Undecided, Unknown
 
 from .table import Lowering
 
@@ -53,18 +55,16 @@ def argument(vm: Machine, value: Value) -> Value:
 
 
 def _argument(vm: Machine, value: Value) -> Value:
-    kind = type(value)
-    if kind is Instance:
-        value = plain(value)
-        kind = type(value)
-    if kind in (Stream, View):
+    value = plain(value)
+    if type(value) in (Stream, View):
         return argument(vm, all_items(vm, value))
-    if kind not in (list, tuple):
+    if type(value) is not list and type(value) is not tuple:
         return value
     if (why := gap_in(value)) is not None:
         return why.derived(object)
     vm.spend(len(value) // 4)
-    return kind([_argument(vm, each) for each in value])
+    items = [_argument(vm, each) for each in value]
+    return items if type(value) is list else tuple(items)
 
 
 def label_of(name: str) -> str:
@@ -84,11 +84,11 @@ def lowered(
 
     def work() -> Value:
         try:
-            return function(tracer, *args, **kwargs)
+            return cast(Value, function(tracer, *args, **kwargs))
         except Undecided as error:
             cause = error.cause
-        except (TypeError, ValueError, LookupError, AttributeError):
-            cause = Cause(f"{name} is not modelled for these arguments")
+        except (TypeError, ValueError, LookupError, AttributeError) as error:
+            cause = vm.own_error(name, error)
         cause.place = cause.place or vm.place()
         if not name.endswith(("shape", "size", "dim", "len__", "numel", "item")) or name.endswith(
             "reshape"
@@ -109,7 +109,7 @@ def array_class(
     """`make` gives the method of a dotted name, or None. One that it lacks is unknown."""
     cls = Class(name.rpartition(".")[2], (base,), dict(methods))
 
-    def fallback(attribute: str) -> Value:
+    def fallback(attribute: str) -> Found:
         if (getter := make(f"{name}.@{attribute}")) is not None:
             found: Value = Property(getter)
         elif (found := make(f"{name}.{attribute}")) is None:
@@ -125,7 +125,7 @@ def array_class(
 
 def declare_class(kind: str, make: Callable[[Machine], Class], *other_names: str) -> None:
     """Each run makes its own class for the arrays of this `kind`."""
-    NATIVES[f"class {kind}"] = make
+    NATIVES[f"class {kind}"] = Builtin(kind, make)
     for name in (kind, *other_names):
         NATIVES[name] = Deferred(partial(lambda own, vm: vm.array_class(own), kind))
 

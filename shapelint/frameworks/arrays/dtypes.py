@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from shapelint.python.values import Constant
 from shapelint.tracing.recorder import Argument, Array, Dim, Recorder, is_integer
 from shapelint.tracing.unknown import Unknown
 
@@ -20,7 +21,7 @@ _SYNONYMS = {
 }
 
 
-class ElementType:
+class ElementType(Constant):
     """The value of `torch.float32`. There is one for each type."""
 
     def __init__(self, name: str) -> None:

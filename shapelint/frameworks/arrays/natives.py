@@ -6,6 +6,7 @@ from functools import partial
 from string import ascii_lowercase
 
 from shapelint.python.attributes import get_attribute
+from shapelint.python.iteration import listed
 from shapelint.python.machine import Machine
 from shapelint.python.values import (
     CLASSES,
@@ -18,6 +19,7 @@ from shapelint.python.values import (
     builtin_class,
 )
 from shapelint.tracing.recorder import Array
+from shapelint.tracing.tracer import Tracer
 from shapelint.tracing.unknown import Unknown
 
 from .arguments import need_shape
@@ -75,7 +77,7 @@ def _argument(vm: Machine, value: Value) -> Value:
 def _in_place(
     function: Lowering,
     changes_shape: bool,
-    rec: Value,
+    rec: Tracer,
     array: Array,
     /,
     *args: Value,
@@ -84,7 +86,7 @@ def _in_place(
     array.storage.is_written = True
     if not changes_shape and any(type(each) is Unknown for each in args):
         return array
-    result = function(rec, array, *args, **kwargs)
+    result: Value = function(rec, array, *args, **kwargs)
     if type(result) is not Array:
         return result
     if changes_shape and not rec.witness.is_certain():
@@ -120,7 +122,7 @@ def each_row(kind: str, vm: Machine, array: Array) -> list[Value]:
     if found is None:
         why = vm.unknown("a loop over a tensor is too long to follow")
         found = [Gap(why, vm.call(get_attribute(vm, array, "__getitem__"), [why.derived(int)], {}))]
-    return found if type(found) is list else [Gap(found)]
+    return found if type(found) is list else listed(vm, found)
 
 
 def replace_data(vm: Machine, array: Array, value: Value) -> None:

@@ -25,7 +25,11 @@ def samples_of(items: Value) -> list[Value] | None:
     samples: list[Value] = [each.item if type(each) is Gap else each for each in items]
     if all(type(each) is Array and each.sizes is not None for each in samples):
         # The rest may be no items at all, so they must not be what fails.
-        return samples[:1] if len({each.sizes for each in samples}) == 1 else None
+        return (
+            samples[:1]
+            if len({each.sizes for each in samples if type(each) is Array}) == 1
+            else None
+        )
     numbers = [type(x) in (int, float) or (type(x) is Unknown and x.is_number) for x in samples]
     return samples if all(numbers) else None
 

@@ -9,6 +9,7 @@ from shapelint.limits import MAX_LISTED_ARGUMENTS
 from shapelint.python.attributes import get_attribute
 from shapelint.python.calls import signature_of
 from shapelint.python.costs import weigh
+from shapelint.python.expressions import mapping
 from shapelint.python.machine import Machine
 from shapelint.python.merging import Merger
 from shapelint.python.native import native
@@ -62,8 +63,8 @@ def _once(vm: Machine, loader: Instance, make: Value) -> Value:
     key = "batch", id(loader.attributes.get("dataset")), id(loader.attributes.get("batch_size"))
     if loader.notes.get("key") != key:
         loader.notes |= {"key": key, "batch": vm.call(make, [], {})}
-    batch = loader.notes["batch"]
-    return batch.copy() if type(batch) in (list, dict) else batch
+    batch: Value = loader.notes["batch"]
+    return batch.copy() if isinstance(batch, list | dict) else batch
 
 
 @native("native.batches.arguments_of_caller")
@@ -73,7 +74,7 @@ def _arguments_of_caller(vm: Machine) -> Value:
         return vm.unknown("the hyperparameters are not known")
     signature = signature_of(frame.function)
     more = frame.variables.get(signature.more_keywords or "", {})
-    return {**{name: frame.variables[name] for name in signature.names[1:]}, **more}
+    return {**{name: frame.variables[name] for name in signature.names[1:]}, **mapping(vm, more)}
 
 
 @native("native.batches.step")

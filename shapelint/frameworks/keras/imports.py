@@ -9,7 +9,7 @@ from shapelint.frameworks.tensorflow.natives.state import state_of
 from shapelint.python.lazy_modules import Binder
 from shapelint.python.machine import Machine
 from shapelint.python.project import Project, find_module
-from shapelint.python.values import MISSING, Module, Value
+from shapelint.python.values import MISSING, Found, Module, Value
 from shapelint.tracing.unknown import Cause, Unknown
 
 _APPLICATIONS = re.compile(
@@ -18,12 +18,12 @@ _APPLICATIONS = re.compile(
 
 
 class Importer(Protocol):
-    modules: dict[str, Value]
+    modules: dict[str, Found]
 
-    def get(self, name: str) -> Value: ...
+    def get(self, name: str) -> Found: ...
 
 
-def keras_module(vm: Machine, importer: Importer, project: Project, name: str) -> Value:
+def keras_module(vm: Machine, importer: Importer, project: Project, name: str) -> Found:
     state = state_of(vm)
     if state.imports_keras_2 is None:
         state.imports_keras_2 = _has_keras_2(project)

@@ -13,7 +13,8 @@ from shapelint.python.lazy_modules import Binder
 from shapelint.python.machine import Machine
 from shapelint.python.native import frozen, native
 from shapelint.python.project_machine import ProjectMachine
-from shapelint.python.values import Module, Value
+from shapelint.python.text import written
+from shapelint.python.values import Keywords, Module, Value
 
 from .hub import NoConfig, read_config
 
@@ -44,12 +45,12 @@ def _run_calls(vm: Machine, module: Module, function: str) -> None:
 
 @native("plumbing.hub_config")
 def _hub_config(
-    vm: ProjectMachine, name: Value, options: Value, file: Value = "config.json"
+    vm: ProjectMachine, name: Value, options: Keywords, file: Value = "config.json"
 ) -> Value:
     """The settings of a pretrained model, for the keywords that `from_pretrained` was given."""
-    name, file = frozen(vm, (vm.call(vm.builtin("str"), [name], {}), file))
+    name, file = frozen(vm, (written(vm, name), file))
     where = {
-        key: frozen(vm, vm.call(vm.builtin("str"), [options[key]], {}))
+        key: written(vm, options[key])
         for key in ("subfolder", "revision", "cache_dir")
         if options.get(key) is not None
     }

@@ -15,11 +15,12 @@ from fnmatch import fnmatchcase
 from functools import cache, partial
 from typing import NamedTuple
 
+from shapelint.python.attributes import get_attribute
 from shapelint.python.calls import signature_of
 from shapelint.python.code import Code
 from shapelint.python.lazy_modules import Binder, index_of
 from shapelint.python.machine import Machine
-from shapelint.python.values import Function, Module, Property, Value, Wrapped
+from shapelint.python.values import MISSING, Function, Module, Property, Value, Wrapped
 
 _MARK = re.compile(r"@(replaces|adapts)\(([^)]*)\)")
 
@@ -54,7 +55,7 @@ def summarise(vm: Machine, module: Module, summaries: Module) -> None:
         mark = next((each for each in marks if _matches(name, each.name)), None)
         if mark is None:
             return original()
-        summary = vm.global_name(summaries, mark.summary)
+        summary = get_attribute(vm, summaries, mark.summary)
         if mark.takes_original:
             return vm.call(summary, [original()], {})
         if type(summary) is not Function or not isinstance(node, ast.FunctionDef):
@@ -68,7 +69,8 @@ def summarise(vm: Machine, module: Module, summaries: Module) -> None:
     module.summary = define if marks else None
     if isinstance(module.binder, Binder) and module.code and "import os\n" in module.code.text:
         common = vm.import_module(f"{summaries.name.rpartition('.')[0]}.common")
-        module.binder.given["os"] = partial(vm.global_name, common, "os_without_environment")
+        assert common is not MISSING
+        module.binder.given["os"] = partial(get_attribute, vm, common, "os_without_environment")
 
 
 def _fits(summary: Function, original: ast.FunctionDef) -> bool:

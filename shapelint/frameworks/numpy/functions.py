@@ -16,7 +16,7 @@ from shapelint.frameworks.torch.functions.creation import filled, linspace
 from shapelint.frameworks.torch.functions.elementwise import mapped
 from shapelint.frameworks.torch.functions.views import permute, reshape, reversed_axes
 from shapelint.tracing.recorder import Argument, Array, Dim, Recorder, is_integer
-from shapelint.tracing.unknown import Unknown
+from shapelint.tracing.unknown import Undecided, Unknown
 
 FUNCTIONS = Table(np="numpy", ndarray="numpy.ndarray")
 lowers = FUNCTIONS.lowers
@@ -71,7 +71,7 @@ def _sampled(
 ) -> Any:
     size = args[position] if len(args) > position else size
     if size is None and any(isinstance(each, Array | list | Unknown) for each in args):
-        raise TypeError("the parameters have a shape")
+        raise Undecided("the parameters have a shape")
     made = rec.create(() if size is None else sequence(size), stated(dtype, own))
     return rec.item(made) if size is None else made
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from functools import partial
+from typing import cast
 
 from shapelint.frameworks.arrays.calling import (
     NDARRAY,
@@ -24,6 +25,7 @@ from shapelint.python.values import (
     Builtin,
     Class,
     Instance,
+    Keywords,
     Property,
     Value,
 )
@@ -37,7 +39,7 @@ def _call(name: str, function: Lowering, vm: Machine, /, *args: Value, **kwargs:
         args = _as_array(vm, args[0]), *args[1:]
     result = call(NDARRAY, name, function, vm, *args, **kwargs)
     if type(result) is Array and result.sizes == () and not name.endswith("array"):
-        return vm.tracer.item(result)  # NumPy's scalars are plain numbers here
+        return cast(Value, vm.tracer.item(result))  # NumPy's scalars are plain numbers here
     return result
 
 
@@ -76,7 +78,7 @@ def _iterate(vm: Machine, array: Array) -> Value:
 
 
 def _array_class(vm: Machine) -> Class:
-    members = {
+    members: Keywords = {
         "__iter__": Builtin("__iter__", _iterate, True),
         "shape": Property(_builtin(f"{NDARRAY}.@shape"), Builtin("shape", _set_shape)),
         "resize": Builtin("resize", _resize, True),

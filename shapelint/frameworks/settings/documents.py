@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from typing import cast
 
 from shapelint.limits import MAX_ALIASED_VALUES
 from shapelint.python.costs import MAX_DATA_DEPTH, scan
@@ -55,7 +56,7 @@ def _yaml(vm: Machine, text: str) -> Value:
                 raise Undecided(_TOO_DEEP)
             if count > MAX_ALIASED_VALUES:
                 raise Undecided(f"more than {MAX_ALIASED_VALUES:,} settings are past the budget")
-        return yaml.load(text, loader)
+        return cast(Value, yaml.load(text, loader))
     except (yaml.YAMLError, ValueError) as error:
         is_deep = "nesting depth" in str(error)  # libyaml reads ahead, and has a limit of its own
         raise Undecided(_TOO_DEEP if is_deep else "the YAML does not parse") from None

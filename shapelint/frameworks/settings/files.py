@@ -6,13 +6,14 @@ import os.path
 import posixpath
 import re
 from pathlib import Path
+from typing import cast
 
 from shapelint.frameworks.stand_in import polyfill_name
 from shapelint.limits import SETTINGS_SUFFIXES
 from shapelint.python.attributes import get_attribute
 from shapelint.python.costs import weigh
 from shapelint.python.machine import Machine
-from shapelint.python.native import NATIVES, frozen, native, pure
+from shapelint.python.native import NATIVES, frozen, native, pure, text_of
 from shapelint.python.project_machine import ProjectMachine
 from shapelint.python.text import written
 from shapelint.python.values import Deferred, Value
@@ -31,7 +32,7 @@ _BEARS_ON_NO_SHAPE = re.compile(
 def _located(vm: Machine, name: Value) -> Path | None:
     """A script is run from its own folder or from the project's, so just one may hold the file."""
     assert isinstance(vm, ProjectMachine)
-    project, text = vm.project, frozen(vm, name)
+    project, text = vm.project, text_of(vm, name)
     if (
         not text.lower().endswith(SETTINGS_SUFFIXES)
         or "\0" in text
@@ -56,7 +57,7 @@ def _read(vm: Machine, name: Value) -> Value:
             return vm.project.read(file)
     except (OSError, UnicodeError):
         pass
-    raise Undecided(f"{name} is no settings file of the project's that can be read")
+    raise Undecided(f"{written(vm, name)} is no settings file of the project's that can be read")
 
 
 @native("native.files.exists", "os.path.exists", "os.path.isfile")
@@ -73,13 +74,15 @@ def _note_written(vm: Machine, name: Value) -> None:
 
 @native("native.files.parse")
 def _parse(vm: Machine, language: str, source: Value) -> Value:
-    return frozen(vm, parse(vm, language, frozen(vm, source)))  # which refuses dates
+    data: Value = frozen(vm, parse(vm, language, text_of(vm, source)))  # which refuses dates
+    return data
 
 
 @native("native.files.option")
 def _option(vm: Machine, flag: str, default: Value) -> Value:
     assert isinstance(vm, ProjectMachine)
-    return vm.project.workspace.given.get(flag, default) if vm.project.workspace else default
+    given = vm.project.workspace.given if vm.project.workspace else {}
+    return cast(Value, given.get(flag, default))
 
 
 @native("native.files.rests_on")
@@ -87,7 +90,7 @@ def _rests_on(vm: Machine, flag: str, value: Value) -> None:
     assert isinstance(vm, ProjectMachine)
     if vm.project.workspace:
         vm.project.workspace.options[flag] = value
-    sizes = value if type(value) in (list, tuple) else [value]
+    sizes = value if isinstance(value, list | tuple) else [value]
     is_plain = bool(sizes) and all(
         type(each) in (int, bool, str) and len(str(each)) < 24 for each in sizes
     )

@@ -8,7 +8,6 @@ import math
 import string
 from collections.abc import Callable
 from functools import partial, reduce
-from typing import cast
 from urllib.parse import urlsplit
 
 from shapelint.python import operators
@@ -25,7 +24,7 @@ from shapelint.python.values import (
     MISSING,
     Builtin,
     Class,
-    Deferred,
+    Found,
     Function,
     Gap,
     Instance,
@@ -67,7 +66,7 @@ def _on_sizes(name: str, kind: type, vm: Machine, value: Value) -> Value:
     if type(value) is not Dim:
         return pure(getattr(math, name), kind)(vm, value)
     try:
-        return vm.tracer.compute(name, value)
+        return vm.compute(name, value)
     except Undecided as error:
         return vm.undecided(error, kind)
 
@@ -93,7 +92,8 @@ def _prod(vm: Machine, items: Value, start: Value = 1) -> Value:
 @native("math.lcm")
 def _lcm(vm: Machine, *numbers: Value) -> Value:
     """Pair by pair, so that it stops where the result grows too large."""
-    return reduce(partial(pure(math.lcm, int), vm), numbers, 1)
+    one: Value = 1
+    return reduce(partial(pure(math.lcm, int), vm), numbers, one)
 
 
 @native("math.factorial")
@@ -131,7 +131,7 @@ for _name, _host in {
     "BuiltinFunction": Builtin,
     "None": type(None),
 }.items():
-    NATIVES[f"types.{_name}Type"] = CLASSES[cast(type, _host)]
+    NATIVES[f"types.{_name}Type"] = CLASSES[_host]
 
 
 @native("importlib.import_module", "native.import_module")
@@ -174,33 +174,38 @@ def _deep_copy(vm: Machine, value: Value, memo: Value = None) -> Value:
 def _copied(
     vm: Machine, value: Value, inner: Callable[[Value], Value], copies: dict[int, Value]
 ) -> Value:
-    kind = type(value)
+    """A copy is noted before its parts are made, since they may hold it."""
     vm.spend()
     made: Value = value
-    if kind is Array:
-        made = copies[id(value)] = value.alias(value.dtype)
-    elif kind is tuple:
-        made = tuple(map(inner, value))
-    elif kind in (list, set):
-        made = copies[id(value)] = vm.fresh(kind())
-        (made.extend if kind is list else made.update)(map(inner, value))
-    elif kind is dict:
-        made = copies[id(value)] = vm.fresh({})
-        made.update({key: inner(each) for key, each in value.items()})
-    elif kind is Method:
-        made = Method(value.function, inner(value.receiver))
-    elif (kind is Instance and value.cls.meta is None) or (
-        kind is Instance and lookup(vm, value.cls.mro, "_missing_") is MISSING
-    ):
-        if lookup(vm, value.cls.mro, "__immutable__") is True and not value.attributes:
-            return value
-        made = copies[id(value)] = new_instance(vm, value.cls)
-        made.made_in, made.payload = (
-            value.made_in,
-            value.payload if value.payload is MISSING else _copied(vm, value.payload, inner, {}),
-        )
-        made.attributes.update({name: inner(each) for name, each in value.attributes.items()})
+    match value:
+        case Array():
+            made = copies[id(value)] = value.alias(value.dtype)
+        case Method(function, receiver):
+            made = Method(function, inner(receiver))
+        case tuple() if type(value) is tuple:
+            made = tuple(map(inner, value))
+        case list():
+            made = copies[id(value)] = items = vm.fresh(list[Value]())
+            items.extend(map(inner, value))
+        case set():
+            made = vm.fresh(set(map(inner, value)))
+        case dict() if type(value) is dict:
+            made = copies[id(value)] = entries = vm.fresh(dict[Value, Value]())
+            entries.update({key: inner(each) for key, each in value.items()})
+        case Instance(cls=cls, payload=payload) if not _is_its_own_copy(vm, value):
+            made = copies[id(value)] = twin = new_instance(vm, cls)
+            twin.made_in = value.made_in
+            twin.payload = payload if payload is MISSING else _copied(vm, payload, inner, {})
+            twin.attributes.update({name: inner(each) for name, each in value.attributes.items()})
     return made
+
+
+def _is_its_own_copy(vm: Machine, instance: Instance) -> bool:
+    """As a member of an enumeration is."""
+    cls = instance.cls
+    if cls.meta is not None and lookup(vm, cls.mro, "_missing_") is not MISSING:
+        return True
+    return lookup(vm, cls.mro, "__immutable__") is True and not instance.attributes
 
 
 # Reflection, for the polyfills
@@ -237,7 +242,7 @@ def _local_names(vm: Machine, function: Function) -> tuple[int, tuple[str, ...]]
 
 
 @native("native.parameters")
-def _parameters(vm: Machine, function: Value) -> list[Value]:
+def _parameters(vm: Machine, function: Found) -> list[Value]:
     """For each: its name, its kind as `inspect` numbers them, and a function for any default."""
     is_bound = type(function) in (Method, Class, Instance)
     if type(function) is Class:
@@ -256,7 +261,7 @@ def _parameters(vm: Machine, function: Value) -> list[Value]:
     kinds += [(name, 3) for name in names[len(positional) :]] + [(more, 4)]
 
     def getter(value: Value) -> Builtin:
-        return Builtin("default", lambda vm: vm.force(value) if type(value) is Deferred else value)
+        return Builtin("default", lambda vm: vm.forced(value))
 
     return [
         (n, kind, *([getter(function.defaults[n])] if n in function.defaults else []))

@@ -9,7 +9,7 @@ import math
 import re
 import warnings
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from shapelint.python.machine import Machine
 from shapelint.python.native import frozen, native
@@ -57,9 +57,9 @@ def _regex(vm: Machine, how: str, pattern: Value, flags: Value, *args: Value) ->
     except re.error as error:
         return vm.unknown(f"a regular expression is not valid: {error}")
     if isinstance(found, re.Match):
-        return found.regs, dict(found.re.groupindex)
+        return found.regs, dict[str, Value](found.re.groupindex)
     vm.allocate(len(found or ""))
-    return found
+    return cast(Value, found)
 
 
 @lru_cache(64)

@@ -5,15 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator, ValuesView
 from contextlib import contextmanager
 from itertools import islice
+from typing import TypeGuard
 
 from shapelint.frameworks.arrays.dtypes import is_float
+from shapelint.frameworks.models import Models
 from shapelint.frameworks.origins import layer_origin
 from shapelint.graph import Framework, Origin
 from shapelint.limits import MAX_LISTED_ARGUMENTS
 from shapelint.python.attributes import get_attribute, lookup
 from shapelint.python.code import Owner
+from shapelint.python.iteration import listed
 from shapelint.python.machine import Machine, exception
-from shapelint.python.native import NATIVES, native
+from shapelint.python.native import NATIVES, frozen, native
 from shapelint.python.values import (
     MISSING,
     OTHERS,
@@ -37,13 +40,13 @@ from shapelint.tracing.unknown import Unknown
 from .functions.tensor import target_type
 
 
-def is_module(value: Value) -> bool:
+def is_module(value: Value) -> TypeGuard[Instance]:
     return type(value) is Instance and any(
         "__is_layer__" in each.attributes for each in value.cls.mro
     )
 
 
-def children(module: Instance) -> Iterator[tuple[str, Value]]:
+def children(module: Instance) -> Iterator[tuple[str, Instance]]:
     return ((name, each) for name, each in list(module.attributes.items()) if is_module(each))
 
 
@@ -64,7 +67,7 @@ def descendants(module: Instance, prefix: str = "") -> list[tuple[str, Instance]
 def tensors_in(value: Value, seen: set[int] | None = None) -> Iterator[Array | Unknown]:
     """Through tuples, lists, dicts and dataclasses, each of them once."""
     inner, seen = plain(value), set() if seen is None else seen
-    if type(inner) in (Array, Unknown):
+    if type(inner) is Array or type(inner) is Unknown:
         yield inner
     elif type(inner) is Gap:
         yield inner.why
@@ -72,7 +75,7 @@ def tensors_in(value: Value, seen: set[int] | None = None) -> Iterator[Array | U
         is_record = type(inner) is Instance and any(
             "__dataclass_fields__" in c.attributes for c in inner.cls.mro
         )
-        parts = inner.attributes if is_record else inner
+        parts: object = inner.attributes if is_record and type(inner) is Instance else inner
         parts = parts.values() if isinstance(parts, dict) else parts
         if isinstance(parts, list | tuple | ValuesView):
             seen.add(id(inner))
@@ -121,7 +124,7 @@ def _named_tensors(
         and (
             value.kind == "torch.nn.Parameter"
             if are_parameters
-            else name in each.attributes.get("_buffer_names", ())
+            else name in listed(vm, each.attributes.get("_buffer_names", ()))
         )
     ]
 
@@ -151,12 +154,13 @@ def _convert(vm: Machine, module: Instance, *targets: Value) -> None:
 def call_module(vm: Machine, module: Instance, /, *args: Value, **kwargs: Value) -> Value:
     tracer, forward = vm.tracer, get_attribute(vm, module, "forward")
     if any(type(each) is Array and each.sizes is not None for each in tensors_in([args, kwargs])):
-        vm.reached.update(module.cls.mro)
+        vm.state(Models).reached.update(module.cls.mro)
     if not tracer.scopes:
         # A real run has ended at the error since its last call, which another would only repeat.
         if tracer.has_error and module.notes.get("was_sound"):
             return Unknown(tracer.after_error, None, True)
         module.notes["was_sound"] = not tracer.has_error
+    result: Value
     with inside(vm, module, forward) as scope:
         if tracer.keeps_shape(scope.path, module.cls.name):
             result = tracer.call(module.cls.name, lambda: tracer.emit("Elementwise", args[0]))
@@ -187,7 +191,7 @@ def _scope(vm: Machine, module: Instance, forward: Value) -> Scope:
     if not scopes:
         vm.repeated_calls += "paths" in module.notes
         module.notes["paths"] = _Paths(module)
-        vm.called_models.append(module)
+        vm.state(Models).called.append(module)
     root = scopes[0].owner if scopes else module
     path = root.notes["paths"].of(module) if "paths" in root.notes else None
     if path is None:  # it was made on the spot, or is kept in a plain list
@@ -201,10 +205,10 @@ def _origin(vm: Machine, module: Instance, forward: Value) -> Origin | None:
     if type(function) is not Function or function.code.owner is not Owner.POLYFILL:
         return None
     spelling = lookup(vm, module.cls.mro, "_spelling")
-    if spelling is MISSING:
+    if type(spelling) is not dict:
         return None
     if "origin" not in module.notes:
-        module.notes["origin"] = layer_origin(vm, module, Framework.PYTORCH, spelling)
+        module.notes["origin"] = layer_origin(vm, module, Framework.PYTORCH, frozen(vm, spelling))
     origin: Origin = module.notes["origin"]
     return origin
 
@@ -219,8 +223,7 @@ class _Paths:
         return self._paths.get(id(module))
 
 
-native("native.call_module")(call_module)
-NATIVES["native.call_module"] = NATIVES["native.call_module"]._replace(is_method=True)
+NATIVES["native.call_module"] = Builtin("native.call_module", call_module, True)
 
 
 @native("native.refuse")

@@ -14,15 +14,16 @@ from shapelint.frameworks.arrays.calling import (
 from shapelint.frameworks.arrays.dtypes import ELEMENT_TYPES
 from shapelint.frameworks.arrays.natives import DTYPE, call, each_row, find, replace_data
 from shapelint.frameworks.arrays.table import Lowering
-from shapelint.python.attributes import get_attribute
-from shapelint.python.calls import new_instance
+from shapelint.python.imports import member
 from shapelint.python.iteration import stream
 from shapelint.python.machine import Machine
-from shapelint.python.native import NATIVES, native
+from shapelint.python.native import NATIVES, method, native
+from shapelint.python.text import written
 from shapelint.python.values import (
     CLASSES,
     Builtin,
     Class,
+    Keywords,
     Property,
     TensorShape,
     Value,
@@ -50,9 +51,7 @@ def _call(name: str, function: Lowering, vm: Machine, /, *args: Value, **kwargs:
     if type(result) is tuple and name in (f"{TENSOR}.@shape", f"{TENSOR}.size"):
         return TensorShape(result)
     if type(result) is ValuesAndIndices:
-        return new_instance(
-            vm, get_attribute(vm, vm.import_module("torch"), "_ValuesAndIndices"), tuple(result)
-        )
+        return vm.call(member(vm, "torch", "_ValuesAndIndices"), [tuple(result)], {})
     return result
 
 
@@ -95,7 +94,7 @@ def _tensor_class(vm: Machine) -> Class:
             else vm.unknown("a subclass of Tensor is not modelled")
         ),
     )
-    methods = {
+    methods: Keywords = {
         "__new__": make,
         "__iter__": Builtin("__iter__", _iterate, True),
         "backward": Builtin("backward", _backward, True),
@@ -103,9 +102,7 @@ def _tensor_class(vm: Machine) -> Class:
         "device": Property(
             Builtin(
                 "device",
-                lambda vm, _: vm.call(
-                    get_attribute(vm, vm.import_module("torch"), "device"), [], {}
-                ),
+                lambda vm, _: vm.call(member(vm, "torch", "device"), [], {}),
             )
         ),
     }
@@ -148,3 +145,6 @@ def _is_tensor(vm: Machine, value: Value) -> Value:
 @native("torch.set_default_dtype", "torch.set_default_tensor_type")
 def _set_default_type(vm: Machine, dtype: Value) -> None:
     vm.tracer.default_float = None
+
+
+method(CLASSES[TensorShape], "__repr__")(lambda vm, self: f"torch.Size({written(vm, list(self))})")

@@ -6,8 +6,8 @@ import ast
 import re
 
 from shapelint.errors import LoadError, UsageError
+from shapelint.frameworks.libraries.jaxtyping import annotated_shape
 from shapelint.input_spec import DeclaredShape, parse_input
-from shapelint.python.annotations import annotated_shape
 from shapelint.python.code import Code
 
 _INPUT = re.compile(r"#\s*shapelint:\s*input\s+(.*)")

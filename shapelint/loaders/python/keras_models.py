@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+from typing import TypeGuard
 
 from shapelint.graph import Input
 from shapelint.python.attributes import get_attribute
@@ -19,11 +20,11 @@ def mentions_keras(code: Code) -> bool:
     return re.search(r"(?m)^\s*(?:from|import) +\w*(?:keras|tensorflow)", code.text) is not None
 
 
-def is_layer(value: Value) -> bool:
+def is_layer(value: Value) -> TypeGuard[Instance]:
     return _has_mark(value, "__is_keras__")
 
 
-def is_model(value: Value) -> bool:
+def is_model(value: Value) -> TypeGuard[Instance]:
     return _has_mark(value, "__is_model__")
 
 
@@ -33,16 +34,11 @@ def _has_mark(value: Value, mark: str) -> bool:
 
 def graph_of(model: Value) -> tuple[list[Array], list[Value]] | None:
     """The inputs and the outputs of a functional model, or of a sequential one with an input."""
-    inputs, outputs = (
-        model.attributes.get(key) if is_model(model) else None for key in ("inputs", "outputs")
-    )
-    if (
-        type(inputs) is not list
-        or type(outputs) is not list
-        or "_keras_graph" not in model.attributes
-    ):
-        return None
-    return (inputs, outputs) if all(type(each) is Array for each in inputs) else None
+    match model.attributes if is_model(model) else None:
+        case {"inputs": list(inputs), "outputs": list(outputs), "_keras_graph": _}:
+            arrays = [each for each in inputs if type(each) is Array]
+            return (arrays, outputs) if len(arrays) == len(inputs) else None
+    return None
 
 
 def declared_inputs(vm: Machine, tensors: list[Array]) -> list[Input]:

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from shapelint.errors import UsageError
+from shapelint.frameworks.models import Models
 from shapelint.frameworks.torch.modules import descendants, is_module
 from shapelint.graph import Graph
 from shapelint.inference import analyze
@@ -118,7 +119,8 @@ def _chosen(program: Program, expression: str, spec: InputSpec) -> Graph:
 def _functional(program: Program, model: Value, name: str, spec: InputSpec, mark: int) -> Graph:
     """A Keras model that has its inputs: as it was built if that fails, and else as it runs."""
     tracer = program.vm.tracer
-    outputs = [each.name for each in model.attributes["outputs"] if type(each) is Array]
+    _, results = keras_models.graph_of(model) or ([], [])
+    outputs = [each.name for each in results if type(each) is Array]
     built = extract(tracer, mark, name, outputs)
     if tracer.has_error or (program.has_failed and analyze(built).failures):
         return built
@@ -192,11 +194,13 @@ def _unreached(program: Program, spec: InputSpec) -> Iterator[Graph]:
     made: dict[Class, tuple[str, Value]] = {
         v.cls: (n, v) for n, v in program.module.variables.items() if is_module(v)
     }
-    made |= {each.cls: (each.cls.name, each) for each in vm.called_models if each.cls not in made}
+    made |= {
+        each.cls: (each.cls.name, each) for each in vm.state(Models).called if each.cls not in made
+    }
     for name, cls in reversed(program.model_classes().items()):
         assert cls.node is not None
         declared = declared_inputs(program.code, cls.node)
-        if (cls in vm.reached or is_spared) and not declared:
+        if (cls in vm.state(Models).reached or is_spared) and not declared:
             continue
         if not (cls in made or _has_defaults(program, cls)):
             continue

@@ -23,6 +23,7 @@ from shapelint.python.merging import forget
 from shapelint.python.values import (
     MISSING,
     Class,
+    Found,
     Frame,
     Function,
     Instance,
@@ -182,7 +183,7 @@ class Program:
 
     def parameters(self, model: Value) -> tuple[list[str], list[str]] | None:
         """The names that a call of `model` takes, and those that it needs. None if not known."""
-        callee = model
+        callee: Found = model
         if type(model) is Instance:
             methods = (
                 find_attribute(self.vm, model, name) for name in ("forward", "call", "__call__")

@@ -2,19 +2,30 @@
 
 from __future__ import annotations
 
+import ast
 import re
 from collections.abc import Sequence
 from importlib import import_module
 
 from shapelint.frameworks.importer import Importer
 from shapelint.frameworks.keras.catalog import ROOTS as KERAS_ROOTS
+from shapelint.frameworks.libraries.jaxtyping import check_claims
 from shapelint.frameworks.origins import called_at
 from shapelint.graph import Framework, Origin
 from shapelint.python.machine import Place
 from shapelint.python.native import NATIVES
 from shapelint.python.project import Project
 from shapelint.python.project_machine import ProjectMachine
-from shapelint.python.values import SHAPE_ERROR, Class, Instance, Value
+from shapelint.python.values import (
+    SHAPE_ERROR,
+    Class,
+    Found,
+    Frame,
+    Instance,
+    Keywords,
+    Module,
+    Value,
+)
 from shapelint.tracing import Site, Tracer
 
 from .watching import Watcher
@@ -23,14 +34,17 @@ from .watching import Watcher
 class Session(ProjectMachine):
     """It is the tracer's `Witness` too."""
 
+    claims_marker = "jaxtyping"
+
     def __init__(self, project: Project, same_shape: Sequence[str] = ()) -> None:
         super().__init__()
         self.project, self.discretion = project, project.discretion
         self.tracer = Tracer(self, same_shape)
         self.importer = Importer(self, project)
+        self.array_classes: dict[str, Class] = {}
         self.watch = Watcher(self, project.workspace) if project.workspace else None
 
-    def import_module(self, name: str) -> Value:
+    def import_module(self, name: str) -> Found:
         if name.partition(".")[0] in KERAS_ROOTS:
             from shapelint.frameworks.keras.imports import keras_module
 
@@ -41,13 +55,17 @@ class Session(ProjectMachine):
         self.look_at(folder)
         self.project.search_also(folder)
 
-    def builtin(self, name: str) -> Value:
-        return self.global_name(self.importer.get("builtins"), name)
+    def builtin(self, name: str) -> Found:
+        module = self.importer.get("builtins")
+        assert type(module) is Module
+        return self.global_name(module, name)
 
     def array_class(self, kind: str) -> Class:
         if kind not in self.array_classes:
             import_module(f"shapelint.frameworks.{kind.partition('.')[0]}.natives")
-            self.array_classes[kind] = NATIVES[f"class {kind}"](self)
+            made = self.call(NATIVES[f"class {kind}"], [], {})
+            assert type(made) is Class
+            self.array_classes[kind] = made
         return self.array_classes[kind]
 
     def site(self, function: str, place: Place | Site | None) -> Site:
@@ -85,3 +103,8 @@ class Session(ProjectMachine):
                 return True
             frame = frame.caller
         return frame is not None
+
+    def returned(self, frame: Frame, arguments: Keywords, result: Value) -> None:
+        assert frame.function is not None
+        if isinstance(node := frame.function.node, ast.FunctionDef):
+            check_claims(self, node, frame, arguments, result)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from shapelint.python.code import Located, Owner
-from shapelint.python.values import MISSING, Frame, Instance, Keywords, Method, Value
+from shapelint.python.values import MISSING, Found, Frame, Instance, Keywords, Method, Value
 from shapelint.python.workspace import Cancelled, Workspace
 from shapelint.tracing.unknown import Unknown
 
@@ -38,7 +38,7 @@ class Called:
     keywords: tuple[str, ...]
     # The modules, with all that they held then, that went to unread code or got stored weights.
     modules: tuple[Instance, ...]
-    result: Value = MISSING  # if it returned
+    result: Found = MISSING  # if it returned
 
 
 class Watcher:

@@ -7,6 +7,7 @@ from functools import partial
 
 from shapelint.frameworks.arrays.calling import NDARRAY, argument
 from shapelint.frameworks.layers.layer import Built, Layer, Tensors
+from shapelint.frameworks.models import Models
 from shapelint.frameworks.origins import layer_origin
 from shapelint.frameworks.tensorflow.natives.functions import site_of
 from shapelint.frameworks.tensorflow.natives.grafting import graft, operand
@@ -120,7 +121,7 @@ def call_layer(vm: Machine, layer: Instance, /, *args: Value, **kwargs: Value) -
     given = [_as_tensors(each) for each in args]
     call = get_attribute(vm, layer, "call")
     if any(type(each) is Array and each.sizes is not None for each in tensors_in([args, kwargs])):
-        vm.reached.update(layer.cls.mro)
+        vm.state(Models).reached.update(layer.cls.mro)
     scope, training = _scope(vm, layer, call), state.training
     tracer.scopes.append(scope)
     state.training = training if kwargs.get("training") is None else kwargs["training"]
@@ -168,8 +169,8 @@ def _scope(vm: Machine, layer: Instance, call: Value) -> Scope:
     name = name if type(name) is str else layer.cls.name
     is_model = any("__is_model__" in each.attributes for each in layer.cls.mro)
     if not scopes and is_model:
-        vm.repeated_calls += layer in vm.called_models
-        vm.called_models.append(layer)
+        vm.repeated_calls += layer in vm.state(Models).called
+        vm.state(Models).called.append(layer)
         return Scope(layer, "" if _is_ours(call) else layer.cls.name, "")
     _, root, path, _ = scopes[-1] if scopes else (None, "", "", None)
     holder = scopes[-1].owner if scopes else None

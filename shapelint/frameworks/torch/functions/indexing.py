@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapelint.frameworks.arrays.arguments import axis_of, replaced
+from shapelint.frameworks.arrays.arguments import axis_of, replaced, size_at
 from shapelint.frameworks.arrays.creation import data_dependent
 from shapelint.frameworks.arrays.dtypes import need_indices
 from shapelint.frameworks.arrays.indexing import assign, index, unpack
@@ -37,7 +37,7 @@ def narrow(
 ) -> Array:
     array = rec.array(input)
     axis = axis_of(rec, dim, array.rank)
-    size = array.shape[axis]
+    size = size_at(rec, array, axis)
     end = (start + size if type(start) is int and start < 0 else start) + length
     rec.require(end <= size, "reads up to {} on an axis of {}", end, size)
     return rec.shaped(array, replaced(array.shape, axis, length))

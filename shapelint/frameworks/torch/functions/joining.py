@@ -11,6 +11,7 @@ from shapelint.frameworks.arrays.arguments import (
     integer,
     replaced,
     sequence,
+    size_at,
 )
 from shapelint.frameworks.arrays.creation import grids, tensor
 from shapelint.frameworks.arrays.dtypes import promoted
@@ -75,7 +76,7 @@ def _equal_parts(
 def chunk(rec: Recorder, input: Argument, chunks: Argument, dim: Argument = 0) -> tuple[Array, ...]:
     array, asked = rec.array(input), integer(chunks)
     axis = axis_of(rec, dim, array.rank)
-    whole = array.shape[axis]
+    whole = size_at(rec, array, axis)
     size = (whole + asked - 1) // asked
     # There may be fewer parts than were asked for, which only a size that is given can show.
     count = fixed((whole + size - 1) // size) if fixed(size > 0) else None
@@ -95,7 +96,7 @@ def split(
         axis_of(rec, dim, array.rank),
         split_size if split_size_or_sections is None else split_size_or_sections,
     )
-    whole = array.shape[axis]
+    whole = size_at(rec, array, axis)
     if is_integer(sizes):
         return _equal_parts(rec, array, axis, sizes, max(integer((whole + sizes - 1) // sizes), 1))
     sizes = [rec.item(each) if isinstance(each, Array) else each for each in sequence(sizes)]
@@ -116,7 +117,7 @@ def split(
 def unbind(rec: Recorder, input: Argument, dim: Argument = 0) -> tuple[Array, ...]:
     array = rec.array(input)
     axis = axis_of(rec, dim, array.rank)
-    count = integer(array.shape[axis])
+    count = integer(size_at(rec, array, axis))
     if count > _MOST_PARTS:
         raise Undecided("a tensor is split into too many parts to follow")
     return tuple(index(rec, array, (*[slice(None)] * axis, at)) for at in range(count))

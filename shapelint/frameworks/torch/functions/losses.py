@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from shapelint.frameworks.arrays.dtypes import is_float
 from shapelint.tracing.recorder import Argument, Array, Recorder
+from shapelint.tracing.unknown import Undecided
 
 from .table import lowers
 
@@ -107,7 +108,7 @@ def _cellwise(
 ) -> Array:
     """Any loss of broadcast cells. A reduction given by position is not told from other options."""
     if any(isinstance(each, str | bool) for each in more):
-        raise TypeError("options are given by position")
+        raise Undecided("options are given by position")
     return _loss(rec, "broadcast", input, target, reduction)
 
 
@@ -119,7 +120,7 @@ def _per_sample(
 ) -> Array:
     """Only the reduced result is modelled."""
     if reduction == "none" or any(isinstance(each, str | bool) for each in arrays):
-        raise TypeError("the loss of each sample is asked for")
+        raise Undecided("the loss of each sample is asked for")
     return rec.shaped(arrays[0], (), *(each for each in arrays[1:] if isinstance(each, Array)))
 
 

@@ -156,7 +156,8 @@ def top(
     array = rec.array(input)
     axis = axis_of(rec, dim, array.rank)
     if not isinstance(k, Unknown):
-        rec.require(array.shape[axis] >= k, "takes the top {} of only {}", k, array.shape[axis])
+        size = array.shape[axis] if array.rank else 1
+        rec.require(size >= k, "takes the top {} of only {}", k, size)
     values = rec.shaped(array, replaced(array.shape, axis, k))
     return ValuesAndIndices(values, values.alias("int64"))
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from shapelint.frameworks.arrays.arguments import axis_of, need_rank, sequence
+from shapelint.frameworks.arrays.arguments import axis_of, need_rank, sequence, size_at
 from shapelint.frameworks.arrays.dtypes import category
 from shapelint.tracing.recorder import Argument, Array, Recorder
 
@@ -38,6 +38,7 @@ def _transform(
             range(-(count or len(lengths) or array.rank), 0) if dim is None else sequence(dim)
         )
     ]
+    size_at(rec, array, 0)
     if last == "doubled":
         sizes[axes[-1]] = 2 * (sizes[axes[-1]] - 1)
     for axis, length in zip(axes, lengths, strict=bool(lengths)):

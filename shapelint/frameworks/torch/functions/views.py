@@ -10,6 +10,7 @@ from shapelint.frameworks.arrays.arguments import (
     need_rank,
     replaced,
     sequence,
+    size_at,
     spread,
 )
 from shapelint.frameworks.arrays.creation import to_sizes
@@ -167,6 +168,7 @@ def view_as_real(rec: Recorder, input: Argument) -> Array:
 
 @lowers(torch="view_as_complex")
 def view_as_complex(rec: Recorder, input: Argument) -> Any:
-    *leading, last = (array := rec.array(input)).shape
+    array = rec.array(input)
+    leading, last = array.shape[:-1], size_at(rec, array, -1)
     rec.require(last == 2, "needs a last axis of 2, but gets {}", array.shape)
     return rec.shaped(array, leading).alias("complex64" if array.dtype == "float32" else None)

@@ -7,11 +7,10 @@ import re
 from functools import partial
 
 from shapelint.input_spec import DeclaredShape
+from shapelint.python.machine import Machine
+from shapelint.python.values import Frame, Value
 from shapelint.tracing.recorder import Array, Refused
 from shapelint.tracing.unknown import Undecided
-
-from .machine import Machine
-from .values import Frame, Value
 
 _KINDS = re.compile(r"Shaped|Num|Real|Inexact|Bool|Integer|(?:Float|BFloat|Complex|U?Int)\d*")
 
