@@ -34,7 +34,7 @@ from .values import (
 )
 
 if TYPE_CHECKING:
-    from shapelint.tracing import Tracer
+    from shapelint.tracing.tracer import Tracer
 
 _State = TypeVar("_State")
 _Held = TypeVar("_Held")

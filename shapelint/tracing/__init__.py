@@ -1,7 +1,5 @@
-"""Building a graph while it propagates, as source code needs: it asks for shapes on the way."""
+"""The one way to build a graph. Every lowering adds its nodes to a `builder.Builder`.
 
-from .extraction import extract
-from .operation import Scope, Site, Witness
-from .tracer import Tracer
-
-__all__ = ["Scope", "Site", "Tracer", "Witness", "extract"]
+A file's `Collector` only keeps them. Source asks for shapes on the way, so its `tracer.Tracer`
+propagates each as it comes. Nothing is imported here, since a file needs only `builder`.
+"""

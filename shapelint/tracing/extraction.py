@@ -60,7 +60,7 @@ def _cut(
         for tensor, source in tracer.inputs.items()
         if tensor in wanted
     ]
-    stored = tracer.propagator.graph.constants
+    stored = tracer.constants
     constants = {namer.tensor(t, f"#{t}"): stored[t] for t in sorted(wanted & stored.keys())}
     nodes = [namer.node(record) for record in kept]
     frameworks = Counter(node.origin.framework for node in nodes)

@@ -14,7 +14,7 @@ The four classes refer to each other, and so share this file.
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NoReturn, TypeAlias, final
 
@@ -22,6 +22,7 @@ from shapelint.graph import LAYER
 from shapelint.graph.formula import Formula, Scalar, compute, tensors_in
 from shapelint.symbolic import Assumptions, Expression, Predicate, Size
 
+from .builder import Builder, Operand
 from .unknown import Cause, Undecided, Unknown
 
 # What a function's argument may be: a plain value, a `Dim`, an `Array` or an `Unknown`.
@@ -104,19 +105,11 @@ class Storage:
 
 
 @final
-class Array:
+class Array(Operand):
     """A tensor of source code: a name in the graph, with its shape so far."""
 
-    __slots__ = (
-        "attributes",
-        "dtype",
-        "is_guessed",
-        "kind",
-        "name",
-        "recorder",
-        "sizes",
-        "storage",
-    )
+    __slots__ = ("attributes", "dtype", "is_guessed", "kind", "recorder", "storage")
+    sizes: tuple[Size, ...] | None
 
     def __init__(
         self,
@@ -186,9 +179,10 @@ def is_integer(value: Argument) -> bool:
     return isinstance(inner, int | Expression) and not isinstance(inner, bool)
 
 
-class Recorder(ABC):
-    """Takes the nodes that functions emit. `tracing.Tracer` propagates each as it comes."""
+class Recorder(Builder):
+    """A builder that knows each tensor's shape as soon as its node is added."""
 
+    propagates = True
     kind = "torch.Tensor"  # of the tensors that the function in hand makes from nothing
     default_float: str | None = "float32"
     size_reads = 0  # counts looks at a shape, by which a test is known to be about sizes
@@ -198,15 +192,8 @@ class Recorder(ABC):
     def known(self) -> Assumptions: ...
 
     @abstractmethod
-    def add(
-        self,
-        op: str,
-        domain: str,
-        inputs: Sequence[Array | str | None],
-        attributes: Mapping[str, object],
-        outputs: int = 1,
-    ) -> list[Array]:
-        """Add a node. Its outputs take the element type of its first input."""
+    def tensor(self, name: str, kind: str = "") -> Array:
+        """One that a node gave. Its element type is not known."""
 
     @abstractmethod
     def constant(
@@ -289,6 +276,22 @@ class Recorder(ABC):
             return self.lost(value.cause)
         raise Undecided(f"a {type(value).__name__} is given where a tensor is needed")
 
+    def apply(
+        self,
+        op: str,
+        domain: str,
+        inputs: Sequence[Array | str | None],
+        attributes: Mapping[str, object],
+        outputs: int = 1,
+    ) -> list[Array]:
+        """Add a node. Its outputs take the element type of its first input."""
+        names = [each.name if isinstance(each, Array) else each or "" for each in inputs]
+        results = [self.tensor(name) for name in self.add(op, domain, names, attributes, outputs)]
+        if inputs and isinstance(first := inputs[0], Array):
+            for each in results:
+                each.dtype, each.storage = first.dtype, first.storage
+        return results
+
     def emit(self, op: str, *inputs: Argument, **attributes: object) -> Array:
         """A node of a `@layer_rule`. Attributes that are None are left out."""
         return self.emit_many(op, LAYER, 1, inputs, attributes)[0]
@@ -306,7 +309,7 @@ class Recorder(ABC):
     ) -> list[Array]:
         arrays = [None if each is None else self.array(each) for each in inputs]
         stated = {name: value for name, value in attributes.items() if value is not None}
-        return self.add(op, domain, arrays, stated, outputs)
+        return self.apply(op, domain, arrays, stated, outputs)
 
     def with_formulas(
         self,
@@ -322,7 +325,7 @@ class Recorder(ABC):
         own = [each.name for each in arrays]
         read = dict.fromkeys(t for each in formulas for t in tensors_in(each) if t not in own)
         attributes["reads"] = (*own, *read)
-        return self.add(op, LAYER, [*arrays, *read], attributes, outputs)
+        return self.apply(op, LAYER, [*arrays, *read], attributes, outputs)
 
     def shaped(self, source: Argument, sizes: Iterable[Argument], *others: Argument) -> Array:
         """A result of these sizes, computed from `source` and `others`."""

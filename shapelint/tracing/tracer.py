@@ -15,6 +15,7 @@ from shapelint.inference.tensor import Ratio
 from shapelint.limits import MAX_INTEGER, MAX_LISTED_ARGUMENTS, MAX_RANK, MAX_TRACKED_VALUES
 from shapelint.symbolic import Assumptions, Expression, is_known, symbol
 
+from .builder import Label, Tensors
 from .operation import Operation, Record, Scope, Witness
 from .recorder import Argument, Array, Dim, Recorder, Refused, formula_of
 from .unknown import Cause, Undecided
@@ -33,6 +34,7 @@ class Tracer(Recorder):
     def __init__(self, witness: Witness, same_shape: Sequence[str] = ()) -> None:
         self.witness, self._same_shape = witness, same_shape
         self.propagator = Propagator(Graph([], [], []))
+        self.constants = self.propagator.graph.constants
         self.records: list[Record] = []
         self.inputs: dict[str, Input] = {}
         self.scopes: list[Scope] = []
@@ -66,14 +68,17 @@ class Tracer(Recorder):
         self.first_results, self.has_error, self.has_wrong_guess = {}, False, False
         return len(self.records)
 
-    def call(self, function: str, work: Callable[[], _Result], place: Any = None) -> _Result:
-        """Do the `work` of one of a framework's functions."""
-        outer = self._operation
+    def call(
+        self, function: str, work: Callable[[], _Result], place: Any = None, kind: str = ""
+    ) -> _Result:
+        """Do the `work` of one of a framework's functions, whose tensors are of this `kind`."""
+        outer = self._operation, self.kind
         operation = self._operation = Operation(function, place)
+        self.kind = kind or self.kind
         try:
             result = work()
         finally:
-            self._operation = outer
+            self._operation, self.kind = outer
         if operation.site is not None:
             operation.results.update(each.name for each in arrays_in(result))
         return result
@@ -98,25 +103,24 @@ class Tracer(Recorder):
         self,
         op: str,
         domain: str,
-        inputs: Sequence[Array | str | None],
+        inputs: Sequence[str],
         attributes: Mapping[str, object],
         outputs: int = 1,
-    ) -> list[Array]:
-        names = tuple([each.name if isinstance(each, Array) else each or "" for each in inputs])
-        step = self._step(op, domain, names, attributes, outputs)
+        label: Label = Label(),  # noqa: B008 (immutable)
+    ) -> Tensors:
+        step = self._step(op, domain, tuple(inputs), attributes, outputs)
         if step.hazard:
             raise Refused(step.hazard)
-        first = inputs[0] if inputs and isinstance(inputs[0], Array) else None
-        like = (first.dtype, self.kind, first.storage) if first is not None else (None, self.kind)
-        results = []
         for name, tensor in zip(step.node.outputs, step.outputs, strict=True):
-            results.append(Array(self, name, tensor.shape, *like))
             if tensor.shape is None:
-                causes = (self._causes[each] for each in names if each in self._causes)
+                causes = (self._causes[each] for each in inputs if each in self._causes)
                 self._causes[name] = next(causes, self.after_error if self.has_error else None) or (
                     Cause(f"the rank of the result of {self._current(op).function} is not known")
                 )
-        return results
+        return step.node.outputs
+
+    def tensor(self, name: str, kind: str = "") -> Array:
+        return Array(self, name, self.propagator.tensors[name].shape, None, kind or self.kind)
 
     def _step(
         self,
@@ -153,17 +157,20 @@ class Tracer(Recorder):
         self.records.append(Record(node, operation, is_fed or bool(step.violations)))
         return step
 
+    def store(self, constant: Constant, owner: str = "") -> str:
+        if len(constant.shape) > MAX_RANK or any(size > MAX_INTEGER for size in constant.shape):
+            raise Undecided("a tensor is past the limits on rank and size")
+        name = self._literals.get(constant)
+        if name is None:
+            name = self._literals[constant] = self._name()
+            self.propagator.add_constant(name, constant)
+        return name
+
     def constant(
         self, sizes: tuple[int, ...], dtype: str | None, values: Sequence[Any] | None = None
     ) -> Array:
-        if len(sizes) > MAX_RANK or any(size > MAX_INTEGER for size in sizes):
-            raise Undecided("a tensor is past the limits on rank and size")
         kept = None if values is None or len(values) > MAX_TRACKED_VALUES else tuple(values)
-        key = sizes, dtype, kept
-        name = self._literals.get(key)
-        if name is None:
-            name = self._literals[key] = self._name()
-            self.propagator.add_constant(name, Constant(sizes, graph_dtype(dtype), kept))
+        name = self.store(Constant(sizes, graph_dtype(dtype), kept))
         return Array(self, name, sizes, dtype, self.kind)
 
     def create(self, sizes: Sequence[Argument], dtype: str | None) -> Array:
@@ -206,7 +213,7 @@ class Tracer(Recorder):
         return symbol(name)
 
     def is_constant(self, array: Array) -> bool:
-        return array.name in self.propagator.graph.constants
+        return array.name in self.constants
 
     def is_data(self, array: Array) -> bool:
         return self.propagator.tensors[array.name].basis is Basis.DATA
@@ -254,7 +261,7 @@ class Tracer(Recorder):
         words = {"reason": cause.reason, "remedy": cause.remedy} if is_first else {}
 
         def add() -> list[Array]:
-            return self.add("Lost" if is_first else "Opaque", LAYER, sources, words)
+            return self.apply("Lost" if is_first else "Opaque", LAYER, sources, words)
 
         is_apart = is_first and (self._operation is None or not inputs)
         (result,) = self.call("unknown", add, cause.place) if is_apart else add()

@@ -96,11 +96,7 @@ def lowered(
             tracer.lost(cause, *arrays_in([args, list(kwargs.values())]))
         return Unknown(cause, int if name.endswith(("dim", "len__", "numel")) else object, True)
 
-    outer, tracer.kind = tracer.kind, kind
-    try:
-        return tracer.call(label_of(name), work)
-    finally:
-        tracer.kind = outer
+    return tracer.call(label_of(name), work, kind=kind)
 
 
 def array_class(

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from shapelint.frameworks.layers.layer import POSITIONAL, Layer, Tensors
-from shapelint.frameworks.layers.values import Operand
 from shapelint.frameworks.layers.wrappers import OPAQUE
 from shapelint.graph.nested import leaves
+from shapelint.tracing.builder import Operand
 
 NAMED_INPUTS = "@inputs"  # the argument that carries a nested model's inputs by name
 

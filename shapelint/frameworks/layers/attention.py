@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from shapelint.tracing.builder import Operand
+
 from .catalog import layer_type
 from .kinds import COUNT, COUNTS, FLAG, INTEGERS, choice
 from .layer import TWO, UP_TO_THREE, Call, Tensors
 from .parameters import BIAS, Parameter
 from .recurrent import BATCH_FIRST
-from .values import Operand
 
 HEADS = Parameter(COUNT, "num_heads nhead num_query_heads")
 KEY_HEADS = Parameter(COUNT, "num_key_value_heads")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Generic, TypeAlias, TypeVar
 
-from shapelint.graph import Dimension
+from shapelint.graph import Dimension, DType
 from shapelint.limits import MAX_INTEGER, MAX_RANK
 
 _Value = TypeVar("_Value", covariant=True)
@@ -125,7 +125,7 @@ def _parse_blob_shape(value: object) -> tuple[int, ...]:
 
 
 def _parse_dimension(value: object) -> Dimension:
-    if value is None or value == "?" or (isinstance(value, str) and value.isidentifier()):
+    if value is None or (isinstance(value, str) and (value == "?" or value.isidentifier())):
         return None if value == "?" else value
     return whole_number(-1, "").parse(value)
 
@@ -145,3 +145,17 @@ BLOB_SHAPE = Kind("Caffe's {dim: [...]}", {"type": "object"}, _parse_blob_shape)
 # One entry per axis, each a number for both sides or a [before, after] pair.
 SIDES = one_or_more(one_or_more(INTEGER, most=2))
 SIDES.description = "a number, one number per axis, or one [before, after] per axis"
+
+_DTYPES = {each.label: each for each in DType} | {
+    "double": DType.DOUBLE,
+    "half": DType.FLOAT16,
+    "long": DType.INT64,
+}
+
+
+def dtype_named(value: object) -> DType:
+    """Of `float16`, `torch.half`, or a Keras policy such as `mixed_float16`."""
+    if isinstance(value, Mapping) and isinstance(config := value.get("config"), Mapping):
+        value = config.get("name")
+    name = value.rpartition(".")[2].removeprefix("mixed_") if isinstance(value, str) else ""
+    return _DTYPES.get(name, DType.UNKNOWN)

@@ -1,4 +1,4 @@
-"""A layer as a file states it, and one call of it on its way to becoming nodes."""
+"""A layer as a file or source states it, and one call of it on its way to becoming nodes."""
 
 from __future__ import annotations
 
@@ -6,33 +6,28 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, NoReturn, TypeAlias, TypeVar, overload
 
 from shapelint.errors import LoadError
-from shapelint.graph import LAYER, Constant, Framework, Graph, Input, Node, Origin
-from shapelint.graph.nested import leaves
+from shapelint.graph import LAYER, Constant, Framework, Origin
 from shapelint.limits import MAX_NODES
 from shapelint.source import Span
+from shapelint.tracing.builder import Builder, Label, output_name
+from shapelint.tracing.builder import Tensors as Tensors
 
-from .kinds import Unfit, instance_of
+from .kinds import Unfit, dtype_named, instance_of
 from .parameters import DATA_FORMAT, Parameter
-from .values import Unknown, dtype_named
 
 _Value = TypeVar("_Value")
 
-# The names of tensors, in order.
-Tensors: TypeAlias = tuple[str, ...]
 Lowering: TypeAlias = Callable[["Call"], Tensors]
 
 POSITIONAL = "@args"  # the argument that carries a function's positional ones
+_PLAIN = (str, int, float)
 
 ONE, TWO, UP_TO_THREE = range(1, 2), range(2, 3), range(1, 4)
 ONE_OR_MORE, TWO_OR_MORE = range(1, MAX_NODES), range(2, MAX_NODES)
 
 
 class BadArgument(LoadError):
-    """A layer cannot be lowered as the file states it."""
-
-
-class UnknownArgument(BadArgument):
-    """The layer may be sound, but it needs an argument that is `UNKNOWN`."""
+    """A layer cannot be lowered as it is stated."""
 
 
 class LayerType(NamedTuple):
@@ -60,64 +55,30 @@ class Layer(NamedTuple):
     size: int = 1  # how many layers one call expands to
     spans: Mapping[str, Span] = {}  # where each argument's value is written
 
+    def spelling(self, parameter: Parameter[object]) -> str:
+        """The name that the file uses for `parameter`, or else the one its framework does."""
+        for name in parameter.names:
+            if name in self.arguments:
+                return name
+        return parameter.name_in(self.origin.framework)
+
+    def described(self) -> Origin:
+        """Its origin, with the word and the span of each setting.
+
+        A loader's own `spelling` goes first, and "" there leaves a setting unnamed.
+        """
+        names: dict[str, str] = {}
+        for each in self.type.parameters:
+            if each.role and (each.role not in names or self.spelling(each) in self.arguments):
+                names[each.role] = self.spelling(each)
+        spans = {role: self.spans[name] for role, name in names.items() if name in self.spans}
+        return self.origin._replace(
+            spelling={role: w for role, w in (names | {**self.origin.spelling}).items() if w},
+            settings={**self.origin.settings, **spans},
+        )
+
 
 WRAPPED = instance_of(Layer, "a layer", {"$ref": "#/$defs/entry"})
-
-
-def output_name(call: str, index: int) -> str:
-    return f"{call}:{index}" if index else call
-
-
-def check_node_count(count: int, line: int | None = None) -> None:
-    if count > MAX_NODES:
-        raise LoadError(f"the model expands to more than {MAX_NODES:,} layers, the limit", line)
-
-
-class Builder:
-    """Collects the nodes and constants of a graph."""
-
-    def __init__(self) -> None:
-        self.nodes: list[Node] = []
-        self.constants: dict[str, Constant] = {}
-        self._tensor_count = 0
-        self._hidden_count = 0
-        self._inlined_count = 0
-
-    def add(
-        self,
-        name: str,
-        op: str,
-        inputs: Sequence[str],
-        outputs: int,
-        attributes: Mapping[str, object],
-        domain: str,
-        origin: Origin,
-        part_of: str,
-    ) -> Tensors:
-        self._tensor_count += outputs
-        check_node_count(self._tensor_count, origin.line)
-        names = tuple(output_name(name, index) for index in range(outputs))
-        node = Node(name, op, tuple(inputs), names, attributes, domain, origin, part_of=part_of)
-        self.nodes.append(node)
-        return names
-
-    def count(self, inlined: int) -> None:
-        """Count the parts of a function against the limit, since calls can multiply them."""
-        self._inlined_count += inlined
-        check_node_count(self._inlined_count // 2)
-
-    def subgraph(self, inputs: Sequence[str], fill: Callable[[], Sequence[str]]) -> Graph:
-        """The nodes that `fill` adds, as a graph of their own with the outputs that it returns."""
-        outer, self.nodes = self.nodes, []
-        try:
-            outputs = fill()
-            return Graph([Input(name, None) for name in inputs], self.nodes, [*outputs])
-        finally:
-            self.nodes = outer
-
-    def hidden_name(self, label: str) -> str:
-        self._hidden_count += 1
-        return f"{label}#{self._hidden_count}"
 
 
 class Call(NamedTuple):
@@ -138,13 +99,6 @@ class Call(NamedTuple):
         # Alone among the activations, it changes the shape.
         plain = self.layer._replace(arguments={**arguments, "activation": None})
         return self.emit("Halve", self.piece().wrapping(plain).lower(), axis=-1)
-
-    def lower_as(self, outputs: Tensors) -> None:
-        """Lower the call, for a format in which its outputs have names of their own."""
-        nodes, first = self.builder.nodes, len(self.builder.nodes)
-        names = dict(zip(self.lower(), outputs, strict=False))
-        for node in nodes[first:]:
-            node.outputs = tuple(names.get(each, each) for each in node.outputs)
 
     @property
     def label(self) -> str:
@@ -172,14 +126,12 @@ class Call(NamedTuple):
     def get(self, parameter: Parameter[_Value], default: _Value) -> _Value: ...
 
     def get(self, parameter: Parameter[_Value], default: _Value | None = None) -> _Value | None:
-        value = self.layer.arguments.get(self.spelling(parameter))
+        value = self.layer.arguments.get(self.layer.spelling(parameter))
         if value is None:
             return default
         try:
             return parameter.kind.parse(value)
         except Unfit:
-            if any(leaves(value, Unknown)):
-                raise UnknownArgument(f"{self.spelling(parameter)} is not known") from None
             self.refuse(parameter, f"must be {parameter.kind.description}, not {abridged(value)}")
 
     def need(self, parameter: Parameter[_Value]) -> _Value:
@@ -189,11 +141,7 @@ class Call(NamedTuple):
         return value
 
     def spelling(self, parameter: Parameter[object]) -> str:
-        """The name that the file uses for `parameter`, or else the one its framework does."""
-        for name in parameter.names:
-            if name in self.layer.arguments:
-                return name
-        return parameter.name_in(self.framework)
+        return self.layer.spelling(parameter)
 
     def per_axis(
         self, parameter: Parameter[object], values: tuple[_Value, ...], rank: int
@@ -232,16 +180,18 @@ class Call(NamedTuple):
     ) -> Tensors:
         """Add the node that gives this call's outputs. Attributes that are None are left out."""
         stated = {name: value for name, value in attributes.items() if value is not None}
-        if domain == LAYER or self.layer.arguments.get("activation"):
-            stated["arguments"] = self.layer.arguments  # `diff` compares activations and the like
-            if dtype := dtype_named(self.layer.arguments.get("dtype")):
+        arguments = self.layer.arguments
+        if domain == LAYER or arguments.get("activation"):
+            stated["arguments"] = {  # `diff` compares activations and the like
+                name: value for name, value in arguments.items() if isinstance(value, _PLAIN)
+            }
+            if dtype := dtype_named(arguments.get("dtype")):
                 stated["dtype"] = dtype
         if self.is_reused:
             stated["is_reused"] = True
         sources = self.inputs if inputs is None else inputs
-        return self.builder.add(
-            self.name, op, sources, outputs, stated, domain, self.origin(), self.part_of
-        )
+        label = Label(self.name, self.layer.described(), self.part_of)
+        return self.builder.add(op, domain, sources, stated, outputs, label)
 
     def piece(self, inputs: Sequence[str] | None = None) -> Call:
         """A call for a step that the user does not see as a layer of its own."""
@@ -254,30 +204,14 @@ class Call(NamedTuple):
         return self._replace(layer=layer)
 
     def constant(self, value: Constant) -> str:
-        name = self.builder.hidden_name(self.label)
-        self.builder.constants[name] = value
-        return name
+        return self.builder.store(value, self.label)
 
     def expose(self, tensors: Tensors) -> Tensors:
         """Give the outputs of a nested model or a block this call's name."""
-        for index, tensor in enumerate(tensors):
-            self._replace(name=output_name(self.name, index)).emit("Identity", [tensor], domain="")
-        return tuple(output_name(self.name, index) for index in range(len(tensors)))
-
-    def origin(self) -> Origin:
-        """The layer's origin, with the word and the span of each setting.
-
-        A loader's own `spelling` goes first, and "" there leaves a setting unnamed.
-        """
-        layer = self.layer
-        names: dict[str, str] = {}
-        for each in layer.type.parameters:
-            if each.role and (each.role not in names or self.spelling(each) in layer.arguments):
-                names[each.role] = self.spelling(each)
-        spans = {role: layer.spans[name] for role, name in names.items() if name in layer.spans}
-        return layer.origin._replace(
-            spelling={role: w for role, w in (names | {**layer.origin.spelling}).items() if w},
-            settings={**layer.origin.settings, **spans},
+        calls = (self._replace(name=output_name(self.name, at)) for at in range(len(tensors)))
+        return tuple(
+            call.emit("Identity", [tensor], domain="")[0]
+            for call, tensor in zip(calls, tensors, strict=True)
         )
 
 

@@ -155,7 +155,8 @@ def _vocabulary_size(call: Call) -> int | None:
     if call.get(PADS_TO_MAX):
         return call.get(MAX_TOKENS)
     tokens, reserved = call.get(VOCABULARY), call.get(UNKNOWN_SLOTS, 1)
-    is_listed = isinstance(tokens, list) and tokens and tokens[0] not in ("", "[UNK]", -1)
+    first = tokens[0] if isinstance(tokens, list) and tokens else None
+    is_listed = isinstance(first, str | int | float) and first not in ("", "[UNK]", -1)
     listed = len(tokens) + reserved if isinstance(tokens, list) and is_listed else None
     return call.get(VOCABULARY_SIZE) or listed
 

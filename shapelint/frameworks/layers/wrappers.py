@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from shapelint.limits import MAX_NODES
+from shapelint.tracing.builder import Label
 
 from .catalog import layer_type
 from .dense import dense
@@ -22,18 +23,12 @@ DECLARED = Parameter(ANYTHING, "output_shape")
 
 def opaque(call: Call, domain: str = CUSTOM) -> Tensors:
     """A node named for the layer's class, with its configuration as attributes."""
+    if call.builder.propagates:  # and so gives up here, where it can say why
+        call.fail("it is not modelled")
     origin = call.layer.origin
     attributes = {name: _frozen(value) for name, value in call.layer.arguments.items()}
-    return call.builder.add(
-        call.name,
-        origin.type,
-        call.inputs,
-        call.outputs_read,
-        attributes,
-        domain,
-        origin,
-        call.part_of,
-    )
+    label = Label(call.name, origin, call.part_of)
+    return call.builder.add(origin.type, domain, call.inputs, attributes, call.outputs_read, label)
 
 
 OPAQUE = LayerType(opaque)

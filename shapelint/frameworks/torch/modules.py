@@ -33,7 +33,7 @@ from shapelint.python.values import (
     gap_in,
     plain,
 )
-from shapelint.tracing import Scope
+from shapelint.tracing.operation import Scope
 from shapelint.tracing.recorder import Array, Dim, Refused
 from shapelint.tracing.unknown import Unknown
 

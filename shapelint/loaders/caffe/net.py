@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from shapelint.errors import LoadError
 from shapelint.frameworks.caffe.layers import find_layer
-from shapelint.frameworks.layers.layer import Builder, Call, Layer, check_node_count
+from shapelint.frameworks.layers.layer import Call, Layer
 from shapelint.graph import Framework, Graph, Input, Origin
 from shapelint.input_spec import InputSpec
+from shapelint.tracing.builder import Collector, check_node_count
 
 from .inputs import data_inputs, net_inputs
 from .prototxt import Message
@@ -52,7 +53,7 @@ def layers_of(net: Message) -> list[Message]:
 
 
 def build_graph(net: Message, layers: list[Message], wanted: InputSpec) -> Graph:
-    inputs, builder = net_inputs(net), Builder()
+    inputs, builder = net_inputs(net), Collector()
     blobs = {each.name: each.name for each in inputs}  # the latest tensor in each
     unread = dict.fromkeys(blobs)
     names: Counter[str] = Counter()
@@ -71,7 +72,7 @@ def build_graph(net: Message, layers: list[Message], wanted: InputSpec) -> Graph
             outputs = tuple(f"{top}@{name}" if top in bottoms else top for top in tops)
             reads = tuple(blobs.get(each, each) for each in bottoms)
             call = Call(builder, _read_layer(layer), name, reads, outputs_read=len(tops))
-            call.lower_as(outputs or (f"{name}@top",))
+            builder.add_as(outputs or (f"{name}@top",), call.lower)
         blobs.update(zip(tops, outputs, strict=True))
         unread.update(dict.fromkeys(tops))
     return Graph(

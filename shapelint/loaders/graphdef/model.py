@@ -7,11 +7,12 @@ from functools import cache
 from typing import Any
 
 from shapelint.errors import NotAModel
-from shapelint.frameworks.layers.layer import Builder, Tensors, output_name
+from shapelint.frameworks.layers.layer import Tensors
 from shapelint.graph import Constant, DeclaredShape, DType, Framework, Graph, Input
 from shapelint.limits import MAX_NODES
 from shapelint.loaders.registry import LoadOptions
 from shapelint.loaders.wire import too_many_nodes
+from shapelint.tracing.builder import Collector, output_name
 
 from .operations import Function, Operation, node_of, read_function, read_operations, tensor_name
 from .regions import depth_first
@@ -103,7 +104,7 @@ def _build(
     placeholders = [each for each in needed if each.name in fed]
     is_old = is_old and not any(each.attributes.get("shape") for each in placeholders)
     body = Function((), [each for each in needed if each.name not in fed], outputs)
-    builder = Builder()
+    builder = Collector()
     Scope(Context(builder, functions, {*operations}, set(), repeats), body).lower()
     made = {tensor for node in builder.nodes for tensor in node.outputs}
     return Graph(

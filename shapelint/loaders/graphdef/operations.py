@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from shapelint.errors import LoadError
-from shapelint.frameworks.layers.layer import Tensors, output_name
+from shapelint.frameworks.layers.layer import Tensors
 from shapelint.frameworks.tensorflow.raw_ops import RAW_OPS
 from shapelint.graph import Constant, DType
 from shapelint.limits import MAX_RANK
 from shapelint.loaders.constants import tracked_count, unpacked
+from shapelint.tracing.builder import output_name
 
 from .messages import DATA_TYPES
 

@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from shapelint.errors import LoadError
 from shapelint.frameworks.layers.kinds import TEXT, list_of
-from shapelint.frameworks.layers.layer import Builder, Call, Layer, LayerType, Tensors
+from shapelint.frameworks.layers.layer import Call, Layer, LayerType, Tensors
 from shapelint.frameworks.tensorflow.raw_ops import RAW_OPS, lower_raw
 from shapelint.frameworks.tensorflow.raw_ops.control_flow import emit_case, emit_if, emit_loop
 from shapelint.frameworks.tensorflow.raw_ops.table import RawOp, attribute, count
 from shapelint.graph import Constant, Framework, Origin
 from shapelint.limits import MAX_NESTING, MAX_REPEATED_NODES
 from shapelint.loaders.wire import too_deep
+from shapelint.tracing.builder import Collector
 
 from .operations import Function, Operation, node_of, output_index
 from .regions import Branch, Region, Structure, depth_first, kind_of
@@ -50,7 +51,7 @@ class Repeats:
 class Context(NamedTuple):
     """What all the scopes of one model share."""
 
-    builder: Builder
+    builder: Collector
     functions: Callable[[str], Function | None]
     taken: set[str]  # the names of nodes so far
     inlined: set[str]  # the functions so far

@@ -9,20 +9,13 @@ from typing import Any
 
 from shapelint.errors import LoadError
 from shapelint.frameworks.keras.calls import NAMED_INPUTS, bind
-from shapelint.frameworks.layers.layer import (
-    Builder,
-    Call,
-    Layer,
-    LayerType,
-    Tensors,
-    check_node_count,
-    output_name,
-)
-from shapelint.frameworks.layers.values import Operand, dtype_named
+from shapelint.frameworks.layers.kinds import dtype_named
+from shapelint.frameworks.layers.layer import Call, Layer, LayerType, Tensors
 from shapelint.frameworks.layers.wrappers import CUSTOM
 from shapelint.graph import DeclaredShape, Framework, Graph, Input, Origin
 from shapelint.graph.nested import leaves
 from shapelint.limits import MAX_RANK
+from shapelint.tracing.builder import Builder, Collector, Operand, check_node_count, output_name
 
 from .entries import LayerReader
 from .keras1 import dim_ordering
@@ -42,7 +35,7 @@ def build_graph(document: Entry, kernels: Kernels | None = None) -> Graph:
     topology = read_topology(model)
     network = _Network(reader, topology, depth=0)
     inputs = [_read_input(name, entry) for name, entry in topology.inputs.items()]
-    builder = Builder()
+    builder = Collector()
     outputs = network.inline(builder, "", tuple(topology.inputs), is_reused=False)
     return Graph(
         inputs,
@@ -147,7 +140,7 @@ def _call_name(layer: str, number: int) -> str:
 
 
 def _trusted(
-    recorded: dict[str, DeclaredShape], builder: Builder, classes: set[str]
+    recorded: dict[str, DeclaredShape], builder: Collector, classes: set[str]
 ) -> dict[str, DeclaredShape]:
     """The recorded shapes that count as claims. Those of unknown layers are all we have of them."""
     if _MISSTATED.isdisjoint(classes):

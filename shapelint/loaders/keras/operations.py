@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
+from shapelint.frameworks.layers.kinds import dtype_named
 from shapelint.frameworks.layers.layer import POSITIONAL, Call, Layer, LayerType, Tensors
-from shapelint.frameworks.layers.values import dtype_named
 from shapelint.frameworks.layers.wrappers import CUSTOM
 from shapelint.frameworks.tensorflow.ops import as_layer, keras_function, tf_function
 from shapelint.frameworks.tensorflow.ops.table import tensor_of

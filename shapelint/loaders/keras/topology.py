@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from shapelint.errors import LoadError
-from shapelint.frameworks.layers.layer import check_node_count
 from shapelint.graph.nested import leaves
 from shapelint.limits import MAX_NESTING
+from shapelint.tracing.builder import check_node_count
 
 from .values import Entry, Reference, as_reference, decode, expect, line_of
 

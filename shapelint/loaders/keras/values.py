@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
 from shapelint.errors import LoadError
-from shapelint.frameworks.layers.values import Operand
 from shapelint.limits import MAX_INTEGER, MAX_NESTING, MAX_RANK
+from shapelint.tracing.builder import Operand
 
 _Value = TypeVar("_Value")
 

@@ -22,7 +22,7 @@ from shapelint.python.code import Code
 from shapelint.python.machine import MAX_STEPS
 from shapelint.python.project import Project
 from shapelint.python.values import Class, Function, Instance, Value, gap_in
-from shapelint.tracing import extract
+from shapelint.tracing.extraction import extract
 from shapelint.tracing.recorder import Array
 from shapelint.tracing.unknown import Unknown
 

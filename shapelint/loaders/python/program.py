@@ -32,7 +32,7 @@ from shapelint.python.values import (
     Thrown,
     Value,
 )
-from shapelint.tracing import extract
+from shapelint.tracing.extraction import extract
 from shapelint.tracing.recorder import Array
 from shapelint.tracing.unknown import Unknown
 

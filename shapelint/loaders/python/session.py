@@ -26,7 +26,8 @@ from shapelint.python.values import (
     Module,
     Value,
 )
-from shapelint.tracing import Site, Tracer
+from shapelint.tracing.operation import Site
+from shapelint.tracing.tracer import Tracer
 
 from .watching import Watcher
 

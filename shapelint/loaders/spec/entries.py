@@ -7,11 +7,12 @@ from typing import NamedTuple, TypeVar
 
 from shapelint.errors import LoadError
 from shapelint.frameworks.layers.kinds import COUNT, SHAPE, TEXT, Kind, Unfit, one_or_more
-from shapelint.frameworks.layers.layer import WRAPPED, Layer, LayerType, abridged, check_node_count
+from shapelint.frameworks.layers.layer import WRAPPED, Layer, LayerType, abridged
 from shapelint.frameworks.layers.parameters import Parameter
 from shapelint.graph import DeclaredShape, Framework, Origin
 from shapelint.limits import MAX_NESTING, MAX_REPEAT
 from shapelint.source import Span
+from shapelint.tracing.builder import check_node_count
 
 from .arithmetic import evaluate
 from .document import Items, Table

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import ChainMap, Counter
 
 from shapelint.errors import LoadError
-from shapelint.frameworks.layers.layer import Builder, Call, Tensors, abridged
+from shapelint.frameworks.layers.layer import Call, Tensors, abridged
 from shapelint.graph import Input, Node
+from shapelint.tracing.builder import Collector, Label
 
 from .entries import Entry
 from .vocabulary import BLOCK_INPUT, advice, nearest, plain
@@ -16,7 +17,7 @@ _MOST_SUGGESTED = 1000  # names, since comparing spellings is slow
 
 class Wiring:
     def __init__(self, inputs: list[Input]) -> None:
-        self.builder = Builder()
+        self.builder = Collector()
         self._first_input = inputs[0].name
         # Every tensor by its whole name, with the line that defines it.
         self._lines = {each.name: each.line for each in inputs}
@@ -51,8 +52,10 @@ class Wiring:
                 inner = scope.new_child({BLOCK_INPUT: reads[0]})
                 reads = (self._add_all(entry.body, prefix, reads[0], inner),)
             if pattern:
-                shared = pattern.attributes, pattern.domain, pattern.origin, pattern.part_of
-                outputs = self.builder.add(own, pattern.op, reads, len(outputs), *shared)
+                label = Label(own, pattern.origin, pattern.part_of)
+                outputs = self.builder.add(
+                    pattern.op, pattern.domain, reads, pattern.attributes, len(outputs), label
+                )
             else:
                 count = len(nodes)
                 outputs = Call(self.builder, entry.layer, own, reads).lower()

@@ -8,13 +8,14 @@ from functools import partial
 
 from flatbuffers import flexbuffers  # type: ignore[import-untyped]
 
-from shapelint.frameworks.layers.layer import Builder, Built, Call, Layer, LayerType, Tensors
+from shapelint.frameworks.layers.layer import Built, Call, Layer, LayerType, Tensors
 from shapelint.frameworks.tensorflow.raw_ops import lower_raw
 from shapelint.frameworks.tensorflow.raw_ops.control_flow import emit_if, emit_loop
 from shapelint.frameworks.tensorflow.raw_ops.table import RawOp, integer
 from shapelint.graph import DeclaredShape, Framework, Graph, Input, Origin
 from shapelint.limits import MAX_NESTING
 from shapelint.loaders.wire import too_deep
+from shapelint.tracing.builder import Collector
 
 from .builtins import NAMES, read_options
 from .operators import find_operator
@@ -42,7 +43,7 @@ def build_graphs(file: ModelFile) -> list[Graph]:
 
 class _Lowering:
     def __init__(self, file: ModelFile) -> None:
-        self._file, self._builder = file, Builder()
+        self._file, self._builder = file, Collector()
         self._recorded: dict[str, DeclaredShape] = {}
         self._variables: dict[str, object] = {}  # the variable that each handle names
         self._depth = 0
@@ -134,9 +135,10 @@ class _Lowering:
             Origin(Framework.TENSORFLOW, name, spelling=_WORDS),
             Built(tuple(each.shape or () for each in sources)),
         )
-        Call(
+        call = Call(
             self._builder, layer, labels[operator.outputs[0]], inputs, outputs_read=len(outputs)
-        ).lower_as(outputs)
+        )
+        self._builder.add_as(outputs, call.lower)
 
     def _control_flow(self, name: str, assigned: dict[object, str]) -> RawOp | None:
         lowerings = {"CALL": self._call, "STABLEHLO_COMPOSITE": self._call}

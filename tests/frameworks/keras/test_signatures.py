@@ -7,12 +7,12 @@ import pytest
 
 from shapelint.frameworks.keras.calls import bind
 from shapelint.frameworks.keras.signatures import SIGNATURES, layer_for
-from shapelint.frameworks.layers.layer import Builder, Call, UnknownArgument
-from shapelint.frameworks.layers.values import UNKNOWN, Operand
+from shapelint.frameworks.layers.layer import Call
 from shapelint.frameworks.tensorflow.signatures import function_for
 from shapelint.graph import Graph, Input
 from shapelint.graph.nested import leaves
 from shapelint.inference import analyze
+from shapelint.tracing.builder import Collector, Operand
 from tests.support.layers import failures, outputs, saved_functions, unknown_ops
 
 X = Operand("x")
@@ -42,9 +42,9 @@ class Library:
 
 
 def traced(expression):
-    builder = Builder()
+    builder = Collector()
     libraries = {name: Library(builder, name) for name in ("layers", "ops", "tf")}
-    result = eval(expression, {"x": X, "np": np, "UNKNOWN": UNKNOWN, **libraries})
+    result = eval(expression, {"x": X, "np": np, **libraries})
     ends = [each.name for each in leaves(result, Operand)]
     return analyze(Graph([Input("x", (2, 12, 10, 6))], builder.nodes, ends, builder.constants))
 
@@ -72,15 +72,8 @@ def test_function(case):
         ("layers.MaxPooling2D()(x)", [2, 6, 5, 6]),
         ("layers.Dense(8, 'glu')(x)", [2, 12, 10, 4]),
         ("layers.Concatenate(1)([x, x])", [2, 24, 10, 6]),
-        ("layers.Conv2D(4, 3, activation=UNKNOWN)(x)", [2, 10, 8, 4]),
         ("ops.concatenate((x, x))", [4, 12, 10, 6]),
     ],
 )
 def test_positions_and_defaults(expression, shape):
     assert outputs(traced(expression)) == [shape]
-
-
-def test_an_unknown_argument_is_no_bad_one():
-    layer = layer_for("Conv2D", {"filters": 4, "kernel_size": (3, UNKNOWN)})
-    with pytest.raises(UnknownArgument, match="kernel_size"):
-        Call(Builder(), layer, "conv", ("x",)).lower()

@@ -9,10 +9,9 @@ from shapelint.frameworks.arrays.calling import NDARRAY, argument
 from shapelint.frameworks.layers.layer import Built, Layer, Tensors
 from shapelint.frameworks.models import Models
 from shapelint.frameworks.origins import layer_origin
-from shapelint.frameworks.tensorflow.natives.functions import site_of
-from shapelint.frameworks.tensorflow.natives.grafting import graft, operand
 from shapelint.frameworks.tensorflow.natives.graphs import new_input, note_call
-from shapelint.frameworks.tensorflow.natives.settings import spelling_of, with_settings
+from shapelint.frameworks.tensorflow.natives.lowering import converted, lower_call, site_of
+from shapelint.frameworks.tensorflow.natives.settings import with_settings
 from shapelint.frameworks.tensorflow.natives.state import TENSOR, is_keras_2, state_of
 from shapelint.frameworks.torch.modules import is_module, tensors_in
 from shapelint.graph import Framework, Origin
@@ -38,7 +37,7 @@ from shapelint.python.values import (
     plain,
 )
 from shapelint.symbolic import is_known
-from shapelint.tracing import Scope
+from shapelint.tracing.operation import Scope
 from shapelint.tracing.recorder import Array, Dim
 from shapelint.tracing.unknown import Undecided, Unknown
 
@@ -188,8 +187,8 @@ def _origin(vm: Machine, layer: Instance) -> Origin:
         kind, arguments = lookup(vm, layer.cls.mro, "_type"), layer.attributes.get("_arguments")
         origin = layer_origin(vm, layer, Framework.TENSORFLOW, {})
         named = dict.fromkeys(arguments) if type(arguments) is dict else {}
-        stated = layer_for(kind, named)._replace(origin=origin)
-        spelling = {role: word for role, word in spelling_of(stated).items() if word in named}
+        words = layer_for(kind, named).described().spelling
+        spelling = {role: word for role, word in words.items() if word in named}
         frame = layer.made_in[0] if layer.made_in else None
         is_direct = frame and frame.code.owner is Owner.USER and "_type" in layer.cls.attributes
         lead = ("inputs",) * ("_follows_inputs" in layer.attributes)
@@ -259,7 +258,7 @@ def _stated(vm: Machine, layer: Instance) -> Layer:
         value = argument(vm, value)
         if type(value) is list and any(map(is_module, value)):
             return [setting("", each) for each in value]
-        return operand(vm.tracer, _numbers(vm, value))
+        return converted(vm.tracer, _numbers(vm, value))
 
     # What is set after the layer is made counts too, as `return_sequences` often is.
     values = {
@@ -296,7 +295,7 @@ def _apply_layer(vm: Machine, layer: Instance, args: Value, kwargs: Keywords) ->
     def tensors(value: Value) -> object:
         if type(value) in (list, tuple):
             return [tensors(each) for each in value]
-        return operand(tracer, tracer.array(value) if type(value) is Unknown else value)
+        return converted(tracer, tracer.array(value) if type(value) is Unknown else value)
 
     def make() -> tuple[Layer, Tensors]:
         options = {k: v for k, v in named.items() if k != "training" and "mask" not in k}
@@ -324,7 +323,7 @@ def _apply_layer(vm: Machine, layer: Instance, args: Value, kwargs: Keywords) ->
         scopes.pop()
     weigh(vm, layer.attributes.get("_arguments"), walks_ranges=False)
     settings = list(leaves(layer.attributes.get("_arguments"), Unknown))
-    results = graft(vm, site, [given, list(named.values()), settings], make, is_reused)
+    results = lower_call(vm, site, [given, list(named.values()), settings], make, is_reused)
     if isinstance(results, Unknown):
         return results.derived()
     return results[0] if len(results) == 1 else results

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from shapelint.frameworks.tensorflow.natives.grafting import array_named
 from shapelint.frameworks.tensorflow.natives.graphs import between, names_of
-from shapelint.frameworks.tensorflow.natives.state import state_of
+from shapelint.frameworks.tensorflow.natives.state import TENSOR, state_of
 from shapelint.python.machine import Machine
 from shapelint.python.native import native
 from shapelint.python.values import Value
@@ -31,7 +30,7 @@ def _is_chain(vm: Machine, inputs: Value, outputs: Value) -> bool:
     positions = between(tracer, set(names_of(inputs)), names_of(outputs))
     nodes = [tracer.records[at].node for at in positions]
     read = [t for node in nodes if node.outputs for t in set(node.inputs)]
-    fed = [each for each in read if each not in tracer.propagator.graph.constants]
+    fed = [each for each in read if each not in tracer.constants]
     return len(inputs) == len(outputs) == 1 and len(fed) == len(set(fed))
 
 
@@ -42,7 +41,7 @@ def _source_inputs(vm: Machine, tensor: Value) -> Value:
     tracer = vm.tracer
     positions = between(tracer, state_of(vm).placeholders.keys(), [tensor.name])
     read = {tensor.name, *(t for at in positions for t in tracer.records[at].node.inputs)}
-    return [array_named(tracer, name) for name in state_of(vm).placeholders if name in read]
+    return [tracer.tensor(name, TENSOR) for name in state_of(vm).placeholders if name in read]
 
 
 native("native.depth")(lambda vm: len(vm.tracer.scopes))

@@ -7,22 +7,21 @@ from functools import partial
 from shapelint.frameworks.arrays.calling import argument, lowered
 from shapelint.frameworks.arrays.dtypes import stated
 from shapelint.frameworks.layers.layer import POSITIONAL, Layer, Tensors
-from shapelint.frameworks.layers.values import Operand
 from shapelint.graph import Origin
 from shapelint.graph.nested import leaves
 from shapelint.python.code import Owner
 from shapelint.python.machine import Machine
 from shapelint.python.native import NATIVES, native
 from shapelint.python.values import Builtin, Keywords, Value
-from shapelint.tracing import Site
+from shapelint.tracing.builder import Operand
 from shapelint.tracing.recorder import Array
 from shapelint.tracing.unknown import Undecided, Unknown
 
 from ..functions import FUNCTIONS
 from ..functions.creation import as_tensor
 from ..signatures import SIGNATURES, function_for
-from .grafting import graft, operand
-from .settings import note_shape, spelling_of, with_settings, with_weight
+from .lowering import converted, lower_call, site_of
+from .settings import note_shape, with_settings, with_weight
 from .state import TENSOR, state_of
 
 _OLD_KEYWORDS = {
@@ -56,21 +55,14 @@ def call_function(path: str, vm: Machine, /, *args: Value, **kwargs: Value) -> V
     given = [argument(vm, each) for each in args]
     named = {_OLD_KEYWORDS.get(k, k): argument(vm, v) for k, v in kwargs.items() if k != "name"}
     if path not in FUNCTIONS:
-        return from_table(vm, path, path.rpartition(".")[2], given, named)
+        return call_op(vm, path, path.rpartition(".")[2], given, named)
     result = lowered(vm, path, TENSOR, FUNCTIONS[path], given, named)
     if type(result) is Array and not path.startswith("native.") and "reshape" not in path:
         note_shape(vm, result, ("", "", "shape") if path == "tf.constant" else ("shape",))
     return result
 
 
-def site_of(vm: Machine, label: str) -> Site:
-    outer, vm.tracer.kind = vm.tracer.kind, TENSOR
-    site = vm.tracer.witness.site(label, None)
-    vm.tracer.kind = outer
-    return site
-
-
-def from_table(vm: Machine, path: str, label: str, args: list[Value], kwargs: Keywords) -> Value:
+def call_op(vm: Machine, path: str, label: str, args: list[Value], kwargs: Keywords) -> Value:
     """A function that saved models hold too, and that is lowered as it is for them."""
     tracer, names = vm.tracer, tuple(SIGNATURES[path])
     given = dict(zip(names, args, strict=False)) | kwargs
@@ -82,10 +74,10 @@ def from_table(vm: Machine, path: str, label: str, args: list[Value], kwargs: Ke
         kwargs = kwargs | {"data_format": state_of(vm).data_format}
 
     def make() -> tuple[Layer, Tensors]:
-        stated = [operand(tracer, each) for each in args]
-        keywords = {name: operand(tracer, each) for name, each in kwargs.items()}
+        stated = [converted(tracer, each) for each in args]
+        keywords = {name: converted(tracer, each) for name, each in kwargs.items()}
         if label == "einsum":
-            stated[1:] = [operand(tracer, as_tensor(tracer, each)) for each in args[1:]]
+            stated[1:] = [converted(tracer, as_tensor(tracer, each)) for each in args[1:]]
         layer = function_for(path, stated, keywords)
         if label == "einsum":
             layer = layer._replace(arguments={**layer.arguments, POSITIONAL: stated})
@@ -94,7 +86,7 @@ def from_table(vm: Machine, path: str, label: str, args: list[Value], kwargs: Ke
     site = site_of(vm, label)
     if vm.frame is not None and vm.frame.code.owner is Owner.USER:
         site = site._replace(origin=_with_spans(site.origin, path, names, given))
-    results = graft(vm, site, list(given.values()) + args[len(names) :], make)
+    results = lower_call(vm, site, list(given.values()) + args[len(names) :], make)
     if isinstance(results, Unknown):
         return results
     if label in _GIVES_LIST:
@@ -113,7 +105,7 @@ def _with_spans(origin: Origin, path: str, names: tuple[str, ...], given: Keywor
     if "padding" in names and path.startswith("tf."):
         origin = with_settings(origin, {"padding": "padding"}, names)
     elif len(names) > 1:
-        origin = with_settings(origin, spelling_of(function_for(path, (), {})), names)
+        origin = with_settings(origin, function_for(path, (), {}).described().spelling, names)
     if path in _CONVOLUTIONS:
         kernel = given.get("filters", given.get("filter"))
         return with_weight(origin, kernel, {"in_channels": -2, "out_channels": -1})

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import partial
+from typing import Any
 
 from shapelint.frameworks.arrays.calling import argument
 from shapelint.graph import LAYER
@@ -16,13 +17,12 @@ from shapelint.python.machine import Machine
 from shapelint.python.native import native
 from shapelint.python.values import Instance, Value
 from shapelint.symbolic import Size, symbol
-from shapelint.tracing import Tracer
 from shapelint.tracing.operation import Operation, Record
 from shapelint.tracing.recorder import Array, Dim, Refused
+from shapelint.tracing.tracer import Tracer
 from shapelint.tracing.unknown import Undecided, Unknown
 
-from .functions import site_of
-from .grafting import array_named, renamed
+from .lowering import site_of
 from .state import TENSOR, LayerCall, Run, state_of
 
 
@@ -67,7 +67,7 @@ def _placeholder(vm: Machine, shape: Value, name: Value, layer: Instance | None 
     state.placeholders[made.name] = label
     if layer is not None:
         note_call(vm, layer, made)
-    return array_named(vm.tracer, made.name)
+    return vm.tracer.tensor(made.name, TENSOR)
 
 
 @native("native.declared")
@@ -169,7 +169,7 @@ def _replay(vm: Machine, inputs: Value, given: Value, outputs: Value) -> list[Va
         return [Unknown(tracer.after_error, None, True) for _ in outputs]
     vm.repeated_calls += 1
     key = tuple(names), tuple(names_of(outputs))
-    if (known := _as_before(vm, key, names, positions, outputs)) is not None:
+    if (known := _reused_run(vm, key, names, positions, outputs)) is not None:
         return known
     _forget_results(vm, positions, list(names))
     operations: dict[Operation, list[Record]] = {}
@@ -177,18 +177,18 @@ def _replay(vm: Machine, inputs: Value, given: Value, outputs: Value) -> list[Va
         record = tracer.records[position]
         operations[record.operation] = [*operations.pop(record.operation, ()), record]
     for operation, records in operations.items():
-        tracer.call(operation.function, partial(_again, vm, records, names), operation.site)
+        tracer.call(operation.function, partial(_replay_nodes, vm, records, names), operation.site)
     _supersede(vm, positions)
     _note_calls(vm, names)
     if tracer.witness.is_certain() and not tracer.has_error:
         state_of(vm).runs[key] = tracer.known, names
     return [
-        array_named(tracer, names.get(each.name, each.name)) if type(each) is Array else each
+        tracer.tensor(names.get(each.name, each.name), TENSOR) if type(each) is Array else each
         for each in outputs
     ]
 
 
-def _as_before(
+def _reused_run(
     vm: Machine, key: Run, fed: Mapping[str, str], positions: list[int], outputs: Value
 ) -> list[Value] | None:
     """The results of an earlier run, if only the batch differs and the graph takes any batch.
@@ -212,32 +212,32 @@ def _as_before(
             return None
         if any(type(size) is not int for size in each.sizes[1:]):
             return None
-    batch = array_named(tracer, data)
+    batch = tracer.tensor(data, TENSOR)
 
     def again(result: Array) -> Array:
         return tracer.shaped(result, (batch.shape[0], *result.shape[1:]), batch)
 
     site = site_of(vm, "model")
-    earlier = [array_named(tracer, names[each.name]) for each in outputs]
+    earlier = [tracer.tensor(names[each.name], TENSOR) for each in outputs]
     return [
         tracer.call("again", partial(again, each), site).alias(None, TENSOR) for each in earlier
     ]
 
 
-def _again(vm: Machine, records: list[Record], names: dict[str, str]) -> list[Array]:
+def _replay_nodes(vm: Machine, records: list[Record], names: dict[str, str]) -> list[Array]:
     tracer, results = vm.tracer, []
     for node, operation, _ in records:
         if not node.outputs and not all(
-            each in names or each in tracer.propagator.graph.constants for each in node.inputs
+            each in names or each in tracer.constants for each in node.inputs
         ):
             continue
-        attributes = {key: renamed(value, names) for key, value in node.attributes.items()}
-        inputs, count = renamed(node.inputs, names), len(node.outputs)
+        attributes = {key: _renamed(value, names) for key, value in node.attributes.items()}
+        inputs, count = _renamed(node.inputs, names), len(node.outputs)
         # A way that was taken for the placeholders says nothing of the data, so a guard is left.
         is_guard = node.op == "Guard"
         vm.doubts += not node.is_certain
         try:
-            made = [] if is_guard else tracer.add(node.op, node.domain, inputs, attributes, count)
+            made = () if is_guard else tracer.add(node.op, node.domain, inputs, attributes, count)
         except Refused:
             if node.is_certain:
                 raise
@@ -245,9 +245,19 @@ def _again(vm: Machine, records: list[Record], names: dict[str, str]) -> list[Ar
         finally:
             vm.doubts -= not node.is_certain
         for old, new in zip(node.outputs, made, strict=True):
-            names[old] = new.name
-            results += [new] * (old in operation.results)
+            names[old] = new
+            results += [tracer.tensor(new)] * (old in operation.results)
     return results
+
+
+def _renamed(value: Any, names: Mapping[str, str]) -> Any:
+    """An attribute of a node, with other tensors in place of those that it names."""
+    kind = type(value)
+    if kind is str:
+        return names.get(value, value)
+    if kind is tuple:
+        return tuple([_renamed(each, names) for each in value])
+    return value
 
 
 def _note_calls(vm: Machine, names: Mapping[str, str]) -> None:

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from shapelint.frameworks.layers.layer import Builder, Call, Layer
 from shapelint.frameworks.origins import Arguments, written_at
 from shapelint.graph import Origin
 from shapelint.python.calls import signature_of
@@ -18,11 +17,7 @@ _SHAPE_WRITTEN = "\0shape"  # among a tensor's attributes, where no source can n
 _MOST_HOPS = 8
 
 
-def spelling_of(layer: Layer) -> dict[str, str]:
-    return {**Call(Builder(), layer, "", ()).origin().spelling}
-
-
-def with_settings(origin: Origin, spelling: dict[str, str], positional: Sequence[str]) -> Origin:
+def with_settings(origin: Origin, spelling: Mapping[str, str], positional: Sequence[str]) -> Origin:
     """`origin.settings` tells which call made the layer or applied the function."""
     own = origin.settings
     if type(own) is not Arguments:

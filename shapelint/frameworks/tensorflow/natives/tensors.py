@@ -13,21 +13,23 @@ from shapelint.frameworks.arrays.calling import (
     lowered,
 )
 from shapelint.frameworks.arrays.dtypes import stated
-from shapelint.frameworks.arrays.indexing import index, rows, unpack
+from shapelint.frameworks.arrays.indexing import index, unpack
+from shapelint.frameworks.arrays.natives import each_row
 from shapelint.frameworks.arrays.queries import item, length, truth
 from shapelint.frameworks.arrays.table import Lowering
 from shapelint.python.attributes import get_attribute
 from shapelint.python.iteration import stream
 from shapelint.python.machine import Machine
 from shapelint.python.native import NATIVES, native
-from shapelint.python.values import Builtin, Class, Deferred, Function, Gap, Method, Property, Value
+from shapelint.python.values import Builtin, Class, Deferred, Function, Method, Property, Value
 from shapelint.symbolic import Size, is_known, symbols_of
 from shapelint.tracing.recorder import Array
 from shapelint.tracing.unknown import Undecided, Unknown
 
 from ..functions.creation import as_tensor
-from .functions import from_table, site_of
+from .functions import call_op
 from .graphs import new_input
+from .lowering import site_of
 from .settings import note_shape
 from .state import TENSOR, VARIABLE, state_of
 
@@ -92,7 +94,7 @@ def _static_shape(vm: Machine, x: Value) -> Value:
 
 def _operator(label: str, path: str, is_reflected: bool, vm: Machine, *sides: Value) -> Value:
     given = [argument(vm, each) for each in sides]
-    return from_table(vm, path, label, given[::-1] if is_reflected else given, {})
+    return call_op(vm, path, label, given[::-1] if is_reflected else given, {})
 
 
 def _equality(path: str, vm: Machine, array: Array, other: Value) -> Value:
@@ -115,12 +117,10 @@ def _subscript(vm: Machine, array: Array, key: Value) -> Value:
     if any(type(each) is Array and each.sizes != () for each in items):
         raise Undecided("the values of a tensor decide a size")
     items = [tracer.item(each) if type(each) is Array else each for each in items]
-    site, outer = site_of(vm, "index"), tracer.kind
-    tracer.kind = NDARRAY  # whose slices may step backwards, as TensorFlow's may
-    try:
-        found = tracer.call("index", lambda: index(tracer, array, tuple(items)), site)
-    finally:
-        tracer.kind = outer
+    # As NumPy's, whose slices may step backwards too.
+    found = tracer.call(
+        "index", lambda: index(tracer, array, tuple(items)), site_of(vm, "index"), NDARRAY
+    )
     return found.alias(found.dtype, TENSOR)
 
 
@@ -134,12 +134,7 @@ def _query(name: str, vm: Machine, *args: Value) -> Value:
 
 
 def _iterate(vm: Machine, array: Array) -> Value:
-    vm.tracer.has_wrong_guess |= array.is_guessed
-    found = lowered(vm, "rows", TENSOR, rows, [array], {})
-    if found is None:
-        why = vm.unknown("a loop over a tensor is too long to follow")
-        found = [Gap(why, _subscript(vm, array, 0))]
-    return stream(vm, iter(found if type(found) is list else [Gap(found)]))
+    return stream(vm, iter(each_row(TENSOR, vm, array)))
 
 
 def _set_shape(vm: Machine, array: Array, shape: Value) -> None:

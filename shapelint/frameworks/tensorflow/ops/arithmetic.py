@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from functools import partial
 
-from shapelint.frameworks.layers.kinds import ANYTHING
+from shapelint.frameworks.layers.kinds import ANYTHING, dtype_named
 from shapelint.frameworks.layers.layer import Call, Tensors
 from shapelint.frameworks.layers.parameters import Parameter
-from shapelint.frameworks.layers.values import Operand, dtype_named
 from shapelint.graph import dtype as types
+from shapelint.tracing.builder import Operand
 
 from ..raw_ops import RAW_OPS
 from ..raw_ops.table import step

@@ -94,10 +94,9 @@ def average_pool(call: Call) -> Tensors:
 @function(X, ops="ExtractPatches", tf="image.extract_patches")
 def extract_patches(call: Call) -> Tensors:
     size, stated = call.need(WINDOW), call.layer.arguments
-    arguments = {"kernel_size": size, "strides": stated.get("strides") or size}
-    call = _with_window(
-        call, arguments | {"dilation": stated.get("rates") or stated.get("dilation_rate")}
-    )
+    strides, rates = stated.get("strides"), stated.get("rates", stated.get("dilation_rate"))
+    arguments = {"kernel_size": size, "strides": size if strides is None else strides}
+    call = _with_window(call, arguments | {"dilation": rates})
     window = windows.read_window(call, WindowKind.CONV, rank=max(2, len(call.need(SIDE))))
     return call.emit("Patches", window=window, channels_last=call.channels_last)
 

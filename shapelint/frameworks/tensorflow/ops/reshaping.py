@@ -15,8 +15,8 @@ from shapelint.frameworks.layers.kinds import (
 )
 from shapelint.frameworks.layers.layer import Call, Tensors
 from shapelint.frameworks.layers.parameters import Parameter
-from shapelint.frameworks.layers.values import Operand
 from shapelint.limits import MAX_NODES
+from shapelint.tracing.builder import Operand
 
 from .table import AXES, AXIS, PLANE, X, Y, each_operand, function, operands, tensor_of
 
@@ -147,9 +147,10 @@ def split(call: Call) -> Tensors:
 def unstack(call: Call) -> Tensors:
     """The count of outputs was fixed when the model was built, though not always written down."""
     source, axis = call.need(X), call.get(AXIS, 0)
-    recorded = (source.shape if isinstance(source, Operand) else None) or ()
+    recorded = (source.sizes if isinstance(source, Operand) else None) or ()
     count = call.get(NUMBER) or call.built_size(axis)
-    count = count or (recorded[axis] if -len(recorded) <= axis < len(recorded) else None)
+    size = recorded[axis] if -len(recorded) <= axis < len(recorded) else None
+    count = count or (size if isinstance(size, int) else None)
     outputs = count or call.outputs_read
     return call.emit("Unstack", operands(call, X), outputs=outputs, axis=axis, count=count)
 

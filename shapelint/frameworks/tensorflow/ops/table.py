@@ -6,13 +6,13 @@ from collections.abc import Callable
 from typing import Any
 
 from shapelint.frameworks.layers.kinds import ANYTHING, FLAG, INTEGER, INTEGERS
-from shapelint.frameworks.layers.layer import Call, LayerType, Lowering, Tensors, UnknownArgument
+from shapelint.frameworks.layers.layer import Call, LayerType, Lowering, Tensors
 from shapelint.frameworks.layers.parameters import Parameter
-from shapelint.frameworks.layers.values import UNKNOWN, Operand
 from shapelint.graph import Constant
 from shapelint.graph import dtype as types
 from shapelint.graph.nested import leaves
 from shapelint.limits import MAX_INTEGER, MAX_TRACKED_VALUES
+from shapelint.tracing.builder import Operand
 
 KERAS_OPS: dict[str, LayerType] = {}
 TF_FUNCTIONS: dict[str, LayerType] = {}
@@ -59,7 +59,7 @@ def tensor_of(call: Call, value: object) -> str:
     """A tensor as it is, a literal as a constant, and a list that holds tensors stacked."""
     if isinstance(value, Operand):
         return value.name
-    if isinstance(value, list | tuple) and any(leaves(value, Operand)):
+    if isinstance(value, list | tuple) and [*leaves(value, Operand)]:
         return call.piece([tensor_of(call, each) for each in value]).emit("Stack", axis=0)[0]
     return call.constant(_constant(call, value))
 
@@ -72,8 +72,6 @@ def _constant(call: Call, value: Any) -> Constant:
     ):
         shape += (len(cells[0]),)
         cells = [cell for each in cells for cell in each]
-    if UNKNOWN in cells:
-        raise UnknownArgument("an operand is not known")
     if not all(isinstance(cell, int | float) for cell in cells):
         call.fail("an argument is no array of numbers")
     is_whole = all(isinstance(cell, int) for cell in cells)

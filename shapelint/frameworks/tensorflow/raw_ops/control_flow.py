@@ -8,6 +8,7 @@ from functools import partial
 from shapelint.frameworks.layers.layer import Call, Tensors
 from shapelint.graph import Graph
 from shapelint.limits import MAX_NESTING
+from shapelint.tracing.builder import Collector
 
 from .table import literal, step
 
@@ -27,7 +28,7 @@ def emit_loop(
 
     arguments = tested(call.inputs)
     counter, goes_on = (call.builder.hidden_name(call.label) for _ in range(2))
-    graph = call.builder.subgraph([counter, goes_on, *state], lambda: tested(body()))
+    graph = _collector(call).subgraph([counter, goes_on, *state], lambda: tested(body()))
     outputs = call.emit("Loop", ["", *arguments], outputs=len(state), domain="", body=graph)
     _capture(call)
     return outputs
@@ -35,7 +36,7 @@ def emit_loop(
 
 def emit_if(call: Call, if_true: Callable[[], Tensors], if_false: Callable[[], Tensors]) -> Tensors:
     """A choice by the call's first input. Each function adds the nodes of its branch."""
-    first, second = (call.builder.subgraph([], each) for each in (if_true, if_false))
+    first, second = (_collector(call).subgraph([], each) for each in (if_true, if_false))
     count = len(first.outputs)
     outputs = call.emit(
         "If", call.inputs[:1], outputs=count, domain="", then_branch=first, else_branch=second
@@ -55,9 +56,14 @@ def emit_case(call: Call, branches: Sequence[Callable[[], Tensors]], index: int 
     return emit_if(call._replace(inputs=(is_chosen,)), branches[index], rest)
 
 
+def _collector(call: Call) -> Collector:
+    assert isinstance(call.builder, Collector), "the evaluator follows source's control flow"
+    return call.builder
+
+
 def _capture(call: Call) -> None:
     """Tell the node just added which outer tensors its subgraphs read."""
-    node = call.builder.nodes[-1]
+    node = _collector(call).nodes[-1]
     read: dict[str, None] = {}
     for graph in node.subgraphs():
         own = {"", *(each.name for each in graph.inputs)}

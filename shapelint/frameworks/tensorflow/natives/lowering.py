@@ -1,0 +1,72 @@
+"""Calling from source a layer or a function whose lowering serves saved models too."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from shapelint.frameworks.arrays.arguments import bounded
+from shapelint.frameworks.arrays.dtypes import ElementType
+from shapelint.frameworks.layers.layer import BadArgument, Call, Layer, Tensors
+from shapelint.graph.nested import leaves
+from shapelint.python.costs import weigh
+from shapelint.python.machine import Machine
+from shapelint.python.values import Value
+from shapelint.symbolic import Expression
+from shapelint.tracing.operation import Site
+from shapelint.tracing.recorder import Array, Dim
+from shapelint.tracing.tracer import Tracer, arrays_in
+from shapelint.tracing.unknown import Cause, Undecided, Unknown
+
+from .state import TENSOR
+
+_AS_THEY_ARE = (int, float, bool, str, type(None), type(...), Array, Unknown, Layer)
+
+
+def converted(tracer: Tracer, value: Value) -> object:
+    """An argument as TensorFlow takes it: a number that is not fixed is a tensor."""
+    if type(value) is Dim and isinstance(value.value, int | float):
+        return value.pinned()
+    if type(value) is Dim and isinstance(value.value, Expression):
+        return tracer.sizes([value], is_scalar=True)
+    if type(value) is Dim or (type(value) is Unknown and value.kind in (int, float)):
+        return tracer.constant((), None)
+    if type(value) in _AS_THEY_ARE:
+        return value
+    if isinstance(value, list | tuple | range):
+        return [converted(tracer, each) for each in bounded(value)]
+    if type(value) is ElementType:
+        return value.name
+    return Unknown(Cause("an object is given where plain data is needed"))
+
+
+def site_of(vm: Machine, label: str) -> Site:
+    tracer = vm.tracer
+    return tracer.call(label, lambda: tracer.witness.site(label, None), kind=TENSOR)
+
+
+def lower_call(
+    vm: Machine,
+    site: Site,
+    given: Value,
+    make: Callable[[], tuple[Layer, Tensors]],
+    is_reused: bool = False,
+) -> list[Array] | Unknown:
+    """The results of the call that `make` states. `given` are the arguments that it is made of."""
+    tracer = vm.tracer
+    weigh(vm, given, walks_ranges=False)
+
+    def work() -> list[Array] | Unknown:
+        try:
+            layer, inputs = make()
+            outputs = Call(tracer, layer, "", inputs, is_reused=is_reused).lower()
+            return [tracer.tensor(each) for each in outputs]
+        except Undecided as error:
+            cause = error.cause
+        except BadArgument:
+            unmodelled = Cause(f"{site.origin.type} is not modelled for these arguments")
+            cause = next((each.cause for each in leaves(given, Unknown)), unmodelled)
+        cause.place = cause.place or vm.place()
+        tracer.lost(cause, *arrays_in(given))
+        return Unknown(cause, object, True)
+
+    return tracer.call(site.origin.type, work, site, TENSOR)
