@@ -5,7 +5,8 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator, Sequence
 
-from shapelint.frameworks.torch.modules import descendants, is_module
+from shapelint.frameworks.arrays.modules import is_module
+from shapelint.frameworks.torch.modules import descendants
 from shapelint.inference import Step
 from shapelint.loaders.python.watching import LOADS_WEIGHTS, Called
 from shapelint.python.values import Frame, Instance, Method, Value, gap_in

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapelint.frameworks.torch.modules import is_module
+from shapelint.frameworks.arrays.modules import is_module
 from shapelint.inference import Analysis, Fault, Step
 from shapelint.inference.provenance import upstream
 from shapelint.python.values import Instance

@@ -23,7 +23,7 @@ def extract(
     A node is named by its layer's path, as in `features.3`. A function takes its name after the
     path, as in `layer1.0.add`, and a second use of either gets `@2`.
     """
-    discretion = tracer.witness.discretion
+    discretion = tracer.evaluator.discretion
     graph = _cut(tracer, mark, name, outputs, fed, lambda text: text)
     if not discretion.is_needed:
         return graph

@@ -52,8 +52,8 @@ class Discretion(Protocol):
     def raised(self, words: str, place: Any) -> str: ...
 
 
-class Witness(Protocol):
-    """What the tracer asks of whoever walks the source."""
+class Evaluator(Protocol):
+    """What the tracer asks of the evaluator, which it cannot import."""
 
     @property
     def discretion(self) -> Discretion: ...

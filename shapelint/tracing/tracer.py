@@ -16,7 +16,7 @@ from shapelint.limits import MAX_INTEGER, MAX_LISTED_ARGUMENTS, MAX_RANK, MAX_TR
 from shapelint.symbolic import Assumptions, Expression, is_known, symbol
 
 from .builder import Label, Tensors
-from .operation import Operation, Record, Scope, Witness
+from .operation import Evaluator, Operation, Record, Scope
 from .recorder import Argument, Array, Dim, Recorder, Refused, formula_of
 from .unknown import Cause, Undecided
 from .withholding import can_be_reported
@@ -31,8 +31,8 @@ _DTYPES = {each.label: each for each in DType}
 class Tracer(Recorder):
     """Tensors go by number here. `extract` cuts a model out of the records, and names its nodes."""
 
-    def __init__(self, witness: Witness, same_shape: Sequence[str] = ()) -> None:
-        self.witness, self._same_shape = witness, same_shape
+    def __init__(self, evaluator: Evaluator, same_shape: Sequence[str] = ()) -> None:
+        self.evaluator, self._same_shape = evaluator, same_shape
         self.propagator = Propagator(Graph([], [], []))
         self.constants = self.propagator.graph.constants
         self.records: list[Record] = []
@@ -90,7 +90,7 @@ class Tracer(Recorder):
     def _current(self, function: str) -> Operation:
         operation = self._operation or Operation(function)
         if operation.site is None:
-            operation.site = self.witness.site(operation.function, operation.place)
+            operation.site = self.evaluator.site(operation.function, operation.place)
         return operation
 
     def _name(self) -> str:
@@ -133,11 +133,14 @@ class Tracer(Recorder):
         lengths = [len(each) for each in attributes.values() if type(each) is tuple]
         if (width := max(len(inputs), count, *lengths)) > MAX_LISTED_ARGUMENTS:
             raise Undecided(f"a list of more than {MAX_LISTED_ARGUMENTS:,} is past the budget")
-        self.witness.spend(_STEPS_PER_NODE + width // 8 * 8)
-        discretion = self.witness.discretion
+        self.evaluator.spend(_STEPS_PER_NODE + width // 8 * 8)
+        discretion = self.evaluator.discretion
         if discretion.is_needed and not can_be_reported(attributes, discretion):
             raise Undecided("an argument is a text from outside the project")
-        operation, is_certain = self._current(op), self.witness.is_certain() and not self.is_patched
+        operation, is_certain = (
+            self._current(op),
+            self.evaluator.is_certain() and not self.is_patched,
+        )
         assert operation.site is not None
         root, name, origin = operation.site
         stated = tuple([each for each in attributes.items() if each[0] != "arguments"])
@@ -177,25 +180,25 @@ class Tracer(Recorder):
         if not all(type(size) is int for size in sizes):
             formulas = tuple(map(formula_of, sizes))
             (made,) = self.with_formulas("Shaped", (), formulas, sizes=formulas, is_new=True)
-            if not self.witness.is_in_model():  # it is data all the same
+            if not self.evaluator.is_in_model():  # it is data all the same
                 self._fed.add(made.name)
             return made.alias(dtype, self.kind)
         if min(sizes, default=0) < 0:
             self.refuse("asks for a tensor of {}", tuple(sizes))
-        if self.witness.is_in_model() or len(sizes) > MAX_RANK:
+        if self.evaluator.is_in_model() or len(sizes) > MAX_RANK:
             return self.constant(tuple(sizes), dtype)
         site = self._current("tensor").site
         assert site is not None
         key = site.name, site.origin.call, tuple(sizes), dtype
         if key not in self._literals:
             self._literals[key] = self.input(
-                self.witness.variable() or site.name, tuple(sizes), dtype, site.origin.line
+                self.evaluator.variable() or site.name, tuple(sizes), dtype, site.origin.line
             ).name
         return Array(self, self._literals[key], tuple(sizes), dtype, self.kind)
 
     def input(self, label: str, shape: Shape | None, dtype: str | None, line: int | None) -> Array:
         """Data that enters the model. `label` is what the user calls it."""
-        self.witness.spend(_STEPS_PER_NODE)
+        self.evaluator.spend(_STEPS_PER_NODE)
         name = self._name()
         written = (size if isinstance(size, int) else str(size) for size in shape or ())
         declared = None if shape is None else tuple(written)
@@ -294,7 +297,7 @@ class Tracer(Recorder):
         """The source raises unless `holds`."""
         is_assert = exception == "AssertionError"
         lead = "fails" if is_assert else f"raises {exception}"
-        words = self.witness.discretion.raised(words, place)
+        words = self.evaluator.discretion.raised(words, place)
         text = " ".join(words.split())[:300].replace("{", "{{").replace("}", "}}")
         message = f"{lead}: {text}" if text else lead
         try:

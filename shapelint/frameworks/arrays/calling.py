@@ -26,6 +26,7 @@ from shapelint.python.values import (
     gap_in,
     plain,
 )
+from shapelint.tracing.operation import Site
 from shapelint.tracing.recorder import Array
 from shapelint.tracing.tracer import arrays_in
 from shapelint.tracing.unknown import Undecided, Unknown
@@ -34,6 +35,9 @@ from .table import Lowering
 
 NDARRAY = "numpy.ndarray"
 
+# These give no tensor, so none is lost with them.
+_COUNTS = ("dim", "len__", "numel")
+_QUERIES = (*_COUNTS, "shape", "size", "item")
 _OPERATORS = {
     "add": "add",
     "sub": "sub",
@@ -77,7 +81,13 @@ def label_of(name: str) -> str:
 
 
 def lowered(
-    vm: Machine, name: str, kind: str, function: Lowering, args: list[Value], kwargs: Keywords
+    vm: Machine,
+    name: str,
+    kind: str,
+    function: Lowering,
+    args: list[Value],
+    kwargs: Keywords,
+    site: Site | None = None,
 ) -> Value:
     """Call `function`, whose tensors are of the class `kind`. If it gives up, sight is lost."""
     tracer = vm.tracer
@@ -90,13 +100,12 @@ def lowered(
         except (TypeError, ValueError, LookupError, AttributeError) as error:
             cause = vm.own_error(name, error)
         cause.place = cause.place or vm.place()
-        if not name.endswith(("shape", "size", "dim", "len__", "numel", "item")) or name.endswith(
-            "reshape"
-        ):
-            tracer.lost(cause, *arrays_in([args, list(kwargs.values())]))
-        return Unknown(cause, int if name.endswith(("dim", "len__", "numel")) else object, True)
+        if site is None and name.endswith(_QUERIES) and not name.endswith("reshape"):
+            return Unknown(cause, int if name.endswith(_COUNTS) else object, True)
+        tracer.lost(cause, *arrays_in([args, list(kwargs.values())]))
+        return Unknown(cause, object, True)
 
-    return tracer.call(label_of(name), work, kind=kind)
+    return tracer.call(label_of(name), work, site, kind)
 
 
 def array_class(

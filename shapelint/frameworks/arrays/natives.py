@@ -89,7 +89,7 @@ def _in_place(
     result: Value = function(rec, array, *args, **kwargs)
     if type(result) is not Array:
         return result
-    if changes_shape and not rec.witness.is_certain():
+    if changes_shape and not rec.evaluator.is_certain():
         result = rec.either(None, array, result)
     elif (
         not changes_shape
@@ -98,7 +98,7 @@ def _in_place(
     ):
         need_shape(rec, result, array.shape, "a result in place", "merge")
     if changes_shape or (
-        result.sizes is not None and rec.witness.is_certain() and not rec.is_constant(array)
+        result.sizes is not None and rec.evaluator.is_certain() and not rec.is_constant(array)
     ):
         array.name, array.sizes = result.name, result.sizes
     return array
@@ -127,7 +127,7 @@ def each_row(kind: str, vm: Machine, array: Array) -> list[Value]:
 
 def replace_data(vm: Machine, array: Array, value: Value) -> None:
     other = vm.tracer.array(value)
-    other = other if vm.tracer.witness.is_certain() else vm.tracer.either(None, array, other)
+    other = other if vm.tracer.evaluator.is_certain() else vm.tracer.either(None, array, other)
     array.name, array.sizes, array.dtype, array.storage = (
         other.name,
         other.sizes,

@@ -24,7 +24,7 @@ def _collate(vm: Machine, sample: Value, first_size: Value, is_always: Value) ->
     weigh(vm, sample, MAX_LISTED_ARGUMENTS, walks_ranges=False)
     tracer, count = vm.tracer, fixed(first_size)
     batch = count if count is not None and is_always is True else tracer.batch_symbol(count)
-    line = tracer.witness.site("batch", None).origin.line
+    line = tracer.evaluator.site("batch", None).origin.line
 
     def stacked(value: Value, name: str) -> Value:
         vm.spend()

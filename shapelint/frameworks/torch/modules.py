@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, ValuesView
+from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
-from typing import TypeGuard
 
 from shapelint.frameworks.arrays.dtypes import is_float
+from shapelint.frameworks.arrays.modules import is_module, tensors_in
 from shapelint.frameworks.models import Models
 from shapelint.frameworks.origins import layer_origin
 from shapelint.graph import Framework, Origin
-from shapelint.limits import MAX_LISTED_ARGUMENTS
 from shapelint.python.attributes import get_attribute, lookup
 from shapelint.python.code import Owner
 from shapelint.python.iteration import listed
@@ -31,19 +29,12 @@ from shapelint.python.values import (
     Thrown,
     Value,
     gap_in,
-    plain,
 )
 from shapelint.tracing.operation import Scope
 from shapelint.tracing.recorder import Array, Dim, Refused
 from shapelint.tracing.unknown import Unknown
 
 from .functions.tensor import target_type
-
-
-def is_module(value: Value) -> TypeGuard[Instance]:
-    return type(value) is Instance and any(
-        "__is_layer__" in each.attributes for each in value.cls.mro
-    )
 
 
 def children(module: Instance) -> Iterator[tuple[str, Instance]]:
@@ -62,25 +53,6 @@ def descendants(module: Instance, prefix: str = "") -> list[tuple[str, Instance]
                 (f"{path}.{name}" if path else name, child) for name, child in children(each)
             ][::-1]
     return found
-
-
-def tensors_in(value: Value, seen: set[int] | None = None) -> Iterator[Array | Unknown]:
-    """Through tuples, lists, dicts and dataclasses, each of them once."""
-    inner, seen = plain(value), set() if seen is None else seen
-    if type(inner) is Array or type(inner) is Unknown:
-        yield inner
-    elif type(inner) is Gap:
-        yield inner.why
-    elif id(inner) not in seen and len(seen) < MAX_LISTED_ARGUMENTS:
-        is_record = type(inner) is Instance and any(
-            "__dataclass_fields__" in c.attributes for c in inner.cls.mro
-        )
-        parts: object = inner.attributes if is_record and type(inner) is Instance else inner
-        parts = parts.values() if isinstance(parts, dict) else parts
-        if isinstance(parts, list | tuple | ValuesView):
-            seen.add(id(inner))
-            for each in islice(parts, MAX_LISTED_ARGUMENTS):
-                yield from tensors_in(each, seen)
 
 
 def _gap(vm: Machine, module: Instance) -> list[Value]:

@@ -11,8 +11,9 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from shapelint.errors import UsageError
+from shapelint.frameworks.arrays.modules import is_module
 from shapelint.frameworks.models import Models
-from shapelint.frameworks.torch.modules import descendants, is_module
+from shapelint.frameworks.torch.modules import descendants
 from shapelint.graph import Graph
 from shapelint.inference import analyze
 from shapelint.input_spec import InputSpec

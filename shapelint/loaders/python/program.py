@@ -8,8 +8,8 @@ from functools import partial
 from typing import TypeVar
 
 from shapelint.errors import UsageError
+from shapelint.frameworks.arrays.modules import is_module, tensors_in
 from shapelint.frameworks.importer import bind_stars
-from shapelint.frameworks.torch.modules import is_module, tensors_in
 from shapelint.graph import Framework, Graph, Input
 from shapelint.inference import Shape
 from shapelint.inference.inputs import resolve_inputs

@@ -33,7 +33,7 @@ from .watching import Watcher
 
 
 class Session(ProjectMachine):
-    """It is the tracer's `Witness` too."""
+    """It is the tracer's `Evaluator` too."""
 
     claims_marker = "jaxtyping"
 

@@ -73,6 +73,7 @@ class Watcher:
 def _modules_in(values: Sequence[Value]) -> tuple[Instance, ...]:
     if Instance not in map(type, values):
         return ()
-    from shapelint.frameworks.torch.modules import descendants, is_module
+    from shapelint.frameworks.arrays.modules import is_module
+    from shapelint.frameworks.torch.modules import descendants
 
     return tuple(each for value in filter(is_module, values) for _, each in descendants(value))

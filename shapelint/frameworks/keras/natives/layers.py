@@ -6,6 +6,7 @@ import re
 from functools import partial
 
 from shapelint.frameworks.arrays.calling import NDARRAY, argument
+from shapelint.frameworks.arrays.modules import is_module, tensors_in
 from shapelint.frameworks.layers.layer import Built, Layer, Tensors
 from shapelint.frameworks.models import Models
 from shapelint.frameworks.origins import layer_origin
@@ -13,7 +14,6 @@ from shapelint.frameworks.tensorflow.natives.graphs import new_input, note_call
 from shapelint.frameworks.tensorflow.natives.lowering import converted, lower_call, site_of
 from shapelint.frameworks.tensorflow.natives.settings import with_settings
 from shapelint.frameworks.tensorflow.natives.state import TENSOR, is_keras_2, state_of
-from shapelint.frameworks.torch.modules import is_module, tensors_in
 from shapelint.graph import Framework, Origin
 from shapelint.graph.nested import leaves
 from shapelint.python.attributes import get_attribute, lookup, set_own_attribute

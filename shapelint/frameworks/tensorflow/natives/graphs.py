@@ -58,7 +58,7 @@ def _placeholder(vm: Machine, shape: Value, name: Value, layer: Instance | None 
     state.is_graph_mode |= layer is None
     if type(sizes) is Unknown:
         raise Undecided(sizes.cause)
-    fallback = "input" if layer else vm.tracer.witness.variable() or "placeholder"
+    fallback = "input" if layer else vm.tracer.evaluator.variable() or "placeholder"
     label = name if type(name) is str else fallback
     if sizes is None:
         made = vm.tracer.input(label, None, None, None)
@@ -104,7 +104,7 @@ def between(tracer: Tracer, inputs: Collection[str], outputs: Iterable[str]) -> 
         if not wanted.isdisjoint(node.outputs) or (found and not node.outputs):
             found.append(position)
             wanted.update(each for each in node.inputs if node.outputs and each not in inputs)
-    tracer.witness.spend(len(tracer.records) // 16)
+    tracer.evaluator.spend(len(tracer.records) // 16)
     reached, kept = set(inputs), []
     for position in reversed(found):
         node = tracer.records[position].node
@@ -128,7 +128,7 @@ def _is_broken(tracer: Tracer, positions: Iterable[int]) -> bool:
 def _supersede(vm: Machine, positions: Iterable[int]) -> None:
     """What a run on data shows need not be shown for the placeholders too."""
     tracer = vm.tracer
-    for position in positions if tracer.witness.is_certain() else ():
+    for position in positions if tracer.evaluator.is_certain() else ():
         record = tracer.records[position]
         if record.node.outputs or not tracer.has_error:
             tracer.records[position] = record._replace(is_needed=False)
@@ -148,7 +148,7 @@ def _supersede_graph(vm: Machine, inputs: Value, outputs: Value) -> bool:
 def _forget_results(vm: Machine, positions: Iterable[int], inputs: Iterable[str]) -> None:
     tracer = vm.tracer
     old = {*inputs, *(t for each in positions for t in tracer.records[each].node.outputs)}
-    if tracer.witness.is_certain():
+    if tracer.evaluator.is_certain():
         tracer.first_results = {k: t for k, t in tracer.first_results.items() if t not in old}
 
 
@@ -180,7 +180,7 @@ def _replay(vm: Machine, inputs: Value, given: Value, outputs: Value) -> list[Va
         tracer.call(operation.function, partial(_replay_nodes, vm, records, names), operation.site)
     _supersede(vm, positions)
     _note_calls(vm, names)
-    if tracer.witness.is_certain() and not tracer.has_error:
+    if tracer.evaluator.is_certain() and not tracer.has_error:
         state_of(vm).runs[key] = tracer.known, names
     return [
         tracer.tensor(names.get(each.name, each.name), TENSOR) if type(each) is Array else each

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import cast
 
 from shapelint.frameworks.arrays.arguments import bounded
+from shapelint.frameworks.arrays.calling import lowered
 from shapelint.frameworks.arrays.dtypes import ElementType
 from shapelint.frameworks.layers.layer import BadArgument, Call, Layer, Tensors
 from shapelint.graph.nested import leaves
@@ -14,7 +16,7 @@ from shapelint.python.values import Value
 from shapelint.symbolic import Expression
 from shapelint.tracing.operation import Site
 from shapelint.tracing.recorder import Array, Dim
-from shapelint.tracing.tracer import Tracer, arrays_in
+from shapelint.tracing.tracer import Tracer
 from shapelint.tracing.unknown import Cause, Undecided, Unknown
 
 from .state import TENSOR
@@ -41,7 +43,7 @@ def converted(tracer: Tracer, value: Value) -> object:
 
 def site_of(vm: Machine, label: str) -> Site:
     tracer = vm.tracer
-    return tracer.call(label, lambda: tracer.witness.site(label, None), kind=TENSOR)
+    return tracer.call(label, lambda: tracer.evaluator.site(label, None), kind=TENSOR)
 
 
 def lower_call(
@@ -52,21 +54,16 @@ def lower_call(
     is_reused: bool = False,
 ) -> list[Array] | Unknown:
     """The results of the call that `make` states. `given` are the arguments that it is made of."""
-    tracer = vm.tracer
     weigh(vm, given, walks_ranges=False)
+    name = site.origin.type
 
-    def work() -> list[Array] | Unknown:
+    def lower(tracer: Tracer, given: Value) -> list[Array]:
         try:
             layer, inputs = make()
             outputs = Call(tracer, layer, "", inputs, is_reused=is_reused).lower()
-            return [tracer.tensor(each) for each in outputs]
-        except Undecided as error:
-            cause = error.cause
         except BadArgument:
-            unmodelled = Cause(f"{site.origin.type} is not modelled for these arguments")
-            cause = next((each.cause for each in leaves(given, Unknown)), unmodelled)
-        cause.place = cause.place or vm.place()
-        tracer.lost(cause, *arrays_in(given))
-        return Unknown(cause, object, True)
+            causes = (each.cause for each in leaves(given, Unknown))
+            raise Undecided(next(causes, f"{name} is not modelled for these arguments")) from None
+        return [tracer.tensor(each) for each in outputs]
 
-    return tracer.call(site.origin.type, work, site, TENSOR)
+    return cast(list[Array] | Unknown, lowered(vm, name, TENSOR, lower, [given], {}, site))
