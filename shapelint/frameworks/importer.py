@@ -14,7 +14,7 @@ from shapelint.python.machine import Machine, describe
 from shapelint.python.native import NATIVES
 from shapelint.python.project import Project, find_module
 from shapelint.python.values import MISSING, Deferred, Found, Frame, Module, Thrown, Value
-from shapelint.tracing.unknown import Unknown
+from shapelint.tracing.unknown import Kind, Unknown
 
 from .catalog import MODELS, has_modelled_parts, is_passed_over, model_of
 from .libraries.catalog import SUMMARISED
@@ -69,7 +69,7 @@ class Importer:
         try:
             code = self._project.code(found.file)
         except (OSError, SyntaxError, UnicodeError) as error:
-            return self._vm.unknown(f"{name} cannot be read: {error}")
+            return self._vm.give_up(Kind.UNREAD_CODE, f"{name} cannot be read: {error}")
         module = self.modules[name] = Module(name, code, found.folders)
         module.variables["__file__"] = str(found.file)
         return self._start(module, code, found.file)
@@ -95,7 +95,9 @@ class Importer:
                 f"{name}.{attribute}",
                 "name the folder that holds it with --python-path",
             )
-            absent = Unknown(self._vm.unknown(reason, remedy).cause, object, False, dotted)
+            absent = Unknown(
+                self._vm.give_up(Kind.NOT_MODELLED, reason, remedy).cause, object, False, dotted
+            )
             return self.get(dotted) if model_of(dotted) else absent
 
         module.binder = bind
@@ -118,7 +120,10 @@ class Importer:
         try:
             body = code.body
         except SyntaxError as error:
-            return vm.unknown(f"{module.name} does not parse: {error.msg} at line {error.lineno}")
+            return vm.give_up(
+                Kind.UNREAD_CODE,
+                f"{module.name} does not parse: {error.msg} at line {error.lineno}",
+            )
         bind_stars(vm, module)
         frame = Frame(module, code, module.variables, None, vm.frame)
         saved = vm.frame, vm.journals, vm.handlers
@@ -126,7 +131,9 @@ class Importer:
         try:
             vm.execute(body, frame)
         except Thrown as thrown:
-            return vm.unknown(f"{module.name} raises {describe(thrown)} as it loads")
+            return vm.give_up(
+                Kind.UNREAD_CODE, f"{module.name} raises {describe(thrown)} as it loads"
+            )
         finally:
             vm.frame, vm.journals, vm.handlers = saved
         return module

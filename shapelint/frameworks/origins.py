@@ -10,7 +10,7 @@ from shapelint.graph import Framework, Origin
 from shapelint.python.attributes import lookup
 from shapelint.python.calls import signature_of
 from shapelint.python.code import Code, Located, Owner
-from shapelint.python.machine import Machine, Place
+from shapelint.python.machine import CallSite, Machine
 from shapelint.python.values import Frame, Function, Instance
 from shapelint.source import Span
 
@@ -28,7 +28,7 @@ class Arguments(dict[str, Span]):
         self.nodes: dict[str, ast.expr] = {}  # each setting's argument, where the call shows it
 
 
-def called_at(place: Place, origin: Origin) -> Origin:
+def called_at(place: CallSite, origin: Origin) -> Origin:
     """`origin` with the place of this call."""
     frame, node, library, library_node = place
     inside = library.code.span(library_node) if library and library_node else None

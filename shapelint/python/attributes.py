@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from typing import cast
 
 from shapelint.tracing.recorder import Array, Dim
-from shapelint.tracing.unknown import Cause, Unknown
+from shapelint.tracing.unknown import Cause, Kind, Unknown
 
 from .code import Owner
+from .joins import blank, number_type
 from .machine import Machine
-from .merging import blank, number_type
 from .values import (
     CLASSES,
     EXCEPTIONS,
@@ -146,7 +146,7 @@ def _of_super(vm: Machine, proxy: Super, name: str) -> Found:
     is_class = type(receiver) is Class and after in receiver.mro
     cls = receiver if is_class and type(receiver) is Class else class_of(vm, receiver)
     if after not in cls.mro:
-        return vm.unknown("super() is used on an object that is not known")
+        return vm.give_up(Kind.NOT_MODELLED, "super() is used on an object that is not known")
     found = lookup(vm, cls.mro[cls.mro.index(after) + 1 :], name)
     return found if found is MISSING else bind(vm, found, MISSING if is_class else receiver, cls)
 
@@ -293,7 +293,11 @@ def set_own_attribute(vm: Machine, instance: Instance, name: str, value: Value) 
     elif name == "__dict__" and type(own := plain(value)) is dict and not vm.journals:
         instance.attributes = own
     elif name in ("__class__", "__dict__"):
-        blank(vm, instance.attributes, vm.unknown(f"an object's {name} is replaced"))
+        blank(
+            vm,
+            instance.attributes,
+            vm.give_up(Kind.NOT_MODELLED, f"an object's {name} is replaced"),
+        )
     else:
         if vm.journals:
             vm.touch(instance.attributes)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from shapelint.tracing.recorder import Array, Dim
-from shapelint.tracing.unknown import Undecided, Unknown
+from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 from . import objects, operators, scalars
 from .attributes import (
@@ -21,8 +21,8 @@ from .attributes import (
 from .containers import sorted_items
 from .instances import is_instance, is_subclass
 from .iteration import all_items, iterate, listed, stream
+from .joins import blank, forget
 from .machine import Machine
-from .merging import blank, forget
 from .native import NATIVES, frozen, native, pure
 from .operators import combined, decided, hashable, truth
 from .scopes import load_name
@@ -82,20 +82,20 @@ native("builtins.repr")(lambda vm, value: written(vm, value, True))
 native("builtins.format")(lambda vm, value, spec="": formatted(vm, value, spec))
 native("builtins.hash")(
     lambda vm, value: (
-        vm.unknown("a hash differs by run", kind=int)
+        vm.give_up(Kind.VARIES, "a hash differs by run", of=int)
         if type(value) is str
         else hash(hashable(vm, value))
     )
 )
 native("builtins.id")(lambda vm, value: value.derived(int) if type(value) is Unknown else id(value))
-native("builtins.input")(lambda vm, prompt="": vm.unknown("it is typed in", kind=str))
+native("builtins.input")(lambda vm, prompt="": vm.give_up(Kind.LAUNCH, "it is typed in", of=str))
 for _host in (chr, ord, bin, hex, oct):
     native(f"builtins.{_host.__name__}")(pure(_host))
 
 
 @native("builtins.compile", "builtins.__import__")
 def _not_run(vm: Machine, /, *args: Value, **kwargs: Value) -> Value:
-    return vm.unknown("code in a string is not read")
+    return vm.give_up(Kind.UNREAD_CODE, "code in a string is not read")
 
 
 @native("builtins.eval")
@@ -112,7 +112,7 @@ def _look_up(vm: Machine, source: Value, /, *scopes: Value) -> Value:
 
 @native("builtins.exec")
 def _exec(vm: Machine, /, *args: Value, **kwargs: Value) -> None:
-    why = vm.unknown("code in a string is not read")
+    why = vm.give_up(Kind.UNREAD_CODE, "code in a string is not read")
     if vm.frame is not None and len(args) == 1:
         forget(vm, list(vm.frame.variables.values()), why)
         blank(vm, vm.frame.variables, why)
@@ -205,7 +205,7 @@ def _round(vm: Machine, number: Value, ndigits: Value = None) -> Value:
     if type(number) is Dim and ndigits is None:
         return vm.compute("round", number)
     if type(ndigits) is int and abs(ndigits) > 300:
-        raise Undecided("a number is too large to follow")
+        raise Undecided("a number is too large to follow", kind=Kind.BUDGET)
     return pure(round, int if ndigits is None else float)(vm, number, ndigits)
 
 
@@ -335,21 +335,30 @@ def _reversed(vm: Machine, value: Value) -> Value:
 # What polyfills use to say that something is not known
 
 
-@native("native.unknown")
-def _unknown(vm: Machine, reason: Value, kind: Class | None = None, remedy: str = "") -> Value:
-    """Calling it changes nothing. `kind` is `int`, `float`, `bool`, `str` or `object`."""
-    result = vm.unknown(reason if type(reason) is str else "a value is not known", remedy)
-    return Unknown(result.cause, None if kind is None else kind.host or object, True)
-
-
 native("native.is_known")(
     lambda vm, value: type(value) is not Unknown and gap_in(plain(value)) is None
 )
 native("native.is_fixed")(lambda vm, value: type(truth(vm, value)) is bool)
 native("native.is_function")(lambda vm, value: type(value) is Function)
-native("native.forget")(lambda vm, reason, *values: forget(vm, values, vm.unknown(reason)))
+native("native.forget")(
+    lambda vm, reason, *values: forget(vm, values, vm.give_up(Kind.NOT_MODELLED, reason))
+)
 
 
 @native("native.any_number_of")
 def _any_number_of(vm: Machine, item: Value, reason: str) -> Value:
-    return [Gap(vm.unknown(reason), item)]
+    return [Gap(vm.give_up(Kind.NOT_MODELLED, reason), item)]
+
+
+def _not_known(
+    why: Kind, vm: Machine, reason: Value, of: Class | None = None, advice: str = ""
+) -> Value:
+    """Calling it changes nothing. `of` is `int`, `float`, `bool`, `str` or `object`."""
+    cause = vm.give_up(why, reason if type(reason) is str else "a value is not known", advice).cause
+    return Unknown(cause, None if of is None else of.host or object, True)
+
+
+native("native.unknown")(partial(_not_known, Kind.NOT_MODELLED))
+native("native.varies")(partial(_not_known, Kind.VARIES))
+native("native.in_file")(partial(_not_known, Kind.FILE))
+native("native.not_given")(partial(_not_known, Kind.LAUNCH))

@@ -14,8 +14,8 @@ from . import forks
 from .attributes import bind, class_of, lookup, special
 from .code import Owner
 from .iteration import stream
+from .joins import forget
 from .machine import FUNCTION_STEPS, MAX_DEPTH, MAX_RECURSIVE_CALLS, Machine, exception
-from .merging import forget
 from .values import (
     MISSING,
     OBJECT,
@@ -131,7 +131,7 @@ def _call_builtin(vm: Machine, callee: Builtin, args: Sequence[Value], kwargs: K
     except Undecided as error:
         return vm.undecided(error)
     except Refused as error:
-        if vm.doubts or vm.is_caught(SHAPE_ERROR):
+        if vm.open_conditions or vm.is_caught(SHAPE_ERROR):
             raise Thrown(exception(SHAPE_ERROR, str(error))) from None
         return Unknown(vm.tracer.after_error, None, True)
     except (TooComplex, RecursionError):
@@ -168,11 +168,15 @@ def _call_function(
     if vm.depth >= MAX_DEPTH or nesting >= MAX_DEPTH:
         vm.recursive_calls += MAX_RECURSIVE_CALLS // 10
         vm.spend(MAX_DEPTH)
-        return call_unknown(vm, vm.unknown(f"{function.name} recurses too deeply"), args, kwargs)
+        return call_unknown(
+            vm, vm.give_up(Kind.BUDGET, f"{function.name} recurses too deeply"), args, kwargs
+        )
     # Functions that each call the next twice take for ever, without a loop or a recursion.
     start, (calls, cost) = vm.steps, vm.costs.get(node, (0, 0))
     if calls > _FEW_CALLS and cost > FUNCTION_STEPS:
-        why = vm.unknown(f"the calls of {function.name} take more steps than the budget allows")
+        why = vm.give_up(
+            Kind.BUDGET, f"the calls of {function.name} take more steps than the budget allows"
+        )
         return call_unknown(vm, why, args, kwargs)
     vm.frame, vm.running[node] = frame, nesting + 1
     vm.depth += 1
@@ -229,7 +233,7 @@ def _resumed(vm: Machine, frame: Frame, items: Iterator[Value]) -> Iterator[Valu
         vm.depth += 1
         try:
             if vm.depth >= MAX_DEPTH:
-                raise Undecided("generators are nested too deeply")
+                raise Undecided("generators are nested too deeply", kind=Kind.BUDGET)
             item = next(items, MISSING)
         finally:
             vm.frame = frame.caller

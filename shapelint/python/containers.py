@@ -7,15 +7,15 @@ from collections.abc import Callable
 from functools import cmp_to_key, partial
 from typing import Any
 
-from shapelint.tracing.unknown import Undecided, Unknown
+from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 from . import operators
 from .attributes import probe_attribute, special
 from .calls import new_instance
 from .expressions import mapping, set_of, update
 from .iteration import all_items, iterate, listed, stream
+from .joins import Join, blank, overwrite
 from .machine import Machine
-from .merging import Merger, blank, overwrite
 from .native import method
 from .operators import decided, hashable, same
 from .subscripts import get_item, index_of, length, set_item
@@ -122,7 +122,7 @@ def append(vm: Machine, self: list[Value], item: Value) -> None:
     if why is None:
         self.append(item)
     else:
-        self[-1] = Merger(vm, None, why).values(
+        self[-1] = Join(vm, None, why).values(
             self[-1], item if type(item) is Gap else Gap(why, item)
         )
 
@@ -292,7 +292,7 @@ _changes(SET, "discard", "remove")(lambda vm, self, item: self.discard(hashable(
 @_changes(SET, "pop")
 def _pop_member(vm: Machine, self: set[Value]) -> Value:
     if len(self) != 1 or OTHERS in self:
-        raise Undecided("it is not known which member a set gives up")
+        raise Undecided("it is not known which member a set gives up", kind=Kind.CONDITION)
     return self.pop()
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapelint.tracing.unknown import Undecided
+from shapelint.tracing.unknown import Kind, Undecided
 
 from .machine import MAX_INTEGER_BITS, MAX_ITEMS, Machine
 from .values import Instance, TensorShape, Value, Variables, plain
@@ -39,7 +39,7 @@ def weigh(
                     characters += len(each)
                 elif kind is int:
                     if each.bit_length() > bits:
-                        raise Undecided("a number is too large to follow")
+                        raise Undecided("a number is too large to follow", kind=Kind.BUDGET)
                 elif kind in _COLLECTIONS:
                     below += each
                 elif kind is dict or kind is Variables:
@@ -49,13 +49,20 @@ def weigh(
                 elif kind is range:
                     items += len(each[: most + 1 if walks_ranges else 256])
                 if items + len(below) > most:
-                    raise Undecided(f"a value of more than {most:,} items is past the budget")
+                    raise Undecided(
+                        f"a value of more than {most:,} items is past the budget", kind=Kind.BUDGET
+                    )
             if characters > _MOST_CHARACTERS:
-                raise Undecided(f"more than {_MOST_CHARACTERS:,} characters are past the budget")
+                raise Undecided(
+                    f"more than {_MOST_CHARACTERS:,} characters are past the budget",
+                    kind=Kind.BUDGET,
+                )
             if not below:
                 return items
             level, items = below, items + len(below)
-        raise Undecided(f"a value nested more than {MAX_DATA_DEPTH} deep is past the budget")
+        raise Undecided(
+            f"a value nested more than {MAX_DATA_DEPTH} deep is past the budget", kind=Kind.BUDGET
+        )
     finally:
         vm.steps += min(items + len(below), most) // 8
         vm.steps += min(characters, _MOST_CHARACTERS) // _CHARACTERS_PER_STEP
@@ -64,5 +71,5 @@ def weigh(
 def scan(vm: Machine, characters: int) -> None:
     """Pay for the host to look at so many characters. Raises `Undecided`."""
     if characters > _MOST_CHARACTERS * 10:
-        raise Undecided("the work on a text is past the budget")
+        raise Undecided("the work on a text is past the budget", kind=Kind.BUDGET)
     vm.spend(characters // _CHARACTERS_PER_STEP)

@@ -6,7 +6,7 @@ import ast
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from shapelint.tracing.unknown import Unknown
+from shapelint.tracing.unknown import Kind, Unknown
 
 from .attributes import bind, lookup, special
 from .code import Owner
@@ -112,7 +112,7 @@ def _build_class(vm: Machine, node: ast.ClassDef, frame: Frame) -> Value:
     bases = []
     for base in node.bases:
         if isinstance(base, ast.Starred):
-            return vm.unknown(f"the bases of {node.name} are not known")
+            return vm.give_up(Kind.NOT_MODELLED, f"the bases of {node.name} are not known")
         bases.append(vm.evaluate(base, frame))
     keywords = {each.arg: vm.evaluate(each.value, frame) for each in node.keywords if each.arg}
     namespace = vm.fresh(Variables(__module__=frame.module.name, __qualname__=node.name))
@@ -165,7 +165,9 @@ def make_class(
     kept = [b for b in bases if type(b) is not Unknown or not b.name.startswith(("typing", "abc."))]
     ancestors = sum(len(each.mro) if type(each) is Class else 1 for each in kept)
     if ancestors > _MOST_ANCESTORS:
-        return vm.unknown(f"a class with more than {_MOST_ANCESTORS} ancestors is past the budget")
+        return vm.give_up(
+            Kind.BUDGET, f"a class with more than {_MOST_ANCESTORS} ancestors is past the budget"
+        )
     vm.steps += ancestors * len(kept) // 4
     try:
         cls = Class(name, tuple(_base(vm, each) for each in kept) or (OBJECT,), attributes)
@@ -187,7 +189,9 @@ def _base(vm: Machine, value: Value) -> Class:
     if type(value) is Class:
         return value
     stand_in = Class("unknown", (OBJECT,), {})
-    stand_in.stands_for = value if type(value) is Unknown else vm.unknown("a base is no class")
+    stand_in.stands_for = (
+        value if type(value) is Unknown else vm.give_up(Kind.NOT_MODELLED, "a base is no class")
+    )
     return stand_in
 
 

@@ -14,7 +14,7 @@ from itertools import chain
 from pathlib import Path
 
 from .boundary import is_private
-from .machine import Place
+from .machine import CallSite
 from .workspace import real_path
 
 _WORD = re.compile(r"\w+")
@@ -82,7 +82,7 @@ class Discretion:
 
         return _WORD.sub(word, text)
 
-    def raised(self, words: str, place: Place) -> str:
+    def raised(self, words: str, place: CallSite) -> str:
         """What may be repeated of the message of an `assert` or a `raise` at `place`."""
         frame, node = place[2:] if place.library else place[:2]
         if frame is not None and frame.code.path in self._private:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from shapelint.tracing.recorder import Dim
-from shapelint.tracing.unknown import Undecided, Unknown
+from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 from . import operators
 from .attributes import find_attribute, get_attribute
@@ -15,8 +15,8 @@ from .code import Owner
 from .definitions import make_function
 from .forks import choose
 from .iteration import all_items, iterate, listed, stream
+from .joins import blank, forget
 from .machine import FUNCTION_STEPS, MAX_ITEMS, Exhausted, Machine
-from .merging import blank, forget
 from .operators import combined, hashable, truth
 from .scopes import load_name, store_name
 from .subscripts import get_item, set_item
@@ -67,7 +67,7 @@ def _call(vm: Machine, node: ast.Call, frame: Frame) -> Value:
 
 def _given_up(vm: Machine, frame: Frame, given: list[Value]) -> Unknown:
     """The result of a call that used up the steps, and may have changed whatever it can reach."""
-    why = vm.unknown("a call takes more steps than the budget allows")
+    why = vm.give_up(Kind.BUDGET, "a call takes more steps than the budget allows")
     vm.unknown_calls += 1
     with vm.free_of_charge():
         forget(vm, [*given, *frame.variables.values(), *frame.module.variables.values()], why)
@@ -272,7 +272,11 @@ def _produced(vm: Machine, node: _Comprehension, frame: Frame) -> Iterator[Value
             vm.assign(generator.target, item.item if type(item) is Gap else item, scope)
             test = _junction(vm, generator.ifs, True, scope)
             if type(test) is not bool:
-                yield Gap(test if type(test) is Unknown else vm.unknown(f"{test!r} is not decided"))
+                yield Gap(
+                    test
+                    if type(test) is Unknown
+                    else vm.give_up(Kind.CONDITION, f"{test!r} is not decided")
+                )
                 return
             if level + 1 < len(node.generators):
                 deeper = test and evaluate(vm, node.generators[level + 1].iter, scope)
@@ -344,7 +348,7 @@ def _named(vm: Machine, node: ast.NamedExpr, frame: Frame) -> Value:
 
 def _unsupported(vm: Machine, node: ast.expr, frame: Frame) -> Value:
     frame.node = node
-    return vm.unknown(f"{type(node).__name__} expressions are not followed")
+    return vm.give_up(Kind.NOT_MODELLED, f"{type(node).__name__} expressions are not followed")
 
 
 class _Handlers(dict[type, Callable[[Machine, Any, Frame], Value]]):

@@ -10,10 +10,10 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from shapelint.tracing.recorder import Dim
-from shapelint.tracing.unknown import Cause, Undecided, Unknown
+from shapelint.tracing.unknown import Cause, Kind, Undecided, Unknown
 
+from .joins import Join, blank, overwrite
 from .machine import Machine, words_of
-from .merging import Merger, blank, overwrite
 from .values import Exit, Frame, Instance, Journal, Jump, Signal, Thrown, Value
 
 Arm: TypeAlias = Callable[[], Signal | None]
@@ -83,12 +83,12 @@ def choose(
 def _attempt(vm: Machine, frame: Frame, condition: Dim | None, arm: Arm) -> Signal | None:
     outer = frame.conditions
     frame.conditions = (*outer, condition)
-    vm.doubts += 1
+    vm.open_conditions += 1
     try:
         return arm()
     finally:
         frame.conditions = outer
-        vm.doubts -= 1
+        vm.open_conditions -= 1
 
 
 def _rule_out(vm: Machine, needed: Dim | None, thrown: Thrown) -> None:
@@ -112,9 +112,9 @@ def join(
     condition = test if type(test) is Dim else None
     if _reach(one) == _reach(other):
         close(vm, aside)
-        merger = Merger(vm, condition, _why(vm, test))
-        merger.state(aside)
-        return one and other and Signal(one.jump, merger.values(one.value, other.value))
+        joiner = Join(vm, condition, _why(vm, test))
+        joiner.state(aside)
+        return one and other and Signal(one.jump, joiner.values(one.value, other.value))
     if _reach(one) < _reach(other):
         present = open_journal(vm)
         restore(vm, aside)
@@ -134,7 +134,7 @@ def _leave_early(
     # After a guard clause, what follows is the function's one real way. After a second result
     # it is one of two, and may be wrong for the input that takes the other.
     weight = int(test is not None or signal.value is not None)
-    vm.doubts += weight
+    vm.open_conditions += weight
     frame.exits.append(Exit(signal, aside, condition, weight))
 
 
@@ -157,7 +157,7 @@ def survivor(vm: Machine, frame: Frame, jump: Jump, mark: int, thrown: Thrown) -
     if waiting is None:
         raise thrown
     frame.exits[:] = [each for each in frame.exits if each is not waiting]
-    vm.doubts -= waiting.weight
+    vm.open_conditions -= waiting.weight
     vm.unknown_calls += 1
     restore(vm, waiting.journal)
     return waiting.signal
@@ -165,7 +165,7 @@ def survivor(vm: Machine, frame: Frame, jump: Jump, mark: int, thrown: Thrown) -
 
 def abandon(vm: Machine, frame: Frame) -> None:
     for waiting in frame.exits:
-        vm.doubts -= waiting.weight
+        vm.open_conditions -= waiting.weight
         close(vm, waiting.journal)
     frame.exits.clear()
 
@@ -176,7 +176,7 @@ def is_crowded(frame: Frame) -> bool:
 
 def repeat(vm: Machine, frame: Frame, why: Unknown, one_round: Arm) -> Signal | None:
     """Run a loop's body any number of times: until another round makes nothing less known."""
-    merger = Merger(vm, None, why)
+    joiner = Join(vm, None, why)
     vm.tracer.loop_depth += 1
     try:
         for number in range(_MOST_ROUNDS):
@@ -193,7 +193,7 @@ def repeat(vm: Machine, frame: Frame, why: Unknown, one_round: Arm) -> Signal | 
             if signal is not None:
                 return join(vm, frame, before, why, None, signal)
             close(vm, before)
-            changed = merger.state(before)
+            changed = joiner.state(before)
             if not changed:
                 break
             for container in changed if number == _MOST_ROUNDS - 1 else ():
@@ -206,7 +206,7 @@ def repeat(vm: Machine, frame: Frame, why: Unknown, one_round: Arm) -> Signal | 
 def _take(vm: Machine, frame: Frame, jump: Jump, mark: int) -> list[Exit]:
     taken = [each for each in frame.exits[mark:] if each.signal.jump is jump]
     frame.exits[mark:] = [each for each in frame.exits[mark:] if each.signal.jump is not jump]
-    vm.doubts -= sum(each.weight for each in taken)
+    vm.open_conditions -= sum(each.weight for each in taken)
     return taken
 
 
@@ -218,6 +218,6 @@ def _why(vm: Machine, test: Test | None) -> Unknown:
     if type(test) is Unknown:
         return Unknown(test.cause)
     if test is None:
-        return vm.unknown("a condition is not decided, and the two ways disagree")
+        return vm.give_up(Kind.CONDITION, "a condition is not decided, and the two ways disagree")
     reason = f"{test} is not decided, and the two ways disagree"
     return vm.undecided(Undecided(Cause(reason, "give the sizes with --input or --dim")))

@@ -6,15 +6,15 @@ import ast
 from collections.abc import Generator, Iterator, Sequence
 from typing import TypeAlias
 
-from shapelint.tracing.unknown import Undecided, Unknown
+from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 from . import forks
 from .calls import yields
 from .expressions import condition, evaluate
 from .handlers import enter, leave
 from .iteration import is_spent, iterate
+from .joins import Join
 from .machine import Machine
-from .merging import Merger
 from .operators import decided
 from .values import MISSING, Found, Frame, Gap, Jump, Signal, Thrown, Value
 
@@ -35,7 +35,7 @@ def _block(vm: Machine, body: Sequence[ast.stmt], frame: Frame) -> _Run:
         )
         if frame.exits:
             forks.abandon(vm, frame)
-            raise Undecided("a generator may end early")
+            raise Undecided("a generator may end early", kind=Kind.CONDITION)
         if signal is not None:
             return signal
     return None
@@ -48,7 +48,11 @@ def _statement(vm: Machine, node: ast.stmt, frame: Frame) -> _Run:
         value = evaluate(vm, node.value.value, frame) if node.value.value else None
         yield from iterate(vm, value) if isinstance(node.value, ast.YieldFrom) else [value]
         for target in node.targets if isinstance(node, ast.Assign) else ():
-            vm.assign(target, vm.unknown("what a generator is sent is not followed"), frame)
+            vm.assign(
+                target,
+                vm.give_up(Kind.NOT_MODELLED, "what a generator is sent is not followed"),
+                frame,
+            )
         return None
     if isinstance(node, ast.If):
         is_true = decided(vm, condition(vm, node.test, frame))
@@ -94,14 +98,16 @@ def _rounds(vm: Machine, node: ast.For | ast.While, frame: Frame) -> Iterator[Va
     while (test := condition(vm, node.test, frame)) is not False:
         rounds += 1
         is_followed = test is True and not is_spent(vm, start, rounds)
-        yield None if is_followed else Gap(vm.unknown("a loop's length is not known"))
+        yield (
+            None if is_followed else Gap(vm.give_up(Kind.CONDITION, "a loop's length is not known"))
+        )
 
 
 def _any_rounds(vm: Machine, node: ast.For | ast.While, frame: Frame, gap: Gap) -> Gap:
     """What a loop of unknown length yields, if it is the last thing that its function does."""
     why = Unknown(gap.why.cause)
     sample: Found = MISSING
-    merger = Merger(vm, None, why)
+    join = Join(vm, None, why)
 
     def one_round() -> None:
         nonlocal sample
@@ -109,7 +115,7 @@ def _any_rounds(vm: Machine, node: ast.For | ast.While, frame: Frame, gap: Gap) 
             vm.assign(node.target, gap.item, frame)
         for item in _block(vm, node.body, frame):
             item = item.item if type(item) is Gap else item
-            sample = item if sample is MISSING else merger.values(sample, item)
+            sample = item if sample is MISSING else join.values(sample, item)
 
     forks.repeat(vm, frame, why, one_round)
     assert frame.function is not None

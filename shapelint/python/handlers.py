@@ -6,14 +6,14 @@ import ast
 from collections.abc import Sequence
 from functools import partial
 
-from shapelint.tracing.unknown import Unknown
+from shapelint.tracing.unknown import Kind, Unknown
 
 from . import forks
 from .attributes import class_of, find_attribute, special
 from .code import Owner
 from .expressions import evaluate
+from .joins import Join
 from .machine import Machine
-from .merging import Merger
 from .operators import truth
 from .scopes import store_name
 from .values import (
@@ -78,9 +78,9 @@ def _guarded(vm: Machine, node: ast.Try, frame: Frame) -> Signal | None:
         return signal or vm.execute(node.orelse, frame)
 
     # Something unknown was called, and may have raised.
-    why = vm.unknown("it is not known whether the try block raises")
+    why = vm.give_up(Kind.CONDITION, "it is not known whether the try block raises")
     done = forks.open_journal(vm)
-    Merger(vm, None, why).state(start)  # a handler sees any part of the block's work
+    Join(vm, None, why).state(start)  # a handler sees any part of the block's work
 
     def completed() -> Signal | None:
         forks.restore(vm, done)
@@ -134,7 +134,9 @@ def run_with(vm: Machine, node: ast.With, frame: Frame, index: int = 0) -> Signa
         vm.handlers.pop()
         forks.close(vm, start)
     if swallowed and guesses != (vm.unknown_calls, Unknown.uses):  # the block may have ended early
-        Merger(vm, None, vm.unknown("it is not known whether the with block raises")).state(start)
+        Join(
+            vm, None, vm.give_up(Kind.CONDITION, "it is not known whether the with block raises")
+        ).state(start)
     if not leave(vm, manager, failure) and failure is not None:
         raise failure
     return None if failure else signal
@@ -144,7 +146,9 @@ def enter(vm: Machine, item: ast.withitem, frame: Frame) -> Value:
     manager = evaluate(vm, item.context_expr, frame)
     method = manager if type(manager) is Unknown else special(vm, manager, "__enter__")
     value = (
-        vm.unknown("this is no context manager") if method is MISSING else vm.call(method, [], {})
+        vm.give_up(Kind.RAISES, "this is no context manager")
+        if method is MISSING
+        else vm.call(method, [], {})
     )
     if item.optional_vars is not None:
         vm.assign(item.optional_vars, value, frame)

@@ -6,7 +6,7 @@ import ast
 from collections.abc import Callable
 from functools import partial
 
-from shapelint.tracing.unknown import Cause, Unknown
+from shapelint.tracing.unknown import Cause, Kind, Unknown
 
 from .attributes import find_attribute, get_attribute
 from .code import Owner
@@ -102,7 +102,9 @@ def _imported(vm: Machine, source: str, name: str, importer: Module) -> Value:
         found = find_attribute(vm, module, name)
     if found is MISSING and vm.frame is not None and vm.frame.code.owner is Owner.USER:
         vm.unknown_calls += 1
-        return vm.unknown(f"{source} has no {name}", "check the name, and the installed version")
+        return vm.give_up(
+            Kind.UNREAD_CODE, f"{source} has no {name}", "check the name, and the installed version"
+        )
     return vm.fail("ImportError", f"{source} has no {name}") if found is MISSING else found
 
 

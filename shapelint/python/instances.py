@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapelint.tracing.unknown import Unknown
+from shapelint.tracing.unknown import Kind, Unknown
 
 from .attributes import call_method, class_of, special
 from .costs import weigh
@@ -49,7 +49,9 @@ def is_subclass(vm: Machine, cls: Value, kinds: Value) -> Value:
         is_apart = kinds.name and not kinds.name.startswith(_ABSTRACT) and cls.fallback is None
         return False if is_apart and hidden is None else kinds.derived(bool)
     if type(kinds) is not Class:
-        return vm.unknown("a type is tested that is modelled as a function", kind=bool)
+        return vm.give_up(
+            Kind.NOT_MODELLED, "a type is tested that is modelled as a function", of=bool
+        )
     if kinds in cls.mro:
         return True
     if "__subclasshook__" in kinds.attributes:

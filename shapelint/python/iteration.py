@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import cast
 
-from shapelint.tracing.unknown import Undecided, Unknown
+from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 from .attributes import call_method, class_of, special
 from .machine import MAX_DEPTH, MAX_ITEMS, Machine
@@ -34,7 +34,7 @@ def iterate(vm: Machine, value: Value) -> Iterator[Value]:
     start = vm.steps
     for count, item in enumerate(_items(vm, value)):
         if type(item) is not Gap and count > 1 and is_spent(vm, start, count):
-            item = Gap(vm.unknown("a loop is too long to follow"))
+            item = Gap(vm.give_up(Kind.BUDGET, "a loop is too long to follow"))
         vm.steps += 1
         yield item
         if type(item) is Gap:
@@ -56,7 +56,7 @@ def listed(vm: Machine, value: Value) -> list[Value]:
         vm.allocate(len(value))
         return list(value)
     if type(value) is range and value[MAX_ITEMS // 10 :]:
-        why = vm.unknown("a range is too long to follow")
+        why = vm.give_up(Kind.BUDGET, "a range is too long to follow")
         return [Gap(why, why.derived(int))]
     return list(iterate(vm, value))
 
@@ -81,16 +81,22 @@ def advance(vm: Machine, source: Stream) -> Found:
     if isinstance(gap := state.get("gap"), Gap | Unknown):
         return gap if isinstance(gap, Gap) else Gap(gap)
     if type(state.get("taken")) is not int or state["taken"] != source.taken:
-        return Gap(vm.unknown("an iterator was advanced under a condition that is not decided"))
+        return Gap(
+            vm.give_up(
+                Kind.CONDITION, "an iterator was advanced under a condition that is not decided"
+            )
+        )
     if vm.iterators >= MAX_DEPTH:
-        return Gap(vm.unknown("iterators are nested more deeply than the budget allows"))
+        return Gap(
+            vm.give_up(Kind.BUDGET, "iterators are nested more deeply than the budget allows")
+        )
     vm.iterators += 1
     try:
         item = next(source.items, MISSING)
     except Undecided as error:
         item = Gap(vm.undecided(error))
     except ValueError:  # it is being advanced from within itself
-        item = Gap(vm.unknown("an iterator reads from itself"))
+        item = Gap(vm.give_up(Kind.RAISES, "an iterator reads from itself"))
     finally:
         vm.iterators -= 1
     if type(item) is Gap:
@@ -164,5 +170,5 @@ def _asked(vm: Machine, value: Value, name: str) -> Iterator[Value]:
         finally:
             vm.handlers.pop()
         if type(item) is Unknown or vm.unknown_calls != guesses:
-            yield Gap(vm.unknown("it is not known where an iterator ends"), item)
+            yield Gap(vm.give_up(Kind.CONDITION, "it is not known where an iterator ends"), item)
         yield item

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from shapelint.tracing.unknown import Unknown
+from shapelint.tracing.unknown import Kind, Unknown
 
 from .code import Code
 from .imports import absolute_name, from_stars
@@ -145,7 +145,7 @@ class Binder:
         try:
             return self._find(index_of(self._code), name, asker)
         except SyntaxError:
-            return self._vm.unknown(f"{self._module.name} does not parse")
+            return self._vm.give_up(Kind.UNREAD_CODE, f"{self._module.name} does not parse")
 
     def run_calls_of(self, function: str) -> None:
         index = index_of(self._code)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from shapelint.tracing.unknown import Unknown
+from shapelint.tracing.unknown import Kind, Unknown
 
 from . import forks
 from .expressions import condition, evaluate
@@ -23,7 +23,7 @@ def run_for(vm: Machine, node: ast.For, frame: Frame) -> Signal | None:
     try:
         for item in iterate(vm, source):
             if type(item) is not Gap and pace.is_enough():
-                why = vm.unknown("a long loop is followed for any number of rounds")
+                why = vm.give_up(Kind.VARIES, "a long loop is followed for any number of rounds")
                 item = Gap(why, why.derived(int if type(source) is range else None))
             if type(item) is Gap:
                 signal = _any_rounds(vm, node, frame, item)
@@ -47,7 +47,11 @@ def run_while(vm: Machine, node: ast.While, frame: Frame) -> Signal | None:
         while signal is None and (test := condition(vm, node.test, frame)) is not False:
             rounds += 1
             if test is not True or pace.is_enough() or (rounds > 2 and is_spent(vm, start, rounds)):
-                why = test if type(test) is Unknown else vm.unknown("a loop's length is not known")
+                why = (
+                    test
+                    if type(test) is Unknown
+                    else vm.give_up(Kind.CONDITION, "a loop's length is not known")
+                )
                 signal = forks.repeat(vm, frame, Unknown(why.cause), tested_round)
                 break
             signal = _round(vm, node, frame)

@@ -57,7 +57,7 @@ class Exhausted(BaseException):
     """The evaluation has used up its steps."""
 
 
-class Place(NamedTuple):
+class CallSite(NamedTuple):
     """Where the evaluator is: the deepest line of the user's, and of a library below it."""
 
     frame: Frame | None
@@ -91,7 +91,7 @@ class Machine(ABC):
         self.running: dict[ast.AST, int] = {}  # how often each function is on the stack
         self.costs: dict[ast.AST, tuple[int, int]] = {}  # the calls and steps of each of the user's
         self.journals: list[Journal] = []
-        self.doubts = 0  # how many undecided branches enclose the code in hand
+        self.open_conditions = 0  # the undecided ones, on the path to the code in hand
         self.handlers: list[Sequence[Value]] = []  # what each enclosing `try` catches
         self.handling: list[Thrown] = []
         self.unknown_calls = 0  # any of which may have raised
@@ -221,29 +221,28 @@ class Machine(ABC):
         """Do what Python did at import time, outside the branches and handlers of now."""
         saved = self.journals, self.handlers, self.unknown_calls
         self.journals, self.handlers = [], []
-        self.doubts += 1  # a library that fails to load is not the user's error
+        self.open_conditions += 1  # a library that fails to load is not the user's error
         try:
             return work()
         except Thrown as thrown:
-            return self.unknown(f"a library raises {describe(thrown)} as it loads")
+            return self.give_up(
+                Kind.UNREAD_CODE, f"a library raises {describe(thrown)} as it loads"
+            )
         finally:
             self.journals, self.handlers, self.unknown_calls = saved
-            self.doubts -= 1
+            self.open_conditions -= 1
 
     # Giving up
 
-    def place(self) -> Place:
+    def place(self) -> CallSite:
         frame, library = self.frame, None
         while frame is not None and frame.code.owner is not Owner.USER:
             if library is None and frame.code.owner is Owner.LIBRARY:
                 library = frame
             frame = frame.caller
-        return Place(
+        return CallSite(
             frame, frame.node if frame else None, library, library.node if library else None
         )
-
-    def unknown(self, reason: str, remedy: str = "", kind: type | None = None) -> Unknown:
-        return self.give_up(Kind.NOT_MODELLED, reason, remedy, kind)
 
     def harmless(self, name: str, kind: type | None = None) -> Unknown:
         """A part of a library that is not modelled, and changes nothing that we know."""
@@ -262,7 +261,7 @@ class Machine(ABC):
         """Python would raise here. Unless the source catches that, the fault may be ours."""
         if self.handlers and self.is_caught(EXCEPTIONS[name]):
             raise Thrown(exception(EXCEPTIONS[name], message))
-        return self.unknown(message)
+        return self.give_up(Kind.RAISES, message)
 
     def global_name(self, module: Module, name: str, position: int | None = None) -> Found:
         value = MISSING if position is not None else module.variables.get(name, MISSING)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapelint.tracing.unknown import Undecided, Unknown
+from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 from .attributes import class_of, delete_attribute, own_attribute, set_own_attribute
 from .calls import instantiate, new_instance
@@ -39,7 +39,11 @@ PROPERTY, _ERROR = CLASSES[Property], EXCEPTIONS["BaseException"]
 
 @method(OBJECT, "__new__")
 def _new(vm: Machine, cls: Value, /, *args: Value, **kwargs: Value) -> Value:
-    return new_instance(vm, cls) if type(cls) is Class else vm.unknown("a class is not known")
+    return (
+        new_instance(vm, cls)
+        if type(cls) is Class
+        else vm.give_up(Kind.NOT_MODELLED, "a class is not known")
+    )
 
 
 method(OBJECT, "__init__")(lambda vm, /, *args, **kwargs: None)
@@ -127,7 +131,7 @@ def _super(vm: Machine, cls: Class, after: Found = MISSING, receiver: Found = MI
     if after is MISSING and frame and frame.function and frame.function.owner and frame.arguments:
         after, receiver = frame.function.owner[0], frame.arguments[0]
     if type(after) is not Class or not isinstance(receiver, Instance | Class):
-        return vm.unknown("super() is used on an object that is not known")
+        return vm.give_up(Kind.NOT_MODELLED, "super() is used on an object that is not known")
     return Super(after, receiver)
 
 
@@ -161,5 +165,5 @@ def next_item(vm: Machine, self: Stream, default: Found = MISSING) -> Value:
     if default is MISSING:
         if vm.is_caught(EXCEPTIONS["StopIteration"]):
             raise Thrown(exception(EXCEPTIONS["StopIteration"]))
-        return vm.unknown("an iterator has no more items")
+        return vm.give_up(Kind.RAISES, "an iterator has no more items")
     return default

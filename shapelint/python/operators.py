@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from shapelint.symbolic import Predicate, Source
 from shapelint.tracing.recorder import Array, Dim
-from shapelint.tracing.unknown import Undecided, Unknown
+from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 from .attributes import class_of, special
 from .costs import scan, weigh
@@ -104,7 +104,7 @@ def _truth_of_size(vm: Machine, dim: Dim) -> bool | Dim | Unknown:
     if all(symbol.source is Source.INPUT for symbol in test.value.symbols):
         vm.tracer.size_reads += 1
         return test
-    return vm.unknown("a condition is on a size that is not known", kind=bool)
+    return vm.give_up(Kind.CONDITION, "a condition is on a size that is not known", of=bool)
 
 
 def decided(vm: Machine, value: Value) -> bool:
@@ -194,7 +194,7 @@ def _arithmetic(vm: Machine, op: Operator, left: Any, right: Any) -> Value:
             grown = {"**": own * right * (abs(left) > 1), "<<": own + right, "*": own + other}
             bits = max(bits, grown[op.symbol])
         if bits > MAX_INTEGER_BITS:
-            return vm.unknown("a number is too large to follow", kind=int)
+            return vm.give_up(Kind.BUDGET, "a number is too large to follow", of=int)
     vm.tracer.size_reads += op.symbol == "%"  # a test of divisibility is about sizes
     try:
         return op.apply(left, right)
@@ -362,7 +362,7 @@ def _sequences(vm: Machine, op: Operator, left: list[Value], right: list[Value])
         for pair in zip(left, right, strict=False):
             yield pair
             if vm.steps > start + MAX_ITEMS:
-                raise Undecided("a comparison is too long to follow")
+                raise Undecided("a comparison is too long to follow", kind=Kind.BUDGET)
 
     pairs = within_budget()
     if op is EQUAL:

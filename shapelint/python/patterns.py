@@ -5,15 +5,15 @@ from __future__ import annotations
 import ast
 from functools import partial
 
-from shapelint.tracing.unknown import Undecided, Unknown
+from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 from .attributes import probe_attribute
 from .expressions import condition, evaluate
 from .forks import fork
 from .instances import is_instance
 from .iteration import all_items
+from .joins import Join
 from .machine import Machine
-from .merging import Merger
 from .operators import combined, identical, same, truth
 from .scopes import store_name
 from .values import MISSING, Frame, Signal, Value, plain
@@ -34,9 +34,9 @@ def _cases(vm: Machine, cases: list[ast.match_case], subject: Value, frame: Fram
                 if name := getattr(part, "name", None) or getattr(part, "rest", None):
                     store_name(vm, name, test.derived(), frame)
         if not isinstance(test, bool):  # so the names that it captures may keep their old values
-            merger = Merger(vm, None, vm.unknown("it is not known which case matches"))
+            join = Join(vm, None, vm.give_up(Kind.CONDITION, "it is not known which case matches"))
             frame.variables.update(
-                {n: merger.values(v, frame.variables[n]) for n, v in before.items()}
+                {n: join.values(v, frame.variables[n]) for n, v in before.items()}
             )
         elif not test:
             frame.variables.update(before)

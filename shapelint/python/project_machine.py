@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapelint.tracing.unknown import Undecided
+from shapelint.tracing.unknown import Kind, Undecided
 
 from .interpreter import Interpreter
 from .project import Project
@@ -17,5 +17,8 @@ class ProjectMachine(Interpreter):
     def look_at(self, path: str) -> None:
         """Pay for asking the file system about a path of the source's. Raises `Undecided`."""
         if len(path) > _LONGEST_PATH:
-            raise Undecided(f"a path of more than {_LONGEST_PATH:,} characters is past the budget")
+            raise Undecided(
+                f"a path of more than {_LONGEST_PATH:,} characters is past the budget",
+                kind=Kind.BUDGET,
+            )
         self.spend(_STEPS_PER_LOOK + _STEPS_PER_FOLDER * path.count("/"))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from shapelint.tracing.unknown import Kind
+
 from .machine import Machine
 from .values import MISSING, Deferred, Found, Frame, Value
 
@@ -20,7 +22,7 @@ def load_name(vm: Machine, name: str, frame: Frame) -> Value:
     if value is MISSING:
         value = vm.builtin(name)
     if value is MISSING and name in frame.code.type_parameters:
-        return vm.unknown(f"{name} is a type parameter")
+        return vm.give_up(Kind.NOT_MODELLED, f"{name} is a type parameter")
     return vm.fail("NameError", f"{name} is not defined") if value is MISSING else value
 
 

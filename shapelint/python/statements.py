@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from shapelint.tracing.recorder import Array
-from shapelint.tracing.unknown import Undecided, Unknown
+from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 from . import handlers, imports, loops, operators, patterns
 from .attributes import delete_attribute, get_attribute, set_attribute, special
@@ -198,7 +198,11 @@ def _assert(vm: Machine, node: ast.Assert, frame: Frame) -> Signal | None:
 
 def _raise(vm: Machine, node: ast.Raise, frame: Frame) -> None:
     if node.exc is None:
-        raise vm.handling[-1] if vm.handling else Thrown(vm.unknown("nothing is being handled"))
+        raise (
+            vm.handling[-1]
+            if vm.handling
+            else Thrown(vm.give_up(Kind.RAISES, "nothing is being handled"))
+        )
     error = evaluate(vm, node.exc, frame)
     frame.node = node
     raise Thrown(vm.call(error, [], {}) if type(error) is Class else error, vm.place())
@@ -218,7 +222,7 @@ def _skip(vm: Machine, node: ast.stmt, frame: Frame) -> None:
     name = getattr(node, "name", None)
     name = name.id if isinstance(name, ast.Name) else name
     if isinstance(name, str):
-        store_name(vm, name, vm.unknown(f"{name} is not followed"), frame)
+        store_name(vm, name, vm.give_up(Kind.NOT_MODELLED, f"{name} is not followed"), frame)
 
 
 _HANDLERS: dict[type, Callable[[Machine, Any, Frame], Signal | None]] = {

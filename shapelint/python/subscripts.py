@@ -11,8 +11,8 @@ from shapelint.tracing.unknown import Undecided, Unknown
 
 from .attributes import class_of, find_attribute, special
 from .iteration import all_items
+from .joins import Join, blank
 from .machine import Machine
-from .merging import Merger, blank
 from .operators import hashable
 from .values import (
     MISSING,
@@ -96,10 +96,10 @@ def _any_item(vm: Machine, items: Sequence[Value], why: Unknown) -> Value:
     """What is known of an item, whichever it is."""
     if len(items) > _MOST_MERGED:
         return why.derived()
-    merger, (result, *others) = Merger(vm, None, why), items
+    join, (result, *others) = Join(vm, None, why), items
     result = result.item if type(result) is Gap else result
     for each in others:
-        result = merger.values(result, each.item if type(each) is Gap else each)
+        result = join.values(result, each.item if type(each) is Gap else each)
     return result
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from shapelint.tracing.recorder import Dim
-from shapelint.tracing.unknown import Undecided, Unknown
+from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 from .attributes import get_attribute, special
 from .costs import weigh
@@ -102,7 +102,7 @@ def format_text(vm: Machine, template: str, args: Sequence[Value], kwargs: Keywo
             continue
         first, *names = field.split(".")
         if "[" in field or "{" in (spec or ""):
-            raise Undecided("a format field is too involved to follow")
+            raise Undecided("a format field is too involved to follow", kind=Kind.BUDGET)
         value = kwargs[first] if first and not first.isdigit() else args[int(first or position)]
         position += not first
         for name in names:

@@ -8,7 +8,7 @@ from typing import Any
 
 from shapelint.limits import MAX_LISTED_ARGUMENTS
 from shapelint.tracing.recorder import Argument, Array, Dim, Recorder
-from shapelint.tracing.unknown import Undecided, Unknown
+from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 
 def integer(value: Argument) -> int:
@@ -37,7 +37,9 @@ def sequence(value: Argument) -> tuple[Argument, ...]:
 def bounded(items: Sequence[Argument]) -> Sequence[Argument]:
     """Raises `Undecided` for more sizes, tensors or layers than one call is followed for."""
     if items[MAX_LISTED_ARGUMENTS:]:
-        raise Undecided(f"a list of more than {MAX_LISTED_ARGUMENTS:,} is past the budget")
+        raise Undecided(
+            f"a list of more than {MAX_LISTED_ARGUMENTS:,} is past the budget", kind=Kind.BUDGET
+        )
     return items
 
 

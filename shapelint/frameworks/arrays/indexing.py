@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from shapelint.tracing.recorder import Argument, Array, Recorder, formula_of, is_integer
-from shapelint.tracing.unknown import Undecided, Unknown
+from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 from .arguments import fixed, need_stretch
 from .creation import tensor
@@ -46,7 +46,9 @@ def index(rec: Recorder, input: Array, key: Argument) -> Array:
         else:
             arrays.append(picker := tensor(rec, each))
             if picker.dtype is None:
-                raise Undecided("it is not known whether a tensor holds indices or a mask")
+                raise Undecided(
+                    "it is not known whether a tensor holds indices or a mask", kind=Kind.CONDITION
+                )
             if is_float(picker.dtype) and picker.sizes != (0,):
                 rec.refuse(f"needs integer indices, but gets {picker.dtype}", fault="type")
             item = ("mask" if picker.dtype in ("bool", "uint8") else "pick", len(arrays) - 1)

@@ -20,7 +20,7 @@ from shapelint.python.values import (
 )
 from shapelint.tracing.recorder import Array
 from shapelint.tracing.tracer import Tracer
-from shapelint.tracing.unknown import Unknown
+from shapelint.tracing.unknown import Kind, Unknown
 
 from .arguments import need_shape
 from .calling import argument, lowered
@@ -120,7 +120,7 @@ def each_row(kind: str, vm: Machine, array: Array) -> list[Value]:
     vm.tracer.has_wrong_guess |= array.is_guessed
     found = lowered(vm, "rows", kind, rows, [array], {})
     if found is None:
-        why = vm.unknown("a loop over a tensor is too long to follow")
+        why = vm.give_up(Kind.BUDGET, "a loop over a tensor is too long to follow")
         found = [Gap(why, vm.call(get_attribute(vm, array, "__getitem__"), [why.derived(int)], {}))]
     return found if type(found) is list else listed(vm, found)
 

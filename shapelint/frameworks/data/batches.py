@@ -10,12 +10,12 @@ from shapelint.python.attributes import get_attribute
 from shapelint.python.calls import signature_of
 from shapelint.python.costs import weigh
 from shapelint.python.expressions import mapping
+from shapelint.python.joins import Join
 from shapelint.python.machine import Machine
-from shapelint.python.merging import Merger
 from shapelint.python.native import native
 from shapelint.python.values import Function, Gap, Instance, Method, Value, gap_in, plain
 from shapelint.tracing.recorder import Array, Dim
-from shapelint.tracing.unknown import Unknown
+from shapelint.tracing.unknown import Kind, Unknown
 
 
 @native("native.batches.collate")
@@ -52,7 +52,11 @@ def _collate(vm: Machine, sample: Value, first_size: Value, is_always: Value) ->
             return [stacked(each, own) for each, own in zip(value, names, strict=True)]
         if type(inner) is Array:
             return Unknown(tracer.cause_of(inner))
-        return inner.derived() if type(inner) is Unknown else vm.unknown("a sample holds no tensor")
+        return (
+            inner.derived()
+            if type(inner) is Unknown
+            else vm.give_up(Kind.NOT_MODELLED, "a sample holds no tensor")
+        )
 
     return stacked(sample, "batch")
 
@@ -71,7 +75,7 @@ def _once(vm: Machine, loader: Instance, make: Value) -> Value:
 def _arguments_of_caller(vm: Machine) -> Value:
     frame = vm.frame.caller if vm.frame else None
     if frame is None or frame.function is None:
-        return vm.unknown("the hyperparameters are not known")
+        return vm.give_up(Kind.NOT_MODELLED, "the hyperparameters are not known")
     signature = signature_of(frame.function)
     more = frame.variables.get(signature.more_keywords or "", {})
     return {**{name: frame.variables[name] for name in signature.names[1:]}, **mapping(vm, more)}
@@ -82,9 +86,10 @@ def _step(vm: Machine, model: Instance, step: Value, *args: Value) -> Value:
     """Call one of Lightning's steps, which may leave off its last arguments."""
     if type(step) is Method and type(step.function) is Function:
         names = signature_of(step.function).positional[1:]
-        args = (*args, *[vm.unknown("it is any loader or optimiser", kind=int)] * len(names))[
-            : len(names)
-        ]
+        args = (
+            *args,
+            *[vm.give_up(Kind.VARIES, "it is any loader or optimiser", of=int)] * len(names),
+        )[: len(names)]
     with inside(vm, model, step):
         return vm.call(step, args, {})
 
@@ -95,6 +100,6 @@ def _item(vm: Machine, data: Value, index: Value) -> Value:
     if type(data) is not list or not data:
         return vm.call(get_attribute(vm, data, "__getitem__"), [index], {})
     ends = (each.item if type(each) is Gap else each for each in (data[0], data[-1]))
-    return Merger(vm, None, vm.unknown("the samples of a data set differ")).values(
+    return Join(vm, None, vm.give_up(Kind.CONDITION, "the samples of a data set differ")).values(
         next(ends), next(ends)
     )

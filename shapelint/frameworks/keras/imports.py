@@ -10,7 +10,7 @@ from shapelint.python.lazy_modules import Binder
 from shapelint.python.machine import Machine
 from shapelint.python.project import Project, find_module
 from shapelint.python.values import MISSING, Found, Module, Value
-from shapelint.tracing.unknown import Cause, Unknown
+from shapelint.tracing.unknown import Cause, Kind, Unknown
 
 _APPLICATIONS = re.compile(
     r"(?:tensorflow[\w.]*\.)?((?:tf_)?keras(?:\.src|\.api)?\.applications)(\..+)?"
@@ -54,7 +54,7 @@ def _package(vm: Machine, project: Project, name: str) -> Value:
             try:
                 code = project.code(found.file)
             except (OSError, SyntaxError, UnicodeError) as error:
-                return vm.unknown(f"{name} cannot be read: {error}")
+                return vm.give_up(Kind.UNREAD_CODE, f"{name} cannot be read: {error}")
             module = Module(name, code, found.folders)
             module.binder = Binder(vm, module, code)
             return module

@@ -15,6 +15,7 @@ from shapelint.python.native import frozen, native
 from shapelint.python.project_machine import ProjectMachine
 from shapelint.python.text import written
 from shapelint.python.values import Keywords, Module, Value
+from shapelint.tracing.unknown import Kind
 
 from .hub import NoConfig, read_config
 
@@ -65,7 +66,7 @@ def _hub_config(
     try:
         config = read_config(name, file, folders, os.environ, note, **where)
     except NoConfig as error:
-        unknown = vm.unknown(error.args[0], error.args[1], object)
+        unknown = vm.give_up(Kind.NOT_MODELLED, error.args[0], error.args[1], object)
         unknown.is_harmless = True
         return unknown
     weigh(vm, config)

@@ -21,6 +21,7 @@ from shapelint.python.code import Code
 from shapelint.python.lazy_modules import Binder, index_of
 from shapelint.python.machine import Machine
 from shapelint.python.values import MISSING, Function, Module, Property, Value, Wrapped
+from shapelint.tracing.unknown import Kind
 
 _MARK = re.compile(r"@(replaces|adapts)\(([^)]*)\)")
 
@@ -61,8 +62,10 @@ def summarise(vm: Machine, module: Module, summaries: Module) -> None:
         if type(summary) is not Function or not isinstance(node, ast.FunctionDef):
             return summary
         if not _fits(summary, node):
-            return vm.unknown(
-                f"this version of {module.name}.{name} is not modelled", "try a later shapelint"
+            return vm.give_up(
+                Kind.NOT_MODELLED,
+                f"this version of {module.name}.{name} is not modelled",
+                "try a later shapelint",
             )
         return _decorated_like(node, summary) if owner else summary
 

@@ -9,7 +9,7 @@ from shapelint.limits import MAX_ALIASED_VALUES
 from shapelint.python.costs import MAX_DATA_DEPTH, scan
 from shapelint.python.machine import Machine
 from shapelint.python.values import Value
-from shapelint.tracing.unknown import Undecided
+from shapelint.tracing.unknown import Kind, Undecided
 
 _TOO_DEEP = f"settings nested more than {MAX_DATA_DEPTH} deep are past the budget"
 
@@ -55,11 +55,16 @@ def _yaml(vm: Machine, text: str) -> Value:
             if len(opened) > MAX_DATA_DEPTH:
                 raise Undecided(_TOO_DEEP)
             if count > MAX_ALIASED_VALUES:
-                raise Undecided(f"more than {MAX_ALIASED_VALUES:,} settings are past the budget")
+                raise Undecided(
+                    f"more than {MAX_ALIASED_VALUES:,} settings are past the budget",
+                    kind=Kind.BUDGET,
+                )
         return cast(Value, yaml.load(text, loader))
     except (yaml.YAMLError, ValueError) as error:
         is_deep = "nesting depth" in str(error)  # libyaml reads ahead, and has a limit of its own
-        raise Undecided(_TOO_DEEP if is_deep else "the YAML does not parse") from None
+        raise Undecided(
+            _TOO_DEEP if is_deep else "the YAML does not parse", kind=Kind.UNREAD_CODE
+        ) from None
 
 
 _PARSERS = {"toml": _toml, "yaml": _yaml}

@@ -17,7 +17,7 @@ from shapelint.python.native import NATIVES, frozen, native, pure, text_of
 from shapelint.python.project_machine import ProjectMachine
 from shapelint.python.text import written
 from shapelint.python.values import Deferred, Value
-from shapelint.tracing.unknown import Undecided
+from shapelint.tracing.unknown import Kind, Undecided
 
 from .documents import parse
 
@@ -57,13 +57,15 @@ def _read(vm: Machine, name: Value) -> Value:
             return vm.project.read(file)
     except (OSError, UnicodeError):
         pass
-    raise Undecided(f"{written(vm, name)} is no settings file of the project's that can be read")
+    raise Undecided(
+        f"{written(vm, name)} is no settings file of the project's that can be read", kind=Kind.FILE
+    )
 
 
 @native("native.files.exists", "os.path.exists", "os.path.isfile")
 def _exists(vm: Machine, name: Value) -> Value:
-    return _located(vm, written(vm, name)) is not None or vm.unknown(
-        "the file system is not looked at", kind=bool
+    return _located(vm, written(vm, name)) is not None or vm.give_up(
+        Kind.FILE, "the file system is not looked at", of=bool
     )
 
 

@@ -36,7 +36,7 @@ from shapelint.python.values import (
     plain,
 )
 from shapelint.tracing.recorder import Array, Dim
-from shapelint.tracing.unknown import Undecided, Unknown
+from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 from . import regular_expressions
 
@@ -165,7 +165,9 @@ def _deep_copy(vm: Machine, value: Value, memo: Value = None) -> Value:
 
     def deeply(part: Value) -> Value:
         if vm.steps > last:
-            raise Undecided(f"a copy of more than {MAX_ITEMS:,} items is past the budget")
+            raise Undecided(
+                f"a copy of more than {MAX_ITEMS:,} items is past the budget", kind=Kind.BUDGET
+            )
         return copies[id(part)] if id(part) in copies else _copied(vm, part, deeply, copies)
 
     return deeply(value)
@@ -254,7 +256,11 @@ def _parameters(vm: Machine, function: Found) -> list[Value]:
         function = function.attributes["__wrapped__"]
     if type(function) is not Function:
         return [
-            Gap(function if type(function) is Unknown else vm.unknown("a signature is not known"))
+            Gap(
+                function
+                if type(function) is Unknown
+                else vm.give_up(Kind.NOT_MODELLED, "a signature is not known")
+            )
         ]
     positional, by_keyword, names, rest, more = signature_of(function)[:5]
     kinds = [(name, int(name in by_keyword)) for name in positional[is_bound:]] + [(rest, 2)]

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, cast
 from shapelint.python.machine import Machine
 from shapelint.python.native import frozen, native
 from shapelint.python.values import Value
-from shapelint.tracing.unknown import Undecided
+from shapelint.tracing.unknown import Kind, Undecided
 
 _LONGEST_PATTERN = 2000
 _MOST_MOVES = 10**8  # of the matcher, each a few nanoseconds
@@ -35,7 +35,7 @@ class _Cost(NamedTuple):
 
     def ways(self, length: int) -> int:
         if min(self.runs, length) > 64:
-            raise Undecided(_PAST_THE_BUDGET)
+            raise Undecided(_PAST_THE_BUDGET, kind=Kind.BUDGET)
         return self.choices * math.comb(length + self.runs, self.runs)
 
 
@@ -45,17 +45,17 @@ def _regex(vm: Machine, how: str, pattern: Value, flags: Value, *args: Value) ->
     flags &= ~re.DEBUG.value  # which prints
     length = len(args[how == "sub"])
     if len(pattern) > _LONGEST_PATTERN:
-        raise Undecided(_PAST_THE_BUDGET)
+        raise Undecided(_PAST_THE_BUDGET, kind=Kind.BUDGET)
     try:
         with warnings.catch_warnings(action="ignore"):  # such as of a possible nested set
             tree = _parsed(pattern, flags)
             moves = _moves(how, tree, length) + _room(how, tree, length, args[0])
             if moves > _MOST_MOVES:
-                raise Undecided(_PAST_THE_BUDGET)
+                raise Undecided(_PAST_THE_BUDGET, kind=Kind.BUDGET)
             vm.spend(len(pattern) + moves // _MOVES_PER_STEP)
             found = getattr(re.compile(pattern, flags), how)(*args)
     except re.error as error:
-        return vm.unknown(f"a regular expression is not valid: {error}")
+        return vm.give_up(Kind.RAISES, f"a regular expression is not valid: {error}")
     if isinstance(found, re.Match):
         return found.regs, dict[str, Value](found.re.groupindex)
     vm.allocate(len(found or ""))
@@ -89,7 +89,7 @@ def _of_sequence(items: Any, length: int) -> _Cost:
     for kind, parts in items:
         cost = cost.then(_of_item(kind.name, parts, length))
         if cost.choices > _MOST_MOVES:
-            raise Undecided(_PAST_THE_BUDGET)
+            raise Undecided(_PAST_THE_BUDGET, kind=Kind.BUDGET)
     return cost
 
 
@@ -128,5 +128,5 @@ def _of_repeat(least: int, most: int, body: Any, length: int) -> _Cost:
         moves = once.moves * (min(least, rounds) + 1)
         return _Cost(counts, 0, moves) if counts <= 2 else _Cost(1, 1, moves)
     if rounds > 64:
-        raise Undecided(_PAST_THE_BUDGET)
+        raise Undecided(_PAST_THE_BUDGET, kind=Kind.BUDGET)
     return _Cost(counts * once.choices**rounds, once.runs * rounds, once.moves * (rounds + 1))

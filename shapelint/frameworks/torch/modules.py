@@ -120,7 +120,9 @@ def _convert(vm: Machine, module: Instance, *targets: Value) -> None:
     for _, each in descendants(module) if dtype != "" else ():
         for value in each.attributes.values():
             if type(value) is Array and is_float(value.dtype):
-                value.dtype = None if vm.doubts or value.kind != "torch.nn.Parameter" else dtype
+                value.dtype = (
+                    None if vm.open_conditions or value.kind != "torch.nn.Parameter" else dtype
+                )
 
 
 def call_module(vm: Machine, module: Instance, /, *args: Value, **kwargs: Value) -> Value:
@@ -234,7 +236,7 @@ def _stands_for_wrapper(vm: Machine, module: Value) -> bool:
 
     So a model that is only perhaps wrapped stays itself, and is its own `module`.
     """
-    if not vm.doubts or not is_module(module) or "module" in module.attributes:
+    if not vm.open_conditions or not is_module(module) or "module" in module.attributes:
         return False
     if lookup(vm, module.cls.mro, "module") is MISSING:
         itself = Property(Builtin("module", lambda vm, self: self))

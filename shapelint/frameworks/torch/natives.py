@@ -29,7 +29,7 @@ from shapelint.python.values import (
     Value,
 )
 from shapelint.tracing.recorder import Array
-from shapelint.tracing.unknown import Unknown
+from shapelint.tracing.unknown import Kind, Unknown
 
 from . import modules
 from .functions import FUNCTIONS
@@ -91,7 +91,7 @@ def _tensor_class(vm: Machine) -> Class:
         lambda vm, cls, /, *args, **_: (
             _call(TENSOR, partial(typed_tensor, vm.tracer.default_float), vm, *args)
             if cls is vm.array_class(TENSOR)
-            else vm.unknown("a subclass of Tensor is not modelled")
+            else vm.give_up(Kind.NOT_MODELLED, "a subclass of Tensor is not modelled")
         ),
     )
     methods: Keywords = {

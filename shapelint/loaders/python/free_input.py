@@ -8,6 +8,7 @@ from shapelint.inference.inputs import SPATIAL_NAMES
 from shapelint.python import forks
 from shapelint.python.values import Value
 from shapelint.symbolic import Size, symbol
+from shapelint.tracing.unknown import Kind
 
 from .program import Program
 
@@ -84,7 +85,7 @@ def _trace(
         source = program.input(model, first, shape)
         source.is_guessed = not program.takes_tensor(model)
         others = {
-            each: vm.unknown(f"the input {each} is not known", "give it with --input")
+            each: vm.give_up(Kind.LAUNCH, f"the input {each} is not known", "give it with --input")
             for each in needed[1:]
         }
         graph = program.call(model, {first: source, **others}, name, start)

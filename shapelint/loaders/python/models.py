@@ -60,9 +60,9 @@ def _models(program: Program, options: LoadOptions) -> list[Graph]:
     # What the script does with other inputs is not asked about. But Keras checks a model
     # while the script builds it.
     is_doubted = is_chosen and not keras_models.mentions_keras(code)
-    program.vm.doubts += is_doubted
+    program.vm.open_conditions += is_doubted
     program.run(is_main=not is_chosen or expression is None or not _defines(code, expression))
-    program.vm.doubts -= is_doubted
+    program.vm.open_conditions -= is_doubted
     program.has_failed = program.vm.tracer.has_error
     if is_chosen:
         return [_chosen(program, expression or _outermost(program), spec)]

@@ -18,8 +18,8 @@ from shapelint.python import forks
 from shapelint.python.attributes import find_attribute
 from shapelint.python.calls import signature_of
 from shapelint.python.code import Code, Owner, parse
+from shapelint.python.joins import forget
 from shapelint.python.machine import Exhausted, describe
-from shapelint.python.merging import forget
 from shapelint.python.values import (
     MISSING,
     Class,
@@ -34,7 +34,7 @@ from shapelint.python.values import (
 )
 from shapelint.tracing.extraction import extract
 from shapelint.tracing.recorder import Array
-from shapelint.tracing.unknown import Unknown
+from shapelint.tracing.unknown import Kind, Unknown
 
 from . import keras_models
 from .session import Session
@@ -89,31 +89,34 @@ class Program:
                 variables[node.id] = why.derived()
 
     def _define_only(self, statements: list[ast.stmt]) -> None:
-        self.vm.doubts += 1
+        self.vm.open_conditions += 1
         for each in statements:
             if isinstance(each, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom):
                 self.attempt(partial(self.vm.execute, [each], self.frame), each)
-        self.vm.doubts -= 1
+        self.vm.open_conditions -= 1
 
     def attempt(self, work: Callable[[], _Result], at: ast.stmt | None = None) -> _Result | Unknown:
         """What `work` gives, or why it did not end."""
         vm = self.vm
         self.frame.node = at
-        saved, self._is_spent = (vm.doubts, len(vm.journals)), False
+        saved, self._is_spent = (vm.open_conditions, len(vm.journals)), False
         try:
             return work()
         except Thrown as thrown:
-            why = vm.unknown(f"the code raises {describe(thrown)}")
+            why = vm.give_up(Kind.RAISES, f"the code raises {describe(thrown)}")
             why.cause.place = thrown.place or why.cause.place
             is_told = vm.tracer.has_error or (
                 type(thrown.value) is Instance and thrown.value.cls.name == "SystemExit"
             )
         except (Exhausted, RecursionError):
-            why, is_told = vm.unknown("the code takes more steps than the budget allows"), False
+            why, is_told = (
+                vm.give_up(Kind.BUDGET, "the code takes more steps than the budget allows"),
+                False,
+            )
             self._is_spent = vm.extend_budget()
         finally:
             forks.abandon(vm, self.frame)
-            vm.frame, vm.doubts, vm.handlers, vm.depth = self.frame, saved[0], [], 0
+            vm.frame, vm.open_conditions, vm.handlers, vm.depth = self.frame, saved[0], [], 0
             del vm.journals[saved[1] :]
         if is_told:
             return Unknown(vm.tracer.after_error)

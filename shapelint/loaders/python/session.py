@@ -12,7 +12,7 @@ from shapelint.frameworks.keras.catalog import ROOTS as KERAS_ROOTS
 from shapelint.frameworks.libraries.jaxtyping import check_claims
 from shapelint.frameworks.origins import called_at
 from shapelint.graph import Framework, Origin
-from shapelint.python.machine import Place
+from shapelint.python.machine import CallSite
 from shapelint.python.native import NATIVES
 from shapelint.python.project import Project
 from shapelint.python.project_machine import ProjectMachine
@@ -69,7 +69,7 @@ class Session(ProjectMachine):
             self.array_classes[kind] = made
         return self.array_classes[kind]
 
-    def site(self, function: str, place: Place | Site | None) -> Site:
+    def site(self, function: str, place: CallSite | Site | None) -> Site:
         if isinstance(place, Site):  # of a node that is added again
             return place
         scopes = self.tracer.scopes
@@ -89,7 +89,7 @@ class Session(ProjectMachine):
         return target[1] if target else ""
 
     def is_certain(self) -> bool:
-        return not self.doubts and not (self.handlers and self.is_caught(SHAPE_ERROR))
+        return not self.open_conditions and not (self.handlers and self.is_caught(SHAPE_ERROR))
 
     def is_in_model(self) -> bool:
         frame = self.frame

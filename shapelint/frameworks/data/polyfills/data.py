@@ -49,7 +49,7 @@ class ConcatDataset(Dataset):
     def __getitem__(self, index: Any) -> Any:
         sample = native.batches.item(self.datasets[0], _any_index())
         for each in self.datasets[1:]:
-            if native.unknown("it is any sample", bool):
+            if native.varies("it is any sample", bool):
                 sample = native.batches.item(each, _any_index())
         return sample
 
@@ -68,7 +68,7 @@ def random_split(dataset: Any, lengths: Any, generator: Any = None) -> Any:
 
 
 def _any_index() -> Any:
-    return native.unknown("it is not known which sample is taken", int)
+    return native.varies("it is not known which sample is taken", int)
 
 
 def default_collate(batch: Any) -> Any:

@@ -31,7 +31,7 @@ class VisionDataset(Dataset):
     def __getitem__(self, index: Any) -> Any:
         image = open_image().convert("RGB") if self._image is None else Image(*self._image)
         image = native.unknown("an image is read by a loader") if self._has_own_loader else image
-        label = native.unknown("a label is data", int)
+        label = native.varies("a label is data", int)
         return (
             image if self.transform is None else self.transform(image),
             label if self.target_transform is None else self.target_transform(label),
@@ -39,12 +39,12 @@ class VisionDataset(Dataset):
 
     def __getattr__(self, name: str) -> Any:
         if name == "classes" and self._classes is not None:
-            return [native.unknown("a label is data", str)] * self._classes
+            return [native.varies("a label is data", str)] * self._classes
         if name == "data" and self._counts is not None:
             pixels = Image(*self._image).__array__()
             data = torch.zeros(len(self), *pixels.shape, dtype=torch.uint8)
             return data if pixels.ndim == 2 else data.numpy()
-        return native.unknown("a data set's files are not read")
+        return native.in_file("a data set's files are not read")
 
 
 def _dataset(

@@ -51,7 +51,7 @@ class _Table:
         return self.shape[0]
 
     def __array__(self, dtype: Any = None, **options: Any) -> Any:
-        return np.zeros(self.shape, native.unknown("it depends on the data"))
+        return np.zeros(self.shape, native.varies("it depends on the data"))
 
     to_numpy = __array__
     values = property(__array__)

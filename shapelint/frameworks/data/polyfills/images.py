@@ -142,14 +142,14 @@ class RandomApply(Compose):
         self.transforms = transforms
 
     def _apply(self, image: Any) -> Any:
-        return super()._apply(image) if native.unknown("it is random", bool) else image
+        return super()._apply(image) if native.varies("it is random", bool) else image
 
 
 class RandomChoice(RandomApply):
     def _apply(self, image: Any) -> Any:
         result = self.transforms[0](image)
         for each in self.transforms[1:]:
-            result = each(image) if native.unknown("it is random", bool) else result
+            result = each(image) if native.varies("it is random", bool) else result
         return result
 
 

@@ -17,7 +17,7 @@ def _size() -> Any:
 
 def imread(filename: Any, flags: Any = IMREAD_COLOR) -> Any:
     if flags not in (IMREAD_GRAYSCALE, IMREAD_COLOR):
-        return native.unknown("the channels of an image file are not known")
+        return native.in_file("the channels of an image file are not known")
     return np.zeros((_size(), _size(), 3) if flags else (_size(), _size()), dtype=np.uint8)
 
 

@@ -29,7 +29,7 @@ class StandardScaler:
         return self
 
     def transform(self, data: Any, *args: Any) -> Any:
-        return np.zeros(np.asarray(data).shape, dtype=native.unknown("it depends on the data"))
+        return np.zeros(np.asarray(data).shape, dtype=native.varies("it depends on the data"))
 
     fit_transform = inverse_transform = transform
 
@@ -41,7 +41,7 @@ def _table(rows: int, columns: int, dtype: str) -> Any:
     def load(*, return_X_y: bool = False) -> Any:  # noqa: N803
         data, target = np.zeros((rows, columns)), np.zeros(rows, dtype=dtype)
         rest = dict.fromkeys(
-            ("feature_names", "target_names", "DESCR"), native.unknown("it is data")
+            ("feature_names", "target_names", "DESCR"), native.varies("it is data")
         )
         return (data, target) if return_X_y else SimpleNamespace(data=data, target=target, **rest)
 

@@ -39,7 +39,7 @@ from shapelint.python.values import (
 from shapelint.symbolic import is_known
 from shapelint.tracing.operation import Scope
 from shapelint.tracing.recorder import Array, Dim
-from shapelint.tracing.unknown import Undecided, Unknown
+from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 from ..calls import bind
 from ..signatures import SIGNATURES, layer_for
@@ -94,8 +94,10 @@ native("native.is_keras_2")(is_keras_2)
 
 @native("native.set_data_format")
 def _set_data_format(vm: Machine, layout: Value) -> None:
-    is_certain = type(layout) is str and not vm.doubts
-    state_of(vm).data_format = layout if is_certain else vm.unknown("the data format is not known")
+    is_certain = type(layout) is str and not vm.open_conditions
+    state_of(vm).data_format = (
+        layout if is_certain else vm.give_up(Kind.NOT_MODELLED, "the data format is not known")
+    )
 
 
 @native("native.layer_arguments")
@@ -336,13 +338,13 @@ def _output_shape_for(vm: Machine, layer: Instance, shape: Value) -> Value:
     if type(sizes) not in (list, tuple) or any(type(n) in (list, tuple, Unknown) for n in sizes):
         raise Undecided("the shape that a layer is asked about is not known")
     start, results, journal = len(tracer.records), dict(tracer.first_results), open_journal(vm)
-    vm.doubts += 1
+    vm.open_conditions += 1
     try:
         result = call_layer(vm, layer, new_input(vm, "shape", sizes, True).alias(None, TENSOR))
     except Thrown:
         result = None
     finally:
-        vm.doubts -= 1
+        vm.open_conditions -= 1
         restore(vm, journal)
         tracer.first_results = results
         tracer.records[start:] = [each._replace(is_needed=False) for each in tracer.records[start:]]

@@ -85,7 +85,7 @@ class Layer:
     add_loss = add_metric = add_update = set_weights = reset_states = reset_state = _nothing
 
     def _not_known(self, *args: Any, **kwargs: Any) -> Any:
-        return native.unknown("weights are not read", object)
+        return native.in_file("weights are not read", object)
 
     get_weights = get_config = count_params = compute_mask = _not_known
     weights = variables = losses = metrics = dtype_policy = property(_not_known)

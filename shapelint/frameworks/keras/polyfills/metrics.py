@@ -35,7 +35,7 @@ class Metric:
     reset_state = reset_states = update_state
 
     def result(self) -> Any:
-        return native.unknown("the values of metrics are not known", object)
+        return native.varies("the values of metrics are not known", object)
 
 
 class _Comparing(Metric):

@@ -85,7 +85,7 @@ class Trainer:
                     result = keras.losses._compiled(loss, _widened(target, output), output)
                     if len(outputs) == 1 and native.has_rank(result):
                         self._keras_measure(_widened(target, output), output)
-        return native.unknown("the value of a loss is not known", float)
+        return native.varies("the value of a loss is not known", float)
 
     def _keras_measure(self, target: Any, output: Any) -> None:
         if native.is_known(self._metrics_given) and isinstance(self._metrics_given, (list, tuple)):
@@ -97,12 +97,12 @@ class Trainer:
 
     @property
     def compiled_metrics(self) -> Any:
-        return native.unknown("the values of metrics are not known", object)
+        return native.varies("the values of metrics are not known", object)
 
     def _keras_step(self: Any, data: Any, training: bool) -> Any:
         x, y = data if isinstance(data, tuple) else (data, None)
         self.compute_loss(x=x, y=y, y_pred=self(x, training=training), sample_weight=None)
-        return native.unknown("the values of metrics are not known", object)
+        return native.varies("the values of metrics are not known", object)
 
     def train_step(self, data: Any) -> Any:
         return self._keras_step(data, True)
@@ -118,7 +118,7 @@ class Trainer:
         if not any(native.has_rank(each) for each in flattened([x, y])):
             return x
         step(x if y is None else (x, y))
-        return native.unknown("the values of metrics are not known", object)
+        return native.varies("the values of metrics are not known", object)
 
     def fit(
         self, x: Any = None, y: Any = None, batch_size: Any = None, *args: Any, **kwargs: Any

@@ -141,11 +141,11 @@ class _Picture:
 
 def load_img(path: Any, *args: Any, target_size: Any = None, **kwargs: Any) -> Any:
     if args or target_size is None or "grayscale" in kwargs:
-        return native.unknown("the size of a picture is not known", object)
+        return native.in_file("the size of a picture is not known", object)
     return _Picture(target_size, kwargs.get("color_mode", "rgb"))
 
 
 def img_to_array(img: Any, data_format: Any = None, dtype: Any = None) -> Any:
     if native.is_unknown(img) or not isinstance(img, _Picture):
-        return native.unknown("the size of a picture is not known", object)
+        return native.in_file("the size of a picture is not known", object)
     return native.data("image", _image(img._size, img._color_mode, data_format), "float32", True)

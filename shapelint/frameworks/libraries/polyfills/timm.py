@@ -118,7 +118,7 @@ def _config(model_id: str) -> Any:
 
 @replaces("timm.models.*hub", "download_from_hf", "_download_from_hf")
 def _download(model_id: str, filename: str, **options: Any) -> Any:
-    return _config(model_id) if filename == "config.json" else native.unknown("it is not read")
+    return _config(model_id) if filename == "config.json" else native.in_file("it is not read")
 
 
 @adapts("timm.models.*hub", "load_cfg_from_json")

@@ -31,7 +31,7 @@ def _from_all_models(*args: Any, **kwargs: Any) -> Any:
 
 @replaces("torchvision.models._api", "WeightsEnum.get_state_dict")
 def _weights(*args: Any, **kwargs: Any) -> Any:
-    return native.unknown("weights are not read", object)
+    return native.in_file("weights are not read", object)
 
 
 @replaces("torchvision.extension", "_assert_has_ops")

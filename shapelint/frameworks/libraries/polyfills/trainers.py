@@ -27,7 +27,7 @@ class _Hooks:
 
     @classmethod
     def load_from_checkpoint(cls, *args: Any, **kwargs: Any) -> Any:
-        return native.unknown("a checkpoint is not read", object)
+        return native.in_file("a checkpoint is not read", object)
 
     def __getattr__(self, name: str) -> Any:
         return native.unknown(f"Lightning's {name} is not modelled")
@@ -82,7 +82,7 @@ class Trainer:
             self._steps(
                 model.eval(), names[0], loader, self._set_up(model, datamodule, stage), names[1]
             )
-        return native.unknown("metrics are not known", object)
+        return native.varies("metrics are not known", object)
 
     def _set_up(self, model: Any, datamodule: Any, stage: str) -> Any:
         for each in [model] if datamodule is None else [datamodule, model]:
@@ -102,7 +102,7 @@ class Trainer:
             loader = native.unknown("the batches are not known")
         for batch in loader:
             native.batches.step(
-                model, getattr(model, step), batch, native.unknown("it is any batch", int)
+                model, getattr(model, step), batch, native.varies("it is any batch", int)
             )
 
     def __getattr__(self, name: str) -> Any:

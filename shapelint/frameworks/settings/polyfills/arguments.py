@@ -61,7 +61,7 @@ class ArgumentParser:
         )
         if is_needed:
             kind = convert if convert in (int, float) and "nargs" not in options else object
-            default = native.unknown(f"{flag} has no default", kind)
+            default = native.not_given(f"{flag} has no default", kind)
         elif isinstance(default, str) and default == SUPPRESS:
             return
         elif convert is not None and native.is_known(default) and isinstance(default, str):

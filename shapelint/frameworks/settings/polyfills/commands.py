@@ -23,7 +23,7 @@ def _at_defaults(function: Any, *args: Any, **kwargs: Any) -> Any:
     for name, each in inspect.signature(function).parameters.items():
         if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY):
             given[name] = (
-                native.unknown(f"{name} has no default")
+                native.not_given(f"{name} has no default")
                 if each.default is each.empty
                 else _option(f"--{name}", each.default)
             )
@@ -34,7 +34,7 @@ Fire = cli = _at_defaults
 
 
 def Option(default: Any = ..., *names: Any, **options: Any) -> Any:  # noqa: N802
-    return native.unknown("an option has no default") if default is ... else default
+    return native.not_given("an option has no default") if default is ... else default
 
 
 Argument = Option
@@ -56,7 +56,9 @@ FLAGS = _Flags()
 class _Holder:
     def __init__(self, name: str, default: Any, *args: Any, **kwargs: Any) -> None:
         self._name = name
-        _DEFINED[name] = native.unknown(f"--{name} has no default") if default is None else default
+        _DEFINED[name] = (
+            native.not_given(f"--{name} has no default") if default is None else default
+        )
 
     @property
     def value(self) -> Any:
@@ -94,7 +96,7 @@ def option(*names: str, **options: Any) -> Any:
         or callable(default)
         or (isinstance(default, str) and "type" in options)
     ):
-        default = native.unknown(f"{name} has no plain default")
+        default = native.not_given(f"{name} has no plain default")
 
     def decorate(function: Any) -> Any:
         function.__options__ = {

@@ -22,7 +22,7 @@ class _File:
         return iter(self.readlines())
 
     def __getattr__(self, name: str) -> Any:
-        return native.unknown("files other than settings are not read")
+        return native.in_file("files other than settings are not read")
 
 
 def open(file: Any, mode: str = "r", *args: Any, **kwargs: Any) -> Any:

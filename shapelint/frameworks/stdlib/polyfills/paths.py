@@ -77,7 +77,7 @@ class Path:
         return Path()
 
     def __getattr__(self, name: str) -> Any:
-        return native.unknown("the file system is not looked at")
+        return native.in_file("the file system is not looked at")
 
 
 PurePath = PosixPath = Path

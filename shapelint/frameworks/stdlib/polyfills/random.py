@@ -6,14 +6,14 @@ from ...intrinsics import native
 
 
 def random(*args: Any) -> Any:
-    return native.unknown("it is random", float)
+    return native.varies("it is random", float)
 
 
 uniform = gauss = normalvariate = betavariate = random
 
 
 def randint(*args: Any) -> Any:
-    return native.unknown("it is random", int)
+    return native.varies("it is random", int)
 
 
 randrange = randint

@@ -15,7 +15,7 @@ from shapelint.python.native import NATIVES, native
 from shapelint.python.values import Builtin, Keywords, Value
 from shapelint.tracing.builder import Operand
 from shapelint.tracing.recorder import Array
-from shapelint.tracing.unknown import Undecided, Unknown
+from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 from ..functions import FUNCTIONS
 from ..functions.creation import as_tensor
@@ -67,7 +67,7 @@ def call_op(vm: Machine, path: str, label: str, args: list[Value], kwargs: Keywo
     tracer, names = vm.tracer, tuple(SIGNATURES[path])
     given = dict(zip(names, args, strict=False)) | kwargs
     if any(type(v) is Unknown for k, v in given.items() if k.startswith(("transpose", "adjoint"))):
-        raise Undecided("it is not known whether a factor is transposed")
+        raise Undecided("it is not known whether a factor is transposed", kind=Kind.CONDITION)
     if label == "matmul" and path.startswith("tf."):
         lowered(vm, label, TENSOR, FUNCTIONS["native.need_matrices"], args[:2], {})
     if "data_format" in names and path.startswith("ops.") and given.get("data_format") is None:

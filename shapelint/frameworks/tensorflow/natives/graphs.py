@@ -235,7 +235,7 @@ def _replay_nodes(vm: Machine, records: list[Record], names: dict[str, str]) -> 
         inputs, count = _renamed(node.inputs, names), len(node.outputs)
         # A way that was taken for the placeholders says nothing of the data, so a guard is left.
         is_guard = node.op == "Guard"
-        vm.doubts += not node.is_certain
+        vm.open_conditions += not node.is_certain
         try:
             made = () if is_guard else tracer.add(node.op, node.domain, inputs, attributes, count)
         except Refused:
@@ -243,7 +243,7 @@ def _replay_nodes(vm: Machine, records: list[Record], names: dict[str, str]) -> 
                 raise
             made = tracer.add("Opaque", LAYER, inputs, {}, count)
         finally:
-            vm.doubts -= not node.is_certain
+            vm.open_conditions -= not node.is_certain
         for old, new in zip(node.outputs, made, strict=True):
             names[old] = new
             results += [tracer.tensor(new)] * (old in operation.results)

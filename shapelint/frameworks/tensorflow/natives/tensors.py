@@ -24,7 +24,7 @@ from shapelint.python.native import NATIVES, native
 from shapelint.python.values import Builtin, Class, Deferred, Function, Method, Property, Value
 from shapelint.symbolic import Size, is_known, symbols_of
 from shapelint.tracing.recorder import Array
-from shapelint.tracing.unknown import Undecided, Unknown
+from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 from ..functions.creation import as_tensor
 from .functions import call_op
@@ -73,7 +73,7 @@ def static_sizes(vm: Machine, array: Array) -> tuple[Value, ...]:
 
     def shown(size: Size, dim: Value) -> Value:
         if not is_known(size):
-            return vm.unknown("a size is not known")
+            return vm.give_up(Kind.NOT_MODELLED, "a size is not known")
         is_open = any(each.name in open_sizes for each in symbols_of(size))
         return None if is_open else size if type(size) is int else dim
 
@@ -102,11 +102,11 @@ def _equality(path: str, vm: Machine, array: Array, other: Value) -> Value:
     if other is None or type(other) is str:
         return path == "tf.not_equal"
     if type(other) is Array and array.sizes != other.sizes and other.sizes != ():
-        vm.doubts += 1
+        vm.open_conditions += 1
         try:
             return _operator("equal", path, False, vm, array, other)
         finally:
-            vm.doubts -= 1
+            vm.open_conditions -= 1
     return _operator("equal", path, False, vm, array, other)
 
 
@@ -139,7 +139,7 @@ def _iterate(vm: Machine, array: Array) -> Value:
 
 def _set_shape(vm: Machine, array: Array, shape: Value) -> None:
     """It can only add to what is known."""
-    if array.sizes is None and not vm.doubts:
+    if array.sizes is None and not vm.open_conditions:
         sizes = [vm.tracer.item(array) if n is None else n for n in sequence(argument(vm, shape))]
         shaped = lowered(vm, "set_shape", TENSOR, type(vm.tracer).shaped, [array, sizes], {})
         if type(shaped) is Array:

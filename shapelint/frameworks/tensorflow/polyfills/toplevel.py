@@ -96,7 +96,7 @@ class Module:
 
     @property
     def trainable_variables(self) -> Any:
-        return native.unknown("weights are not read", object)
+        return native.in_file("weights are not read", object)
 
     variables = trainable_variables
 

@@ -169,7 +169,7 @@ class Module:
     cuda = cpu = xpu = to_empty = share_memory = requires_grad_ = zero_grad = compile = _unchanged
 
     def _not_known(self, *args: Any, **kwargs: Any) -> Any:
-        return native.unknown("weights are not read", object)
+        return native.in_file("weights are not read", object)
 
     state_dict = load_state_dict = extra_repr = register_load_state_dict_post_hook = _not_known
     register_backward_hook = register_full_backward_hook = _register_state_dict_hook = _not_known

@@ -15,15 +15,15 @@ class device:  # noqa: N801
 
     @property
     def type(self) -> Any:
-        return native.unknown("it depends on the machine", str)
+        return native.varies("it depends on the machine", str)
 
     index = type
 
     def __eq__(self, other: Any) -> Any:
-        return native.unknown("it depends on the machine", bool)
+        return native.varies("it depends on the machine", bool)
 
     def __repr__(self) -> Any:
-        return "cpu" if native.is_in_library() else native.unknown("it depends on the machine", str)
+        return "cpu" if native.is_in_library() else native.varies("it depends on the machine", str)
 
     def __enter__(self) -> Any:
         return self

@@ -30,7 +30,7 @@ _ATOMS = (int, float, bool, str, bytes, range, complex)
 _DEEPEST = 8
 
 
-class Merger:
+class Join:
     """Merges `first`, which holds where `condition` does, with `second`.
 
     Where `first` already covers both, it is returned itself, so that a loop can see that nothing
