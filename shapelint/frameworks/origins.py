@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from shapelint.graph import Framework, Origin
 from shapelint.python.attributes import lookup
@@ -26,6 +26,13 @@ class Arguments(dict[str, Span]):
     def __init__(self, call: Located, frame: Frame) -> None:
         self.call, self.frame = call, frame
         self.nodes: dict[str, ast.expr] = {}  # each setting's argument, where the call shows it
+
+    def locate(self, spelling: Mapping[str, str], positional: Sequence[str]) -> Arguments:
+        """Find each setting among the call's arguments, by the name of its parameter."""
+        for setting, parameter in spelling.items():
+            if (node := argument_for(self.call, positional, parameter)) is not None:
+                self.nodes[setting], self[setting] = node, written_at(node, self.frame)
+        return self
 
 
 def called_at(place: CallSite, origin: Origin) -> Origin:
@@ -65,11 +72,7 @@ def layer_origin(
     init = lookup(vm, layer.cls.mro, "__init__")
     settings = Arguments(node, frame)
     if is_direct and type(init) is Function and init.code.owner is Owner.POLYFILL:
-        names = signature_of(init).positional[1:]
-        for setting, parameter in spelling.items():
-            if (argument := argument_for(node, names, parameter)) is not None:
-                settings.nodes[setting] = argument
-                settings[setting] = written_at(argument, frame)
+        settings.locate(spelling, signature_of(init).positional[1:])
     ignore = ignored_at(frame.code, node)
     return origin._replace(definition=frame.code.span(node), settings=settings, ignore=ignore)
 
@@ -96,7 +99,7 @@ def written_at(node: ast.expr, frame: Frame) -> Span:
     return frame.code.span(node)
 
 
-def argument_for(call: Located | None, positional: tuple[str, ...], name: str) -> ast.expr | None:
+def argument_for(call: Located | None, positional: Sequence[str], name: str) -> ast.expr | None:
     if not isinstance(call, ast.Call):
         return None
     for parameter, argument in zip(positional, call.args, strict=False):

@@ -27,6 +27,7 @@ NEVER_NEEDED = {
 }
 ANALYSIS = {"shapelint.graph", "shapelint.inference", "shapelint.symbolic", "shapelint_rules"}
 PARSERS = {"google.protobuf", "yaml"}
+SOURCE = {"shapelint.python", "shapelint.tracing.recorder", "shapelint.tracing.tracer"}
 NOT_FOR_ONNX = {"flatbuffers", "yaml"} | {
     f"shapelint.{name}"
     for name in (
@@ -42,8 +43,8 @@ RUNS = {
     "onnx": ("m.onnx", NOT_FOR_ONNX),
     "plain Python": ("--skip-non-models setup.py", ANALYSIS | PARSERS | NOT_FOR_ONNX),
     "no models": ("scripts", ANALYSIS | PARSERS | NOT_FOR_ONNX),
-    "keras": ("m.json", PARSERS),
-    "spec": ("m.yaml", {"google.protobuf"}),
+    "keras": ("m.json", PARSERS | SOURCE),
+    "spec": ("m.yaml", {"google.protobuf"} | SOURCE),
 }
 
 

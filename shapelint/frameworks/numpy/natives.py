@@ -6,11 +6,7 @@ import math
 from functools import partial
 from typing import cast
 
-from shapelint.frameworks.arrays.calling import (
-    NDARRAY,
-    array_class,
-    declare_class,
-)
+from shapelint.frameworks.arrays.calling import NDARRAY, array_class, declare_class
 from shapelint.frameworks.arrays.dtypes import ELEMENT_TYPES, ElementType, is_float
 from shapelint.frameworks.arrays.natives import DTYPE, call, each_row, find, replace_data
 from shapelint.frameworks.arrays.table import Lowering

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapelint.frameworks.arrays.arguments import multiplied, sequence
+from shapelint.frameworks.arrays.arguments import sequence
 from shapelint.frameworks.arrays.creation import data_dependent, tensor
 from shapelint.frameworks.arrays.dtypes import stated
 from shapelint.tracing.recorder import Argument, Array, Recorder
@@ -76,7 +76,6 @@ def shape_of(rec: Recorder, input: Argument, out_type: Argument = None) -> Array
 
 lowers(tf="rank")(lambda rec, input: constant(rec, as_tensor(rec, input).rank))
 lowers(native="sizes")(lambda rec, x: as_tensor(rec, x).shape)
-lowers(native="numel")(lambda rec, x: multiplied(as_tensor(rec, x).shape))
 
 
 @lowers(native="shaped")

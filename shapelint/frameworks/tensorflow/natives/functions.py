@@ -30,8 +30,10 @@ _OLD_KEYWORDS = {
 }
 _GIVES_LIST = ("split", "array_split", "unstack")
 _CONVOLUTIONS = ("tf.nn.conv1d", "tf.nn.conv2d", "tf.nn.conv3d", "tf.nn.convolution")
-# The names of TensorFlow 1, and the second names of today's.
+# The names of TensorFlow 1, the second names of today's, and those for polyfills that wrap one.
 _ALIASES = {
+    "native.where": "tf.where",
+    "native.top_k": "tf.math.top_k",
     "tf.random_normal": "tf.random.normal",
     "tf.random_uniform": "tf.random.uniform",
     "tf.truncated_normal": "tf.random.truncated_normal",
@@ -116,21 +118,11 @@ def _with_spans(origin: Origin, path: str, names: tuple[str, ...], given: Keywor
     return origin
 
 
-def _register(name: str, path: str) -> None:
-    NATIVES[name] = Builtin(name, partial(call_function, path))
-
-
-for _path in (*SIGNATURES, *FUNCTIONS):
-    if _path.startswith("tf.math."):  # TensorFlow 1 has them at the top too
-        NATIVES.setdefault(
-            _short := _path.replace("math.", ""), Builtin(_short, partial(call_function, _path))
-        )
-for _path in (*SIGNATURES, *FUNCTIONS):
-    _register(_path, _path)
-for _name, _path in _ALIASES.items():
-    _register(_name, _path)
-_register("native.where", "tf.where")
-_register("native.top_k", "tf.math.top_k")
+_PATHS = {path: path for path in (*SIGNATURES, *FUNCTIONS)}
+# TensorFlow 1 has those of `tf.math` at the top too.
+_AT_TOP = {path.replace("tf.math.", "tf."): path for path in _PATHS if path.startswith("tf.math.")}
+for _name, _path in (_AT_TOP | _PATHS | _ALIASES).items():
+    NATIVES[_name] = Builtin(_name, partial(call_function, _path))
 
 
 @native("native.labelled")

@@ -5,10 +5,10 @@ from __future__ import annotations
 import ast
 from collections.abc import Mapping, Sequence
 
-from shapelint.frameworks.origins import Arguments, written_at
+from shapelint.frameworks.origins import Arguments, argument_for, written_at
 from shapelint.graph import Origin
 from shapelint.python.calls import signature_of
-from shapelint.python.code import Located, Owner
+from shapelint.python.code import Owner
 from shapelint.python.machine import Machine
 from shapelint.python.values import Frame
 from shapelint.tracing.recorder import Array
@@ -22,29 +22,19 @@ def with_settings(origin: Origin, spelling: Mapping[str, str], positional: Seque
     own = origin.settings
     if type(own) is not Arguments:
         return origin._replace(spelling=spelling)
-    settings = Arguments(own.call, own.frame)
-    for role, name in spelling.items():
-        if (node := _argument(own.call, positional, name)) is not None:
-            settings.nodes[role], settings[role] = node, written_at(node, own.frame)
+    settings = Arguments(own.call, own.frame).locate(spelling, positional)
     return origin._replace(spelling=spelling, settings=settings)
-
-
-def _argument(call: Located | None, positional: Sequence[str], name: str) -> ast.expr | None:
-    if not isinstance(call, ast.Call) or any(isinstance(n, ast.Starred) for n in call.args):
-        return None
-    given = dict(zip(positional, call.args, strict=False))
-    return given.get(name) or next((each.value for each in call.keywords if each.arg == name), None)
 
 
 def note_shape(vm: Machine, array: Array, positional: Sequence[str]) -> None:
     """Remember the list in which the call in hand writes the sizes of a weight."""
     frame = vm.place().frame
-    node = _argument(frame.node, positional, "shape") if frame else None
+    node = argument_for(frame.node, positional, "shape") if frame else None
     for _ in range(_MOST_HOPS):
         if not isinstance(node, ast.Name) or not frame or not frame.function:
             break
         names = signature_of(frame.function).positional[bool(frame.function.owner) :]
-        node = _argument(frame.call, names, node.id)
+        node = argument_for(frame.call, names, node.id)
         frame = frame.caller
     is_listed = isinstance(node, ast.List | ast.Tuple) and len(node.elts) == len(array.sizes or ())
     if is_listed and frame is not None and frame.code.owner is Owner.USER:

@@ -14,7 +14,7 @@ from shapelint.frameworks.arrays.calling import (
 )
 from shapelint.frameworks.arrays.dtypes import stated
 from shapelint.frameworks.arrays.indexing import index, unpack
-from shapelint.frameworks.arrays.natives import each_row
+from shapelint.frameworks.arrays.natives import call, each_row
 from shapelint.frameworks.arrays.queries import item, length, truth
 from shapelint.frameworks.arrays.table import Lowering
 from shapelint.python.attributes import get_attribute
@@ -56,7 +56,6 @@ _QUERIES: dict[str, Lowering] = {
     "__unpack__": unpack,
     "__bool__": truth,
     "__index__": item,
-    "@ndim": lambda rec, array: array.rank,
 }
 _DTYPES = "bool uint8 int8 int16 int32 int64 float16 bfloat16 float32 float64 complex64 string"
 
@@ -124,15 +123,6 @@ def _subscript(vm: Machine, array: Array, key: Value) -> Value:
     return found.alias(found.dtype, TENSOR)
 
 
-def _as_container(name: str, vm: Machine, array: Array, *args: Value) -> Value:
-    vm.tracer.has_wrong_guess |= array.is_guessed
-    return _query(name, vm, array, *args)
-
-
-def _query(name: str, vm: Machine, *args: Value) -> Value:
-    return lowered(vm, name, TENSOR, _QUERIES[name], list(args), {})
-
-
 def _iterate(vm: Machine, array: Array) -> Value:
     return stream(vm, iter(each_row(TENSOR, vm, array)))
 
@@ -167,8 +157,7 @@ def _tensor_class(vm: Machine) -> Class:
         "get_shape": _shape,
         "set_shape": _set_shape,
         "numpy": _to_numpy,
-        **{name: partial(_as_container, name) for name in ("__len__", "__unpack__")},
-        **{name: partial(_query, name) for name in ("__bool__", "__index__")},
+        **{name: partial(call, TENSOR, name, query) for name, query in _QUERIES.items()},
         **{f"__{name}__": partial(_operator, name, path, False) for name, path in _UNARY.items()},
     }
     for name, path in _BINARY.items():
@@ -179,7 +168,7 @@ def _tensor_class(vm: Machine) -> Class:
     getters: dict[str, Lowering] = {
         "shape": _shape,
         "dtype": _dtype,
-        "ndim": partial(_query, "@ndim"),
+        "ndim": partial(call, TENSOR, "@ndim", lambda rec, array: array.rank),
     }
     members |= {name: Property(Builtin(name, get)) for name, get in getters.items()}
     members["eval"] = Deferred(lambda: get_attribute(vm, vm.import_module("tensorflow"), "_eval"))
