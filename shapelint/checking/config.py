@@ -10,7 +10,7 @@ from typing import Any
 from shapelint.errors import UsageError, did_you_mean, explain_os_error
 from shapelint.input_spec import InputSpec, parse_dims, parse_inputs, refuse_grouped_digits
 
-from .paths import Patterns, relative_path
+from .paths import Patterns, relative_path, repository_root
 from .settings import (
     Ignore,
     ModelSettings,
@@ -46,6 +46,8 @@ def find_settings(
                     return _settings(tools["shapelint"], folder)
             except (UsageError, ValueError, RecursionError, OSError) as error:
                 cause = explain_os_error(error) if isinstance(error, OSError) else error
+                if not path.resolve().is_relative_to((repository_root(folder) or folder).resolve()):
+                    cause = "it links to a file outside the project, which holds no valid settings"
                 raise UsageError(f"{relative_path(path, here)}: {cause}") from error
     return Settings()
 

@@ -101,12 +101,12 @@ def matches_a_file(patterns: Patterns) -> bool:
     return any(map(patterns.verdict, candidates_under(patterns.root)))
 
 
-def candidates_under(folder: Path) -> Iterator[Path]:
-    """Every file that may be a model, ignored or not."""
+def candidates_under(folder: Path, with_scripts: bool = False) -> Iterator[Path]:
+    """Every file that may be a model, ignored or not. A script may have no suffix."""
     pending = [folder]
     while pending:
         try:
-            for name, is_folder in _candidates_in(pending.pop()):
+            for name, is_folder in _candidates_in(pending.pop(), with_scripts):
                 if is_folder:
                     pending.append(Path(name))
                 else:
@@ -217,7 +217,7 @@ def _is_ours(name: str) -> bool:
     return not name.startswith(".") and name not in _OTHER_PEOPLES_FOLDERS
 
 
-def _candidates_in(folder: Path) -> Iterator[tuple[str, bool]]:
+def _candidates_in(folder: Path, with_scripts: bool = False) -> Iterator[tuple[str, bool]]:
     """The files with a model's suffix and the folders worth entering, and which is which."""
     known = suffixes()
     with os.scandir(folder) as entries:
@@ -225,7 +225,7 @@ def _candidates_in(folder: Path) -> Iterator[tuple[str, bool]]:
             if entry.is_dir(follow_symlinks=False):
                 if not os.path.lexists(folder / entry.name / "pyvenv.cfg"):
                     yield entry.path, True
-            elif entry.name.lower().endswith(known):
+            elif entry.name.lower().endswith(known) or (with_scripts and "." not in entry.name):
                 yield entry.path, False
 
 

@@ -8,19 +8,21 @@ from shapelint.checking.checker import Checker
 from shapelint.checking.results import Run
 from shapelint.checking.settings import Settings
 from shapelint.checking.targets import Target
-from shapelint.editing.run import Repairs, with_repairs
+from shapelint.editing.run import STEPS_TO_FIX, STEPS_TO_OFFER, Repairs, with_repairs
 from shapelint.errors import ShapelintError
 from shapelint.input_spec import InputSpec
 
 from .terminal import echo_diff, warn
 
 
-def _repairs(targets: Sequence[Target], settings: Settings, flags: InputSpec) -> Repairs:
-    return Repairs(Checker(settings, flags, is_one_of_many=len(targets) > 1), targets)
+def _repairs(
+    targets: Sequence[Target], settings: Settings, flags: InputSpec, budget: int
+) -> Repairs:
+    return Repairs(Checker(settings, flags, is_one_of_many=len(targets) > 1), targets, budget)
 
 
 def offered(run: Run, targets: Sequence[Target], settings: Settings, flags: InputSpec) -> Run:
-    return _repairs(targets, settings, flags).offered(run)
+    return _repairs(targets, settings, flags, STEPS_TO_OFFER).offered(run)
 
 
 def fixed(
@@ -31,7 +33,7 @@ def fixed(
     check_again: Callable[[], Run],
 ) -> Run:
     """Write the edits, and give what remains."""
-    repairs = _repairs(targets, settings, flags)
+    repairs = _repairs(targets, settings, flags, STEPS_TO_FIX)
     repairs.apply(run)
     try:
         repairs.write()
@@ -42,7 +44,7 @@ def fixed(
 
 def show_diff(run: Run, targets: Sequence[Target], settings: Settings, flags: InputSpec) -> int:
     """Nothing is written, so the exit status is that of the files as they are."""
-    repairs = _repairs(targets, settings, flags)
+    repairs = _repairs(targets, settings, flags, STEPS_TO_FIX)
     repairs.apply(run)
     if diff := repairs.diff():
         echo_diff(diff)

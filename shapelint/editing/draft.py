@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -14,11 +15,16 @@ from shapelint.python.workspace import real_path
 
 from .document import Document
 from .project_files import ProjectFiles
+from .proposals import Refusal
 from .trial import Buffers, Checked
 
 
+class OutOfSteps(Refusal):
+    """No further edit can be tried in this run."""
+
+
 class Draft:
-    """`buffers` stand in for the files."""
+    """`buffers` stand in for the files. All its traces together may take `budget` steps."""
 
     def __init__(
         self,
@@ -26,7 +32,9 @@ class Draft:
         targets: Sequence[Target],
         buffers: Buffers | None = None,
         is_stale: Callable[[], bool] = lambda: False,
+        budget: float = math.inf,
     ) -> None:
+        self._steps_left = budget
         self.settings, self.targets = checker.settings, targets
         self._checker, self._is_stale = checker, is_stale
         self.buffers = dict(buffers or {})
@@ -38,16 +46,32 @@ class Draft:
     def checked(self, target: Target) -> Checked:
         """Raises what `Checker.check` does."""
         if target not in self._checked:
-            self._checked[target] = self.trace(target, self.buffers)
+            self._checked[target] = self._traced(target, self.buffers, None)
         return self._checked[target]
 
     def trace(
         self, target: Target, buffers: Buffers, given: Mapping[str, object] | None = None
     ) -> Checked:
+        """A trial. Raises `OutOfSteps` too."""
+        self.afford(target)
+        return self._traced(target, buffers, given)
+
+    def afford(self, target: Target) -> None:
+        """Raises `OutOfSteps` unless another trace like the last fits in the budget."""
+        if self._steps_left <= (self._checked[target].cost if target in self._checked else 0):
+            raise OutOfSteps(
+                "trying edits takes more steps than this run allows; --fix on one file has the most"
+            )
+
+    def _traced(
+        self, target: Target, buffers: Buffers, given: Mapping[str, object] | None
+    ) -> Checked:
         checker = self._checker
         if target not in self.targets:  # the flags are not meant for it
             checker = checker._replace(flags=InputSpec())
-        return Checked(checker, target, buffers, self._is_stale, given)
+        checked = Checked(checker, target, buffers, self._is_stale, given)
+        self._steps_left -= checked.cost
+        return checked
 
     def project(self, root: Path) -> ProjectFiles:
         if root not in self._projects:

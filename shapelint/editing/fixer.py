@@ -10,15 +10,16 @@ from shapelint.checking.targets import Target, is_source
 from shapelint.errors import ShapelintError, explain
 from shapelint.lint.finding import Finding
 
-from .draft import Draft
+from .draft import Draft, OutOfSteps
 from .forms import together
 from .ignores import ignoring
 from .project_files import shown_path
 from .proposals import Refusal, proposals
 from .python_values import Bindings
-from .review import NoCure, Review
+from .review import Progress, Review
 from .sites import Sites
 from .skipped_layers import skipped_layer
+from .slips import refuse_slip
 from .trial import Checked
 
 MAX_TRIALS = 24  # for one error
@@ -36,6 +37,7 @@ def repair(draft: Draft, target: Target, finding: Finding) -> Repair:
 
 def repairs(draft: Draft, target: Target, finding: Finding) -> Iterator[Repair]:
     """One for each fix that has a safe edit. Raises `Refusal` if none has."""
+    draft.afford(target)
     before = draft.checked(target)
     if (located := before.locate(finding)) is None:
         raise Refusal("the error is at no layer")
@@ -43,22 +45,27 @@ def repairs(draft: Draft, target: Target, finding: Finding) -> Iterator[Repair]:
     if located[1].violations and (place := skipped_layer(before, *located)):
         raise Refusal(f"the layer at {place} is never called, which a new size would only hide")
     sites = Sites(*located, _bindings(draft, before), draft.document)
-    review, refusals, trials, has_repair = Review(draft, before, *located), [], 0, False
+    review, trials, has_repair = Review(draft, before, *located), 0, False
+    refuse_slip(sites, *located, review.cures)
+    refusals = [
+        (Progress.NO_CURE, Refusal("the value is not written in a form that can be edited"))
+    ]
     for suggestion in suggestions:
         for option in together(map(sites.options, suggestion.changes)):
             if (trials := trials + 1) > MAX_TRIALS:
                 break
             try:
                 review.approve(option, suggestion)
+            except OutOfSteps:
+                raise
             except Refusal as refusal:
-                refusals.append(refusal)
+                refusals.append((review.progress, refusal))
                 continue
             has_repair = True
             yield Repair(suggestion.text.partition(", at ")[0], option.edits)
             break
     if not has_repair:
-        telling = [each for each in refusals if not isinstance(each, NoCure)]
-        raise (telling or [Refusal("the value is not written in a form that can be edited")])[0]
+        raise max(refusals, key=lambda each: each[0])[1]
 
 
 def silencing(draft: Draft, target: Target, finding: Finding) -> Repair | None:

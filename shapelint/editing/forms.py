@@ -59,10 +59,15 @@ def together(parts: Iterable[Iterable[Option]]) -> list[Option]:
 
 
 class Rewriter:
-    """`factors` are the sizes of a flattened map; `upstream`, what earlier layers are sized by."""
+    """`factors` are the sizes of a flattened map; `upstream`, what earlier layers are sized by.
 
-    def __init__(self, factors: Sequence[int] = (), upstream: Sequence[Written] = ()) -> None:
-        self._factors, self._upstream = factors, upstream
+    `outputs` are the widths of the last layers.
+    """
+
+    def __init__(
+        self, factors: Sequence[int], upstream: Sequence[Written], outputs: Sequence[object]
+    ) -> None:
+        self._factors, self._upstream, self._outputs = factors, upstream, outputs
         self._path: list[object] = []
         self._visits = 0
 
@@ -94,11 +99,17 @@ class Rewriter:
             yield from self._arithmetic(at, node, old, new)
         elif sources := list(at.sources()):
             shared = frozenset(filter(None, [at.shared_name]))
-            for source in sources:
+            # The slip may be in which name is used, and then the name's own value is right.
+            is_count = at.names_classes or (bool(shared) and is_it and old in self._outputs)
+            has_rival = bool(shared) and any(
+                each.renames for each in self._replacements(at, old, new)
+            )
+            for source in () if is_count else sources:
                 # A constant may have been given its value by arithmetic that we cannot redo.
                 is_formula = is_it and isinstance(source.node, ast.BinOp) and source.value is None
                 for each in self.options(source, old, new, is_formula):
-                    yield each._replace(shared=each.shared | shared)
+                    cost = each.cost + (_OTHER_NAME + 1) * has_rival
+                    yield each._replace(cost=cost, shared=each.shared | shared)
         else:
             for child in _operands(node):
                 yield from self.options(at.part(child), old, new, is_it=False)

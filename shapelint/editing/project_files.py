@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from shapelint.checking.dependencies import Imports
@@ -13,6 +15,7 @@ from shapelint.checking.search import candidates_under
 from shapelint.checking.settings import Settings
 from shapelint.checking.targets import Target, is_source
 from shapelint.errors import ShapelintError
+from shapelint.limits import SETTINGS_SUFFIXES
 from shapelint.loaders.python.notebook import read_notebook
 from shapelint.python.boundary import root_of
 from shapelint.python.code import Code, Owner
@@ -24,19 +27,39 @@ from .proposals import Refusal
 from .syntax import Tree
 from .trial import Buffers
 
+# The functions that import by a name or a path, which no import statement shows.
+IMPORTS_BY_NAME = (
+    *("import_module", "__import__", "run_path", "run_module", "spec_from_file_location"),
+    *("SourceFileLoader", "load_source", "instantiate"),
+)
+_IMPORTS_BY_NAME = re.compile(rf"\b(?:{'|'.join(IMPORTS_BY_NAME)})\(".encode())
+_MOST_BYTES = 1 << 20  # of a file that is searched for a word
+
 
 class ProjectFiles:
     """Excluded and ignored files count too, since an edit breaks them all the same."""
 
     def __init__(self, root: Path, settings: Settings) -> None:
-        self._paths = [each for each in map(str, candidates_under(root)) if is_source(each)]
+        files = [*map(str, candidates_under(root, with_scripts=True))]
+        self._paths = [*filter(is_source, files)]
+        self._settings = [each for each in files if each.endswith(SETTINGS_SUFFIXES)]
         self._imports = Imports(settings.python_path)
         self._trees: dict[tuple[Path, bytes | None], Tree | None] = {}
 
     def dependents(self, files: Iterable[Path]) -> list[Path]:
-        """Those that are among `files`, or by their imports seem to depend on one."""
-        names = [str(each) for each in files]
-        return [Path(each) for each in self._paths if self._imports.depends_on(each, names)]
+        """Those that are among `files`, or by their imports may depend on one."""
+        names = [*map(str, files)]
+        found = [each for each in self._paths if self._imports.depends_on(each, names)]
+        return [*map(Path, dict.fromkeys([*found, *self._dynamic]))]
+
+    @cached_property
+    def _dynamic(self) -> list[str]:
+        return [each for each in self._paths if _IMPORTS_BY_NAME.search(_head(each))]
+
+    def settings_naming(self, module: str, name: str) -> Iterator[Path]:
+        """The files of settings that give the dotted name of a class, as Hydra's do."""
+        pattern = re.compile(rf"(?<!\w){re.escape(module)}[.:]{re.escape(name)}(?!\w)".encode())
+        return (real_path(each) for each in self._settings if pattern.search(_head(each)))
 
     def with_models(self, files: Iterable[Path]) -> list[Target]:
         found = (each for each in files if self._imports.reaches_framework(str(each)))
@@ -53,6 +76,14 @@ class ProjectFiles:
             if (tree := self._trees[key]) is None:
                 raise Refusal(f"{shown_path(path)} may depend on it, and cannot be read")
             yield tree
+
+
+def _head(path: str) -> bytes:
+    with suppress(OSError):
+        if Path(path).is_file():  # opening a pipe would wait
+            with Path(path).open("rb") as file:
+                return file.read(_MOST_BYTES)
+    return b""
 
 
 def _parsed(file: SourceFile) -> Tree:

@@ -55,6 +55,11 @@ class PythonValue(Written):
                 name.end_col_offset = name.col_offset + len(each.arg.encode())
                 yield self.part(name)
 
+    def neighbours(self) -> Iterator[Written]:
+        call = self.bindings.parents.get(self.node)
+        if isinstance(call, ast.Call) and self.node in call.args:
+            yield from (self.part(each) for each in call.args if each is not self.node)
+
     def can_say(self, other: Written) -> bool:
         if not isinstance(other, PythonValue) or other.frame.code.path != self.frame.code.path:
             return False
@@ -175,14 +180,14 @@ class Bindings:
         yield from self._entries.get(key, ())
 
     def _right_side(self, target: ast.AST, frame: Frame) -> Iterator[Written]:
-        match parent := self._parents.get(target):
+        match parent := self.parents.get(target):
             case ast.Assign(value=value) | ast.AnnAssign(value=value) if value:
                 yield PythonValue(value, frame, self)
             case ast.For(iter=items) | ast.comprehension(iter=items):
                 yield PythonValue(items, frame, self)
             case ast.Tuple(targets) | ast.List(targets):
                 for whole in self._right_side(parent, frame):
-                    is_row = isinstance(self._parents.get(parent), ast.Assign)
+                    is_row = isinstance(self.parents.get(parent), ast.Assign)
                     row = whole.node.elts if is_row and isinstance(whole.node, ast.Tuple) else ()
                     pairs = zip(targets, row, strict=False)
                     yield next((whole.part(each) for own, each in pairs if own is target), whole)
@@ -192,7 +197,7 @@ class Bindings:
             yield from ((node, frame) for statement in code.body for node in ast.walk(statement))
 
     @cached_property
-    def _parents(self) -> dict[ast.AST, ast.AST]:
+    def parents(self) -> dict[ast.AST, ast.AST]:
         return {child: node for node, _ in self._nodes() for child in ast.iter_child_nodes(node)}
 
     @cached_property

@@ -44,6 +44,11 @@ class Reach:
     def reads(self, key: str) -> Iterator[tuple[Tree, ast.expr]]:
         return ((tree, node) for tree in self.trees for node in tree.reads(key))
 
+    def calls_of(self, *names: str) -> Iterator[tuple[Tree, ast.Call]]:
+        for tree, node in (each for name in names for each in self.reads(name)):
+            if isinstance(call := tree.parents[node], ast.Call) and call.func is node:
+                yield tree, call
+
     def runs(self, tree: Tree, node: Located) -> list[Called]:
         """Each time that a trace made this call."""
         return self._calls.get(position(tree.code, node), [])

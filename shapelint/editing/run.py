@@ -18,6 +18,9 @@ from .patch import unified_diff
 from .project_files import shown_path
 
 MAX_FIXES = 50  # for one checked file
+# The evaluator's steps for all the trials of one run.
+STEPS_TO_OFFER = 2_500_000  # for a report, where nobody asked for edits
+STEPS_TO_FIX = 100_000_000
 
 _Key = tuple[str, str]  # an error's rule and node
 
@@ -25,8 +28,8 @@ _Key = tuple[str, str]  # an error's rule and node
 class Repairs:
     """The edits for one run's errors."""
 
-    def __init__(self, checker: Checker, targets: Sequence[Target]) -> None:
-        self._targets, self._draft = targets, Draft(checker, targets)
+    def __init__(self, checker: Checker, targets: Sequence[Target], budget: int) -> None:
+        self._targets, self._draft = targets, Draft(checker, targets, budget=budget)
         self.applied: list[Repair] = []
         self.refused: dict[str, dict[_Key, Repair]] = {}  # what `apply` had to leave, by file
 

@@ -29,15 +29,16 @@ _PURE = frozenset(
 _KEY = re.compile(r"""([\w-]+)["']?\s*[:=][^:=]*$""")
 
 
-def refuse_shared(reach: Reach, keys: Iterable[str]) -> None:
+def refuse_shared(reach: Reach, keys: Iterable[str], is_size: bool) -> None:
     """Raises `Refusal` if a value has another reader than the sizes that the trial has judged.
 
-    `keys` are the settings of data files that the edits change.
+    `keys` are the settings of data files that the edits change. A size is never 0, so
+    whether it is true stays as it was.
     """
     flow, judged = _Flow(reach), set(_judged(reach))
-    starts = [[*flow.ends(*each)] for each in reach.edited()]
+    starts = [[*flow.ends(*each, is_size)] for each in reach.edited()]
     for key in keys:
-        starts.append([end for read in flow.setting(key) for end in flow.ends(*read)])
+        starts.append([end for read in flow.setting(key) for end in flow.ends(*read, is_size)])
         for each in (each for each in reach.calls if key in each.keywords):
             if type(each.callee) is Unknown and not each.callee.is_harmless:
                 raise Refusal(f"{key} also goes to code that is not read")
@@ -74,18 +75,27 @@ class _Flow:
 
     def __init__(self, reach: Reach) -> None:
         self._reach = reach
-        self._seen: set[ast.AST] = set()
+        self._seen: set[tuple[ast.AST, bool]] = set()
 
-    def ends(self, tree: Tree, node: ast.expr) -> Iterator[_Read]:
+    def ends(self, tree: Tree, node: ast.expr, is_size: bool) -> Iterator[_Read]:
         """Where the value of `node` is put to use, after all the names that pass it on."""
-        if node in self._seen:
+        if {(node, is_size), (node, False)} & self._seen:
             return
-        self._seen.add(node)
+        self._seen.add((node, is_size))
+        match parent := tree.parents[node]:
+            case ast.Compare(_, [ast.Is() | ast.IsNot()], [ast.Constant(None)]):
+                return
+            case ast.If(test) | ast.IfExp(test) | ast.Assert(test) if is_size and node is test:
+                return
+            case ast.BinOp(op=sign) | ast.AugAssign(op=sign):
+                is_size &= isinstance(sign, ast.Mult)
+            case ast.Call():
+                is_size &= key_of(parent.func) not in _PURE
         onward = self._onward(tree, node)
         if onward is None:
             yield tree, node
         for each in onward or ():
-            yield from self.ends(*each)
+            yield from self.ends(*each, is_size)
 
     def _onward(self, tree: Tree, node: ast.expr) -> Iterable[_Read] | None:
         match parent := tree.parents[node]:
@@ -146,10 +156,10 @@ class _Flow:
 
     def _attribute(self, home: Tree, target: ast.expr, key: str) -> Iterator[_Read]:
         """Another class that sets `self.width` itself reads its own."""
-        own = _class_around(home, target)
+        own = home.class_around(target)
         for tree, node in self._reach.reads(key):
-            cls = _class_around(tree, node)
-            has_one = cls and any(_class_around(tree, each) is cls for each in tree.writes(key))
+            cls = tree.class_around(node)
+            has_one = cls and any(tree.class_around(each) is cls for each in tree.writes(key))
             if not isinstance(node, ast.Name) and (cls is own or not (own and has_one)):
                 yield tree, node
 
@@ -212,12 +222,6 @@ class _Flow:
 def _variable(tree: Tree, scope: Scope, name: str) -> list[_Read]:
     reads = (each for each in tree.reads(name) if isinstance(each, ast.Name))
     return [(tree, each) for each in reads if tree.owner(name, each) is scope]
-
-
-def _class_around(tree: Tree, node: ast.expr) -> ast.ClassDef | None:
-    """Only for an attribute of `self`."""
-    is_own = isinstance(node, ast.Attribute) and key_of(node.value) == "self"
-    return next((s for s in tree.scopes(node) if is_own and isinstance(s, ast.ClassDef)), None)
 
 
 def _function_of(callee: Value) -> Function | None:

@@ -19,6 +19,7 @@ from shapelint.inference.provenance import upstream
 from shapelint.lint.finding import Change
 from shapelint.source import Span
 
+from .causes import last_layers, width
 from .data_values import value_at
 from .document import Document
 from .forms import Option, Rewriter, best
@@ -53,8 +54,9 @@ class Sites:
                 break
         else:
             return []
-        rewriter = Rewriter(self._flattened(step), self._upstream)
-        written = self._written(step, "shape" if is_shape else setting)
+        outputs = [width(each) for each in last_layers(self._analysis)]
+        rewriter = Rewriter(self._flattened(step), self._upstream, outputs)
+        written = self.written(step, "shape" if is_shape else setting)
         if is_shape and isinstance(old, tuple) and isinstance(new, tuple):
             return best(self._reshaped(step, written, old, new, rewriter))
         if written is None:
@@ -67,7 +69,7 @@ class Sites:
             return rewriter.options(written, sizes, met) if is_resized else []
         return rewriter.options(written, old, new)
 
-    def _written(self, step: Step, setting: str) -> Written | None:
+    def written(self, step: Step, setting: str) -> Written | None:
         settings = step.node.origin.settings
         if setting in INPUT_SIZES:  # a norm's features are its channels
             setting = next((each for each in INPUT_SIZES if each in settings), setting)
@@ -159,7 +161,7 @@ class Sites:
     def _upstream(self) -> list[Written]:
         """The expressions by which the layers before the error are sized, the nearest first."""
         steps = upstream(self._analysis, self._failing.node.inputs)
-        sized = (self._written(step, setting) for step in steps for setting in OUTPUT_SIZES)
+        sized = (self.written(step, setting) for step in steps for setting in OUTPUT_SIZES)
         found = list(islice(filter(None, sized), _NEAREST_LAYERS))
         for each in found:
             if len(found) < _MOST_UPSTREAM:

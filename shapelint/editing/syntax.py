@@ -66,6 +66,11 @@ class Tree:
             if isinstance(node := self.parents[node], Scope):
                 yield node
 
+    def class_around(self, node: ast.expr) -> ast.ClassDef | None:
+        """Only for an attribute of `self`."""
+        is_own = isinstance(node, ast.Attribute) and key_of(node.value) == "self"
+        return next((s for s in self.scopes(node) if is_own and isinstance(s, ast.ClassDef)), None)
+
     def owner(self, name: str, node: ast.AST) -> Scope | None:
         """The function whose variable `name` is, as seen from `node`. None for a global."""
         for scope in (each for each in self.scopes(node) if not isinstance(each, ast.ClassDef)):

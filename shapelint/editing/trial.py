@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from shapelint.inference.provenance import upstream
 from shapelint.lint.finding import Finding, Severity
 from shapelint.python.workspace import Workspace, real_path
 
-from .causes import sources, width
+from .causes import last_layers, sources, width
 from .proposals import INPUT_SIZES, OUTPUT_SIZES, Refusal
 
 Buffers = Mapping[Path, bytes]
@@ -39,6 +39,11 @@ class Checked:
         models = load_target(target, checker.settings, checker.flags, checker.is_one_of_many)
         self.models = [checker.check_model(model, target) for model in models]
         self.result = merged(target, [result for result, _ in self.models])
+
+    @property
+    def cost(self) -> int:
+        """In the evaluator's steps."""
+        return sum(each.vm.steps for each in self.workspace.watchers)
 
     @property
     def errors(self) -> list[Finding]:
@@ -115,7 +120,7 @@ def refuse_harm(before: Checked, after: Checked) -> None:
         if len(_checked_lines(new)) < len(_checked_lines(old)) and not old.graph.has_free_input:
             raise Refusal(f"the edit would leave more of {path} unchecked")
         widths = {step.name: width(step) for step in new.steps if width(step)}
-        for step in _last_layers(old):
+        for step in last_layers(old):
             if widths.get(step.name, width(step)) != width(step):
                 raise Refusal(f"the edit would change the number of outputs of {step.name}")
 
@@ -140,14 +145,3 @@ def _data(analysis: Analysis) -> Mapping[str, object]:
         if is_later or width(step):
             later.update(step.node.outputs)
     return sizes
-
-
-def _last_layers(analysis: Analysis) -> Iterator[Step]:
-    """The layers with weights whose result meets no others: they give the classes."""
-    inner: set[str] = set()
-    for step in reversed(analysis.steps):
-        is_inner = not inner.isdisjoint(step.node.outputs)
-        if width(step) and not is_inner:
-            yield step
-        if is_inner or width(step):
-            inner.update(step.node.inputs)

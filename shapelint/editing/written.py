@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import ast
 import operator
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 
 from shapelint.source import Span
+
+from .syntax import key_of
 
 _OPERATORS: dict[type, Callable[[int, int], int]] = {
     ast.Add: operator.add,
@@ -17,6 +20,9 @@ _OPERATORS: dict[type, Callable[[int, int], int]] = {
     ast.Pow: operator.pow,
 }
 _GREATEST_EXPONENT = 8
+_CLASS_COUNT = re.compile(
+    r"(?i)classes|labels|categories|(?:^|_)(?:n|nb|num)_?(?:class|cls)(?:$|_)"
+)
 
 
 class Written(ABC):
@@ -54,6 +60,15 @@ class Written(ABC):
     def shared_name(self) -> str:
         """The name by which code elsewhere could read the same value, if there is one."""
         return ""
+
+    @property
+    def names_classes(self) -> bool:
+        """Whether it is called a number of classes, which is the data's to decide."""
+        return _CLASS_COUNT.search(key_of(self.node)) is not None
+
+    def neighbours(self) -> Iterator[Written]:
+        """The other positional arguments of the call that it is one of."""
+        return iter(())
 
     def parameters(self) -> Iterator[Written]:
         """Those of the function that it stands in, as if they were written here."""

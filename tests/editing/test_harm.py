@@ -1,5 +1,6 @@
 """`--fix` repairs the failing use alone, or declines, wherever more would harm working code."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,12 @@ def with_settings(text):
 OTHER_READERS = {
     "a loop": {"a.py": at_the_use("N", "N = 40", "for _ in range(N):\n    pass")},
     "a condition": {"a.py": at_the_use("N", "N = 40", "big = N > 30")},
+    "a remainder": {"a.py": at_the_use("N", "N = 40", "if N % 5:\n    pass")},
+    "a file that is run": {
+        "a.py": at_the_use("N", "from sizes import N"),
+        "sizes.py": "N = 40\n",
+        "tool.py": "import runpy\nprint(runpy.run_path('sizes.py')['N'])\n",
+    },
     "labels": {"a.py": at_the_use("N", "N = 40", "y = torch.randint(0, N, (2,))")},
     "a table's rows": {"a.py": at_the_use("N", "N = 40", "nn.Embedding(N, 2)(torch.arange(3))")},
     "unread code": {"a.py": at_the_use("N", "import elsewhere\nN = 40\nelsewhere.reduce(N)")},
@@ -149,6 +156,90 @@ DECLINED = {
         | {"big.yaml": "n: 10", "small.yaml": "n: 8"},
         "depends on --config",
     ),
+    **{
+        f"an option: {size}": (
+            uses(OPTION.format(option) + f"n = {size}\nnet(torch.zeros(1, 1, n, n))"),
+            "depends on --o",
+        )
+        for option, size in [
+            ("'--o', type=int", "a.o or 10"),
+            ("'--o', default=1.0", "int(10 * a.o)"),
+            ("'--o', default='big'", "{'big': 10, 'small': 8}[a.o]"),
+            ("'--o', default='big'", "8 if a.o.startswith('s') else 10"),
+            ("'--o', dest='data', default='big'", "8 if a.data == 'small' else 10"),
+            ("'--o', default=1", "8 if a.o == 5 else 10"),
+        ]
+    },
+    "a method that never ran": (
+        uses(
+            "class Agent:\n    def __init__(self):\n        self.model = net\n"
+            f"    def act(self, x):\n        self.model(x)\nAgent()\n{WRONG}"
+        ),
+        "also called at a.py:11",
+    ),
+    "forward by name": (uses(f"{WRONG}def test(x):\n    net.forward(x)"), "also called at a.py:9"),
+    "an argument": (uses(f"{WRONG}if False:\n    elsewhere.test(model=net)"), "handed on"),
+    "a callback": (uses(f"{WRONG}import atexit\natexit.register(lambda m: 0, net)"), "handed on"),
+    "a registry": (uses(WRONG, b="from net import Net\nALL = {'net': Net}"), "made at b.py:2"),
+    "a registry beside the class": (
+        uses(WRONG, b=f"{HEAD}import net\nnet.ALL[input()]()(torch.zeros(1, 1, 8, 8))")
+        | {"net.py": OLD_NET + "ALL = {'net': Net}\n"},
+        "made at b.py:5",
+    ),
+    "a member by text": (uses(WRONG, b="import net\ngetattr(net, input())"), "made at b.py:2"),
+    "an import by name": (
+        uses(WRONG, b="import importlib\nimportlib.import_module('net')"),
+        "made at b.py:2",
+    ),
+    "a script without a suffix": (
+        uses(WRONG) | {"predict": f"#!/usr/bin/env python\n{USE}{RIGHT}"},
+        "would break fc in predict",
+    ),
+    "a class in settings": (uses(WRONG) | {"c/m.yaml": "_target_: net.Net"}, "made at c/m.yaml"),
+    **{
+        f"weights from {module}": (
+            uses(f"from {module} import {function}\n{function}(net, 'w')\n{WRONG}"),
+            "loaded at a.py:8",
+        )
+        for module, function in [
+            ("safetensors.torch", "load_model"),
+            ("accelerate", "load_checkpoint_and_dispatch"),
+        ]
+    },
+    "weights that are copied": (
+        uses(f"net.fc.weight.data.copy_(torch.load('w'))\n{WRONG}"),
+        "loaded at a.py:7",
+    ),
+    "the padding of a loaded model": (
+        {"a.py": BLOCK.format("3", "x").replace("main(x)", "main.load_state_dict({})\nmain(x)")},
+        "loaded at a.py:6",
+    ),
+    "a checkpoint that no input suits": (
+        {"a.py": mlp(40).replace("nn.Seq", "m = nn.Seq").replace(")(", ")\nm.load_weights()\nm(")},
+        "make the change yourself",
+    ),
+    "swapped sizes": ({"a.py": mlp("k, h", "k, h = 3, 24").replace("h, 3)", "h)")}, "swapped"),
+    "swapped arguments": (
+        {
+            "a.py": f"{HEAD}i, h = 9, 24\ndef net(i, h):\n"
+            "    return nn.Sequential(nn.Linear(i, h), nn.Linear(h, 3))\n"
+            "net(h, i)(torch.zeros(2, 9))"
+        },
+        "h and i seem to be swapped",
+    ),
+    "a head that takes the classes": ({"a.py": mlp("n_classes", "n_classes = 7")}, "meant to give"),
+    "a missing concatenation": ({"a.py": mlp("24 + 24")}, "one part"),
+    "a missing direction": (
+        {"a.py": f"{HEAD}y, _ = nn.GRU(3, 7)(torch.zeros(5, 4, 3))\nnn.Linear(7 * 2, 2)(y[-1])"},
+        "one part",
+    ),
+    "a result that is only summed up": (
+        {
+            "a.py": f"{HEAD}x = nn.Linear(9, 24)(torch.zeros(2, 9))\n"
+            "nn.Linear(24, 12)(x).abs().mean()\nnn.Linear(12, 3)(x)"
+        },
+        "is not used",
+    ),
     "the main path's stride": ({"a.py": BLOCK.format("3, 2, 1", "x")}, "another model"),
     "a shortcut that strides": (
         {"a.py": BLOCK.format("3, 1, 1", "nn.Conv2d(4, 4, 1, 2)(x)")},
@@ -221,6 +312,31 @@ FIXED = {
         + OPTION.format("'--batch', default=4")
         + "net(torch.zeros(a.batch, 1, 10, 10))",
     },
+    "open options without a bearing": {
+        "net.py": NET,
+        "a.py": USE
+        + OPTION.format("'--lr', default=0.1); p.add_argument('--device', default='cpu'")
+        + "torch.optim.SGD(net.parameters(), a.lr)\n"
+        + "net.to(a.device)(torch.zeros(1, 1, 10, 10).to(a.device))",
+    },
+    "a mode that is never set": {"net.py": NET, "a.py": f"{USE}{WRONG}def f():\n    net.eval()"},
+    "a sample that is plotted": {
+        "net.py": NET,
+        "a.py": f"{USE}import matplotlib.pyplot as plt\nx = torch.zeros(2, 1, 10, 10)\n"
+        "plt.imshow(x[0].permute(1, 2, 0))\nnet(x)",
+    },
+    "numbers that no caller moves": {
+        "net.py": f"{HEAD}def block(a, b):\n    return nn.Linear(a, b)\n"
+        "def make(n):\n    return nn.Sequential(block(9, 24), block(«40|24», n))\n",
+        "a.py": "import torch, net\nnet.make(3)(torch.zeros(2, 9))\ndef f():\n    net.make(5)",
+    },
+    "the wrong name": {"a.py": mlp("«N|H»", "N, H = 40, 24").replace("9, 24", "9, H")},
+    "a count of classes": {"a.py": mlp("«K|24»", "K = 3")},
+    "a width that is tested for truth": {
+        "a.py": STAGES.replace(
+            "inner = gives", "inner = gives\n    if not inner:\n        inner = 1"
+        )
+    },
     "a shortcut's stride": {"a.py": BLOCK.format("3, 2, 1", "nn.Conv2d(4, 4, 1«|, stride=2»)(x)")},
     "a width that breaks several layers": {"a.py": STAGES},
 }
@@ -229,6 +345,24 @@ FIXED = {
 @pytest.mark.parametrize("files", FIXED.values(), ids=FIXED)
 def test_it_still_repairs(files, project):
     assert_fixed(files, "a.py")
+
+
+def test_the_reason_is_that_of_the_best_edit(project):
+    write({"a.py": STAGES.replace("«12|16»", "12") + "import m\nm.model.load_weights('w')\n"})
+    assert "not fixed: the weights of" in run("a.py", "--fix").out
+
+
+def test_the_trials_of_a_report_share_a_budget(project, monkeypatch):
+    write({"a.py": mlp(40, "for _ in range(3000):\n    pass")})
+    assert json.loads(run("a.py", "--format=json").out)["files"][0]["findings"][0]["fix"]
+    monkeypatch.setattr("shapelint.cli.fixing.STEPS_TO_OFFER", 4000)
+    assert not json.loads(run("a.py", "--format=json").out)["files"][0]["findings"][0]["fix"]
+
+
+def test_a_spent_budget_is_the_reason(project, monkeypatch):
+    write({"a.py": mlp(40)})
+    monkeypatch.setattr("shapelint.cli.fixing.STEPS_TO_FIX", 1)
+    assert "not fixed: trying edits takes more steps" in run("a.py", "--fix").out
 
 
 def test_an_error_of_its_own_does_not_hold_a_fix_back(project):

@@ -72,8 +72,9 @@ EDITS = {
         forward="self.b(torch.cat([self.a(x), self.a(x)], 1))",
     ),
     "one of two blocks": stack(
-        "self.a = block(n, hidden)\nself.b = block(«n|hidden», hidden)",
+        "self.a = block(n, hidden)\nself.b = block(«n|hidden», hidden)\nself.c = block(hidden, 3)",
         "n=20, hidden=48",
+        forward="self.c(self.b(self.a(x)))",
         before="def block(takes, gives):\n    return nn.Linear(takes, gives)",
     ),
     "a number in a helper": stack(

@@ -45,3 +45,9 @@ def test_deep_indentation_does_not_crash_the_second_parser():
     blocks = "".join(" " * depth + "if x:\n" for depth in range(600))
     write({"net.py": f'import torch\ntype Size = int\n{blocks}{" " * 600}f"{{x}}"\n'})
     assert run_process("net.py").status == 2
+
+
+def test_old_syntax_is_not_taken_for_newer():
+    write({"net.py": "import torch\nx.cuda(async=True)\n"})
+    err = run("net.py").err
+    assert ("non_blocking" in err, "newer" in err) == (True, False)

@@ -184,3 +184,13 @@ def test_a_library_has_its_messages_but_does_not_lend_its_text():
     write({"a.py": f"{start}import linked\ncheck(x)", "b.py": f"{start}assert x.shape[1] == 9, W"})
     assert "frobs want 9, got 4" in run("a.py").out
     assert "fails: x.shape[1] == 9" in all_that_is_said("b.py")
+
+
+@pytest.mark.parametrize("text", [f"{WORD} = 1", f"fail-on = '{WORD}'", f"[{WORD}]\n[{WORD}]"])
+def test_a_linked_configuration_is_not_quoted(text, tmp_path, monkeypatch):
+    (tmp_path / "private.toml").write_text(text)
+    (tmp_path / "linked" / ".git").mkdir(parents=True)
+    monkeypatch.chdir(tmp_path / "linked")
+    Path("shapelint.toml").symlink_to("../private.toml")
+    status, out, err = run(".")
+    assert (status, "outside the project" in err, WORD in out + err) == (2, True, False)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from typing import TYPE_CHECKING
 
@@ -39,6 +40,10 @@ def load(source: SourceFile, options: LoadOptions) -> list[Graph]:
 
 def _hint(error: SyntaxError) -> str:
     """The parser cannot tell a slip from syntax that came after it."""
+    if re.search(r"\b(async|await)\s*=|\.(async|await)\b", error.text or ""):
+        return "; async and await are keywords since Python 3.7, and torch now says non_blocking"
+    if re.search(r"`|<>|\bur[\"']|\b\d+L\b|\b0\d+\b|^\s*raise +\w+ *,", error.text or ""):
+        return ""  # Python 2
     is_slip = isinstance(error, IndentationError) or error.msg.endswith(("?", "never closed"))
     if is_slip or not error.lineno:
         return ""

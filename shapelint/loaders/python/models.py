@@ -22,10 +22,10 @@ from shapelint.python.calls import signature_of
 from shapelint.python.code import Code
 from shapelint.python.machine import MAX_STEPS
 from shapelint.python.project import Project
-from shapelint.python.values import Class, Function, Instance, Value, gap_in
+from shapelint.python.values import Class, Function, Instance, Keywords, Value, gap_in
 from shapelint.tracing.extraction import extract
 from shapelint.tracing.recorder import Array
-from shapelint.tracing.unknown import Unknown
+from shapelint.tracing.unknown import Kind, Unknown
 
 from . import keras_models
 from .declarations import declared_inputs
@@ -209,8 +209,30 @@ def _unreached(program: Program, spec: InputSpec) -> Iterator[Graph]:
         if graph is None or not graph.nodes:
             continue
         is_guess = cls not in made and not declared and _gets_arguments(program, cls)
-        if not (is_guess and analyze(graph).failures):
-            yield graph
+        yield _at_any_arguments(program, cls) if is_guess and analyze(graph).failures else graph
+
+
+def _at_any_arguments(program: Program, cls: Class) -> Graph:
+    """For a class that fails at defaults which may go unused: its error, or else as not checked."""
+    vm, name = program.vm, cls.name
+    why = f"{name} fails at its defaults, and may be given other arguments"
+    remedy = f"name them, as in --model '{name}(...)'"
+    init = lookup(vm, cls.mro, "__init__")
+    signature = signature_of(init) if type(init) is Function else None
+    if signature and not (signature.rest or signature.more_keywords):
+        given: Keywords = {
+            each: vm.give_up(Kind.LAUNCH, why, remedy) for each in signature.names[1:]
+        }
+        vm.tracer.begin_model()
+        model = program.attempt(lambda: vm.call(cls, [], given), cls.node)
+        graph = at_free_input(program, model, name)
+        if graph is not None and any(each.node.is_certain for each in analyze(graph).failures):
+            return graph
+    mark, program.frame.node = vm.tracer.begin_model(), cls.node
+    with vm.free_of_charge():
+        return extract(
+            vm.tracer, mark, name, [vm.tracer.lost(vm.give_up(Kind.LAUNCH, why, remedy).cause).name]
+        )
 
 
 def _alone(

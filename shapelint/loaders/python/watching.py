@@ -3,12 +3,22 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from shapelint.python.code import Located, Owner
-from shapelint.python.values import MISSING, Found, Frame, Instance, Keywords, Method, Value
+from shapelint.python.values import (
+    MISSING,
+    Found,
+    Frame,
+    Function,
+    Instance,
+    Keywords,
+    Method,
+    Value,
+)
 from shapelint.python.workspace import Cancelled, Workspace
 from shapelint.tracing.unknown import Unknown
 
@@ -19,6 +29,8 @@ if TYPE_CHECKING:
 LOADS_WEIGHTS = frozenset(
     {"load_state_dict", "load_from_checkpoint", "load_weights", "set_weights", "restore"}
 )
+# Other libraries have functions of their own for that, and name them so.
+LOADER_NAME = re.compile(r"(?i)(?:^|_)(?:load|restore|resume)(?!er)")
 
 
 class Sighting(NamedTuple):
@@ -38,6 +50,7 @@ class Called:
     keywords: tuple[str, ...]
     # The modules, with all that they held then, that went to unread code or got stored weights.
     modules: tuple[Instance, ...]
+    given: frozenset[type]  # the kinds of its arguments
     result: Found = MISSING  # if it returned
 
 
@@ -61,13 +74,24 @@ class Watcher:
     ) -> Value:
         """Make a call of the user's, and note it."""
         handed: Sequence[Value] = ()
-        if type(callee) is Unknown and not callee.is_harmless:
-            handed = [*args, *kwargs.values()]
-        elif type(callee) is Method and getattr(node.func, "attr", "") in LOADS_WEIGHTS:
+        given = [*args, *kwargs.values()]
+        name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
+        if type(callee) is Unknown:
+            handed = given
+        elif type(callee) is Method and name in LOADS_WEIGHTS:
             handed = [callee.receiver]
-        self.calls.append(called := Called(node, frame, callee, (*kwargs,), _modules_in(handed)))
+        elif LOADER_NAME.search(name) and not _is_users(callee):
+            handed = given
+        kinds = frozenset(map(type, given))
+        called = Called(node, frame, callee, (*kwargs,), _modules_in(handed), kinds)
+        self.calls.append(called)
         called.result = self.vm.call(callee, args, kwargs)
         return called.result
+
+
+def _is_users(callee: Value) -> bool:
+    function = callee.function if type(callee) is Method else callee
+    return type(function) is Function and function.code.owner is Owner.USER
 
 
 def _modules_in(values: Sequence[Value]) -> tuple[Instance, ...]:
