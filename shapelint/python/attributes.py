@@ -148,6 +148,8 @@ def _of_super(vm: Machine, proxy: Super, name: str) -> Found:
     if after not in cls.mro:
         return vm.give_up(Kind.NOT_MODELLED, "super() is used on an object that is not known")
     found = lookup(vm, cls.mro[cls.mro.index(after) + 1 :], name)
+    if found is MISSING and type(receiver) is Instance and is_lacked(cls, name):
+        return _lacked(vm, receiver, name)
     return found if found is MISSING else bind(vm, found, MISSING if is_class else receiver, cls)
 
 
@@ -167,9 +169,27 @@ def _of_instance(vm: Machine, instance: Instance, name: str) -> Found:
         found = own_attribute(vm, instance, name)
     else:
         found = vm.call(hook, [instance, name], {})
+    if found is MISSING and is_lacked(instance.cls, name):
+        return _lacked(vm, instance, name)
     if found is MISSING and (hook := lookup(vm, mro, "__getattr__")) is not MISSING:
         return vm.call(hook, [instance, name], {})
     return found
+
+
+def _lacked(vm: Machine, instance: Instance, name: str) -> Unknown:
+    lacked = vm.give_up(Kind.NOT_MODELLED, f"{instance.cls.name}.{name} is not modelled")
+    lacked.cause.holder = instance
+    return lacked
+
+
+def is_lacked(cls: Class, name: str) -> bool:
+    """A polyfill's `__lacks__` names the real class's other members, or is `*` for any."""
+    listed = (each.attributes.get("__lacks__") for each in cls.mro)
+    return any(
+        name in each.split() or (each == "*" and name[0] != "_")
+        for each in listed
+        if type(each) is str
+    )
 
 
 def own_attribute(vm: Machine, instance: Instance, name: str) -> Found:

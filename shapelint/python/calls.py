@@ -117,7 +117,7 @@ def call_unknown(vm: Machine, callee: Unknown, args: Sequence[Value], kwargs: Ke
     if is_model and callee.cause.array is None:
         vm.tracer.lost(callee.cause)
     if not callee.is_harmless:
-        forget(vm, given, result)
+        forget(vm, [*given, callee.cause.holder], result)
     return result
 
 
@@ -254,7 +254,7 @@ def _bound(
     if rest is not None:
         variables[rest] = tuple(args[len(positional) :]) if gap is None else gap.why.derived()
     elif len(args) > len(positional):
-        return vm.fail("TypeError", f"{function.name} gets too many arguments")
+        return _not_taken(vm, function, args, "gets too many arguments")
     others: Keywords = {}
     for name, value in kwargs.items():
         if name in by_keyword and name not in variables:
@@ -262,7 +262,7 @@ def _bound(
         elif name is OTHERS or (more_keywords is not None and name not in by_keyword):
             others[name] = value
         else:
-            return vm.fail("TypeError", f"{function.name} does not take this {name}")
+            return _not_taken(vm, function, args, f"does not take this {name}")
     if more_keywords is not None:
         variables[more_keywords] = vm.fresh(others)
     for name in names[min(len(args), len(positional)) :]:
@@ -276,6 +276,18 @@ def _bound(
         else:
             variables[name] = vm.force(default) if type(default) is Deferred else default
     return variables
+
+
+def _not_taken(vm: Machine, function: Function, args: Sequence[Value], words: str) -> Unknown:
+    """The real function may well take what its polyfill does not."""
+    if function.code.owner is not Owner.POLYFILL:
+        return vm.fail("TypeError", f"{function.name} {words}")
+    is_made = function.name == "__init__" and bool(args)
+    name = class_of(vm, args[0]).name if is_made else function.name
+    why = vm.give_up(Kind.NOT_MODELLED, f"{name} is not modelled for these arguments")
+    if is_made and type(made := args[0]) is Instance:
+        made.attributes[OTHERS] = why
+    return why
 
 
 def instantiate(vm: Machine, cls: Class, args: Sequence[Value], kwargs: Keywords) -> Value:

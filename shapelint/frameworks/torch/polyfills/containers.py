@@ -132,4 +132,4 @@ class ModuleDict(Module):
 
 
 class ParameterDict(ModuleDict):
-    pass
+    __lacks__ = "copy fromkeys get popitem setdefault"
