@@ -151,7 +151,7 @@ def test_a_stale_record_is_told_where_it_starts():
 
 
 def test_records_stop_counting_at_another_input():
-    assert findings(parsed(STALE), shape=(1, 5)) == []
+    assert [each.rule for each in findings(parsed(STALE), shape=(1, 5))] == ["fixed-input"]
 
 
 def test_a_loss_whose_operands_the_exporter_expanded_is_still_a_silent_broadcast():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import cast
 
@@ -69,6 +69,13 @@ def _argument(vm: Machine, value: Value) -> Value:
     vm.spend(len(value) // 4)
     items = [_argument(vm, each) for each in value]
     return items if type(value) is list else tuple(items)
+
+
+def listed(value: Value) -> Sequence[Value]:
+    """An argument that has to be a list or a tuple. Raises `Undecided`."""
+    if isinstance(found := plain(value), list | tuple):
+        return found
+    raise Undecided(found.cause if type(found) is Unknown else "a list is not known")
 
 
 def label_of(name: str) -> str:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from functools import partial
+from typing import TypeGuard, cast
 
-from shapelint.frameworks.arrays.calling import NDARRAY, argument
+from shapelint.frameworks.arrays.calling import NDARRAY, argument, listed
 from shapelint.frameworks.arrays.modules import is_module, tensors_in
 from shapelint.frameworks.layers.layer import Built, Layer, Tensors
 from shapelint.frameworks.models import Models
@@ -21,10 +22,10 @@ from shapelint.python.calls import signature_of
 from shapelint.python.code import Owner
 from shapelint.python.costs import weigh
 from shapelint.python.forks import open_journal, restore
+from shapelint.python.imports import member
 from shapelint.python.machine import Machine
-from shapelint.python.native import NATIVES, native
+from shapelint.python.native import NATIVES, native, text_of
 from shapelint.python.values import (
-    OTHERS,
     Builtin,
     Class,
     Deferred,
@@ -34,6 +35,7 @@ from shapelint.python.values import (
     Method,
     Thrown,
     Value,
+    gap_in,
     plain,
 )
 from shapelint.symbolic import is_known
@@ -61,7 +63,8 @@ def _layer_class(name: str, vm: Machine) -> Class:
         name = re.sub(pattern, replacement, name)
     classes = state_of(vm).layer_classes
     if name not in classes:
-        base = get_attribute(vm, vm.import_module("keras.layers"), "_BuiltIn")
+        base = member(vm, "keras.layers", "_BuiltIn")
+        assert type(base) is Class
         classes[name] = Class(name, (base,), {"_type": name})
     return classes[name]
 
@@ -74,7 +77,7 @@ for _name in (*SIGNATURES, *_OF_OLD):
 @native("native.layer_name")
 def _layer_name(vm: Machine, word: Value) -> Value:
     """The next of `dense`, `dense_1`, ..."""
-    stem = re.sub(r"(.)([A-Z][a-z]+)", r"\1_\2", re.sub(r"\W+", "", word))
+    stem = re.sub(r"(.)([A-Z][a-z]+)", r"\1_\2", re.sub(r"\W+", "", text_of(vm, word)))
     stem = re.sub(r"([a-z])([A-Z])", r"\1_\2", stem).lower()
     number = _count(vm, stem) - 1
     return f"{stem}_{number}" if number else stem
@@ -104,12 +107,14 @@ def _set_data_format(vm: Machine, layout: Value) -> None:
 def _layer_arguments(vm: Machine, kind: str, args: Value, kwargs: Value) -> Value:
     """Those of a built-in layer, by name and with the defaults."""
     state, signature = state_of(vm), SIGNATURES[kind]
-    for each in (args, kwargs.get(OTHERS) if type(kwargs) is dict else kwargs):
-        if type(each) is Unknown:
-            raise Undecided(each.cause)
+    given = listed(args)
+    if type(why := gap_in(kwargs) or kwargs) is Unknown:
+        raise Undecided(why.cause)
+    assert type(kwargs) is dict
     if not _KERAS_1_WORDS.isdisjoint(kwargs):
         raise Undecided("the arguments of Keras 1 are not modelled in source")
-    found = {**signature, **dict(zip(signature, args, strict=False))}
+    defaults = cast(Keywords, signature)  # which are plain data
+    found = {**defaults, **dict(zip(signature, given, strict=False))}
     found |= {key: value for key, value in kwargs.items() if key in signature or key in _OF_KERAS_2}
     if "data_format" in found and found["data_format"] is None:
         found["data_format"] = state.data_format
@@ -128,7 +133,7 @@ def call_layer(vm: Machine, layer: Instance, /, *args: Value, **kwargs: Value) -
     state.training = training if kwargs.get("training") is None else kwargs["training"]
     try:
         if tracer.keeps_shape(scope.path, layer.cls.name):
-            result = get_attribute(vm, vm.import_module("native"), "unchanged").run(vm, given[0])
+            result = vm.call(member(vm, "native", "unchanged"), given[:1], {})
         else:
             _build(vm, layer, call, given, kwargs)
             result = vm.call(call, given, _keywords(vm, call, len(given), kwargs))
@@ -148,8 +153,10 @@ NATIVES["native.call_layer"] = Builtin("call_layer", call_layer, True)
 def _as_tensors(value: Value) -> Value:
     if type(value) is Array and value.kind == NDARRAY:
         return value.alias(value.dtype, TENSOR)
-    is_flat = type(value) in (list, tuple) and all(type(each) is Array for each in value)
-    return type(value)(map(_as_tensors, value)) if is_flat else value
+    if (type(value) is list or type(value) is tuple) and all(type(n) is Array for n in value):
+        items = [_as_tensors(each) for each in value]
+        return items if type(value) is list else tuple(items)
+    return value
 
 
 def _function_of(method: Value) -> Function | None:
@@ -184,9 +191,15 @@ def _scope(vm: Machine, layer: Instance, call: Value) -> Scope:
     return Scope(layer, root, f"{path}.{name}" if path else name, origin)
 
 
+def _kind(vm: Machine, layer: Instance) -> str:
+    """The name of the built-in layer that it is, or derives from."""
+    kind = lookup(vm, layer.cls.mro, "_type")
+    return kind if type(kind) is str else layer.cls.name
+
+
 def _origin(vm: Machine, layer: Instance) -> Origin:
     if "origin" not in layer.notes:
-        kind, arguments = lookup(vm, layer.cls.mro, "_type"), layer.attributes.get("_arguments")
+        kind, arguments = _kind(vm, layer), layer.attributes.get("_arguments")
         origin = layer_origin(vm, layer, Framework.TENSORFLOW, {})
         named = dict.fromkeys(arguments) if type(arguments) is dict else {}
         words = layer_for(kind, named).described().spelling
@@ -243,7 +256,7 @@ def _keywords(vm: Machine, call: Value, count: int, kwargs: Keywords) -> Keyword
 
 def _stated(vm: Machine, layer: Instance) -> Layer:
     """A built-in layer as a file would state it. Raises `Undecided`."""
-    kind, arguments = lookup(vm, layer.cls.mro, "_type"), layer.attributes.get("_arguments")
+    kind, arguments = _kind(vm, layer), layer.attributes.get("_arguments")
     if type(arguments) is not dict:
         reason = f"the layer {layer.cls.name} is not modelled here"
         raise Undecided(arguments.cause if type(arguments) is Unknown else reason)
@@ -274,7 +287,7 @@ def _numbers(vm: Machine, value: Value) -> Value:
     """A layer's settings are plain numbers. Raises `Undecided` for one that is not known."""
     if type(value) is Dim:
         return value.pinned()
-    if type(value) in (list, tuple):
+    if type(value) is list or type(value) is tuple:
         return [_numbers(vm, plain(each)) for each in value]
     if type(value) is Unknown and value.is_number:
         return value.derived()
@@ -283,8 +296,8 @@ def _numbers(vm: Machine, value: Value) -> Value:
 
 @native("native.apply_layer")
 def _apply_layer(vm: Machine, layer: Instance, args: Value, kwargs: Keywords) -> Value:
-    tracer, kind = vm.tracer, lookup(vm, layer.cls.mro, "_type")
-    given = [argument(vm, each) for each in args]
+    tracer, kind = vm.tracer, _kind(vm, layer)
+    given = [argument(vm, each) for each in listed(args)]
     named = {key: argument(vm, value) for key, value in kwargs.items()}
     # Its weights count at its first call in the model in hand, each of which has its assumptions.
     known, first = layer.notes.get("first call", (None, 0))
@@ -295,7 +308,7 @@ def _apply_layer(vm: Machine, layer: Instance, args: Value, kwargs: Keywords) ->
         layer.notes["first call"] = tracer.known, len(tracer.records)
 
     def tensors(value: Value) -> object:
-        if type(value) in (list, tuple):
+        if type(value) is list or type(value) is tuple:
             return [tensors(each) for each in value]
         return converted(tracer, tracer.array(value) if type(value) is Unknown else value)
 
@@ -324,18 +337,18 @@ def _apply_layer(vm: Machine, layer: Instance, args: Value, kwargs: Keywords) ->
     finally:
         scopes.pop()
     weigh(vm, layer.attributes.get("_arguments"), walks_ranges=False)
-    settings = list(leaves(layer.attributes.get("_arguments"), Unknown))
+    settings: list[Value] = list(leaves(layer.attributes.get("_arguments"), Unknown))
     results = lower_call(vm, site, [given, list(named.values()), settings], make, is_reused)
     if isinstance(results, Unknown):
         return results.derived()
-    return results[0] if len(results) == 1 else results
+    return results[0] if len(results) == 1 else [*results]
 
 
 @native("native.output_shape_for")
 def _output_shape_for(vm: Machine, layer: Instance, shape: Value) -> Value:
     """Call the layer on a tensor of this shape, and leave no trace of that."""
-    tracer, sizes = vm.tracer, argument(vm, shape)
-    if type(sizes) not in (list, tuple) or any(type(n) in (list, tuple, Unknown) for n in sizes):
+    tracer, sizes = vm.tracer, listed(argument(vm, shape))
+    if any(type(n) in (list, tuple, Unknown) for n in sizes):
         raise Undecided("the shape that a layer is asked about is not known")
     start, results, journal = len(tracer.records), dict(tracer.first_results), open_journal(vm)
     vm.open_conditions += 1
@@ -368,8 +381,12 @@ def _built(vm: Machine, layer: Instance, inputs: Tensors) -> Built:
     first: Value = layer.attributes.get("_built_for")
     if first is None:
         set_own_attribute(vm, layer, "_built_for", shapes)
-    is_known = type(first) is tuple and all(
-        type(shape) is tuple and all(n is None or type(n) is int for n in shape) for shape in first
+    if _are_shapes(first) and [s[1:] or s for s in first] != [s[1:] or s for s in shapes]:
+        return Built(first, was_called=is_keras_2(vm))
+    return Built((), was_called=is_keras_2(vm))
+
+
+def _are_shapes(value: Value) -> TypeGuard[tuple[tuple[int | None, ...], ...]]:
+    return type(value) is tuple and all(
+        type(shape) is tuple and all(n is None or type(n) is int for n in shape) for shape in value
     )
-    differs = is_known and [each[1:] or each for each in first] != [s[1:] or s for s in shapes]
-    return Built(first if differs else (), was_called=is_keras_2(vm))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from shapelint.frameworks.arrays.calling import listed
 from shapelint.frameworks.tensorflow.natives.graphs import between, names_of
 from shapelint.frameworks.tensorflow.natives.state import TENSOR, state_of
 from shapelint.python.machine import Machine
@@ -9,13 +10,17 @@ from shapelint.python.native import native
 from shapelint.python.values import Value
 from shapelint.symbolic import symbols_of
 from shapelint.tracing.recorder import Array
+from shapelint.tracing.unknown import Undecided, Unknown
 
 
 @native("native.layers_between")
 def _layers_between(vm: Machine, inputs: Value, outputs: Value, depth: int) -> Value:
     """The layers of a functional model, in the order of their first calls."""
-    if unknown := [each for each in (*inputs, *outputs) if type(each) is not Array]:
-        return unknown[0].derived(object)
+    for each in (*listed(inputs), *listed(outputs)):
+        if type(each) is Unknown:
+            return each.derived(object)
+        if type(each) is not Array:
+            raise Undecided("the inputs and outputs of a model are not known")
     tracer, state = vm.tracer, state_of(vm)
     positions = between(tracer, set(names_of(inputs)), names_of(outputs))
     tensors = [*names_of(inputs), *(t for at in positions for t in tracer.records[at].node.outputs)]
@@ -31,7 +36,7 @@ def _is_chain(vm: Machine, inputs: Value, outputs: Value) -> bool:
     nodes = [tracer.records[at].node for at in positions]
     read = [t for node in nodes if node.outputs for t in set(node.inputs)]
     fed = [each for each in read if each not in tracer.constants]
-    return len(inputs) == len(outputs) == 1 and len(fed) == len(set(fed))
+    return len(listed(inputs)) == len(listed(outputs)) == 1 and len(fed) == len(set(fed))
 
 
 @native("native.source_inputs")

@@ -92,7 +92,7 @@ def call_op(vm: Machine, path: str, label: str, args: list[Value], kwargs: Keywo
     if isinstance(results, Unknown):
         return results
     if label in _GIVES_LIST:
-        return results
+        return [*results]
     results[0].dtype = _result_type(label, given)
     return results[0] if len(results) == 1 else tuple(results)
 

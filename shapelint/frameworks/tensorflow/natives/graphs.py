@@ -8,9 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any
 
-from shapelint.frameworks.arrays.calling import argument
+from shapelint.frameworks.arrays.calling import argument, listed
 from shapelint.graph import LAYER
 from shapelint.inference.inputs import SPATIAL_NAMES
 from shapelint.python.machine import Machine
@@ -35,8 +34,8 @@ def new_input(vm: Machine, label: str, sizes: Sequence[Value], is_open: bool) ->
         stems = f"NC{spatial}"
     taken = {size for each in tracer.inputs.values() for size in each.shape or ()}
     shape: list[Size] = []
-    for stem, size in zip(stems, sizes, strict=False):
-        size = size.value if type(size) is Dim else size
+    for stem, given in zip(stems, sizes, strict=False):
+        size = given.value if type(given) is Dim else given
         if type(size) is int and size >= 0:
             shape.append(size)
             continue
@@ -63,7 +62,7 @@ def _placeholder(vm: Machine, shape: Value, name: Value, layer: Instance | None 
     if sizes is None:
         made = vm.tracer.input(label, None, None, None)
     else:
-        made = new_input(vm, label, sizes if type(sizes) in (list, tuple) else [sizes], True)
+        made = new_input(vm, label, sizes if isinstance(sizes, list | tuple) else [sizes], True)
     state.placeholders[made.name] = label
     if layer is not None:
         note_call(vm, layer, made)
@@ -116,7 +115,7 @@ def between(tracer: Tracer, inputs: Collection[str], outputs: Iterable[str]) -> 
 
 
 def names_of(tensors: Value) -> list[str]:
-    return [each.name for each in tensors if type(each) is Array]
+    return [each.name for each in listed(tensors) if type(each) is Array]
 
 
 def _is_broken(tracer: Tracer, positions: Iterable[int]) -> bool:
@@ -158,18 +157,18 @@ native("native.after_error")(lambda vm: Unknown(vm.tracer.after_error, None, Tru
 @native("native.replay")
 def _replay(vm: Machine, inputs: Value, given: Value, outputs: Value) -> list[Value]:
     """What `outputs` are with `given` in place of `inputs`."""
-    tracer = vm.tracer
+    tracer, wanted = vm.tracer, listed(outputs)
     names = {
         old.name: tracer.array(new).name
-        for old, new in zip(inputs, given, strict=True)
+        for old, new in zip(listed(inputs), listed(given), strict=True)
         if type(old) is Array
     }
     positions = between(tracer, set(names), names_of(outputs))
     if _is_broken(tracer, positions):
-        return [Unknown(tracer.after_error, None, True) for _ in outputs]
+        return [Unknown(tracer.after_error, None, True) for _ in wanted]
     vm.repeated_calls += 1
     key = tuple(names), tuple(names_of(outputs))
-    if (known := _reused_run(vm, key, names, positions, outputs)) is not None:
+    if (known := _reused_run(vm, key, names, positions, wanted)) is not None:
         return known
     _forget_results(vm, positions, list(names))
     operations: dict[Operation, list[Record]] = {}
@@ -184,20 +183,20 @@ def _replay(vm: Machine, inputs: Value, given: Value, outputs: Value) -> list[Va
         state_of(vm).runs[key] = tracer.known, names
     return [
         tracer.tensor(names.get(each.name, each.name), TENSOR) if type(each) is Array else each
-        for each in outputs
+        for each in wanted
     ]
 
 
 def _reused_run(
-    vm: Machine, key: Run, fed: Mapping[str, str], positions: list[int], outputs: Value
+    vm: Machine, key: Run, fed: Mapping[str, str], positions: list[int], wanted: Sequence[Value]
 ) -> list[Value] | None:
     """The results of an earlier run, if only the batch differs and the graph takes any batch.
 
     Validating and predicting would otherwise repeat every layer, and every warning about it.
     """
-    tracer = vm.tracer
+    tracer, outputs = vm.tracer, [each for each in wanted if type(each) is Array]
     known, names = state_of(vm).runs.get(key, (None, {}))
-    if known is not tracer.known or len(fed) != 1 or len(key[1]) != len(outputs):
+    if known is not tracer.known or len(fed) != 1 or len(outputs) != len(wanted):
         return None
     ((source, data),) = fed.items()
     tensors, producers = tracer.propagator.tensors, tracer.propagator.producers
@@ -232,7 +231,7 @@ def _replay_nodes(vm: Machine, records: list[Record], names: dict[str, str]) -> 
         ):
             continue
         attributes = {key: _renamed(value, names) for key, value in node.attributes.items()}
-        inputs, count = _renamed(node.inputs, names), len(node.outputs)
+        inputs, count = tuple(names.get(each, each) for each in node.inputs), len(node.outputs)
         # A way that was taken for the placeholders says nothing of the data, so a guard is left.
         is_guard = node.op == "Guard"
         vm.open_conditions += not node.is_certain
@@ -250,12 +249,11 @@ def _replay_nodes(vm: Machine, records: list[Record], names: dict[str, str]) -> 
     return results
 
 
-def _renamed(value: Any, names: Mapping[str, str]) -> Any:
+def _renamed(value: object, names: Mapping[str, str]) -> object:
     """An attribute of a node, with other tensors in place of those that it names."""
-    kind = type(value)
-    if kind is str:
+    if type(value) is str:
         return names.get(value, value)
-    if kind is tuple:
+    if type(value) is tuple:
         return tuple([_renamed(each, names) for each in value])
     return value
 

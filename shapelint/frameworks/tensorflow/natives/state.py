@@ -37,8 +37,7 @@ class State:
 
 
 def state_of(vm: Machine) -> State:
-    state: State = vars(vm).get("keras") or vars(vm).setdefault("keras", State())
-    return state
+    return vm.state(State)
 
 
 def is_keras_2(vm: Machine) -> bool:

@@ -10,6 +10,7 @@ from shapelint.frameworks.arrays.calling import (
     argument,
     array_class,
     declare_class,
+    listed,
     lowered,
 )
 from shapelint.frameworks.arrays.dtypes import stated
@@ -17,7 +18,7 @@ from shapelint.frameworks.arrays.indexing import index, unpack
 from shapelint.frameworks.arrays.natives import call, each_row
 from shapelint.frameworks.arrays.queries import item, length, truth
 from shapelint.frameworks.arrays.table import Lowering
-from shapelint.python.attributes import get_attribute
+from shapelint.python.imports import member
 from shapelint.python.iteration import stream
 from shapelint.python.machine import Machine
 from shapelint.python.native import NATIVES, native
@@ -80,7 +81,7 @@ def static_sizes(vm: Machine, array: Array) -> tuple[Value, ...]:
 
 
 def _shape(vm: Machine, array: Array) -> Value:
-    cls = get_attribute(vm, vm.import_module("tensorflow"), "TensorShape")
+    cls = member(vm, "tensorflow", "TensorShape")
     return vm.call(cls, [static_sizes(vm, array)], {})
 
 
@@ -112,7 +113,8 @@ def _equality(path: str, vm: Machine, array: Array, other: Value) -> Value:
 def _subscript(vm: Machine, array: Array, key: Value) -> Value:
     vm.tracer.has_wrong_guess |= array.is_guessed and type(key) is not tuple
     tracer = vm.tracer
-    items = [argument(vm, each) for each in (key if type(key) in (tuple, list) else [key])]
+    parts = key if type(key) is tuple or type(key) is list else [key]
+    items = [argument(vm, each) for each in parts]
     if any(type(each) is Array and each.sizes != () for each in items):
         raise Undecided("the values of a tensor decide a size")
     items = [tracer.item(each) if type(each) is Array else each for each in items]
@@ -171,7 +173,7 @@ def _tensor_class(vm: Machine) -> Class:
         "ndim": partial(call, TENSOR, "@ndim", lambda rec, array: array.rank),
     }
     members |= {name: Property(Builtin(name, get)) for name, get in getters.items()}
-    members["eval"] = Deferred(lambda: get_attribute(vm, vm.import_module("tensorflow"), "_eval"))
+    members["eval"] = Deferred(lambda: member(vm, "tensorflow", "_eval"))
     return array_class(TENSOR, members, lambda name: None)
 
 
@@ -186,8 +188,9 @@ def _variable(
     source = lowered(vm, "Variable", TENSOR, as_tensor, [argument(vm, initial_value)], {})
     if type(source) is not Array or source.sizes is None:
         return source
-    if all(type(size) is int for size in source.sizes):
-        made = vm.tracer.constant(source.sizes, source.dtype).alias(source.dtype, VARIABLE)  # type: ignore[arg-type]
+    numbers = tuple(size for size in source.sizes if type(size) is int)
+    if len(numbers) == len(source.sizes):
+        made = vm.tracer.constant(numbers, source.dtype).alias(source.dtype, VARIABLE)
     else:
         made = source.alias(source.dtype, VARIABLE)
     made.attributes = source.attributes
@@ -224,7 +227,7 @@ def _weight(vm: Machine, shape: Value, *positional: str) -> Value:
 @native("native.data")
 def _data(vm: Machine, label: str, sizes: Value, dtype: str, is_numpy: bool = False) -> Value:
     """Arrays from outside the program. A string among `sizes` names a size that varies."""
-    return new_input(vm, label, list(argument(vm, sizes)), False).alias(
+    return new_input(vm, label, listed(argument(vm, sizes)), False).alias(
         stated(dtype, None), NDARRAY if is_numpy else TENSOR
     )
 
@@ -234,8 +237,9 @@ def _as_kind(vm: Machine, value: Value, is_numpy: bool, dtype: Value = None) -> 
     if type(value) is not Array:
         return value
     if is_numpy and value.sizes == ():
-        return vm.tracer.item(value)
-    return value.alias(dtype or value.dtype, NDARRAY if is_numpy else TENSOR)
+        number: Value = vm.tracer.item(value)
+        return number
+    return value.alias(stated(dtype, value.dtype), NDARRAY if is_numpy else TENSOR)
 
 
 @native("tf.is_tensor", "ops.is_tensor")
