@@ -58,6 +58,28 @@ _HARMLESS = frozenset(
 )
 
 
+# Of the standard library: these fill the containers that they are given, or hand them on.
+_CHANGES_ARGUMENTS = frozenset(
+    [
+        "_thread",
+        "array",
+        "asyncio",
+        "atexit",
+        "bisect",
+        "concurrent",
+        "ctypes",
+        "gc",
+        "heapq",
+        "multiprocessing",
+        "queue",
+        "sched",
+        "shelve",
+        "threading",
+        "timeit",
+    ]
+)
+
+
 def model_of(name: str) -> StandIn | None:
     prefixes = (name[:at] for at in range(len(name), 0, -1) if name[at : at + 1] in ("", "."))
     return MODELS.get(name) or next((ALIASES[each] for each in prefixes if each in ALIASES), None)
@@ -70,3 +92,7 @@ def has_modelled_parts(package: str) -> bool:
 def is_passed_over(name: str) -> bool:
     root = name.partition(".")[0]
     return root in _HARMLESS or root in libraries.PASSED_OVER or root in sys.stdlib_module_names
+
+
+def is_harmless(name: str) -> bool:
+    return name.partition(".")[0] not in _CHANGES_ARGUMENTS

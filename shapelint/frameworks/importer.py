@@ -16,7 +16,7 @@ from shapelint.python.project import Project, find_module
 from shapelint.python.values import MISSING, Deferred, Found, Frame, Module, Thrown, Value
 from shapelint.tracing.unknown import Kind, Unknown
 
-from .catalog import MODELS, has_modelled_parts, is_passed_over, model_of
+from .catalog import MODELS, has_modelled_parts, is_harmless, is_passed_over, model_of
 from .libraries.catalog import SUMMARISED
 from .stand_in import StandIn, polyfill_name
 
@@ -55,13 +55,13 @@ class Importer:
         if not parent_name:
             folders = self._project.folders
             if is_passed_over(name) and not self._is_hidden(name):
-                return self._vm.harmless(name, object)
+                return self._passed_over(name)
             self._vm.spend(_STEPS_PER_FOLDER * len(folders))
             found = find_module(name, folders) or find_module(name, self._project.last_resort)
             if found is None and has_modelled_parts(name):
                 return self._absent(name)
         elif type(parent := self.get(parent_name)) is not Module or parent.is_modelled:
-            return self._vm.harmless(name, object) if is_passed_over(name) else MISSING
+            return self._passed_over(name) if is_passed_over(name) else MISSING
         else:
             found = find_module(last, parent.folders)
         if found is None or found.file is None:
@@ -73,6 +73,11 @@ class Importer:
         module = self.modules[name] = Module(name, code, found.folders)
         module.variables["__file__"] = str(found.file)
         return self._start(module, code, found.file)
+
+    def _passed_over(self, name: str) -> Unknown:
+        module = self._vm.harmless(name, object)
+        module.is_harmless = is_harmless(name)
+        return module
 
     def _is_hidden(self, name: str) -> bool:
         """By a file of the user's beside the script. Our polyfills always get the real one."""

@@ -30,7 +30,7 @@ from shapelint.symbolic.condition import Comparison, Divisibility, conjuncts
 from shapelint.symbolic.size import exact_quotient, of_terms
 from shapelint.symbolic.step_functions import tidied
 
-Formula: TypeAlias = "int | float | tuple[Any, ...] | None"  # None is a number that is not known
+Formula: TypeAlias = "Size | float | tuple[Any, ...] | None"  # None is a number that is not known
 READS = ("axis", "value")  # the operators whose operands are a tensor and a position in it
 
 _LARGEST_DENOMINATOR = 1024

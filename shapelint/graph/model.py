@@ -76,6 +76,8 @@ class Node:
     # False in a branch that may not run, or where the code catches the failure. A contract that
     # such a node breaks is a hazard, and no error.
     is_certain: bool = True
+    # Ordinary runs get here, though not every time. So other nodes may not rely on its contracts.
+    is_sometimes: bool = False
 
     @property
     def label(self) -> str:

@@ -239,10 +239,10 @@ class Op:
         sources = {symbol.source for symbol in condition.symbols}
         if sources == {Source.INPUT} or self.propagator.is_in_loop:
             self.step.requirements += (Requirement(condition, fault),)
-        if sources <= {Source.INPUT, Source.DATA}:
-            self.propagator.assumptions.assume(condition)
-        else:
+        if not sources <= {Source.INPUT, Source.DATA}:
             self.unchecked()
+        elif not self.node.is_sometimes:
+            self.propagator.assumptions.assume(condition)
 
     # Fresh sizes
 

@@ -9,8 +9,9 @@ from typing import cast
 from shapelint.tracing.recorder import Array, Dim
 from shapelint.tracing.unknown import Cause, Kind, Unknown
 
+from .alternatives import on_each, perhaps
 from .code import Owner
-from .joins import blank, number_type
+from .joins import Join, blank, number_type
 from .machine import Machine
 from .values import (
     CLASSES,
@@ -37,6 +38,7 @@ from .values import (
     plain,
 )
 
+_METHODS = (Function, Builtin, Property, Wrapped)
 _NO_ATTRIBUTE = (EXCEPTIONS["AttributeError"],)
 
 
@@ -126,7 +128,9 @@ def find_attribute(vm: Machine, value: Value, name: str) -> Found:
         return _of_module(vm, value, name)
     match value:
         case Unknown():
-            return attribute_of_unknown(value, name)
+            vm.unknown_uses += 1
+            found = on_each(vm, value, lambda option: _of_option(vm, option, name))
+            return vm.attribute_of_data(value, name) if found is MISSING else found
         case Array(attributes=dict(own)) if name in own:
             return cast(Value, own[name])
         case Class():
@@ -139,6 +143,11 @@ def find_attribute(vm: Machine, value: Value, name: str) -> Found:
             parts = {"__self__": receiver, "__func__": function}
             return parts[name] if name in parts else find_attribute(vm, function, name)
     return class_of(vm, value) if name == "__class__" else special(vm, value, name)
+
+
+def _of_option(vm: Machine, value: Value, name: str) -> Value:
+    found = find_attribute(vm, value, name)
+    return vm.give_up(Kind.CONDITION, f"it may have no {name}") if found is MISSING else found
 
 
 def _of_super(vm: Machine, proxy: Super, name: str) -> Found:
@@ -155,7 +164,9 @@ def _of_super(vm: Machine, proxy: Super, name: str) -> Found:
 
 def attribute_of_unknown(value: Unknown, name: str) -> Unknown:
     if not value.name:
-        return Unknown(value.cause, None, value.is_harmless or value.kind in (str, int, float))
+        found = Unknown(value.cause, None, value.is_harmless or value.kind in (str, int, float))
+        found.label = name
+        return found
     dotted, cause = f"{value.name}.{name}", value.cause
     if cause.reason == f"{value.name} is not modelled":
         cause = Cause(f"{dotted} is not modelled")
@@ -198,13 +209,9 @@ def own_attribute(vm: Machine, instance: Instance, name: str) -> Found:
     found = lookup(vm, cls.mro, name)
     if name in own and (found is MISSING or not _is_data_descriptor(vm, found)):
         return own[name]
-    if (why := gap_in(own)) is not None and type(found) not in (
-        Function,
-        Builtin,
-        Property,
-        Wrapped,
-    ):
-        return why.derived()
+    why = None if type(found) in _METHODS or OTHERS not in own else gap_in(own)
+    if why is not None and (value := perhaps(why, name)) is not MISSING:
+        return value if found is MISSING else Join(vm, None, why).values(value, found)
     if name in ("__class__", "__dict__"):
         return cls if name == "__class__" else own
     if type(found) is Unknown and name == "__init__":
@@ -283,6 +290,8 @@ def set_attribute(vm: Machine, target: Value, name: str, value: Value) -> None:
                 set_own_attribute(vm, target, name, value)
             else:
                 vm.call(hook, [target, name, value], {})
+        case Unknown():
+            on_each(vm, target, lambda option: set_attribute(vm, option, name, value))
         case Array():
             setter = lookup(vm, class_of(vm, target).mro, name)
             if type(setter) is Property and setter.setter is not None:

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from shapelint.tracing.recorder import Array, Dim
-from shapelint.tracing.unknown import Kind, Undecided, Unknown
+from shapelint.tracing.unknown import Kind, OptionalKeys, Undecided, Unknown
 
-from . import objects, operators, scalars
+from . import objects, operators, scalars, strings
+from .alternatives import perhaps
 from .attributes import (
     class_of,
     delete_attribute,
@@ -18,14 +19,14 @@ from .attributes import (
     set_attribute,
     special,
 )
+from .callbacks import may_call
 from .containers import sorted_items
 from .instances import is_instance, is_subclass
-from .iteration import all_items, iterate, listed, stream
-from .joins import blank, forget
+from .iteration import all_items, counter, iterate, listed, stream
+from .joins import Join, blank, forget
 from .machine import Machine
 from .native import NATIVES, frozen, native, pure
 from .operators import combined, decided, hashable, truth
-from .scopes import load_name
 from .subscripts import get_item, length
 from .text import formatted, written
 from .values import (
@@ -51,7 +52,7 @@ from .values import (
     plain,
 )
 
-__all__ = ["objects", "scalars"]  # imported for the methods that they declare
+__all__ = ["objects", "scalars", "strings"]  # imported for the methods that they declare
 
 _TYPES = (bool, int, float, complex, str, bytes, tuple, list, dict, set, frozenset, range, slice)
 _NAMES: Keywords = {
@@ -93,30 +94,9 @@ for _host in (chr, ord, bin, hex, oct):
     native(f"builtins.{_host.__name__}")(pure(_host))
 
 
-@native("builtins.compile", "builtins.__import__")
+@native("builtins.__import__")
 def _not_run(vm: Machine, /, *args: Value, **kwargs: Value) -> Value:
     return vm.give_up(Kind.UNREAD_CODE, "code in a string is not read")
-
-
-@native("builtins.eval")
-def _look_up(vm: Machine, source: Value, /, *scopes: Value) -> Value:
-    """A name in a string is looked up, as in `eval(activation)`. Other code is not read."""
-    words = source.strip().split(".", 16) if type(source) is str else [""]
-    if scopes or vm.frame is None or not all(word.isidentifier() for word in words):
-        return _not_run(vm)
-    found = load_name(vm, words[0], vm.frame)
-    for word in words[1:]:
-        found = get_attribute(vm, found, word)
-    return found
-
-
-@native("builtins.exec")
-def _exec(vm: Machine, /, *args: Value, **kwargs: Value) -> None:
-    why = vm.give_up(Kind.UNREAD_CODE, "code in a string is not read")
-    if vm.frame is not None and len(args) == 1:
-        forget(vm, list(vm.frame.variables.values()), why)
-        blank(vm, vm.frame.variables, why)
-    forget(vm, args, why)
 
 
 # Attributes
@@ -126,11 +106,20 @@ def _named(vm: Machine, name: Value) -> str:
     return str(frozen(vm, name))
 
 
+def _if_set(value: Value, name: Value) -> Unknown | None:
+    """Why it is open whether an object has an attribute, where only some paths gave it one."""
+    why = gap_in(value.attributes) if type(value) is Instance else None
+    is_optional = why is not None and type(why.detail) is OptionalKeys
+    return why if why is not None and is_optional and perhaps(why, name) is not MISSING else None
+
+
 @native("builtins.getattr")
 def _getattr(vm: Machine, value: Value, name: Value, default: Found = MISSING) -> Value:
     if default is MISSING:
         return get_attribute(vm, value, _named(vm, name))
     found = probe_attribute(vm, value, _named(vm, name))
+    if found is not MISSING and (why := _if_set(value, name)) is not None:
+        return Join(vm, None, why).values(found, default)
     return default if found is MISSING else found
 
 
@@ -138,6 +127,8 @@ def _getattr(vm: Machine, value: Value, name: Value, default: Found = MISSING) -
 def _hasattr(vm: Machine, value: Value, name: Value) -> Value:
     found = probe_attribute(vm, value, _named(vm, name))
     is_set = type(value) is Instance and plain(name) in value.attributes
+    if (why := _if_set(value, name)) is not None:
+        return why.derived(bool)
     return found.derived(bool) if type(found) is Unknown and not is_set else found is not MISSING
 
 
@@ -282,7 +273,7 @@ def _enumerate(vm: Machine, iterable: Value, start: Value = 0) -> Value:
     def pairs() -> Iterator[Value]:
         for count, item in enumerate(iterate(vm, iterable)):
             if type(item) is Gap:
-                yield Gap(item.why, (item.why.derived(int), item.item))
+                yield Gap(item.why, (counter(vm), item.item))
             else:
                 yield _arithmetic(vm, ast.Add, start, count), item
 
@@ -340,6 +331,7 @@ native("native.is_known")(
 )
 native("native.is_fixed")(lambda vm, value: type(truth(vm, value)) is bool)
 native("native.is_function")(lambda vm, value: type(value) is Function)
+native("native.may_call")(lambda vm, *functions: may_call(vm, functions))
 native("native.forget")(
     lambda vm, reason, *values: forget(vm, values, vm.give_up(Kind.NOT_MODELLED, reason))
 )

@@ -11,10 +11,12 @@ from shapelint.tracing.recorder import Array, Refused
 from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 from . import forks
+from .alternatives import on_each, perhaps
 from .attributes import bind, class_of, lookup, special
+from .callbacks import may_call
 from .code import Owner
 from .iteration import stream
-from .joins import forget
+from .joins import Join, forget
 from .machine import FUNCTION_STEPS, MAX_DEPTH, MAX_RECURSIVE_CALLS, Machine, exception
 from .values import (
     MISSING,
@@ -23,7 +25,6 @@ from .values import (
     SHAPE_ERROR,
     Builtin,
     Class,
-    Deferred,
     Found,
     Frame,
     Function,
@@ -91,8 +92,11 @@ def call(vm: Machine, callee: Value, args: Sequence[Value], kwargs: Keywords) ->
     if type(callee) is Builtin:
         return _call_builtin(vm, callee, args, kwargs)
     match callee:
+        case Unknown(stand_in=Builtin() as method):
+            return _call_builtin(vm, method, args, kwargs)
         case Unknown():
-            return call_unknown(vm, callee, args, kwargs)
+            found = on_each(vm, callee, lambda option: call(vm, option, args, kwargs))
+            return call_unknown(vm, callee, args, kwargs) if found is MISSING else found
         case Class(meta=None):
             return instantiate(vm, callee, args, kwargs)
         case Method():
@@ -101,10 +105,9 @@ def call(vm: Machine, callee: Value, args: Sequence[Value], kwargs: Keywords) ->
             return call(vm, function, args, kwargs)
         case Module(is_modelled=True):  # under an alias, any name may be a submodule
             return call_unknown(vm, vm.harmless(callee.name), args, kwargs)
-    method = special(vm, callee, "__call__")
-    if method is MISSING:
-        method = vm.fail("TypeError", f"a {class_of(vm, callee).name} cannot be called")
-    return call(vm, method, args, kwargs)
+    if (own := special(vm, callee, "__call__")) is MISSING:
+        own = vm.fail("TypeError", f"a {class_of(vm, callee).name} cannot be called")
+    return call(vm, own, args, kwargs)
 
 
 def call_unknown(vm: Machine, callee: Unknown, args: Sequence[Value], kwargs: Keywords) -> Value:
@@ -118,6 +121,7 @@ def call_unknown(vm: Machine, callee: Unknown, args: Sequence[Value], kwargs: Ke
         vm.tracer.lost(callee.cause)
     if not callee.is_harmless:
         forget(vm, [*given, callee.cause.holder], result)
+    may_call(vm, given)
     return result
 
 
@@ -269,12 +273,17 @@ def _bound(
         if name in variables:
             continue
         why = gap.why if gap is not None and name in positional else gap_in(others)
-        if why is not None:
-            variables[name] = why.derived()
-        elif (default := function.defaults.get(name, MISSING)) is MISSING:
-            return vm.fail("TypeError", f"{function.name} lacks its argument {name}")
+        passed = MISSING if why is None else perhaps(why, name)
+        default = MISSING if type(passed) is Unknown else function.defaults.get(name, MISSING)
+        if default is not MISSING:
+            default = vm.forced(default)
+            if why is not None and passed is not MISSING:
+                default = Join(vm, None, why).values(passed, default)
+            variables[name] = default
+        elif passed is not MISSING:
+            variables[name] = passed
         else:
-            variables[name] = vm.force(default) if type(default) is Deferred else default
+            return vm.fail("TypeError", f"{function.name} lacks its argument {name}")
     return variables
 
 

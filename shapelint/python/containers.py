@@ -5,11 +5,12 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable
 from functools import cmp_to_key, partial
-from typing import Any
+from typing import Any, TypeVar, cast
 
-from shapelint.tracing.unknown import Kind, Undecided, Unknown
+from shapelint.tracing.unknown import Kind, OptionalKeys, Undecided, Unknown
 
 from . import operators
+from .alternatives import perhaps
 from .attributes import probe_attribute, special
 from .calls import new_instance
 from .expressions import mapping, set_of, update
@@ -232,24 +233,37 @@ def _entry(vm: Machine, self: Value, key: Value) -> Value:
     return get_item(vm, plain(self), key)
 
 
-@_reads(DICT, "get")
-def _get(vm: Machine, self: dict[Value, Value], key: Value, default: Value = None) -> Value:
+_Default = TypeVar("_Default", bound=Found)
+
+
+def _entry_or(
+    vm: Machine, self: dict[Value, Value], key: Value, default: _Default
+) -> Value | _Default:
+    if (found := self.get(hashable(vm, key), MISSING)) is not MISSING:
+        return found
     why = gap_in(self)
-    return self.get(hashable(vm, key), default if why is None else why.derived())
+    if why is None or (found := perhaps(why, key)) is MISSING:
+        return default
+    return found if default is MISSING else Join(vm, None, why).values(found, cast(Value, default))
+
+
+_reads(DICT, "get")(lambda vm, self, key, default=None: _entry_or(vm, self, key, default))
 
 
 @_changes(DICT, "setdefault")
 def _set_default(vm: Machine, self: dict[Value, Value], key: Value, default: Value = None) -> Value:
-    why = gap_in(self)
-    return self.setdefault(hashable(vm, key), default if why is None else why.derived())
+    return self.setdefault(hashable(vm, key), _entry_or(vm, self, key, default))
 
 
 @_changes(DICT, "pop")
 def _pop_entry(
     vm: Machine, self: dict[Value, Value], key: Value, default: Found = MISSING
 ) -> Value:
-    why = gap_in(self)
-    found = self.pop(hashable(vm, key), default if why is None else why.derived())
+    found = _entry_or(vm, self, key, default)
+    self.pop(key, None)
+    if (why := gap_in(self)) is not None and type(why.detail) is OptionalKeys:
+        rest = {k: v for k, v in why.detail.entries.items() if k != key}
+        self[OTHERS] = why.derived(None, OptionalKeys(rest))
     return vm.fail("KeyError", f"there is no key {key!r:.60}") if found is MISSING else found
 
 

@@ -9,6 +9,7 @@ from functools import partial
 from shapelint.tracing.unknown import Kind, Unknown
 
 from .attributes import bind, lookup, special
+from .callbacks import may_call
 from .code import Owner
 from .machine import Machine
 from .private_names import mangle
@@ -17,6 +18,7 @@ from .values import (
     MISSING,
     OBJECT,
     TYPE,
+    Builtin,
     Class,
     Constant,
     Deferred,
@@ -25,6 +27,7 @@ from .values import (
     Function,
     Instance,
     Keywords,
+    Method,
     Value,
     Variables,
     Wrapped,
@@ -84,6 +87,18 @@ def define_function(vm: Machine, node: ast.FunctionDef, frame: Frame) -> None:
 def define_class(vm: Machine, node: ast.ClassDef, frame: Frame) -> None:
     made = _defined(vm, node, frame, partial(_build_class, vm, node, frame))
     store_name(vm, node.name, made, frame)
+
+
+def define_coroutine(vm: Machine, node: ast.FunctionDef, frame: Frame) -> None:
+    """`async def` is not followed, but whoever calls one may go on to run it."""
+    function = make_function(vm, node, frame)
+
+    def start(vm: Machine, /, *args: Value, **kwargs: Value) -> Value:
+        why = vm.give_up(Kind.NOT_MODELLED, f"{node.name} is not followed")
+        may_call(vm, [Method(function, args[0]) if frame.is_class and args else function])
+        return vm.call(why, args, kwargs)
+
+    store_name(vm, node.name, Builtin(node.name, start, is_method=True), frame)
 
 
 def _defined(

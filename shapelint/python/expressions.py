@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from shapelint.tracing.recorder import Dim
-from shapelint.tracing.unknown import Kind, Undecided, Unknown
+from shapelint.tracing.unknown import Kind, OptionalKeys, Undecided, Unknown
 
 from . import operators
+from .alternatives import on_each
 from .attributes import find_attribute, get_attribute
 from .code import Owner
 from .definitions import make_function
 from .forks import choose
 from .iteration import all_items, iterate, listed, stream
-from .joins import blank, forget
+from .joins import Join, blank, forget
 from .machine import FUNCTION_STEPS, MAX_ITEMS, Exhausted, Machine
 from .operators import combined, hashable, truth
 from .scopes import load_name, store_name
@@ -50,7 +52,7 @@ def _call(vm: Machine, node: ast.Call, frame: Frame) -> Value:
         else:
             entries = mapping(vm, value)
             vm.steps += len(entries) // 4
-            kwargs.update((str(plain(key)), each) for key, each in entries.items())
+            update(vm, vm.fresh(kwargs), {str(plain(k)): each for k, each in entries.items()})
     frame.node = node
     vm.steps += 1
     start = vm.steps
@@ -79,6 +81,8 @@ def mapping(vm: Machine, value: Value) -> dict[Any, Value]:
     """What `**value` spreads."""
     if isinstance(entries := plain(value), dict):
         return entries
+    if type(value) is Unknown and type(found := on_each(vm, value, partial(mapping, vm))) is dict:
+        return found
     try:
         keys = find_attribute(vm, value, "keys")
         if keys is MISSING:
@@ -143,13 +147,18 @@ def _dict(vm: Machine, node: ast.Dict, frame: Frame) -> Value:
     return entries
 
 
-def update(vm: Machine, entries: dict[Value, Value], more: dict[Value, Value]) -> None:
+def update(vm: Machine, entries: dict[Any, Value], more: dict[Any, Value]) -> None:
     """Entries that are not known may replace any that are."""
     vm.touch(entries)
     vm.spend(len(more) // 16)
-    if (why := gap_in(more)) is not None:
-        entries.update({key: why.derived() for key in entries})
-    entries.update(more)
+    if (why := gap_in(more)) is None:
+        entries.update(more)
+    elif type(why.detail) is OptionalKeys:
+        certain = {key: value for key, value in more.items() if key is not OTHERS}
+        without = entries | certain
+        entries.update(Join(vm, None, why).tables(without | why.detail.entries, without))
+    else:
+        entries.update({key: why.derived() for key in entries} | more)
 
 
 def _subscript(vm: Machine, node: ast.Subscript, frame: Frame) -> Value:
@@ -269,7 +278,7 @@ def _produced(vm: Machine, node: _Comprehension, frame: Frame) -> Iterator[Value
         generator = node.generators[level]
         for item in iterate(vm, items):
             why = item.why if type(item) is Gap else None
-            vm.assign(generator.target, item.item if type(item) is Gap else item, scope)
+            vm.assign(generator.target, item.take() if type(item) is Gap else item, scope)
             test = _junction(vm, generator.ifs, True, scope)
             if type(test) is not bool:
                 yield Gap(

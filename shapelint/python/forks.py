@@ -6,9 +6,10 @@ what undoes every later write; it is joined by merging that journal into the sta
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
+from shapelint.tracing.operation import Conditional
 from shapelint.tracing.recorder import Dim
 from shapelint.tracing.unknown import Cause, Kind, Undecided, Unknown
 
@@ -19,7 +20,8 @@ from .values import Exit, Frame, Instance, Journal, Jump, Signal, Thrown, Value
 Arm: TypeAlias = Callable[[], Signal | None]
 Test: TypeAlias = Dim | Unknown
 
-_MOST_ROUNDS = 5
+HIDDEN = -1  # as the depth of a conditional node
+_MOST_ROUNDS = 6
 _MOST_EXITS = 40
 
 
@@ -41,21 +43,29 @@ def restore(vm: Machine, journal: Journal) -> None:
             overwrite(vm, container, before)
 
 
-def fork(vm: Machine, frame: Frame, test: Test, first: Arm, second: Arm) -> Signal | None:
-    """Evaluate `first` as if `test` held and `second` as if not."""
+def fork(
+    vm: Machine, frame: Frame, test: Test, first: Arm, second: Arm, is_linked: bool = False
+) -> Signal | None:
+    """Evaluate `first` as if `test` held and `second` as if not.
+
+    `is_linked` says that the choice was made earlier, with others that we no longer tell apart.
+    """
     condition = test if type(test) is Dim else None
     opposite = None if condition is None else vm.tracer.compute("not", condition)
-    start = open_journal(vm)
+    is_ordinary = not is_linked and type(test) is Unknown and test.cause.kind is Kind.VARIES
+    start, mark = open_journal(vm), len(vm.tracer.conditional)
     try:
         one = _attempt(vm, frame, condition, first)
     except Thrown as thrown:
         restore(vm, start)
+        _settle(vm, mark, is_ordinary)
         _rule_out(vm, opposite, thrown)
         return second()
     except BaseException:
         close(vm, start)
         raise
-    aside = open_journal(vm)
+    failures = _settle(vm, mark, is_ordinary)
+    aside, mark = open_journal(vm), len(vm.tracer.conditional)
     restore(vm, start)
     try:
         other = _attempt(vm, frame, opposite, second)
@@ -66,16 +76,39 @@ def fork(vm: Machine, frame: Frame, test: Test, first: Arm, second: Arm) -> Sign
     except BaseException:
         close(vm, aside)
         raise
-    return join(vm, frame, aside, test, one, other)
+    finally:
+        _settle(vm, mark, is_ordinary, failures)
+    return join(vm, frame, aside, test, one, other, is_ordinary)
+
+
+def _settle(
+    vm: Machine, mark: int, is_ordinary: bool, earlier: Sequence[Conditional] = ()
+) -> list[Conditional]:
+    """Judge an arm's nodes by its condition, and give the failures that hang on no other.
+
+    A condition that goes either way in ordinary runs hides nothing. Nor does any if both ways fail.
+    """
+    depth = vm.open_conditions
+    own = [each for each in vm.tracer.conditional[mark:] if each.depth == depth + 1]
+    failures = [each for each in own if each.fails]
+    for each in own if is_ordinary else (*earlier, *failures) if earlier and failures else ():
+        each.depth = depth
+    for each in own:  # no condition further out can uncover what this one hides
+        each.depth = each.depth if each.depth == depth else HIDDEN
+    return failures
 
 
 def choose(
-    vm: Machine, frame: Frame, test: Test, first: Callable[[], Value], second: Callable[[], Value]
+    vm: Machine,
+    frame: Frame,
+    test: Test,
+    first: Callable[[], Value],
+    second: Callable[[], Value],
+    is_linked: bool = False,
 ) -> Value:
     """`first() if test else second()`."""
-    signal = fork(
-        vm, frame, test, lambda: Signal(Jump.RETURN, first()), lambda: Signal(Jump.RETURN, second())
-    )
+    arms = (lambda: Signal(Jump.RETURN, first()), lambda: Signal(Jump.RETURN, second()))
+    signal = fork(vm, frame, test, *arms, is_linked)
     assert signal is not None
     return signal.value
 
@@ -106,7 +139,13 @@ def state_contract(vm: Machine, holds: Value, thrown: Thrown) -> None:
 
 
 def join(
-    vm: Machine, frame: Frame, aside: Journal, test: Test, one: Signal | None, other: Signal | None
+    vm: Machine,
+    frame: Frame,
+    aside: Journal,
+    test: Test,
+    one: Signal | None,
+    other: Signal | None,
+    is_ordinary: bool = False,
 ) -> Signal | None:
     """Join the path set `aside`, which ended in `one` where `test` held, with the present one."""
     condition = test if type(test) is Dim else None
@@ -121,21 +160,28 @@ def join(
         aside, one, other = present, other, one
         condition = None if condition is None else vm.tracer.compute("not", condition)
     assert one is not None
-    _leave_early(vm, frame, one, aside, condition)
+    _leave_early(vm, frame, one, aside, condition, _why(vm, test) if is_ordinary else None)
     return other
 
 
 def _leave_early(
-    vm: Machine, frame: Frame, signal: Signal, aside: Journal, test: Dim | None
+    vm: Machine,
+    frame: Frame,
+    signal: Signal,
+    aside: Journal,
+    test: Dim | None,
+    varies: Unknown | None,
 ) -> None:
     tests = [*frame.conditions, test]
     is_on_sizes = all(each is not None for each in tests)
     condition = vm.tracer.compute("and", *tests) if is_on_sizes else None
     # After a guard clause, what follows is the function's one real way. After a second result
     # it is one of two, and may be wrong for the input that takes the other.
-    weight = int(test is not None or signal.value is not None)
-    vm.open_conditions += weight
-    frame.exits.append(Exit(signal, aside, condition, weight))
+    weight = int(varies is None and (test is not None or signal.value is not None))
+    vm.open_conditions, mark = vm.open_conditions + weight, len(vm.tracer.conditional)
+    frame.exits.append(
+        Exit(signal, aside, varies if condition is None else condition, weight, mark)
+    )
 
 
 def rejoin(vm: Machine, frame: Frame, jump: Jump, mark: int, now: Signal | None) -> Signal | None:
@@ -157,15 +203,15 @@ def survivor(vm: Machine, frame: Frame, jump: Jump, mark: int, thrown: Thrown) -
     if waiting is None:
         raise thrown
     frame.exits[:] = [each for each in frame.exits if each is not waiting]
-    vm.open_conditions -= waiting.weight
+    _close_conditions(vm, [waiting])
     vm.unknown_calls += 1
     restore(vm, waiting.journal)
     return waiting.signal
 
 
 def abandon(vm: Machine, frame: Frame) -> None:
+    _close_conditions(vm, frame.exits)
     for waiting in frame.exits:
-        vm.open_conditions -= waiting.weight
         close(vm, waiting.journal)
     frame.exits.clear()
 
@@ -176,11 +222,11 @@ def is_crowded(frame: Frame) -> bool:
 
 def repeat(vm: Machine, frame: Frame, why: Unknown, one_round: Arm) -> Signal | None:
     """Run a loop's body any number of times: until another round makes nothing less known."""
-    joiner = Join(vm, None, why)
+    joiner = Join(vm, None, why, is_widening=True)
     vm.tracer.loop_depth += 1
     try:
         for number in range(_MOST_ROUNDS):
-            before = open_journal(vm)
+            before, mark = open_journal(vm), len(vm.tracer.conditional)
             try:
                 signal = one_round()
             except Thrown:
@@ -196,6 +242,8 @@ def repeat(vm: Machine, frame: Frame, why: Unknown, one_round: Arm) -> Signal | 
             changed = joiner.state(before)
             if not changed:
                 break
+            # A condition on a counter may belong with a state that later rounds have yet to bring.
+            del vm.tracer.conditional[mark:]
             for container in changed if number == _MOST_ROUNDS - 1 else ():
                 blank(vm, container, why)
     finally:
@@ -206,8 +254,16 @@ def repeat(vm: Machine, frame: Frame, why: Unknown, one_round: Arm) -> Signal | 
 def _take(vm: Machine, frame: Frame, jump: Jump, mark: int) -> list[Exit]:
     taken = [each for each in frame.exits[mark:] if each.signal.jump is jump]
     frame.exits[mark:] = [each for each in frame.exits[mark:] if each.signal.jump is not jump]
-    vm.open_conditions -= sum(each.weight for each in taken)
+    _close_conditions(vm, taken)
     return taken
+
+
+def _close_conditions(vm: Machine, exits: Sequence[Exit]) -> None:
+    """What came after an early exit stays hidden by its condition."""
+    vm.open_conditions -= sum(each.weight for each in exits)
+    marks = [each.mark for each in exits if each.weight]
+    for each in vm.tracer.conditional[min(marks) :] if marks else ():
+        each.depth = HIDDEN if each.depth > vm.open_conditions else each.depth
 
 
 def _reach(signal: Signal | None) -> int:

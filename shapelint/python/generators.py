@@ -112,7 +112,7 @@ def _any_rounds(vm: Machine, node: ast.For | ast.While, frame: Frame, gap: Gap) 
     def one_round() -> None:
         nonlocal sample
         if isinstance(node, ast.For):
-            vm.assign(node.target, gap.item, frame)
+            vm.assign(node.target, gap.take(), frame)
         for item in _block(vm, node.body, frame):
             item = item.item if type(item) is Gap else item
             sample = item if sample is MISSING else join.values(sample, item)

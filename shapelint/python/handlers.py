@@ -13,7 +13,7 @@ from .attributes import class_of, find_attribute, special
 from .code import Owner
 from .expressions import evaluate
 from .joins import Join
-from .machine import Machine
+from .machine import Machine, catches
 from .operators import truth
 from .scopes import store_name
 from .values import (
@@ -57,7 +57,7 @@ def _guarded(vm: Machine, node: ast.Try, frame: Frame) -> Signal | None:
         and any(type(k) is not Class or k not in _NEVER_SEEN for k in kinds)
     ]
     start = forks.open_journal(vm) if live else {}
-    guesses, uses = vm.unknown_calls, Unknown.uses
+    guesses, uses = vm.unknown_calls, vm.unknown_uses
     vm.handlers.append([kind for _, kinds in live for kind in kinds])
     try:
         signal = vm.execute(node.body, frame)
@@ -73,7 +73,7 @@ def _guarded(vm: Machine, node: ast.Try, frame: Frame) -> Signal | None:
         if handler is None:
             raise failure
         return _handle(vm, handler, failure, frame)
-    is_exact = uses == Unknown.uses or frame.code.owner is not Owner.USER
+    is_exact = uses == vm.unknown_uses or frame.code.owner is not Owner.USER
     if not live or (guesses == vm.unknown_calls and is_exact):
         return signal or vm.execute(node.orelse, frame)
 
@@ -95,16 +95,19 @@ def _guarded(vm: Machine, node: ast.Try, frame: Frame) -> Signal | None:
 
 
 def _raises_again(handler: ast.ExceptHandler) -> bool:
-    last = handler.body[-1]
-    if not isinstance(last, ast.Raise) or any(isinstance(s, ast.If) for s in handler.body):
-        return False
-    return last.exc is None or (isinstance(last.exc, ast.Name) and last.exc.id == handler.name)
+    """Always, or for all but a lack of memory, which it tells by the message."""
+    raises = [each for each in ast.walk(handler) if isinstance(each, ast.Raise)]
+    again = [each for each in raises if each.exc is None or ast.unparse(each.exc) == handler.name]
+    tests = [ast.unparse(each.test) for each in ast.walk(handler) if isinstance(each, ast.If)]
+    if not tests:
+        return handler.body[-1] in again
+    return bool(again) and "out of memory" in tests[0].lower()
 
 
 def _matches(error: Value, kinds: Sequence[Value]) -> bool:
     if type(error) is not Instance:
         return True
-    return any(type(kind) is not Class or kind in error.cls.mro for kind in kinds)
+    return any(catches(kind, error.cls) for kind in kinds)
 
 
 def _handle(vm: Machine, handler: ast.ExceptHandler, thrown: Thrown, frame: Frame) -> Signal | None:
@@ -122,7 +125,10 @@ def run_with(vm: Machine, node: ast.With, frame: Frame, index: int = 0) -> Signa
         return vm.execute(node.body, frame)
     manager = enter(vm, node.items[index], frame)
     swallowed = _swallowed_by(vm, manager)
-    start, guesses = forks.open_journal(vm) if swallowed else {}, (vm.unknown_calls, Unknown.uses)
+    start, guesses = (
+        forks.open_journal(vm) if swallowed else {},
+        (vm.unknown_calls, vm.unknown_uses),
+    )
     vm.handlers.append(swallowed)
     try:
         signal = run_with(vm, node, frame, index + 1)
@@ -133,7 +139,10 @@ def run_with(vm: Machine, node: ast.With, frame: Frame, index: int = 0) -> Signa
     finally:
         vm.handlers.pop()
         forks.close(vm, start)
-    if swallowed and guesses != (vm.unknown_calls, Unknown.uses):  # the block may have ended early
+    if swallowed and guesses != (
+        vm.unknown_calls,
+        vm.unknown_uses,
+    ):  # the block may have ended early
         Join(
             vm, None, vm.give_up(Kind.CONDITION, "it is not known whether the with block raises")
         ).state(start)

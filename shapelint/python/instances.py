@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from shapelint.tracing.unknown import Kind, Unknown
 
+from .alternatives import on_each
 from .attributes import call_method, class_of, special
 from .costs import weigh
 from .machine import Machine
@@ -29,6 +30,9 @@ def is_instance(vm: Machine, value: Value, kinds: Value) -> Value:
         return vm.call(hook, [value], {})
     if type(value) is not Unknown:
         return is_subclass(vm, class_of(vm, value), kinds)
+    found = on_each(vm, value, lambda option: is_instance(vm, option, kinds), takes_none=True)
+    if found is not MISSING:
+        return found
     if value.kind in (None, object) or type(kinds) is not Class:
         return kinds is OBJECT or value.derived(bool)
     if value.kind is float and kinds in (CLASSES[int], CLASSES[float]):

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import cast
 
-from shapelint.tracing.unknown import Kind, Undecided, Unknown
+from shapelint.tracing.unknown import Counter, Kind, Undecided, Unknown
 
+from .alternatives import on_each
 from .attributes import call_method, class_of, special
 from .machine import MAX_DEPTH, MAX_ITEMS, Machine
 from .values import (
@@ -41,6 +43,12 @@ def iterate(vm: Machine, value: Value) -> Iterator[Value]:
             return
 
 
+def counter(vm: Machine, values: range | None = None) -> Unknown:
+    """The number of a round."""
+    cause = vm.give_up(Kind.VARIES, "it counts the rounds of a loop").cause
+    return Unknown(cause, int, True, "", None if values is None else Counter(values))
+
+
 def is_spent(vm: Machine, start: int, rounds: int) -> bool:
     """Whether a loop has had its share. Each that has leaves less for the next."""
     spent = vm.steps - start
@@ -57,7 +65,7 @@ def listed(vm: Machine, value: Value) -> list[Value]:
         return list(value)
     if type(value) is range and value[MAX_ITEMS // 10 :]:
         why = vm.give_up(Kind.BUDGET, "a range is too long to follow")
-        return [Gap(why, why.derived(int))]
+        return [Gap(why, counter(vm, value))]
     return list(iterate(vm, value))
 
 
@@ -120,7 +128,8 @@ def _items(vm: Machine, value: Value) -> Iterator[Value]:
         case set() | frozenset():
             return _members(vm, value)
         case Unknown():
-            return iter([Gap(value)])
+            found = on_each(vm, value, partial(listed, vm))
+            return iter(found if type(found) is list else [Gap(value)])
     method = special(vm, value, "__iter__")
     if method is not MISSING:
         iterator = vm.call(method, [], {})

@@ -8,7 +8,7 @@ from functools import reduce
 from typing import Any
 
 from shapelint.tracing.recorder import Array, Dim
-from shapelint.tracing.unknown import Undecided, Unknown
+from shapelint.tracing.unknown import Kind, OneOf, OptionalKeys, Undecided, Unknown
 
 from .machine import Machine
 from .values import (
@@ -28,6 +28,8 @@ from .values import (
 
 _ATOMS = (int, float, bool, str, bytes, range, complex)
 _DEEPEST = 8
+_MOST_OPTIONS = 4
+_MOST_OPTIONAL_KEYS = 32
 
 
 class Join:
@@ -37,8 +39,12 @@ class Join:
     changed.
     """
 
-    def __init__(self, vm: Machine, condition: Dim | None, why: Unknown) -> None:
+    def __init__(
+        self, vm: Machine, condition: Dim | None, why: Unknown, is_widening: bool = False
+    ) -> None:
         self.vm, self.condition, self.why = vm, condition, why
+        self._is_widening = is_widening  # over the rounds of a loop, which have to come to an end
+        self._own: dict[int, Unknown] = {}  # those that it made, which stand for no one value
         self._journal: Journal = {}  # where the first path's lists and dicts are as it left them
 
     def values(self, first: Value, second: Value, depth: int = 0) -> Value:
@@ -48,19 +54,64 @@ class Join:
         if type(first) is Deferred or type(second) is Deferred:
             pair = first, second
             return Deferred(lambda: self.values(self.vm.forced(pair[0]), self.vm.forced(pair[1])))
-        if type(first) is Unknown:
-            fits = first.kind is None or first.kind is _kind(second)
-            return first if fits else first.derived()
-        if type(second) is Unknown:
-            return second.derived(second.kind if second.kind is _kind(first) else None)
-        if type(first) is type(second) and depth < _DEEPEST:
+        if type(first) is type(second) is not Unknown and depth < _DEEPEST:
             merged = self._alike(first, second, depth + 1)
             if merged is not MISSING:
                 return merged
-        if _kind(first) in (int, bool) and _kind(second) is _kind(first):
-            return self._numbers(first, second)
-        kinds = {_kind(first), _kind(second)}
-        return self.why.derived(kinds.pop() if len(kinds) == 1 else None)
+        are_numbers = _kind(first) in (int, bool) and _kind(second) is _kind(first)
+        if are_numbers and (number := self._numbers(first, second)) is not MISSING:
+            return number
+        return self._unknown(first, second, depth)
+
+    def _unknown(self, first: Value, second: Value, depth: int) -> Value:
+        kind = _kind(first) if _kind(first) is _kind(second) else None
+        options = self._options(first, second, depth) if depth < _DEEPEST else None
+        if type(first) is Unknown and first.kind in (None, kind):
+            detail = first.detail
+            if type(detail) is OneOf and options is not None and _same(detail.options, options):
+                return first if self._is_widening else first.another()
+            if id(first) in self._own and detail is None and first.stand_in is None:
+                return first
+        if options is not None and len(options) == 1:
+            return options[0]
+        # What was not known before is the more to blame, unless it only varies.
+        sources = [each for each in (first, second) if type(each) is Unknown]
+        why = next((e for e in (*sources, self.why) if e.cause.kind is not Kind.VARIES), self.why)
+        if (
+            self._is_widening
+            and kind in (int, float)
+            and all(e.cause.kind is Kind.VARIES for e in sources)
+        ):
+            why = self.vm.give_up(Kind.VARIES, "it changes in each round of a loop")
+        is_harmless = bool(sources) and all(each.is_harmless for each in sources)
+        made = Unknown(
+            why.cause, kind, is_harmless, "", None if options is None else OneOf(options)
+        )
+        made.label = next((each.label for each in sources), "")
+        self._own[id(made)] = made
+        return made
+
+    def _options(self, first: Value, second: Value, depth: int) -> tuple[Value, ...] | None:
+        """The few values that either can be. Those that can be merged are."""
+        found: list[Value] = []
+        for side in (first, second):
+            if type(side) is Unknown and type(side.stand_in) is Array:
+                side = side.stand_in
+            if type(side) is Gap or (type(side) is Unknown and type(side.detail) is not OneOf):
+                return None
+            detail = side.detail if type(side) is Unknown else None
+            for option in detail.options if type(detail) is OneOf else (side,):
+                for at, earlier in enumerate(found):
+                    is_alike = type(earlier) is type(option)
+                    merged = self._alike(earlier, option, depth + 1) if is_alike else MISSING
+                    if earlier is option or merged is not MISSING:
+                        found[at] = earlier if merged is MISSING else merged
+                        break
+                    if is_alike and self._is_widening:
+                        return None
+                else:
+                    found.append(option)
+        return tuple(found) if len(found) <= _MOST_OPTIONS else None
 
     def gaps(self, first: Gap, second: Gap, depth: int = 0) -> Gap:
         item = self.values(first.item, second.item, depth)
@@ -88,18 +139,50 @@ class Join:
                 items = self._lists(self._then(old), new, depth)
                 return first if _same(old, items) and old is self._then(old) else items
             case dict(table), dict(other_table) if type(table) is dict:
-                entries = self._dicts(self._then(table), other_table, False, depth)
+                entries = self.tables(self._then(table), other_table, depth)
                 return first if _same(table.values(), entries.values()) else entries
         return first if type(first) in _ATOMS and first == second else MISSING
 
-    def _numbers(self, first: Value, second: Value) -> Value:
+    def _numbers(self, first: Value, second: Value) -> Found:
+        if Unknown in (type(first), type(second)):
+            return MISSING
         a, b = (each.value if type(each) is Dim else each for each in (first, second))
         if type(a) is type(b) and a == b:
             return first
         if self.condition is not None:
             with suppress(Undecided):
                 return self.vm.compute("select", self.condition, first, second)
-        return self.why.derived(_kind(first))
+        return MISSING
+
+    def tables(
+        self, first: dict[Any, Value], second: dict[Any, Value], depth: int = 0
+    ) -> dict[Any, Value]:
+        """A key that only one has is optional."""
+        others = [why for why in map(gap_in, (first, second)) if why is not None]
+        is_open = any(type(each.detail) is not OptionalKeys for each in others)
+        sides = [{**_optional(each), **each} for each in (first, second)]
+        entries: dict[Any, Value] = {}
+        optional: dict[Any, Value] = {}
+        for key in (each for each in {**sides[0], **sides[1]} if each is not OTHERS):
+            found = [each[key] for each in sides if key in each]
+            value = self.values(found[0], found[-1], depth)
+            (entries if key in first and key in second else optional)[key] = value
+        entries = {key: entries[key] for key in first if key in entries}
+        old = gap_in(first)
+        if is_open:
+            is_kept = old is not None and type(old.detail) is not OptionalKeys
+            entries[OTHERS] = old if is_kept else others[-1].derived()
+        elif old is not None and _is_same_table(_optional(first), optional):
+            entries[OTHERS] = old
+        elif optional:
+            is_small = len(optional) <= _MOST_OPTIONAL_KEYS
+            entries[OTHERS] = self.why.derived(None, OptionalKeys(optional) if is_small else None)
+        return entries
+
+    def _scopes(self, first: dict[Any, Value], second: dict[Any, Value]) -> dict[Any, Value]:
+        """Unlike a key, a name that only one path binds keeps its value."""
+        both = {**second, **first}
+        return {k: self.values(v, second.get(k, v)) for k, v in both.items()}
 
     def _lists(self, first: list[Value], second: list[Value], depth: int) -> list[Value]:
         shared = min(len(each) - (gap_in(each) is not None) for each in (first, second))
@@ -108,17 +191,6 @@ class Join:
         if rest:
             items.append(reduce(lambda one, other: self.gaps(one, other, depth), rest))
         return items
-
-    def _dicts(self, first: Any, second: Any, is_scope: bool, depth: int) -> dict[Value, Value]:
-        entries = {}
-        for key in {**first, **second}:
-            if key in first and key in second:
-                entries[key] = self.values(first[key], second[key], depth)
-            elif is_scope:
-                entries[key] = first[key] if key in first else second[key]
-            else:
-                entries[OTHERS] = first.get(OTHERS, self.why)
-        return entries
 
     def state(self, journal: Journal) -> list[Any]:
         """Merge the state that `journal` would restore into the present one.
@@ -139,7 +211,7 @@ class Join:
                 is_same = merged == before
             else:
                 is_scope = type(container) is Variables
-                merged = self._dicts(before, container, is_scope, 0)
+                merged = (self._scopes if is_scope else self.tables)(before, container)
                 is_same = all(merged.get(key, MISSING) is old for key, old in before.items())
                 is_same = is_same and (is_scope or len(merged) == len(before))
             overwrite(self.vm, container, merged)
@@ -173,7 +245,12 @@ def forget(vm: Machine, values: Iterable[object], why: Unknown) -> None:
             pending += value
         elif type(value) is Method:
             pending.append(value.receiver)
-        elif type(value) is Instance and not _is_immutable(value):
+        elif type(value) is Unknown and type(value.detail) is OneOf:
+            pending += value.detail.options
+        elif type(value) is Instance and _has_mark(value, "__is_layer__"):
+            # Its weights may get other values, but its layers and settings are taken to stay.
+            pending += (v for v in value.attributes.values() if type(v) in (Array, Instance))
+        elif type(value) is Instance and not _has_mark(value, "__immutable__"):
             pending += [value.attributes, value.payload]
         elif type(value) is list or type(value) is set or type(value) is dict:
             pending += value.values() if isinstance(value, dict) else value
@@ -190,8 +267,17 @@ def blank(vm: Machine, container: Any, why: Unknown) -> None:
         overwrite(vm, container, {OTHERS} if type(container) is set else {OTHERS: why})
 
 
-def _is_immutable(instance: Instance) -> bool:
-    return any(each.attributes.get("__immutable__") is True for each in instance.cls.mro)
+def _has_mark(instance: Instance, mark: str) -> bool:
+    return any(each.attributes.get(mark) is True for each in instance.cls.mro)
+
+
+def _optional(table: dict[Any, Value]) -> dict[Any, Value]:
+    why = gap_in(table)
+    return why.detail.entries if why is not None and type(why.detail) is OptionalKeys else {}
+
+
+def _is_same_table(first: dict[Any, Value], second: dict[Any, Value]) -> bool:
+    return len(first) == len(second) and all(second.get(k, MISSING) is v for k, v in first.items())
 
 
 def _same(first: Any, second: Any) -> bool:

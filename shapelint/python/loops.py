@@ -8,9 +8,9 @@ from shapelint.tracing.unknown import Kind, Unknown
 
 from . import forks
 from .expressions import condition, evaluate
-from .iteration import is_spent, iterate
+from .iteration import counter, is_spent, iterate
 from .machine import Machine
-from .values import Frame, Gap, Jump, Signal, Thrown, Value
+from .values import Frame, Gap, Jump, Signal, Thrown
 
 _MOST_REPEATED_CALLS = 16
 _BREAK = Signal(Jump.BREAK)
@@ -24,7 +24,10 @@ def run_for(vm: Machine, node: ast.For, frame: Frame) -> Signal | None:
         for item in iterate(vm, source):
             if type(item) is not Gap and pace.is_enough():
                 why = vm.give_up(Kind.VARIES, "a long loop is followed for any number of rounds")
-                item = Gap(why, why.derived(int if type(source) is range else None))
+                if type(source) is range and type(item) is int:
+                    item = Gap(why, counter(vm, range(item, source.stop, source.step)))
+                else:
+                    item = Gap(why)
             if type(item) is Gap:
                 signal = _any_rounds(vm, node, frame, item)
                 break
@@ -75,8 +78,7 @@ class _Pace:
 
 def _any_rounds(vm: Machine, node: ast.For, frame: Frame, gap: Gap) -> Signal | None:
     def one_round() -> Signal | None:
-        item: Value = gap.item
-        vm.assign(node.target, item, frame)
+        vm.assign(node.target, gap.take(), frame)
         return _round(vm, node, frame)
 
     return forks.repeat(vm, frame, Unknown(gap.why.cause), one_round)

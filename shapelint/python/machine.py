@@ -16,10 +16,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 from shapelint.tracing.recorder import Dim
 from shapelint.tracing.unknown import Cause, Kind, Undecided, Unknown
 
-from .code import Located, Owner
+from .code import Code, Located, Owner
 from .values import (
     EXCEPTIONS,
     MISSING,
+    SHAPE_ERROR,
     Class,
     Deferred,
     Found,
@@ -48,6 +49,7 @@ FUNCTION_STEPS = 400_000
 MAX_ITEMS = 200_000
 MAX_INTEGER_BITS = 4096
 _ITEMS_PER_STEP = 16
+_REFUSALS = re.compile(r"InvalidArgument|OpError|AxisError|LinAlgError|EinopsError|\.error$")
 # How the host says that a call does not fit a signature.
 _WRONG_ARGUMENTS = re.compile(r"\(\) (takes|missing|got (an unexpected|multiple|some))")
 _MOST_EXTENSIONS = 20  # for calls and statements that were too long to follow
@@ -95,6 +97,7 @@ class Machine(ABC):
         self.handlers: list[Sequence[Value]] = []  # what each enclosing `try` catches
         self.handling: list[Thrown] = []
         self.unknown_calls = 0  # any of which may have raised
+        self.unknown_uses = 0  # so may arithmetic on an unknown, or a look at its parts
         # A library raises these to say that more rounds of a loop would only repeat its work.
         self.backward_passes, self.repeated_calls = 0, 0
         self._states: dict[type, Any] = {}
@@ -132,6 +135,14 @@ class Machine(ABC):
     @abstractmethod
     def returned(self, frame: Frame, arguments: Keywords, result: Value) -> None:
         """A function whose file has `claims_marker` in it was called, and may claim things."""
+
+    @abstractmethod
+    def attribute_of_data(self, value: Unknown, name: str) -> Value:
+        """Of a value that is not known, and that may be a tensor."""
+
+    def code_of(self, text: str) -> Code:
+        """Text that the source passes to `exec`. What it does is placed at that call."""
+        return Code("<string>", text, Owner.POLYFILL)
 
     def state(self, kind: type[_State]) -> _State:
         """What one library remembers during this evaluation."""
@@ -250,12 +261,11 @@ class Machine(ABC):
 
     def undecided(self, error: Undecided, kind: type | None = None) -> Unknown:
         error.cause.place = error.cause.place or self.place()
+        self.unknown_uses += 1
         return Unknown(error.cause, kind)
 
     def is_caught(self, cls: Class) -> bool:
-        return any(
-            type(each) is not Class or each in cls.mro for kinds in self.handlers for each in kinds
-        )
+        return any(catches(each, cls) for kinds in self.handlers for each in kinds)
 
     def fail(self, name: str, message: str) -> Unknown:
         """Python would raise here. Unless the source catches that, the fault may be ours."""
@@ -287,6 +297,15 @@ def exception(cls: Class, *args: Value) -> Instance:
     error = Instance(cls)
     error.attributes["args"] = args
     return error
+
+
+def catches(kind: Value, raised: Class) -> bool:
+    """A library's own exception is no base of Python's, but may be how it refuses a shape."""
+    if type(kind) is Class:
+        return kind in raised.mro
+    if type(kind) is not Unknown or not kind.name or not kind.is_harmless:
+        return True
+    return raised is SHAPE_ERROR and _REFUSALS.search(kind.name) is not None
 
 
 def describe(thrown: Thrown) -> str:

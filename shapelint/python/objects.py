@@ -159,7 +159,7 @@ def next_item(vm: Machine, self: Stream, default: Found = MISSING) -> Value:
     item = advance(vm, self)
     if type(item) is Gap:
         vm.unknown_calls += 1
-        return item.item if default is MISSING else item.why.derived()
+        return item.take() if default is MISSING else item.why.derived()
     if item is not MISSING:
         return item
     if default is MISSING:

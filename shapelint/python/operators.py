@@ -5,12 +5,14 @@ from __future__ import annotations
 import ast
 import operator
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from shapelint.symbolic import Predicate, Source
 from shapelint.tracing.recorder import Array, Dim
-from shapelint.tracing.unknown import Kind, Undecided, Unknown
+from shapelint.tracing.unknown import Kind, OneOf, Undecided, Unknown
 
+from .alternatives import combination, on_each, outcome, perhaps
 from .attributes import class_of, special
 from .costs import scan, weigh
 from .iteration import all_items, iterate, listed
@@ -79,6 +81,11 @@ def truth(vm: Machine, value: Value) -> bool | Dim | Unknown:
     if type(value) in _ATOMS or type(value) in _TUPLES:
         return bool(value)
     match value:
+        case Unknown(detail=OneOf(options)):
+            tests = {
+                each if type(each) is bool else None for each in map(partial(truth, vm), options)
+            }
+            return tests.pop() is True if tests in ({True}, {False}) else value.derived(bool)
         case Unknown():
             return value.derived(bool)
         case Dim():
@@ -152,7 +159,9 @@ def binary(vm: Machine, op: Operator, left: Value, right: Value) -> Value:
     try:
         if type(left) in _NUMBERS and type(right) in _NUMBERS:
             return _arithmetic(vm, op, left, right)
-        result = _dispatched(vm, f"__{op.name}__", f"__r{op.name}__", left, right)
+        result = _by_option(vm, partial(binary, vm, op), left, right)
+        if result is MISSING:
+            result = _dispatched(vm, f"__{op.name}__", f"__r{op.name}__", left, right)
         if result is MISSING:
             result = plain_binary(vm, op, plain(left), plain(right))
     except Undecided as error:
@@ -164,7 +173,27 @@ def binary(vm: Machine, op: Operator, left: Value, right: Value) -> Value:
     return result
 
 
+def _by_option(
+    vm: Machine,
+    apply: Callable[[Value, Value], Value],
+    left: Value,
+    right: Value,
+    takes_none: bool = False,
+) -> Found:
+    """MISSING unless an operand is one of a few values."""
+    found: Found = MISSING
+    if type(left) is Unknown:
+        found = on_each(vm, left, lambda option: apply(option, right), takes_none)
+    if found is MISSING and type(right) is Unknown:
+        found = on_each(vm, right, partial(apply, left), takes_none)
+    return found
+
+
 def in_place(vm: Machine, op: Operator, left: Value, right: Value) -> Value:
+    if type(left) is Unknown:
+        found = on_each(vm, left, lambda option: in_place(vm, op, option, right))
+        if found is not MISSING:
+            return found
     if type(left) in (list, dict, set, Instance, Array):
         method = special(vm, left, f"__i{op.name}__")
         if method is not MISSING and (result := vm.call(method, [right], {})) is not NotImplemented:
@@ -223,7 +252,11 @@ def plain_binary(vm: Machine, op: Operator, left: Value, right: Value) -> Value:
             return _repeated(vm, items, times)
         case dict(first), "|", dict(second):
             vm.allocate(len(first) + len(second))
-            return {**second} if OTHERS in second else vm.fresh(first | second)
+            return (
+                {**second, OTHERS: why.derived()}
+                if (why := gap_in(second)) is not None
+                else vm.fresh(first | second)
+            )
     kinds = {type(left), type(right)}
     if kinds <= {set, frozenset, View} and op.symbol in "|&-^":
         members = all_items(vm, op.apply(set(all_items(vm, left)), set(all_items(vm, right))))
@@ -259,9 +292,11 @@ def _with_unknown(vm: Machine, op: Operator, unknown: Unknown, left: Value, righ
     kinds = {
         each.kind if type(each) is Unknown else class_of(vm, each).host for each in (left, right)
     }
+    vm.unknown_uses += 1
     if kinds <= {int, bool} and op.symbol not in ("/", "**"):
-        return unknown.derived(int)
-    return unknown.derived(float if kinds <= _NUMBERS else str if kinds == {str} else None)
+        return combination(op.symbol, left, right, int)
+    kind = float if kinds <= _NUMBERS else str if kinds == {str} else None
+    return combination(op.symbol, left, right, kind)
 
 
 def _concatenated(vm: Machine, left: Value, right: Value) -> Value:
@@ -279,6 +314,8 @@ def _concatenated(vm: Machine, left: Value, right: Value) -> Value:
 
 def compare(vm: Machine, kind: type, left: Value, right: Value) -> Value:
     try:
+        if (found := _by_option(vm, partial(compare, vm, kind), left, right, True)) is not MISSING:
+            return found
         op = COMPARISONS.get(kind)
         if op is not None:
             return ordered(vm, op, left, right)
@@ -321,7 +358,10 @@ def plain_comparison(vm: Machine, op: Operator, left: Value, right: Value) -> Va
         if type(one) is Unknown:
             if other is None and one.kind is not None and op.symbol in ("==", "!="):
                 return op.symbol == "!="
-            return one.derived(bool if one.is_number or one.kind is str else None)
+            if (always := outcome(op.apply, left, right)) is not None:
+                return always
+            kind = bool if one.is_number or one.kind is str else None
+            return combination(op.symbol, left, right, kind)
     kinds = {type(left), type(right)}
     if kinds <= _COMPARED_BY_HOST:
         if type(left) is str and type(right) is str:
@@ -397,7 +437,9 @@ def contains(vm: Machine, container: Value, item: Value) -> Value:
         except TypeError as error:
             return vm.fail("TypeError", str(error))
         why = gap_in(container)
-        return is_there if is_there or why is None else why.derived(bool)
+        return is_there or (
+            why is not None and perhaps(why, item) is not MISSING and why.derived(bool)
+        )
     items = listed(vm, container) if isinstance(container, dict) else iterate(vm, container)
     return combined(vm, False, (x if type(x) is Gap else same(vm, x, item) for x in items))
 

@@ -11,7 +11,7 @@ from .attributes import special
 from .containers import as_instance_of
 from .costs import scan
 from .expressions import mapping
-from .iteration import all_items
+from .iteration import all_items, counter
 from .machine import Machine
 from .native import method, pure, text_of
 from .operators import truth
@@ -128,7 +128,7 @@ def _range(vm: Machine, cls: Class, *ends: Value) -> Value:
         return range(*[index_of(vm, each) for each in ends])
     except Undecided as error:
         why = vm.undecided(error)
-        return [Gap(why, why.derived(int))]
+        return [Gap(why, counter(vm))]
 
 
 for _host in (slice, range):

@@ -8,11 +8,11 @@ from functools import partial
 from typing import Any
 
 from shapelint.tracing.recorder import Array
-from shapelint.tracing.unknown import Kind, Undecided, Unknown
+from shapelint.tracing.unknown import Kind, SizesOf, Undecided, Unknown
 
 from . import handlers, imports, loops, operators, patterns
 from .attributes import delete_attribute, get_attribute, set_attribute, special
-from .definitions import define_class, define_function
+from .definitions import define_class, define_coroutine, define_function
 from .expressions import condition, evaluate
 from .forks import fork, state_contract
 from .iteration import listed
@@ -51,6 +51,8 @@ def execute(vm: Machine, body: Sequence[ast.stmt], frame: Frame) -> Signal | Non
 def assign(vm: Machine, target: ast.expr, value: Value, frame: Frame) -> None:
     if vm.watch:
         vm.watch(target, frame, value)
+    if type(value) is Unknown and not value.label:
+        value.label = getattr(target, "id", "") or getattr(target, "attr", "")
     if type(target) is ast.Name:
         store_name(vm, target.id, value, frame)
     elif type(target) is ast.Attribute:
@@ -67,6 +69,11 @@ def assign(vm: Machine, target: ast.expr, value: Value, frame: Frame) -> None:
 def _unpacked(vm: Machine, targets: list[ast.expr], value: Value) -> list[Value]:
     count = len(targets)
     star = next((at for at, each in enumerate(targets) if type(each) is ast.Starred), None)
+    if type(value) is Unknown and type(value.detail) is SizesOf and star is None:
+        array = vm.tracer.with_rank(value.detail.tensor, (count,))
+        value = value if array.sizes is None else TensorShape(array.shape)
+    if type(value) is Unknown and value.detail and value.part().detail and star is None:
+        return [value.part() for _ in targets]
     unpack = special(vm, value, "__unpack__") if type(value) is Array else MISSING
     if unpack is not MISSING and star is None:
         value = vm.call(unpack, [count], {})
@@ -77,7 +84,7 @@ def _unpacked(vm: Machine, targets: list[ast.expr], value: Value) -> list[Value]
     if items and type(gap := items[-1]) is Gap:
         why, known = gap.why, items[:-1][: count if star is None else star]
         is_uniform = len(items) - 1 == len(known)
-        rest = [gap.item if is_uniform else why.derived() for _ in targets[len(known) :]]
+        rest = [gap.take() if is_uniform else why.derived() for _ in targets[len(known) :]]
         return [[Gap(why)] if at == star else item for at, item in enumerate(known + rest)]
     if len(items) == count if star is None else len(items) >= count - 1:
         if star is None:
@@ -241,6 +248,7 @@ _HANDLERS: dict[type, Callable[[Machine, Any, Frame], Signal | None]] = {
     ast.Continue: lambda vm, node, frame: _CONTINUE,
     ast.FunctionDef: define_function,
     UnparsedFunction: define_function,
+    ast.AsyncFunctionDef: define_coroutine,
     ast.ClassDef: define_class,
     ast.For: loops.run_for,
     ast.While: loops.run_while,

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Sequence
+from functools import partial
 from typing import cast
 
 from shapelint.tracing.recorder import Array, Dim
 from shapelint.tracing.unknown import Undecided, Unknown
 
+from .alternatives import on_each, perhaps
 from .attributes import class_of, find_attribute, special
 from .iteration import all_items
 from .joins import Join, blank
@@ -50,7 +52,7 @@ def get_item(vm: Machine, container: Value, key: Value) -> Value:
         if isinstance(container, dict):
             found = container.get(hashable(vm, key), MISSING)
             if found is MISSING and (why := gap_in(container)) is not None:
-                return why.derived()
+                found = perhaps(why, key)
             return (
                 vm.fail("KeyError", f"there is no key {key!r:.60}") if found is MISSING else found
             )
@@ -59,7 +61,14 @@ def get_item(vm: Machine, container: Value, key: Value) -> Value:
     except (TypeError, IndexError, ValueError, OverflowError) as error:
         return vm.fail(type(error).__name__, str(error))
     if type(container) is Unknown:
-        return container if container.name.startswith("typing.") else container.derived()
+        if container.name.startswith("typing."):
+            return container
+        vm.unknown_uses += 1
+        found = on_each(vm, container, lambda option: get_item(vm, option, key))
+        if found is MISSING:
+            found = container.part() if type(key) is str else container.derived()
+            found.label = key if type(key) is str and key.isidentifier() else ""
+        return found
     method = special(vm, container, "__getitem__")
     if method is MISSING and kind is Class:
         method = find_attribute(vm, container, "__class_getitem__")
@@ -94,13 +103,24 @@ def _of_sequence(vm: Machine, items: Sequence[Value], key: Value) -> Value:
 
 def _any_item(vm: Machine, items: Sequence[Value], why: Unknown) -> Value:
     """What is known of an item, whichever it is."""
+    if len(items) > _MOST_MERGED:  # many are often one object, or tensors of one shape
+        vm.copies(len(items))
+        items = list({_outline(each): each for each in items}.values())
     if len(items) > _MOST_MERGED:
-        return why.derived()
+        return why.derived(int if all(type(each) is int for each in items) else None)
     join, (result, *others) = Join(vm, None, why), items
     result = result.item if type(result) is Gap else result
     for each in others:
         result = join.values(result, each.item if type(each) is Gap else each)
-    return result
+    return Gap(why, result).take()
+
+
+def _outline(item: Value) -> object:
+    if type(item) is tuple:
+        return tuple(map(_outline, item))
+    if type(item) is Array:
+        return item.sizes, item.dtype, item.kind
+    return item if type(item) is int else id(item)
 
 
 def _plain_slice(vm: Machine, key: slice) -> slice:
@@ -113,6 +133,7 @@ def set_item(vm: Machine, container: Value, key: Value, value: Found = MISSING) 
     if not isinstance(container, list | dict):
         name, values = ("__delitem__", []) if value is MISSING else ("__setitem__", [value])
         if type(container) is Unknown:
+            on_each(vm, container, lambda option: set_item(vm, option, key, value))
             return
         if (method := special(vm, container, name)) is MISSING:
             vm.fail("TypeError", f"a {class_of(vm, container).name} cannot be changed")
@@ -148,7 +169,8 @@ def length(vm: Machine, value: Value) -> int | Dim | Unknown:
     if type(value) is View:
         value = value.source
     if type(value) is Unknown:
-        return value.derived(int)
+        found = on_each(vm, value, partial(length, vm))
+        return found if isinstance(found, int | Dim | Unknown) else value.derived(int)
     if type(value) in _SEQUENCES or isinstance(value, dict | set | frozenset):
         why = gap_in(value)
         return len(cast(Sequence[Value], value)) if why is None else why.derived(int)

@@ -63,6 +63,16 @@ class Gap:
         self.why = why
         self.item: Value = why.derived() if item is MISSING else item
 
+    def take(self) -> Value:
+        """One item. What is not known of it need not be the same as of the next."""
+        return _another(self.item)
+
+
+def _another(value: Value) -> Value:
+    if type(value) is tuple:
+        return tuple(map(_another, value))
+    return value.another() if type(value) is Unknown else value
+
 
 @final
 class Deferred:
@@ -126,8 +136,9 @@ class Exit(NamedTuple):
 
     signal: Signal
     journal: Journal  # what undoes every write since
-    condition: Dim | None
+    condition: Dim | Unknown | None
     weight: int  # how many path conditions it adds to the paths that go on
+    mark: int  # how many conditional nodes there were
 
 
 class Frame:

@@ -44,6 +44,9 @@ def _cut(
     fed: Sequence[str],
     shown: Callable[[str], str],
 ) -> Graph:
+    for each in tracer.conditional:
+        if not each.depth and not each.node.is_certain:
+            each.node.is_certain = each.node.is_sometimes = True
     wanted = {*outputs, *fed, *tracer.first_results.values()}
     kept: list[Record] = []
     for position in reversed(range(len(tracer.records))):
@@ -131,4 +134,5 @@ class _Namer:
             node.origin,
             part_of="" if is_result else label,
             is_certain=node.is_certain,
+            is_sometimes=node.is_sometimes,
         )

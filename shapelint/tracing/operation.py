@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from shapelint.graph import Node, Origin
@@ -39,6 +40,15 @@ class Record(NamedTuple):
     is_needed: bool  # it depends on an input, or has something to report
 
 
+@dataclass(slots=True)
+class Conditional:
+    """A node on a path that may not be taken."""
+
+    node: Node
+    fails: bool
+    depth: int  # how many conditions that we could not read stand between it and an error
+
+
 class Discretion(Protocol):
     """Says what may be repeated of a text that the source had a hand in."""
 
@@ -66,6 +76,11 @@ class Evaluator(Protocol):
 
     def is_certain(self) -> bool:
         """Whether a failure now would stop the program."""
+
+    def path_depth(self) -> int:
+        """How many conditions are open. 0 where a failure would be caught."""
+
+    def place(self) -> Any: ...
 
     def is_in_model(self) -> bool:
         """Whether a model is being built or called, so that a new tensor is no data."""

@@ -23,7 +23,7 @@ from shapelint.graph.formula import Formula, Scalar, compute, tensors_in
 from shapelint.symbolic import Assumptions, Expression, Predicate, Size
 
 from .builder import Builder, Operand
-from .unknown import Cause, Undecided, Unknown
+from .unknown import Cause, Kind, Undecided, Unknown
 
 # What a function's argument may be: a plain value, a `Dim`, an `Array` or an `Unknown`.
 Argument: TypeAlias = Any
@@ -160,7 +160,7 @@ class Array(Operand):
 
 
 def formula_of(value: Argument) -> Formula:
-    """A number as a node's attribute holds it."""
+    """A number as a node's attribute holds it. An unknown that is no size yet has none."""
     if isinstance(value, Dim):
         return value.formula
     if isinstance(value, Array):
@@ -168,7 +168,7 @@ def formula_of(value: Argument) -> Formula:
     if isinstance(value, int | float):
         return value
     if isinstance(value, Unknown):
-        return None
+        return value.stand_in.formula if type(value.stand_in) is Dim else None
     raise Undecided(f"a size is a {type(value).__name__}")
 
 
@@ -225,6 +225,13 @@ class Recorder(Builder):
         """Why the shape of `array` is unknown."""
 
     @abstractmethod
+    def as_size(self, value: Argument) -> Argument:
+        """An unknown integer is a symbol. Any other value stays."""
+
+    @abstractmethod
+    def as_tensor(self, value: Unknown) -> Array: ...
+
+    @abstractmethod
     def guard(self, dim: Dim) -> None: ...
 
     # Numbers
@@ -255,11 +262,12 @@ class Recorder(Builder):
         if values and len(values) == 1:
             return values[0]
         kind = array.dtype and (float if "float" in array.dtype else int)
-        return Unknown(Cause("the values of a tensor are not known"), kind or float, True)
+        why = Kind.VARIES if self.is_data(array) else Kind.NOT_MODELLED
+        return Unknown(Cause("the values of a tensor are not known", kind=why), kind or float, True)
 
     def sizes(self, values: Iterable[Argument], is_scalar: bool = False) -> Array:
         """A tensor of integers, for the operators that take a shape as an input."""
-        formulas = tuple(map(formula_of, values))
+        formulas = tuple([formula_of(self.as_size(each)) for each in values])
         if all(isinstance(each, int) for each in formulas):
             return self.constant(() if is_scalar else (len(formulas),), "int64", formulas)
         sizes = self.with_formulas("Sizes", (), formulas, values=formulas, is_scalar=is_scalar)[0]
@@ -273,7 +281,7 @@ class Recorder(Builder):
         if isinstance(value, Array):
             return value
         if isinstance(value, Unknown):
-            return self.lost(value.cause)
+            return self.as_tensor(value)
         raise Undecided(f"a {type(value).__name__} is given where a tensor is needed")
 
     def apply(
@@ -329,7 +337,7 @@ class Recorder(Builder):
 
     def shaped(self, source: Argument, sizes: Iterable[Argument], *others: Argument) -> Array:
         """A result of these sizes, computed from `source` and `others`."""
-        formulas = tuple(map(formula_of, sizes))
+        formulas = tuple([formula_of(self.as_size(each)) for each in sizes])
         return self.with_formulas("Shaped", (source, *others), formulas, sizes=formulas)[0]
 
     def require(

@@ -16,9 +16,10 @@ from shapelint.limits import MAX_INTEGER, MAX_LISTED_ARGUMENTS, MAX_RANK, MAX_TR
 from shapelint.symbolic import Assumptions, Expression, is_known, symbol
 
 from .builder import Label, Tensors
-from .operation import Evaluator, Operation, Record, Scope
+from .operation import Conditional, Evaluator, Operation, Record, Scope
 from .recorder import Argument, Array, Dim, Recorder, Refused, formula_of
-from .unknown import Cause, Undecided
+from .unknown import Cause, OneOf, OpenShape, Undecided, Unknown
+from .unknowns import Unknowns
 from .withholding import can_be_reported
 
 _Result = TypeVar("_Result")
@@ -31,7 +32,11 @@ _DTYPES = {each.label: each for each in DType}
 class Tracer(Recorder):
     """Tensors go by number here. `extract` cuts a model out of the records, and names its nodes."""
 
-    def __init__(self, evaluator: Evaluator, same_shape: Sequence[str] = ()) -> None:
+    def __init__(
+        self, evaluator: Evaluator, same_shape: Sequence[str], ranks: Mapping[object, int]
+    ) -> None:
+        self.unknowns = Unknowns(self, ranks)
+        self.conditional: list[Conditional] = []  # the nodes under a path condition, in order
         self.evaluator, self._same_shape = evaluator, same_shape
         self.propagator = Propagator(Graph([], [], []))
         self.constants = self.propagator.graph.constants
@@ -69,7 +74,12 @@ class Tracer(Recorder):
         return len(self.records)
 
     def call(
-        self, function: str, work: Callable[[], _Result], place: Any = None, kind: str = ""
+        self,
+        function: str,
+        work: Callable[[], _Result],
+        place: Any = None,
+        kind: str = "",
+        is_shown: bool = True,
     ) -> _Result:
         """Do the `work` of one of a framework's functions, whose tensors are of this `kind`."""
         outer = self._operation, self.kind
@@ -79,7 +89,7 @@ class Tracer(Recorder):
             result = work()
         finally:
             self._operation, self.kind = outer
-        if operation.site is not None:
+        if operation.site is not None and is_shown:
             operation.results.update(each.name for each in arrays_in(result))
         return result
 
@@ -146,7 +156,7 @@ class Tracer(Recorder):
         stated = tuple([each for each in attributes.items() if each[0] != "arguments"])
         key = op, inputs, stated, root, name, origin.call, is_certain
         if self.loop_depth and key in self._added:
-            return self._added[key]
+            return self._noted(self._added[key])
         outputs = tuple([self._name() for _ in range(count)])
         node = Node(name, op, inputs, outputs, attributes, domain, origin, is_certain=is_certain)
         try:
@@ -157,7 +167,13 @@ class Tracer(Recorder):
         if is_fed:
             self._fed.update(outputs)
         self.has_error |= bool(step.violations)
-        self.records.append(Record(node, operation, is_fed or bool(step.violations)))
+        self.records.append(Record(node, operation, is_fed or bool(step.violations or step.hazard)))
+        return self._noted(step)
+
+    def _noted(self, step: Step) -> Step:
+        depth = 0 if step.node.is_certain or self.is_patched else self.evaluator.path_depth()
+        if depth:
+            self.conditional.append(Conditional(step.node, bool(step.hazard), depth))
         return step
 
     def store(self, constant: Constant, owner: str = "") -> str:
@@ -176,9 +192,16 @@ class Tracer(Recorder):
         name = self.store(Constant(sizes, graph_dtype(dtype), kept))
         return Array(self, name, sizes, dtype, self.kind)
 
+    def weight(self, sizes: Sequence[Argument], dtype: str | None) -> Array:
+        if all(type(size) is int for size in sizes):
+            return self.create(sizes, dtype)
+        formulas = tuple([formula_of(self.as_size(each)) for each in sizes])
+        (made,) = self.with_formulas("Shaped", (), formulas, sizes=formulas, is_weight=True)
+        return made.alias(dtype, self.kind)
+
     def create(self, sizes: Sequence[Argument], dtype: str | None) -> Array:
         if not all(type(size) is int for size in sizes):
-            formulas = tuple(map(formula_of, sizes))
+            formulas = tuple([formula_of(self.as_size(each)) for each in sizes])
             (made,) = self.with_formulas("Shaped", (), formulas, sizes=formulas, is_new=True)
             if not self.evaluator.is_in_model():  # it is data all the same
                 self._fed.add(made.name)
@@ -273,6 +296,46 @@ class Tracer(Recorder):
         if is_first:
             cause.array = result.name
         return result
+
+    def as_size(self, value: Argument) -> Argument:
+        return self.unknowns.size(value)
+
+    def as_tensor(self, value: Unknown) -> Array:
+        if type(value.stand_in) is Array:
+            return value.stand_in
+        if type(value.detail) is OneOf:  # None would be another mistake
+            options = [each for each in value.detail.options if each is not None]
+            if len(options) == 1 and type(options[0]) is Array:
+                return options[0]
+        if type(value.detail) is OpenShape and value.detail.is_closed:
+            return self.with_rank(value, ())
+        return self.lost(value.cause)
+
+    def with_rank(self, value: Array | Unknown, ranks: Sequence[int]) -> Array:
+        """A tensor that something takes at one of these ranks, of whatever sizes."""
+        detail = value.detail if type(value) is Unknown else None
+        known = detail if type(detail) is OpenShape else OpenShape()
+        is_new = type(value) is Unknown and known.is_closed and value.stand_in is None
+        array = self.lost(value.cause) if is_new and type(value) is Unknown else self.array(value)
+        if array.sizes is not None or self.cause_of(array) is self.after_error:
+            return array
+        place = self.evaluator.site("", None).origin.call
+        label = (value.label if type(value) is Unknown else "") or "input"
+        if (sizes := self.unknowns.shape(known, ranks, place, label)) is None:
+            return array
+        formulas = tuple(map(formula_of, sizes))
+
+        def add() -> list[Array]:
+            return self.with_formulas("Shaped", (array,), formulas, sizes=formulas, guess=place)
+
+        (made,) = self.call("input", add, self.evaluator.place(), is_shown=False)
+        made.dtype, made.kind = array.dtype, array.kind
+        # Another path may have it at a rank that this use would refuse.
+        if known.is_closed or self.evaluator.is_certain():
+            if type(value) is Unknown:
+                value.stand_in = made
+            array.name, array.sizes = made.name, made.sizes
+        return made
 
     def cause_of(self, array: Array) -> Cause:
         if array.name not in self._causes:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from enum import Enum, auto
-from typing import Any, NoReturn, final
+from typing import Any, NamedTuple, NoReturn, TypeAlias, final
 
 
 class Kind(Enum):
@@ -40,24 +40,85 @@ class Undecided(Exception):
         self.cause = Cause(why, remedy, None, kind) if isinstance(why, str) else why
 
 
+class OneOf(NamedTuple):
+    """It is one of a few values."""
+
+    options: tuple[Any, ...]
+
+
+class OptionalKeys(NamedTuple):
+    """The other keys that a table may have are these, and no more."""
+
+    entries: dict[Any, Any]
+
+
+class Counter(NamedTuple):
+    """It takes each of these values in turn."""
+
+    values: range
+
+
+class Term(NamedTuple):
+    """It is arithmetic on integers, of which one at least is not known."""
+
+    operator: str
+    operands: tuple[Any, Any]
+    length: int
+
+
+class OpenShape(NamedTuple):
+    """If it is a tensor, these are its first and last sizes. None is a size that is not known."""
+
+    front: tuple[Any, ...] = ()
+    back: tuple[Any, ...] = ()
+    is_closed: bool = False  # there are no axes between them
+    holds_for_parts: bool = False  # if it is a tuple or a table instead, of each tensor in it
+
+
+class SizesOf(NamedTuple):
+    """It is the shape of a tensor of unknown rank."""
+
+    tensor: Any
+
+
+Detail: TypeAlias = OneOf | OptionalKeys | Counter | Term | OpenShape | SizesOf
+
+
 @final
 class Unknown:
     """Testing, comparing or hashing it raises `Undecided`, so no forgotten check picks a side."""
 
-    __slots__ = ("cause", "is_harmless", "kind", "name")
-    uses = 0  # counts what was computed from an unknown, any of which may really have raised
+    __slots__ = ("cause", "detail", "is_harmless", "kind", "label", "name", "stand_in")
 
     def __init__(
-        self, cause: Cause, kind: type | None = None, is_harmless: bool = False, name: str = ""
+        self,
+        cause: Cause,
+        kind: type | None = None,
+        is_harmless: bool = False,
+        name: str = "",
+        detail: Detail | None = None,
     ) -> None:
         self.cause = cause
         self.kind = kind  # `int`, `float`, `bool` or `str`, or `object` for anything but None
         self.is_harmless = is_harmless  # calling it changes none of its arguments
         self.name = name  # its dotted name, if it is a part of a library that is not modelled
+        self.detail = detail
+        self.label = ""  # the first name that the source gave it
+        # One object is one value of the run. Once used as a size or a tensor, it is always that.
+        self.stand_in: Any = None
 
-    def derived(self, kind: type | None = None) -> Unknown:
-        Unknown.uses += 1
-        return Unknown(self.cause, kind, self.is_harmless)
+    def derived(self, kind: type | None = None, detail: Detail | None = None) -> Unknown:
+        return Unknown(self.cause, kind, self.is_harmless, "", detail)
+
+    def part(self) -> Unknown:
+        """What unpacking it gives, or a key of text."""
+        is_shared = type(self.detail) is OpenShape and self.detail.holds_for_parts
+        return self.derived(None, self.detail if is_shared else None)
+
+    def another(self) -> Unknown:
+        """A value of which the same is known, and which need not be the same."""
+        detail = None if type(self.detail) is Term else self.detail
+        return Unknown(self.cause, self.kind, self.is_harmless, self.name, detail)
 
     @property
     def is_number(self) -> bool:

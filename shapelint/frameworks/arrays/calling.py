@@ -29,7 +29,7 @@ from shapelint.python.values import (
 from shapelint.tracing.operation import Site
 from shapelint.tracing.recorder import Array
 from shapelint.tracing.tracer import arrays_in
-from shapelint.tracing.unknown import Undecided, Unknown
+from shapelint.tracing.unknown import SizesOf, Undecided, Unknown
 
 from .table import Lowering
 
@@ -108,6 +108,8 @@ def lowered(
             cause = vm.own_error(name, error)
         cause.place = cause.place or vm.place()
         if site is None and name.endswith(_QUERIES) and not name.endswith("reshape"):
+            if name.endswith(("@shape", ".size")) and len(args) == 1 and not kwargs:
+                return Unknown(cause, object, True, "", SizesOf(args[0]))
             return Unknown(cause, int if name.endswith(_COUNTS) else object, True)
         tracer.lost(cause, *arrays_in([args, list(kwargs.values())]))
         return Unknown(cause, object, True)

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from shapelint.frameworks.arrays.arguments import fixed
 from shapelint.frameworks.arrays.dtypes import of_number
 from shapelint.frameworks.torch.modules import inside
 from shapelint.limits import MAX_LISTED_ARGUMENTS
-from shapelint.python.attributes import get_attribute
+from shapelint.python.alternatives import on_each
 from shapelint.python.calls import signature_of
 from shapelint.python.costs import weigh
 from shapelint.python.expressions import mapping
-from shapelint.python.joins import Join
 from shapelint.python.machine import Machine
 from shapelint.python.native import native
-from shapelint.python.values import Function, Gap, Instance, Method, Value, gap_in, plain
+from shapelint.python.values import MISSING, Function, Instance, Method, Value, gap_in, plain
 from shapelint.tracing.recorder import Array, Dim
-from shapelint.tracing.unknown import Kind, Unknown
+from shapelint.tracing.unknown import Kind, OpenShape, Unknown
 
 
 @native("native.batches.collate")
@@ -29,6 +30,11 @@ def _collate(vm: Machine, sample: Value, first_size: Value, is_always: Value) ->
     def stacked(value: Value, name: str) -> Value:
         vm.spend()
         inner = plain(value)
+        if (
+            type(inner) is Unknown
+            and (each := on_each(vm, inner, partial(stacked, name=name))) is not MISSING
+        ):
+            return each
         if type(inner) is Array and inner.sizes is not None:
             if all(isinstance(size, int) for size in inner.sizes):
                 return tracer.input(name, (batch, *inner.sizes), inner.dtype, line)
@@ -50,13 +56,12 @@ def _collate(vm: Machine, sample: Value, first_size: Value, is_always: Value) ->
                 ("inputs", "labels") if len(value) == 2 and name == "batch" else [name] * len(value)
             )
             return [stacked(each, own) for each, own in zip(value, names, strict=True)]
-        if type(inner) is Array:
-            return Unknown(tracer.cause_of(inner))
-        return (
-            inner.derived()
-            if type(inner) is Unknown
-            else vm.give_up(Kind.NOT_MODELLED, "a sample holds no tensor")
-        )
+        if not isinstance(inner, Array | Unknown):
+            return vm.give_up(Kind.NOT_MODELLED, "a sample holds no tensor")
+        why = inner if isinstance(inner, Unknown) else Unknown(tracer.cause_of(inner))
+        own = why.detail if type(why.detail) is OpenShape else OpenShape(holds_for_parts=True)
+        (size,) = tracer.input(name, (batch,), None, line).shape
+        return why.derived(None, own._replace(front=(size, *own.front)))
 
     return stacked(sample, "batch")
 
@@ -92,14 +97,3 @@ def _step(vm: Machine, model: Instance, step: Value, *args: Value) -> Value:
         )[: len(names)]
     with inside(vm, model, step):
         return vm.call(step, args, {})
-
-
-@native("native.batches.item")
-def _item(vm: Machine, data: Value, index: Value) -> Value:
-    """Of a plain list, what its first and last items agree on."""
-    if type(data) is not list or not data:
-        return vm.call(get_attribute(vm, data, "__getitem__"), [index], {})
-    ends = (each.item if type(each) is Gap else each for each in (data[0], data[-1]))
-    return Join(vm, None, vm.give_up(Kind.CONDITION, "the samples of a data set differ")).values(
-        next(ends), next(ends)
-    )

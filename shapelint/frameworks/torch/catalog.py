@@ -50,6 +50,10 @@ ALIASES: dict[str, StandIn] = {
             f"torch.{name}"
             for name in [
                 "amp",
+                "accelerator",
+                "backends",
+                "mps",
+                "xpu",
                 "autograd",
                 "compiler",
                 "cuda",

@@ -156,6 +156,10 @@ def inside(vm: Machine, module: Instance, method: Value) -> Iterator[Scope]:
     vm.tracer.scopes.append(scope := _scope(vm, module, method))
     try:
         yield scope
+    except Thrown:
+        if vm.open_conditions:
+            vm.state(Models).unproven.add(module.cls)
+        raise
     finally:
         vm.tracer.scopes.pop()
 
@@ -224,7 +228,7 @@ def _weight(
         each.pinned() if type(each) is Dim and type(each.value) is int else each for each in sizes
     ]
     own = target_type(vm.tracer.default_float, (dtype,))
-    return vm.tracer.create(whole, own).alias(own, kind)
+    return vm.tracer.weight(whole, own).alias(own, kind)
 
 
 native("native.is_module")(lambda vm, value: is_module(value))

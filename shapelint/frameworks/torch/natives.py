@@ -32,6 +32,7 @@ from .functions import FUNCTIONS
 from .functions.creation import typed_tensor
 from .functions.reductions import ValuesAndIndices
 from .functions.tensor import overwrite
+from .ranks import ranks_for
 
 __all__ = ["modules"]
 
@@ -43,6 +44,10 @@ _INITIALISERS = (
 
 
 def _call(name: str, function: Lowering, vm: Machine, /, *args: Value, **kwargs: Value) -> Value:
+    first = args[0] if args else None
+    is_open = type(first) is Unknown or (type(first) is Array and first.sizes is None)
+    if is_open and isinstance(first, Array | Unknown) and (ranks := ranks_for(name)):
+        args = vm.tracer.with_rank(first, ranks), *args[1:]
     result = call(TENSOR, name, function, vm, *args, **kwargs)
     if type(result) is tuple and name in (f"{TENSOR}.@shape", f"{TENSOR}.size"):
         return TensorShape(result)

@@ -6,7 +6,16 @@ from typing import Any
 
 from shapelint.graph import DType
 from shapelint.graph.formula import READS, Formula, Real, Scalar, compute, either
-from shapelint.symbolic import Condition, Expression, Predicate, Size, Source, is_known, symbols_of
+from shapelint.symbolic import (
+    Condition,
+    Expression,
+    Predicate,
+    Size,
+    Source,
+    at_least,
+    is_known,
+    symbols_of,
+)
 
 from ..analysis import Fault, InputAxis
 from ..facts import Joins
@@ -78,6 +87,9 @@ def shaped(op: Op) -> Result:
     shape = tuple([size_of(op, each) for each in op.attribute("sizes", tuple)])
     if any(isinstance(size, int) and size < 0 for size in shape):
         op.fail(Fault.SHAPE, f"would give a tensor of {write_shape(shape)}")
+    for size in shape if op.flag("is_weight") else ():
+        if isinstance(is_full := at_least(size, 1), Predicate):  # no layer is meant to be empty
+            op.propagator.assumptions.assume(is_full)
     return Tensor(shape, DType.UNKNOWN)
 
 

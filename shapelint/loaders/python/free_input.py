@@ -12,7 +12,8 @@ from shapelint.tracing.unknown import Kind
 
 from .program import Program
 
-_RANKS = (4, 2, 3, 5, 1)
+_RANKS = (4, 2, 3, 5, 1, 6, 7)
+_MOST_USUAL = 5  # a higher rank is tried only where all the others fail
 _NAMES = {1: "N", 2: "NC", 3: "NLC"}
 
 
@@ -25,6 +26,8 @@ def at_free_input(program: Program, model: Value, name: str) -> Graph | None:
     pending, is_last = list(_RANKS), program.is_tensorflow(model)
     while pending:
         rank = pending.pop(0)
+        if rank > _MOST_USUAL and any(order[0] for order, _ in attempts):
+            break
         graph = _trace(program, model, name, _symbols(rank, is_last), known)
         if graph is None:
             return None
@@ -34,8 +37,6 @@ def at_free_input(program: Program, model: Value, name: str) -> Graph | None:
             graph = _trace(program, model, name, tuple(map(symbol, "NCL")), known) or graph
         if implied in pending:
             pending.insert(0, pending.pop(pending.index(implied)))
-        if implied == rank + 1 and attempts and _joins_channels(analysis, rank):
-            continue
         has_weights = any(step.settings for step in analysis.steps)
         first = analysis.position[analysis.failures[0]] if analysis.failures else None
         if first is None and (implied == rank or len(known[1]) > 1):
@@ -58,19 +59,10 @@ def at_free_input(program: Program, model: Value, name: str) -> Graph | None:
     return max(attempts, key=lambda each: each[0])[1]
 
 
-def _joins_channels(analysis: Analysis, rank: int) -> bool:
-    """Whether `cat(dim=1)` meets an image without a batch, whose rows nobody means to join."""
-    return any(
-        step.node.op == "Concat"
-        and step.node.attributes.get("axis") == 1
-        and len(step.input_shape() or ()) == rank
-        for step in analysis.steps
-    ) and any("window" in step.node.attributes for step in analysis.steps)
-
-
 def _symbols(rank: int, is_channels_last: bool) -> Shape:
     spatial = SPATIAL_NAMES.get(rank - 2)
     names = _NAMES.get(rank) or (f"N{spatial}C" if is_channels_last else f"NC{spatial}")
+    names = names if rank <= _MOST_USUAL else "NABCDEF"[:rank]
     return tuple(map(symbol, names))
 
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 
+from shapelint.frameworks.arrays import unknown_data
 from shapelint.frameworks.importer import Importer
 from shapelint.frameworks.keras.catalog import ROOTS as KERAS_ROOTS
 from shapelint.frameworks.libraries.jaxtyping import check_claims
@@ -28,6 +29,7 @@ from shapelint.python.values import (
 )
 from shapelint.tracing.operation import Site
 from shapelint.tracing.tracer import Tracer
+from shapelint.tracing.unknown import Unknown
 
 from .watching import Watcher
 
@@ -37,10 +39,12 @@ class Session(ProjectMachine):
 
     claims_marker = "jaxtyping"
 
-    def __init__(self, project: Project, same_shape: Sequence[str] = ()) -> None:
+    def __init__(
+        self, project: Project, same_shape: Sequence[str] = (), ranks: Mapping[object, int] = {}
+    ) -> None:
         super().__init__()
         self.project, self.discretion = project, project.discretion
-        self.tracer = Tracer(self, same_shape)
+        self.tracer = Tracer(self, same_shape, ranks)
         self.importer = Importer(self, project)
         self.array_classes: dict[str, Class] = {}
         self.watch = Watcher(self, project.workspace) if project.workspace else None
@@ -91,6 +95,9 @@ class Session(ProjectMachine):
     def is_certain(self) -> bool:
         return not self.open_conditions and not (self.handlers and self.is_caught(SHAPE_ERROR))
 
+    def path_depth(self) -> int:
+        return 0 if self.handlers and self.is_caught(SHAPE_ERROR) else self.open_conditions
+
     def is_in_model(self) -> bool:
         frame = self.frame
         while frame is not None and not self.tracer.scopes:
@@ -109,3 +116,6 @@ class Session(ProjectMachine):
         assert frame.function is not None
         if isinstance(node := frame.function.node, ast.FunctionDef):
             check_claims(self, node, frame, arguments, result)
+
+    def attribute_of_data(self, value: Unknown, name: str) -> Value:
+        return unknown_data.attribute_of_data(value, name)

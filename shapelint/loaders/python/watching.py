@@ -61,7 +61,6 @@ class Watcher:
         self.vm, self._is_stale = vm, workspace.is_stale
         self.sightings: list[Sighting] = []
         self.calls: list[Called] = []
-        workspace.watchers.append(self)
 
     def __call__(self, node: Located | None, frame: Frame, value: Value) -> None:
         if self._is_stale():

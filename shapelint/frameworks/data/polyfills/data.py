@@ -32,11 +32,13 @@ class Subset(Dataset):
         self.dataset, self.indices = dataset, indices
 
     def __getitem__(self, index: Any) -> Any:
-        is_plain = native.is_known(self.indices) and type(self.indices) in (range, list)
-        is_known = (
-            is_plain and native.is_known(index) and native.is_fixed(len(self.indices) > index)
-        )
-        return native.batches.item(self.dataset, self.indices[index] if is_known else _any_index())
+        if not native.is_known(index):
+            return self.dataset[_any_index()]
+        if isinstance(index, int):
+            is_listed = native.is_known(self.indices) and type(self.indices) in (range, list)
+            is_listed = is_listed and native.is_fixed(len(self.indices) > index)
+            return self.dataset[self.indices[index] if is_listed else _any_index()]
+        return self.dataset[list(self.indices[index]) if isinstance(index, slice) else index]
 
     def __len__(self) -> int:
         return len(self.indices)
@@ -47,10 +49,10 @@ class ConcatDataset(Dataset):
         self.datasets = list(datasets)
 
     def __getitem__(self, index: Any) -> Any:
-        sample = native.batches.item(self.datasets[0], _any_index())
+        sample = self.datasets[0][_any_index()]
         for each in self.datasets[1:]:
-            if native.varies("it is any sample", bool):
-                sample = native.batches.item(each, _any_index())
+            if native.unknown("it is any sample", bool):
+                sample = each[_any_index()]
         return sample
 
     def __len__(self) -> int:
@@ -111,16 +113,28 @@ class DataLoader:
     def _batch(self) -> Any:
         data, size = self.dataset, self.batch_size
         is_iterable = native.is_known(data) and isinstance(data, IterableDataset)
-        # Samples that are stacked are alike, so the first speaks for all.
-        are_alike = self.collate_fn is None and native.is_known(size) and size != 1
-        index = 0 if are_alike and self.sampler is None else _any_index()
-        sample = next(iter(data)) if is_iterable else native.batches.item(data, index)
         if size is None:
-            return native.unknown("a loader without batches is not modelled")
-        count = _any_index() if is_iterable or self.sampler is not None else len(data)
+            return native.unknown("a loader without batches is not modelled", object)
+        count = _any_index() if is_iterable else len(data if self.sampler is None else self.sampler)
         is_counted = native.is_fixed(count >= size)
-        first = min(size, count) if is_counted else size
-        is_always = self.drop_last is True or (is_counted and count % first == 0)
+        # Where the data may be too few to fill one batch, no batch is known to be full.
+        first: Any = min(size, count) if is_counted else size if self.drop_last is True else None
+        is_always = self.drop_last is True or size == 1 or (is_counted and count % first == 0)
+        # Samples that differ cannot be stacked, so the first speaks for all that can.
+        is_stacked = self.collate_fn is None and native.is_known(size) and size != 1
+        index = 0 if is_stacked and self.sampler is None else _any_index()
+        if is_iterable:
+            sample = next(iter(data))
+        elif native.is_known(data) and hasattr(type(data), "__getitems__"):
+            sample = data.__getitems__([index, _any_index()])[0]
+        else:
+            sample = data[index]
         if self.collate_fn is not None:
-            return self.collate_fn([sample] * first)
-        return native.batches.collate(sample, first, bool(is_always or first == 1))
+            return self.collate_fn(_repeated(sample, 1 if size == 1 else first))
+        return native.batches.collate(sample, 1 if size == 1 else first, bool(is_always))
+
+
+def _repeated(sample: Any, count: Any) -> Any:
+    if count is None:
+        return native.any_number_of(sample, "the size of a batch is not known")
+    return [sample] * count

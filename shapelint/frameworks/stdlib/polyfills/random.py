@@ -24,7 +24,7 @@ def choice(items: Any) -> Any:
 
 
 def sample(items: Any, k: Any) -> Any:
-    return [choice(items)] * k
+    return [choice(items) for _ in range(k)]
 
 
 def shuffle(items: Any) -> None:

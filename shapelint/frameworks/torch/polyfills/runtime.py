@@ -2,9 +2,23 @@
 
 from typing import Any
 
-from ...intrinsics import torch
+from ...intrinsics import native, torch
 
 autocast = no_grad = torch.no_grad
+
+
+def is_available() -> Any:
+    return native.varies("it depends on the machine", bool)
+
+
+is_initialized = is_bf16_supported = is_built = is_available
+
+
+def device_count(group: Any = None) -> Any:
+    return native.varies("it depends on the machine", int)
+
+
+get_rank = get_world_size = current_device = device_count
 
 
 def _false(*args: Any) -> bool:

@@ -1,0 +1,70 @@
+"""A value that is not known, where the script treats it as a tensor."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from shapelint.python.attributes import attribute_of_unknown
+from shapelint.python.machine import Machine
+from shapelint.python.values import Builtin, TensorShape, Value, gap_in
+from shapelint.tracing.recorder import Dim
+from shapelint.tracing.unknown import OpenShape, SizesOf, Unknown
+
+# If their receiver is a tensor, these give one of its shape.
+_KEEPS_SHAPE = frozenset(
+    [
+        "astype",
+        "bfloat16",
+        "clone",
+        "contiguous",
+        "copy",
+        "cpu",
+        "cuda",
+        "detach",
+        "double",
+        "float",
+        "half",
+        "long",
+        "numpy",
+        "to",
+        "type",
+    ]
+)
+_RESHAPES = ("view", "reshape")
+
+
+def attribute_of_data(value: Unknown, name: str) -> Value:
+    other = attribute_of_unknown(value, name)
+    if value.name or value.kind not in (None, object):
+        return other
+    if name == "shape":
+        return other.derived(object, SizesOf(value))
+    if name == "size" or name in _RESHAPES or name in _KEEPS_SHAPE:
+        other.stand_in = Builtin(name, partial(_called, value, name, other.another()))
+    return other
+
+
+def _called(
+    value: Unknown, name: str, method: Unknown, vm: Machine, /, *args: Value, **kwargs: Value
+) -> Value:
+    known = value.detail if type(value.detail) is OpenShape else None
+    if name == "size" and not args and not kwargs:
+        return method.derived(object, SizesOf(value))
+    if name == "size" and known and len(args) == 1 and type(axis := args[0]) is int:
+        sizes = known.front if axis >= 0 else known.back
+        if -len(sizes) <= axis < len(sizes) and sizes[axis] is not None:
+            size: Value = sizes[axis]
+            return size
+    if name in _KEEPS_SHAPE:
+        return method.derived(object, known)
+    target = args[0] if len(args) == 1 and type(args[0]) in (tuple, list, TensorShape) else args
+    is_listed = name in _RESHAPES and isinstance(target, tuple | list) and gap_in(target) is None
+    if is_listed and isinstance(target, tuple | list) and target and all(map(_is_size, target)):
+        front = tuple(None if type(each) is int and each < 0 else each for each in target)
+        if len(target) > 1 or type(target[0]) is not Unknown:
+            return method.derived(object, OpenShape(front, is_closed=True))
+    return method.derived(int) if name == "size" else vm.call(method, args, kwargs)
+
+
+def _is_size(value: Value) -> bool:
+    return type(value) in (int, Dim) or (type(value) is Unknown and value.kind in (int, None))

@@ -1,0 +1,82 @@
+"""No error rests on a guess: where a tensor's rank was guessed, a failure has to hold at each."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from itertools import islice, product
+from typing import NamedTuple, TypeAlias
+
+from shapelint.graph import Graph
+from shapelint.inference import Analysis, Step, analyze
+from shapelint.inference.provenance import upstream
+from shapelint.input_spec import InputSpec
+
+from .session import Session
+
+Ranks: TypeAlias = Mapping[object, int]
+
+_MOST_TRACES = 6
+
+
+class Trace(NamedTuple):
+    graphs: list[Graph]
+    session: Session
+
+
+class _Failure(NamedTuple):
+    analysis: Analysis
+    step: Step
+    places: list[object]  # of the guesses that it follows from
+
+    @property
+    def sizes(self) -> object:
+        return self.step.node.origin.call, self.step.violations[0][2:4]
+
+    @property
+    def progress(self) -> int:
+        steps = self.analysis.steps[: self.analysis.position[self.step]]
+        return len({each.node.origin.call for each in steps if each.is_checked})
+
+
+def at_best_ranks(trace: Callable[[Ranks], Trace]) -> Trace:
+    """One at which nothing that follows from a guess fails, or else the one that gets furthest."""
+    ranks: dict[object, int] = {}
+    best, spent = trace(ranks), 1
+    while failure := next(_failures(best), None):
+        guesses, is_cured = best.session.tracer.unknowns.guesses, False
+        others = product(*(guesses[place] for place in failure.places))
+        for choice in islice(others, 1, None):
+            if (spent := spent + 1) > _MOST_TRACES:
+                return _unchecked(best)
+            tried = ranks | dict(zip(failure.places, choice, strict=True))
+            other = trace(tried)
+            later = (each for each in _failures(other) if {*each.places} & {*failure.places})
+            if (rival := next(later, None)) is None:
+                best, ranks, is_cured = other, tried, True
+                break
+            if rival.sizes == failure.sizes and isinstance(rival.step.violations[0].actual, int):
+                break  # the same two numbers meet, so the rank is not what makes them differ
+            if rival.progress > failure.progress:
+                best, failure = other, rival._replace(places=failure.places)
+        if not is_cured:
+            return _unchecked(best, but_for={*failure.places})
+    return best
+
+
+def _failures(trace: Trace) -> Iterator[_Failure]:
+    guesses = trace.session.tracer.unknowns.guesses
+    for graph in trace.graphs if guesses else ():
+        promised = InputSpec({}, {name: (size,) for name, size in graph.promises.items()})
+        analysis = analyze(graph, promised)
+        for step in analysis.failures:
+            before = upstream(analysis, step.node.inputs)
+            places = dict.fromkeys(each.node.attributes.get("guess") for each in before)
+            if guessed := [each for each in places if each in guesses]:
+                yield _Failure(analysis, step, guessed)
+
+
+def _unchecked(trace: Trace, but_for: set[object] | None = None) -> Trace:
+    for failure in list(_failures(trace)):
+        if not {*failure.places} <= (but_for or set()):
+            failure.step.node.is_certain = False
+    return trace

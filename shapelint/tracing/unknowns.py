@@ -1,0 +1,61 @@
+"""What stands in the graph for a value that is not known: a symbol, or a tensor of symbols.
+
+A tensor's rank may be a guess. Each guess is noted with the ranks that are possible, so that the
+trace can be made again with another.
+"""
+
+from __future__ import annotations
+
+from collections import Counter as Tally
+from collections.abc import Mapping, Sequence
+
+from shapelint.symbolic import Source, symbol
+
+from .recorder import Argument, Dim, Recorder
+from .unknown import OpenShape, Term, Undecided, Unknown
+
+
+class Unknowns:
+    def __init__(self, recorder: Recorder, choices: Mapping[object, int]) -> None:
+        self._recorder, self._choices = recorder, choices
+        self.guesses: dict[object, Sequence[int]] = {}  # by place in the source, likeliest first
+        self._names: Tally[str] = Tally()
+
+    def symbol(self, label: str, least: int = 0) -> Dim:
+        self._names[label] += 1
+        count = self._names[label]
+        size = symbol(label if count == 1 else f"{label}_{count}", least, Source.DATA)
+        return Dim(self._recorder, size, size)
+
+    def size(self, value: Argument) -> Argument:
+        if type(value) is not Unknown or value.kind not in (int, None, object):
+            return value
+        if value.stand_in is None:
+            value.stand_in = self._computed(value)
+        return value.stand_in if type(value.stand_in) is Dim else value
+
+    def _computed(self, value: Unknown) -> Argument:
+        if type(term := value.detail) is Term:
+            try:
+                return self._recorder.compute(term.operator, *map(self.size, term.operands))
+            except Undecided:
+                pass
+        return self.symbol(value.label or "size")
+
+    def shape(
+        self, known: OpenShape, ranks: Sequence[int], place: object, label: str
+    ) -> list[Argument] | None:
+        """Sizes for a tensor that may have one of these ranks. None if it can have none."""
+        front, back = known.front, known.back
+        least = len(front) + len(back)
+        ranks = [least] if known.is_closed else [each for each in ranks if each >= least]
+        if not ranks:
+            return None
+        if len(ranks) > 1:
+            self.guesses.setdefault(place, ranks)
+        rank = self._choices.get(place, ranks[0])
+        sizes = [*front, *[None] * ((rank if rank in ranks else ranks[0]) - least), *back]
+        return [
+            self.symbol(f"{label}_{axis}", 1) if size is None else self.size(size)
+            for axis, size in enumerate(sizes)
+        ]

@@ -1,0 +1,158 @@
+"""A failure is an error by its path conditions, and not knowing one thing costs only that thing."""
+# ruff: noqa: E501
+
+import pytest
+
+HEAD = """
+import os, random, elsewhere
+def fails(): nn.Linear(4, 2)(torch.ones(5))
+gpu, unread = torch.cuda.is_available(), elsewhere.flag
+"""
+USE = "\nnn.Linear(size, 2)(torch.ones(4))"
+LOADER = "from torch.utils.data import DataLoader, TensorDataset\n"
+TRAIN = "net = nn.Linear(4, 2)\nfor step in range({}):\n  net(torch.ones(4)).sum().backward()\n"
+
+ERRORS = {
+    "a GPU": "if gpu: fails()",
+    "no GPU": "if gpu: pass\nelse: fails()",
+    "a draw": "if random.random() < 0.1: fails()",
+    "a rank": "if torch.distributed.get_rank() == 0: fails()",
+    "a loss": "if nn.Linear(4, 1)(torch.rand(4)).item() > 2: fails()",
+    "a step": TRAIN.format(1000) + "  if step % 100 == 99: fails()",
+    "a batch's number": "for at, _ in enumerate(elsewhere.data):\n  if at % 10 == 9: fails()",
+    "a count": "n = 0\nwhile unread:\n  n += 1\n  if n % 50 == 0: fails()",
+    "two ordinary conditions": "if gpu and random.random() > 0.5: fails()",
+    "after an ordinary exit": "def f():\n  if gpu: return 1\n  fails()\nf()",
+    "both arms": "if unread: fails()\nelse: nn.Linear(3, 2)(torch.ones(5))",
+    "a lack of memory": "try: fails()\nexcept torch.cuda.OutOfMemoryError: pass",
+    "a handler that looks at the message": (
+        "try: fails()\nexcept RuntimeError as e:\n"
+        "  if 'out of memory' in str(e): pass\n  else: raise e"
+    ),
+    "another library's exception": "import json\ntry: fails()\nexcept json.JSONDecodeError: pass",
+    "either of two models": "(nn.Linear(4, 2) if unread else nn.Linear(3, 2))(torch.ones(5))",
+    "either of two classes": "(nn.Conv1d if unread else nn.ConvTranspose1d)(4, 2, 1)(torch.ones(5, 3))",
+    "a model or None": "net = nn.Linear(4, 2) if unread else None\nnet(torch.ones(5))",
+    "an optional key": (
+        "kw = {'in_features': 4}\nif unread: kw['bias'] = False\n"
+        "nn.Linear(out_features=2, **kw)(torch.ones(5))"
+    ),
+    "a key that is absent either way": "kw = {}\nif unread: kw['a'] = 1\nsize = kw.get('b', 5)" + USE,
+    "an optional attribute": (
+        "class S: size = 5\ns = S()\nif unread: s.other = 1\nsize = s.size" + USE
+    ),
+    "twice a width": "d = elsewhere.width\nnn.Linear(2 * d, 2)(nn.Linear(4, d)(torch.ones(4)))",
+    "one more than a length": "n = len(elsewhere.data)\ntorch.ones(n + 2, 3) + torch.ones(n + 3, 3)",
+    "any input": "nn.Sequential(nn.Linear(4, 8), nn.Linear(9, 2))(elsewhere.x)",
+    "any picture": "nn.Sequential(nn.Conv2d(3, 8, 3), nn.BatchNorm2d(9))(elsewhere.x)",
+    "a rank that is unpacked": (
+        "x = elsewhere.load()\nb, t = x.size()\nnn.Embedding(9, 4)(x).view(b, t, 5)"
+    ),
+    "a view of anything": "nn.Linear(4, 2)(elsewhere.load().to('cuda').view(-1, 5).float())",
+    "a batch of anything": (
+        LOADER + "for x, y in DataLoader(elsewhere.data, 8, drop_last=True):\n"
+        "  nn.Conv2d(3, 4, 1)(x).mean((2, 3)) + torch.ones(7, 4)"
+    ),
+    "a model that was handed on": "net = nn.Linear(4, 2)\nelsewhere.watch(net)\nnet(torch.ones(5))",
+    "a callback that writes something else": (
+        "size, log = 5, []\nelsewhere.on_end(lambda: log.append(1))" + USE
+    ),
+    "text that is evaluated": "size = eval('2 + 3')" + USE,
+    "text that is executed": "size = 4\nexec('size += 1')" + USE,
+    "text with its own names": "names = {'n': 2}\nexec('size = n + 3', names)\nsize = names['size']" + USE,
+    "a class with required arguments": (
+        "class Net(nn.Module):\n  def __init__(self, n):\n    super().__init__()\n"
+        "    self.a, self.b = nn.Linear(8, n), nn.Linear(n + 1, 2)\n"
+        "  def forward(self, x): return self.b(self.a(x))"
+    ),
+    "layers that disagree under an unread condition": (
+        "class Net(nn.Module):\n  def __init__(self):\n    super().__init__()\n"
+        "    self.a, self.b = nn.Linear(8, 4), nn.Linear(5, 2)\n"
+        "  def forward(self, x): return self.b(self.a(x))\n"
+        "if unread: Net()(torch.ones(8))"
+    ),
+}  # fmt: skip
+
+MAY_RUN = {
+    "an unread condition": "if unread: fails()",
+    "its other arm": "if unread: pass\nelse: fails()",
+    "an unread one in an ordinary one": "if gpu:\n  if unread: fails()",
+    "an ordinary one in an unread one": "if unread:\n  if gpu: fails()",
+    "a draw against an unread number": "if random.random() < elsewhere.rate: fails()",
+    "after an unread result": "def f():\n  if unread: return 1\n  fails()\nif gpu: f()",
+    "caught under a GPU": "if gpu:\n  try: fails()\n  except RuntimeError: pass",
+    "a handler that may go on": "try: fails()\nexcept RuntimeError:\n  if unread: raise",
+    "an exception that is not known": "try: fails()\nexcept elsewhere.Error: pass",
+    "a step that never comes": TRAIN.format(10) + "  if step % 100 == 99: fails()",
+    "a state of later rounds": (
+        "last = torch.ones(1)\nfor at, _ in enumerate(elsewhere.data):\n"
+        "  if at > 0: nn.Linear(4, 2)(last)\n  last = torch.ones(4)"
+    ),
+    "one of two models": "(nn.Linear(4, 2) if gpu else nn.Linear(5, 2))(torch.ones(5))",
+    "two choices that go together": (
+        "a = nn.Linear(4, 3) if gpu else nn.Linear(4, 5)\n"
+        "b = nn.Linear(3, 1) if gpu else nn.Linear(5, 1)\nb(a(torch.ones(4)))"
+    ),
+    "a size for each arm": (
+        "d = 3 if gpu else 5\nif gpu: nn.Linear(3, 1)(torch.ones(d))\n"
+        "else: nn.Linear(5, 1)(torch.ones(d))"
+    ),
+    "an optional size": "kw = {}\nif unread: kw['n'] = 4\nsize = kw.get('n', 5)" + USE,
+    "an optional argument": (
+        "def f(size=5): return size\nkw = {}\nif unread: kw.update(size=4)\nsize = f(**kw)" + USE
+    ),
+    "an attribute that hides the class's": (
+        "class S: size = 5\ns = S()\nif unread: s.size = 4\nsize = s.size" + USE
+    ),
+    "a width that may be doubled": (
+        "d = e = elsewhere.width\nif unread: e = 2 * d\n"
+        "nn.Linear(d, 1)(nn.Linear(4, e)(torch.ones(4)))"
+    ),
+    "two items": "a, b = elsewhere.sizes\nnn.Linear(2 * a, 1)(nn.Linear(4, b)(torch.ones(4)))",
+    "an extra that may be empty": (
+        "nn.Linear(4, 1)(torch.cat([torch.ones(4), torch.ones(elsewhere.n)]))"
+    ),
+    "a picture without a batch": "nn.Conv2d(3, 8, 3)(elsewhere.x).permute(1, 2, 0)",
+    "a sequence": "nn.Linear(4, 2)(elsewhere.x).transpose(1, 2)",
+    "a rank that one arm needs": (
+        "x = elsewhere.x\nif unread: nn.Conv2d(3, 8, 1)(x)\nb, c = x.shape"
+    ),
+    "a name that a callback binds": (
+        "size = 5\ndef f():\n  global size\n  size = 4\nelsewhere.run(f)" + USE
+    ),
+    "a list that a callback's helper fills": (
+        "import timeit\nrows = [0] * 3\ndef add(): rows.append(0)\n"
+        "timeit.timeit(lambda: add())\nsize = len(rows)" + USE
+    ),
+    "an attribute that a method sets": (
+        "class S:\n  size = 5\n  def tune(self): self.size = 4\n"
+        "s = S()\nelsewhere.hooks([s.tune])\nsize = s.size" + USE
+    ),
+    "a coroutine": (
+        "import asyncio\nclass S: size = 5\nasync def f(): S.size = 4\n"
+        "asyncio.run(f())\nsize = S.size" + USE
+    ),
+    "a list that the standard library fills": (
+        "import heapq\nrows = [0] * 3\nheapq.heappush(rows, 1)\nsize = len(rows)" + USE
+    ),
+    "text that is not known": "size = 5\nexec(elsewhere.text)" + USE,
+    "too few samples for a batch": (
+        LOADER + "data = TensorDataset(torch.ones(elsewhere.n, 4))\n"
+        "for x, in DataLoader(data, 64): x.view(3, 4)"
+    ),
+    "samples of several lengths": (
+        LOADER + "rows = [torch.ones(2), torch.ones(4), torch.ones(2)]\n"
+        "pad = lambda batch: nn.utils.rnn.pad_sequence(batch, True)\n"
+        "for x in DataLoader(rows, 3, collate_fn=pad): nn.Linear(4, 1)(x)"
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", ERRORS)
+def test_it_is_an_error(name, check):
+    assert check(HEAD + ERRORS[name])
+
+
+@pytest.mark.parametrize("name", MAY_RUN)
+def test_it_may_run(name, check):
+    assert check(HEAD + MAY_RUN[name]) == []
