@@ -9,6 +9,7 @@ from shapelint.frameworks.arrays.modules import is_module
 from shapelint.frameworks.torch.modules import descendants
 from shapelint.inference import Step
 from shapelint.python.values import Frame, Function, Instance, Method, Value, gap_in
+from shapelint.symbolic import Source, symbols_of
 from shapelint.tracing.unknown import Unknown
 
 from .proposals import Refusal
@@ -136,7 +137,10 @@ class Users:
 
 
 def _is_checked(step: Step) -> bool:
-    return step.is_checked and not step.hazard and step.input_shape() is not None
+    """An input of whatever sizes shows nothing of what its caller needs."""
+    shape = step.input_shape()
+    sources = {each.source for size in (shape or ())[1:] for each in symbols_of(size)}
+    return step.is_checked and not step.hazard and shape is not None and sources <= {Source.INPUT}
 
 
 def _route(frame: Frame | None) -> tuple[object, ...]:
