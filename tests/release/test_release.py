@@ -1,6 +1,7 @@
 """What the first release promised still holds. Additions pass; a loss or a change does not."""
 
 import json
+from shutil import copytree
 
 import pytest
 
@@ -60,3 +61,15 @@ def test_stored_files_give_the_same_result(name):
 
 def test_a_stored_spec_gives_the_same_shapes():
     assert record.spec_shapes() == RELEASED["spec_shapes"]
+
+
+@pytest.mark.parametrize("file", ["keras_models.py", "torch_models.py"])
+def test_a_stored_baseline_of_source_still_matches(file, tmp_path):
+    """Commit 01d587a wrote it, by `shapelint check . --write-baseline baseline.json`."""
+    copytree(record.HERE / "stored_source", tmp_path, dirs_exist_ok=True)
+    entries = json.loads((tmp_path / "baseline.json").read_bytes())["accepted"]
+    arguments = "check", file, "--baseline=baseline.json", "--format=json"
+    status, output = record.run(*arguments, folder=tmp_path)
+    (result,) = json.loads(output)["files"]
+    assert (status, result["findings"]) == (0, [])
+    assert result["accepted"] == sum(each["path"] == file for each in entries) > 10
