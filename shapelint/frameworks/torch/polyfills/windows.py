@@ -1,8 +1,4 @@
-"""Convolutions, pools, padding and resizing.
-
-`_spelling` marks a layer whose `forward` is one operation, and gives the parameter for each
-setting that a fix may change.
-"""
+"""Convolutions, pools, padding and resizing."""
 
 from typing import Any
 
