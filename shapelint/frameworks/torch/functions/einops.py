@@ -135,6 +135,8 @@ def reduce_axes(
 
 @lowers(einops="einsum")
 def named_einsum(rec: Recorder, *arguments: Argument) -> Array:
+    if not isinstance(arguments[-1], str):
+        raise Undecided("the pattern of an einsum is not known")
     letters = dict(
         zip(dict.fromkeys(re.findall(r"\w+", arguments[-1])), ascii_letters, strict=False)
     )

@@ -155,6 +155,7 @@ def top(
 ) -> Any:
     array = rec.array(input)
     axis = axis_of(rec, dim, array.rank)
+    k = rec.item(k) if isinstance(k, Array) else k
     if not isinstance(k, Unknown):
         size = array.shape[axis] if array.rank else 1
         rec.require(size >= k, "takes the top {} of only {}", k, size)
