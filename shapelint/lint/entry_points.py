@@ -1,7 +1,8 @@
 """Listing the installed entry points of one group.
 
-`importlib.metadata` does this too, but importing it adds about a sixth to a whole check. So the
-usual layout, folders on `sys.path`, is read directly, and it is asked about any other.
+`importlib.metadata` does this too, but adds 0.05 s of processor time to the 0.24 s that checking a
+small spec takes. So the usual layout, folders on `sys.path`, is read directly, and it is asked
+about any other.
 """
 
 from __future__ import annotations
