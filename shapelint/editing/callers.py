@@ -114,7 +114,7 @@ class Users:
 
     def unrun_uses(self) -> Iterator[tuple[Tree, ast.Call, ast.expr]]:
         """The calls that no trace made, with the callee, receiver or argument that may hold it."""
-        seen = [(each.frame.code, each.node, each.value) for each in self._reach.sightings]
+        seen = [(each.frame.code, each.node, each.value) for each in self._reach.observations]
         seen += [(each.frame.code, each.node.func, each.callee) for each in self._reach.calls]
         held = {position(code, node): key_of(node) for code, node, v in seen if self.is_holder(v)}
         for key in sorted({*held.values()} - {""}):

@@ -61,7 +61,7 @@ def _may_be_model(method: ast.expr, reach: Reach, users: Users) -> bool:
     if key_of(method) != "load_state_dict" or not isinstance(method, ast.Attribute):
         return True
     key = key_of(method.value)
-    values = [each.value for each in reach.sightings if key_of(each.node) == key]
+    values = [each.value for each in reach.observations if key_of(each.node) == key]
     return not (key and values) or any(
         not each.is_harmless if type(each) is Unknown else users.is_holder(each) for each in values
     )

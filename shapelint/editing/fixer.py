@@ -82,5 +82,5 @@ def silencing(draft: Draft, target: Target, finding: Finding) -> Repair | None:
 def _bindings(draft: Draft, checked: Checked) -> Bindings:
     workspace = checked.workspace
     settings = [each for each in workspace.files if not is_source(each.name)]
-    sightings = [each for watcher in workspace.watchers for each in watcher.sightings]
-    return Bindings(sightings, [draft.document(shown_path(each)) for each in settings])
+    observations = [each for watcher in workspace.watchers for each in watcher.observations]
+    return Bindings(observations, [draft.document(shown_path(each)) for each in settings])

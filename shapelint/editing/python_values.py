@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import cast
 
 from shapelint.frameworks.origins import argument_for
-from shapelint.loaders.python.watching import Sighting
+from shapelint.loaders.python.watching import Observation
 from shapelint.python.calls import signature_of
 from shapelint.python.code import Code, Owner
 from shapelint.python.values import Class, Frame, Instance, Module, Value, plain
@@ -148,11 +148,11 @@ def _member(owner: object, key: object) -> object:
 class Bindings:
     """Where the user's code and settings give a value to each name, in one trace."""
 
-    def __init__(self, sightings: Sequence[Sighting], settings: Sequence[Document]) -> None:
+    def __init__(self, observations: Sequence[Observation], settings: Sequence[Document]) -> None:
         self._settings = settings
         self._assignments: dict[str, dict[tuple[ast.AST, Frame], None]] = defaultdict(dict)
         self._frames: dict[Code, Frame] = {}  # for each file, one in which its globals are seen
-        for node, frame, *_ in sightings:
+        for node, frame, *_ in observations:
             module = frame.module
             if frame.code not in self._frames:
                 self._frames[frame.code] = Frame(module, frame.code, module.variables, None, None)

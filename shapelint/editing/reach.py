@@ -10,7 +10,7 @@ from functools import cached_property
 from shapelint.checking.results import TextEdit
 from shapelint.frameworks.origins import Arguments
 from shapelint.inference import Step
-from shapelint.loaders.python.watching import Called, Sighting
+from shapelint.loaders.python.watching import Called, Observation
 from shapelint.python.code import Located
 from shapelint.python.workspace import real_path
 
@@ -58,8 +58,8 @@ class Reach:
         return [each for watcher in self._watchers for each in watcher.calls]
 
     @cached_property
-    def sightings(self) -> list[Sighting]:
-        return [each for watcher in self._watchers for each in watcher.sightings]
+    def observations(self) -> list[Observation]:
+        return [each for watcher in self._watchers for each in watcher.observations]
 
     @cached_property
     def steps(self) -> list[Step]:

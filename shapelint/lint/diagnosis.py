@@ -88,12 +88,12 @@ def _root_failures(
             continue
         suspects = find_suspects(analysis, step)
         fixes = search.fixes_for(step, twins, suspects)
-        is_input_doubted = bool(lead) or not analysis.scenario.is_at_own_size
+        is_input_suspect = bool(lead) or not analysis.scenario.is_at_own_size
         cleared = {
             node
             for fix in fixes
             for node in fix.clears
-            if fix.edits or is_input_doubted or not _has_own_number(analysis.step_of[node])
+            if fix.edits or is_input_suspect or not _has_own_number(analysis.step_of[node])
         }
         consequences |= cleared
         # Since the consequences go unreported, a fix has to take all of them away.

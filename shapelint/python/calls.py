@@ -106,7 +106,7 @@ def call(vm: Machine, callee: Value, args: Sequence[Value], kwargs: Keywords) ->
         case Module(is_modelled=True):  # under an alias, any name may be a submodule
             return call_unknown(vm, vm.harmless(callee.name), args, kwargs)
     if (own := special(vm, callee, "__call__")) is MISSING:
-        own = vm.fail("TypeError", f"a {class_of(vm, callee).name} cannot be called")
+        own = vm.fail("TypeError", f"a value of type {class_of(vm, callee).name} cannot be called")
     return call(vm, own, args, kwargs)
 
 

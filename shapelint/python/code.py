@@ -51,10 +51,6 @@ class Code:
         return "import *" in self.text or "import*" in self.text
 
     @cached_property
-    def has_directives(self) -> bool:
-        return "shapelint:" in self.text
-
-    @cached_property
     def type_parameters(self) -> frozenset[str]:
         """The `T` of every `class Net[T]`, among other words in those brackets."""
         return frozenset(re.findall(r"\w+", " ".join(_TYPE_PARAMETERS.findall(self.text))))

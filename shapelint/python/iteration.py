@@ -137,7 +137,9 @@ def _items(vm: Machine, value: Value) -> Iterator[Value]:
         return _asked(vm, iterator, "__next__") if is_own else _items(vm, iterator)
     if special(vm, value, "__getitem__") is not MISSING:
         return _asked(vm, value, "__getitem__")
-    return iter([Gap(vm.fail("TypeError", f"a {class_of(vm, value).name} is not iterable"))])
+    return iter(
+        [Gap(vm.fail("TypeError", f"a value of type {class_of(vm, value).name} is not iterable"))]
+    )
 
 
 def _drained(vm: Machine, source: Stream) -> Iterator[Value]:

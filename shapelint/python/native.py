@@ -71,7 +71,7 @@ def _frozen(vm: Machine, value: Value) -> object:
 def text_of(vm: Machine, value: Value) -> str:
     """An argument that has to be text. Raises `Undecided`."""
     if type(found := value if type(value) is str else frozen(vm, value)) is not str:
-        raise WouldRaise(f"a {type(found).__name__} is given where text is needed")
+        raise WouldRaise(f"a value of type {type(found).__name__} is given where text is needed")
     return found
 
 

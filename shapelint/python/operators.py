@@ -151,7 +151,7 @@ def unary(vm: Machine, kind: type, value: Value) -> Value:
     if type(value) in (Instance, Array) and (method := special(vm, value, name)) is not MISSING:
         return vm.call(method, [], {})
     if not isinstance(number := plain(value), int | float | complex | Dim):
-        return vm.fail("TypeError", f"a {class_of(vm, number).name} has no {name}")
+        return vm.fail("TypeError", f"a value of type {class_of(vm, number).name} has no {name}")
     return -number if kind is ast.USub else number if kind is ast.UAdd else -number - 1
 
 

@@ -40,7 +40,7 @@ def index_of(vm: Machine, value: Value) -> int:
         method = special(vm, value, "__index__")
         value = plain(value) if method is MISSING else vm.call(method, [], {})
     if not isinstance(value, int | Dim | Unknown):
-        raise WouldRaise(f"a {class_of(vm, value).name} is no integer")
+        raise WouldRaise(f"a value of type {class_of(vm, value).name} is no integer")
     return operator.index(value)
 
 
@@ -75,7 +75,7 @@ def get_item(vm: Machine, container: Value, key: Value) -> Value:
         if method is MISSING:
             return container  # `list[int]` serves as `list`
     if method is MISSING:
-        return vm.fail("TypeError", f"a {class_of(vm, container).name} has no items")
+        return vm.fail("TypeError", f"a value of type {class_of(vm, container).name} has no items")
     return vm.call(method, [key], {})
 
 
@@ -136,7 +136,9 @@ def set_item(vm: Machine, container: Value, key: Value, value: Found = MISSING) 
             on_each(vm, container, lambda option: set_item(vm, option, key, value))
             return
         if (method := special(vm, container, name)) is MISSING:
-            vm.fail("TypeError", f"a {class_of(vm, container).name} cannot be changed")
+            vm.fail(
+                "TypeError", f"a value of type {class_of(vm, container).name} cannot be changed"
+            )
         else:
             vm.call(method, [key, *values], {})
         return
@@ -176,7 +178,7 @@ def length(vm: Machine, value: Value) -> int | Dim | Unknown:
         return len(cast(Sequence[Value], value)) if why is None else why.derived(int)
     method = special(vm, value, "__len__")
     if method is MISSING:
-        return vm.fail("TypeError", f"a {class_of(vm, value).name} has no length")
+        return vm.fail("TypeError", f"a value of type {class_of(vm, value).name} has no length")
     result = plain(vm.call(method, [], {}))
     if type(result) is Unknown:
         return result.derived(int)

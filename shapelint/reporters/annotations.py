@@ -17,7 +17,7 @@ from .style import printable
 NOT_CHECKED = "not-checked"
 
 
-class Place(NamedTuple):
+class Location(NamedTuple):
     path: str  # from the repository's root
     line: int | None = None  # None in a binary file, and in a notebook, whose lines are JSON's
     span: Span | None = None  # where the columns are known too
@@ -25,13 +25,13 @@ class Place(NamedTuple):
 
 class Annotation(NamedTuple):
     checked: str  # the checked file, from the repository's root
-    place: Place
+    place: Location
     rule: str
     severity: Severity
     node: str  # empty where it is about the whole file
     message: str  # printable, and names the node
     help: str = ""
-    related: tuple[tuple[Place, str], ...] = ()
+    related: tuple[tuple[Location, str], ...] = ()
     repair: Repair | None = None
 
     @property
@@ -58,13 +58,13 @@ def annotate(file: FileResult) -> Iterator[Annotation]:
     path = in_repository(file.path)
     severity = Severity.WARNING if file.is_unread else Severity.ERROR
     for cause in [file.error] if file.error else file.crashes:
-        where = Place(path, file.error_line)
+        where = Location(path, file.error_line)
         yield Annotation(path, where, NOT_CHECKED, severity, "", printable(cause))
     for each in file.findings:
         yield _of_finding(path, each)._replace(repair=file.repairs.get((each.rule, each.node)))
     if file.shortfall:
         yield Annotation(
-            path, Place(path), MIN_COVERAGE, Severity.ERROR, "", printable(file.shortfall)
+            path, Location(path), MIN_COVERAGE, Severity.ERROR, "", printable(file.shortfall)
         )
 
 
@@ -80,7 +80,7 @@ def run_errors(run: Run) -> list[str]:
 def _of_finding(path: str, finding: Finding) -> Annotation:
     node, span = finding.node, finding.span
     message = finding.message if node in finding.message else f"{node}: {finding.message}"
-    where = _place_of(span) if span else _exported_from(finding) or Place(path, finding.line)
+    where = _place_of(span) if span else _exported_from(finding) or Location(path, finding.line)
     if span and span.cell:
         message = f"cell {span.cell}, line {span.line}: {message}"
     if where.path != path:
@@ -90,13 +90,13 @@ def _of_finding(path: str, finding: Finding) -> Annotation:
     return Annotation(path, where, finding.rule, finding.severity, node, *texts, related)
 
 
-def _place_of(span: Span) -> Place:
+def _place_of(span: Span) -> Location:
     path = in_repository(span.file)
-    return Place(path) if span.cell else Place(path, span.line, span)
+    return Location(path) if span.cell else Location(path, span.line, span)
 
 
-def _exported_from(finding: Finding) -> Place | None:
+def _exported_from(finding: Finding) -> Location | None:
     """The line that an exporter recorded, if its file is in this repository."""
     match = re.fullmatch(r"(?:[^ ]*, )?(.+):([0-9]+)", finding.source)
     path = match and find_in_repository(match[1])
-    return Place(path, int(match[2]) or None) if match and path else None
+    return Location(path, int(match[2]) or None) if match and path else None

@@ -52,8 +52,8 @@ def _weight_count(tensor: Tensor, has_kernel: bool) -> int:
         return 0
     if tensor.dtype in _NEVER_WEIGHTS:
         return 0
-    is_doubtful = prod(sizes) == 1 or tensor.dtype == types.INT32
-    return 0 if is_doubtful and not has_kernel else prod(sizes)
+    is_ambiguous = prod(sizes) == 1 or tensor.dtype == types.INT32
+    return 0 if is_ambiguous and not has_kernel else prod(sizes)
 
 
 def _restates(step: Step) -> bool:

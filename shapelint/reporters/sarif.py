@@ -13,7 +13,7 @@ from shapelint.checking.results import MIN_COVERAGE, Repair, Run, Status
 from shapelint.lint.finding import Severity
 from shapelint.source import Span
 
-from .annotations import NOT_CHECKED, Annotation, Place, all_annotations, run_errors
+from .annotations import NOT_CHECKED, Annotation, Location, all_annotations, run_errors
 from .data import dump_json
 from .style import Styler, printable
 from .summary import summary
@@ -131,7 +131,7 @@ def _message(text: str) -> dict[str, str]:
     return {"text": text.replace("{", "{{").replace("}", "}}").replace("](", "\\](")}
 
 
-def _location(where: Place, node: str = "") -> dict[str, object]:
+def _location(where: Location, node: str = "") -> dict[str, object]:
     region = _region(where.span) if where.span else {"startLine": where.line or 1}
     artifact = {"uri": quote(os.fsencode(where.path))}
     location: dict[str, object] = {

@@ -43,7 +43,7 @@ def hints_of(checked: Checked) -> list[Hint]:
     named = {
         id(each.statement.value)
         for w in watchers
-        for each in w.sightings
+        for each in w.observations
         if isinstance(each.statement, ast.Assign)
     }
     steps = [step for each in checked.analyses.values() for step in each.steps]
@@ -102,7 +102,7 @@ def _sighted(
             return guesses.get(id(origins[array.name]))
         return inputs.get(array.sizes) if array.is_guessed else False
 
-    for node, frame, value, statement in watcher.sightings:
+    for node, frame, value, statement in watcher.observations:
         results = value if type(value) is tuple or type(value) is list else [value]
         arrays = [each for each in results if type(each) is Array]
         if not 0 < len(arrays) == len(results) <= _MOST_RESULTS:

@@ -82,7 +82,7 @@ def _encoded(text: str, path: Path) -> bytes:
     return data
 
 
-class Place(NamedTuple):
+class TextRange(NamedTuple):
     """In a text document of the editor's. Lines and columns count characters from 0."""
 
     uri: str
@@ -90,7 +90,7 @@ class Place(NamedTuple):
     end: tuple[int, int]
 
 
-class Places:
+class TextRanges:
     """Translates the spans of one check, and keeps the text that they refer to."""
 
     def __init__(self, files: Mapping[Path, OpenFile]) -> None:
@@ -98,25 +98,25 @@ class Places:
         self._documents: dict[str, tuple[OpenFile, Document]] = {}
         self.lines: dict[str, list[str]] = {}  # by address
 
-    def of(self, span: Span) -> Place:
+    def of(self, span: Span) -> TextRange:
         return self.of_edit(TextEdit(span, ""))[0]
 
-    def of_edit(self, edit: TextEdit) -> tuple[Place, str]:
+    def of_edit(self, edit: TextEdit) -> tuple[TextRange, str]:
         file, document = self._open(edit.span.file)
         span, text = edit if file.cells else document.in_file(edit)
         uri = file.cells[span.cell - 1] if span.cell else file.uri
         if uri not in self.lines:
             self.lines[uri] = document.lines(span.cell)
         start, end = (span.line - 1, span.column - 1), (span.end_line - 1, span.end_column - 1)
-        return Place(uri, start, end), text
+        return TextRange(uri, start, end), text
 
-    def of_line(self, file: OpenFile, number: int | None) -> Place:
+    def of_line(self, file: OpenFile, number: int | None) -> TextRange:
         """For what has a line at most. In a notebook, that is its first cell."""
         line = 1 if file.cells else number or 1
         place = self.of(Span(str(file.path), line, 1, line, 1, 1 if file.cells else None))
         text = "".join(self.lines[place.uri][line - 1 : line]).rstrip()
         indent = len(text) - len(text.lstrip())
-        return Place(place.uri, (line - 1, indent), (line - 1, len(text)))
+        return TextRange(place.uri, (line - 1, indent), (line - 1, len(text)))
 
     def _open(self, name: str) -> tuple[OpenFile, Document]:
         if name not in self._documents:

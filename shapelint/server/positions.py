@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
-from .open_files import Place
+from .open_files import TextRange
 
 
 class Positions:
@@ -21,7 +21,7 @@ class Positions:
             for _, first, end, to, to_end in SequenceMatcher(None, old, self._new).get_opcodes():
                 self._moved.update(zip(range(first, end), range(to, to_end), strict=False))
 
-    def range(self, place: Place) -> types.Range | None:
+    def range(self, place: TextRange) -> types.Range | None:
         """None where the text up to its end has changed."""
         start, end = self._position(*place.start), self._position(*place.end)
         return types.Range(start, end) if start and end else None

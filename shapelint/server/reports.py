@@ -23,7 +23,7 @@ from shapelint.source import SourceFile
 
 from .hints import Hint, hints_of
 from .hovers import hovers_of
-from .open_files import OpenFile, Place, Places
+from .open_files import OpenFile, TextRange, TextRanges
 
 NOT_CHECKED = "not-checked"
 
@@ -36,14 +36,14 @@ class Job(NamedTuple):
 
 
 class Remark(NamedTuple):
-    place: Place
+    place: TextRange
     finding: Finding
-    related: Sequence[tuple[Place, str]] = ()
+    related: Sequence[tuple[TextRange, str]] = ()
 
 
 class Action(NamedTuple):
     title: str
-    edits: Sequence[tuple[Place, str]]
+    edits: Sequence[tuple[TextRange, str]]
     is_fix: bool
 
 
@@ -51,8 +51,8 @@ class Report(NamedTuple):
     """Plain data: it keeps no trace alive."""
 
     remarks: Sequence[Remark] = ()
-    hints: Sequence[tuple[Place, Hint]] = ()
-    hovers: Sequence[tuple[Place, str]] = ()
+    hints: Sequence[tuple[TextRange, Hint]] = ()
+    hovers: Sequence[tuple[TextRange, str]] = ()
     lines: Mapping[str, list[str]] = {}  # of each document that these lie in, as it was checked
     reads: frozenset[Path] = frozenset()
     has_failed: bool = False  # then its one remark says why
@@ -60,7 +60,7 @@ class Report(NamedTuple):
 
 def check(job: Job) -> Report:
     """Raises only `Cancelled`."""
-    places = Places(job.files)
+    places = TextRanges(job.files)
     try:
         return _report(job, places)
     except Exception as error:
@@ -83,7 +83,7 @@ def _draft(job: Job, checker: Checker) -> tuple[Draft, Target]:
     return Draft(checker, [target], buffers, job.is_stale), target
 
 
-def _report(job: Job, places: Places) -> Report:
+def _report(job: Job, places: TextRanges) -> Report:
     checker = _checker(job)
     settings, (rules, troubles) = checker.settings, load_plugins()
     if settings.exclude.verdict(job.file.path):
@@ -114,7 +114,7 @@ def _report(job: Job, places: Places) -> Report:
 
 def actions(job: Job, finding: Finding) -> tuple[list[Action], Mapping[str, list[str]]]:
     """The fixes of a finding and its ignore, with the lines that their places refer to."""
-    places, found = Places(job.files), []
+    places, found = TextRanges(job.files), []
     with suppress(Exception):  # the file's next check tells what is wrong with it
         for repair, is_fix in _repairs(*_draft(job, _checker(job)), finding):
             title = repair.text[:1].upper() + repair.text[1:]

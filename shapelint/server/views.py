@@ -9,7 +9,7 @@ from pygls.workspace import Workspace
 
 from shapelint.lint.finding import Finding, Severity
 
-from .open_files import Place, current_lines
+from .open_files import TextRange, current_lines
 from .positions import Positions, overlap
 from .reports import Action, Remark, Report
 
@@ -27,7 +27,7 @@ class View:
         self._workspace, self._lines = workspace, lines
         self._positions: dict[str, Positions] = {}
 
-    def range(self, place: Place) -> types.Range | None:
+    def range(self, place: TextRange) -> types.Range | None:
         if (uri := place.uri) not in self._positions:
             now = current_lines(self._workspace, uri)
             self._positions[uri] = Positions(self._lines[uri], now, self._workspace.position_codec)

@@ -169,7 +169,7 @@ def formula_of(value: Argument) -> Formula:
         return value
     if isinstance(value, Unknown):
         return value.stand_in.formula if type(value.stand_in) is Dim else None
-    raise Undecided(f"a size is a {type(value).__name__}")
+    raise Undecided(f"a size is a value of type {type(value).__name__}")
 
 
 def is_integer(value: Argument) -> bool:
@@ -282,7 +282,7 @@ class Recorder(Builder):
             return value
         if isinstance(value, Unknown):
             return self.as_tensor(value)
-        raise Undecided(f"a {type(value).__name__} is given where a tensor is needed")
+        raise Undecided(f"a value of type {type(value).__name__} is given where a tensor is needed")
 
     def apply(
         self,

@@ -86,7 +86,7 @@ def _measured(rec: Recorder, data: Argument) -> tuple[tuple[Any, ...], list[Argu
         raise Undecided(data.cause)
     if not isinstance(data, list | tuple | range):
         if not isinstance(data, Array | Dim | Unknown | int | float | complex):
-            raise Undecided(f"a tensor is made of a {type(data).__name__}")
+            raise Undecided(f"a tensor is made of a value of type {type(data).__name__}")
         return data.shape if isinstance(data, Array) else (), [data]
     if isinstance(data, range) and len(data) > MAX_TRACKED_VALUES:
         return (len(data),), [0] * (MAX_TRACKED_VALUES + 1)

@@ -100,8 +100,8 @@ def _rests_on(vm: Machine, flag: str, value: Value) -> None:
         vm.tracer.defaults[flag] = " ".join(map(str, sizes))
 
 
-@native("native.files.doubt_the_rest")
-def _doubt_the_rest(vm: Machine) -> None:
+@native("native.files.note_patch")
+def _note_patch(vm: Machine) -> None:
     vm.tracer.is_patched = True
 
 

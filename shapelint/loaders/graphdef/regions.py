@@ -25,7 +25,7 @@ class Branch(NamedTuple):
     is_case: bool = False  # then the predicate is the number of a side
 
 
-Place: TypeAlias = tuple[str | Branch, ...]  # a loop goes by the name of its frame
+Nesting: TypeAlias = tuple[str | Branch, ...]  # a loop goes by the name of its frame
 
 
 class Region(NamedTuple):
@@ -59,7 +59,7 @@ class Structure:
 
     def __init__(self, operations: list[Operation]) -> None:
         self.by_name = {each.name: each for each in operations}
-        self._places: dict[str, Place] = {}
+        self._places: dict[str, Nesting] = {}
         if any(kind_of(each) in ("Enter", "Switch") for each in operations):
             for name in depth_first(self.by_name, self.sources):
                 self._places[name] = self._find_place(self.by_name[name])
@@ -80,10 +80,10 @@ class Structure:
         tests = operation.inputs[1:] if kind_of(operation) == "Switch" else ()
         return any(self.is_from(each, "LoopCond") for each in tests)
 
-    def place(self, operation: Operation) -> Place:
+    def place(self, operation: Operation) -> Nesting:
         return self._places.get(operation.name, ())
 
-    def place_of(self, tensor: str) -> Place:
+    def place_of(self, tensor: str) -> Nesting:
         """The place of whatever reads a tensor."""
         if (producer := self.producer(tensor)) is None:
             return ()
@@ -98,7 +98,7 @@ class Structure:
             return (*place, Branch(predicate, side))
         return place
 
-    def _find_place(self, operation: Operation) -> Place:
+    def _find_place(self, operation: Operation) -> Nesting:
         place = max(map(self.place_of, operation.inputs + operation.controls), key=len, default=())
         if len(place) > MAX_NESTING:
             raise too_deep()

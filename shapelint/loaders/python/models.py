@@ -63,10 +63,10 @@ def _models(program: Program, options: LoadOptions) -> list[Graph]:
     is_chosen = bool(spec.inputs) or expression not in (None, MAIN)
     # What the script does with other inputs is not asked about. But Keras checks a model
     # while the script builds it.
-    is_doubted = is_chosen and not keras_models.mentions_keras(code)
-    program.vm.open_conditions += is_doubted
+    is_uncertain = is_chosen and not keras_models.mentions_keras(code)
+    program.vm.open_conditions += is_uncertain
     program.run(is_main=not is_chosen or expression is None or not _defines(code, expression))
-    program.vm.open_conditions -= is_doubted
+    program.vm.open_conditions -= is_uncertain
     program.has_failed = program.vm.tracer.has_error
     if is_chosen:
         return [_chosen(program, expression or _outermost(program), spec)]

@@ -33,7 +33,7 @@ LOADS_WEIGHTS = frozenset(
 LOADER_NAME = re.compile(r"(?i)(?:^|_)(?:load|restore|resume)(?!er)")
 
 
-class Sighting(NamedTuple):
+class Observation(NamedTuple):
     node: Located  # the target of an assignment, or the call of a layer
     frame: Frame
     value: Value
@@ -59,14 +59,14 @@ class Watcher:
 
     def __init__(self, vm: Machine, workspace: Workspace) -> None:
         self.vm, self._is_stale = vm, workspace.is_stale
-        self.sightings: list[Sighting] = []
+        self.observations: list[Observation] = []
         self.calls: list[Called] = []
 
     def __call__(self, node: Located | None, frame: Frame, value: Value) -> None:
         if self._is_stale():
             raise Cancelled
         if node is not None and frame.code.owner is Owner.USER:
-            self.sightings.append(Sighting(node, frame, value, frame.node))
+            self.observations.append(Observation(node, frame, value, frame.node))
 
     def call(
         self, node: ast.Call, frame: Frame, callee: Value, args: Sequence[Value], kwargs: Keywords

@@ -30,7 +30,7 @@ class _Patch(raises):
         return native.unknown("a function runs under a patch")
 
     def start(self) -> None:
-        native.files.doubt_the_rest()
+        native.files.note_patch()
 
 
 class patch(_Patch):  # noqa: N801
