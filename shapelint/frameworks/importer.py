@@ -172,6 +172,8 @@ class Importer:
         return module
 
     def _polyfill(self, name: str) -> Module:
+        if name.endswith(".polyfills"):
+            return Module(name, None, ("",))
         if name.endswith(".intrinsics"):
             module = Module(name)
             module.binder = lambda wanted, _: self.get(_INTRINSICS.get(wanted, wanted))

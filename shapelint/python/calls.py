@@ -119,6 +119,8 @@ def call_unknown(vm: Machine, callee: Unknown, args: Sequence[Value], kwargs: Ke
     is_model = not callee.name and callee.cause.remedy and Array in map(type, given)
     if is_model and callee.cause.array is None:
         vm.tracer.lost(callee.cause)
+    if type(out := kwargs.get("out")) is Array and out.kind.startswith("torch."):
+        out.name, out.sizes = vm.tracer.lost(result.cause, out).name, None  # torch resizes it
     if not callee.is_harmless:
         forget(vm, [*given, callee.cause.holder], result)
     may_call(vm, given)

@@ -108,7 +108,7 @@ class Storage:
 class Array(Operand):
     """A tensor of source code: a name in the graph, with its shape so far."""
 
-    __slots__ = ("attributes", "dtype", "is_guessed", "kind", "recorder", "storage")
+    __slots__ = ("attributes", "dtype", "is_guessed", "kind", "recorder", "storage", "twins")
     sizes: tuple[Size, ...] | None
 
     def __init__(
@@ -124,6 +124,7 @@ class Array(Operand):
         self.dtype = dtype  # as NumPy names it, such as "float32"; None where it is unknown
         self.kind = kind  # its class, such as "torch.Tensor" or "numpy.ndarray"
         self.storage = storage or Storage()
+        self.twins: list[Array] | None = None  # all that may be this very object, as `x.cpu()` may
         self.attributes: dict[str, Any] | None = None  # those that the source sets
         self.is_guessed = False  # a free input, which the model may really take as a list or a dict
 

@@ -163,7 +163,9 @@ def _fates(form, node, skipped):
                 takers.append(positional[at] if at < len(positional) else a.vararg and a.vararg.arg)
                 if takers[0] != name and takers[0] in words and name in named:
                     yield name, "misplaces"
-            takers.append(name if name in named or name in read else a.kwarg and a.kwarg.arg)
+            is_required = at < min(by_position, len(positional) - len(a.defaults))
+            if name in named or not is_required:  # or else a call by this name lacks an argument
+                takers.append(name if name in named or name in read else a.kwarg and a.kwarg.arg)
         if any(each and each not in read for each in takers):
             yield name, "drops"
         elif takers and not any(takers) and word[0] != "*":

@@ -72,6 +72,8 @@ def tensor(rec: Recorder, data: Argument, dtype: Argument = None, **_: Argument)
         if None in kinds
         else max((each or "" for each in kinds), key=category, default="float32")
     )
+    if len(set(kinds)) > 1 and any(isinstance(each, Array) for each in leaves):
+        own = "float64" if own and is_float(own) and "float64" in kinds else None
     if own == "float32" and not any(isinstance(each, Array) for each in leaves):
         own = default_float(rec)
     if any(isinstance(each, Array) and each.rank for each in leaves):

@@ -55,6 +55,11 @@ def floated(dtype: str | None) -> str | None:
     return dtype if dtype is None or category(dtype) > 1 else "float32"
 
 
+def real(dtype: str | None) -> str | None:
+    """The type of a magnitude."""
+    return {"complex64": "float32", "complex128": "float64"}.get(dtype or "", dtype)
+
+
 def of_number(value: Argument) -> str | None:
     inner = value.value if isinstance(value, Dim) else value
     if isinstance(inner, Unknown):
@@ -92,3 +97,15 @@ def need_same_type(rec: Recorder, input: Array, other: Argument, what: str = "we
 def need_indices(rec: Recorder, indices: Array) -> None:
     if indices.dtype not in (None, "int32", "int64"):
         rec.refuse(f"needs integer indices, but gets {indices.dtype}", fault="type")
+
+
+def need_floats(rec: Recorder, array: Array, what: str = "") -> None:
+    if array.dtype is not None and category(array.dtype) < 2:
+        which = f" as its {what}" if what else ""
+        rec.refuse(f"needs floats{which}, but gets {array.dtype}", fault="type")
+
+
+def need_mask(rec: Recorder, mask: Argument) -> None:
+    """Older releases take bytes too."""
+    if isinstance(mask, Array) and mask.dtype not in (None, "bool", "uint8"):
+        rec.refuse(f"needs a mask of bool, but gets {mask.dtype}", fault="type")

@@ -74,6 +74,8 @@ def assign(rec: Recorder, input: Array, key: Argument, value: Argument) -> None:
             while value.rank > len(shape) and value.sizes and value.sizes[0] == 1:
                 value = index(rec, value, 0)
             need_stretch(rec, value, shape, "a value")
+        elif input.sizes == () and isinstance(key, tuple):
+            index(rec, input, key)
     except Undecided:
         return  # whatever is written, the shape stays
 

@@ -14,7 +14,7 @@ from shapelint.python.costs import weigh
 from shapelint.python.expressions import mapping
 from shapelint.python.machine import Machine
 from shapelint.python.native import native
-from shapelint.python.values import MISSING, Function, Instance, Method, Value, gap_in, plain
+from shapelint.python.values import MISSING, Function, Gap, Instance, Method, Value, gap_in, plain
 from shapelint.tracing.recorder import Array, Dim
 from shapelint.tracing.unknown import Kind, OpenShape, Unknown
 
@@ -78,22 +78,38 @@ def _once(vm: Machine, loader: Instance, make: Value) -> Value:
 
 @native("native.batches.arguments_of_caller")
 def _arguments_of_caller(vm: Machine) -> Value:
+    """With those of the subclasses' constructors that led to it, which win."""
     frame = vm.frame.caller if vm.frame else None
-    if frame is None or frame.function is None:
+    if frame is None or frame.function is None or not frame.arguments:
         return vm.give_up(Kind.NOT_MODELLED, "the hyperparameters are not known")
-    signature = signature_of(frame.function)
-    more = frame.variables.get(signature.more_keywords or "", {})
-    return {**{name: frame.variables[name] for name in signature.names[1:]}, **mapping(vm, more)}
+    owner, found = frame.arguments[0], dict[str, Value]()
+    while frame and frame.function and frame.arguments and frame.arguments[0] is owner:
+        if frame.function.name == "__init__":
+            signature = signature_of(frame.function)
+            found |= {name: frame.variables.get(name) for name in signature.names[1:]}
+            found |= mapping(vm, frame.variables.get(signature.more_keywords or "", {}))
+        frame = frame.caller
+    return found
+
+
+@native("native.batches.hook")
+def _hook(vm: Machine, hook: Value, *args: Value) -> Value:
+    """Call one of Lightning's hooks, whose last parameters differ between its versions."""
+    if type(hook) is Method and type(hook.function) is Function:
+        signature = signature_of(hook.function)
+        names = signature.positional[1:]
+        spare = [vm.give_up(Kind.VARIES, "it is any loader or optimiser", of=int)] * len(names)
+        args = (*args, *spare)[: max(len(names), len(args) if signature.rest else 0)]
+    return vm.call(hook, args, {})
 
 
 @native("native.batches.step")
 def _step(vm: Machine, model: Instance, step: Value, *args: Value) -> Value:
-    """Call one of Lightning's steps, which may leave off its last arguments."""
-    if type(step) is Method and type(step.function) is Function:
-        names = signature_of(step.function).positional[1:]
-        args = (
-            *args,
-            *[vm.give_up(Kind.VARIES, "it is any loader or optimiser", of=int)] * len(names),
-        )[: len(names)]
     with inside(vm, model, step):
-        return vm.call(step, args, {})
+        return _hook(vm, step, *args)
+
+
+@native("native.batches.known_members")
+def _known_members(vm: Machine, items: list[Value]) -> Value:
+    members = (each.item if type(each) is Gap else each for each in items)
+    return [each for each in members if type(each) is Instance]

@@ -18,8 +18,11 @@ ALIASES = {
     "torch.utils.data": StandIn(("data.data",), "torch.natives"),
     "torchvision.datasets": StandIn(("data.datasets",), "torch.natives"),
     **each(
-        "torchvision.transforms.functional torchvision.transforms.v2.functional torchvision.utils",
-        StandIn(("data.image_functions",)),
+        "torchvision.transforms.functional torchvision.utils", StandIn(("data.image_functions",))
     ),
-    "torchvision.transforms": _IMAGES,
+    "torchvision.transforms.v2.functional": StandIn(
+        ("data.image_functions_v2", "data.image_functions")
+    ),
+    "torchvision.transforms.v2": StandIn(("data.transforms_v2",), "torch.natives"),
+    "torchvision.transforms": StandIn(("data.transforms",), "torch.natives"),
 }

@@ -8,8 +8,8 @@ MODELS: dict[str, StandIn] = {
     f"huggingface_hub{name}": _HUB
     for name in ("", ".dataclasses", ".errors", ".hub_mixin", ".utils")
 } | {"plumbing": StandIn(natives="libraries.plumbing")}
-ALIASES = each(
-    "accelerate lightning pytorch_lightning tqdm", StandIn(("libraries.trainers",), "torch.natives")
+ALIASES = each("accelerate tqdm", StandIn(("libraries.trainers",), "torch.natives")) | each(
+    "lightning pytorch_lightning", StandIn(("libraries.lightning",), "torch.natives")
 )
 # Never read, and taken to change nothing that they are given.
 PASSED_OVER = frozenset({"huggingface_hub", "packaging", "requests", "tokenizers"})

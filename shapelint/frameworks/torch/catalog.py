@@ -40,7 +40,13 @@ ALIASES: dict[str, StandIn] = {
     },
     "torch.nn.parameter": _TORCH_NN,
     "torch.nn.parallel": _TORCH_NN,
-    "torch.nn.utils.parametrizations": StandIn(("torch.parametrizations",), "torch.natives"),
+    **dict.fromkeys(
+        ("torch.nn.utils.parametrizations", "torch.nn.utils.parametrize"),
+        StandIn(("torch.parametrizations",), "torch.natives"),
+    ),
+    "torch.distributed": StandIn(
+        ("torch.distributed", "torch.runtime"), "torch.natives", "torch.runtime"
+    ),
     **dict.fromkeys(
         ("torch.ao", "torch.quantization", "torch.nn.quantized"), StandIn(("torch.quantization",))
     ),
@@ -57,7 +63,6 @@ ALIASES: dict[str, StandIn] = {
                 "autograd",
                 "compiler",
                 "cuda",
-                "distributed",
                 "fx",
                 "jit",
                 "onnx",

@@ -34,7 +34,7 @@ from shapelint.tracing.operation import Scope
 from shapelint.tracing.recorder import Array, Dim, Refused
 from shapelint.tracing.unknown import Unknown
 
-from .functions.tensor import target_type
+from .functions.tensor import class_type, target_type
 
 
 def children(module: Instance) -> Iterator[tuple[str, Instance]]:
@@ -86,9 +86,14 @@ def _named_modules(vm: Machine, module: Instance, prefix: str = "") -> list[Valu
 
 @native("native.named_tensors")
 def _named_tensors(
-    vm: Machine, module: Instance, prefix: str, recurse: bool, are_parameters: bool
+    vm: Machine,
+    module: Instance,
+    prefix: str,
+    recurse: bool,
+    are_parameters: bool,
+    once: Value = True,
 ) -> list[Value]:
-    return [
+    found = [
         (f"{path}.{name}" if path else name, value)
         for path, each in (descendants(module, prefix) if recurse else [(prefix, module)])
         for name, value in each.attributes.items()
@@ -98,6 +103,25 @@ def _named_tensors(
             if are_parameters
             else name in listed(vm, each.attributes.get("_buffer_names", ()))
         )
+    ]
+    first = {id(value): name for name, value in reversed(found)}
+    return [(name, value) for name, value in found if not once or first[id(value)] == name]
+
+
+@native("native.loaders")
+def _loaders(vm: Machine, module: Instance) -> list[Value]:
+    """The modules that run code of their own when weights are loaded."""
+
+    def is_own(each: Instance, name: str) -> bool:
+        found = lookup(vm, each.cls.mro, name)
+        return type(found) is Function and found.code.owner is not Owner.POLYFILL
+
+    return [
+        (path, each)
+        for path, each in descendants(module)
+        if "_hooks" in each.attributes
+        or is_own(each, "_load_from_state_dict")
+        or is_own(each, "set_extra_state")
     ]
 
 
@@ -115,11 +139,12 @@ def _set_training(vm: Machine, module: Instance, mode: Value) -> None:
 
 
 @native("native.convert")
-def _convert(vm: Machine, module: Instance, *targets: Value) -> None:
-    dtype = target_type("", targets)
+def _convert(vm: Machine, module: Instance, *targets: Value, is_total: bool = False) -> None:
+    """With `is_total`, as for `type`, integers are converted too."""
+    dtype = class_type(targets[0]) if is_total else target_type("", targets)
     for _, each in descendants(module) if dtype != "" else ():
         for value in each.attributes.values():
-            if type(value) is Array and is_float(value.dtype):
+            if type(value) is Array and (is_total or is_float(value.dtype)):
                 value.dtype = (
                     None if vm.open_conditions or value.kind != "torch.nn.Parameter" else dtype
                 )
@@ -138,7 +163,10 @@ def call_module(vm: Machine, module: Instance, /, *args: Value, **kwargs: Value)
     with inside(vm, module, forward) as scope:
         if tracer.keeps_shape(scope.path, module.cls.name):
             result = tracer.call(module.cls.name, lambda: tracer.emit("Elementwise", args[0]))
-        elif "_hooks" in module.attributes:
+        elif (
+            "_hooks" in module.attributes
+            or type(lookup(vm, module.cls.mro, "_shared_hooks")) is dict
+        ):
             result = vm.call(get_attribute(vm, module, "_call_with_hooks"), args, kwargs)
         else:
             result = vm.call(forward, args, kwargs)

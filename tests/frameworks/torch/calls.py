@@ -14,6 +14,9 @@ import torch
 import torch.nn as nn
 import torch.nn.functional as F
 from einops.layers.torch import Rearrange, Reduce
+from torchvision import transforms as T
+from torchvision.transforms import functional as TF, v2
+def u(*shape): return torch.ones(shape, dtype=torch.uint8)
 def f(*shape): return torch.rand(shape)
 def d(*shape): return torch.rand(shape).double()
 def i(*shape): return torch.zeros(shape, dtype=torch.int64)
@@ -315,17 +318,93 @@ SINGLE = {
         "torch.from_numpy(a($S))",
     ],
 }
+SINGLE[6] = [
+    "«T|v2».Resize(«$K|[$K]|($K, 6)|4, max_size=$K + 4»)(f(«3, 8, 20|2, 1, 21, 6|1, 7, 7»))",
+    "«TF|v2.functional».resize(f(3, «9|30», 14), 6, max_size=«None|8|20»)",
+    "«T|v2».RandomCrop(«$K|(9, 4)», «None|1|(0, 2)|(1, 0, 2, 1)», $B)(f(«3, 4, 6|2, 1, 8, 3»))",
+    "«T|v2».«CenterCrop|RandomResizedCrop|FiveCrop|TenCrop»(«$K|($K, 7)|[$K]»)(f(«3, 4, 6|2, 1, 8, 9»))",
+    "«T|v2».Normalize(«[0.5]|(0.5, 0.5, 0.5)|f(3)», «[1]|(1, 1, 1)», $B)(f(«1, 4, 4|3, 4, 4|2, 4, 4, 4|4, 4»))",
+    "«T|v2».Pad(«$P|[1]|(1, 2)|(1, 0, 2, 3)|-1»)(f(«3, 4, 6|2, 1, 8, 9»))",
+    "«T|v2».Grayscale(«1|3»)(f(«3, 4, 6|2, 1, 8, 9»))",
+    "«T.ToTensor|v2.ToTensor|v2.ToImage»()(«f|d|u|i»(«4, 6|4, 6, 3»).numpy())",
+    "«T.ToTensor|T.PILToTensor|v2.ToImage»()(T.Resize($K)(T.ToPILImage()(«f|u»(«4, 6|3, 4, 6|1, 6, 4»))))",
+    "«v2.ToImage()|v2.ToDtype(torch.float64)|T.ConvertImageDtype(torch.uint8)»(f(«4, 6|3, 4, 6»))",
+    "«T|v2».RandomApply([T.CenterCrop(2)], p=«0|1»)(f(3, 4, 6))",
+    "TF.resized_crop(f(3, 8, 8), 0, 0, 4, 6, «$K|[$K, 2]»)",
+    "F.binary_cross_entropy_with_logits(f(5, 3), $T(5, 3), «None|f(3)|f(5)», pos_weight=«None|f(3)|f(2)|f(5, 1)»)",
+    "F.«binary_cross_entropy|mse_loss|l1_loss»(f(5, 3), $T(5, 3), «size_average=False, |reduce=False, |weight=f(5, 3), |»reduction=$R)",
+    "F.«multi_margin_loss|multilabel_margin_loss»(f(«5, 3|3»), i(«5|5, 3|3|»), reduction=$R)",
+    "F.«triplet_margin_loss|triplet_margin_with_distance_loss|margin_ranking_loss|gaussian_nll_loss»(f($S1), f($S1), f($S1), reduction=$R)",
+    "F.cosine_embedding_loss(f(5, 3), f(5, «3|4»), f(«5|4»), reduction=$R)",
+    "f($S).masked_fill(«b|f|i»($S), 0)",
+    "torch.where(«b|f|i»($S1), f($S1), 0)",
+    "f($S).masked_select(«b|f»($S))",
+    "f($S1).«scatter|scatter_add»($D, i(«$S1|$S»), f(«$S1|$S»))",
+    "f($S).«softmax|log_softmax|cumsum|cumprod»(-1, «dtype=|»torch.float64)",
+    "torch.«norm|linalg.norm|linalg.vector_norm|sum|mean»(f($S), dim=$D, keepdim=$B, dtype=torch.float64)",
+    "torch.«svd(f(3, 5), some=$B, compute_uv=$B)|qr(f(5, 3), some=$B)|linalg.qr(f(5, 3), mode='complete')»",
+    "torch.diag_embed(f(2, 3), $P, «0|1|-2», «2|-1»)",
+    "torch.unique(«torch.tensor([4, 2, 4])|f(2, 3)», return_inverse=True)[1]",
+    "torch.«tensor|as_tensor»(«[f(), d()]|[1, 2.5]|[True, 2]|i(2)|[[]]|[f(1), f(1)]»)",
+    "torch.«randint(0, 5, size=($K,))|randint(5, ($K,), dtype=torch.float32)|full_like(i(2), 0.5)|randint_like(f(3), 5)»",
+    "torch.«addcmul|addcdiv»(f($S), f($S), f($S), value=0.5)",
+    "$T($S).«clamp(min=0.5)|clamp(0, 1)|clamp(max=f(4))|add_(0.5)|div_(2)|mul_(2)|sqrt_()|round(decimals=1)»",
+    "torch.«std|var|std_mean»(f($S), «True|0, False|0, False, True|None, keepdim=True|dim=[]»)",
+    "torch.«sum|amax|all|any|mean|argmax»(f($S), «dim=None|dim=()|dim=[0]», keepdim=$B)",
+    "f($S).«sort|argsort»(«stable=True, dim=0|0, True»)",
+    "torch.repeat_interleave(f(«3|3, 2»), «torch.tensor([1, 2, 3])|torch.tensor(2)|torch.tensor([2])», «0|None»)",
+    "f($S).view(«torch.int32|size=(-1,)»)",
+    "f(6).«split|chunk|tensor_split»(«torch.tensor(2)|4|7»)",
+    "torch.«bincount(i(4), f(4))|histc(f(4), $K)|searchsorted(f(4), f($S))|bucketize(f($S), f(3), out_int32=$B)»",
+    "nn.«RNNCell|GRUCell|LSTMCell»(4, 3, dtype=torch.float64)(«f|d»(2, 4))",
+    "nn.EmbeddingBag(5, 3, None, 2.0, False, 'sum', False, None, $B)(i(6), torch.tensor([0, 2, 6]))",
+    "nn.«LayerNorm(4)|BatchNorm1d(4)|GroupNorm(2, 4)|PReLU()|Bilinear(4, 4, 2).double()»(*[f(3, 4)] * «1|1|2»)",
+    "nn.utils.rnn.pad_packed_sequence(nn.utils.rnn.pack_padded_sequence(f(2, 5, 3), [4, 2], True), $B, total_length=«5|7»)[0]",
+    "einops.reduce($T(2, 6), 'a b -> a', '«sum|max|mean|prod|any»')",
+    "einops.rearrange([f(2, 3), f(2, 3)], '«n a b -> a (n b)|n ... -> ... n|... -> (...)»')",
+    "torch.distributions.«Normal(f(3), f(2, 1) + 1)|Bernoulli(f(3))|Categorical(f(2, 3))».«sample(($K,))|entropy()|mean|log_prob(i(1) * 1.0)»",
+]
+# A call of each kind on which `differential.py` once found us to disagree.
+FOUND = [
+    "torch.inner(i(2, 3, 4, 4), d())",
+    "torch.var_mean(c(3, 1), -1)",
+    "nn.LocalResponseNorm(1)(i(1, 4, 6, 6))",
+    "nn.LPPool1d(2, 2)(b(4, 7))",
+    "torch.stft(f(2, 64), 16, None, center=False, return_complex=True, window=d(16))",
+    "torch.as_tensor([f(), d()])",
+    "torch.tensor([f(), d()])",
+    "torch.any(c(2, 1, 4), dim=(), keepdim=False)",
+    "f(6).tensor_split(torch.tensor(2))",
+    "nn.EmbeddingBag(5, 3, None, 2.0, False, 'sum', False, None, True)(u(6), torch.tensor([0, 2, 6]))",
+    "torch.adjoint(f())",
+    "torch.dist(i(3, 4), f(3, 1))",
+    "f().mT",
+    "torch.all(u(3, 1), -1, keepdim=True)",
+    "torch.roll(f(0), 1, 2)",
+    "torch.fft.fftn(f())",
+    "torch.cosine_similarity(u(4, 4), f(1))",
+    "nn.LPPool3d(2, 2)(u(2, 3, 4, 4, 4))",
+    "torch.all(f(2, 4, 4), dim=(), keepdim=False)",
+    "torch.any(f(4, 4), dim=(), keepdim=False)",
+    "f(6).split(torch.tensor(2))",
+    "T.Grayscale(3)(f(2, 1, 8, 9))",
+    "1 - b(3)",
+    "f(3) & b(3)",
+    "nn.GELU()(i(2))",
+    "nn.BatchNorm1d(4)(d(3, 4))",
+    "nn.BatchNorm2d(4, affine=False, track_running_stats=False)(f(4, 8))",
+]
 
 
-def calls():
+def calls(seed=""):
     templates = [(n, t.replace("{}", w)) for n, t, words in FAMILIES for w in words.split()]
     templates += [(count, each) for count, listed in SINGLE.items() for each in listed]
     drawn = (
-        _drawn(template, random.Random(f"{template}{at}"))
+        _drawn(template, random.Random(f"{seed}{template}{at}"))
         for count, template in templates
         for at in range(count)
     )
-    return list(dict.fromkeys(drawn))
+    return list(dict.fromkeys([*drawn, *FOUND]))
 
 
 def _drawn(template, chance):

@@ -1,13 +1,15 @@
 """Writes `recorded.jsonl`: what real torch gives for each of `calls.py`, or that it refuses;
+`programs.json`, the same for `programs.txt`;
 and `names.json`, what torch has.
-
-Run `python -m tests.frameworks.torch.record` where torch, numpy and einops are installed.
+Run `python -m tests.frameworks.torch.record` where torch, torchvision, Lightning and einops are
+installed.
 """
 
 import json
 import warnings
 from pathlib import Path
 
+from tests.frameworks.torch import programs
 from tests.frameworks.torch.calls import PRELUDE, calls
 
 
@@ -16,12 +18,20 @@ def described(value):
         hasattr(value, "shape")
         and (value.shape or hasattr(value, "device"))
         and hasattr(value, "dtype")
-        and type(value).__name__ in ("Tensor", "ndarray", "Parameter")
+        and type(value).__name__ in ("Tensor", "ndarray", "Parameter", "Image")
     ):
         return {"shape": list(value.shape), "dtype": str(value.dtype).removeprefix("torch.")}
     if isinstance(value, tuple | list):
         return [described(each) for each in value]
     return value.item() if hasattr(value, "item") else value
+
+
+def outcome(expression, scope, statements=""):
+    try:
+        exec(statements, scope)
+        return described(eval(expression, scope))
+    except Exception:
+        return "refused"
 
 
 def public_names(torch):
@@ -56,12 +66,16 @@ if __name__ == "__main__":
     scope = {}
     exec(PRELUDE, scope)
     rows = [["versions", {name: scope[name].__version__ for name in ("torch", "np", "einops")}]]
-    for call in calls():
-        try:
-            rows.append([call, described(eval(call, scope))])
-        except Exception:
-            rows.append([call, "refused"])
+    rows += [[call, outcome(call, scope)] for call in calls()]
     lines = (json.dumps(row, separators=(",", ":")) + "\n" for row in rows)
     Path(__file__).with_name("recorded.jsonl").write_text("".join(lines))
     names = json.dumps(public_names(scope["torch"]), indent=0)
     Path(__file__).with_name("names.json").write_text(f"{names}\n")
+    exec(programs.PRELUDE, scope)
+    results = {
+        title: outcome("result", scope.copy(), text) for title, text in programs.PROGRAMS.items()
+    }
+    lines = ",\n".join(
+        f"{json.dumps(title)}: {json.dumps(each)}" for title, each in results.items()
+    )
+    Path(__file__).with_name("programs.json").write_text(f"{{\n{lines}\n}}\n")

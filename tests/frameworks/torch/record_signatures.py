@@ -54,7 +54,8 @@ def overloads(name):
     if not owner or hasattr(getattr(owner, word), "__code__"):
         return []
     if place in STUBS:
-        return STUBS[place].get(word, [])
+        # Those that name `self` take their coefficients first, which torch has deprecated.
+        return [each for each in STUBS[place].get(word, []) if "self" not in each.split()]
     operator = getattr(torch.ops.aten, word if place in owners else f"{place[6:]}_{word}", None)
     forms = []
     for overload in operator.overloads() if operator else ():

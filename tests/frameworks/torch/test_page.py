@@ -21,7 +21,9 @@ NAMES = json.loads(Path(__file__).with_name("names.json").read_text())
 
 def generated():
     program = evaluated(PRELUDE)
-    counts = Counter((verdict(call, program), real == "refused") for call, real in RECORDED.items())
+    counts = Counter(
+        (verdict(call, program, real), real == "refused") for call, real in RECORDED.items()
+    )
     refused = counts["right", True] + counts["missed", True]
     runs, right, unknown = len(RECORDED) - refused, counts["right", False], counts["unknown", False]
     text = (

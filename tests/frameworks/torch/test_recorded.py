@@ -17,11 +17,14 @@ _LINES = Path(__file__).with_name("recorded.jsonl").read_text().splitlines()
 RECORDED = dict(map(json.loads, _LINES[1:]))
 
 
-def verdict(call, program):
+def verdict(call, program, real):
     """ "right", "unknown", "missed" for a refusal that we let pass, or what is wrong."""
     program.vm.tracer.begin_model()
     program.vm.steps = 0
-    value, real = program.build(f"({call},)"), RECORDED[call]
+    return judged(program, program.build(f"({call},)"), real)
+
+
+def judged(program, value, real):
     if program.vm.tracer.has_error or real == "refused":
         return (
             ("right" if real == "refused" else "a false error")
@@ -63,7 +66,7 @@ def compared(value, real):
 @pytest.fixture(scope="module")
 def verdicts():
     program = evaluated(PRELUDE)
-    return {call: verdict(call, program) for call in RECORDED}
+    return {call: verdict(call, program, real) for call, real in RECORDED.items()}
 
 
 def test_the_recording_is_current():

@@ -3,39 +3,68 @@
 from typing import Any
 
 from ...intrinsics import native
-from .images import (
-    CenterCrop,
-    Normalize,
-    Pad,
-    PILToTensor,
-    RandomHorizontalFlip,
-    RandomRotation,
-    Resize,
-    ToPILImage,
-    ToTensor,
-)
+from . import transforms as v1
 
 
-def _function(transform: Any) -> Any:
-    return lambda img, *args, **kwargs: transform(*args, **kwargs)(img)
+def to_tensor(pic: Any) -> Any:
+    return v1.ToTensor()(pic)
 
 
-to_tensor = _function(ToTensor)
-pil_to_tensor = _function(PILToTensor)
-to_pil_image = _function(ToPILImage)
-normalize = _function(Normalize)
-resize = _function(Resize)
-pad = _function(Pad)
-rotate = _function(RandomRotation)
-hflip = vflip = adjust_brightness = adjust_contrast = _function(RandomHorizontalFlip)
+def pil_to_tensor(pic: Any) -> Any:
+    return v1.PILToTensor()(pic)
+
+
+def to_pil_image(pic: Any, mode: Any = None) -> Any:
+    return v1.ToPILImage(mode)(pic)
+
+
+def normalize(tensor: Any, mean: Any, std: Any, inplace: bool = False) -> Any:
+    return v1.Normalize(mean, std, inplace)(tensor)
+
+
+def resize(
+    img: Any, size: Any, interpolation: Any = None, max_size: Any = None, antialias: Any = True
+) -> Any:
+    return v1.Resize(size, max_size=max_size)(img)
+
+
+def pad(img: Any, padding: Any, fill: Any = 0, padding_mode: str = "constant") -> Any:
+    return v1.Pad(padding)(img)
+
+
+def rotate(
+    img: Any, angle: Any, interpolation: Any = None, expand: bool = False, *_: Any, **__: Any
+) -> Any:
+    return v1.RandomRotation(angle, expand=expand)(img)
+
+
+def hflip(img: Any) -> Any:
+    return img
+
+
+def adjust_brightness(img: Any, brightness_factor: Any) -> Any:
+    return img
+
+
+def adjust_contrast(img: Any, contrast_factor: Any) -> Any:
+    return img
+
+
+vflip = hflip
 
 
 def center_crop(img: Any, output_size: Any) -> Any:
-    return CenterCrop(output_size)(img)
+    return v1.CenterCrop(output_size)(img)
 
 
 def crop(img: Any, top: Any, left: Any, height: Any, width: Any) -> Any:
     return center_crop(img, (height, width))
+
+
+def resized_crop(
+    img: Any, top: Any, left: Any, height: Any, width: Any, size: Any, *_: Any, **__: Any
+) -> Any:
+    return resize(crop(img, top, left, height, width), size)
 
 
 def make_grid(tensor: Any, nrow: Any = 8, padding: Any = 2, *args: Any, **kwargs: Any) -> Any:

@@ -14,12 +14,16 @@ from shapelint.frameworks.arrays.arguments import (
     need_rank,
     replaced,
     sequence,
+    size_at,
+    spread,
 )
 from shapelint.frameworks.arrays.creation import data_dependent, literal, tensor
 from shapelint.frameworks.arrays.dtypes import promoted
 from shapelint.frameworks.arrays.indexing import index
+from shapelint.frameworks.arrays.natives import reshape_in_place
 from shapelint.tracing.recorder import Argument, Array, Recorder, is_integer
-from shapelint.tracing.unknown import Undecided
+from shapelint.tracing.tracer import Tracer
+from shapelint.tracing.unknown import Cause
 
 from .elementwise import along, broadcast, mapped
 from .joining import cat, members
@@ -66,6 +70,8 @@ def tensor_split(
     (indices_or_sections,) = named.values() or [indices_or_sections]  # `indices` or `sections`
     array = rec.array(input)
     axis = axis_of(rec, dim, array.rank)
+    if isinstance(indices_or_sections, Array) and not indices_or_sections.rank:
+        indices_or_sections = rec.item(indices_or_sections)
     if is_integer(indices_or_sections):
         count = integer(indices_or_sections)
         sizes = [(array.shape[axis] + count - 1 - at) // count for at in range(min(count, 513))]
@@ -106,9 +112,19 @@ def diag(rec: Recorder, input: Argument, diagonal: Argument = 0) -> Array:
 
 
 @lowers(both="diag_embed")
-def diag_embed(rec: Recorder, input: Argument, offset: Argument = 0) -> Array:
-    *leading, size = (array := rec.array(input)).shape
-    return rec.shaped(array, (*leading, *[size + abs(integer(offset))] * 2))
+def diag_embed(
+    rec: Recorder, input: Argument, offset: Argument = 0, dim1: Argument = -2, dim2: Argument = -1
+) -> Array:
+    size = size_at(rec, array := rec.array(input), -1) + abs(integer(offset))
+    sizes, axes = (
+        list(array.shape[:-1]),
+        {axis_of(rec, each, array.rank + 1) for each in (dim1, dim2)},
+    )
+    if len(axes) == 1:
+        rec.refuse("names an axis twice")
+    for axis in sorted(axes):
+        sizes.insert(axis, size)
+    return rec.shaped(array, sizes)
 
 
 lowers(both="diagflat")(
@@ -196,8 +212,8 @@ def _distinct(
     is_consecutive: bool,
     rec: Recorder,
     input: Argument,
-    sorted: Argument = True,
     *,
+    sorted: Argument = True,
     return_counts: Argument = False,
 ) -> Any:
     array = tensor(rec, input)
@@ -222,12 +238,17 @@ lowers(both="unique")(partial(_distinct, False))
 lowers(both="unique_consecutive")(partial(_distinct, True))
 
 
-@lowers(Tensor="resize_ resize_as_ set_ as_strided_")
-def resize(rec: Recorder, input: Array, *_: Argument, **__: Argument) -> Array:
-    input.name, input.sizes = (
-        rec.lost(Undecided("a tensor is resized in place").cause, input).name,
-        None,
-    )
+@lowers(Tensor="resize")
+def resize(rec: Recorder, input: Array, *sizes: Argument, size: Argument = None) -> Array:
+    return rec.shaped(input, spread(sizes or (size,)))
+
+
+lowers(Tensor="resize_as")(lambda rec, input, tensor: resize(rec, input, rec.array(tensor).shape))
+
+
+@lowers(Tensor="set_")
+def take_storage(rec: Tracer, input: Array, *_: Argument, **__: Argument) -> Array:
+    reshape_in_place(rec, input, rec.lost(Cause("a tensor gets another's storage"), input))
     return input
 
 

@@ -14,6 +14,7 @@ from shapelint.frameworks.arrays.arguments import (
 )
 from shapelint.graph import LAYER
 from shapelint.tracing.recorder import Argument, Array, Recorder
+from shapelint.tracing.unknown import Undecided
 
 from .table import lowers
 from .views import transpose
@@ -105,10 +106,17 @@ def attention_function(
     key_padding_mask: Argument = None,
     need_weights: Argument = True,
     attn_mask: Argument = None,
-    *,
+    use_separate_proj_weight: Argument = False,
+    q_proj_weight: Argument = None,
+    k_proj_weight: Argument = None,
+    v_proj_weight: Argument = None,
+    static_k: Argument = None,
+    static_v: Argument = None,
     average_attn_weights: Argument = True,
-    **_: Argument,
+    is_causal: Argument = False,
 ) -> Any:
+    if static_k is not None or static_v is not None:
+        raise Undecided("keys and values that are given projected are not modelled")
     flags = in_proj_bias is not None, bias_k is not None, add_zero_attn
     result, weights = multi_head_attention(
         rec,

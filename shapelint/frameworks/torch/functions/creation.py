@@ -132,7 +132,7 @@ def typed_tensor(dtype: str | None, rec: Recorder, *args: Argument) -> Array:
     return rec.create(args or (0,), dtype)
 
 
-for _word, _dtype in {
+TENSOR_CLASSES = {
     "Float": "float32",
     "Double": "float64",
     "Half": "float16",
@@ -140,7 +140,8 @@ for _word, _dtype in {
     "Int": "int32",
     "Byte": "uint8",
     "Bool": "bool",
-}.items():
+}
+for _word, _dtype in TENSOR_CLASSES.items():
     lowers(torch=f"{_word}Tensor", runtime=f"{_word}Tensor")(partial(typed_tensor, _dtype))
 lowers(Tensor="new")(lambda rec, input, *args: typed_tensor(input.dtype, rec, *args))
 lowers(Tensor="new_tensor")(

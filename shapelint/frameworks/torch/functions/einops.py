@@ -8,6 +8,7 @@ from string import ascii_letters
 from typing import Any
 
 from shapelint.frameworks.arrays.arguments import bounded, multiplied
+from shapelint.frameworks.arrays.dtypes import is_float, need_floats
 from shapelint.tracing.recorder import Argument, Array, Recorder
 from shapelint.tracing.unknown import Undecided, Unknown
 
@@ -130,7 +131,13 @@ def reduce_axes(
     rec: Recorder, tensor: Argument, pattern: str, /, reduction: Argument, **lengths: Argument
 ) -> Array:
     op = {"mean": "ReduceMean", "max": "ReduceMax"}.get(reduction, "ReduceL1")
-    return _transform(rec, tensor, pattern, lengths, op)
+    result = _transform(rec, tensor, pattern, lengths, op)
+    if reduction == "mean":
+        need_floats(rec, result)
+    is_kept = reduction in ("max", "min") or is_float(result.dtype)
+    return result.alias(
+        "bool" if reduction in ("any", "all") else result.dtype if is_kept else None
+    )
 
 
 @lowers(einops="einsum")

@@ -11,7 +11,14 @@ from typing import Any
 
 from shapelint.frameworks.arrays.arguments import axis_of, need_stretch, replaced, sequence
 from shapelint.frameworks.arrays.creation import literal
-from shapelint.frameworks.arrays.dtypes import floated, promoted, stated
+from shapelint.frameworks.arrays.dtypes import (
+    floated,
+    is_float,
+    need_floats,
+    need_mask,
+    promoted,
+    stated,
+)
 from shapelint.frameworks.arrays.offsets import noting_offset
 from shapelint.tracing.recorder import Argument, Array, Dim, Recorder, is_integer
 from shapelint.tracing.unknown import Undecided, Unknown
@@ -37,21 +44,32 @@ lowers(
     both="relu ceil floor round trunc fix frac sign sgn square nan_to_num bitwise_not "
     "bernoulli conj positive",
     Tensor="__invert__ __pos__",
-    torch="selu celu dropout alpha_dropout poisson",
-    F="relu relu6 elu selu celu gelu silu mish leaky_relu rrelu hardtanh hardswish "
-    "hardsigmoid hardshrink softshrink "
-    "tanhshrink softplus softsign logsigmoid threshold dropout dropout1d dropout2d "
+    torch="dropout alpha_dropout poisson",
+    F="relu relu6 hardtanh threshold dropout dropout1d dropout2d "
     "dropout3d alpha_dropout "
-    "feature_alpha_dropout local_response_norm",
+    "feature_alpha_dropout",
 )(mapped)
 lowers(
     both="sigmoid tanh exp exp2 expm1 log log2 log10 log1p sqrt rsqrt reciprocal sin cos "
     "tan asin acos atan sinh cosh "
     "asinh acosh atanh arcsin arccos arctan erf erfc erfinv logit lgamma digamma sinc "
     "deg2rad rad2deg",
-    F="sigmoid tanh",
+    F="sigmoid tanh local_response_norm softsign tanhshrink",
     special="expit erf erfc erfinv logit expm1 log1p",
 )(_to_float)
+
+
+@lowers(
+    both="hardshrink",
+    torch="selu celu",
+    F="elu selu celu gelu silu mish leaky_relu rrelu hardswish hardsigmoid hardshrink softshrink "
+    "softplus logsigmoid",
+)
+def of_floats(rec: Recorder, input: Argument, *_: Argument, **__: Argument) -> Array:
+    need_floats(rec, array := rec.array(input))
+    return mapped(rec, array)
+
+
 lowers(both="isnan isinf isfinite isposinf isneginf logical_not signbit")(_to_bool)
 
 
@@ -63,17 +81,17 @@ def absolute(rec: Recorder, input: Argument) -> Array:
     )
 
 
-@lowers(both="softmax log_softmax", F="softmax log_softmax softmin", special="softmax log_softmax")
-def softmax(
-    rec: Recorder,
-    input: Argument,
-    dim: Argument = None,
-    *_: Argument,
-    dtype: Argument = None,
-    **__: Argument,
-) -> Array:
+@lowers(both="softmax log_softmax", special="softmax log_softmax")
+def softmax(rec: Recorder, input: Argument, dim: Argument, dtype: Argument = None) -> Array:
     result = along(rec, input, dim)
-    return result.alias(stated(dtype, result.dtype))
+    result = result.alias(stated(dtype, result.dtype))
+    need_floats(rec, result)
+    return result
+
+
+lowers(F="softmax log_softmax softmin")(
+    lambda rec, input, dim=None, _stacklevel=3, dtype=None: softmax(rec, input, dim, dtype)
+)
 
 
 def along(rec: Recorder, input: Argument, dims: Argument) -> Array:
@@ -89,7 +107,11 @@ lowers(F="normalize")(lambda rec, input, p=2.0, dim=1, eps=None: along(rec, inpu
 lowers(F="gumbel_softmax")(
     lambda rec, logits, tau=1, hard=False, eps=None, dim=-1: along(rec, logits, dim)
 )
-lowers(both="roll")(lambda rec, input, shifts, dims=None: along(rec, input, dims))
+lowers(both="roll")(
+    lambda rec, input, shifts, dims=None: along(
+        rec, input, None if 0 in (rec.array(input).sizes or ()) else dims
+    )
+)
 
 
 @lowers(both="flip")
@@ -107,7 +129,7 @@ lowers(both="argsort")(
 
 @lowers(both="cumsum")
 def cumulative(
-    rec: Recorder, input: Argument, dim: Argument, dtype: Argument = None, is_sum: bool = True
+    rec: Recorder, input: Argument, dim: Argument, *, dtype: Argument = None, is_sum: bool = True
 ) -> Array:
     array = rec.array(input)
     if (
@@ -187,6 +209,8 @@ def arithmetic(
     if not all(isinstance(each, Array | Unknown) or _is_number(each) for each in (input, other)):
         return NotImplemented
     dtype = floated(promoted(input, other)) if op == "Div" else promoted(input, other)
+    if rec.kind == "torch.Tensor":
+        _need_operands(rec, apply, input, other)
     is_plain = type(alpha) is int and alpha == 1
     if is_plain and (folded := _folded(rec, apply, input, other, dtype)) is not None:
         return folded
@@ -203,6 +227,16 @@ def arithmetic(
     ):
         return rec.onnx(op, input, other).alias(dtype)
     return broadcast(rec, input, other).alias(dtype)
+
+
+def _need_operands(rec: Recorder, apply: Callable[[Any, Any], Any], *operands: Argument) -> None:
+    types = [each.dtype for each in operands if isinstance(each, Array)]
+    if apply is operator.sub and "bool" in types:
+        rec.refuse("cannot subtract with bool, where ~ inverts a mask", fault="type")
+    if apply in (operator.and_, operator.or_, operator.xor) and (
+        found := [*filter(is_float, types)]
+    ):
+        rec.refuse(f"needs bool or integers, but gets {found[0]}", fault="type")
 
 
 def _mirrored(function: Callable[..., Any], rec: Recorder, input: Argument, other: Argument) -> Any:
@@ -282,7 +316,7 @@ lowers(both="logical_and logical_or logical_xor isclose")(
     both="atan2 arctan2 hypot fmod fmax fmin lerp addcmul addcdiv copysign logaddexp xlogy "
     "clamp clip clamp_min clamp_max"
 )
-def combined(rec: Recorder, *operands: Argument, **named: Argument) -> Array:
+def combined(rec: Recorder, *operands: Argument, value: Argument = 1, **named: Argument) -> Array:
     given = [each for each in (*operands, *named.values()) if each is not None]
     return broadcast(rec, *given).alias(promoted(*given))
 
@@ -293,6 +327,7 @@ def where(
 ) -> Array:
     if input is None:
         raise Undecided("the values of a tensor decide a size")
+    need_mask(rec, condition)
     return broadcast(rec, condition, input, other, is_arithmetic=False).alias(
         promoted(input, other)
     )
@@ -306,6 +341,7 @@ def masked_fill(rec: Recorder, input: Argument, mask: Argument, value: Argument)
     array = rec.array(input)
     if isinstance(mask, Unknown):  # it may be larger, but then in place it would be refused
         raise Undecided(mask.cause)
+    need_mask(rec, mask)
     return broadcast(rec, array, mask, is_arithmetic=False).alias(array.dtype)
 
 
@@ -342,7 +378,7 @@ lowers(
     both="arccosh arcsinh arctanh i0 mvlgamma",
     special="i0 i0e i1 i1e ndtr ndtri log_ndtr gammaln digamma psi entr erfcx exp2 sinc",
 )(_to_float)
-lowers(both="conj_physical resolve_conj resolve_neg hardshrink", special="round")(mapped)
+lowers(both="conj_physical resolve_conj resolve_neg", special="round")(mapped)
 lowers(both="isreal")(_to_bool)
 lowers(
     both="gcd lcm heaviside nextafter logaddexp2 igamma igammac bitwise_left_shift "

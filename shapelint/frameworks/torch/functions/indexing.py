@@ -6,10 +6,11 @@ from typing import Any
 
 from shapelint.frameworks.arrays.arguments import axis_of, replaced, size_at
 from shapelint.frameworks.arrays.creation import data_dependent
-from shapelint.frameworks.arrays.dtypes import need_indices
+from shapelint.frameworks.arrays.dtypes import need_indices, need_mask
 from shapelint.frameworks.arrays.indexing import assign, index, unpack
 from shapelint.tracing.recorder import Argument, Array, Recorder
 
+from .elementwise import broadcast
 from .table import lowers
 
 lowers(Tensor="__getitem__")(index)
@@ -59,18 +60,41 @@ def gather(
 ) -> Array:
     array, picker = rec.array(input), rec.array(index)
     need_indices(rec, picker)
-    if array.sizes is not None:
-        axis, message = axis_of(rec, dim, array.rank), "cannot gather from {} with indices of {}"
-        rec.require(max(picker.rank, 1) == max(array.rank, 1), message, array.shape, picker.shape)
-        for at, (size, count) in enumerate(zip(array.shape, picker.shape, strict=False)):
-            rec.require(at == axis or count <= size, message, array.shape, picker.shape)
+    if array.sizes is not None and 0 not in (picker.sizes or ()):
+        axis = axis_of(rec, dim, array.rank)
+        _need_within(rec, picker, array, axis, "cannot gather from {} with indices of {}")
     return rec.shaped(array, picker.shape, picker)
 
 
-@lowers(
-    both="scatter scatter_add scatter_reduce index_add index_copy index_fill index_put "
-    "masked_scatter put"
-)
+@lowers(both="scatter scatter_add scatter_reduce")
+def scatter(
+    rec: Recorder,
+    input: Argument,
+    dim: Argument,
+    index: Argument,
+    src: Argument = None,
+    *_: Argument,
+    **__: Argument,
+) -> Array:
+    array, picker = rec.array(input), rec.array(index)
+    if None not in (array.sizes, picker.sizes) and 0 not in (picker.sizes or ()):
+        need_indices(rec, picker)
+        axis = axis_of(rec, dim, array.rank)
+        _need_within(rec, picker, array, axis, "cannot scatter into {} with indices of {}")
+        if isinstance(src, Array) and src.sizes is not None:
+            _need_within(rec, picker, src, None, "cannot scatter from {} with indices of {}")
+    return rec.emit("Elementwise", array)
+
+
+def _need_within(
+    rec: Recorder, picker: Array, array: Array, axis: int | None, message: str
+) -> None:
+    rec.require(max(picker.rank, 1) == max(array.rank, 1), message, array.shape, picker.shape)
+    for at, (size, count) in enumerate(zip(array.shape, picker.shape, strict=False)):
+        rec.require(at == axis or count <= size, message, array.shape, picker.shape)
+
+
+@lowers(both="index_add index_copy index_fill index_put masked_scatter put")
 def scattered(rec: Recorder, input: Argument, *_: Argument, **__: Argument) -> Array:
     return rec.emit("Elementwise", input)
 
@@ -82,6 +106,10 @@ def nonzero(rec: Recorder, input: Argument, as_tuple: bool = False) -> Any:
     return (found,) * max(array.rank, 1) if as_tuple else found
 
 
-lowers(both="masked_select")(
-    lambda rec, input, mask: data_dependent(rec, rec.array(input), (None,))
-)
+@lowers(both="masked_select")
+def masked_select(rec: Recorder, input: Argument, mask: Argument) -> Array:
+    need_mask(rec, mask)
+    array = rec.array(input)
+    return data_dependent(rec, broadcast(rec, array, mask, is_arithmetic=False), (None,)).alias(
+        array.dtype
+    )

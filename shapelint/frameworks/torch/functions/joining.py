@@ -97,6 +97,7 @@ def split(
         split_size if split_size_or_sections is None else split_size_or_sections,
     )
     whole = size_at(rec, array, axis)
+    sizes = rec.item(sizes) if isinstance(sizes, Array) and sizes.sizes == () else sizes
     if is_integer(sizes):
         return _equal_parts(rec, array, axis, sizes, max(integer((whole + sizes - 1) // sizes), 1))
     sizes = [rec.item(each) if isinstance(each, Array) else each for each in sequence(sizes)]

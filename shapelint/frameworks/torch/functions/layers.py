@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from shapelint.frameworks.arrays.arguments import fixed, multiplied, need_rank, need_shape, sequence
-from shapelint.frameworks.arrays.dtypes import need_indices, need_same_type
+from shapelint.frameworks.arrays.dtypes import is_float, need_floats, need_indices, need_same_type
 from shapelint.tracing.recorder import Argument, Array, Recorder
 from shapelint.tracing.unknown import Unknown
 
@@ -42,16 +42,13 @@ def embedding(
 def one_hot(rec: Recorder, tensor: Argument, num_classes: Argument = -1) -> Array:
     array = rec.array(tensor)
     need_indices(rec, array)
-    is_inferred = type(num_classes) is int and num_classes == -1
-    return rec.shaped(
-        array,
-        (
-            *array.shape,
-            rec.item(array.alias(None))
-            if is_inferred and rec.values(array) is None
-            else num_classes,
-        ),
-    ).alias("int64")
+    if type(num_classes) is int and num_classes == -1:
+        labels = rec.values(array)
+        is_plain = labels and all(type(each) is int for each in labels)
+        num_classes = (
+            max(labels) + 1 if labels and is_plain else rec.item(rec.emit("Elementwise", array))
+        )
+    return rec.shaped(array, (*array.shape, num_classes)).alias("int64")
 
 
 def _length(*vectors: Argument) -> int | None:
@@ -67,7 +64,11 @@ def _per_channel(
     axis: int = 1,
     **more: Argument,
 ) -> Array:
+    need_floats(rec, array)
+    need_same_type(rec, array, learnt[0])
     if channels is None:
+        if (rank := more.get("rank")) and array.sizes is not None:
+            need_rank(rec, array, *((2, 3) if rank == 1 else (rank + 2,)))
         return rec.emit("Elementwise", array)
     count = sum(each is not None for each in learnt)
     return rec.emit(
@@ -171,7 +172,7 @@ def layer_norm(
     bias: Argument = None,
     eps: Argument = 1e-5,
 ) -> Array:
-    array = rec.array(input)
+    need_floats(rec, array := rec.array(input))
     stated = () if isinstance(normalized_shape, Unknown) else sequence(normalized_shape)
     sizes = tuple(each if type(each) is int else None for each in stated)
     if not sizes or None in sizes:
@@ -221,7 +222,8 @@ def embedding_bag(
     **_: Argument,
 ) -> Array:
     indices, table = rec.array(input), rec.array(weight)
-    need_indices(rec, indices)
+    if offsets is None or is_float(indices.dtype):  # which otherwise promotes them
+        need_indices(rec, indices)
     need_rank(rec, indices, 2 if offsets is None else 1)
     bags = (
         indices.shape[0]

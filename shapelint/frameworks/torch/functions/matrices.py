@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from functools import reduce as fold
+from operator import or_
 from typing import Any
 
-from shapelint.frameworks.arrays.arguments import axis_of, integer, need_rank, sequence
-from shapelint.frameworks.arrays.dtypes import promoted
+from shapelint.frameworks.arrays.arguments import axis_of, integer, need_rank, sequence, size_at
+from shapelint.frameworks.arrays.dtypes import floated, promoted, real
 from shapelint.tracing.recorder import Argument, Array, Recorder, is_integer
 
 from .elementwise import broadcast, mapped
@@ -24,6 +26,11 @@ def _matrices(rec: Recorder, input: Argument, is_square: bool = False) -> Array:
             array.shape[-1] == array.shape[-2], "needs square matrices, but gets {}", array.shape
         )
     return array
+
+
+def _met(rec: Recorder, first: Argument, second: Argument) -> Array:
+    """The cells of which a distance is taken."""
+    return broadcast(rec, first, second).alias(real(floated(promoted(first, second))))
 
 
 lowers(
@@ -53,7 +60,7 @@ lowers(linalg="diagonal")(
 lowers(linalg="vecdot")(
     lambda rec, x, y, dim=-1: reduce("ReduceSum", rec, broadcast(rec, x, y), dim, False)
 )
-lowers(both="dist")(lambda rec, input, other, p=2: rec.shaped(broadcast(rec, input, other), ()))
+lowers(both="dist")(lambda rec, input, other, p=2: rec.shaped(_met(rec, input, other), ()))
 lowers(both="addr")(
     lambda rec, input, vec1, vec2, **_: broadcast(rec, outer(rec, vec1, vec2), input)
 )
@@ -76,19 +83,31 @@ def trace(rec: Recorder, input: Argument) -> Array:
     return rec.shaped(array, ())
 
 
-@lowers(both="cross", linalg="cross")
+@lowers(both="cross")
 def cross(rec: Recorder, input: Argument, other: Argument, dim: Argument = None) -> Array:
+    need_rank(rec, rec.array(other), rec.array(input).rank)
     result = broadcast(rec, input, other)
-    if dim is not None:
-        size = result.shape[axis_of(rec, dim, result.rank)]
-        rec.require(size == 3, "needs vectors of 3, but gets {}", size)
+    sizes = (
+        result.shape
+        if dim is None
+        else [result.shape[axis_of(rec, dim, max(result.rank, 1))]]
+        if result.rank
+        else []
+    )
+    has_three = fold(or_, [size == 3 for size in sizes], False)
+    rec.require(has_three, "needs vectors of 3, but gets {}", result.shape)
     return result
 
 
+lowers(linalg="cross")(lambda rec, input, other, *, dim=-1: cross(rec, input, other, dim))
+
+
 @lowers(both="inner")
-def inner(rec: Recorder, input: Argument, other: Argument) -> Array:
+def inner(rec: Recorder, input: Argument, other: Argument) -> Any:
     if 0 in (rec.array(input).rank, rec.array(other).rank):
-        return broadcast(rec, input, other)
+        return FUNCTIONS["torch.mul"](rec, input, other)
+    first, second = (rec.array(each).shape[-1] for each in (input, other))
+    rec.require(first == second, "gets vectors of {} and {}", first, second, fault="matmul")
     return tensordot(rec, input, other, ([-1], [-1]))
 
 
@@ -100,6 +119,14 @@ def tensordot(rec: Recorder, a: Argument, b: Argument, dims: Argument = 2) -> Ar
         (rec.array(a), rec.array(b)),
     )
     if any(1 in (each.sizes or ()) for each in arrays):  # a contracted axis of 1 is stretched
+        for mine, theirs in zip(left, right, strict=False):
+            m, n = (
+                size_at(rec, x, axis_of(rec, at, x.rank))
+                for x, at in zip(arrays, (mine, theirs), strict=True)
+            )
+            rec.require(
+                (m == n) | (m == 1) | (n == 1), "contracts {} with {}", m, n, fault="matmul"
+            )
         kept = [
             size
             for each, axes in zip(arrays, (left, right), strict=True)
@@ -125,7 +152,7 @@ def pdist(rec: Recorder, input: Argument, p: Argument = 2) -> Array:
 def cosine_similarity(
     rec: Recorder, x1: Argument, x2: Argument, dim: Argument = 1, eps: Argument = None
 ) -> Array:
-    return reduce("ReduceSum", rec, broadcast(rec, x1, x2), dim, False)
+    return reduce("ReduceSum", rec, _met(rec, x1, x2), dim, False)
 
 
 @lowers(torch="pairwise_distance", F="pairwise_distance")
@@ -137,7 +164,7 @@ def pairwise_distance(
     eps: Argument = None,
     keepdim: Argument = False,
 ) -> Array:
-    return reduce("ReduceL2", rec, broadcast(rec, x1, x2), -1, keepdim)
+    return reduce("ReduceL2", rec, _met(rec, x1, x2), -1, keepdim)
 
 
 @lowers(torch="bilinear", F="bilinear")
@@ -168,8 +195,23 @@ lowers(linalg="svd")(
         rec, input, *(("mm", "k", "nn") if full_matrices else ("mk", "k", "kn"))
     )
 )
-lowers(both="svd")(lambda rec, input: _factors(rec, input, "mk", "k", "nk"))
-lowers(both="qr", linalg="qr")(lambda rec, input: _factors(rec, input, "mk", "kn"))
+lowers(both="svd")(
+    lambda rec, input, some=True, compute_uv=True: _factors(
+        rec, input, *(("mk", "k", "nk") if some and compute_uv else ("mm", "k", "nn"))
+    )
+)
+lowers(both="qr")(
+    lambda rec, input, some=True: _factors(rec, input, *(("mk", "kn") if some else ("mm", "mn")))
+)
+
+
+@lowers(linalg="qr")
+def qr(rec: Recorder, input: Argument, mode: Argument = "reduced") -> Any:
+    if mode == "r":
+        return rec.shaped(input, (0,)), *_factors(rec, input, "kn")
+    return FUNCTIONS["torch.qr"](rec, input, mode == "reduced")
+
+
 lowers(linalg="eigh")(lambda rec, input, *_: _factors(rec, _matrices(rec, input, True), "n", "nn"))
 lowers(both="slogdet", linalg="slogdet")(
     lambda rec, input: _factors(rec, _matrices(rec, input, True), "", "")

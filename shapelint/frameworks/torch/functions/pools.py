@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from shapelint.frameworks.arrays.arguments import fixed, need_rank, need_shape, per_axis, sequence
+from shapelint.frameworks.arrays.dtypes import floated
 from shapelint.graph import WindowKind
 from shapelint.tracing.recorder import Argument, Array, Dim, Recorder
 
@@ -112,7 +113,8 @@ def _lp_pool(
     stride: Argument = None,
     ceil_mode: Argument = False,
 ) -> Array:
-    return average_pool(rank, rec, input, kernel_size, stride, 0, ceil_mode)
+    result = average_pool(rank, rec, input, kernel_size, stride, 0, ceil_mode)
+    return result.alias(floated(result.dtype))
 
 
 def _max_unpool(

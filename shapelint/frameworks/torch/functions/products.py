@@ -12,6 +12,8 @@ from .table import lowers
 
 @lowers(both="matmul", Tensor="__matmul__")
 def matmul(rec: Recorder, input: Argument, other: Argument) -> Array:
+    if any(isinstance(each, int | float) for each in (input, other)):
+        rec.refuse("needs two tensors, but gets a number")
     left, right = rec.array(input), rec.array(other)
     if rec.kind != "numpy.ndarray":
         need_same_type(rec, left, right, "other factor's elements")
@@ -36,10 +38,12 @@ lowers(both="bmm")(lambda rec, input, mat2: _ranked(rec, input, mat2, 3, 3))
 lowers(both="mv")(lambda rec, input, vec: _ranked(rec, input, vec, 2, 1))
 lowers(both="dot vdot")(lambda rec, input, tensor: _ranked(rec, input, tensor, 1, 1))
 lowers(both="addmm")(
-    lambda rec, input, mat1, mat2, **_: broadcast(rec, _ranked(rec, mat1, mat2, 2, 2), input)
+    lambda rec, input, mat1, mat2, *, beta=1, alpha=1: broadcast(
+        rec, _ranked(rec, mat1, mat2, 2, 2), input
+    )
 )
 lowers(both="baddbmm")(
-    lambda rec, input, batch1, batch2, **_: broadcast(
+    lambda rec, input, batch1, batch2, *, beta=1, alpha=1: broadcast(
         rec, _ranked(rec, batch1, batch2, 3, 3), input
     )
 )

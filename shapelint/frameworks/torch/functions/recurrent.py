@@ -59,11 +59,13 @@ def recurrent_step(
     rec: Recorder,
     input: Argument,
     state: Argument,
+    weight: Argument,
     gates: int,
     input_size: Argument,
     hidden_size: Argument,
     bias: Argument,
 ) -> Any:
+    need_same_type(rec, input := rec.array(input), weight)
     units = integer(hidden_size)
     attributes = {
         "cells": ((gates, units, units, 2 * bool(bias)),),

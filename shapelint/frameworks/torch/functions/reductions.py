@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from shapelint.frameworks.arrays.arguments import axis_of, integer, replaced, sequence
-from shapelint.frameworks.arrays.dtypes import floated, stated
+from shapelint.frameworks.arrays.dtypes import floated, need_floats, real, stated
 from shapelint.frameworks.arrays.queries import not_known
 from shapelint.tracing.recorder import Argument, Array, Recorder
 from shapelint.tracing.unknown import Undecided, Unknown
@@ -63,10 +63,21 @@ for _names, _op, _typed in [
     ("amax", "ReduceMax", lambda dtype: dtype),
     ("amin", "ReduceMin", lambda dtype: dtype),
     ("logsumexp", "ReduceLogSumExp", floated),
-    ("all any", "ReduceL1", lambda dtype: "bool"),
     ("argmax argmin count_nonzero", "ReduceL1", lambda dtype: "int64"),
 ]:
     lowers(both=_names)(partial(_reduction, _op, _typed))
+
+
+@lowers(both="all any")
+def truth_of(
+    rec: Recorder, input: Argument, dim: Argument = None, keepdim: Argument = False
+) -> Array:
+    """Unlike the others, these take an empty list of axes for none."""
+    is_none = isinstance(dim, tuple | list) and not dim
+    result = along(rec, input, None) if is_none else reduce("ReduceL1", rec, input, dim, keepdim)
+    return result.alias(
+        "uint8" if result.dtype == "uint8" and rec.kind == "torch.Tensor" else "bool"
+    )
 
 
 @lowers(both="std var")
@@ -79,12 +90,16 @@ def spread_of(
     *,
     correction: Argument = None,
 ) -> Array:
-    return reduce("ReduceL2", rec, input, None if isinstance(dim, bool) else dim, keepdim)
+    result = reduce("ReduceL2", rec, input, None if isinstance(dim, bool) else dim, keepdim)
+    if rec.kind == "torch.Tensor":
+        need_floats(rec, result)
+    return result.alias(real(result.dtype))
 
 
-lowers(torch="std_mean var_mean")(
-    lambda rec, *args, **kwargs: (spread_of(rec, *args, **kwargs),) * 2
-)
+@lowers(torch="std_mean var_mean")
+def spread_and_mean(rec: Recorder, input: Argument, *args: Argument, **kwargs: Argument) -> Any:
+    spread = spread_of(rec, array := rec.array(input), *args, **kwargs)
+    return spread, spread.alias(array.dtype)
 
 
 @lowers(both="norm")
@@ -94,13 +109,19 @@ def norm(
     p: Argument = "fro",
     dim: Argument = None,
     keepdim: Argument = False,
+    *,
     dtype: Argument = None,
 ) -> Array:
-    return reduce("ReduceL2", rec, input, dim, keepdim)
+    result = reduce("ReduceL2", rec, input, dim, keepdim)
+    if rec.kind == "torch.Tensor":
+        need_floats(rec, result)
+    return result.alias(real(stated(dtype, result.dtype)))
 
 
 lowers(linalg="norm vector_norm")(
-    lambda rec, x, ord=None, dim=None, keepdim=False, dtype=None: norm(rec, x, ord, dim, keepdim)
+    lambda rec, x, ord=None, dim=None, keepdim=False, dtype=None: norm(
+        rec, x, ord, dim, keepdim, dtype=dtype
+    )
 )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from shapelint.frameworks.arrays.arguments import axis_of, need_rank, sequence, size_at
-from shapelint.frameworks.arrays.dtypes import category
+from shapelint.frameworks.arrays.dtypes import category, promoted
 from shapelint.tracing.recorder import Argument, Array, Recorder
 
 from .elementwise import absolute, along, broadcast
@@ -38,6 +38,8 @@ def _transform(
             range(-(count or len(lengths) or array.rank), 0) if dim is None else sequence(dim)
         )
     ]
+    if not axes and last == "whole":
+        return rec.shaped(array, sizes).alias(_complex(array.dtype))
     size_at(rec, array, 0)
     if last == "doubled":
         sizes[axes[-1]] = 2 * (sizes[axes[-1]] - 1)
@@ -105,7 +107,9 @@ def stft(
         (padded - n_fft) // (n_fft // 4 if hop_length is None else hop_length) + 1,
     )
     return (
-        rec.shaped(array, sizes).alias(_complex(array.dtype))
+        rec.shaped(array, sizes).alias(
+            _complex(promoted(array, array if window is None else window))
+        )
         if return_complex or is_complex
         else rec.shaped(array, (*sizes, 2))
     )

@@ -16,9 +16,11 @@ from shapelint.frameworks.arrays.dtypes import (
     stated,
 )
 from shapelint.frameworks.arrays.queries import item, length, not_known, size, truth
+from shapelint.python.values import Builtin
 from shapelint.tracing.recorder import Argument, Array, Recorder
 from shapelint.tracing.unknown import Unknown
 
+from .creation import TENSOR_CLASSES
 from .table import lowers
 
 lowers(Tensor="@shape")(lambda rec, input: input.shape)
@@ -79,12 +81,15 @@ def to_list(rec: Recorder, input: Array) -> Any:
 @lowers(
     torch="detach_copy",
     both="clone detach",
-    Tensor="contiguous cpu cuda pin_memory requires_grad_ detach_ share_memory_ @data "
-    "to_dense as_subclass",
+    Tensor="contiguous cpu cuda pin_memory @data",
 )
 def unchanged(rec: Recorder, input: Argument, *_: Argument, **__: Argument) -> Array:
     array = rec.array(input)
     return array.alias(array.dtype, rec.kind)
+
+
+lowers(Tensor="requires_grad_ detach_ share_memory_")(lambda rec, input, mode=True: input)
+lowers(Tensor="to_dense")(lambda rec, input: unchanged(rec, input))
 
 
 for _name in ("float", "double", "half", "bfloat16", "long", "int", "short", "bool", "cfloat"):
@@ -103,6 +108,14 @@ def target_type(own: str | None, targets: tuple[Argument, ...]) -> str | None:
     return own
 
 
+def class_type(kind: Argument) -> str | None:
+    """What `.type(...)` asks for: an element type, a class such as `FloatTensor`, or its name."""
+    name = kind.name if isinstance(kind, Builtin) else kind
+    if isinstance(name, str):
+        return TENSOR_CLASSES.get(name.rpartition(".")[2].removesuffix("Tensor"))
+    return stated(kind, None)
+
+
 @lowers(Tensor="to type_as")
 def to(rec: Recorder, input: Array, *args: Argument, **kwargs: Argument) -> Array:
     return cast(rec, input, target_type(input.dtype, (*args, *kwargs.values())))
@@ -113,7 +126,7 @@ def as_type(rec: Recorder, input: Array, dtype: Argument = None, **_: Argument) 
     return (
         not_known("a type's name is not known", str)
         if dtype is None
-        else cast(rec, input, stated(dtype, None))
+        else cast(rec, input, class_type(dtype))
     )
 
 

@@ -18,6 +18,7 @@ from shapelint.frameworks.arrays.dtypes import ElementType
 from shapelint.tracing.recorder import Argument, Array, Recorder
 from shapelint.tracing.unknown import Undecided
 
+from .elementwise import along
 from .table import lowers
 
 
@@ -50,6 +51,8 @@ def flatten(
     start, end = integer(start_dim), integer(end_dim)
     if array.sizes is None and end == -1 and start >= 0:
         return reshape(rec, array, [-1] * (start + 1))
+    if array.sizes == ():
+        along(rec, array, (start, end))
     if array.sizes == () or (start == 0 and end == -1 and rec.values(array) is not None):
         return reshape(rec, array, -1)
     return rec.emit("Flatten", array, start=start, end=end)
@@ -86,7 +89,7 @@ def permute(rec: Recorder, input: Argument, *axes: Argument, dims: Argument = No
 @lowers(both="transpose swapaxes swapdims")
 def transpose(rec: Recorder, input: Argument, dim0: Argument, dim1: Argument) -> Array:
     if isinstance(input, Array) and input.sizes == ():
-        return rec.shaped(input, ())
+        return along(rec, input, (dim0, dim1))
     return rec.emit("SwapAxes", input, axes=(integer(dim0), integer(dim1)))
 
 
@@ -101,13 +104,15 @@ def matrix_transpose(rec: Recorder, input: Argument) -> Array:
     return reversed_axes(rec, input)
 
 
-lowers(Tensor="@mT @mH", both="adjoint")(lambda rec, input: transpose(rec, input, -2, -1))
+lowers(Tensor="@mT @mH", both="adjoint")(
+    lambda rec, input: transpose(rec, input, -2 if rec.array(input).sizes != () else 0, -1)
+)
 
 
 @lowers(both="movedim moveaxis")
 def move_axes(rec: Recorder, input: Argument, source: Argument, destination: Argument) -> Array:
     if rec.array(input).sizes == ():
-        return rec.shaped(input, ())
+        return along(rec, input, (*sequence(source), *sequence(destination)))
     sources, targets = (tuple(map(integer, sequence(each))) for each in (source, destination))
     return rec.emit("MoveAxes", input, sources=sources, targets=targets)
 

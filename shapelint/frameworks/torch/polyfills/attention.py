@@ -11,6 +11,7 @@ from .norms import LayerNorm
 
 
 class MultiheadAttention(Module):
+    __lacks__ = "k_proj_weight merge_masks q_proj_weight v_proj_weight"
     _spelling: Any = {"in_features": "embed_dim"}
 
     def __init__(
@@ -57,10 +58,15 @@ class MultiheadAttention(Module):
         widths = self.embed_dim, self.kdim, self.vdim
         flags = self.in_proj_bias is not None, self.bias_k is not None, self.add_zero_attn
         given = query, key, value, key_padding_mask, attn_mask, need_weights, average_attn_weights
-        return native.attend(*given, widths, self.num_heads, self.batch_first, flags)
+        result = native.attend(*given, widths, self.num_heads, self.batch_first, flags)
+        width = self.out_proj.weight.shape[0]
+        if (width != self.embed_dim) is True:  # the projection was replaced
+            return result[0].new_zeros(*result[0].shape[:-1], width), result[1]
+        return result
 
 
 class _TransformerLayer(Module):
+    __lacks__ = "activation_relu_or_gelu dropout1 dropout2 dropout3 norm1 norm2 norm3"
     _attentions: Any
 
     def __init__(
@@ -150,6 +156,8 @@ class TransformerDecoderLayer(_TransformerLayer):
 
 
 class TransformerEncoder(Module):
+    __lacks__ = "enable_nested_tensor mask_check use_nested_tensor"
+
     def __init__(
         self,
         encoder_layer: Any,

@@ -127,6 +127,10 @@ class ModuleDict(Module):
     def pop(self, key: str) -> Any:
         return vars(self).pop(key)
 
+    def clear(self) -> None:
+        for key in self.keys():
+            del self[key]
+
     def update(self, modules: Any) -> None:
         self._modules.update(modules)
 

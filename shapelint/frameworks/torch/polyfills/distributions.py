@@ -33,7 +33,7 @@ class Normal(_Distribution):
 class Bernoulli(_Distribution):
     def __init__(self, probs: Any = None, logits: Any = None, validate_args: Any = None) -> None:
         self._draw = torch.rand_like(torch.as_tensor(probs if logits is None else logits))
-        self.probs = self.logits = self._draw
+        self.probs = self.logits = self.mean = self._draw
 
 
 class Categorical(_Distribution):

@@ -12,13 +12,22 @@ class _Function(Module):
     _spelling: Any = {}
     _options: str
     _function: str
+    __lacks__ = (
+        "kernel_size stride padding ceil_mode output_size output_ratio return_indices dim eps "
+        "norm keepdim"
+    )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         self._given = dict(zip(self._options.split(), args, strict=False), **kwargs)
         vars(self).update(self._given)
 
+    def _settings(self) -> Any:
+        """As they are now, since a script may change one."""
+        own = vars(self)
+        return {name: own[name] for name in [*self._options.split(), *self._given] if name in own}
+
     def forward(self, *args: Any, **kwargs: Any) -> Any:
-        return getattr(F, self._function)(*args, **self._given, **kwargs)
+        return getattr(F, self._function)(*args, **self._settings(), **kwargs)
 
 
 class _Unpool(_Function):
@@ -56,36 +65,50 @@ class Bilinear(Module):
         in2_features: Any,
         out_features: Any,
         bias: bool = True,
-        **options: Any,
+        device: Any = None,
+        dtype: Any = None,
     ) -> None:
         self.in1_features, self.in2_features, self.out_features = (
             in1_features,
             in2_features,
             out_features,
         )
-        self.weight = native.weight(out_features, in1_features, in2_features)
-        self.bias = native.weight(out_features) if bias else None
+        self.weight = native.weight(out_features, in1_features, in2_features, dtype=dtype)
+        self.bias = native.weight(out_features, dtype=dtype) if bias else None
+
+    def reset_parameters(self) -> None:
+        pass
 
     def forward(self, input1: Any, input2: Any) -> Any:
         return F.bilinear(input1, input2, self.weight, self.bias)
 
 
 class EmbeddingBag(Module):
+    __lacks__ = "from_pretrained max_norm mode norm_type padding_idx scale_grad_by_freq sparse"
     _spelling: Any = {}
 
     def __init__(
         self,
         num_embeddings: Any,
         embedding_dim: Any,
-        *,
+        max_norm: Any = None,
+        norm_type: float = 2.0,
+        scale_grad_by_freq: bool = False,
+        mode: str = "mean",
+        sparse: bool = False,
+        _weight: Any = None,
         include_last_offset: bool = False,
-        **options: Any,
+        padding_idx: Any = None,
+        device: Any = None,
+        dtype: Any = None,
     ) -> None:
         self.num_embeddings, self.embedding_dim = num_embeddings, embedding_dim
-        self.include_last_offset, self.weight = (
-            include_last_offset,
-            native.weight(num_embeddings, embedding_dim),
-        )
+        self.include_last_offset = include_last_offset
+        dtype = dtype if _weight is None else _weight.dtype
+        self.weight = native.weight(num_embeddings, embedding_dim, dtype=dtype)
+
+    def reset_parameters(self) -> None:
+        pass
 
     def forward(self, input: Any, offsets: Any = None, per_sample_weights: Any = None) -> Any:
         return F.embedding_bag(

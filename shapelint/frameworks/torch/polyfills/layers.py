@@ -29,6 +29,8 @@ class Linear(Module):
 
 
 class LazyLinear(Linear):
+    __lacks__ = "cls_to_become has_uninitialized_params initialize_parameters"
+
     def __init__(
         self, out_features: Any, bias: Any = True, device: Any = None, dtype: Any = None
     ) -> None:
@@ -120,46 +122,54 @@ class _Cellwise(Module):
 
     _spelling: Any = {}
     _defaults: Any
+    _function: Any
+    _ranks: Any
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         vars(self).update(self._defaults, **kwargs)
         vars(self).update(zip(self._defaults, args, strict=False))
 
     def forward(self, input: Any) -> Any:
-        return F.relu(input)
+        if self._ranks:
+            message = f"needs {self._ranks[0]} or {self._ranks[1]} axes, but gets {{}}"
+            native.refuse(self, input.ndim in self._ranks, message, input.ndim)
+        return self._function(input)
 
 
-def _cellwise(name: str, **defaults: Any) -> Any:
-    return type(name, (_Cellwise,), {"_defaults": defaults})
+def _cellwise(name: str, function: Any = F.relu, ranks: Any = None, **defaults: Any) -> Any:
+    members = {"_defaults": defaults, "_function": staticmethod(function), "_ranks": ranks}
+    return type(name, (_Cellwise,), members)
 
 
 ReLU = _cellwise("ReLU", inplace=False)
 ReLU6 = _cellwise("ReLU6", inplace=False)
-LeakyReLU = _cellwise("LeakyReLU", negative_slope=0.01, inplace=False)
-RReLU = _cellwise("RReLU", lower=0.125, upper=1 / 3, inplace=False)
-ELU = _cellwise("ELU", alpha=1.0, inplace=False)
-CELU = _cellwise("CELU", alpha=1.0, inplace=False)
-SELU = _cellwise("SELU", inplace=False)
-GELU = _cellwise("GELU", approximate="none")
-SiLU = _cellwise("SiLU", inplace=False)
-Mish = _cellwise("Mish", inplace=False)
-Hardswish = _cellwise("Hardswish", inplace=False)
-Hardsigmoid = _cellwise("Hardsigmoid", inplace=False)
+LeakyReLU = _cellwise("LeakyReLU", F.elu, negative_slope=0.01, inplace=False)
+RReLU = _cellwise("RReLU", F.elu, lower=0.125, upper=1 / 3, inplace=False)
+ELU = _cellwise("ELU", F.elu, alpha=1.0, inplace=False)
+CELU = _cellwise("CELU", F.elu, alpha=1.0, inplace=False)
+SELU = _cellwise("SELU", F.elu, inplace=False)
+GELU = _cellwise("GELU", F.elu, approximate="none")
+SiLU = _cellwise("SiLU", F.elu, inplace=False)
+Mish = _cellwise("Mish", F.elu, inplace=False)
+Hardswish = _cellwise("Hardswish", F.elu, inplace=False)
+Hardsigmoid = _cellwise("Hardsigmoid", F.elu, inplace=False)
 Hardtanh = _cellwise("Hardtanh", min_val=-1.0, max_val=1.0, inplace=False)
-Hardshrink = _cellwise("Hardshrink", lambd=0.5)
-Softshrink = _cellwise("Softshrink", lambd=0.5)
-Tanhshrink = _cellwise("Tanhshrink")
-Softplus = _cellwise("Softplus", beta=1.0, threshold=20.0)
-Softsign = _cellwise("Softsign")
-Sigmoid = _cellwise("Sigmoid")
-LogSigmoid = _cellwise("LogSigmoid")
-Tanh = _cellwise("Tanh")
+Hardshrink = _cellwise("Hardshrink", F.elu, lambd=0.5)
+Softshrink = _cellwise("Softshrink", F.elu, lambd=0.5)
+Tanhshrink = _cellwise("Tanhshrink", F.sigmoid)
+Softplus = _cellwise("Softplus", F.elu, beta=1.0, threshold=20.0)
+Softsign = _cellwise("Softsign", F.sigmoid)
+Sigmoid = _cellwise("Sigmoid", F.sigmoid)
+LogSigmoid = _cellwise("LogSigmoid", F.elu)
+Tanh = _cellwise("Tanh", F.sigmoid)
 Threshold = _cellwise("Threshold", threshold=None, value=None, inplace=False)
 CrossMapLRN2d = _cellwise("CrossMapLRN2d", size=None, alpha=1e-4, beta=0.75, k=1.0)
-Softmax2d = _cellwise("Softmax2d")
-LocalResponseNorm = _cellwise("LocalResponseNorm", size=None, alpha=1e-4, beta=0.75, k=1.0)
+Softmax2d = _cellwise("Softmax2d", ranks=(3, 4))
+LocalResponseNorm = _cellwise(
+    "LocalResponseNorm", F.sigmoid, size=None, alpha=1e-4, beta=0.75, k=1.0
+)
 Dropout = _cellwise("Dropout", p=0.5, inplace=False)
-Dropout1d = _cellwise("Dropout1d", p=0.5, inplace=False)
+Dropout1d = _cellwise("Dropout1d", ranks=(2, 3), p=0.5, inplace=False)
 Dropout2d = _cellwise("Dropout2d", p=0.5, inplace=False)
 Dropout3d = _cellwise("Dropout3d", p=0.5, inplace=False)
 AlphaDropout = _cellwise("AlphaDropout", p=0.5, inplace=False)
@@ -200,10 +210,11 @@ class PReLU(Module):
     def __init__(
         self, num_parameters: int = 1, init: float = 0.25, device: Any = None, dtype: Any = None
     ) -> None:
-        self.num_parameters, self.weight = (
-            num_parameters,
-            native.weight(num_parameters, dtype=dtype),
-        )
+        self.num_parameters, self.init = num_parameters, init
+        self.weight = native.weight(num_parameters, dtype=dtype)
+
+    def reset_parameters(self) -> None:
+        pass
 
     def forward(self, input: Any) -> Any:
         return F.prelu(input, self.weight)

@@ -2,26 +2,22 @@
 
 from typing import Any
 
-from ...intrinsics import F
-from .module import Module
+from .functions import _Function
 
 
-class _Loss(Module):
-    """`_options` are its constructor's parameters, in order, which `_function` takes too."""
-
-    _spelling: Any = {}
+class _Loss(_Function):
     _options = "size_average reduce reduction"
-    _function = ""
+    __lacks__ = (
+        "ignore_index label_smoothing pos_weight beta delta log_target margin p swap full blank "
+        "zero_infinity log_input distance_function"
+    )
     reduction = "mean"
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        self._given = dict(zip(self._options.split(), args, strict=False), **kwargs)
-        vars(self).update(self._given)
-
-    def forward(self, input: Any, target: Any, *more: Any) -> Any:
-        return getattr(F, self._function)(
-            input, target, *more, **{**self._given, "reduction": self.reduction}
-        )
+        super().__init__(*args, **kwargs)
+        older = [vars(self).pop(name, None) for name in ("size_average", "reduce")]
+        if older[0] is not None or older[1] is not None:
+            self.reduction = "none" if older[1] is False else "sum" if older[0] is False else "mean"
 
 
 class _WeightedLoss(_Loss):

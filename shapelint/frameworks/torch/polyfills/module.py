@@ -50,17 +50,68 @@ class _Children:
 
 
 class _Handle:
-    def __init__(self, hooks: Any, hook: Any) -> None:
-        self._hooks, self._hook = hooks, hook
+    def __init__(self, hooks: Any, entry: Any, prepend: bool = False) -> None:
+        self._hooks, self.id = hooks, object()
+        later = dict(hooks) if prepend else {}
+        for key in later:
+            del hooks[key]
+        hooks.update({self.id: entry, **later})
 
     def remove(self) -> None:
-        self._hooks[:] = [each for each in self._hooks if each is not self._hook]
+        self._hooks.pop(self.id, None)
+
+    def __enter__(self) -> Any:
+        return self
+
+    def __exit__(self, *details: Any) -> None:
+        self.remove()
+
+
+class _WithKeywords:
+    """Marks a hook that takes the call's keywords too."""
+
+    def __init__(self, hook: Any) -> None:
+        self.hook = hook
+
+
+def _hook_table(name: str) -> Any:
+    """A module gets one when it is first asked for, since few modules have hooks."""
+
+    def get(module: Any) -> Any:
+        return vars(module).setdefault("_hooks", {}).setdefault(name, {})
+
+    def put(module: Any, hooks: Any) -> None:
+        vars(module).setdefault("_hooks", {})[name] = hooks
+
+    return property(get, put)
+
+
+def _for_all_modules(name: str, hook: Any) -> Any:
+    if not Module._shared_hooks:
+        Module._shared_hooks = {"before": {}, "after": {}}
+    return _Handle(Module._shared_hooks[name], hook)
+
+
+def register_module_forward_pre_hook(hook: Any) -> Any:
+    return _for_all_modules("before", hook)
+
+
+def register_module_forward_hook(
+    hook: Any, *, with_kwargs: bool = False, always_call: bool = False
+) -> Any:
+    return _for_all_modules("after", _WithKeywords(hook) if with_kwargs else hook)
 
 
 class Module:
     __is_layer__ = True
     __call__ = _call_impl = native.call_module
+    __lacks__ = "T_destination call_super_init dump_patches get_extra_state"
     training = True
+    _shared_hooks: Any = None
+    _forward_pre_hooks = _hook_table("before")
+    _forward_hooks = _hook_table("after")
+    _load_state_dict_pre_hooks = _hook_table("before loading")
+    _load_state_dict_post_hooks = _hook_table("after loading")
     _added: Any = ()  # the names of children that are None, or not known
     _buffer_names: Any = ()
 
@@ -103,19 +154,25 @@ class Module:
     def named_modules(
         self, memo: Any = None, prefix: str = "", remove_duplicate: bool = True
     ) -> Any:
+        if memo is not None or not remove_duplicate:
+            return native.unknown("shared modules are not listed twice", object)
         return iter(native.named_modules(self, prefix))
 
     def modules(self) -> Any:
         return (each for _, each in native.named_modules(self))
 
-    def named_parameters(self, prefix: str = "", recurse: bool = True, **options: Any) -> Any:
-        return iter(native.named_tensors(self, prefix, recurse, True))
+    def named_parameters(
+        self, prefix: str = "", recurse: bool = True, remove_duplicate: bool = True
+    ) -> Any:
+        return iter(native.named_tensors(self, prefix, recurse, True, remove_duplicate))
 
     def parameters(self, recurse: bool = True) -> Any:
         return (each for _, each in native.named_tensors(self, "", recurse, True))
 
-    def named_buffers(self, prefix: str = "", recurse: bool = True, **options: Any) -> Any:
-        return iter(native.named_tensors(self, prefix, recurse, False))
+    def named_buffers(
+        self, prefix: str = "", recurse: bool = True, remove_duplicate: bool = True
+    ) -> Any:
+        return iter(native.named_tensors(self, prefix, recurse, False, remove_duplicate))
 
     def buffers(self, recurse: bool = True) -> Any:
         return (each for _, each in native.named_tensors(self, "", recurse, False))
@@ -146,10 +203,15 @@ class Module:
         return self.train(False)
 
     def to(self, *args: Any, **kwargs: Any) -> Any:
-        native.convert(self, *args, kwargs.get("dtype"))
+        native.convert(self, *args, *kwargs.values())
         return self
 
-    type = to
+    def type(self, dst_type: Any) -> Any:
+        native.convert(self, dst_type, is_total=True)
+        return self
+
+    def _apply(self, fn: Any, recurse: bool = True) -> Any:
+        return self.type(native.unknown("a function converts the weights"))
 
     def float(self) -> Any:
         return self.to(torch.float32)
@@ -166,51 +228,106 @@ class Module:
     def _unchanged(self, *args: Any, **kwargs: Any) -> Any:
         return self
 
+    ipu = mtia = _unchanged
     cuda = cpu = xpu = to_empty = share_memory = requires_grad_ = zero_grad = compile = _unchanged
 
     def _not_known(self, *args: Any, **kwargs: Any) -> Any:
         return native.in_file("weights are not read", object)
 
-    state_dict = load_state_dict = extra_repr = register_load_state_dict_post_hook = _not_known
-    register_backward_hook = register_full_backward_hook = _register_state_dict_hook = _not_known
-    register_load_state_dict_pre_hook = _register_load_state_dict_pre_hook = _not_known
+    state_dict = extra_repr = _register_state_dict_hook = _not_known
+    register_state_dict_pre_hook = register_state_dict_post_hook = _not_known
+
+    def register_full_backward_hook(self, hook: Any, prepend: bool = False) -> Any:
+        native.may_call(hook)
+        return _Handle({}, hook)
+
+    register_backward_hook = register_full_backward_pre_hook = register_full_backward_hook
+
+    def load_state_dict(self, state_dict: Any, strict: bool = True, assign: bool = False) -> Any:
+        if assign is not False:
+            self.type(native.in_file("weights are not read"))
+        for path, each in native.loaders(self):
+            state = dict(state_dict) if native.is_known(state_dict) else state_dict
+            metadata = native.in_file("weights are not read", object)
+            each._load_from_state_dict(
+                state, f"{path}." if path else "", metadata, True, [], [], []
+            )
+            for hook in list(each._load_state_dict_post_hooks.values()):
+                hook(each, self._not_known())
+        return self._not_known()
+
+    def _load_from_state_dict(
+        self, state_dict: Any, prefix: str, *args: Any, **kwargs: Any
+    ) -> None:
+        for hook in list(self._load_state_dict_pre_hooks.values()):
+            hook(self, state_dict, prefix, *args, *kwargs.values())
+        if (
+            self.__class__.set_extra_state is not Module.set_extra_state
+            and f"{prefix}_extra_state" in state_dict
+        ):
+            self.set_extra_state(state_dict[f"{prefix}_extra_state"])
+
+    def set_extra_state(self, state: Any) -> None:
+        raise NotImplementedError
+
+    def register_load_state_dict_pre_hook(self, hook: Any) -> Any:
+        return _Handle(self._load_state_dict_pre_hooks, hook)
+
+    def _register_load_state_dict_pre_hook(self, hook: Any, with_module: bool = False) -> Any:
+        return self.register_load_state_dict_pre_hook(
+            hook if with_module else lambda module, *args: hook(*args)
+        )
+
+    def register_load_state_dict_post_hook(self, hook: Any) -> Any:
+        return _Handle(self._load_state_dict_post_hooks, hook)
 
     def _get_name(self) -> str:
         return self.__class__.__name__
 
-    def register_forward_hook(self, hook: Any, *, with_kwargs: bool = False, **options: Any) -> Any:
-        return self._hook((hook, False, with_kwargs))
+    def register_forward_hook(
+        self,
+        hook: Any,
+        *,
+        prepend: bool = False,
+        with_kwargs: bool = False,
+        always_call: bool = False,
+    ) -> Any:
+        return _Handle(self._forward_hooks, _WithKeywords(hook) if with_kwargs else hook, prepend)
 
     def register_forward_pre_hook(
-        self, hook: Any, *, with_kwargs: bool = False, **options: Any
+        self, hook: Any, *, prepend: bool = False, with_kwargs: bool = False
     ) -> Any:
-        return self._hook((hook, True, with_kwargs))
+        return _Handle(
+            self._forward_pre_hooks, _WithKeywords(hook) if with_kwargs else hook, prepend
+        )
 
-    def _hook(self, entry: Any) -> Any:
-        hooks = vars(self).setdefault("_hooks", [])
-        hooks.append(entry)
-        return _Handle(hooks, entry)
+    def _hooks_of(self, name: str) -> Any:
+        shared = self._shared_hooks[name] if self._shared_hooks else {}
+        return [*shared.values(), *vars(self).get("_hooks", {}).get(name, {}).values()]
 
     def _call_with_hooks(self, /, *args: Any, **kwargs: Any) -> Any:
-        for hook, is_before, with_kwargs in vars(self)["_hooks"]:
-            if is_before and (changed := hook(self, args, *[kwargs] * with_kwargs)) is not None:
-                args, kwargs = (
-                    changed
-                    if with_kwargs
-                    else (changed if isinstance(changed, tuple) else (changed,), kwargs)
-                )
+        for hook in self._hooks_of("before"):
+            if isinstance(hook, _WithKeywords) is True:
+                if (changed := hook.hook(self, args, kwargs)) is not None:
+                    args, kwargs = changed
+            elif (changed := hook(self, args)) is not None:
+                args = changed if isinstance(changed, tuple) else (changed,)
         result = self.forward(*args, **kwargs)
-        for hook, is_before, with_kwargs in vars(self)["_hooks"]:
-            if (
-                not is_before
-                and (changed := hook(self, args, *[kwargs] * with_kwargs, result)) is not None
-            ):
-                result = changed
+        for hook in self._hooks_of("after"):
+            if isinstance(hook, _WithKeywords) is True:
+                changed = hook.hook(self, args, kwargs, result)
+            else:
+                changed = hook(self, args, result)
+            result = result if changed is None else changed
         return result
 
 
 class DataParallel(Module):
     """On one device it only passes the call on."""
+
+    __lacks__ = (
+        "device_ids dim gather output_device parallel_apply replicate scatter src_device_obj"
+    )
 
     def __new__(cls, module: Any = None, *args: Any, **kwargs: Any) -> Any:
         is_plain = cls is DataParallel or cls is DistributedDataParallel
@@ -224,7 +341,8 @@ class DataParallel(Module):
 
 
 class DistributedDataParallel(DataParallel):
-    pass
+    def __getattr__(self, name: str) -> Any:
+        return native.unknown(f"DistributedDataParallel.{name} is not modelled")
 
 
 def Buffer(data: Any, *, persistent: bool = True) -> Any:  # noqa: N802

@@ -52,8 +52,11 @@ class _NormBase(Module):
 
 class _BatchNorm(_NormBase):
     def forward(self, input: Any) -> Any:
-        vectors = self.running_mean, self.running_var, self.weight, self.bias
-        return F.batch_norm(input, *vectors, self.training, 0.1, self.eps, self._rank)
+        is_tracked = self.track_running_stats or not self.training
+        statistics = (self.running_mean, self.running_var) if is_tracked else (None, None)
+        return F.batch_norm(
+            input, *statistics, self.weight, self.bias, self.training, 0.1, self.eps, self._rank
+        )
 
 
 class _InstanceNorm(_NormBase):
@@ -90,7 +93,8 @@ class SyncBatchNorm(_BatchNorm):
     def __init__(
         self, num_features: Any, *args: Any, process_group: Any = None, **kwargs: Any
     ) -> None:
-        super().__init__(num_features, *args[:4], **kwargs)
+        super().__init__(num_features, *args[:4], *args[5:], **kwargs)
+        self.process_group = process_group
 
     @classmethod
     def convert_sync_batchnorm(cls, module: Any, process_group: Any = None) -> Any:
@@ -159,6 +163,7 @@ class LayerNorm(Module):
 
 
 class RMSNorm(Module):
+    __lacks__ = "elementwise_affine eps weight"
     _spelling: Any = {"in_features": "normalized_shape"}
 
     def __init__(

@@ -12,6 +12,8 @@ def _ranked(stem: str, base: Any) -> Any:
 class _Lazy:
     """It is made at its first call, for the channels that it then gets."""
 
+    __lacks__ = "cls_to_become has_uninitialized_params initialize_parameters"
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         self._waiting: Any = args, kwargs
 

@@ -7,7 +7,11 @@ from .module import Module
 from .utilities import PackedSequence
 
 
-class RNNBase(Module):
+class _Recurrent(Module):
+    __lacks__ = (
+        "all_weights check_forward_args check_hidden_size check_input get_expected_cell_size "
+        "get_expected_hidden_size mode permute_hidden bias_ih_l0 bias_hh_l0"
+    )
     _spelling: Any = {"in_features": "input_size"}
     _gates = 1
 
@@ -56,7 +60,17 @@ class RNNBase(Module):
         return (PackedSequence(result[0]), result[1]) if is_packed else result
 
 
-class RNN(RNNBase):
+class RNNBase(_Recurrent):
+    def __init__(self, mode: str, *args: Any, **kwargs: Any) -> None:
+        self._gates = {"LSTM": 4, "GRU": 3}.get(mode, 1)
+        super().__init__(*args, **kwargs)
+
+
+class _OfOneMode(RNNBase):
+    __init__: Any = _Recurrent.__init__
+
+
+class RNN(_OfOneMode):
     def __init__(
         self,
         input_size: Any,
@@ -70,11 +84,11 @@ class RNN(RNNBase):
         self.nonlinearity = nonlinearity
 
 
-class GRU(RNNBase):
+class GRU(_OfOneMode):
     _gates = 3
 
 
-class LSTM(RNNBase):
+class LSTM(_OfOneMode):
     _gates = 4
 
 
@@ -83,25 +97,59 @@ class RNNCellBase(Module):
     _gates = 1
 
     def __init__(
-        self, input_size: Any, hidden_size: Any, bias: bool = True, *args: Any, **kwargs: Any
+        self,
+        input_size: Any,
+        hidden_size: Any,
+        bias: bool,
+        num_chunks: int,
+        device: Any = None,
+        dtype: Any = None,
     ) -> None:
         self.input_size, self.hidden_size, self.bias = input_size, hidden_size, bias
-        self.weight_ih = native.weight(self._gates * hidden_size, input_size)
-        self.weight_hh = native.weight(self._gates * hidden_size, hidden_size)
+        rows = num_chunks * hidden_size
+        self.weight_ih = native.weight(rows, input_size, dtype=dtype)
+        self.weight_hh = native.weight(rows, hidden_size, dtype=dtype)
+        self.bias_ih = native.weight(rows, dtype=dtype) if bias else None
+        self.bias_hh = native.weight(rows, dtype=dtype) if bias else None
+
+    def reset_parameters(self) -> None:
+        pass
 
     def forward(self, input: Any, hx: Any = None) -> Any:
         return native.recurrent_step(
-            input, hx, self._gates, self.input_size, self.hidden_size, self.bias
+            input, hx, self.weight_ih, self._gates, self.input_size, self.hidden_size, self.bias
         )
 
 
+class _GatedCell(RNNCellBase):
+    def __init__(
+        self,
+        input_size: Any,
+        hidden_size: Any,
+        bias: bool = True,
+        device: Any = None,
+        dtype: Any = None,
+    ) -> None:
+        super().__init__(input_size, hidden_size, bias, self._gates, device, dtype)
+
+
 class RNNCell(RNNCellBase):
-    pass
+    def __init__(
+        self,
+        input_size: Any,
+        hidden_size: Any,
+        bias: bool = True,
+        nonlinearity: str = "tanh",
+        device: Any = None,
+        dtype: Any = None,
+    ) -> None:
+        super().__init__(input_size, hidden_size, bias, 1, device, dtype)
+        self.nonlinearity = nonlinearity
 
 
-class GRUCell(RNNCellBase):
+class GRUCell(_GatedCell):
     _gates = 3
 
 
-class LSTMCell(RNNCellBase):
+class LSTMCell(_GatedCell):
     _gates = 4

@@ -53,10 +53,10 @@ def isinstance(value: Any, kind: Any) -> Any:
     return builtins.isinstance(value, kind)
 
 
-def trace(function: Any, example_inputs: Any = None, *args: Any, **kwargs: Any) -> Any:
+def trace(func: Any, example_inputs: Any = None, *args: Any, **kwargs: Any) -> Any:
     if example_inputs is not None:
-        function(*example_inputs if type(example_inputs) is tuple else (example_inputs,))
-    return function
+        func(*example_inputs if type(example_inputs) in (tuple, list) else (example_inputs,))
+    return func
 
 
 def checkpoint(
@@ -64,6 +64,10 @@ def checkpoint(
     *args: Any,
     use_reentrant: Any = None,
     preserve_rng_state: Any = None,
+    context_fn: Any = None,
+    determinism_check: Any = None,
+    debug: Any = None,
+    early_stop: Any = None,
     **kwargs: Any,
 ) -> Any:
     return function(*args, **kwargs)
@@ -96,5 +100,20 @@ class Function:
         )
 
 
-def grad(outputs: Any, inputs: Any, *args: Any, **kwargs: Any) -> Any:
-    return tuple(map(torch.rand_like, (inputs,) if torch.is_tensor(inputs) else inputs))
+def grad(
+    outputs: Any,
+    inputs: Any,
+    grad_outputs: Any = None,
+    retain_graph: Any = None,
+    create_graph: bool = False,
+    only_inputs: bool = True,
+    allow_unused: Any = None,
+    *,
+    materialize_grads: bool = False,
+) -> Any:
+    return tuple(
+        None
+        if allow_unused and native.unknown("a gradient may be unused", bool)
+        else torch.rand_like(each)
+        for each in ((inputs,) if torch.is_tensor(inputs) else inputs)
+    )

@@ -38,6 +38,8 @@ _DEVICE = object.__new__(device)
 class no_grad:  # noqa: N801
     """A manager or decorator that changes no shape."""
 
+    __lacks__ = "*"
+
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
         return args[0] if args and native.is_function(args[0]) else object.__new__(cls)
 
@@ -78,11 +80,15 @@ def get_default_dtype() -> Any:
 
 
 class finfo:  # noqa: N801
+    __lacks__ = "*"
+
     def __init__(self, dtype: Any = None) -> None:
         self.min = self.max = self.eps = self.tiny = native.unknown("it depends on the type", float)
 
 
 class iinfo:  # noqa: N801
+    __lacks__ = "*"
+
     def __init__(self, dtype: Any = None) -> None:
         self.min = self.max = native.unknown("it depends on the type", int)
 

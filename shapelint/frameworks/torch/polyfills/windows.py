@@ -38,6 +38,7 @@ class _ConvNd(Module):
         self.kernel_size, self.stride = _each(kernel_size, rank), _each(stride, rank)
         self.dilation = _each(dilation, rank)
         self.padding = padding if isinstance(padding, str) else _each(padding, rank)
+        self._first_padding = self.padding  # which the other modes keep, whatever is set later
         if groups != 1:
             message = "has {} channels, which do not split into {} groups"
             for count in (in_channels, out_channels):
@@ -77,7 +78,8 @@ class _Conv(_ConvNd):
 
     def _conv_forward(self, input: Any, weight: Any, bias: Any) -> Any:
         convolve = getattr(F, f"conv{self._rank}d")
-        window = self.stride, self.padding, self.dilation
+        padding = self.padding if self.padding_mode == "zeros" else self._first_padding
+        window = self.stride, padding, self.dilation
         return convolve(input, weight, bias, *window, self.groups, self.padding_mode)
 
     def forward(self, input: Any) -> Any:
@@ -243,6 +245,7 @@ CircularPad1d, CircularPad2d, CircularPad3d = _ranked("CircularPad", _CircularPa
 
 
 class Upsample(Module):
+    __lacks__ = "name"
     _spelling: Any = {}
 
     def __init__(
@@ -255,6 +258,7 @@ class Upsample(Module):
     ) -> None:
         self.size, self.scale_factor = size, scale_factor
         self.mode, self.align_corners = mode, align_corners
+        self.recompute_scale_factor = recompute_scale_factor
 
     def forward(self, input: Any) -> Any:
         return F.interpolate(input, self.size, self.scale_factor, self.mode, self.align_corners)
