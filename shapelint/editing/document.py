@@ -11,9 +11,8 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from shapelint.checking.results import TextEdit
+from shapelint.loaders.python.cell_offsets import cell_offsets
 from shapelint.source import Span
-
-from .notebooks import cell_offsets
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 

@@ -4,22 +4,27 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from hashlib import sha256
-from typing import NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from shapelint.checking.paths import find_in_repository, in_repository
-from shapelint.checking.results import MIN_COVERAGE, FileResult, Repair, Run
+from shapelint.checking.results import MIN_COVERAGE, FileResult, Repair, Run, TextEdit
 from shapelint.lint.finding import Finding, Severity
 from shapelint.source import Span
 
 from .style import printable
+
+if TYPE_CHECKING:
+    from shapelint.editing.document import Document
 
 NOT_CHECKED = "not-checked"
 
 
 class Location(NamedTuple):
     path: str  # from the repository's root
-    line: int | None = None  # None in a binary file, and in a notebook, whose lines are JSON's
+    line: int | None = None  # None in a binary file. A notebook's lines are those of its JSON.
     span: Span | None = None  # where the columns are known too
 
 
@@ -92,7 +97,21 @@ def _of_finding(path: str, finding: Finding) -> Annotation:
 
 def _place_of(span: Span) -> Location:
     path = in_repository(span.file)
-    return Location(path) if span.cell else Location(path, span.line, span)
+    if span.cell:
+        try:
+            span = (
+                _notebook(span.file, Path(span.file).read_bytes()).in_file(TextEdit(span, "")).span
+            )
+        except (OSError, ValueError, LookupError):  # it has changed since the check
+            return Location(path)
+    return Location(path, span.line, span)
+
+
+@lru_cache(1)
+def _notebook(path: str, data: bytes) -> Document:
+    from shapelint.editing.document import Document
+
+    return Document(path, data)
 
 
 def _exported_from(finding: Finding) -> Location | None:

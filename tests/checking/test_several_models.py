@@ -196,7 +196,7 @@ def test_a_notebook_is_shown_by_cell_and_line(scripts, monkeypatch):
     write({"n.ipynb": json.dumps({"cells": [{"source": []}, {"source": ["x = 1\n", "a + b"]}]})})
     monkeypatch.setitem(globals(), "CALL", Span("n.ipynb", 2, 1, 2, 6, cell=2))
     assert "n.ipynb:cell 2:2:1, from b.py\n 2 |  a + b\n   |  ^^^^^\n" in run("b.py").out
-    assert "file=n.ipynb,line=1,title" in run("b.py", "--format=github").out
+    assert "file=n.ipynb,line=1,endLine=1,col=52," in run("b.py", "--format=github").out
     assert "cell 2, line 2: join" in run("b.py", "--format=github").out
 
 

@@ -8,19 +8,12 @@ import re
 from shapelint.errors import LoadError, NotAModel
 from shapelint.python.code import Code, Owner, parse
 
-# The body of these cell magics is Python.
-_PYTHON_MAGICS = re.compile(r"\s*%%(?:time|timeit|capture|prun)\b")
-_ESCAPE = re.compile(
-    r"^([ \t]*)(?:([\w, ]+=)[ \t]*[!%](?!=)|[!?%](?![= ])|!(?!=)|[\w.]+\?\??[ \t]*$)(?:.*\\\n)*.*",
-    re.MULTILINE,
-)
-_BARE_COMMAND = re.compile(
-    r"^()()(?:pip|conda|cd|ls|pwd|mkdir)\b(?![ \t]*[=(.\[,]).*", re.MULTILINE
-)
+from .cell_offsets import cell_offsets
+from .ipython import python_of
 
 
 def read_notebook(path: str, data: bytes) -> Code:
-    """Raises `LoadError`, or `NotAModel` for a notebook in another language."""
+    """Raises `LoadError`, `SyntaxError`, or `NotAModel` for a notebook in another language."""
     try:
         document = json.loads(data)
         language = document.get("metadata", {}).get("kernelspec", {}).get("language", "python")
@@ -35,36 +28,23 @@ def read_notebook(path: str, data: bytes) -> Code:
         raise LoadError("this is no notebook of format 4: it has no list of cells") from None
     if not str(language).lower().startswith("python"):
         raise NotAModel(f"the notebook is in {language}, not Python")
-    lines: list[str] = []
-    cells = []
+    text, line, cells = "", 1, []
     for number, source in sources.items():
-        cells.append((len(lines) + 1, number))
-        lines += _python_of(source.replace("\r\n", "\n"), path, number).split("\n")
-    return Code(path, "\n".join(lines), Owner.USER, cells or [(1, 1)])
+        python = python_of(re.sub(r"^\ufeff", "\f", re.sub(r"\r\n?", "\n", source)), text)
+        try:
+            parse(python, path)
+        except SyntaxError as error:
+            message = f"in cell {number}, line {error.lineno or 1}: {error.msg}"
+            place = path, error.lineno and _line_in_file(data, number, error.lineno), 0, ""
+            raise type(error)(message, place) from None
+        cells.append((line, number))
+        text += python + "\n"
+        line += python.count("\n") + 1
+    return Code(path, text.removesuffix("\n"), Owner.USER, cells or [(1, 1)])
 
 
-def _python_of(source: str, path: str, number: int) -> str:
-    """The cell with its magics and shell lines made harmless. Raises `SyntaxError`."""
-    if source.lstrip().startswith("%%") and not _PYTHON_MAGICS.match(source):
-        return ""
-    try:
-        if not _BARE_COMMAND.search(source):
-            parse(source, path)
-            return source
-    except SyntaxError:
-        pass
-
-    def harmless(match: re.Match[str]) -> str:
-        timed = re.match(r"\s*%time(?:it)? +(?!-)", match[0])
-        if timed and not match[1]:
-            return f"if{' ' * (timed.end() - 5)}1: {match[0][timed.end() :]}"  # the columns stay
-        return f"{match[1]}{match[2] + 'input()' if match[2] else 'pass'}" + "\n" * match[0].count(
-            "\n"
-        )
-
-    source = _BARE_COMMAND.sub(harmless, _ESCAPE.sub(harmless, source))
-    try:
-        parse(source, path)
-    except SyntaxError as error:
-        raise type(error)(f"in cell {number}: {error.msg}", (path, error.lineno, 0, "")) from None
-    return source
+def _line_in_file(data: bytes, cell: int, line: int) -> int:
+    text = data.decode(json.detect_encoding(data), "surrogatepass")
+    source, offsets = cell_offsets(text, cell)
+    start = sum(len(each) + 1 for each in source.split("\n")[: line - 1])
+    return text.count("\n", 0, offsets[min(2 * start, len(offsets) - 1)]) + 1

@@ -1,4 +1,4 @@
-"""Finding a cell's characters in a notebook's JSON, so that an edit need not write it anew."""
+"""Finding a cell's characters in a notebook's JSON, to point at them or edit them there."""
 
 from __future__ import annotations
 
