@@ -57,7 +57,7 @@ class Importer:
             if is_passed_over(name) and not self._is_hidden(name):
                 return self._passed_over(name)
             self._vm.spend(_STEPS_PER_FOLDER * len(folders))
-            found = find_module(name, folders) or find_module(name, self._project.last_resort)
+            found = self._project.find(name)
             if found is None and has_modelled_parts(name):
                 return self._absent(name)
         elif type(parent := self.get(parent_name)) is not Module or parent.is_modelled:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from .boundary import project_root
 from .code import Code, Owner
 from .discretion import Discretion
+from .environments import surroundings_of
 from .workspace import Workspace, real_path
 
 MAX_MODULE_BYTES = 8 << 20
@@ -31,31 +32,39 @@ class Project:
         self.file = Path(os.path.abspath(path))  # noqa: PTH100 (links stay as the user named them)
         folder = self.file.parent
         self.root = project_root(self.file)
-        self.discretion = Discretion(self.root)
+        around = surroundings_of(self.root)
+        self.discretion = Discretion(around.root)
+        self._editables = around.editables
         top, self.package = folder, ""
         while (top / "__init__.py").is_file() and top != top.parent:
             top, self.package = top.parent, f"{top.name}.{self.package}".rstrip(".")
         given = [Path(each).absolute() for each in python_path]
+        added = [*around.folders, *around.editables.values()]
+        added += [
+            each.with_name(f"{each.name}.py") for each in around.editables.values() if each.name
+        ]
+        # A folder above the project, such as its workspace's root, must not make a library of it.
+        added = [each for each in added if not self.root.is_relative_to(each)]
         self.libraries = [
-            *(each for each in given if not self._holds_own_code(each)),
-            *self._environments(),
+            *around.sites,
+            *(e for e in (*given, *added) if e not in around.sites and not self._holds_own_code(e)),
         ]
         own = [folder, top, self.root, self.root / "src"]
         if self.package:  # a module beside it must not hide a library of the same name
             own = own[1:]
-        self.folders = tuple(map(str, dict.fromkeys([*own, *given, *self.libraries])))
+        self.folders = tuple(map(str, dict.fromkeys([*own, *given, *around.folders])))
         self.last_resort = (str(folder),) if self.package else ()
 
     def _holds_own_code(self, folder: Path) -> bool:
         is_inside = folder.is_relative_to(self.root) and "site-packages" not in folder.parts
         return is_inside and not any(folder.glob("*.dist-info"))
 
-    def _environments(self) -> list[Path]:
-        """A hook runs in an environment of its own, which is then the active one."""
-        active = [os.environ.get(name) for name in ("VIRTUAL_ENV", "CONDA_PREFIX")]
-        homes = [*(Path(each) for each in active if each), self.root / ".venv", self.root / "venv"]
-        patterns = ("lib/python*/site-packages", "Lib/site-packages")
-        return [found for home in homes for each in patterns for found in sorted(home.glob(each))]
+    def find(self, name: str) -> Found | None:
+        """A top-level module. An editable install may give it another name than its folder's."""
+        found = find_module(name, self.folders)
+        if not (found and found.file) and (path := self._editables.get(name)):
+            found = find_module(path.name, [str(path.parent)]) or found
+        return found or find_module(name, self.last_resort)
 
     def search_also(self, folder: str) -> None:
         added = Path(os.path.normpath(self.file.parent / folder))

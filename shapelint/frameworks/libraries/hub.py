@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -38,7 +39,7 @@ def read_config(
     is_repository = _REPOSITORY.fullmatch(name) and not name.endswith(".json")
     try:
         if is_repository and not any((each / name).is_dir() for each in folders):
-            caches = [each / cache_dir for each in folders] if cache_dir else [_cache(environment)]
+            caches = [each / cache_dir for each in folders] if cache_dir else _caches(environment)
             places = [each / inner for each in _snapshots(caches, name, revision)]
             remedy = f"`hf download {name} {inner.as_posix()}` fetches it, without the weights"
             absence = f"the {inner.as_posix()} of {name} is not in the Hugging Face cache"
@@ -65,12 +66,20 @@ def read_config(
     return config
 
 
-def _cache(environment: Mapping[str, str]) -> Path:
-    home = environment.get("HF_HOME") or Path(
-        environment.get("XDG_CACHE_HOME") or "~/.cache", "huggingface"
+def _caches(environment: Mapping[str, str]) -> list[Path]:
+    """The hub's own, and the one that transformers used instead before version 5."""
+
+    def first_of(*names: str) -> str:
+        return next(filter(None, map(environment.get, names)), "")
+
+    home = first_of("HF_HOME") or Path(first_of("XDG_CACHE_HOME") or "~/.cache", "huggingface")
+    caches = (
+        first_of("HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE") or Path(home, "hub"),
+        first_of(
+            "TRANSFORMERS_CACHE", "PYTORCH_TRANSFORMERS_CACHE", "PYTORCH_PRETRAINED_BERT_CACHE"
+        ),
     )
-    names = ("HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "TRANSFORMERS_CACHE")
-    return Path(next(filter(None, map(environment.get, names)), Path(home, "hub"))).expanduser()
+    return [Path(os.path.expandvars(each)).expanduser() for each in caches if each]
 
 
 def _snapshots(caches: Sequence[Path], name: str, revision: str) -> Iterator[Path]:

@@ -14,6 +14,8 @@ def install(project, monkeypatch):
         "HF_HUB_CACHE",
         "HUGGINGFACE_HUB_CACHE",
         "TRANSFORMERS_CACHE",
+        "PYTORCH_TRANSFORMERS_CACHE",
+        "PYTORCH_PRETRAINED_BERT_CACHE",
     ):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("HF_HOME", str(project / "hf"))

@@ -136,6 +136,28 @@ def test_the_configuration_is_read_from_a_folder_or_the_cache(install, width, ar
     assert width(loading(arguments)) == expected
 
 
+@pytest.mark.parametrize(
+    ("variables", "expected"),
+    [
+        ({"HF_HUB_CACHE": "$DISK/hub"}, 6),
+        ({"HF_HOME": "${DISK}"}, 6),
+        ({"HUGGINGFACE_HUB_CACHE": "disk/hub"}, 6),
+        ({"HF_HUB_CACHE": "empty", "HF_HOME": "disk"}, None),
+        ({"HF_HUB_CACHE": "empty", "TRANSFORMERS_CACHE": "disk/hub"}, 6),
+        ({"HF_HOME": "disk", "TRANSFORMERS_CACHE": "empty"}, 6),
+        ({"PYTORCH_TRANSFORMERS_CACHE": "disk/hub"}, 6),
+        ({"PYTORCH_PRETRAINED_BERT_CACHE": "disk/hub"}, 6),
+    ],
+)
+def test_variables_move_the_cache(install, width, monkeypatch, project, variables, expected):
+    install(TRANSFORMERS)
+    cached = "disk/hub/models--org--tiny"
+    write({f"{cached}/refs/main": "a1", f"{cached}/snapshots/a1/config.json": '{"width": 6}'})
+    for name, value in {"DISK": str(project / "disk"), **variables}.items():
+        monkeypatch.setenv(name, value)
+    assert width(loading("'org/tiny'")) == expected
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_configuration_that_an_editor_saved_is_read(install, width, encoding):
     install(TRANSFORMERS)
