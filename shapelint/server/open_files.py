@@ -105,9 +105,14 @@ class TextRanges:
         file, document = self._open(edit.span.file)
         span, text = edit if file.cells else document.in_file(edit)
         uri = file.cells[span.cell - 1] if span.cell else file.uri
+        # Spans do not count a byte order mark, but an editor that keeps it in the buffer does.
+        is_marked = not file.cells and document.text[:1] == "\ufeff" and file.path in self._files
         if uri not in self.lines:
-            self.lines[uri] = document.lines(span.cell)
-        start, end = (span.line - 1, span.column - 1), (span.end_line - 1, span.end_column - 1)
+            self.lines[uri] = lines_of(document.text) if is_marked else document.lines(span.cell)
+        start, end = (
+            (line - 1, column - 1 + (is_marked and line == 1))
+            for line, column in (span[1:3], span[3:5])
+        )
         return TextRange(uri, start, end), text
 
     def of_line(self, file: OpenFile, number: int | None) -> TextRange:

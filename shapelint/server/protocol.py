@@ -18,6 +18,7 @@ from shapelint import __version__
 from shapelint.python.workspace import real_path
 
 from . import reports, views
+from .connection import Protocol
 from .open_files import open_file
 from .positions import overlap
 from .scheduler import Scheduler
@@ -32,8 +33,9 @@ _NOTEBOOKS = types.NotebookDocumentSyncOptions(
 
 class Server(LanguageServer):
     def __init__(self) -> None:
-        # Whole texts: to apply a change, pygls would take a form feed for the end of a line.
-        super().__init__("shapelint", __version__, types.TextDocumentSyncKind.Full, _NOTEBOOKS)
+        super().__init__(
+            "shapelint", __version__, notebook_document_sync=_NOTEBOOKS, protocol_cls=Protocol
+        )
         self.scheduler = Scheduler(self._publish)
         self.was_shut_down = False
 

@@ -204,6 +204,49 @@ def test_a_notebook(editor):
     assert editor.hints(run)[-1][1] == "2×10"
 
 
+def between(line, start, end):
+    return {"start": {"line": line, "character": start}, "end": {"line": line, "character": end}}
+
+
+@pytest.mark.parametrize("is_cell", [True, False])
+def test_a_change_to_a_range(editor, is_cell):
+    text = f"# \f\u2028\n{MODEL}'😀'; {RUN}"
+    if is_cell:
+        (name,) = editor.open_notebook("ranges.ipynb", [text])
+    else:
+        editor.open(name := "ranges.py", text)
+    last, at = text.count("\n"), len("'..'; ") + RUN.index("28")
+    assert len(editor.diagnostics(name)) == 1
+    editor.change(name, "32, 32", between(last - 1, at, at + 6))
+    assert editor.diagnostics(name) == []
+    editor.change(name, "y = torch.ones(3)", between(last, 0, 0))
+    editor.change(name, " + torch.ones(4)", between(last, 17, 17))
+    (error,) = editor.diagnostics(name)
+    assert editor.text_at(name, error["range"]) == "torch.ones(3) + torch.ones(4)"
+
+
+@pytest.mark.parametrize("is_cell", [True, False])
+def test_a_buffer_with_a_byte_order_mark(editor, is_cell):
+    text = "\ufeffimport torch; y = torch.nn.Linear(4, 2)(torch.ones(3, 5))\n"
+    if is_cell:
+        (name,) = editor.open_notebook("marked.ipynb", [text])
+    else:
+        editor.open(name := "marked.py", text)
+    (error,) = editor.diagnostics(name)
+    assert editor.text_at(name, error["range"]) == "torch.nn.Linear(4, 2)(torch.ones(3, 5))"
+    editor.apply(editor.actions(name, error)[0])
+    assert editor.texts[editor.uri(name)] == text.replace("(4,", "(5,")
+    assert editor.diagnostics(name) == []
+
+
+def test_a_request_after_shutdown_is_invalid(tmp_path):
+    editor = Editor(tmp_path)
+    editor.request("shutdown")
+    place = {"textDocument": {"uri": editor.uri("a.py")}, "position": {"line": 0, "character": 0}}
+    answer = editor.response("textDocument/hover", **place)
+    assert (editor.quit(), answer["error"]["code"]) == (0, -32600)
+
+
 def test_a_notebook_that_is_open_as_json(editor):
     cells = [{"cell_type": "code", "source": BROKEN.splitlines(keepends=True)}]
     editor.open("raw.ipynb", json.dumps({"cells": cells}, indent=1))

@@ -58,12 +58,16 @@ class Editor:
         self._send(method=method, params=params)
 
     def request(self, method, **params):
+        message = self.response(method, **params)
+        assert "error" not in message, message
+        return message["result"]
+
+    def response(self, method, **params):
         self._count += 1
         self._send(id=self._count, method=method, **({"params": params} if params else {}))
         while "method" in (message := self.receive()) or message["id"] != self._count:
             pass
-        assert "error" not in message, message
-        return message["result"]
+        return message
 
     def uri(self, name):
         return name if ":" in name else (self.root / name).as_uri()
@@ -88,10 +92,14 @@ class Editor:
         )
         return [each["uri"] for each in items]
 
-    def change(self, name, text):
-        uri = self.uri(name)
+    def change(self, name, text, where=None):
+        """Replaces the range `where`, or else the whole text."""
+        uri, changes = self.uri(name), [{"text": text}]
+        if where:
+            before, _, after = self._split(uri, where)
+            text, changes = before + text + after, [{"range": where, "text": text}]
         self.texts[uri], self.versions[uri] = text, self.versions[uri] + 1
-        document, changes = {"uri": uri, "version": self.versions[uri]}, [{"text": text}]
+        document = {"uri": uri, "version": self.versions[uri]}
         if uri.startswith("cell:"):
             notebook = {"uri": self.uri(uri[5:].partition("#")[0]), "version": self.versions[uri]}
             change = {"cells": {"textContent": [{"document": document, "changes": changes}]}}
@@ -149,7 +157,7 @@ class Editor:
     def quit(self):
         """Returns the server's exit status."""
         try:
-            self.request("shutdown")
+            self.response("shutdown")
             self._send(method="exit")
             self.process.stdin.close()
             return self.process.wait(PATIENCE_SECONDS)
