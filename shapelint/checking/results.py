@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -150,7 +150,7 @@ def merged(target: Target, results: Sequence[FileResult]) -> FileResult:
     unused = [each.unused_flags for each in results]
     return FileResult(
         target.file,
-        [finding for each in results for finding in each.findings],
+        [*_once_for_all_signatures(results)],
         [model for each in results for model in each.models],
         crashes=list(dict.fromkeys(crash for each in results for crash in each.crashes)),
         silenced_errors=sum(each.silenced_errors for each in results),
@@ -161,6 +161,17 @@ def merged(target: Target, results: Sequence[FileResult]) -> FileResult:
         is_incidental=any(each.is_incidental for each in results),
         is_partial=target.model is not None,
     )
+
+
+def _once_for_all_signatures(results: Sequence[FileResult]) -> Iterator[Finding]:
+    """They share layers, and Keras exports one function as two of them."""
+    owners: dict[object, int] = {}
+    for index, result in enumerate(results):
+        prefix = f"{result.models[0][0]}/" if result.models else ""
+        for each in result.findings:
+            key = each.rule, each.node.removeprefix(prefix), each.message.replace(prefix, "")
+            if each.span or owners.setdefault(key, index) == index:
+                yield each
 
 
 def without_repeats(results: Sequence[FileResult]) -> list[FileResult]:

@@ -81,20 +81,25 @@ def _suits_a_smaller_map(shape: Shape, length: int) -> bool:
 
 def _maps_in(analysis: Analysis, view: Step, length: int) -> _Maps | None:
     """The kind of feature maps that a view reads. None if they are none, or are cut into pixels."""
-    last = (view.input_shape() or (1,))[-1]
+    shape = view.input_shape() or (1,)
     # With the channels last, such rows are each pixel's features, or its boxes and anchors.
-    cuts_last_axis = last % length == 0
+    cuts_last_axis = shape[-1] % length == 0
+    # An input may hold several images for each sample: frames, crops or patches.
+    cuts_images = len(shape) > 4 and product(shape[-3:]) == length
     tensor, is_permuted = view.node.inputs[0], False
     for _ in range(_MOST_STEPS_BACK):
         step = analysis.producer(tensor)
         if step is None:
-            return _Maps.OTHER if tensor in analysis.inputs and not cuts_last_axis else None
+            is_cut = cuts_last_axis or cuts_images
+            return _Maps.OTHER if tensor in analysis.inputs and not is_cut else None
         if isinstance(step.fact, Slides | PoolsAll):
             if not is_permuted and 1 not in step.fact.axes:
                 return _Maps.CHANNELS_FIRST
             return None if cuts_last_axis else _Maps.OTHER
         is_permuted |= isinstance(step.fact, Permutes)
         if isinstance(step.fact, Reshapes) or step.is_dense or not step.node.inputs:
+            break
+        if len(step.input_shape() or shape) < len(shape):  # unfolded or stacked into patches
             break
         tensor = step.node.inputs[0]
     return None

@@ -333,3 +333,34 @@ def test_an_expand_that_cannot_stretch_its_input():
 def test_no_fix_gives_a_grouped_convolution_channels_that_do_not_split():
     (error,) = findings(one_node("Conv", (1, 6, 5), weights(8, 2, 3), group=4))
     assert (error.rule, error.fixes) == ("channel-mismatch", ())
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "x.unfold(2, 4, 4).unfold(3, 4, 4).permute(0, 2, 3, 1, 4, 5)",
+        "self.conv(x).unfold(2, 4, 4).unfold(3, 4, 4).contiguous()",
+        "torch.stack([x[:, :, i : i + 4, :4] for i in (0, 4, 8)], 1)",
+        "self.conv(x)",
+    ],
+)
+def test_patches_may_be_the_rows_of_a_dense_layer_and_whole_maps_may_not(check, rows):
+    errors = check(f"""
+        class Net(nn.Module):
+            def __init__(self):
+                super().__init__()
+                self.conv, self.fc = nn.Conv2d(3, 3, 1), nn.Linear(48, 5)
+            def forward(self, x):
+                return self.fc({rows}.reshape(-1, 48))
+        Net()(torch.ones(2, 3, 32, 32))
+        """)
+    assert [each["rule"] for each in errors] == ["flatten-size"] * (rows == "self.conv(x)")
+
+
+def test_an_input_of_patches_may_be_made_into_rows():
+    model = parsed("""
+        g (float[N, 9, 3, 4, 4] x, float[48, 5] w) => (float[?, 5] y) <int64[2] to = {-1, 48}> {
+            rows = Reshape(x, to)
+            y = MatMul(rows, w)
+        }""")
+    assert findings(model) == []

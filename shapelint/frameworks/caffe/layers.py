@@ -46,7 +46,12 @@ SHARES_SLOPE = Parameter(FLAG, "channel_shared")
 ENUM = either(TEXT, AMOUNT, "a name")
 
 # The first version's names for layers and fields, and the second's for one layer.
-_OLD_TYPES = {"conv": "convolution", "pool": "pooling", "softmaxloss": "softmaxwithloss"}
+_OLD_TYPES = {
+    "conv": "convolution",
+    "pool": "pooling",
+    "softmaxloss": "softmaxwithloss",
+    "images": "imagedata",
+}
 _OLD_FIELDS = {"kernelsize": "kernel_size", "biasterm": "bias_term", "hole": "dilation"}
 _MOST_LEVELS = 16
 _LAYERS: dict[str, tuple[LayerType, str]] = {}

@@ -145,6 +145,8 @@ def _built_like(layer: Layer, wrapper: Layer) -> Layer:
 def _cell(call: Call) -> tuple[int, int, int, int]:
     """A cell's gates, its units, its output size, and its bias vectors per gate."""
     gates, units = _GATES[call.layer.type.lower], call.need(UNITS)
+    if (call.get(PROJECTION) or 0) >= units:
+        call.refuse(PROJECTION, f"must be below hidden_size, which is {units}")
     is_doubled = not call.is_keras or call.layer.origin.type.startswith("CuDNN")
     is_doubled = is_doubled or (gates == 3 and call.get(RESETS_AFTER, True))
     return gates, units, call.get(PROJECTION) or units, call.get(BIAS, True) * (1 + is_doubled)

@@ -288,6 +288,15 @@ def _first_input_is_no_scalar(op: Op, _: Shape | None) -> None:
     op.shape(0, min_rank=1)
 
 
+@_limit("OneHot")
+def _old_indices_are_not_negative(op: Op, _: Shape | None) -> None:
+    # Only stored indices are refused, when the model is loaded.
+    is_refused = op.opset < 11 and op.input(0).basis is Basis.CONSTANT
+    if is_refused and (span := span_of(op.input(0))):
+        message = f"has an index of {write_size(span[0])}, which needs opset 11"
+        op.require(at_least(span[0], 0), Fault.SHAPE, message)
+
+
 @_limit("ScatterND")
 def _indices_are_no_scalar(op: Op, _: Shape | None) -> None:
     op.shape(1, min_rank=1)

@@ -49,7 +49,27 @@ def layers_of(net: Message) -> list[Message]:
     for layer in layers:
         for inner in layer.messages("layer"):
             layer.update(inner)
-    return layers
+    return _without_padding_layers(layers)
+
+
+def _without_padding_layers(layers: list[Message]) -> list[Message]:
+    """Caffe folds the oldest syntax's padding layers into the windows that read them."""
+    kept = []
+    paddings: dict[str, Message] = {}  # by their top
+    for layer in layers:
+        for padding in (paddings[each] for each in layer.texts("bottom") if each in paddings):
+            if layer.one("type") not in ("conv", "pool") or len(layer["bottom"]) > 1:
+                raise LoadError("only a conv or a pool can read a padding layer", layer.line)
+            layer["bottom"] = padding.texts("bottom")
+            layer.message("layer")["pad"] = padding.get("pad", [0])
+        is_padding = "layer" in layer and layer.one("type") == "padding"
+        for top in layer.texts("top"):
+            paddings.pop(top, None)
+            if is_padding:
+                paddings[top] = layer
+        if not is_padding:
+            kept.append(layer)
+    return kept
 
 
 def build_graph(net: Message, layers: list[Message], wanted: InputSpec) -> Graph:

@@ -90,8 +90,7 @@ class _Parser:
             return tokens.ConsumeByteString().decode(errors="replace")
         if token.isidentifier():
             return tokens.ConsumeIdentifier()
-        value = (
-            ParseInteger(token, True, True) if token.lstrip("-").isdigit() else ParseFloat(token)
-        )
+        is_integer = token.lstrip("-").isdigit() or "x" in token.lower()
+        value = ParseInteger(token, True, True) if is_integer else ParseFloat(token)
         tokens.NextToken()
         return value

@@ -7,6 +7,7 @@ from tests.support.onnx_models import Fed, floats, one_node, weights
 from tests.support.operator_cases import check_error, check_shapes, named
 
 SHAPES = {
+    "a negative index": (one_node("OneHot", [-1, 1], [3], floats(0, 1), opset=11), "2×3"),
     "slice backward to the largest integer": (
         one_node("Slice", (5,), [-1], [2**63 - 1], [0], [-1]),
         "5",
@@ -77,6 +78,11 @@ SHAPES = {
 }
 
 ERRORS = {
+    "a negative index before opset 11": (
+        one_node("OneHot", [-1, 1], [3], floats(0, 1), opset=10),
+        Fault.SHAPE,
+        "has an index of -1, which needs opset 11",
+    ),
     "broadcast": (
         one_node("Add", ("N", 3), ("N", 4)),
         Fault.MERGE,

@@ -17,7 +17,13 @@ def tokens(*shape):
     return Fed(shape, np.int32)
 
 
+def attention(*mask):
+    operands = (2, 5, 8), weights(8, 24), weights(24), tokens(*mask)
+    return one_node("com.microsoft:Attention", *operands, num_heads=2)
+
+
 SHAPES = {
+    "one mask cell for all": (attention(1, 1), "2×5×8"),
     "quantized add": (
         one_node(
             "com.microsoft:QLinearAdd",
@@ -259,6 +265,56 @@ ERRORS = {
         Fault.MERGE,
         "needs a mask of 2×5, but gets 2×6",
     ),
+    "a quantized product's biases": (
+        one_node(
+            "com.microsoft:DynamicQuantizeMatMul",
+            (2, 3),
+            weights(3, 5, dtype=np.uint8),
+            *SCALING,
+            weights(4),
+        ),
+        Fault.MATMUL,
+        "expects 5 biases, but gets 4",
+    ),
+    "an integer product's biases": (
+        one_node(
+            "com.microsoft:MatMulIntegerToFloat",
+            quantized(2, 3),
+            weights(3, 5, dtype=np.uint8),
+            SCALING[0],
+            *SCALING,
+            SCALING[1],
+            weights(1),
+        ),
+        Fault.MATMUL,
+        "expects 5 biases, but gets 1",
+    ),
+    **{
+        f"a mask of {mask}": (attention(*mask), Fault.MERGE, message)
+        for mask, message in {
+            (3, 1): "has a mask of 3×1 for a batch of 2",
+            (2, 1, 4, 4): "has a mask of 2×1×4×4 for 5 keys",
+            (2, 1, 1, 5): "needs a mask of 2×1×5×5, but gets 2×1×1×5",
+            (2, 1, 1, 5, 5): "cannot take a mask of 5 axes",
+        }.items()
+    },
+    **{
+        f"a padding mask of {mask}": (
+            one_node(
+                "com.microsoft:MultiHeadAttention",
+                *[(2, 5, 8)] * 3,
+                weights(24),
+                tokens(*mask),
+                num_heads=2,
+            ),
+            Fault.MERGE,
+            message,
+        )
+        for mask, message in {
+            (4,): "has a mask of 4 for a batch of 2",
+            (2, 1): "needs a mask of 2×5, but gets 2×1",
+        }.items()
+    },
     "keys and values": (
         one_node("com.microsoft:MultiHeadAttention", (1, 5, 8), (1, 6, 8), (1, 7, 8), num_heads=2),
         Fault.MATMUL,

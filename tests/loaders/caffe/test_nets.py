@@ -52,6 +52,7 @@ SPELLINGS = {
         'name: "pool" type: "Pooling"',
         'layer { name: "pool" type: "pool" kernelsize: 3 stride: 2 }',
     ).replace("pooling_param { kernel_size: 3 stride: 2 }", ""),
+    "hexadecimal": NET.replace("input_dim: 9", "input_dim: 0x9").replace("put: 4", "put: 0X04"),
     "input_shape": NET.replace(DIMS, "input: 'data' input_shape: { dim: [1, 3, 9, 9] }"),
     "an Input layer": NET.replace(
         DIMS, 'layer { type: "Input" top: "data" input_param < shape { dim: [1, 3, 9, 9] } > }'
@@ -70,6 +71,19 @@ SPELLINGS = {
 def test_spellings(text):
     analysis = analyzed(text)
     assert (shapes(analysis), unknown_ops(analysis)) == (SHAPES, [])
+
+
+PADDED = """\
+input: "data" input_dim: 1 input_dim: 3 input_dim: 9 input_dim: 9
+layers { layer { name: "pad" type: "padding" pad: 2 } bottom: "data" top: "padded" }
+layers { layer { name: "c" type: "conv" num_output: 4 kernelsize: 3 } bottom: "padded" top: "c" }
+"""
+
+
+def test_a_padding_layer_of_the_oldest_syntax_pads_the_window_that_reads_it():
+    assert shapes(analyzed(PADDED)) == {"c": [1, 4, 11, 11]}
+    with pytest.raises(LoadError, match="only a conv or a pool"):
+        analyzed(PADDED.replace('"conv"', '"relu"'))
 
 
 def test_the_declared_size_sizes_the_weights():

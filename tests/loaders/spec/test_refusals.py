@@ -14,6 +14,11 @@ FAULTS = {
         "unknown layer type 'Cnov2d'; did you mean Conv2d?",
     ),
     "the same in Keras": (spec("Cnov2D", framework="keras"), 4, "did you mean Conv2D?"),
+    "a projection that is too wide": (
+        spec("{type: LSTM, hidden_size: 8, proj_size: 8}"),
+        4,
+        "must be below hidden_size, which is 8",
+    ),
     "a call": (spec("Conv2d(3, 4, 5)"), 4, "give its arguments as keys"),
     "an input layer": (spec("InputLayer"), 4, "`input:` at the top"),
     "two input shapes": (spec("{type: ReLU, input_shape: [3, 9, 9]}"), 4, "differs from the input"),

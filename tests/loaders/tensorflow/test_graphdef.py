@@ -108,6 +108,23 @@ def test_weights_are_not_read():
     assert file.count < 10_000
 
 
+def test_what_signatures_share_is_reported_once():
+    saved = parse_binary(io.BytesIO(SAVED_MODEL))
+    [served] = saved.meta_graphs
+    served.graph_def.ParseFromString(parse_text(TEXT.encode()).SerializeToString())
+    del served.signature_def[:]
+    for name in ("serve", "serving_default"):
+        signature = served.signature_def.add()
+        signature.key = name
+        signature.value.outputs.add().value.name = "conv:0"
+    write({"export/saved_model.pb": b"\x08\x01" + saved.SerializeToString()})
+    (file,) = run("export", "--format=json").json["files"]
+    assert file["models"] == ["serving_default", "serve"]
+    assert [(each["rule"], each["node"]) for each in file["findings"]] == [
+        ("dropped-input", "conv")
+    ]
+
+
 def test_a_search_takes_a_saved_model_and_passes_over_other_protobuf():
     write(
         {

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from shapelint.graph import dtype as types
-from shapelint.symbolic import Size, any_of, equal, product
+from shapelint.symbolic import Size, any_of, at_least, equal, product
 
 from ...analysis import Fault, InputAxis
 from ...contracts import expect_input, split_evenly
@@ -57,14 +57,25 @@ def _check_mask(op: Op, index: int, batch: Size, queries: Size, keys: Size) -> N
     mask = op.input(index).shape if op.has(index) else None
     if mask is None or op.step.violations:
         return
+    projects = op.node.op != "MultiHeadAttention"
+    message = f"has a mask of {write_shape(mask)} for a batch of {write_shape((batch,))}"
     if len(mask) == 1:  # lengths, perhaps with starts
-        holds = any_of(equal(mask[0], count) for count in (batch, 2 * batch, 3 * batch + 2))
-        message = f"has a mask of {write_shape(mask)} for a batch of {write_shape((batch,))}"
+        counts = (batch, 2 * batch, 3 * batch + 2) if projects else (batch, 3 * batch + 2)
+        holds = any_of(equal(mask[0], count) for count in counts)
         op.require(holds, Fault.MERGE, message, InputAxis(index, 0))
-    elif len(mask) == 2 and mask[1] != 1:
+    elif len(mask) == 2 and projects and mask[1] == 1:  # which masks nothing
+        holds = any_of(equal(mask[0], count) for count in (batch, 1))
+        op.require(holds, Fault.MERGE, message, InputAxis(index, 0))
+    elif len(mask) == 2:
         expect_input(op, index, "a mask", (batch, keys), Fault.MERGE)
     elif len(mask) == 3:
         expect_input(op, index, "a mask", (batch, queries, keys), Fault.MERGE)
+    elif len(mask) == 4 and projects:  # a square for the longest sequence, on a GPU
+        expect_input(op, index, "a mask", (batch, 1, mask[3], mask[3]), Fault.MERGE)
+        message = f"has a mask of {write_shape(mask)} for {write_shape((keys,))} keys"
+        op.require(at_least(mask[3], keys), Fault.MERGE, message, InputAxis(index, 3))
+    else:
+        op.require(False, Fault.MERGE, f"cannot take a mask of {len(mask)} axes")
 
 
 def _check_bias(op: Op, index: int, scores: Shape) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shapelint.graph import WindowKind
 from shapelint.graph import dtype as types
-from shapelint.symbolic import ceil_divide
+from shapelint.symbolic import ceil_divide, product
 
 from ...analysis import Fault
 from ...contracts import expect_input, with_size
@@ -92,7 +92,13 @@ def qgemm(op: Op) -> Result:
 
 @microsoft_rule("DynamicQuantizeMatMul", "MatMulIntegerToFloat", traits=Trait.DENSE)
 def matmul_to_float(op: Op) -> Result:
-    return Tensor(matmul(op, op.shape(0), op.shape(1)), op.input(2).dtype)
+    shape = matmul(op, op.shape(0), op.shape(1))
+    bias = 6 if op.node.op == "MatMulIntegerToFloat" else 4
+    if (
+        op.has(bias) and op.input(bias).shape is not None and not op.step.violations
+    ):  # of any shape, but never broadcast
+        op.match(product(op.shape(bias)), op.shape(1, min_rank=1)[-1], Fault.MATMUL, "biases")
+    return Tensor(shape, op.input(2).dtype)
 
 
 @microsoft_rule("MatMulInteger16", traits=Trait.DENSE)
