@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from shapelint.symbolic import TooComplex
 from shapelint.tracing.recorder import Array, Refused
+from shapelint.tracing.tracer import arrays_in
 from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 from . import forks
@@ -119,6 +120,8 @@ def call_unknown(vm: Machine, callee: Unknown, args: Sequence[Value], kwargs: Ke
     is_model = not callee.name and callee.cause.remedy and Array in map(type, given)
     if is_model and callee.cause.array is None:
         vm.tracer.lost(callee.cause)
+    for each in arrays_in(given) if callee.name.endswith("_") else ():
+        each.storage.is_written = True  # by such a name, a library works in place
     if type(out := kwargs.get("out")) is Array and out.kind.startswith("torch."):
         out.name, out.sizes = vm.tracer.lost(result.cause, out).name, None  # torch resizes it
     if not callee.is_harmless:

@@ -92,12 +92,18 @@ def _measured(rec: Recorder, data: Argument) -> tuple[tuple[Any, ...], list[Argu
         return data.shape if isinstance(data, Array) else (), [data]
     if isinstance(data, range) and len(data) > MAX_TRACKED_VALUES:
         return (len(data),), [0] * (MAX_TRACKED_VALUES + 1)
-    rows = [_measured(rec, each) for each in data]
+    rows = [_measured(rec, _as_number(rec, each)) for each in data]
     if any(str(shape) != str(rows[0][0]) for shape, _ in rows):
         raise Undecided("the rows of a tensor differ in length")
     return (len(rows), *(rows[0][0] if rows else ())), [
         leaf for _, leaves in rows for leaf in leaves
     ]
+
+
+def _as_number(rec: Recorder, member: Argument) -> Argument:
+    """In a list, torch takes one of its own tensors for a number, whatever its rank."""
+    is_own = isinstance(member, Array) and "torch" in member.kind and "torch" in rec.kind
+    return to_sizes("View", rec, member, ()) if is_own and member.sizes else member
 
 
 def data_dependent(rec: Recorder, source: Array, sizes: tuple[Argument, ...]) -> Array:

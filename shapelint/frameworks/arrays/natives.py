@@ -107,6 +107,8 @@ def call(
     out = None
     if not name.startswith("einops"):
         out = kwargs.pop("out", None)
+        if args and type(args[0]) is Array and kwargs.get("inplace", False) is not False:
+            args[0].storage.is_written = True
         kwargs = {
             _SYNONYMS.get(k, k): v for k, v in kwargs.items() if k not in _NO_SHAPE_DEPENDS_ON
         }

@@ -62,7 +62,9 @@ def _gap(vm: Machine, module: Instance) -> list[Value]:
 
 @native("native.named_children")
 def _named_children(vm: Machine, module: Instance) -> list[Value]:
-    return [*children(module), *_gap(vm, module)]
+    first = {id(each): name for name, each in reversed(list(children(module)))}
+    once = [(name, each) for name, each in children(module) if first[id(each)] == name]
+    return [*once, *_gap(vm, module)]
 
 
 @native("native.members")
@@ -108,6 +110,16 @@ def _named_tensors(
     return [(name, value) for name, value in found if not once or first[id(value)] == name]
 
 
+@native("native.overwrite_buffers")
+def _overwrite_buffers(vm: Machine, module: Instance) -> None:
+    for _, each in descendants(module):
+        unsaved = listed(vm, each.attributes.get("_unsaved_names", ()))
+        for name in listed(vm, each.attributes.get("_buffer_names", ())):
+            value = each.attributes.get(name) if type(name) is str else None
+            if type(value) is Array and not any(other is name for other in unsaved):
+                value.storage.is_written = True
+
+
 @native("native.loaders")
 def _loaders(vm: Machine, module: Instance) -> list[Value]:
     """The modules that run code of their own when weights are loaded."""
@@ -119,7 +131,7 @@ def _loaders(vm: Machine, module: Instance) -> list[Value]:
     return [
         (path, each)
         for path, each in descendants(module)
-        if "_hooks" in each.attributes
+        if not each.attributes.keys().isdisjoint(("_hooks", "_waiting"))
         or is_own(each, "_load_from_state_dict")
         or is_own(each, "set_extra_state")
     ]
@@ -229,7 +241,14 @@ class _Paths:
         return self._paths.get(id(module))
 
 
-NATIVES["native.call_module"] = Builtin("native.call_module", call_module, True)
+def _call(vm: Machine, module: Instance, /, *args: Value, **kwargs: Value) -> Value:
+    if type(own := lookup(vm, module.cls.mro, "_call_impl")) is Function:
+        return vm.call(own, [module, *args], kwargs)
+    return call_module(vm, module, *args, **kwargs)
+
+
+NATIVES["native.call_module"] = Builtin("native.call_module", _call, True)
+NATIVES["native.call_impl"] = Builtin("native.call_module", call_module, True)
 
 
 @native("native.refuse")

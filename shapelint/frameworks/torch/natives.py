@@ -7,7 +7,7 @@ from functools import partial
 
 from shapelint.frameworks.arrays.arguments import integer
 from shapelint.frameworks.arrays.calling import NDARRAY, array_class, declare_class
-from shapelint.frameworks.arrays.dtypes import ELEMENT_TYPES
+from shapelint.frameworks.arrays.dtypes import ELEMENT_TYPES, ElementType
 from shapelint.frameworks.arrays.natives import DTYPE, call, each_row, find, replace_data
 from shapelint.frameworks.arrays.table import Lowering
 from shapelint.python.imports import member
@@ -43,12 +43,30 @@ _INITIALISERS = (
 )
 
 
+_NARROW = ("float16", "bfloat16", "float32")
+
+
+class _Autocast:
+    was_used = False  # then a tensor of one of the narrow floats may have any of them
+
+
+@native("native.mix_precision")
+def _mix_precision(vm: Machine) -> None:
+    vm.state(_Autocast).was_used = True
+
+
 def _call(name: str, function: Lowering, vm: Machine, /, *args: Value, **kwargs: Value) -> Value:
     first = args[0] if args else None
     is_open = type(first) is Unknown or (type(first) is Array and first.sizes is None)
     if is_open and isinstance(first, Array | Unknown) and (ranks := ranks_for(name)):
         args = vm.tracer.with_rank(first, ranks), *args[1:]
     result = call(TENSOR, name, function, vm, *args, **kwargs)
+    if type(result) is Array and result.dtype == "float32" and vm.tracer.default_float is None:
+        # The lowerings take it for the default, which the script has changed.
+        is_given = any(type(each) is Array and each.dtype == "float32" for each in args)
+        result = result if is_given else result.alias(None)
+    if type(result) is ElementType and result.name in _NARROW and vm.state(_Autocast).was_used:
+        return vm.give_up(Kind.NOT_MODELLED, "autocast chooses a type", of=object)
     if type(result) is tuple and name in (f"{TENSOR}.@shape", f"{TENSOR}.size"):
         return TensorShape(result)
     if type(result) is ValuesAndIndices:

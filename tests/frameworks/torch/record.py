@@ -1,6 +1,6 @@
 """Writes `recorded.jsonl`: what real torch gives for each of `calls.py`, or that it refuses;
-`programs.json`, the same for `programs.txt`;
-and `names.json`, what torch has.
+`programs.json`, the same for `programs.txt`; and `names.json`, what torch has.
+
 Run `python -m tests.frameworks.torch.record` where torch, torchvision, Lightning and einops are
 installed.
 """

@@ -10,9 +10,10 @@ from tests.frameworks.torch.test_recorded import judged
 from tests.support.programs import evaluated
 
 RECORDED = json.loads(Path(__file__).with_name("programs.json").read_text())
-# What these give hangs on a device, on weights, on gradients or on another process.
+# What these give hangs on a tensor's layout, or on weights.
 NOT_KNOWN = {
     "contiguous may return the same object",
+    "a lazy layer takes the sizes of a checkpoint",
 }
 
 

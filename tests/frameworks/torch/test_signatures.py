@@ -37,7 +37,7 @@ NO_BEARING = {
     "torch.nn.Transformer*": "enable_nested_tensor mask_check",
     "torch.nn.utils.*_norm torch.nn.utils.*.orthogonal": "*",
     "torch.nn.utils.parametrize.*": "unsafe",
-    "torch.nn.Module.* torch.Tensor.*": "strict persistent recurse set_to_none always_call force mode",
+    "torch.nn.Module.* torch.Tensor.*": "strict recurse set_to_none always_call force mode",
     "torch.nn.Module.register_*backward*": "prepend",
     "torch.nn.*BatchNorm*": "process_group",
     # How a program is run. Under autocast the narrower floats are one type to us.
@@ -58,7 +58,7 @@ NO_BEARING = {
         vertical_flip *_factor normalize pad_value scale_each value_range params""",
     "lightning.*": ".* logger verbose weights_only return_predictions stage dataloader_idx batch_idx device",
     "lightning.Trainer.__init__": """accelerator accumulate_grad_batches barebones benchmark check_val_* default_root_dir
-        detect_anomaly deterministic devices enable_* gradient_clip_* inference_mode log_every_n_steps max_* min_*
+        detect_anomaly deterministic devices enable_* gradient_clip_* inference_mode log_every_n_steps max_time min_*
         model_registry num_nodes overfit_batches profiler reload_* strategy sync_batchnorm use_distributed_sampler
         val_check_interval""",
 }

@@ -127,7 +127,8 @@ class PILToTensor(_Transform):
 class ToTensor(PILToTensor):
     def _change(self, image: Any) -> Any:
         made = super()._change(image)
-        is_scaled = not torch.is_tensor(image) and made.dtype in (torch.uint8, torch.bool)
+        scaled = (torch.uint8, torch.bool) if _is_image(image) else (torch.uint8,)
+        is_scaled = not torch.is_tensor(image) and made.dtype in scaled
         return made.to(torch.get_default_dtype()) if is_scaled else made
 
 

@@ -18,7 +18,9 @@ _LOOPS = {
 
 def _call(owner: Any, hook: str, *args: Any) -> Any:
     """Only where the class has it, since Lightning's own do nothing that bears on a shape."""
-    if native.is_known(owner) and hasattr(type(owner), hook) is True:
+    if owner is None or not native.is_known(owner):
+        return None
+    if hasattr(type(owner), hook) is True or (hook in vars(owner)) is True:
         return native.batches.hook(getattr(owner, hook), *args)
     return None
 
@@ -95,6 +97,35 @@ class Callback:
         return native.unknown(f"Lightning's {name} is not modelled")
 
 
+class LambdaCallback(Callback):
+    def __init__(self, setup: Any = None, teardown: Any = None, **hooks: Any) -> None:
+        given = {"setup": setup, "teardown": teardown, **hooks}
+        vars(self).update({name: hook for name, hook in given.items() if hook is not None})
+
+
+class BaseFinetuning(Callback):
+    def setup(self, trainer: Any, pl_module: Any, stage: Any) -> None:
+        self.freeze_before_training(pl_module)
+
+    def on_train_epoch_start(self, trainer: Any, pl_module: Any) -> None:
+        _call(self, "finetune_function", pl_module, trainer.current_epoch, trainer.optimizers[0])
+
+
+class Fabric:
+    def __init__(self, *, precision: Any = None, plugins: Any = None, **_: Any) -> None:
+        self._converts = plugins is not None or (precision in _AS_THEY_ARE + _MIXED) is not True
+
+    def setup(self, module: Any, *args: Any, **kwargs: Any) -> Any:
+        if self._converts:
+            module.to(native.unknown("the precision is set"))
+        return native.unknown("Fabric's wrapper is not modelled", object)
+
+    setup_module = setup
+
+    def __getattr__(self, name: str) -> Any:
+        return native.unknown(f"Lightning's {name} is not modelled")
+
+
 def _retyped(value: Any) -> Any:
     """A batch whose floats are converted to a precision that we do not follow."""
     if not native.is_known(value):
@@ -126,14 +157,17 @@ class Trainer:
         limit_predict_batches: Any = None,
         num_sanity_val_steps: Any = None,
         plugins: Any = None,
+        max_epochs: Any = None,
+        max_steps: Any = None,
         **_: Any,
     ) -> None:
         self._precision = precision if plugins is None else native.unknown("a plugin may set it")
-        self._callbacks = _listed(callbacks)
+        self.callbacks = _listed(callbacks)
         self._checks_first = fast_dev_run is False and (
             num_sanity_val_steps is None or (num_sanity_val_steps != 0) is True
         )
         limits = limit_train_batches, limit_val_batches, limit_test_batches, limit_predict_batches
+        self._trains = not (_is_zero(max_epochs) or _is_zero(max_steps))
         self._limits = dict(zip(_LOOPS, limits, strict=True))
 
     def fit(
@@ -154,7 +188,8 @@ class Trainer:
             self._tell(model, "on_sanity_check_start")
             self._loop(model, "validation", val_dataloaders)
             self._tell(model, "on_sanity_check_end")
-        self._loop(model, "train", loader, None if self._checks_first else [val_dataloaders])
+        if self._trains:
+            self._loop(model, "train", loader, None if self._checks_first else [val_dataloaders])
         self._tell(model, "on_fit_end")
         self._tear_down(model, "fit")
 
@@ -210,7 +245,7 @@ class Trainer:
         if datamodule is not None:
             self.datamodule = datamodule
         self.lightning_module = model
-        self._told = self._callbacks + _listed(_call(model, "configure_callbacks"))
+        self._told = _listed(self.callbacks) + _listed(_call(model, "configure_callbacks"))
         for each in (self.datamodule, model):
             _call(each, "prepare_data")
         _call(self.datamodule, "setup", stage)

@@ -195,7 +195,7 @@ def block_diag(rec: Recorder, *tensors: Argument) -> Array:
     for each in blocks:
         need_rank(rec, each, 2)
     sizes = [sum(each.shape[axis] for each in blocks) for axis in (0, 1)]
-    return rec.shaped(blocks[0], sizes).alias(promoted(*blocks))
+    return rec.shaped(blocks[0], sizes).alias(promoted(*tensors))
 
 
 @lowers(both="kron")

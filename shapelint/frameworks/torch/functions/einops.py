@@ -136,7 +136,11 @@ def reduce_axes(
         need_floats(rec, result)
     is_kept = reduction in ("max", "min") or is_float(result.dtype)
     return result.alias(
-        "bool" if reduction in ("any", "all") else result.dtype if is_kept else None
+        "bool"
+        if reduction in ("any", "all") and result.dtype != "uint8"
+        else result.dtype
+        if is_kept
+        else None
     )
 
 

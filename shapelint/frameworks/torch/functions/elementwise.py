@@ -41,7 +41,7 @@ def _to_bool(rec: Recorder, input: Argument, *_: Argument, **__: Argument) -> Ar
 
 
 lowers(
-    both="relu ceil floor round trunc fix frac sign sgn square nan_to_num bitwise_not "
+    both="relu ceil floor round trunc fix frac sign sgn nan_to_num bitwise_not "
     "bernoulli conj positive",
     Tensor="__invert__ __pos__",
     torch="dropout alpha_dropout poisson",
@@ -260,8 +260,11 @@ for _name, _function in OPERATORS.items():
     lowers(both=_ARITHMETIC[_name][2], Tensor=f"__{_name}__")(_function)
     lowers(Tensor=f"__r{_name}__")(partial(_mirrored, _function))
 lowers(both="float_power")(
-    lambda rec, input, exponent: broadcast(rec, input, exponent).alias("float64")
+    lambda rec, input, exponent: broadcast(rec, input, exponent).alias(
+        "complex128" if "complex" in (promoted(input, exponent) or "") else "float64"
+    )
 )
+lowers(both="square")(lambda rec, input: OPERATORS["pow"](rec, input, 2))
 lowers(both="pow")(lambda rec, input, exponent: OPERATORS["pow"](rec, input, exponent))
 lowers(both="neg negative", Tensor="__neg__")(lambda rec, input: OPERATORS["mul"](rec, input, -1))
 lowers(both="maximum")(
@@ -312,13 +315,18 @@ lowers(both="logical_and logical_or logical_xor isclose")(
 )
 
 
-@lowers(
-    both="atan2 arctan2 hypot fmod fmax fmin lerp addcmul addcdiv copysign logaddexp xlogy "
-    "clamp clip clamp_min clamp_max"
-)
+@lowers(both="fmod fmax fmin lerp addcmul addcdiv clamp clip clamp_min clamp_max")
 def combined(rec: Recorder, *operands: Argument, value: Argument = 1, **named: Argument) -> Array:
     given = [each for each in (*operands, *named.values()) if each is not None]
     return broadcast(rec, *given).alias(promoted(*given))
+
+
+@lowers(
+    both="atan2 arctan2 hypot copysign logaddexp logaddexp2 xlogy igamma igammac",
+    special="xlogy xlog1py",
+)
+def combined_to_float(rec: Recorder, input: Argument, other: Argument) -> Array:
+    return broadcast(rec, input, other).alias(floated(promoted(input, other)))
 
 
 @lowers(torch="where")
@@ -381,10 +389,8 @@ lowers(
 lowers(both="conj_physical resolve_conj resolve_neg", special="round")(mapped)
 lowers(both="isreal")(_to_bool)
 lowers(
-    both="gcd lcm heaviside nextafter logaddexp2 igamma igammac bitwise_left_shift "
-    "bitwise_right_shift",
+    both="gcd lcm heaviside nextafter bitwise_left_shift bitwise_right_shift",
     Tensor="__lshift__ __rshift__",
-    special="xlogy xlog1py",
 )(combined)
 
 

@@ -7,7 +7,7 @@ from operator import or_
 from typing import Any
 
 from shapelint.frameworks.arrays.arguments import axis_of, integer, need_rank, sequence, size_at
-from shapelint.frameworks.arrays.dtypes import floated, promoted, real
+from shapelint.frameworks.arrays.dtypes import floated, is_float, promoted, real
 from shapelint.tracing.recorder import Argument, Array, Recorder, is_integer
 
 from .elementwise import broadcast, mapped
@@ -80,7 +80,9 @@ lowers(linalg="svdvals")(lambda rec, input: _factors(rec, input, "k")[0])
 @lowers(both="trace")
 def trace(rec: Recorder, input: Argument) -> Array:
     need_rank(rec, array := rec.array(input), 2)
-    return rec.shaped(array, ())
+    return rec.shaped(array, ()).alias(
+        array.dtype if array.dtype == floated(array.dtype) else "int64"
+    )
 
 
 @lowers(both="cross")
@@ -187,7 +189,8 @@ def _factors(rec: Recorder, input: Argument, *forms: str) -> tuple[Array, ...]:
     """Each form gives a result's last axes: `m` rows, `n` columns, and `k` the fewer of them."""
     *batch, rows, columns = (array := _matrices(rec, input)).shape
     sizes = {"m": rows, "n": columns, "k": rec.compute("min", rows, columns)}
-    return tuple(rec.shaped(array, (*batch, *(sizes[each] for each in form))) for form in forms)
+    results = [rec.shaped(array, (*batch, *(sizes[each] for each in form))) for form in forms]
+    return tuple(each if is_float(array.dtype) else each.alias(None) for each in results)
 
 
 lowers(linalg="svd")(

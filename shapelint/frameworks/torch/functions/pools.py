@@ -82,7 +82,16 @@ def adaptive_pool(
     return_indices: Argument = False,
 ) -> Any:
     array, sizes = rec.array(input), per_axis(rec, output_size, rank, "output_size")
-    if all(each is None or type(each) is int for each in sizes):
+    is_mean = kind is WindowKind.AVERAGE_POOL and all(type(n) is int and n == 1 for n in sizes)
+    if (
+        is_mean
+        and rank > 1
+        and array.sizes
+        and array.rank - rank not in (1, 2)
+        and array.rank >= rank
+    ):
+        result = rec.shaped(array, (*array.shape[:-rank], *sizes))  # a mean takes any rank
+    elif all(each is None or type(each) is int for each in sizes):
         result = rec.emit("PoolAll", array, kind=kind, rank=rank, sizes=sizes)
     else:
         need_rank(rec, array, rank + 1, rank + 2)

@@ -180,7 +180,7 @@ def top(
     if not isinstance(k, Unknown):
         size = array.shape[axis] if array.rank else 1
         rec.require(size >= k, "takes the top {} of only {}", k, size)
-    values = rec.shaped(array, replaced(array.shape, axis, k))
+    values = rec.shaped(array, replaced(array.shape, axis, k) if array.rank else ())
     return ValuesAndIndices(values, values.alias("int64"))
 
 

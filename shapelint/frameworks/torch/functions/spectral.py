@@ -99,7 +99,8 @@ def stft(
     rec.require(
         padded >= n_fft, "takes frames of {} from {} samples", n_fft, padded, fault="window"
     )
-    is_complex = array.dtype in _REAL_OF
+    dtype = promoted(array, array if window is None else window)
+    is_complex = dtype in _REAL_OF
     bins = n_fft // 2 + 1 if (not is_complex if onesided is None else onesided) else n_fft
     sizes = (
         *batch,
@@ -107,9 +108,7 @@ def stft(
         (padded - n_fft) // (n_fft // 4 if hop_length is None else hop_length) + 1,
     )
     return (
-        rec.shaped(array, sizes).alias(
-            _complex(promoted(array, array if window is None else window))
-        )
+        rec.shaped(array, sizes).alias(_complex(dtype))
         if return_complex or is_complex
         else rec.shaped(array, (*sizes, 2))
     )

@@ -27,7 +27,7 @@ class _Distribution:
 class Normal(_Distribution):
     def __init__(self, loc: Any, scale: Any, validate_args: Any = None) -> None:
         self._draw = torch.randn_like(torch.as_tensor(loc * 1.0) + scale)
-        self.loc = self.mean = self.scale = self.stddev = self._draw
+        self.loc = self.mean = self.scale = self.stddev = self.entropy()
 
 
 class Bernoulli(_Distribution):

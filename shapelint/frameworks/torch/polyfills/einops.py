@@ -32,4 +32,4 @@ def parse_shape(x: Any, pattern: str) -> Any:
         **dict(zip(names[:at], x.shape, strict=False)),
         **dict(zip(names[:at:-1], x.shape[::-1], strict=False)),
     }
-    return {name: size for name, size in sizes.items() if name != "_"}
+    return {name: size for name, size in sizes.items() if name != "_" and not name.isdigit()}

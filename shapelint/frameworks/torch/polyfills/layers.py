@@ -20,6 +20,7 @@ class Linear(Module):
         self.in_features, self.out_features = in_features, out_features
         self.weight = native.weight(out_features, in_features, dtype=dtype)
         self.bias = native.weight(out_features, dtype=dtype) if bias else None
+        self.reset_parameters()
 
     def reset_parameters(self) -> None:
         pass
@@ -35,11 +36,11 @@ class LazyLinear(Linear):
         self, out_features: Any, bias: Any = True, device: Any = None, dtype: Any = None
     ) -> None:
         super().__init__(0, out_features, bias, device, dtype)
-        self._is_waiting = True
+        self._waiting = True
 
     def forward(self, input: Any) -> Any:
-        if self._is_waiting:
-            self._is_waiting = False
+        if self._waiting:
+            self._waiting = False
             super().__init__(
                 input.shape[-1], self.out_features, self.bias is not None, None, self.weight.dtype
             )
@@ -79,6 +80,8 @@ class Embedding(Module):
             if _weight is None
             else torch.nn.Parameter(_weight)
         )
+        if _weight is None:
+            self.reset_parameters()
 
     @classmethod
     def from_pretrained(cls, embeddings: Any, *args: Any, **kwargs: Any) -> Any:
@@ -133,7 +136,7 @@ class _Cellwise(Module):
         if self._ranks:
             message = f"needs {self._ranks[0]} or {self._ranks[1]} axes, but gets {{}}"
             native.refuse(self, input.ndim in self._ranks, message, input.ndim)
-        return self._function(input)
+        return self._function(input, inplace=vars(self).get("inplace", False))
 
 
 def _cellwise(name: str, function: Any = F.relu, ranks: Any = None, **defaults: Any) -> Any:

@@ -8,6 +8,8 @@ from ...intrinsics import native, torch
 class _Children:
     """What `_modules` gives: writing to it sets an attribute."""
 
+    __lacks__ = "*"
+
     def __init__(self, owner: Any) -> None:
         self._owner = owner
 
@@ -47,6 +49,30 @@ class _Children:
     def update(self, modules: Any) -> None:
         for name, module in dict(modules).items():
             self[name] = module
+
+    def popitem(self, last: bool = True) -> Any:
+        name = self.keys()[-1 if last else 0]
+        return name, self.pop(name)
+
+    def clear(self) -> None:
+        for name in self.keys():
+            del self[name]
+
+
+class _Tensors(_Children):
+    """What `_parameters` and `_buffers` give."""
+
+    def __init__(self, owner: Any, are_parameters: bool) -> None:
+        self._owner, self._are_parameters = owner, are_parameters
+
+    def items(self) -> Any:
+        return native.named_tensors(self._owner, "", False, self._are_parameters, False)
+
+    def __setitem__(self, name: str, tensor: Any) -> None:
+        if self._are_parameters or name in self._owner._buffer_names:
+            vars(self._owner)[name] = tensor
+        else:
+            self._owner.register_buffer(name, tensor)
 
 
 class _Handle:
@@ -104,7 +130,8 @@ def register_module_forward_hook(
 
 class Module:
     __is_layer__ = True
-    __call__ = _call_impl = native.call_module
+    __call__ = native.call_module
+    _call_impl = native.call_impl
     __lacks__ = "T_destination call_super_init dump_patches get_extra_state"
     training = True
     _shared_hooks: Any = None
@@ -114,6 +141,7 @@ class Module:
     _load_state_dict_post_hooks = _hook_table("after loading")
     _added: Any = ()  # the names of children that are None, or not known
     _buffer_names: Any = ()
+    _unsaved_names: Any = ()  # of the buffers that no checkpoint holds
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         pass
@@ -134,16 +162,26 @@ class Module:
     def register_buffer(self, name: str, tensor: Any, persistent: bool = True) -> None:
         vars(self)[name] = tensor
         self._buffer_names += (name,)
+        if persistent is False:
+            self._unsaved_names += (name,)
 
     @property
     def _modules(self) -> Any:
         return _Children(self)
 
+    @_modules.setter
+    def _modules(self, modules: Any) -> None:
+        given = dict(modules.items())
+        _Children(self).clear()
+        _Children(self).update(given)
+
     @property
     def _parameters(self) -> Any:
-        return vars(self)
+        return _Tensors(self, True)
 
-    _buffers = _parameters
+    @property
+    def _buffers(self) -> Any:
+        return _Tensors(self, False)
 
     def named_children(self) -> Any:
         return iter(native.named_children(self))
@@ -234,19 +272,23 @@ class Module:
     def _not_known(self, *args: Any, **kwargs: Any) -> Any:
         return native.in_file("weights are not read", object)
 
-    state_dict = extra_repr = _register_state_dict_hook = _not_known
-    register_state_dict_pre_hook = register_state_dict_post_hook = _not_known
+    state_dict = extra_repr = _not_known
 
     def register_full_backward_hook(self, hook: Any, prepend: bool = False) -> Any:
         native.may_call(hook)
         return _Handle({}, hook)
 
     register_backward_hook = register_full_backward_pre_hook = register_full_backward_hook
+    register_state_dict_pre_hook = register_state_dict_post_hook = register_full_backward_hook
+    _register_state_dict_hook = register_full_backward_hook
 
     def load_state_dict(self, state_dict: Any, strict: bool = True, assign: bool = False) -> Any:
         if assign is not False:
             self.type(native.in_file("weights are not read"))
+        native.overwrite_buffers(self)
         for path, each in native.loaders(self):
+            if vars(each).get("_waiting"):  # a lazy layer takes the sizes that it is given
+                each.weight = native.in_file("weights are not read", object)
             state = dict(state_dict) if native.is_known(state_dict) else state_dict
             metadata = native.in_file("weights are not read", object)
             each._load_from_state_dict(

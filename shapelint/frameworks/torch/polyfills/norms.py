@@ -37,6 +37,7 @@ class _NormBase(Module):
         self.num_batches_tracked = (
             native.weight(kind="torch.Tensor") if track_running_stats else None
         )
+        self.reset_parameters()
 
     def reset_parameters(self) -> None:
         pass
@@ -49,13 +50,27 @@ class _NormBase(Module):
     def _check_input_dim(self, input: Any) -> None:
         pass
 
+    def _checked_rank(self, input: Any) -> Any:
+        """None where a subclass has a test of its own."""
+        if type(self)._check_input_dim is _NormBase._check_input_dim:
+            return self._rank
+        self._check_input_dim(input)
+        return None
+
 
 class _BatchNorm(_NormBase):
     def forward(self, input: Any) -> Any:
         is_tracked = self.track_running_stats or not self.training
         statistics = (self.running_mean, self.running_var) if is_tracked else (None, None)
         return F.batch_norm(
-            input, *statistics, self.weight, self.bias, self.training, 0.1, self.eps, self._rank
+            input,
+            *statistics,
+            self.weight,
+            self.bias,
+            self.training,
+            0.1,
+            self.eps,
+            self._checked_rank(input),
         )
 
 
@@ -78,7 +93,7 @@ class _InstanceNorm(_NormBase):
 
     def forward(self, input: Any) -> Any:
         vectors = self.running_mean, self.running_var, self.weight, self.bias
-        return F.instance_norm(input, *vectors, True, 0.1, self.eps, self._rank)
+        return F.instance_norm(input, *vectors, True, 0.1, self.eps, self._checked_rank(input))
 
 
 BatchNorm1d, BatchNorm2d, BatchNorm3d = _ranked("BatchNorm", _BatchNorm)

@@ -15,6 +15,10 @@ class ParametrizationList(Sequential):
     def original(self) -> Any:
         return self.originals[0]
 
+    @original.setter
+    def original(self, value: Any) -> None:
+        self.originals = (value,)
+
     def forward(self) -> Any:  # type: ignore[override]
         first, *others = self._items()
         value = first(*self.originals)

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from ...intrinsics import native
+
 
 def _ranked(stem: str, base: Any) -> Any:
     """`Conv1d`, `Conv2d` and `Conv3d` for "Conv". `base` may be a class for each rank."""
@@ -16,12 +18,15 @@ class _Lazy:
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         self._waiting: Any = args, kwargs
+        self.weight = native.weight(0, dtype=kwargs.get("dtype"))
 
     def forward(self: Any, input: Any, *more: Any) -> Any:
         built: Any = super()
         if self._waiting is not None:
             (args, kwargs), self._waiting = self._waiting, None
+            dtype = self.weight.dtype
             built.__init__(input.shape[self._channel_axis()], *args, **kwargs)
+            self.to(dtype)
         return built.forward(input, *more)
 
 

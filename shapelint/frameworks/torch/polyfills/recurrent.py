@@ -10,8 +10,9 @@ from .utilities import PackedSequence
 class _Recurrent(Module):
     __lacks__ = (
         "all_weights check_forward_args check_hidden_size check_input get_expected_cell_size "
-        "get_expected_hidden_size mode permute_hidden bias_ih_l0 bias_hh_l0"
+        "get_expected_hidden_size mode permute_hidden"
     )
+    weight_ih_l0: Any
     _spelling: Any = {"in_features": "input_size"}
     _gates = 1
 
@@ -40,10 +41,21 @@ class _Recurrent(Module):
             bidirectional,
             proj_size,
         )
-        self.weight_ih_l0 = native.weight(self._gates * hidden_size, input_size, dtype=dtype)
-        self.weight_hh_l0 = native.weight(
-            self._gates * hidden_size, proj_size or hidden_size, dtype=dtype
-        )
+        rows, gives = self._gates * hidden_size, proj_size or hidden_size
+        directions = ("", "_reverse") if bidirectional is True else ("",)
+        takes = 2 * gives if bidirectional else gives
+        for layer in range(num_layers if native.is_fixed(num_layers > 0) else 1):
+            shapes: Any = {
+                "weight_ih": (rows, takes if layer else input_size),
+                "weight_hh": (rows, gives),
+            }
+            if bias is not False:
+                shapes |= {"bias_ih": (rows,), "bias_hh": (rows,)}
+            if (proj_size > 0) is True:
+                shapes["weight_hr"] = proj_size, hidden_size
+            for suffix in directions:
+                for name, sizes in shapes.items():
+                    vars(self)[f"{name}_l{layer}{suffix}"] = native.weight(*sizes, dtype=dtype)
 
     def flatten_parameters(self) -> None:
         pass

@@ -4,7 +4,9 @@ from typing import Any
 
 from ...intrinsics import native, torch
 
-autocast = no_grad = torch.no_grad
+no_grad = torch.no_grad
+autocast = torch.autocast
+_traced: Any = []  # the functions that `trace` is running
 
 
 def is_available() -> Any:
@@ -25,9 +27,12 @@ def _false(*args: Any) -> bool:
     return False
 
 
-is_scripting = is_tracing = is_compiling = is_dynamo_compiling = is_exporting = (
-    _get_tracing_state
-) = _false
+def is_tracing() -> bool:
+    return bool(_traced)
+
+
+_get_tracing_state = is_tracing
+is_scripting = is_compiling = is_dynamo_compiling = is_exporting = _false
 is_in_onnx_export = has_torch_function = has_torch_function_unary = has_torch_function_variadic = (
     _false
 )
@@ -40,7 +45,15 @@ def _itself(value: Any = None, *args: Any, **kwargs: Any) -> Any:
 script = ignore = unused = export = wrap = interface = script_if_tracing = _script_if_tracing = (
     _itself
 )
-Variable = disable = allow_in_graph = custom_fwd = custom_bwd = _itself
+disable = allow_in_graph = custom_fwd = custom_bwd = _itself
+
+
+def Variable(data: Any, *args: Any, **kwargs: Any) -> Any:  # noqa: N802
+    return data.detach() if torch.is_tensor(data) is True else data
+
+
+def swap_tensors(t1: Any, t2: Any) -> None:
+    t1.data, t2.data = t2.data, t1.data
 
 
 def annotate(kind: Any, value: Any) -> Any:
@@ -55,7 +68,11 @@ def isinstance(value: Any, kind: Any) -> Any:
 
 def trace(func: Any, example_inputs: Any = None, *args: Any, **kwargs: Any) -> Any:
     if example_inputs is not None:
-        func(*example_inputs if type(example_inputs) in (tuple, list) else (example_inputs,))
+        _traced.append(func)
+        try:
+            func(*example_inputs if type(example_inputs) in (tuple, list) else (example_inputs,))
+        finally:
+            _traced.pop()
     return func
 
 

@@ -53,7 +53,13 @@ class no_grad:  # noqa: N801
         pass
 
 
-enable_grad = inference_mode = set_grad_enabled = autocast = no_grad
+enable_grad = inference_mode = set_grad_enabled = no_grad
+
+
+class autocast(no_grad):  # noqa: N801
+    def __init__(self, *args: Any, enabled: Any = True, **kwargs: Any) -> None:
+        if enabled is not False and not any(each is False for each in args):
+            native.mix_precision()
 
 
 def compile(model: Any = None, **options: Any) -> Any:

@@ -48,6 +48,7 @@ class _ConvNd(Module):
         )
         self.weight = native.weight(first, second // groups, *self.kernel_size, dtype=dtype)
         self.bias = native.weight(out_channels, dtype=dtype) if bias else None
+        self.reset_parameters()
 
     def _channel_axis(self) -> int:
         return -self._rank - 1
