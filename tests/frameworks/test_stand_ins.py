@@ -20,7 +20,10 @@ def test_a_lacked_member_is_unknown_and_may_change_its_object():
     lacked, absent = program.build("[hasattr(table, 'popitem'), hasattr(table, 'top')]")
     assert type(lacked) is Unknown
     assert absent is False
-    assert type(program.build("[table.popitem(), table.sizes[0]]")[1]) is Unknown
+    program = evaluated("from torchvision import transforms\ncrop = transforms.CenterCrop(3)")
+    before, _, after = program.build("[crop.size, crop.make_params(), crop.size]")
+    assert before == (3, 3)
+    assert type(after) is Unknown
 
 
 def test_each_fate_of_a_real_parameter_is_reported_until_it_is_marked(tmp_path):

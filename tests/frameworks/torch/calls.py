@@ -366,6 +366,7 @@ SINGLE[6] = [
 ]
 # A call of each kind on which `differential.py` once found us to disagree.
 FOUND = [
+    "f().index_select(-1, i())",
     "torch.block_diag(d(), f(4))",
     "nn.AdaptiveAvgPool2d(1)(f(4, 8))",
     "einops.reduce(u(2, 6), 'a b -> a', 'any')",

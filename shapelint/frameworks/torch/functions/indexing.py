@@ -10,7 +10,7 @@ from shapelint.frameworks.arrays.dtypes import need_indices, need_mask
 from shapelint.frameworks.arrays.indexing import assign, index, unpack
 from shapelint.tracing.recorder import Argument, Array, Recorder
 
-from .elementwise import broadcast
+from .elementwise import along, broadcast
 from .table import lowers
 
 lowers(Tensor="__getitem__")(index)
@@ -50,6 +50,8 @@ def index_select(rec: Recorder, input: Argument, dim: Argument, index: Argument)
     need_indices(rec, picker)
     if picker.rank > 1:
         rec.refuse("needs a vector of indices, but gets {}", picker.shape)
+    if rec.array(input).sizes == ():
+        return along(rec, input, dim)
     picker = picker if picker.rank else rec.onnx("Unsqueeze", picker, axes=(0,))
     return _on_axis(rec, input, dim, picker.alias("int64"))
 
