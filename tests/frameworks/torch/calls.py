@@ -366,6 +366,8 @@ SINGLE[6] = [
 ]
 # A call of each kind on which `differential.py` once found us to disagree.
 FOUND = [
+    "F.multi_margin_loss(f(1, 1), i(), reduction='sum')",
+    "torch.stft(d(64), 16, center=False, return_complex=True, window=c(16))",
     "f().index_select(-1, i())",
     "torch.block_diag(d(), f(4))",
     "nn.AdaptiveAvgPool2d(1)(f(4, 8))",

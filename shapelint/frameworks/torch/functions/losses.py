@@ -213,7 +213,9 @@ def _of_classes(
     is_multilabel: bool, rec: Recorder, reduction: Argument, input: Argument, target: Argument
 ) -> Array:
     need_rank(rec, scores := rec.array(input), 0, 1, 2)
-    if scores.rank == 2:
+    if scores.rank == 2 and not is_multilabel and rec.array(target).sizes == ():
+        rec.require(scores.shape[0] == 1, "gets one target for {}", scores.shape, fault="loss")
+    elif scores.rank == 2:
         rec.emit("Loss", scores, target, form="alike" if is_multilabel else "classes")
     elif reduction == "none":
         raise Undecided("the loss of a lone sample is asked for")

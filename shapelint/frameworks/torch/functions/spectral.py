@@ -100,7 +100,7 @@ def stft(
         padded >= n_fft, "takes frames of {} from {} samples", n_fft, padded, fault="window"
     )
     dtype = promoted(array, array if window is None else window)
-    is_complex = dtype in _REAL_OF
+    is_complex = any(getattr(each, "dtype", None) in _REAL_OF for each in (array, window))
     bins = n_fft // 2 + 1 if (not is_complex if onesided is None else onesided) else n_fft
     sizes = (
         *batch,
