@@ -10,6 +10,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from shapelint.launch import Launch
+
 from .boundary import project_root
 from .code import Code, Owner
 from .discretion import Discretion
@@ -29,6 +31,7 @@ class Project:
         self, path: str, python_path: Sequence[str], workspace: Workspace | None = None
     ) -> None:
         self.workspace = workspace
+        self.launch = workspace.launch if workspace else Launch()
         self.file = Path(os.path.abspath(path))  # noqa: PTH100 (links stay as the user named them)
         folder = self.file.parent
         self.root = project_root(self.file)

@@ -1,4 +1,4 @@
-"""What an editor, or a trial of a fix, hands to one load of Python source and gets back."""
+"""What a check, an editor or a trial of a fix hands to one load of source, and gets back."""
 
 from __future__ import annotations
 
@@ -6,6 +6,8 @@ import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
+
+from shapelint.launch import Launch
 
 
 class Cancelled(BaseException):
@@ -20,7 +22,11 @@ class Workspace:
         buffers: Mapping[Path, bytes],
         is_stale: Callable[[], bool] = lambda: False,
         given: Mapping[str, object] | None = None,
+        launch: Launch | None = None,
+        is_watched: bool = True,
     ) -> None:
+        self.launch = launch or Launch()
+        self.is_watched = is_watched  # which costs time, and only serves hints and edits
         self.buffers = buffers  # by `real_path`
         self.is_stale = is_stale
         self.given = given or {}  # the script's options that are not at their defaults, by flag

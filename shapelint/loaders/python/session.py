@@ -47,7 +47,8 @@ class Session(ProjectMachine):
         self.tracer = Tracer(self, same_shape, ranks)
         self.importer = Importer(self, project)
         self.array_classes: dict[str, Class] = {}
-        self.watch = Watcher(self, project.workspace) if project.workspace else None
+        workspace = project.workspace
+        self.watch = Watcher(self, workspace) if workspace and workspace.is_watched else None
 
     def import_module(self, name: str) -> Found:
         if name.partition(".")[0] in KERAS_ROOTS:
