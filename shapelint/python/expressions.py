@@ -18,7 +18,7 @@ from .definitions import make_function
 from .forks import choose
 from .iteration import all_items, iterate, listed, stream
 from .joins import Join, blank, forget
-from .machine import FUNCTION_STEPS, MAX_ITEMS, Exhausted, Machine
+from .machine import MAX_ITEMS, Exhausted, Machine
 from .operators import combined, hashable, truth
 from .scopes import load_name, store_name
 from .subscripts import get_item, set_item
@@ -61,7 +61,7 @@ def _call(vm: Machine, node: ast.Call, frame: Frame) -> Value:
             return vm.watch.call(node, frame, callee, args, kwargs)
         return vm.call(callee, args, kwargs)
     except Exhausted:
-        is_to_blame = frame.code.owner is Owner.USER and vm.steps - start > FUNCTION_STEPS
+        is_to_blame = frame.code.owner is Owner.USER and vm.is_too_long(start)
         if not is_to_blame or not vm.extend_budget():
             raise
     return _given_up(vm, frame, [callee, *args, *kwargs.values()])

@@ -36,7 +36,7 @@ def iterate(vm: Machine, value: Value) -> Iterator[Value]:
     start = vm.steps
     for count, item in enumerate(_items(vm, value)):
         if type(item) is not Gap and count > 1 and is_spent(vm, start, count):
-            item = Gap(vm.give_up(Kind.BUDGET, "a loop is too long to follow"))
+            item = Gap(vm.give_up(Kind.BUDGET, "a loop has more rounds than the budget allows"))
         vm.steps += 1
         yield item
         if type(item) is Gap:
@@ -64,7 +64,7 @@ def listed(vm: Machine, value: Value) -> list[Value]:
         vm.allocate(len(value))
         return list(value)
     if type(value) is range and value[MAX_ITEMS // 10 :]:
-        why = vm.give_up(Kind.BUDGET, "a range is too long to follow")
+        why = vm.give_up(Kind.BUDGET, "a range is longer than the budget allows")
         return [Gap(why, counter(vm, value))]
     return list(iterate(vm, value))
 

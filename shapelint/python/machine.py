@@ -52,6 +52,7 @@ _ITEMS_PER_STEP = 16
 _REFUSALS = re.compile(r"InvalidArgument|OpError|AxisError|LinAlgError|EinopsError|\.error$")
 # How the host says that a call does not fit a signature.
 _WRONG_ARGUMENTS = re.compile(r"\(\) (takes|missing|got (an unexpected|multiple|some))")
+_EXTENSION = MAX_STEPS // 50
 _MOST_EXTENSIONS = 20  # for calls and statements that were too long to follow
 
 
@@ -162,8 +163,12 @@ class Machine(ABC):
         """Allow a few steps for what follows work that has used them up. False after many times."""
         self.extensions += 1
         if self.extensions <= _MOST_EXTENSIONS:
-            self.step_limit = self.steps + MAX_STEPS // 50
+            self.step_limit = self.steps + _EXTENSION
         return self.extensions <= _MOST_EXTENSIONS
+
+    def is_too_long(self, start: int) -> bool:
+        """Whether the work since `start` is to blame for using up the steps."""
+        return self.steps - start > (_EXTENSION // 2 if self.extensions else FUNCTION_STEPS)
 
     @contextmanager
     def free_of_charge(self) -> Iterator[None]:

@@ -70,7 +70,7 @@ def _transform(
     left, right = _spelt_out(left, is_loose, rest), _spelt_out(right, stays_loose, rest)
     sizes = {
         name: int(name.partition("#")[0]) for group in left + right for name in group if "#" in name
-    } | dict(lengths)
+    } | {name: rec.as_size(size) for name, size in lengths.items()}
     for group, size in zip(left, array.shape, strict=True):
         _solve(rec, group, size, sizes)
     names, wanted = [n for group in left for n in group], [n for group in right for n in group]
@@ -83,29 +83,19 @@ def _transform(
     order = [names.index(name) for name in wanted if name in names]
     if order != sorted(order):
         array = permute(rec, array, order)
-    shape = [_product([sizes[name] for name in group]) for group in right]
+    shape = [multiplied([sizes[name] for name in group]) for group in right]
     if len(order) < len(wanted):
         return rec.shaped(array, shape)
     return array if all(len(group) == 1 for group in right) else reshape(rec, array, shape)
 
 
-def _product(sizes: list[Argument]) -> Argument:
-    return (
-        next((each for each in sizes if isinstance(each, Unknown)), None)
-        if any(isinstance(each, Unknown) for each in sizes)
-        else multiplied(sizes)
-    )
-
-
 def _solve(rec: Recorder, group: list[str], size: Argument, sizes: dict[str, Argument]) -> None:
     missing = [name for name in group if name not in sizes]
-    given = _product([sizes[name] for name in group if name in sizes])
+    given = multiplied([sizes[name] for name in group if name in sizes])
     written = " ".join(name.partition("#")[0] for name in group)
     if len(missing) > 1:
         raise Undecided(f"the sizes of ({written}) are not given")
-    if isinstance(given, Unknown):
-        sizes.update(dict.fromkeys(missing, given))
-    elif not missing:
+    if not missing:
         rec.require(
             size == given,
             f"needs {{}} cells for ({written}), but gets {{}}",
