@@ -10,7 +10,7 @@ from typing import Any
 from shapelint.frameworks.arrays.arguments import bounded, multiplied
 from shapelint.frameworks.arrays.dtypes import is_float, need_floats
 from shapelint.tracing.recorder import Argument, Array, Recorder
-from shapelint.tracing.unknown import Undecided, Unknown
+from shapelint.tracing.unknown import Undecided
 
 from .joining import cat, split, stack
 from .products import einsum
