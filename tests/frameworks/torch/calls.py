@@ -431,11 +431,11 @@ def calls(seed=""):
     return list(dict.fromkeys([*drawn, *FOUND]))
 
 
-def _drawn(template, chance):
+def _drawn(template, chance, choices=CHOICES):
     shared = {}
 
     def draw(match):
-        value = chance.choice(CHOICES[match[1]])
+        value = chance.choice(choices[match[1]])
         return shared.setdefault(match[0], value) if match[2] else value
 
     text = re.sub("«([^»]*)»", lambda match: chance.choice(match[1].split("|")), template)
