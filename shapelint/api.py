@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from shapelint.checking.checker import Checker
+from shapelint.checking.launches import Asked, launched
 from shapelint.checking.models import prepare
 from shapelint.checking.results import Coverage, Run, Status, stray_flags
 from shapelint.checking.settings import ModelSettings, Settings
@@ -80,10 +82,13 @@ def check(
     min_coverage: float = 0,
     same_shape: Iterable[str] = (),
     python_path: Iterable[str | os.PathLike[str]] = (),
+    args: str | Iterable[str] = (),
+    env: Mapping[str, str] | None = None,
 ) -> Report:
     """Check a file (or `FILE::EXPR`, one model in it), an `onnx.ModelProto`, or a Keras config.
 
     The keywords mean what the settings of the same names do; no configuration file is read.
+    `args` is a script's own command line.
     Raises `LoadError` for a model that cannot be read, `UsageError` for an argument that does
     not fit it, and their base `ShapelintError` where a plugin fails.
     """
@@ -98,7 +103,9 @@ def check(
     own = ModelSettings(same_shape=(same_shape,) if isinstance(same_shape, str) else (*same_shape,))
     checker = Checker(settings._replace(models=(own,)), flags)
     if isinstance(model, str | os.PathLike):
-        target = Target.parse(os.fspath(model))
+        words = shlex.split(args) if isinstance(args, str) else map(str, args)
+        asked = Asked(tuple(words), {name: str(value) for name, value in (env or {}).items()})
+        (target,) = launched(Target.parse(os.fspath(model)), settings, asked)
         try:
             result, analyses = checker.check(target)
             if not analyses:

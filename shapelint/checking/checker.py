@@ -32,22 +32,25 @@ class Checker(NamedTuple):
 
     def check_file(self, target: Target) -> FileResult:
         """Never raises. A file that was passed over gives a result without models or error."""
-        nothing = FileResult(target.file)
+        nothing = FileResult(target.file, run=target.run)
         if target.error:
             return nothing._replace(error=target.error)
         try:
             result = self.check(target)[0]
         except Exception as error:
             line = error.line if isinstance(error, LoadError) else None
-            if isinstance(error, NotAModel) and target.is_optional:
+            is_asked = bool(target.run)
+            if isinstance(error, NotAModel) and target.is_optional and not is_asked:
                 return nothing
             return nothing._replace(
                 error=explain(error),
                 error_line=line,
-                is_incidental=target.is_source and self.settings.is_incidental(target),
-                min_coverage=self._min_coverage(self.settings.for_model(target.path, None)),
+                is_incidental=target.is_source
+                and not is_asked
+                and self.settings.is_incidental(target),
+                min_coverage=self._min_coverage(self.settings.for_model(target, None)),
             )
-        if not result.models and not self.settings.is_incidental(target):
+        if not result.models and (target.run or not self.settings.is_incidental(target)):
             return result._replace(notices=[f"{target.path} holds no model"])
         return result
 

@@ -9,16 +9,19 @@ from typing import Any
 
 from shapelint.errors import UsageError, did_you_mean, explain_os_error
 from shapelint.input_spec import InputSpec, parse_dims, parse_inputs, refuse_grouped_digits
+from shapelint.source import SourceFile
 
-from .paths import Patterns, relative_path, repository_root
+from .paths import Patterns, absolute, relative_path, repository_root
 from .settings import (
     Ignore,
     ModelSettings,
+    RunSettings,
     Settings,
     parse_selection,
     parse_severity,
     parse_share,
 )
+from .targets import Target
 
 _Readers = Mapping[str, Callable[[Any], Any]]
 _MISSPELT_TABLES = {"shape-lint", "shape_lint"}
@@ -81,6 +84,7 @@ def _settings(table: object, root: Path) -> Settings:
         "min-coverage": parse_share,
         "models": lambda value: _models(value, root),
         "python-path": lambda value: tuple(str(root / each) for each in _strings(value)),
+        "runs": lambda value: _runs(value, root),
         "select": lambda value: parse_selection(_strings(value)),
         "severity": lambda value: {rule: parse_severity(to) for rule, to in _table(value).items()},
     }
@@ -88,6 +92,28 @@ def _settings(table: object, root: Path) -> Settings:
 
 
 def _models(tables: object, root: Path) -> tuple[ModelSettings, ...]:
+    models = _tables(tables, "path", {"path": lambda value: _patterns(value, root)})
+    return tuple(map(_model, models))
+
+
+def _runs(tables: object, root: Path) -> tuple[RunSettings, ...]:
+    from .commands import parse_command, written_command
+
+    def run(table: dict[str, Any]) -> RunSettings:
+        command, folder = table["command"], absolute(root / table.get("cwd", ""))
+        if not folder.is_dir():
+            raise UsageError(f"cwd: there is no folder {table['cwd']}")
+        script, launch = parse_command(command, folder, table.get("env", {}))
+        file = SourceFile(relative_path(script, Path.cwd()))
+        name = written_command(command, table.get("cwd", "."), table.get("env", {}))
+        return RunSettings(Target(file, is_optional=True, launch=launch, run=name), _model(table))
+
+    readers: _Readers = {"command": _string, "cwd": _string, "env": _variables}
+    return tuple(map(run, _tables(tables, "command", readers)))
+
+
+def _tables(tables: object, required: str, own: _Readers) -> list[dict[str, Any]]:
+    """Those of `[[models]]` or `[[runs]]`, which differ only in their `own` keys."""
     if not isinstance(tables, list):
         raise UsageError("expected a list of tables, each headed with double brackets")
     readers: _Readers = {
@@ -96,23 +122,29 @@ def _models(tables: object, root: Path) -> tuple[ModelSettings, ...]:
         "input": parse_inputs,
         "min-coverage": parse_share,
         "model": lambda value: _string(value).strip() or None,
-        "path": lambda value: _patterns(value, root),
         "same-shape": _strings,
+        **own,
     }
-    models = [_read(table, readers) for table in tables]
-    if not all("path" in model for model in models):
-        raise UsageError("each table needs a path")
-    return tuple(
-        ModelSettings(
-            model["path"],
-            model.get("model"),
-            InputSpec.of(model.get("input", {}), model.get("dim", {})),
-            model.get("ignore", ()),
-            model.get("min-coverage"),
-            model.get("same-shape", ()),
-        )
-        for model in models
+    found = [_read(table, dict(sorted(readers.items()))) for table in tables]
+    if not all(required in table for table in found):
+        raise UsageError(f"each table needs a {required}")
+    return found
+
+
+def _model(table: dict[str, Any]) -> ModelSettings:
+    return ModelSettings(
+        table.get("path"),
+        table.get("model"),
+        InputSpec.of(table.get("input", {}), table.get("dim", {})),
+        table.get("ignore", ()),
+        table.get("min-coverage"),
+        table.get("same-shape", ()),
     )
+
+
+def _variables(value: object) -> dict[str, str]:
+    """People leave the quotes off a number."""
+    return {k: str(v) if type(v) is int else _string(v) for k, v in _table(value).items()}
 
 
 def _read(table: object, readers: _Readers) -> dict[str, Any]:

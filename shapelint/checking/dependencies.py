@@ -29,6 +29,16 @@ _LONGEST_FROM = 512
 _MOST_BYTES = 128 << 20
 
 
+def _names_of(file: str) -> list[str]:
+    """How code can name a file that it does not import. One file of settings includes others."""
+    path = Path(file)
+    if not file.endswith(SETTINGS_SUFFIXES):
+        return [path.name]
+    root = repository_root(path.parent) or Path.cwd()
+    folders = [each.name for each in path.parents if root in each.parents]
+    return [path.stem, *(name + quote for name in folders for quote in "'\"")]
+
+
 class Imports:
     """The import graph of a project's own files, read as far as it is asked about."""
 
@@ -53,9 +63,9 @@ class Imports:
         return False
 
     def depends_on(self, path: str, changed: Iterable[str]) -> bool:
-        """Whether it imports one of these files, or its code names one that holds settings."""
+        """Whether it imports one of these files, or its code names one, or a folder of settings."""
         files = set(map(os.path.abspath, changed))
-        stems = [Path(each).stem.encode() for each in files if each.endswith(SETTINGS_SUFFIXES)]
+        stems = [word.encode() for each in files for word in _names_of(each)]
         return any(
             file in files or any(stem in self._text(file) for stem in stems)
             for file in self._closure(path, set())

@@ -101,17 +101,23 @@ def _graphs(
     target: Target, settings: Settings, flags: InputSpec
 ) -> Iterator[tuple[Graph, ModelSettings]]:
     def load(model: str | None) -> list[Graph]:
-        own = settings.for_model(target.path, model)
+        own = settings.for_model(target, model)
         input_spec, is_named = own.input_spec.overlaid(flags), not settings.is_incidental(target)
         options = LoadOptions(
-            input_spec, model, settings.python_path, is_named, own.same_shape, target.workspace
+            input_spec,
+            model,
+            settings.python_path,
+            is_named,
+            own.same_shape,
+            target.workspace,
+            target.launch,
         )
         return load_models(target.file, options)
 
-    chosen = [target.model] if target.model else settings.models_named_for(target.path)
+    chosen = [target.model] if target.model else settings.models_named_for(target)
     if target.is_source:  # its loader evaluates the expression
         for model in chosen or [None]:
-            yield from ((graph, settings.for_model(target.path, model)) for graph in load(model))
+            yield from ((graph, settings.for_model(target, model)) for graph in load(model))
         return
     graphs = load(target.model)
     for model in chosen:
@@ -121,7 +127,7 @@ def _graphs(
         if graph is not graphs[0]:
             name_by_model(graph)
         if target.model in (None, graph.name):
-            yield graph, settings.for_model(target.path, graph.name)
+            yield graph, settings.for_model(target, graph.name)
 
 
 def _choice(graphs: Sequence[Graph]) -> str:

@@ -66,12 +66,19 @@ class FileResult(NamedTuple):
     former_names: Mapping[str, str] = {}  # the file's name for each node that we renamed
     notices: Sequence[str] = ()  # for standard error; they fail nothing
     is_incidental: bool = False  # source that only a search led to: its `error` is no trouble
-    is_partial: bool = False  # only a chosen model was checked
+    is_partial: bool = False  # only a chosen model was checked, or a launch that is not on file
+    run: str = ""  # the command of the `[[runs]]` entry that was checked
     repairs: Mapping[tuple[str, str], Repair] = {}  # by rule and node, where they were sought
 
     @property
     def path(self) -> str:
         return self.file.path
+
+    @property
+    def findings_with_run(self) -> list[Finding]:
+        """For a format that has only the message to name the run in."""
+        which = f" (in the run `{self.run}`)" if self.run else ""
+        return [each._replace(message=each.message + which) for each in self.findings]
 
     @property
     def editable_errors(self) -> list[Finding]:
@@ -159,7 +166,9 @@ def merged(target: Target, results: Sequence[FileResult]) -> FileResult:
         undecided=list(dict.fromkeys(name for each in results for name in each.undecided)),
         former_names={new: old for each in results for new, old in each.former_names.items()},
         is_incidental=any(each.is_incidental for each in results),
-        is_partial=target.model is not None,
+        is_partial=target.model is not None
+        or bool(not target.run and target.launch and target.launch.arguments),
+        run=target.run,
     )
 
 

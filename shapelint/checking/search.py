@@ -13,8 +13,10 @@ from shapelint.source import SourceFile
 
 from .dependencies import Imports
 from .git import ignores_in, inherited_ignores, tracked_but_ignored
+from .launches import Asked, launched
 from .paths import Patterns, absolute
 from .results import Skipped
+from .settings import Settings
 from .targets import Target, is_source
 
 _OTHER_PEOPLES_FOLDERS = frozenset({"__pycache__", "node_modules", "site-packages"})
@@ -23,18 +25,19 @@ _SHARED_SUFFIXES = (".json", ".yaml", ".yml")  # of models, and of much else
 
 def find_targets(
     arguments: Iterable[str],
-    exclude: Patterns,
+    settings: Settings,
     model: str | None = None,
     skip_non_models: bool = False,
     respects_gitignore: bool = True,
-    python_path: Iterable[str] = (),
+    asked: Asked = Asked(),  # noqa: B008 (immutable)
 ) -> tuple[list[Target], Skipped]:
-    """Each file once: in the order given, and by name within a folder.
+    """Each file once, or once for each run: in the order given, and by name within a folder.
 
     A file named on purpose is always checked. Under `skip_non_models` a tool chose the names,
     so they count as if a search had found them, and so does the source that depends on them.
     """
-    imports = Imports(python_path)
+    imports, exclude = Imports(settings.python_path), settings.exclude
+    runs = [each.target for each in settings.runs]
     changed: list[str] = []
     found: list[Target] = []
     ignored: list[Path] = []
@@ -47,6 +50,7 @@ def find_targets(
                 raise UsageError(f"{path} is a folder; a model is chosen within one file")
             search = _Search(path, exclude, respects_gitignore, imports)
             found += search.targets
+            found += (r for r in runs if absolute(Path(r.path)).is_relative_to(absolute(path)))
             ignored += search.ignored
             excluded += search.excluded
         elif target.model or not skip_non_models:
@@ -56,14 +60,16 @@ def find_targets(
             if _may_be_model(target.path, imports) and not exclude.verdict(Path(target.path)):
                 found.append(target._replace(is_optional=True))
     found += _dependents(changed, exclude, respects_gitignore, imports)
-    targets: dict[tuple[Path, str | None], Target] = {}
-    for target in found:
-        key = absolute(Path(target.path)), target.model
+    found += (each for each in runs if _is_reached(each, changed, imports))
+    targets: dict[tuple[Path, str | None, str], Target] = {}
+    for target in (each for file in found for each in launched(file, settings, asked)):
+        key = absolute(Path(target.path)), target.model, target.run
         if key not in targets or not target.is_optional:
             targets[key] = target
 
     def left_out(paths: list[Path]) -> list[str]:
-        kept = (path for path in paths if (absolute(path), None) not in targets)
+        taken = {path for path, _, _ in targets}
+        kept = (path for path in paths if absolute(path) not in taken)
         return list(dict.fromkeys(path.as_posix() + "/" * path.is_dir() for path in kept))
 
     return list(targets.values()), Skipped(left_out(ignored), left_out(excluded))
@@ -86,6 +92,12 @@ def _dependents(
         return []
     sources = _Search(Path(), exclude, respects_gitignore, imports, is_for_source=True).targets
     return [each for each in sources if not each.error and imports.depends_on(each.path, causes)]
+
+
+def _is_reached(run: Target, changed: list[str], imports: Imports) -> bool:
+    causes = [each for each in changed if each.endswith((".py", ".ipynb", *SETTINGS_SUFFIXES))]
+    is_named = any(Path(each).stem in run.run for each in causes)
+    return is_named or any(map(_is_configuration, causes)) or imports.depends_on(run.path, causes)
 
 
 def _is_configuration(path: str) -> bool:

@@ -42,6 +42,13 @@ class ModelSettings(NamedTuple):
     same_shape: tuple[str, ...] = ()
 
 
+class RunSettings(NamedTuple):
+    """One `[[runs]]` table."""
+
+    target: Target
+    own: ModelSettings
+
+
 class Settings(NamedTuple):
     fail_on: Severity = Severity.ERROR
     min_coverage: float = 0
@@ -52,19 +59,20 @@ class Settings(NamedTuple):
     baseline: Path | None = None
     python_path: tuple[str, ...] = ()
     models: tuple[ModelSettings, ...] = ()
+    runs: tuple[RunSettings, ...] = ()
 
-    def tables_for(self, path: str) -> list[ModelSettings]:
-        return [
-            table for table in self.models if not table.paths or table.paths.verdict(Path(path))
-        ]
+    def tables_for(self, target: Target) -> list[ModelSettings]:
+        path = Path(target.path)
+        tables = [table for table in self.models if not table.paths or table.paths.verdict(path)]
+        return tables + [run.own for run in self.runs if run.target.run == target.run]
 
-    def models_named_for(self, path: str) -> list[str | None]:
-        return list(dict.fromkeys(table.model for table in self.tables_for(path) if table.model))
+    def models_named_for(self, target: Target) -> list[str | None]:
+        return list(dict.fromkeys(table.model for table in self.tables_for(target) if table.model))
 
-    def for_model(self, path: str, model: str | None) -> ModelSettings:
+    def for_model(self, target: Target, model: str | None) -> ModelSettings:
         """Every table that matches, as one. A later table wins."""
         own = ModelSettings()
-        for table in self.tables_for(path):
+        for table in self.tables_for(target):
             if table.model in (None, model):
                 own = ModelSettings(
                     input_spec=own.input_spec.overlaid(table.input_spec),
@@ -78,7 +86,7 @@ class Settings(NamedTuple):
         """Whether only a search led to it: no argument names it, nor a table meant for source."""
         return target.is_optional and not any(
             table.model or (table.paths and any(map(is_source, table.paths.lines)))
-            for table in (self.tables_for(target.path) if target.is_source else ())
+            for table in (self.tables_for(target) if target.is_source else ())
         )
 
     def overridden(
@@ -102,7 +110,8 @@ class Settings(NamedTuple):
 
     def check_rule_names(self, known: Collection[str]) -> None:
         """Raises `UsageError` for the first name that is no rule's."""
-        ignores = [*self.ignore, *(each for model in self.models for each in model.ignore)]
+        tables = [*self.models, *(run.own for run in self.runs)]
+        ignores = [*self.ignore, *(each for table in tables for each in table.ignore)]
         for name in [*(self.select or ()), *self.severity, *(each.rule for each in ignores)]:
             if name not in known:
                 raise unknown_rule(name, known)

@@ -10,6 +10,7 @@ from shapelint.loaders.detection import is_source
 from shapelint.source import SourceFile
 
 if TYPE_CHECKING:
+    from shapelint.launch import Launch
     from shapelint.python.workspace import Workspace
 
 __all__ = ["Target", "is_source"]
@@ -21,6 +22,8 @@ class Target(NamedTuple):
     is_optional: bool = False  # a search found it, so it is passed over if it is no model
     error: str | None = None  # why a folder could not be searched
     workspace: Workspace | None = None  # the buffers that stand in for what it imports
+    launch: Launch | None = None  # how a script is started; None for one that a search found
+    run: str = ""  # the command of the `[[runs]]` entry that it stands for
 
     @classmethod
     def parse(cls, argument: str, model: str | None = None) -> Target:

@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from shapelint.checking.config import find_settings
+from shapelint.checking.launches import Asked
 from shapelint.checking.results import Run
 from shapelint.checking.search import find_targets
 from shapelint.checking.settings import Settings
@@ -18,13 +19,13 @@ from shapelint.errors import UsageError, explain_os_error, place
 from shapelint.input_spec import InputSpec
 from shapelint.lint.finding import Severity
 
-from .options import format_option, model_options
+from .options import ScriptCommand, format_option, model_options
 from .terminal import complain, echo, styler, warn, with_progress
 
 _FILE = click.Path(path_type=Path, readable=False)
 
 
-@click.command("check")
+@click.command("check", ScriptCommand)
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 @model_options
 @format_option("sarif", "github", "gitlab", "junit")
@@ -66,6 +67,7 @@ _FILE = click.Path(path_type=Path, readable=False)
 def command(
     paths: tuple[str, ...],
     flags: InputSpec,
+    asked: Asked,
     model: str | None,
     output_format: str,
     fix: bool,
@@ -77,7 +79,9 @@ def command(
     select: tuple[str, ...],
     **overrides: Any,
 ) -> int:
-    """Check model files, and the models in folders.
+    """Check model files, scripts, and the models in folders.
+
+    What follows `--` after one script is that script's own command line.
 
     Exits with 0 if all is well, 1 for a finding at or above --fail-on, and 2 if something
     could not be checked.
@@ -86,7 +90,7 @@ def command(
         raise UsageError("--diff only prints a diff, so leave out --format and --write-baseline")
     settings = find_settings(warn).overridden(select or None, **overrides)
     targets, skipped = find_targets(
-        paths, settings.exclude, model, skip_non_models, respect_gitignore, settings.python_path
+        paths, settings, model, skip_non_models, respect_gitignore, asked
     )
     is_plain = output_format == "text" and not _names_anything(settings)
     if targets or write_baseline or not (skip_non_models or is_plain):
@@ -133,7 +137,14 @@ def command(
 def _names_anything(settings: Settings) -> bool:
     """Whether there are rules or files in it, which may be wrong even if no model is found."""
     return any(
-        [settings.select, settings.ignore, settings.severity, settings.models, settings.baseline]
+        [
+            settings.select,
+            settings.ignore,
+            settings.severity,
+            settings.models,
+            settings.runs,
+            settings.baseline,
+        ]
     )
 
 
@@ -144,7 +155,8 @@ def _tell_standard_error(run: Run, has_no_report: bool) -> None:
         if has_no_report and file.is_unread:
             warn(f"{place(file.path, file.error_line)} was not checked: {file.error}")
         for trouble in file.troubles:
-            complain(f"{place(file.path, file.error_line)}: {trouble}")
+            which = f", in the run `{file.run}`" if file.run else ""
+            complain(f"{place(file.path, file.error_line)}{which}: {trouble}")
     for trouble in run.troubles:
         complain(trouble)
 

@@ -8,20 +8,21 @@ from typing import TYPE_CHECKING
 import click
 
 from shapelint.checking.config import find_settings
+from shapelint.checking.launches import Asked
 from shapelint.checking.results import Status
 from shapelint.checking.settings import Settings
 from shapelint.checking.targets import Target
 from shapelint.input_spec import InputSpec
 
-from .model import blamed_on, finish
-from .options import format_option, model_options
+from .model import blamed_on, finish, one_target
+from .options import ScriptCommand, format_option, model_options
 from .terminal import echo, styler, warn
 
 if TYPE_CHECKING:
     from shapelint.inference import Analysis
 
 
-@click.command("diff")
+@click.command("diff", ScriptCommand)
 @click.argument("a")
 @click.argument("b")
 @model_options
@@ -38,6 +39,7 @@ def command(
     a: str,
     b: str,
     flags: InputSpec,
+    asked: Asked,
     model: str | None,
     python_path: tuple[str, ...],
     output_format: str,
@@ -53,11 +55,14 @@ def command(
     from shapelint.compare.comparing import compare
     from shapelint.reporters import diff
 
-    targets = [Target.parse(each, None if "::" in each else model) for each in (a, b)]
     settings = find_settings(warn).overridden(python_path=python_path)
+    targets = [
+        one_target(each, None if "::" in each else model, settings, asked) for each in (a, b)
+    ]
     # The configured sizes are for one model or the other, and both must get the same.
     tables = tuple(each._replace(input_spec=InputSpec()) for each in settings.models)
-    analyses = _analyses(targets, settings._replace(models=tables), flags)
+    runs = tuple(r._replace(own=r.own._replace(input_spec=InputSpec())) for r in settings.runs)
+    analyses = _analyses(targets, settings._replace(models=tables, runs=runs), flags)
     comparison = compare(*analyses, flags.dims, strict, accept)
     for pattern in accept:
         if not any(each.is_named_by(pattern) for each in comparison.accepted):

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from shapelint.checking.config import find_settings
+from shapelint.checking.launches import Asked, launched
 from shapelint.checking.results import Status
+from shapelint.checking.settings import Settings
 from shapelint.checking.targets import Target
 from shapelint.errors import LoadError, ShapelintError, explain, place
 
@@ -30,28 +32,42 @@ def blamed_on(path: str) -> Iterator[None]:
         raise ShapelintError(f"{place(path, line)}: {explain(error)}") from error
 
 
+def one_target(file: str, model: str | None, settings: Settings, asked: Asked) -> Target:
+    first, *others = launched(Target.parse(file, model), settings, asked)
+    if others:
+        warn(
+            f"{first.path} has {len(others) + 1} runs, and `{first.run}` was taken; "
+            "give another's arguments after --"
+        )
+    return first
+
+
 @contextmanager
-def open_model(
-    file: str, flags: InputSpec, model: str | None, python_path: Sequence[str]
-) -> Iterator[LoadedModel]:
-    """The one model that the arguments name, under the flags and the configuration."""
+def _opened(
+    file: str, flags: InputSpec, asked: Asked, model: str | None, python_path: Sequence[str]
+) -> Iterator[tuple[LoadedModel, Target, Settings]]:
     from shapelint.checking.models import load_one
 
-    target = Target.parse(file, model)
     settings = find_settings(warn).overridden(python_path=python_path)
+    target = one_target(file, model, settings, asked)
     with blamed_on(target.path):
-        yield load_one(target, settings, flags, warn)
+        yield load_one(target, settings, flags, warn), target, settings
+
+
+@contextmanager
+def open_model(file: str, **options: Any) -> Iterator[LoadedModel]:
+    """The one model that the arguments name, under the flags and the configuration."""
+    with _opened(file, **options) as (loaded, _, _):
+        yield loaded
 
 
 def check_model(
-    file: str, flags: InputSpec, model: str | None, python_path: Sequence[str]
+    file: str, flags: InputSpec, **options: Any
 ) -> tuple[Analysis, Sequence[Finding], Status]:
     """Its analysis, its findings under the configuration, and whether every rule ran."""
     from shapelint.checking.checker import Checker
 
-    target = Target.parse(file, model)
-    with open_model(file, flags, model, python_path) as loaded:
-        settings = find_settings().overridden(python_path=python_path)
+    with _opened(file, flags, **options) as (loaded, target, settings):
         result, analysis = Checker(settings, flags).check_model(loaded, target)
     for crash in result.crashes:
         complain(f"{target.path}: {crash}")

@@ -8,10 +8,35 @@ from typing import Any, TypeAlias
 
 import click
 
+from shapelint.checking.launches import Asked
+from shapelint.checking.targets import Target
 from shapelint.errors import UsageError
 from shapelint.input_spec import InputSpec, parse_dim, parse_input
 
 _Command: TypeAlias = Callable[..., Any]
+
+
+class ScriptCommand(click.Command):
+    """After its one script, `--` starts the script's own command line."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        own = None
+        if "--" in args and self._ends_with_script(ctx, args[: (at := args.index("--"))]):
+            args, own = args[:at], tuple(args[at + 1 :])
+        rest = super().parse_args(ctx, args)
+        ctx.params["arguments"] = own
+        return rest
+
+    def _ends_with_script(self, ctx: click.Context, args: list[str]) -> bool:
+        values = self.make_parser(ctx).parse_args(args)[0]
+        names = [each.name for each in self.params if isinstance(each, click.Argument)]
+        given = (values.get(str(name)) for name in names)
+        words = (word for each in given for word in (each if isinstance(each, tuple) else [each]))
+        paths = [each for each in words if isinstance(each, str)]
+        return len(paths) == len(names) and any(Target.parse(each).is_source for each in paths)
+
+    def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
+        return [*super().collect_usage_pieces(ctx), "[-- SCRIPT-ARGS]"]
 
 
 def format_option(*more_formats: str) -> Callable[[_Command], _Command]:
@@ -26,7 +51,7 @@ def format_option(*more_formats: str) -> Callable[[_Command], _Command]:
 
 
 def model_options(command: _Command) -> _Command:
-    """`--model`, `--python-path`, and `--input` and `--dim` together as `flags`."""
+    """`--model`, `--python-path`, `--input` and `--dim` as `flags`, and the launch as `asked`."""
 
     @click.option(
         "--input",
@@ -56,12 +81,32 @@ def model_options(command: _Command) -> _Command:
         metavar="DIR",
         help="Look up Python imports here too. Repeatable.",
     )
+    @click.option(
+        "--env",
+        multiple=True,
+        metavar="NAME=VALUE",
+        help="Set a variable for the script; any other is unset. Repeatable.",
+    )
     @wraps(command)
-    def with_flags(inputs: tuple[str, ...], dims: tuple[str, ...], **others: object) -> object:
+    def with_flags(
+        inputs: tuple[str, ...],
+        dims: tuple[str, ...],
+        env: tuple[str, ...],
+        arguments: tuple[str, ...] | None,
+        **others: object,
+    ) -> object:
         shapes, sizes = _by_name("--input", inputs, parse_input), _by_name("--dim", dims, parse_dim)
-        return command(flags=InputSpec.of(shapes, sizes), **others)
+        asked = Asked(arguments, _by_name("--env", env, _variable))
+        return command(flags=InputSpec.of(shapes, sizes), asked=asked, **others)
 
     return with_flags
+
+
+def _variable(text: str) -> tuple[str, str]:
+    name, is_assigned, value = text.partition("=")
+    if not (name and is_assigned):
+        raise UsageError(f"expected NAME=VALUE, not {text!r}")
+    return name, value
 
 
 def _by_name(

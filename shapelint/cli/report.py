@@ -13,11 +13,11 @@ from shapelint.checking.targets import Target
 from shapelint.errors import UsageError, explain_os_error
 
 from .model import check_model, finish
-from .options import model_options
+from .options import ScriptCommand, model_options
 from .terminal import echo, styler
 
 
-@click.command("report")
+@click.command("report", ScriptCommand)
 @click.argument("file")
 @click.option(
     "-o",

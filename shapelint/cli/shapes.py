@@ -7,11 +7,11 @@ from typing import Any
 import click
 
 from .model import check_model, finish, open_model
-from .options import format_option, model_options
+from .options import ScriptCommand, format_option, model_options
 from .terminal import echo, styler
 
 
-@click.command("shapes")
+@click.command("shapes", ScriptCommand)
 @click.argument("file")
 @model_options
 @format_option()

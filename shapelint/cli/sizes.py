@@ -7,11 +7,11 @@ from typing import Any
 import click
 
 from .model import finish, open_model
-from .options import format_option, model_options
+from .options import ScriptCommand, format_option, model_options
 from .terminal import echo, styler
 
 
-@click.command("sizes")
+@click.command("sizes", ScriptCommand)
 @click.argument("file")
 @click.option(
     "--free",

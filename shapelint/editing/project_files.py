@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from shapelint.checking.dependencies import Imports
+from shapelint.checking.launches import launched
 from shapelint.checking.paths import repository_root
 from shapelint.checking.search import candidates_under
 from shapelint.checking.settings import Settings
@@ -43,7 +44,7 @@ class ProjectFiles:
         files = [*map(str, candidates_under(root, with_scripts=True))]
         self._paths = [*filter(is_source, files)]
         self._settings = [each for each in files if each.endswith(SETTINGS_SUFFIXES)]
-        self._imports = Imports(settings.python_path)
+        self._imports, self._configuration = Imports(settings.python_path), settings
         self._trees: dict[tuple[Path, bytes | None], Tree | None] = {}
 
     def dependents(self, files: Iterable[Path]) -> list[Path]:
@@ -63,7 +64,10 @@ class ProjectFiles:
 
     def with_models(self, files: Iterable[Path]) -> list[Target]:
         found = (each for each in files if self._imports.reaches_framework(str(each)))
-        return [Target(SourceFile(shown_path(each)), is_optional=True) for each in found]
+        targets = (Target(SourceFile(shown_path(each)), is_optional=True) for each in found)
+        # A run's arguments may name any file, so every run counts.
+        runs = [each.target for each in self._configuration.runs]
+        return [e for target in (*targets, *runs) for e in launched(target, self._configuration)]
 
     def trees(self, files: Iterable[Path], buffers: Buffers) -> Iterator[Tree]:
         """Raises `Refusal` if one does not parse."""

@@ -134,12 +134,12 @@ class Review:
         """The traces of the other files that read an edited one. Raises `Refusal` for harm."""
         draft = self._draft
         targets = draft.project(self._project.root).with_models(paths)
-        found = {real_path(each.path): each for each in targets}
+        found = {(real_path(each.path), each.run): each for each in targets}
         if len(found) > MAX_IMPORTERS:
             raise Refusal(f"more than {MAX_IMPORTERS} files would have to be checked again")
-        named = [each for each in draft.targets if real_path(each.path) in found]
+        named = [each for each in draft.targets if (real_path(each.path), each.run) in found]
         for each in named:
-            found.pop(real_path(each.path), None)
+            found.pop((real_path(each.path), each.run), None)
         for other in (each for each in (*named, *found.values()) if each != self._before.target):
             draft.afford(other)
             try:

@@ -35,7 +35,11 @@ class Repairs:
 
     def _with_errors(self, run: Run) -> Iterator[tuple[Target, FileResult]]:
         for file in (each for each in run.files if each.editable_errors):
-            yield from ((target, file) for target in self._targets if target.path == file.path)
+            yield from (
+                (target, file)
+                for target in self._targets
+                if (target.path, target.run) == (file.path, file.run)
+            )
 
     def offered(self, run: Run) -> Run:
         """`run` with each error's own repair of the text as it is, or why there is none."""

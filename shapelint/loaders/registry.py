@@ -13,6 +13,7 @@ from shapelint.source import SourceFile
 
 if TYPE_CHECKING:
     from shapelint.graph import Graph
+    from shapelint.launch import Launch
     from shapelint.python.workspace import Workspace
 
 
@@ -23,6 +24,7 @@ class LoadOptions(NamedTuple):
     is_named: bool = True  # by the user; false for what a folder search or the hook came upon
     same_shape: Sequence[str] = ()  # patterns of layers whose result has their first input's shape
     workspace: Workspace | None = None  # of an editor, or of the trial of a fix
+    launch: Launch | None = None
 
 
 Loader: TypeAlias = Callable[[SourceFile, LoadOptions], "list[Graph]"]

@@ -28,10 +28,14 @@ class Found(NamedTuple):
 
 class Project:
     def __init__(
-        self, path: str, python_path: Sequence[str], workspace: Workspace | None = None
+        self,
+        path: str,
+        python_path: Sequence[str],
+        workspace: Workspace | None = None,
+        launch: Launch | None = None,
     ) -> None:
         self.workspace = workspace
-        self.launch = workspace.launch if workspace else Launch()
+        self.launch = launch or (workspace.launch if workspace else Launch())
         self.file = Path(os.path.abspath(path))  # noqa: PTH100 (links stay as the user named them)
         folder = self.file.parent
         self.root = project_root(self.file)

@@ -65,7 +65,7 @@ def annotate(file: FileResult) -> Iterator[Annotation]:
     for cause in [file.error] if file.error else file.crashes:
         where = Location(path, file.error_line)
         yield Annotation(path, where, NOT_CHECKED, severity, "", printable(cause))
-    for each in file.findings:
+    for each in file.findings_with_run:
         yield _of_finding(path, each)._replace(repair=file.repairs.get((each.rule, each.node)))
     if file.shortfall:
         yield Annotation(

@@ -23,6 +23,7 @@ def _file(file: FileResult) -> dict[str, object]:
     line = f"line {file.error_line}: " if file.error_line else ""
     return {
         "path": file.path,
+        "run": file.run or None,
         "error": file.error and line + file.error,
         "tensors": {"total": file.coverage.total, "known": file.coverage.known},
         "findings": [_finding(finding, file) for finding in file.findings],
@@ -47,6 +48,7 @@ def _finding(finding: Finding, file: FileResult) -> dict[str, object]:
         "cell": span and span.cell,
         "line": span.line if span else finding.line,
         "column": span and span.column,
+        "run": file.run or None,
         "message": finding.message,
         "help": finding.help or None,
         "causes": finding.causes,

@@ -88,6 +88,8 @@ class _FileText:
         finding, style = group.first, self._style
         yield _headline(finding.severity, ", ".join(group.rules), finding.message, style)
         yield style.arrow(self._place(finding))
+        if self._file.run:
+            yield f"  {style('run:', 'bold')} {style(self._file.run)}"
         if finding.span and is_source(finding.span.file):
             from .excerpts import excerpt
 

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from shapelint.checking.baseline import Baseline
 from shapelint.checking.checker import Checker
 from shapelint.checking.config import find_settings
-from shapelint.checking.results import Repair
+from shapelint.checking.launches import launched
+from shapelint.checking.results import Repair, without_repeats
 from shapelint.checking.targets import Target
 from shapelint.editing.draft import Draft
 from shapelint.editing.fixer import repairs, silencing
@@ -76,11 +77,11 @@ def _checker(job: Job) -> Checker:
     return Checker(settings._replace(python_path=(*settings.python_path, *job.python_path)))
 
 
-def _draft(job: Job, checker: Checker) -> tuple[Draft, Target]:
+def _draft(job: Job, checker: Checker) -> Draft:
     """A file is open for many reasons, so it is treated as one that a search came upon."""
     target = Target(SourceFile(shown_path(job.file.path), job.file.data), is_optional=True)
     buffers = {path: each.data for path, each in job.files.items()}
-    return Draft(checker, [target], buffers, job.is_stale), target
+    return Draft(checker, launched(target, checker.settings), buffers, job.is_stale)
 
 
 def _report(job: Job, places: TextRanges) -> Report:
@@ -90,12 +91,12 @@ def _report(job: Job, places: TextRanges) -> Report:
         return Report()
     if not troubles:
         settings.check_rule_names(rules)
-    draft, target = _draft(job, checker)
-    checked = draft.checked(target)
-    result = checked.result
+    draft = _draft(job, checker)
+    runs = [draft.checked(target) for target in draft.targets]
+    checked, results = runs[0], without_repeats([each.result for each in runs])
     if settings.baseline:
-        result = Baseline.read(settings.baseline).apply(result)
-    failures = [*result.crashes, *(troubles if result.models else ())]
+        results = [*map(Baseline.read(settings.baseline).apply, results)]
+    failures = [*results[0].crashes, *(troubles if results[0].models else ())]
     remarks = [
         Remark(
             places.of(each.span) if each.span else places.of_line(job.file, each.line),
@@ -103,26 +104,28 @@ def _report(job: Job, places: TextRanges) -> Report:
             [(places.of(span), label) for span, label in each.related],
         )
         for each in (
-            *result.findings,
+            *(each for result in results for each in result.findings_with_run),
             *(Finding(NOT_CHECKED, Severity.ERROR, "", f) for f in failures),
         )
     ]
     hints = [(places.of(each.at), each) for each in hints_of(checked)]
     hovers = [(places.of(span), text) for span, text in hovers_of(checked).items()]
-    return Report(remarks, hints, hovers, places.lines, frozenset(checked.workspace.files))
+    reads = frozenset(file for each in runs for file in each.workspace.files)
+    return Report(remarks, hints, hovers, places.lines, reads)
 
 
 def actions(job: Job, finding: Finding) -> tuple[list[Action], Mapping[str, list[str]]]:
     """The fixes of a finding and its ignore, with the lines that their places refer to."""
     places, found = TextRanges(job.files), []
     with suppress(Exception):  # the file's next check tells what is wrong with it
-        for repair, is_fix in _repairs(*_draft(job, _checker(job)), finding):
+        for repair, is_fix in _repairs(_draft(job, _checker(job)), finding):
             title = repair.text[:1].upper() + repair.text[1:]
             found.append(Action(title, [places.of_edit(each) for each in repair.edits], is_fix))
     return found, places.lines
 
 
-def _repairs(draft: Draft, target: Target, finding: Finding) -> Iterator[tuple[Repair, bool]]:
+def _repairs(draft: Draft, finding: Finding) -> Iterator[tuple[Repair, bool]]:
+    target = next((t for t in draft.targets if draft.checked(t).locate(finding)), draft.targets[0])
     if finding.severity is Severity.ERROR:
         with suppress(Refusal):
             distinct = {each.edits: each for each in repairs(draft, target, finding)}

@@ -39,7 +39,7 @@ def models_of(code: Code, options: LoadOptions) -> list[Graph]:
     """Raises `UsageError` where `--model` or `--input` does not fit the file."""
 
     def trace(ranks: Ranks) -> Trace:
-        project = Project(code.path, options.python_path, options.workspace)
+        project = Project(code.path, options.python_path, options.workspace, options.launch)
         names = map(str, options.input_spec.inputs)
         project.discretion.allow(" ".join([options.model or "", *names]))
         session = Session(project, options.same_shape, ranks)
