@@ -13,6 +13,7 @@ from shapelint.python.lazy_modules import Binder, index_of
 from shapelint.python.machine import Machine, describe
 from shapelint.python.native import NATIVES
 from shapelint.python.project import Project, find_module
+from shapelint.python.project_machine import process_of
 from shapelint.python.values import MISSING, Deferred, Found, Frame, Module, Thrown, Value
 from shapelint.tracing.unknown import Kind, Unknown
 
@@ -36,10 +37,21 @@ class Importer:
         self._run_count = 0
 
     def get(self, name: str) -> Found:
+        if self.modules.get(name, MISSING) is MISSING and name not in MODELS:
+            self._follow_path()
         if name not in self.modules:
             self.modules[name] = MISSING
             self.modules[name] = self._load(name)
         return self.modules[name]
+
+    def _follow_path(self) -> None:
+        """What was not found may be found, once the script has changed `sys.path`."""
+        process, system = process_of(self._vm), self.modules.get("sys")
+        names = system.variables if type(system) is Module else {}
+        if process.follow(names.get("path", process.path)):
+            self._vm.spend(len(self.modules) // 4)
+            for name in [name for name, module in self.modules.items() if module is MISSING]:
+                del self.modules[name]
 
     def _load(self, name: str) -> Found:
         if name.startswith(f"{__package__}."):
@@ -58,6 +70,8 @@ class Importer:
                 return self._passed_over(name)
             self._vm.spend(_STEPS_PER_FOLDER * len(folders))
             found = self._project.find(name)
+            if found is None or (found.file and self._project.owner(found.file) is Owner.LIBRARY):
+                process_of(self._vm).has_unread_imports = True
             if found is None and has_modelled_parts(name):
                 return self._absent(name)
         elif type(parent := self.get(parent_name)) is not Module or parent.is_modelled:
@@ -88,7 +102,7 @@ class Importer:
             or (frame and frame.code.owner is not Owner.USER)
         ):
             return False
-        own = find_module(name, project.folders[:1])
+        own = find_module(name, [str(project.file.parent)])
         return bool(own and own.file and not own.folders and own.file != project.file)
 
     def _absent(self, name: str) -> Module:
@@ -129,6 +143,7 @@ class Importer:
                 Kind.UNREAD_CODE,
                 f"{module.name} does not parse: {error.msg} at line {error.lineno}",
             )
+        module.variables["__doc__"] = code.docstring
         bind_stars(vm, module)
         frame = Frame(module, code, module.variables, None, vm.frame)
         saved = vm.frame, vm.journals, vm.handlers
@@ -136,6 +151,9 @@ class Importer:
         try:
             vm.execute(body, frame)
         except Thrown as thrown:
+            if process_of(vm).refusal(thrown):
+                raise
+            process_of(vm).note_end(thrown.place)
             return vm.give_up(
                 Kind.UNREAD_CODE, f"{module.name} raises {describe(thrown)} as it loads"
             )

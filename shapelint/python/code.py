@@ -42,6 +42,10 @@ class Code:
         """Raises `SyntaxError`."""
         return parse(self.text, self.path).body
 
+    @property
+    def docstring(self) -> str | None:
+        return ast.get_docstring(ast.Module(self.body, []), False)
+
     @cached_property
     def lines(self) -> list[str]:
         return self.text.split("\n")

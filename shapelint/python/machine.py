@@ -124,10 +124,6 @@ class Machine(ABC):
         """A `Module`, an unknown that stands for one, or MISSING."""
 
     @abstractmethod
-    def search_also(self, folder: str) -> None:
-        """The source adds a folder to `sys.path`."""
-
-    @abstractmethod
     def builtin(self, name: str) -> Found: ...
 
     @abstractmethod

@@ -60,6 +60,7 @@ class Project:
         if self.package:  # a module beside it must not hide a library of the same name
             own = own[1:]
         self.folders = tuple(map(str, dict.fromkeys([*own, *given, *around.folders])))
+        self._usual = self.folders
         self.last_resort = (str(folder),) if self.package else ()
 
     def _holds_own_code(self, folder: Path) -> bool:
@@ -73,10 +74,9 @@ class Project:
             found = find_module(path.name, [str(path.parent)]) or found
         return found or find_module(name, self.last_resort)
 
-    def search_also(self, folder: str) -> None:
-        added = Path(os.path.normpath(self.file.parent / folder))
-        if self.holds(added) and added.is_dir() and str(added) not in self.folders:
-            self.folders += (str(added),)
+    def search_also(self, first: Sequence[str], last: Sequence[str]) -> None:
+        """The script has put these folders before its own in `sys.path`, and after it."""
+        self.folders = tuple(dict.fromkeys([*first, *self._usual, *last]))
 
     def owner(self, file: Path) -> Owner:
         is_library = any(file.is_relative_to(each) for each in self.libraries)

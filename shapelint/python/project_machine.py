@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
-from shapelint.tracing.unknown import Kind, Undecided
+from functools import cached_property
 
+from .code import Code
 from .interpreter import Interpreter
+from .machine import Machine
+from .process import Process
 from .project import Project
-
-_LONGEST_PATH = 1024
-_STEPS_PER_LOOK, _STEPS_PER_FOLDER = 100, 10
 
 
 class ProjectMachine(Interpreter):
     project: Project
 
-    def look_at(self, path: str) -> None:
-        """Pay for asking the file system about a path of the source's. Raises `Undecided`."""
-        if len(path) > _LONGEST_PATH:
-            raise Undecided(
-                f"a path of more than {_LONGEST_PATH:,} characters is past the budget",
-                kind=Kind.BUDGET,
-            )
-        self.spend(_STEPS_PER_LOOK + _STEPS_PER_FOLDER * path.count("/"))
+    @cached_property
+    def process(self) -> Process:
+        return Process(self, self.project)
+
+    def code_of(self, text: str) -> Code:
+        """The text of a file of the project keeps its lines."""
+        file = self.process.sources.get(text)
+        return super().code_of(text) if file is None else self.project.code(file)
+
+
+def process_of(vm: Machine) -> Process:
+    assert isinstance(vm, ProjectMachine)
+    return vm.process

@@ -62,7 +62,7 @@ def _hub_config(
         project.discretion.note(path, text)
         vm.copies(len(text))
 
-    vm.look_at("/".join([name, file, *where.values()]))
+    vm.process.look_at("/".join([name, file, *where.values()]))
     try:
         config = read_config(name, file, folders, os.environ, note, **where)
     except NoConfig as error:

@@ -4,11 +4,14 @@ from shapelint.frameworks.stand_in import StandIn, each
 
 MODELS = {
     **each(
-        "native.files os os.path json yaml toml torchinfo torchsummary",
+        "native.files ast os.path json yaml toml torchinfo torchsummary",
         StandIn(natives="settings.files"),
     ),
     **each("tomllib tomli", StandIn(natives="settings.files", prefix="toml")),
-    "argparse": StandIn(("settings.arguments",)),
+    **each("os dotenv", StandIn(("stdlib.os",), "settings.files")),
+    "native.options": StandIn(natives="settings.options"),
+    "native.argparse": StandIn(natives="settings.splitting"),
+    "argparse": StandIn(("settings.arguments", "settings.actions")),
     "absl": StandIn(),
     **each(
         "absl.app absl.flags click easydict fire hydra omegaconf typer tyro",

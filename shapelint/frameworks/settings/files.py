@@ -2,59 +2,52 @@
 
 from __future__ import annotations
 
+import ast
 import os.path
-import posixpath
-import re
 from pathlib import Path
-from typing import cast
 
+from shapelint.frameworks.importer import bind_stars
 from shapelint.frameworks.stand_in import polyfill_name
+from shapelint.frameworks.stdlib.system import is_folder
 from shapelint.limits import SETTINGS_SUFFIXES
 from shapelint.python.attributes import get_attribute
-from shapelint.python.costs import weigh
+from shapelint.python.code import parse as parse_source
 from shapelint.python.machine import Machine
-from shapelint.python.native import NATIVES, frozen, native, pure, text_of
-from shapelint.python.project_machine import ProjectMachine
+from shapelint.python.native import NATIVES, frozen, native, text_of
+from shapelint.python.project_machine import ProjectMachine, process_of
 from shapelint.python.text import written
-from shapelint.python.values import Deferred, Value
+from shapelint.python.values import Deferred, Module, Value
 from shapelint.tracing.unknown import Kind, Undecided
 
 from .documents import parse
 
 _MOST_BYTES = 200_000
-_MOST_PARTS = 1000
-_BEARS_ON_NO_SHAPE = re.compile(
-    r"epoch|seed|\blr\b|log|worker|interval|port\b|gpu|cuda|device|patience|verbose|save|print|"
-    r"iter|rank|warmup|dir|path|resume"
-)
 
 
-def _located(vm: Machine, name: Value) -> Path | None:
-    """A script is run from its own folder or from the project's, so just one may hold the file."""
+def located(vm: Machine, name: Value) -> Path | None:
+    """The file of settings or source that a name means, if it can mean only one."""
     assert isinstance(vm, ProjectMachine)
-    project, text = vm.project, text_of(vm, name)
-    if (
-        not text.lower().endswith(SETTINGS_SUFFIXES)
-        or "\0" in text
-        or Path(text).name in vm.tracer.files_written
-    ):
+    text = text_of(vm, name)
+    is_read = text.lower().endswith((*SETTINGS_SUFFIXES, ".py"))
+    if not is_read or Path(text).name in vm.tracer.files_written:
         return None
-    vm.look_at(text)
-    places = {
-        Path(os.path.normpath(folder / text)) for folder in (project.file.parent, project.root)
-    }
-    found = [each for each in places if project.holds(each) and os.path.isfile(each)]  # noqa: PTH113 (never raises)
+    places = vm.process.places(text)
+    found = [each for each in places if os.path.isfile(each) and vm.project.holds(each)]  # noqa: PTH113 (never raises)
     return found[0] if len(found) == 1 else None
 
 
 @native("native.files.read")
-def _read(vm: Machine, name: Value) -> Value:
+def read(vm: Machine, name: Value) -> str:
+    """Raises `Undecided`."""
     assert isinstance(vm, ProjectMachine)
-    file = _located(vm, name)
+    file = located(vm, name)
     try:
         if file is not None and file.stat().st_size <= _MOST_BYTES:
             vm.copies(file.stat().st_size)
-            return vm.project.read(file)
+            text = vm.project.read(file)
+            if file.suffix == ".py":
+                vm.process.sources[text] = file
+            return text
     except (OSError, UnicodeError):
         pass
     raise Undecided(
@@ -62,11 +55,32 @@ def _read(vm: Machine, name: Value) -> Value:
     )
 
 
-@native("native.files.exists", "os.path.exists", "os.path.isfile")
+@native("native.files.new_module")
+def _new_module(vm: Machine, name: Value, path: Value) -> Value:
+    """For a file that is about to be run."""
+    module = Module(text_of(vm, name), vm.code_of(read(vm, path)))
+    module.variables["__file__"] = str(located(vm, path))
+    bind_stars(vm, module)
+    return module
+
+
+@native("native.files.is_file", "os.path.isfile")
+def _is_file(vm: Machine, name: Value) -> Value:
+    """Data may lie elsewhere or be fetched. But the project's settings are here, or are not."""
+    assert isinstance(vm, ProjectMachine)
+    if located(vm, text := written(vm, name)) is not None:
+        return True
+    if text.endswith(SETTINGS_SUFFIXES) and Path(text).name not in vm.tracer.files_written:
+        places = vm.process.places(text)
+        is_absent = all(not os.path.lexists(each) and vm.project.holds(each) for each in places)
+        if is_absent and not text.startswith("~") and not process_of(vm).is_needed(text):
+            return False
+    return vm.give_up(Kind.FILE, "the file system is not looked at", of=bool)
+
+
+@native("native.files.exists", "os.path.exists")
 def _exists(vm: Machine, name: Value) -> Value:
-    return _located(vm, written(vm, name)) is not None or vm.give_up(
-        Kind.FILE, "the file system is not looked at", of=bool
-    )
+    return is_folder(vm, name) is True or _is_file(vm, name)
 
 
 @native("native.files.note_written")
@@ -80,48 +94,24 @@ def _parse(vm: Machine, language: str, source: Value) -> Value:
     return data
 
 
-@native("native.files.option")
-def _option(vm: Machine, flag: str, default: Value) -> Value:
-    assert isinstance(vm, ProjectMachine)
-    given = vm.project.workspace.given if vm.project.workspace else {}
-    return cast(Value, given.get(flag, default))
-
-
-@native("native.files.rests_on")
-def _rests_on(vm: Machine, flag: str, value: Value) -> None:
-    assert isinstance(vm, ProjectMachine)
-    if vm.project.workspace:
-        vm.project.workspace.options[flag] = value
-    sizes = value if isinstance(value, list | tuple) else [value]
-    is_plain = bool(sizes) and all(
-        type(each) in (int, bool, str) and len(str(each)) < 24 for each in sizes
-    )
-    if is_plain and not _BEARS_ON_NO_SHAPE.search(flag.lower()):
-        vm.tracer.defaults[flag] = " ".join(map(str, sizes))
+@native("ast.literal_eval", "native.files.literal")
+def _literal(vm: Machine, source: Value) -> Value:
+    vm.spend(len(text := text_of(vm, source)) // 4)
+    try:
+        match parse_source(text.lstrip(" \t"), "<string>").body:
+            case [ast.Expr(value=node)]:
+                data: Value = frozen(vm, ast.literal_eval(node))
+                return data
+    except SyntaxError:
+        pass
+    except (ValueError, TypeError, OverflowError):
+        return vm.fail("ValueError", "the text is no literal")
+    return vm.fail("SyntaxError", "the text is no expression")
 
 
 @native("native.files.note_patch")
 def _note_patch(vm: Machine) -> None:
     vm.tracer.is_patched = True
-
-
-def _on_paths(name: str) -> None:
-    compute = pure(
-        getattr(posixpath, name), str if name in ("join", "dirname", "basename") else None
-    )
-
-    @native(f"os.path.{name}", f"native.files.{name}")
-    def run(vm: Machine, *parts: Value) -> Value:
-        weigh(vm, parts, _MOST_PARTS)
-        return compute(vm, *(written(vm, each) for each in parts))
-
-
-for _name in ("join", "dirname", "basename", "split", "splitext", "normpath"):
-    _on_paths(_name)
-native("os.path.abspath", "os.path.realpath", "os.path.expanduser", "os.fspath")(
-    lambda vm, path: written(vm, path)
-)
-native("os.getcwd")(lambda vm: ".")
 
 
 def borrowed(polyfill: str, name: str) -> Deferred:

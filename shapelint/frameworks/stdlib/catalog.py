@@ -10,6 +10,7 @@ def _stdlib(name: str) -> StandIn:
 MODELS = {
     "builtins": StandIn(("stdlib.builtins", "stdlib.opening")),
     "native": StandIn(natives="stdlib.natives"),
+    "native.system": StandIn(natives="stdlib.system"),
     "abc": _stdlib("abc"),
     "collections": _stdlib("collections"),
     "collections.abc": _stdlib("abstract"),
@@ -20,6 +21,7 @@ MODELS = {
     "enum": _stdlib("enum"),
     "functools": _stdlib("functools"),
     "importlib": StandIn(natives="stdlib.natives"),
+    **each("importlib.util importlib.machinery runpy", StandIn(("stdlib.modules",))),
     "inspect": _stdlib("inspect"),
     "itertools": _stdlib("itertools"),
     "keyword": StandIn(natives="stdlib.natives"),

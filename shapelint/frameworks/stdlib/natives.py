@@ -16,12 +16,14 @@ from shapelint.python.calls import new_instance, signature_of
 from shapelint.python.costs import weigh
 from shapelint.python.imports import required_module
 from shapelint.python.iteration import all_items
+from shapelint.python.lazy_modules import Binder
 from shapelint.python.machine import MAX_ITEMS, Machine
 from shapelint.python.native import NATIVES, frozen, native, pure
 from shapelint.python.subscripts import index_of
 from shapelint.python.values import (
     CLASSES,
     MISSING,
+    OTHERS,
     Builtin,
     Class,
     Found,
@@ -144,9 +146,17 @@ def _import_module(vm: Machine, name: Value, package: Value = None) -> Value:
     )
 
 
-native("native.search_also")(
-    lambda vm, folder: vm.search_also(frozen(vm, vm.call(CLASSES[str], [folder], {})))
-)
+@native("native.module_names")
+def _module_names(vm: Machine, module: Module) -> Value:
+    """Of a module that has been run. One that is bound lazily has not listed them."""
+    vm.spend(len(module.variables) // 4)
+    if module.is_modelled or type(module.binder) is Binder or OTHERS in module.variables:
+        return vm.give_up(Kind.NOT_MODELLED, "the list of a module's names is not known")
+    names: list[Value] = list(module.variables)
+    if module.stars:
+        names.append(Gap(vm.give_up(Kind.NOT_MODELLED, "`import *` binds more names", of=str)))
+    return names
+
 
 # copy
 

@@ -32,23 +32,30 @@ from .unreached import functional, has_defaults, unreached
 if TYPE_CHECKING:
     from ..registry import LoadOptions
 
+_MOST_NEEDED = 4
 _HOST_FRAMES = 20_000  # the evaluator takes a dozen for each call of the source's
 
 
 def models_of(code: Code, options: LoadOptions) -> list[Graph]:
     """Raises `UsageError` where `--model` or `--input` does not fit the file."""
 
-    def trace(ranks: Ranks) -> Trace:
+    def trace(ranks: Ranks, needed: frozenset[str] = frozenset()) -> Trace:
         project = Project(code.path, options.python_path, options.workspace, options.launch)
         names = map(str, options.input_spec.inputs)
         project.discretion.allow(" ".join([options.model or "", *names]))
         session = Session(project, options.same_shape, ranks)
+        session.process.needed = needed
         try:
-            return Trace(_models(Program(session, code), options), session)
+            graphs = _models(Program(session, code), options)
         except UsageError as error:
             if project.discretion.is_needed:  # it may list the names of models or of their inputs
                 raise UsageError(project.discretion.shown(str(error), has_sizes=True)) from None
             raise
+        # A script that stops for want of a setting is followed again, with that setting unknown.
+        missed = None if session.tracer.has_error else session.process.missed
+        if missed and missed not in needed and len(needed) < _MOST_NEEDED:
+            return trace(ranks, needed | {missed})
+        return Trace(graphs, session)
 
     with _room_to_work():
         graphs, session = at_best_ranks(trace)

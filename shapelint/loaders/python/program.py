@@ -58,7 +58,7 @@ class Program:
             project.package if is_package else f"{project.package}.{project.file.stem}".lstrip(".")
         )
         self.module = Module(stem, code, (str(project.file.parent),) if is_package else ())
-        self.module.variables["__file__"] = str(project.file)
+        self.module.variables.update(__file__=str(project.file), __doc__=code.docstring)
         vm.importer.modules[stem] = vm.importer.modules[MAIN] = self.module
         bind_stars(vm, self.module)
         self.frame = vm.frame = Frame(self.module, code, self.module.variables, None, None)
@@ -103,6 +103,9 @@ class Program:
         try:
             return work()
         except Thrown as thrown:
+            if refusal := vm.process.refusal(thrown):
+                raise UsageError(refusal) from None
+            vm.process.note_end(thrown.place)
             why = vm.give_up(Kind.RAISES, f"the code raises {describe(thrown)}")
             why.cause.place = thrown.place or why.cause.place
             is_told = vm.tracer.has_error or (

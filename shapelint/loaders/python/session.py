@@ -57,10 +57,6 @@ class Session(ProjectMachine):
             return keras_module(self, self.importer, self.project, name)
         return self.importer.get(name)
 
-    def search_also(self, folder: str) -> None:
-        self.look_at(folder)
-        self.project.search_also(folder)
-
     def builtin(self, name: str) -> Found:
         module = self.importer.get("builtins")
         assert type(module) is Module

@@ -74,7 +74,7 @@ MAY_RUN = {
     "expected by unittest": f"import unittest\nwith unittest.TestCase().assertRaises(RuntimeError): {BAD}",
     "patched": f"from unittest import mock\nmock.patch('torch.nn.Linear').start()\n{BAD}",
     "one arm": f"import os\nif os.environ.get('A'): {BAD}",
-    "environment": "import os\nsize = int(os.environ.get('SIZE', 5))" + USE,
+    "environment": "import os\nsize = int(os.environ['SIZE'])" + USE,
     "required": "import argparse\np = argparse.ArgumentParser()\np.add_argument('size', type=int)\nsize = p.parse_args().size" + USE,
     "changed by a library": "import surgery\nsizes = [5]\nsurgery.narrow(sizes)\nsize = sizes[0]" + USE,
     "changed in a loop": "import glob\nsize = 5\nfor _ in glob.glob('*'): size -= 1" + USE,

@@ -7,8 +7,8 @@ from ...intrinsics import native
 
 
 def _option(flag: str, default: Any) -> Any:
-    native.files.rests_on(flag, default)
-    return native.files.option(flag, default)
+    native.options.rests_on(flag, default, True)
+    return native.options.value(flag, default)
 
 
 def _at_defaults(function: Any, *args: Any, **kwargs: Any) -> Any:

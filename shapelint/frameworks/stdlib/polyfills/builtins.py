@@ -34,13 +34,29 @@ class _ModuleNames:
         return hasattr(self._module, name)
 
     def __iter__(self) -> Any:
-        return iter(native.unknown("the list of a module's names is not known"))
+        return iter(self.keys())
+
+    def keys(self) -> Any:
+        return native.module_names(self._module)
+
+    def values(self) -> Any:
+        return [getattr(self._module, name) for name in self.keys()]
+
+    def items(self) -> Any:
+        return [(name, getattr(self._module, name)) for name in self.keys()]
+
+    def copy(self) -> Any:
+        return dict(self.items())
+
+    def setdefault(self, name: str, default: Any = None) -> Any:
+        self[name] = self.get(name, default)
+        return self[name]
 
     def get(self, name: str, default: Any = None) -> Any:
         return getattr(self._module, name, default)
 
-    def update(self, names: Any) -> None:
-        for name, value in dict(names).items():
+    def update(self, names: Any = (), /, **more: Any) -> None:
+        for name, value in dict(names, **more).items():
             setattr(self._module, name, value)
 
 

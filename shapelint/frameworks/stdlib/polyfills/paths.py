@@ -11,10 +11,10 @@ class Path:
     __immutable__ = True
 
     def __init__(self, *parts: Any) -> None:
-        self._text = os.path.join(*parts or ".")  # noqa: PTH118 (this is `Path`)
+        self._text = native.system.path_part(os.path.join(*parts or "."), "_text")  # noqa: PTH118 (this is `Path`)
 
     def __str__(self) -> str:
-        return self._text
+        return self._text  # type: ignore[no-any-return]
 
     __fspath__ = as_posix = __str__
 
@@ -29,23 +29,15 @@ class Path:
 
     @property
     def parent(self) -> Any:
-        return Path(native.files.split(self._text)[0])
+        return Path(os.path.dirname(self._text))  # noqa: PTH120
 
     @property
     def parents(self) -> Any:
-        return [self.parent, self.parent.parent, self.parent.parent.parent]
-
-    @property
-    def name(self) -> Any:
-        return native.files.split(self._text)[1]
-
-    @property
-    def suffix(self) -> Any:
-        return native.files.splitext(self.name)[1]
-
-    @property
-    def stem(self) -> Any:
-        return native.files.splitext(self.name)[0]
+        parts = self.parts
+        if not native.is_known(parts):
+            return parts
+        last = 0 if self.is_absolute() else -1
+        return [Path(*parts[:count]) for count in range(len(parts) - 1, last, -1)]
 
     def with_name(self, name: str) -> Any:
         return self.parent / name
@@ -53,15 +45,25 @@ class Path:
     def with_suffix(self, suffix: str) -> Any:
         return self.with_name(self.stem + suffix)
 
-    def resolve(self, strict: bool = False) -> Any:
-        return self
+    def is_absolute(self) -> Any:
+        return self._text.startswith("/")
 
-    absolute = expanduser = resolve
+    def resolve(self, strict: bool = False) -> Any:
+        return Path(native.system.absolute(self._text))
+
+    absolute = resolve
+
+    def expanduser(self) -> Any:
+        return self
 
     def exists(self) -> Any:
         return native.files.exists(self._text)
 
-    is_file = exists
+    def is_file(self) -> Any:
+        return native.files.is_file(self._text)
+
+    def is_dir(self) -> Any:
+        return native.system.is_folder(self._text)
 
     def open(self, *args: Any, **kwargs: Any) -> Any:
         return open(self._text, *args, **kwargs)
@@ -72,11 +74,15 @@ class Path:
     def write_text(self, *args: Any, **kwargs: Any) -> None:
         native.files.note_written(self._text)
 
+    write_bytes = touch = write_text
+
     @staticmethod
     def cwd() -> Any:
-        return Path()
+        return Path().resolve()
 
     def __getattr__(self, name: str) -> Any:
+        if name in ("name", "stem", "suffix", "parts"):
+            return native.system.path_part(self._text, name)
         return native.in_file("the file system is not looked at")
 
 

@@ -21,16 +21,9 @@ class _Modules:
         return native.import_module(name)
 
 
-class _Path:
-    def append(self, folder: Any) -> None:
-        native.search_also(folder)
-
-    def insert(self, index: int, folder: Any) -> None:
-        native.search_also(folder)
-
-
 modules = _Modules()
-path = _Path()
+path = native.system.path()
+argv = native.system.arguments()
 
 
 def exit(code: Any = None) -> None:

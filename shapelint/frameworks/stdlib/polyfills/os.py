@@ -1,0 +1,36 @@
+"""`os.environ`, which holds the launch's variables and no others, and `dotenv`."""
+
+from typing import Any
+
+from ...intrinsics import native
+
+
+def _left_out(name: str) -> Any:
+    return native.not_given(f"the variable {name} is not set", str, f"add --env {name}=VALUE")
+
+
+class _Environment(dict[str, Any]):
+    def __getitem__(self, name: str) -> Any:
+        if name in self:
+            return super().__getitem__(name)
+        if native.system.expects_key_error():
+            raise KeyError(name)
+        return _left_out(name)
+
+    def get(self, key: str, default: Any = None) -> Any:
+        if default is None and native.is_known(key) and native.system.is_needed(f"${key}"):
+            default = _left_out(key)
+        return super().get(key, default)
+
+
+environ = _Environment(native.system.environment())
+
+
+def getenv(key: str, default: Any = None) -> Any:
+    return environ.get(key, default)
+
+
+def load_dotenv(*args: Any, **kwargs: Any) -> Any:
+    """Such a file holds secrets, so it is not read."""
+    native.forget("a .env file may set any variable", environ)
+    return native.in_file("a .env file is not read", bool)
