@@ -23,6 +23,7 @@ from .values import (
     NOT_IMPLEMENTED,
     OTHERS,
     Class,
+    Constant,
     Found,
     Gap,
     Instance,
@@ -205,7 +206,9 @@ def _dispatched(vm: Machine, name: str, mirrored: str, left: Value, right: Value
     """The result of an operator method of either side, or MISSING."""
     for receiver, method_name, other in ((left, name, right), (right, mirrored, left)):
         kind = type(receiver)
-        if kind is Array or (kind in (Instance, Class) and type(other) is not Unknown):
+        if isinstance(receiver, Array | Constant) or (
+            kind in (Instance, Class) and type(other) is not Unknown
+        ):
             method = special(vm, receiver, method_name)
             if (
                 method is not MISSING

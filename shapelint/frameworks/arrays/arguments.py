@@ -13,7 +13,10 @@ from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 def integer(value: Argument) -> int:
     """Raises `Undecided` for one that is symbolic or unknown."""
-    return operator.index(value.recorder.item(value) if isinstance(value, Array) else value)
+    try:
+        return operator.index(value.recorder.item(value) if isinstance(value, Array) else value)
+    except TypeError:
+        raise Undecided("an argument is no integer", kind=Kind.RAISES) from None
 
 
 def fixed(value: Argument) -> int | None:

@@ -6,7 +6,7 @@ from shapelint.python.values import Constant
 from shapelint.tracing.recorder import Argument, Array, Dim, Recorder, is_integer
 from shapelint.tracing.unknown import Unknown
 
-_INTEGERS = ("uint8", "int8", "int16", "int32", "int64")
+_INTEGERS = ("uint8", "int8", "uint16", "int16", "uint32", "int32", "uint64", "int64")
 _FLOATS = ("float16", "bfloat16", "float32", "float64")
 _COMPLEX = ("complex64", "complex128")
 _SYNONYMS = {

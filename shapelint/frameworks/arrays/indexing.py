@@ -51,7 +51,8 @@ def index(rec: Recorder, input: Array, key: Argument) -> Array:
                 )
             if is_float(picker.dtype) and picker.sizes != (0,):
                 rec.refuse(f"needs integer indices, but gets {picker.dtype}", fault="type")
-            item = ("mask" if picker.dtype in ("bool", "uint8") else "pick", len(arrays) - 1)
+            is_mask = picker.dtype == "bool" or (picker.dtype == "uint8" and "torch" in rec.kind)
+            item = ("mask" if is_mask else "pick", len(arrays) - 1)
         items.append(item)
     if input.sizes is None:
         raise Undecided(rec.cause_of(input))

@@ -1,4 +1,4 @@
-"""What the natives of PyTorch and NumPy share: calls, changes in place, and element types."""
+"""Calling PyTorch's lowerings, and what NumPy shares: changes in place, and element types."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ from shapelint.tracing.tracer import Tracer
 from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 from .arguments import need_shape
-from .calling import NDARRAY, argument, lowered
+from .calling import argument, lowered
 from .dtypes import ELEMENT_TYPES, ElementType, category, is_float
 from .indexing import rows
 from .open_lists import JOINERS, joined, samples_of
@@ -128,7 +128,7 @@ def call(
 
 
 def _written_to(vm: Machine, out: Value, result: Value) -> Value:
-    """torch resizes its `out` to the result, where NumPy stretches the result to it."""
+    """torch resizes its `out` to the result."""
     if isinstance(out, tuple | list):
         parts = result if isinstance(result, tuple) else (result,) * len(out)
         written = [_written_to(vm, *pair) for pair in zip(out, parts, strict=False)]
@@ -136,7 +136,7 @@ def _written_to(vm: Machine, out: Value, result: Value) -> Value:
     if type(out) is not Array:
         return out if type(out) is Unknown else result
     out.storage.is_written = True
-    if out.kind != NDARRAY and type(result) in (Array, Unknown):
+    if type(result) in (Array, Unknown):
         reshape_in_place(vm.tracer, out, vm.tracer.array(result))
     return out
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shapelint.python.values import Gap, Value, gap_in
 from shapelint.tracing.recorder import Array, Recorder
-from shapelint.tracing.unknown import Unknown
+from shapelint.tracing.unknown import Undecided, Unknown
 
 from .arguments import axis_of, replaced
 from .queries import not_known
@@ -13,7 +13,7 @@ from .table import Lowering
 _MAKERS = "torch.tensor torch.as_tensor torch.FloatTensor torch.LongTensor torch.Tensor numpy.array"
 _JOINS = "torch.stack torch.cat torch.concat numpy.stack numpy.concatenate"
 # For each function, whether its second argument is the axis.
-JOINERS = dict.fromkeys([*_MAKERS.split(), "numpy.asarray"], False) | dict.fromkeys(
+JOINERS = dict.fromkeys([*_MAKERS.split(), "numpy.asarray", "numpy.vstack"], False) | dict.fromkeys(
     _JOINS.split(), True
 )
 
@@ -38,6 +38,8 @@ def joined(
     function: Lowering, has_axis: bool, rec: Recorder, /, *args: Value, **kwargs: Value
 ) -> Array:
     result: Array = function(rec, *args, **kwargs)
-    dim = kwargs.get("dim", args[1] if len(args) > 1 else 0) if has_axis else 0
+    dim = kwargs.get("dim", kwargs.get("axis", args[1] if len(args) > 1 else 0)) if has_axis else 0
+    if dim is None or kwargs.get("ndmin"):
+        raise Undecided("it is not known which axis counts the items of a list")
     count = not_known("the length of a list is not known", int)
     return rec.shaped(result, replaced(result.shape, axis_of(rec, dim, result.rank), count))

@@ -42,9 +42,7 @@ def _collate(vm: Machine, sample: Value, first_size: Value, is_always: Value) ->
             return tracer.call(
                 "collate", lambda: tracer.shaped(rows, rows.shape + inner.shape, inner)
             )
-        if type(inner) in (int, float, bool, Dim) or (
-            type(inner) is Unknown and inner.kind in (int, bool)
-        ):
+        if type(inner) in (int, float, bool, Dim) or (type(inner) is Unknown and inner.is_number):
             dtype = of_number(inner)
             return tracer.input(name, (batch,), "float64" if dtype == "float32" else dtype, line)
         if gap_in(inner) is None and isinstance(inner, dict):

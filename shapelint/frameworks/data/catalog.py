@@ -7,7 +7,8 @@ _IMAGES = StandIn(("data.images",), "torch.natives")
 MODELS = {
     "native.batches": StandIn(natives="data.batches"),
     **each(
-        "sklearn.datasets sklearn.model_selection sklearn.preprocessing", StandIn(("data.tables",))
+        "sklearn.datasets sklearn.model_selection sklearn.preprocessing",
+        StandIn(("data.tables",), "torch.natives"),
     ),
     "pandas": StandIn(("data.frames",)),
     "cv2": StandIn(("data.opencv",)),

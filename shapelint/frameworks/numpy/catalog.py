@@ -1,9 +1,9 @@
 """The modelled modules of NumPy."""
 
-from shapelint.frameworks.stand_in import StandIn
+from shapelint.frameworks.stand_in import StandIn, each
 
 MODELS = {
     "numpy": StandIn(("numpy.toplevel",), "numpy.natives"),
     "numpy.random": StandIn(("numpy.generators",), "numpy.natives"),
-    "numpy.linalg": StandIn(natives="numpy.natives"),
+    **each("numpy.linalg numpy.lib numpy.lib.stride_tricks", StandIn(natives="numpy.natives")),
 }

@@ -6,85 +6,157 @@ import math
 from functools import partial
 from typing import cast
 
-from shapelint.frameworks.arrays.calling import NDARRAY, array_class, declare_class
-from shapelint.frameworks.arrays.dtypes import ELEMENT_TYPES, ElementType, is_float
-from shapelint.frameworks.arrays.natives import DTYPE, call, each_row, find, replace_data
+from shapelint.frameworks.arrays.arguments import spread
+from shapelint.frameworks.arrays.calling import (
+    NDARRAY,
+    argument,
+    array_class,
+    declare_class,
+    lowered,
+)
+from shapelint.frameworks.arrays.dtypes import ELEMENT_TYPES, ElementType
+from shapelint.frameworks.arrays.natives import DTYPE, each_row, replace_data
+from shapelint.frameworks.arrays.open_lists import JOINERS, joined, samples_of
 from shapelint.frameworks.arrays.table import Lowering
-from shapelint.frameworks.torch.functions.creation import filled
-from shapelint.python.attributes import get_attribute, lookup
+from shapelint.python.attributes import call_method, lookup
 from shapelint.python.iteration import stream
 from shapelint.python.machine import Machine
-from shapelint.python.native import NATIVES
+from shapelint.python.native import NATIVES, method
 from shapelint.python.values import (
     CLASSES,
     MISSING,
     Builtin,
     Class,
+    Gap,
     Instance,
     Keywords,
     Property,
     Value,
 )
 from shapelint.tracing.recorder import Array
+from shapelint.tracing.unknown import Kind, Unknown
 
 from .functions import FUNCTIONS
+from .functions.operands import as_array, scalar
+from .functions.promotion import SYNONYMS, TYPES, is_number, named
+
+_NO_SHAPE_DEPENDS_ON = ("subok", "like", "device")
+_PYTHON_TYPES = {
+    CLASSES[host]: ELEMENT_TYPES[named(host.__name__, None) or ""]
+    for host in (bool, int, float, complex)
+}
 
 
 def _call(name: str, function: Lowering, vm: Machine, /, *args: Value, **kwargs: Value) -> Value:
-    if args and name in ("numpy.array", "numpy.asarray") and type(args[0]) is Instance:
-        args = _as_array(vm, args[0]), *args[1:]
-    result = call(NDARRAY, name, function, vm, *args, **kwargs)
-    if type(result) is Array and result.sizes == () and not name.endswith("array"):
-        return cast(Value, vm.tracer.item(result))  # NumPy's scalars are plain numbers here
-    return result
+    if type(out := kwargs.get("out")) is Array:
+        out.storage.is_written = True  # even if the call is not followed
+    given = [_converted(vm, each) for each in args]
+    if given and name in JOINERS and (samples := samples_of(given[0])):
+        function, given[0] = partial(joined, function, JOINERS[name]), samples
+    keywords = {
+        key: argument(vm, _converted(vm, value))
+        for key, value in kwargs.items()
+        if key not in _NO_SHAPE_DEPENDS_ON
+    }
+    return lowered(vm, name, NDARRAY, function, [argument(vm, each) for each in given], keywords)
+
+
+def _converted(vm: Machine, value: Value, is_member: bool = False) -> Value:
+    """Python's types are element types, and an object with `__array__` is that array."""
+    if type(value) is Class:
+        return _PYTHON_TYPES.get(value, value)
+    if type(value) is Instance and lookup(vm, value.cls.mro, "__array__") is not MISSING:
+        return call_method(vm, value, "__array__")
+    if type(value) is Gap and type(value.item) is Instance:
+        return Gap(value.why, _converted(vm, value.item))
+    if type(value) in (list, tuple) and not is_member and isinstance(value, list | tuple):
+        vm.spend(len(value) // 4)
+        items = [_converted(vm, each, True) for each in value]
+        return items if type(value) is list else tuple(items)
+    return value
 
 
 def _builtin(name: str) -> Builtin | None:
-    function, is_method = find(FUNCTIONS, name), name.startswith(f"{NDARRAY}.")
+    function, is_method = FUNCTIONS.get(name), name.startswith(f"{NDARRAY}.")
     return function and Builtin(name, partial(_call, name, function), is_method)
 
 
-def _as_array(vm: Machine, value: Instance) -> Value:
-    if lookup(vm, value.cls.mro, "__array__") is MISSING:
-        return value
-    return vm.call(get_attribute(vm, value, "__array__"), [], {})
-
-
-def _convert(vm: Machine, self: ElementType, value: Value) -> Value:
+def _convert(vm: Machine, dtype: Value, value: Value = 0) -> Value:
     """`np.float32(x)`."""
-    if type(value) in (Array, list, tuple):
-        return _call("numpy.array", FUNCTIONS["numpy.array"], vm, value, self)
-    return vm.call(CLASSES[float if is_float(self.name) else int], [value], {})
+    name = named(_converted(vm, dtype), None)
+    host = {"float64": float, "int64": int, "int32": int, "bool": bool}.get(name or "")
+    if host and is_number(value):
+        return vm.call(CLASSES[host], [value], {})
+    return _call(
+        f"numpy.{name or 'astype'}",
+        lambda rec, x, own: scalar(rec, as_array(rec, x, own)),
+        vm,
+        value,
+        dtype,
+    )
+
+
+def _is_same_type(vm: Machine, self: ElementType, other: Value) -> Value:
+    if type(other) is Unknown:
+        return other.derived(bool)
+    return named(_converted(vm, other), None) == self.name
 
 
 def _set_shape(vm: Machine, array: Array, shape: Value) -> None:
-    replace_data(vm, array, vm.call(get_attribute(vm, array, "reshape"), [shape], {}))
+    _become(vm, array, call_method(vm, array, "reshape", shape))
 
 
-def _resize(vm: Machine, array: Array, *sizes: Value, **_: Value) -> None:
-    replace_data(vm, array, _call("numpy.ndarray.resize", filled, vm, *sizes))
-    array.dtype = None
+def _set_type(vm: Machine, array: Array, dtype: Value) -> None:
+    replace_data(vm, array, vm.give_up(Kind.NOT_MODELLED, "an array is read as another type"))
+
+
+def _resize(vm: Machine, array: Array, *new_shape: Value, refcheck: Value = True) -> None:
+    if new_shape:
+        _become(
+            vm,
+            array,
+            _call(
+                "numpy.resize",
+                lambda rec, a, *sizes: rec.shaped(a, spread(sizes)),
+                vm,
+                array,
+                *new_shape,
+            ),
+        )
+
+
+def _become(vm: Machine, array: Array, value: Value) -> None:
+    replace_data(vm, array, vm.tracer.array(value).alias(array.dtype))
 
 
 def _iterate(vm: Machine, array: Array) -> Value:
     found = each_row(NDARRAY, vm, array)
-    if array.sizes is not None and array.rank == 1:
-        found = [vm.tracer.item(each) if type(each) is Array else each for each in found]
-    return stream(vm, iter(found))
+    return stream(
+        vm, iter([cast(Value, scalar(vm.tracer, x)) if type(x) is Array else x for x in found])
+    )
 
 
 def _array_class(vm: Machine) -> Class:
     members: Keywords = {
         "__iter__": Builtin("__iter__", _iterate, True),
         "shape": Property(_builtin(f"{NDARRAY}.@shape"), Builtin("shape", _set_shape)),
+        "dtype": Property(_builtin(f"{NDARRAY}.@dtype"), Builtin("dtype", _set_type)),
         "resize": Builtin("resize", _resize, True),
     }
     return array_class(NDARRAY, members, _builtin)
 
 
 declare_class(NDARRAY, _array_class)
-DTYPE.attributes["__call__"] = Builtin("dtype", _convert, True)
+method(DTYPE, "__call__")(_convert)
+method(DTYPE, "__eq__")(_is_same_type)
+DTYPE.attributes["type"] = Property(Builtin("dtype", lambda vm, self: self))
+DTYPE.attributes["kind"] = Property(Builtin("dtype", lambda vm, self: self.name[0]))
+DTYPE.attributes["name"] = Property(Builtin("dtype", lambda vm, self: self.name))
+for _host in (int, float):  # which some of NumPy's scalars are here
+    method(CLASSES[_host], "astype")(lambda vm, self, dtype: _convert(vm, dtype, self))
 NATIVES.update({name: _builtin(name) for name in FUNCTIONS if not name.startswith(NDARRAY)})
-NATIVES.update({f"numpy.{dtype.name}": dtype for dtype in ELEMENT_TYPES.values()})
+NATIVES.update(
+    {f"numpy.{word}": ELEMENT_TYPES[SYNONYMS.get(word, word)] for word in (*TYPES, *SYNONYMS)}
+)
 NATIVES.update({f"numpy.{word}": getattr(math, word) for word in ("pi", "e", "inf", "nan")})
-NATIVES.update({"numpy.newaxis": None, "numpy.bool_": ELEMENT_TYPES["bool"]})
+NATIVES["numpy.newaxis"] = None

@@ -2,18 +2,23 @@
 
 from typing import Any
 
-from ...intrinsics import np
+from ...intrinsics import native, np
 
 
-class _Columns:
-    def __getitem__(self, arrays: Any) -> Any:
-        columns = [np.asarray(each) for each in arrays]
-        return np.concatenate([x[:, None] if x.ndim == 1 else x for x in columns], -1)
+class _Joiner:
+    def __init__(self, join: Any) -> None:
+        self._join = join
+
+    def __getitem__(self, key: Any) -> Any:
+        parts = key if isinstance(key, tuple) else (key,)
+        if any(isinstance(each, str | slice) for each in parts if native.is_known(each)):
+            return native.unknown("directives and slices in np.r_ and np.c_ are not modelled")
+        arrays = [np.atleast_1d(each) for each in parts]
+        if any(isinstance(each, int | float) for each in parts if native.is_known(each)):
+            # Numbers take the type of the arrays beside them.
+            return self._join(arrays).astype(np.result_type(*parts))
+        return self._join(arrays)
 
 
-c_ = _Columns()
-
-
-def append(arr: Any, values: Any, axis: Any = None) -> Any:
-    parts = [np.asarray(arr), np.asarray(values)]
-    return np.concatenate([x.ravel() for x in parts] if axis is None else parts, axis or 0)
+r_ = _Joiner(np.concatenate)
+c_ = _Joiner(lambda arrays: np.concatenate([x[:, None] if x.ndim == 1 else x for x in arrays], -1))

@@ -13,7 +13,7 @@ from shapelint.frameworks.arrays.arguments import (
     sequence,
     size_at,
 )
-from shapelint.frameworks.arrays.creation import grids, tensor
+from shapelint.frameworks.arrays.creation import grids
 from shapelint.frameworks.arrays.dtypes import promoted
 from shapelint.frameworks.arrays.indexing import index
 from shapelint.tracing.recorder import Argument, Array, Recorder, is_integer
@@ -29,8 +29,7 @@ def members(rec: Recorder, tensors: Argument) -> list[Array]:
         raise Undecided(tensors.cause)
     if not isinstance(tensors, list | tuple) or not tensors:
         raise Undecided("there is no list of tensors to join")
-    is_numpy = rec.kind == "numpy.ndarray"
-    return [tensor(rec, each) if is_numpy else rec.array(each) for each in bounded(tensors)]
+    return [rec.array(each) for each in bounded(tensors)]
 
 
 @lowers(torch="cat concat concatenate")
@@ -127,5 +126,4 @@ def unbind(rec: Recorder, input: Argument, dim: Argument = 0) -> tuple[Array, ..
 @lowers(torch="meshgrid")
 def meshgrid(rec: Recorder, *tensors: Argument, indexing: Argument = None) -> Any:
     given = tensors[0] if len(tensors) == 1 and isinstance(tensors[0], list | tuple) else tensors
-    default = "xy" if rec.kind == "numpy.ndarray" else "ij"
-    return grids(rec, members(rec, given), indexing or default)
+    return grids(rec, members(rec, given), indexing)

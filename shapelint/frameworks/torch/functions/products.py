@@ -15,8 +15,7 @@ def matmul(rec: Recorder, input: Argument, other: Argument) -> Array:
     if any(isinstance(each, int | float) for each in (input, other)):
         rec.refuse("needs two tensors, but gets a number")
     left, right = rec.array(input), rec.array(other)
-    if rec.kind != "numpy.ndarray":
-        need_same_type(rec, left, right, "other factor's elements")
+    need_same_type(rec, left, right, "other factor's elements")
     return rec.onnx("MatMul", left, right).alias(promoted(left, right))
 
 
