@@ -89,7 +89,7 @@ def _forget_writes(vm: Machine, function: Function, receiver: Found) -> Iterator
     def table_of(path: tuple[str, ...]) -> Keywords | None:
         """What holds the last name of the path."""
         if len(path) == 1:
-            return None if path[0] in effects.own else _scope_of(function, path[0])
+            return None if path[0] in effects.own else scope_of(function, path[0])
         owner = value_at(path[:-1])
         if isinstance(owner, Instance | Class):
             return None if type(owner) is Class and owner.is_builtin else owner.attributes
@@ -118,7 +118,7 @@ def _forget_writes(vm: Machine, function: Function, receiver: Found) -> Iterator
     yield from (each for each in map(value_at, effects.called) if each is not MISSING)
 
 
-def _scope_of(function: Function, name: str) -> Keywords:
+def scope_of(function: Function, name: str) -> Keywords:
     frame: Frame | None = function.parent
     while frame is not None and name not in frame.variables:
         frame = frame.parent

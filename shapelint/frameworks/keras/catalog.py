@@ -40,6 +40,7 @@ _KERAS = {
     ".initializers": _model("keras", "initializers"),
     ".losses": _model("keras", "losses"),
     ".metrics": _model("keras", "metrics", "losses"),
+    ".callbacks": _model("keras", "callbacks"),
     ".datasets": _model("keras", "datasets"),
 }
 _TENSORFLOW = {

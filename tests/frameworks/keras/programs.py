@@ -1,4 +1,7 @@
-"""The programs of programs.txt. `<<a|b>>` makes two of one: a bug with `a`, and its repair."""
+"""The programs of programs.txt. `<<a|b>>` makes two of one: a bug with `a`, and its repair.
+
+One named `unread-…` does something that we do not follow, which must not make an error.
+"""
 
 import re
 from pathlib import Path

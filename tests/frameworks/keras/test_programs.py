@@ -20,7 +20,8 @@ def test_there_is_one_error_exactly_where_the_program_fails(name, tmp_path):
     errors = [each.message for each in findings if each.severity == "error"]
     assert ("raises" in RECORDED[name]) == name.endswith(":bug")
     assert len(errors) == name.endswith(":bug"), errors
-    assert errors or not [each.message for each in findings if each.rule == "unknown-op"]
+    if not errors and not name.startswith("unread-"):
+        assert not [each.message for each in findings if each.rule == "unknown-op"]
 
 
 @pytest.mark.parametrize("name", [name for name in PROGRAMS if RECORDED[name].get("out")])

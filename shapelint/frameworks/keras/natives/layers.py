@@ -14,7 +14,7 @@ from shapelint.frameworks.origins import layer_origin
 from shapelint.frameworks.tensorflow.natives.graphs import new_input, note_call
 from shapelint.frameworks.tensorflow.natives.lowering import converted, lower_call, site_of
 from shapelint.frameworks.tensorflow.natives.settings import with_settings
-from shapelint.frameworks.tensorflow.natives.state import TENSOR, is_keras_2, state_of
+from shapelint.frameworks.tensorflow.natives.state import TENSOR, Stage, Visit, is_keras_2, state_of
 from shapelint.graph import Framework, Origin
 from shapelint.graph.nested import leaves
 from shapelint.python.attributes import get_attribute, lookup, set_own_attribute
@@ -45,6 +45,7 @@ from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 from ..calls import bind
 from ..signatures import SIGNATURES, layer_for
+from . import changes
 
 # A second name is the same class, whose own name its layers are named after.
 _SHORT_NAMES = (
@@ -118,7 +119,8 @@ def _layer_arguments(vm: Machine, kind: str, args: Value, kwargs: Value) -> Valu
     found |= {key: value for key, value in kwargs.items() if key in signature or key in _OF_KERAS_2}
     if "data_format" in found and found["data_format"] is None:
         found["data_format"] = state.data_format
-    state.has_masks |= kind == "Masking" or kwargs.get("mask_zero", False) is not False
+    may_mask = kwargs.get("mask_zero", kind == "Embedding" and len(given) > len(signature))
+    state.has_masks |= kind == "Masking" or may_mask is not False
     return found
 
 
@@ -130,16 +132,28 @@ def call_layer(vm: Machine, layer: Instance, /, *args: Value, **kwargs: Value) -
         vm.state(Models).reached.update(layer.cls.mro)
     scope, training = _scope(vm, layer, call), state.training
     tracer.scopes.append(scope)
-    state.training = training if kwargs.get("training") is None else kwargs["training"]
+    state.training = mode = training if kwargs.get("training") is None else kwargs["training"]
+    start, first_visit, code = len(tracer.records), len(state.visits), _code_of(layer, call)
     try:
         if tracer.keeps_shape(scope.path, layer.cls.name):
             result = vm.call(member(vm, "native", "unchanged"), given[:1], {})
         else:
             _build(vm, layer, call, given, kwargs)
             result = vm.call(call, given, _keywords(vm, call, len(given), kwargs))
+        if state.placeholders and code and _is_its_input(result, given):
+            # A graph has to tell the result from the input, in case another call differs.
+            result = vm.call(member(vm, "native", "unchanged"), [result], {})
     finally:
         tracer.scopes.pop()
         state.training = training
+    state.has_masks |= not _is_ours(get_attribute(vm, layer, "compute_mask"))
+    if state.placeholders:
+        has_changed = partial(changes.has_changed, layer, code, changes.state_of_layer(layer, code))
+        state.visits.append(Visit(has_changed, changes.heeds_training(code)))
+        reads = [each.name for each in tensors_in([given, kwargs]) if type(each) is Array]
+        again = partial(_call_again, vm, layer, given, kwargs, result)
+        positions = range(start, len(tracer.records))
+        state.stages.append(Stage(positions, reads, state.visits[first_visit:], mode, again))
     if "_keras_input" not in layer.attributes:
         set_own_attribute(vm, layer, "_keras_input", given[0] if given else None)
         set_own_attribute(vm, layer, "_keras_output", result)
@@ -148,6 +162,47 @@ def call_layer(vm: Machine, layer: Instance, /, *args: Value, **kwargs: Value) -
 
 
 NATIVES["native.call_layer"] = Builtin("call_layer", call_layer, True)
+
+
+def _code_of(layer: Instance, call: Value) -> Function | None:
+    """The function of the user's that a layer runs: its `call`, or that of a `Lambda`."""
+    found = layer.attributes.get("function") if _is_ours(call) else _function_of(call)
+    return found if type(found) is Function and found.code.owner is not Owner.POLYFILL else None
+
+
+def _is_its_input(result: Value, args: list[Value]) -> bool:
+    return type(result) is Array and any(type(x) is Array and x.name == result.name for x in args)
+
+
+def _call_again(
+    vm: Machine,
+    layer: Instance,
+    args: list[Value],
+    kwargs: Keywords,
+    result: Value,
+    names: dict[str, str],
+) -> None:
+    """With the tensors that `names` puts in place of the old ones. Its results are added there."""
+
+    def renamed(value: Value) -> Value:
+        if type(value) is Array and value.name in names:
+            return vm.tracer.tensor(names[value.name], TENSOR)
+        if type(value) is dict:
+            return {key: renamed(each) for key, each in value.items()}
+        if type(value) is list or type(value) is tuple:
+            return type(value)(map(renamed, value))
+        return value
+
+    named = {key: renamed(each) for key, each in kwargs.items()}
+    if state_of(vm).training is not None and not is_keras_2(vm):  # the model's mode goes first
+        named.pop("training", None)
+    old = list(tensors_in(result))
+    new = list(tensors_in(call_layer(vm, layer, *map(renamed, args), **named)))
+    if len(new) != len(old):
+        new = [vm.give_up(Kind.NOT_MODELLED, "a layer gives other results now") for _ in old]
+    for before, after in zip(old, new, strict=True):
+        if type(before) is Array:
+            names[before.name] = vm.tracer.array(after).name
 
 
 def _as_tensors(value: Value) -> Value:
@@ -169,6 +224,12 @@ def _function_of(method: Value) -> Function | None:
 def _is_ours(method: Value) -> bool:
     function = _function_of(method)
     return function is not None and function.code.owner is Owner.POLYFILL
+
+
+@native("native.takes")
+def _takes(vm: Machine, method: Value, parameter: str) -> bool:
+    function = method if type(method) is Function else _function_of(method)
+    return function is not None and parameter in signature_of(function).names
 
 
 def _scope(vm: Machine, layer: Instance, call: Value) -> Scope:
@@ -207,7 +268,7 @@ def _origin(vm: Machine, layer: Instance) -> Origin:
         frame = layer.made_in[0] if layer.made_in else None
         is_direct = frame and frame.code.owner is Owner.USER and "_type" in layer.cls.attributes
         lead = ("inputs",) * ("_follows_inputs" in layer.attributes)
-        if is_direct or lead:
+        if (is_direct or lead) and not changes.changed_settings(layer):
             origin = with_settings(origin, spelling, (*lead, *SIGNATURES[kind]))
         layer.notes["origin"] = origin._replace(spelling=spelling)
     found: Origin = layer.notes["origin"]
@@ -275,10 +336,7 @@ def _stated(vm: Machine, layer: Instance) -> Layer:
             return [setting("", each) for each in value]
         return converted(vm.tracer, _numbers(vm, value))
 
-    # What is set after the layer is made counts too, as `return_sequences` often is.
-    values = {
-        k: layer.attributes.get(k, v) if k in _OF_KERAS_2 else v for k, v in arguments.items()
-    }
+    values = changes.settings_of(layer, arguments)
     settings = {name: setting(name, value) for name, value in values.items()}
     return layer_for(kind, settings)
 
@@ -381,6 +439,8 @@ def _built(vm: Machine, layer: Instance, inputs: Tensors) -> Built:
     first: Value = layer.attributes.get("_built_for")
     if first is None:
         set_own_attribute(vm, layer, "_built_for", shapes)
+        if "_keras_built_with" not in layer.attributes:
+            changes.note_settings(vm, layer, "_keras_built_with")
     if _are_shapes(first) and [s[1:] or s for s in first] != [s[1:] or s for s in shapes]:
         return Built(first, was_called=is_keras_2(vm))
     return Built((), was_called=is_keras_2(vm))

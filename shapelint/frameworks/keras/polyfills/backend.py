@@ -112,7 +112,7 @@ def repeat_elements(x: Any, rep: Any, axis: Any) -> Any:
 
 
 def tile(x: Any, n: Any) -> Any:
-    return tf.tile(x, n)
+    return keras.ops.tile(x, n)
 
 
 def bias_add(x: Any, bias: Any, data_format: Any = None) -> Any:

@@ -19,8 +19,13 @@ def _marking_built(function: Any) -> Any:
 class Layer:
     __is_layer__ = __is_keras__ = True
     __call__ = native.call_layer
+    __lacks__ = """activity_regularizer autocast build_from_config call_signature_parameters
+        compute_output_spec from_config get_build_config input_dtype input_spec load_own_variables
+        lora_enabled metrics_variables non_trainable_variables path quantization_config
+        quantization_mode quantize quantized_build quantized_call rematerialized_call
+        save_own_variables stateless_call supports_jit symbolic_call variable_serialization_spec"""
     built = supports_masking = False
-    trainable = True
+    _trainable = True
     dtype = compute_dtype = variable_dtype = "float32"
     _input_shape_arg: Any = None
 
@@ -33,6 +38,12 @@ class Layer:
     def __init__(self, *args: Any, name: Any = None, **kwargs: Any) -> None:
         self._is_named = name is not None
         self.name = native.layer_name(self.__class__.__name__) if name is None else name
+        if "trainable" in kwargs:
+            self._trainable = kwargs["trainable"]
+        if native.is_sure(isinstance(kwargs.get("dtype"), str)):
+            self.compute_dtype = kwargs["dtype"].removeprefix("mixed_")
+            is_mixed = self.compute_dtype != kwargs["dtype"]
+            self.dtype = self.variable_dtype = "float32" if is_mixed else self.compute_dtype
         batched = kwargs.get("batch_input_shape", kwargs.get("batch_shape"))
         if batched is not None:
             self._input_shape_arg = batched
@@ -64,6 +75,14 @@ class Layer:
         return mapped(shape_of, inputs)
 
     @property
+    def trainable(self) -> Any:
+        return self._trainable
+
+    @trainable.setter
+    def trainable(self, value: Any) -> None:
+        native.set_trainable(self, value)
+
+    @property
     def input(self) -> Any:
         return self._keras_input  # type: ignore[attr-defined]
 
@@ -93,6 +112,8 @@ class Layer:
 
 
 class InputLayer(Layer):
+    __lacks__ = "optional ragged sparse"
+
     def __init__(
         self,
         shape: Any = None,
@@ -116,5 +137,7 @@ def Input(shape: Any = None, batch_size: Any = None, *args: Any, **kwargs: Any) 
 
 
 class InputSpec:
+    __lacks__ = "*"
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         vars(self).update(kwargs)

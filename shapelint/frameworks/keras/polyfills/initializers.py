@@ -6,6 +6,8 @@ from ...intrinsics import native
 
 
 class Initializer:
+    __lacks__ = "*"
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         pass
 

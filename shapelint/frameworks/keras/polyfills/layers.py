@@ -6,22 +6,70 @@ from ...intrinsics import keras, native
 from ...tensorflow.polyfills.structures import flattened, mapped
 from .base import Layer
 
+_PER_AXIS = ("kernel_size", "pool_size", "strides", "dilation_rate")
+
+
+def _as_shown(kind: str, arguments: Any) -> Any:
+    """A layer keeps the settings of its window as tuples, with an entry for each axis."""
+    shown, axes = dict(arguments), [int(each) for each in kind if each.isdigit()]
+    if "pool_size" in shown and shown["strides"] is None:
+        shown["strides"] = shown["pool_size"]
+    for name in _PER_AXIS if axes else ():
+        if native.is_sure(isinstance(shown.get(name), int)):
+            shown[name] = (shown[name],) * axes[0]
+    return shown
+
+
+def _copied(layer: Any) -> Any:
+    twin = object.__new__(type(layer))
+    vars(twin).update(vars(layer))
+    return twin
+
+
+def _activated(activation: Any, x: Any) -> Any:
+    """Keras's own activations are part of the layer's node."""
+    if not native.is_function(activation) and not native.is_sure(isinstance(activation, Layer)):
+        return x
+    result = activation(x)
+    return x if native.is_unknown(result) else result
+
+
+def _by_cell(cell: Any, results: Any) -> Any:
+    """Stacked cells each give a list of states."""
+    if cell._type != "StackedRNNCells":
+        return results
+    grouped, states = results[:1], results[1:]
+    for each in cell.cells:
+        count = 2 if each._type == "LSTMCell" else 1
+        grouped.append(states[0] if count == 1 and native.is_keras_2() else states[:count])
+        states = states[count:]
+    return grouped
+
 
 class _BuiltIn(Layer):
+    __lacks__ = "*"
     _type = ""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         if self._type == "RNN" and args and isinstance(args[0], list):
             args = (keras.layers.StackedRNNCells(args[0]), *args[1:])
+        if self._type == "Bidirectional" and args and native.is_sure(isinstance(args[0], _BuiltIn)):
+            self.forward_layer = _copied(args[0])
+            args = (self.forward_layer, *args[1:])
         self._arguments = native.layer_arguments(self._type, args, kwargs)
         if native.is_known(self._arguments):
-            vars(self).update(self._arguments)
+            vars(self).update(_as_shown(self._type, self._arguments))
+            native.note_settings(self, "_keras_made_with")
         if self._type == "Dense" and kwargs.get("input_dim") is not None:
             self._input_shape_arg = (None, kwargs["input_dim"])
 
+    def build(self, *shapes: Any, **named: Any) -> None:
+        vars(self).pop("_built_for", None)
+        native.note_settings(self, "_keras_built_with")
+
     def call(self, *args: Any, **kwargs: Any) -> Any:
-        own = self._arguments
+        own = vars(self) if native.is_known(self._arguments) else self._arguments
         is_vector = args and native.has_rank(args[0]) and len(native.sizes(args[0])) < 2
         if self._type == "Dense" and is_vector and not native.is_keras_2():
             return native.labelled("Dense", "need_batch", args[0])
@@ -35,7 +83,13 @@ class _BuiltIn(Layer):
             return native.unchanged(*args) if native.is_unknown(result) else result
         if self._type == "Embedding" and native.is_unknown(own["input_dim"]) and args:
             return native.with_new_axis(args[0], own["output_dim"])
+        if self._type == "RandomCrop" and kwargs.get("training") is False:
+            return native.unknown("what RandomCrop does outside training differs by version")
         results = native.apply_layer(self, args, kwargs)
+        if native.is_array(results) and "return_state" not in own:
+            return _activated(vars(self).get("activation"), results)
+        if self._type == "RNN" and own["return_state"] is True and native.is_known(results):
+            return _by_cell(own["cell"], results)
         if self._type.endswith("Cell") and not native.is_unknown(results):
             states = args[1] if len(args) > 1 else kwargs["states"]
             return results[0], results[1] if native.is_array(states) else results[1:]
@@ -52,6 +106,8 @@ class _BuiltIn(Layer):
 
 
 class Lambda(Layer):
+    __lacks__ = "mask"
+
     def __init__(
         self,
         function: Any,
@@ -62,10 +118,14 @@ class Lambda(Layer):
     ) -> None:
         super().__init__(**kwargs)
         self.function, self.arguments = function, arguments or {}
+        if mask is not None:
+            self.compute_mask = mask  # type: ignore[method-assign]
         self._declared = output_shape
 
-    def call(self, inputs: Any) -> Any:
-        result, first = self.function(inputs, **self.arguments), flattened(inputs)[0]
+    def call(self, inputs: Any, mask: Any = None, training: Any = None) -> Any:
+        offered = {"mask": mask, "training": training}
+        taken = {name: each for name, each in offered.items() if native.takes(self.function, name)}
+        result, first = self.function(inputs, **(self.arguments | taken)), flattened(inputs)[0]
         if native.is_unknown(result) and native.has_rank(first):
             sizes = self._declared if isinstance(self._declared, (list, tuple)) else [None]
             if all(isinstance(each, int) for each in sizes):

@@ -4,18 +4,36 @@ from typing import Any
 
 from ...intrinsics import native
 
+# The functions that take a last axis of 1 on one side only. All the classes do.
+_EVEN_RANKS = ("mean_", "huber", "log_cosh", "cosine")
+
+
+def _axis(args: Any, kwargs: Any) -> Any:
+    """Its place among the arguments differs by version."""
+    if any(type(each) is int for each in args):
+        return native.unknown("an axis that is given by position is not known")
+    return kwargs.get("axis", -1)
+
 
 def _function(name: str, form: str) -> Any:
     def loss(y_true: Any, y_pred: Any, *args: Any, **kwargs: Any) -> Any:
-        if args[2:] or kwargs.get("axis", -1) != -1:
-            return native.unknown("a loss along another axis is not modelled")
-        return _compare(name, form, y_true, y_pred, form == "broadcast")
+        axis = -1 if name == "huber" else _axis(args, kwargs)
+        evens_ranks = name.startswith(_EVEN_RANKS) and not native.is_keras_2()
+        return _compare(name, form, y_true, y_pred, evens_ranks, axis)
 
     loss._compares = name, form  # type: ignore[attr-defined]
     return loss
 
 
-def _compare(name: str, form: str, y_true: Any, y_pred: Any, evens_ranks: bool) -> Any:
+def _compare(
+    name: str, form: str, y_true: Any, y_pred: Any, evens_ranks: bool, axis: Any = -1
+) -> Any:
+    if not native.is_sure(axis == -1):
+        if form == "indices" or not native.is_sure(isinstance(axis, int)):
+            return native.unknown("a loss along another axis is not modelled")
+        if not native.is_sure(len(native.sizes(y_true)) == len(native.sizes(y_pred))):
+            return native.unknown("a loss along another axis is not modelled")
+        y_true, y_pred = (native.labelled(name, "classes_last", x, axis) for x in (y_true, y_pred))
     if native.is_keras_2():
         form = {"alike": "broadcast", "indices": "index count"}.get(form, form)
     return native.labelled(
@@ -43,6 +61,7 @@ cosine_similarity = _function("cosine_similarity", "broadcast")
 
 
 class Loss:
+    __lacks__ = "call dtype from_config"
     reduction: Any = "sum_over_batch_size"
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -53,6 +72,9 @@ class Loss:
 
     def __call__(self: Any, y_true: Any, y_pred: Any, sample_weight: Any = None) -> Any:
         values = self.call(y_true, y_pred)
+        if native.has_rank(values) and native.has_rank(sample_weight) and not native.is_keras_2():
+            values, sample_weight = native.evened(values, sample_weight)
+            values = values * sample_weight
         if self.reduction is None or self.reduction == "none" or not native.has_rank(values):
             return values
         return native.labelled("mean", "shaped", values, ())
@@ -62,17 +84,16 @@ class Loss:
 
 
 class _BuiltIn(Loss):
+    __lacks__ = "*"
     _compares: Any
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self._is_plain = len(args) < 3 and kwargs.get("axis", -1) == -1
+        self.axis = -1 if self._compares[0] == "huber" else _axis(args, kwargs)
 
     def call(self, y_true: Any, y_pred: Any) -> Any:
-        if not self._is_plain:
-            return native.unknown("a loss along another axis is not modelled")
         name, form = self._compares
-        return _compare(name, form, y_true, y_pred, True)
+        return _compare(name, form, y_true, y_pred, True, self.axis)
 
 
 def _class(name: str, function: Any) -> Any:

@@ -4,6 +4,9 @@ from typing import Any
 
 from ...intrinsics import keras, native
 
+# With one of these, the targets need not match the scores cell by cell.
+_SELECTS = ("axis", "class_id", "top_k")
+
 
 def _function(name: str, form: str) -> Any:
     return lambda y_true, y_pred, *args, **kwargs: native.labelled(
@@ -17,6 +20,9 @@ sparse_categorical_accuracy = _function("sparse_categorical_accuracy", "best ind
 
 
 class Metric:
+    __lacks__ = """axis count dtype from_config from_logits get_config ignore_class label_smoothing
+        stateless_reset_state stateless_result stateless_update_state total variables"""
+
     def __init__(self, *args: Any, name: Any = None, **kwargs: Any) -> None:
         self.name = name
 
@@ -39,11 +45,12 @@ class Metric:
 
 
 class _Comparing(Metric):
+    __lacks__ = "*"
     _compare: Any
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self._is_plain = not any(key in kwargs for key in ("axis", "class_id", "top_k"))
+        self._is_plain = not args[1:] and not any(key in kwargs for key in _SELECTS)
 
     def update_state(self, y_true: Any = None, y_pred: Any = None, *args: Any, **kw: Any) -> None:
         if self._is_plain and native.is_array(y_true) and native.is_array(y_pred):

@@ -10,6 +10,11 @@ from .training import Trainer
 
 class Model(Trainer, Layer):
     __is_model__ = True
+    __lacks__ = """compile_from_config compiled distribute_reduction_method distribute_strategy
+        get_compile_config get_metrics_result get_quantization_layer_structure get_state_tree
+        jit_compile metrics_names predict_function quantization_summary run_eagerly set_state_tree
+        stateless_compute_loss steps_per_execution test_function train_function
+        unrolled_steps_per_execution"""
     _keras_graph: Any = None  # the inputs and the outputs, as they were given
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -47,6 +52,8 @@ class Model(Trainer, Layer):
             return native.labelled("model", "need_inputs", len(names), len(given))
         if len(given) != len(names) or not all(native.is_array(each) for each in self.inputs):
             return native.unknown("a model is given other inputs than it is known to take")
+        if any(each is None for each in given):
+            return native.unknown("an optional input is left out")
         fitted = [self._keras_fitted(*pair) for pair in zip(self.inputs, given, strict=True)]
         return packed(self._keras_output, native.replay(self.inputs, fitted, self.outputs))
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from ...intrinsics import keras, native
 from ...tensorflow.polyfills.structures import flattened, mapped, with_rows
+from .callbacks import _Told
 
 
 def _is_arrays(x: Any) -> bool:
@@ -15,14 +16,19 @@ def _rows(x: Any) -> Any:
     return native.sizes(ranked[0])[0] if ranked else native.unknown("the data are not known", int)
 
 
-def _first_batch(label: str, x: Any, y: Any, batch_size: Any, share: Any = 1) -> Any:
+def _first_batch(
+    label: str, x: Any, y: Any, batch_size: Any, weights: Any = None, share: Any = 1
+) -> Any:
+    """The inputs and the targets, and the weights of the samples if there are any."""
     if not _is_arrays(x):
         if isinstance(x, (list, tuple, dict)):
             return native.unknown("the data are no arrays"), None
         batch = x[0] if isinstance(x, keras.utils.PyDataset) else next(iter(x))
         if native.is_unknown(batch):
             return batch, batch
-        return (*batch, None)[:2] if isinstance(batch, (tuple, list)) else (batch, None)
+        if not isinstance(batch, (tuple, list)):
+            return batch, None
+        return (batch[0], None) if len(batch) == 1 else tuple(batch)
     if y is not None and not _is_arrays(y):
         y = native.unknown("the targets are no arrays")
     arrays = [each for each in flattened([x, y]) if native.has_rank(each)]
@@ -32,7 +38,15 @@ def _first_batch(label: str, x: Any, y: Any, batch_size: Any, share: Any = 1) ->
             return native.after_error(), None
     rows = _rows(arrays) if share == 1 else int(_rows(arrays) * share)
     size = min(32 if batch_size is None else batch_size, rows)
-    return mapped(lambda each: with_rows(each, size), (x, y))
+    data = (x, y) if weights is None else (x, y, weights)
+    return mapped(lambda each: with_rows(each, size), data)
+
+
+def _weighted(batch: Any, class_weight: Any) -> Any:
+    """Weights by class reach a step as the weights of its samples."""
+    if class_weight is None:
+        return batch
+    return (*batch[:2], native.unknown("the weights of the samples are not known"))
 
 
 def _by_output(setting: Any, names: Any, is_listed: bool) -> Any:
@@ -63,9 +77,8 @@ class Trainer:
         self.optimizer = native.unknown("an optimizer is not modelled", object)
         self.loss, self._metrics_given = loss, kwargs.get("metrics")
 
-    def compute_loss(
-        self: Any, x: Any = None, y: Any = None, y_pred: Any = None, *args: Any, **kwargs: Any
-    ) -> Any:
+    def _keras_pairs(self: Any, y: Any, y_pred: Any) -> Any:
+        """Each output that has a target and a loss, with both."""
         outputs, names = flattened(y_pred), [None]
         if not native.is_unknown(y_pred) and isinstance(y_pred, dict):
             names = sorted(y_pred)
@@ -78,19 +91,35 @@ class Trainer:
         elif self._keras_graph:
             names = [native.output_name(self.outputs[0])]
         is_lone_target = len(outputs) > 1 and native.is_array(y)
-        if len(names) == len(outputs) and not is_lone_target:
-            targets, losses = _by_output(y, names, True), _by_output(self.loss, names, True)
-            for output, target, loss in zip(outputs, targets, losses, strict=True):
-                if native.is_array(target) and loss is not None:
-                    result = keras.losses._compiled(loss, _widened(target, output), output)
-                    if len(outputs) == 1 and native.has_rank(result):
-                        self._keras_measure(_widened(target, output), output)
+        if len(names) != len(outputs) or is_lone_target:
+            return []
+        targets, losses = _by_output(y, names, True), _by_output(self.loss, names, True)
+        return [
+            (output, _widened(target, output), loss)
+            for output, target, loss in zip(outputs, targets, losses, strict=True)
+            if native.is_array(target) and loss is not None
+        ]
+
+    def compute_loss(
+        self: Any,
+        x: Any = None,
+        y: Any = None,
+        y_pred: Any = None,
+        sample_weight: Any = None,
+        training: Any = True,
+    ) -> Any:
+        for output, target, loss in self._keras_pairs(y, y_pred):
+            keras.losses._compiled(loss, target, output)
         return native.varies("the value of a loss is not known", float)
 
-    def _keras_measure(self, target: Any, output: Any) -> None:
-        if native.is_known(self._metrics_given) and isinstance(self._metrics_given, (list, tuple)):
-            for metric in flattened(self._metrics_given):
-                keras.metrics._measured(metric, target, output)
+    def compute_metrics(self, x: Any, y: Any, y_pred: Any, sample_weight: Any = None) -> Any:
+        given = self._metrics_given
+        is_listed = native.is_known(given) and isinstance(given, (list, tuple))
+        if is_listed and len(flattened(y_pred)) == 1 and not native.has_failed():
+            for output, target, _ in self._keras_pairs(y, y_pred):
+                for metric in flattened(given):
+                    keras.metrics._measured(metric, target, output)
+        return native.varies("the values of metrics are not known", object)
 
     def compiled_loss(self, y: Any, y_pred: Any, *args: Any, **kwargs: Any) -> Any:
         return Trainer.compute_loss(self, None, y, y_pred)
@@ -100,9 +129,12 @@ class Trainer:
         return native.varies("the values of metrics are not known", object)
 
     def _keras_step(self: Any, data: Any, training: bool) -> Any:
-        x, y = data if isinstance(data, tuple) else (data, None)
-        self.compute_loss(x=x, y=y, y_pred=self(x, training=training), sample_weight=None)
-        return native.varies("the values of metrics are not known", object)
+        x, y, weights = (*data, None, None)[:3] if isinstance(data, tuple) else (data, None, None)
+        y_pred = self(x, training=training)
+        takes_mode = native.takes(self.compute_loss, "training") and not native.is_keras_2()
+        mode = {"training": training} if takes_mode else {}
+        self.compute_loss(x=x, y=y, y_pred=y_pred, sample_weight=weights, **mode)
+        return self.compute_metrics(x, y, y_pred, sample_weight=weights)
 
     def train_step(self, data: Any) -> Any:
         return self._keras_step(data, True)
@@ -113,47 +145,125 @@ class Trainer:
     def predict_step(self: Any, data: Any) -> Any:
         return self(data, training=False)
 
-    def _keras_run(self, step: Any, batch: Any) -> Any:
-        x, y = mapped(lambda each: native.as_kind(each, False), tuple(batch))
-        if not any(native.has_rank(each) for each in flattened([x, y])):
-            return x
-        step(x if y is None else (x, y))
-        return native.varies("the values of metrics are not known", object)
+    def make_train_function(self, force: Any = False) -> None:
+        pass
+
+    make_test_function = make_predict_function = make_train_function
+
+    def _keras_step_of(self, loop: str) -> Any:
+        maker = f"make_{loop}_function"
+        if getattr(type(self), maker) is not getattr(Trainer, maker):
+            return native.unknown(f"a model's own {maker} is not followed")
+        return getattr(self, f"{loop}_step")
+
+    def _keras_run(self, loop: str, batch: Any) -> Any:
+        batch = mapped(lambda each: native.as_kind(each, False), tuple(batch))
+        step = self._keras_step_of(loop)
+        is_followed = any(native.has_rank(each) for each in flattened(batch[:2]))
+        if is_followed:
+            step(batch[0] if batch[1] is None else batch)
+        native.may_call(step)  # for the other batches
+        return (
+            native.varies("the values of metrics are not known", object)
+            if is_followed
+            else batch[0]
+        )
 
     def fit(
-        self, x: Any = None, y: Any = None, batch_size: Any = None, *args: Any, **kwargs: Any
+        self,
+        x: Any = None,
+        y: Any = None,
+        batch_size: Any = None,
+        epochs: Any = 1,
+        verbose: Any = "auto",
+        callbacks: Any = None,
+        validation_split: Any = 0.0,
+        validation_data: Any = None,
+        shuffle: Any = True,
+        class_weight: Any = None,
+        sample_weight: Any = None,
+        initial_epoch: Any = 0,
+        steps_per_epoch: Any = None,
+        validation_steps: Any = None,
+        validation_batch_size: Any = None,
+        validation_freq: Any = 1,
+        *args: Any,
+        **kwargs: Any,
     ) -> Any:
         native.note_training_step()
-        share = 1 - kwargs["validation_split"] if kwargs.get("validation_split") else 1
-        result = self._keras_run(self.train_step, _first_batch("fit", x, y, batch_size, share))
-        held_out = kwargs.get("validation_data")
+        if native.is_sure(epochs <= initial_epoch):
+            return native.varies("the values of metrics are not known", object)
+        told = _Told(callbacks, self, "train")
+        share = 1 - validation_split if validation_split and validation_data is None else 1
+        batch = _first_batch("fit", x, y, batch_size, sample_weight, share)
+        result = self._keras_run("train", _weighted(batch, class_weight))
+        told.end()
+        is_due = isinstance(validation_freq, int) and not native.is_sure(validation_freq > epochs)
+        held_out = validation_data if is_due else None
         if native.is_known(held_out) and held_out is not None and not native.has_failed():
-            pair = held_out[:2] if isinstance(held_out, (tuple, list)) else (held_out, None)
-            self._keras_run(self.test_step, _first_batch("fit", pair[0], pair[1], batch_size))
+            parts = held_out if isinstance(held_out, (tuple, list)) else [held_out]
+            x, y, weights = (*parts, None, None)[:3]
+            size = batch_size if validation_batch_size is None else validation_batch_size
+            self._keras_run("test", _first_batch("fit", x, y, size, weights))
         return result
 
     def fit_generator(self, generator: Any, *args: Any, **kwargs: Any) -> Any:
-        return self.fit(generator, validation_data=kwargs.get("validation_data"))
+        return self.fit(generator, **kwargs)
 
     def evaluate(
-        self, x: Any = None, y: Any = None, batch_size: Any = None, *args: Any, **kwargs: Any
+        self,
+        x: Any = None,
+        y: Any = None,
+        batch_size: Any = None,
+        verbose: Any = "auto",
+        sample_weight: Any = None,
+        steps: Any = None,
+        callbacks: Any = None,
+        *args: Any,
+        **kwargs: Any,
     ) -> Any:
         if native.has_failed():
             return native.after_error()
-        return self._keras_run(self.test_step, _first_batch("evaluate", x, y, batch_size))
+        told = _Told(callbacks, self, "test")
+        result = self._keras_run("test", _first_batch("evaluate", x, y, batch_size, sample_weight))
+        told.end()
+        return result
 
-    def train_on_batch(self, x: Any, y: Any = None, *args: Any, **kwargs: Any) -> Any:
+    def train_on_batch(
+        self,
+        x: Any,
+        y: Any = None,
+        sample_weight: Any = None,
+        class_weight: Any = None,
+        *args: Any,
+        **kwargs: Any,
+    ) -> Any:
         native.note_training_step()
-        return self._keras_run(self.train_step, _first_batch("train_on_batch", x, y, _rows(x)))
+        batch = _first_batch("train_on_batch", x, y, _rows(x), sample_weight)
+        return self._keras_run("train", _weighted(batch, class_weight))
 
-    def test_on_batch(self, x: Any, y: Any = None, *args: Any, **kwargs: Any) -> Any:
-        return self.evaluate(x, y, _rows(x))
+    def test_on_batch(
+        self, x: Any, y: Any = None, sample_weight: Any = None, *args: Any, **kwargs: Any
+    ) -> Any:
+        return Trainer.evaluate(self, x, y, _rows(x), sample_weight=sample_weight)
 
-    def predict(self, x: Any, batch_size: Any = None, *args: Any, **kwargs: Any) -> Any:
+    def predict(
+        self,
+        x: Any,
+        batch_size: Any = None,
+        verbose: Any = "auto",
+        steps: Any = None,
+        callbacks: Any = None,
+        *args: Any,
+        **kwargs: Any,
+    ) -> Any:
         if native.has_failed():
             return native.after_error()
+        told = _Told(callbacks, self, "predict")
         batch = _first_batch("predict", x, None, batch_size)[0]
         total = _rows(x) if _is_arrays(x) else native.unknown("the data are not counted", int)
+        if steps is not None:
+            total = min(total, steps * _rows(batch))
 
         def whole(output: Any) -> Any:
             keeps_rows = _rows(output) == _rows(batch)
@@ -162,7 +272,11 @@ class Trainer:
             found = with_rows(output, rows, "predict") if native.has_rank(output) else output
             return native.as_kind(found, True, "float32")
 
-        return mapped(whole, self.predict_step(batch))
+        step = self._keras_step_of("predict")
+        outputs = step(mapped(lambda each: native.as_kind(each, False), batch))
+        native.may_call(step)
+        told.end()
+        return mapped(whole, outputs)
 
     def predict_on_batch(self, x: Any) -> Any:
-        return self.predict(x, _rows(x))
+        return Trainer.predict(self, x, _rows(x))

@@ -49,11 +49,17 @@ def pad_sequences(sequences: Any, maxlen: Any = None, *args: Any, **kwargs: Any)
     return _array("pad_sequences", sequences._labels, (len(sequences), length), "int32")
 
 
+def unpack_x_y_sample_weight(data: Any) -> Any:
+    return (*data, None, None)[:3] if isinstance(data, tuple | list) else (data, None, None)
+
+
 def normalize(x: Any, axis: Any = -1, order: Any = 2) -> Any:
     return x
 
 
 class PyDataset:
+    __lacks__ = "max_queue_size num_batches on_epoch_begin on_epoch_end use_multiprocessing workers"
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         pass
 
@@ -101,6 +107,23 @@ def image_dataset_from_directory(
     return [made, made] if subset == "both" else made
 
 
+class _Flow(Dataset):
+    """Endless batches. Unlike a dataset it is its own iterator, and goes on where it was left."""
+
+    def __init__(self, batches: Any) -> None:
+        super().__init__(batches._element, batches._count, batches._with_rows)
+        self._was_read = False
+
+    def __iter__(self) -> Any:
+        yield self.__next__()
+        yield from native.any_number_of(self._any_element(), "a flow of images has no end")
+
+    def __next__(self) -> Any:
+        element = self._any_element() if self._was_read else self._element
+        self._was_read = True
+        return element
+
+
 class ImageDataGenerator:
     def __init__(self, *args: Any, data_format: Any = None, **kwargs: Any) -> None:
         self._data_format = data_format
@@ -110,7 +133,7 @@ class ImageDataGenerator:
 
     def flow(self, x: Any, y: Any = None, batch_size: Any = 32, *args: Any, **kwargs: Any) -> Any:
         native.labelled("flow", "need_rank", x, 4)
-        return Dataset.from_tensor_slices(x if y is None else (x, y)).batch(batch_size)
+        return _Flow(Dataset.from_tensor_slices(x if y is None else (x, y)).batch(batch_size))
 
     def flow_from_directory(
         self,
@@ -125,10 +148,10 @@ class ImageDataGenerator:
         image = _image(target_size, color_mode, self._data_format)
         count = _counted_by_data() if classes is None else len(classes)
         labels = {"categorical": (count,), "binary": (), "sparse": (), "input": image, None: None}
-        return _pictures(("N",), image, labels[class_mode])
+        return _Flow(_pictures(("N",), image, labels[class_mode]))
 
     def flow_from_dataframe(self, *args: Any, **kwargs: Any) -> Any:
-        return Dataset(native.unknown("the rows of a table are not known"))
+        return _Flow(Dataset(native.unknown("the rows of a table are not known")))
 
 
 class _Picture:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from shapelint.frameworks.arrays.arguments import sequence
+from math import prod
+
+from shapelint.frameworks.arrays.arguments import integer, sequence
 from shapelint.frameworks.arrays.creation import data_dependent, tensor
 from shapelint.frameworks.arrays.dtypes import stated
 from shapelint.tracing.recorder import Argument, Array, Recorder
@@ -15,7 +17,16 @@ def as_tensor(rec: Recorder, value: Argument) -> Array:
     """TensorFlow takes plain data wherever it takes a tensor."""
     if isinstance(value, Array) or (isinstance(value, Unknown) and not value.is_number):
         return rec.array(value)
-    return tensor(rec, value)
+    made = tensor(rec, value)
+    return made.alias("int32") if made.dtype == "int64" else made
+
+
+def broadcast(rec: Recorder, x: Array, *operands: Argument) -> Array:
+    """`x`, after arithmetic with those of `operands` that are more than a number."""
+    for each in operands:
+        if isinstance(each, list | tuple) or (isinstance(each, Array) and each.sizes != ()):
+            x = rec.onnx("Mean", x, as_tensor(rec, each)).alias(x.dtype)
+    return x
 
 
 @lowers(tf="zeros ones", ops="zeros ones empty")
@@ -24,19 +35,41 @@ def filled(rec: Recorder, shape: Argument, dtype: Argument = None, **_: Argument
 
 
 @lowers(
-    tf="random.normal random.uniform random.truncated_normal random.stateless_normal "
-    "random.stateless_uniform",
-    ops="random.normal random.uniform random.truncated_normal random.randint full",
+    tf="random.normal random.uniform random.truncated_normal",
+    ops="random.normal random.uniform random.truncated_normal",
 )
 def sampled(rec: Recorder, shape: Argument, *more: Argument, **named: Argument) -> Array:
-    return rec.create(sequence(shape), stated(named.get("dtype"), None if more else "float32"))
+    """The bounds, or the mean and the deviation, may be tensors."""
+    made = rec.create(sequence(shape), stated(named.get("dtype"), None if more else "float32"))
+    moments = [named.get(name) for name in ("mean", "stddev", "minval", "maxval")]
+    return broadcast(rec, made, *more[:2], *moments)
+
+
+lowers(tf="random.stateless_normal random.stateless_uniform")(
+    lambda rec, shape, seed, *more, **named: sampled(rec, shape, *more, **named)
+)
+lowers(ops="random.randint")(lambda rec, shape, *_, **__: rec.create(sequence(shape), None))
+lowers(ops="full")(lambda rec, shape, fill_value, dtype=None: rec.create(sequence(shape), None))
+
+
+def _spaced(rec: Recorder, start: Argument, stop: Argument, num: Argument, axis: Argument) -> Array:
+    ends = broadcast(rec, as_tensor(rec, start), stop)
+    if ends.rank == 0:
+        return rec.create((num,), None)
+    steps = rec.shaped(ends, (num, *ends.shape))
+    return rec.emit("MoveAxes", steps, sources=(0,), targets=(integer(axis),)).alias(None)
 
 
 lowers(tf="fill")(lambda rec, dims, value, **_: rec.create(sequence(dims), None))
-lowers(tf="linspace")(lambda rec, start, stop, num: rec.create((num,), None))
-lowers(ops="linspace")(lambda rec, start, stop, num=50: rec.create((num,), None))
-lowers(ops="eye identity tri")(
-    lambda rec, N, M=None, **_: rec.create((N, N if M is None else M), None)  # noqa: N803
+lowers(tf="linspace")(lambda rec, start, stop, num, *, axis=0: _spaced(rec, start, stop, num, axis))
+lowers(ops="linspace")(
+    lambda rec, start, stop, num=50, endpoint=True, *, dtype=None, axis=0: _spaced(
+        rec, start, stop, num, axis
+    )
+)
+lowers(ops="identity")(lambda rec, n, dtype=None: rec.create((n, n), None))
+lowers(ops="eye tri")(
+    lambda rec, N, M=None, k=0, dtype=None: rec.create((N, N if M is None else M), None)  # noqa: N803
 )
 
 
@@ -75,6 +108,7 @@ def shape_of(rec: Recorder, input: Argument, out_type: Argument = None) -> Array
 
 
 lowers(tf="rank")(lambda rec, input: constant(rec, as_tensor(rec, input).rank))
+lowers(ops="size")(lambda rec, x: prod(as_tensor(rec, x).shape))
 lowers(native="sizes")(lambda rec, x: as_tensor(rec, x).shape)
 
 

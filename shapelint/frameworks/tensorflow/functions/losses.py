@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from functools import partial
-
+from shapelint.frameworks.arrays.arguments import integer
 from shapelint.tracing.recorder import Argument, Array, Recorder
 
-from .creation import as_tensor
+from .creation import as_tensor, broadcast
 from .table import lowers
 
 
@@ -19,20 +18,33 @@ def compare(
     return rec.emit("Compare", *tensors, form=form, **flags)
 
 
-def _with_logits(
-    form: str, rec: Recorder, labels: Argument, logits: Argument, **flags: bool
+@lowers(tf="nn.softmax_cross_entropy_with_logits nn.softmax_cross_entropy_with_logits_v2")
+def softmax_cross_entropy(
+    rec: Recorder, labels: Argument, logits: Argument, axis: Argument = None
 ) -> Array:
-    return compare(rec, form, labels, logits, **flags)
+    if axis is not None and integer(axis) != -1:
+        labels, logits = (classes_last(rec, each, axis) for each in (labels, logits))
+    return compare(rec, "rows", labels, logits)
 
 
-lowers(tf="nn.softmax_cross_entropy_with_logits nn.softmax_cross_entropy_with_logits_v2")(
-    partial(_with_logits, "rows")
+@lowers(native="classes_last")
+def classes_last(rec: Recorder, x: Argument, axis: Argument) -> Array:
+    return rec.emit("MoveAxes", as_tensor(rec, x), sources=(integer(axis),), targets=(-1,))
+
+
+lowers(tf="nn.sparse_softmax_cross_entropy_with_logits")(
+    lambda rec, labels, logits: compare(rec, "indices", labels, logits)
 )
-lowers(tf="nn.sparse_softmax_cross_entropy_with_logits")(partial(_with_logits, "indices"))
-lowers(tf="nn.sigmoid_cross_entropy_with_logits")(partial(_with_logits, "alike", keeps_cells=True))
-lowers(tf="nn.weighted_cross_entropy_with_logits")(
-    lambda rec, labels, logits, pos_weight: compare(rec, "alike", labels, logits, keeps_cells=True)
+lowers(tf="nn.sigmoid_cross_entropy_with_logits")(
+    lambda rec, labels, logits: compare(rec, "alike", labels, logits, keeps_cells=True)
 )
+
+
+@lowers(tf="nn.weighted_cross_entropy_with_logits")
+def weighted_cross_entropy(
+    rec: Recorder, labels: Argument, logits: Argument, pos_weight: Argument
+) -> Array:
+    return broadcast(rec, compare(rec, "alike", labels, logits, keeps_cells=True), pos_weight)
 
 
 @lowers(native="evened")

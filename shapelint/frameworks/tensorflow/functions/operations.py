@@ -8,10 +8,10 @@ from shapelint.frameworks.arrays.arguments import integer, need_rank, replaced, 
 from shapelint.frameworks.arrays.creation import data_dependent, grids, to_sizes
 from shapelint.graph import LAYER
 from shapelint.symbolic import is_known
-from shapelint.tracing.recorder import Argument, Array, Recorder
-from shapelint.tracing.unknown import Undecided
+from shapelint.tracing.recorder import Argument, Array, Dim, Recorder
+from shapelint.tracing.unknown import Undecided, Unknown
 
-from .creation import as_tensor, shaped
+from .creation import as_tensor, broadcast, shaped
 from .table import lowers
 
 
@@ -26,9 +26,35 @@ def reshape(rec: Recorder, tensor: Argument, shape: Argument) -> Array:
 
 
 lowers(ops="reshape")(lambda rec, x, newshape: reshape(rec, x, newshape))
-lowers(tf="meshgrid", ops="meshgrid")(
-    lambda rec, *xs, indexing="xy": [*grids(rec, [as_tensor(rec, x) for x in xs], indexing)]
-)
+
+
+@lowers(tf="meshgrid", ops="meshgrid")
+def meshgrid(rec: Recorder, *xs: Argument, indexing: Argument = "xy") -> list[Array]:
+    arrays = (as_tensor(rec, each) for each in xs)
+    return [*grids(rec, [x if x.rank < 2 else rec.emit("Ravel", x) for x in arrays], indexing)]
+
+
+@lowers(ops="inner")
+def inner(rec: Recorder, x1: Argument, x2: Argument) -> Array:
+    pair = as_tensor(rec, x1), as_tensor(rec, x2)
+    axes = () if () in (pair[0].sizes, pair[1].sizes) else (-1,)
+    return rec.emit("Contract", *pair, left=axes, right=axes)
+
+
+@lowers(ops="dot_product_attention")
+def attention(
+    rec: Recorder, query: Argument, key: Argument, value: Argument, *_: Argument, **__: Argument
+) -> Array:
+    queries, keys, values = (as_tensor(rec, each) for each in (query, key, value))
+    need_rank(rec, queries, 4)
+    return rec.shaped(queries, (*queries.shape[:-1], *values.shape[-1:]), keys, values)
+
+
+@lowers(tf="ensure_shape")
+def ensure_shape(rec: Recorder, x: Argument, shape: Argument) -> Array:
+    if shape is None or isinstance(shape, Unknown):
+        return as_tensor(rec, x)
+    return fit_input(rec, x, sequence(shape), "a tensor", holds_sizes=True, evens_ranks=False)
 
 
 @lowers(
@@ -44,21 +70,59 @@ def unchanged(rec: Recorder, x: Argument, *_: Argument, **__: Argument) -> Array
 
 
 lowers(tf="nn.l2_loss")(lambda rec, t: rec.shaped(as_tensor(rec, t), ()))
-lowers(tf="image.random_crop")(
-    lambda rec, value, size, seed=None: rec.shaped(value, sequence(size))
-)
+
+
+@lowers(tf="nn.batch_normalization")
+def batch_normalization(
+    rec: Recorder,
+    x: Argument,
+    mean: Argument,
+    variance: Argument,
+    offset: Argument,
+    scale: Argument,
+    variance_epsilon: Argument,
+) -> Array:
+    return broadcast(rec, unchanged(rec, x), mean, variance, offset, scale)
+
+
+lowers(ops="clip")(lambda rec, x, x_min, x_max: broadcast(rec, unchanged(rec, x), x_min, x_max))
+
+
+@lowers(tf="image.random_crop")
+def random_crop(rec: Recorder, value: Argument, size: Argument, seed: Argument = None) -> Array:
+    source, sizes = as_tensor(rec, value), sequence(size)
+    if source.sizes is not None:
+        need_rank(rec, source, len(sizes))
+        for whole, part in zip(source.shape, sizes, strict=True):
+            if isinstance(part, int | Dim):
+                rec.require(whole >= part, "cannot cut {} out of {}", tuple(sizes), source.shape)
+    return rec.shaped(source, sizes)
 
 
 @lowers(tf="boolean_mask")
-def boolean_mask(rec: Recorder, tensor: Argument, mask: Argument) -> Array:
-    source = as_tensor(rec, tensor)
-    return data_dependent(rec, source, (None, *source.shape[as_tensor(rec, mask).rank :]))
+def boolean_mask(rec: Recorder, tensor: Argument, mask: Argument, axis: Argument = None) -> Array:
+    source, flags = as_tensor(rec, tensor), as_tensor(rec, mask)
+    first = 0 if axis is None else integer(axis)
+    if first < 0:
+        raise Undecided("boolean_mask is not modelled for a negative axis")
+    after = first + flags.rank
+    message, shapes = "gets a mask of {} for a tensor of {}", (flags.shape, source.shape)
+    rec.require(after <= source.rank, message, *shapes)
+    for size, masked in zip(source.shape[first:after], flags.shape, strict=True):
+        rec.require(size == masked, message, *shapes)
+    return data_dependent(rec, source, (*source.shape[:first], None, *source.shape[after:]))
 
 
 @lowers(tf="random.categorical", ops="random.categorical")
-def categorical(rec: Recorder, logits: Argument, num_samples: Argument, **_: Argument) -> Array:
+def categorical(
+    rec: Recorder,
+    logits: Argument,
+    num_samples: Argument,
+    dtype: Argument = None,
+    seed: Argument = None,
+) -> Array:
     scores = as_tensor(rec, logits)
-    return rec.shaped(scores, (*scores.shape[:-1], num_samples)).alias("int64")
+    return rec.shaped(scores, (*scores.shape[:-1], num_samples)).alias(None)
 
 
 @lowers(native="need_matrices")
@@ -149,19 +213,33 @@ lowers(native="need_inputs")(
 )
 
 
+def _with_axes(rec: Recorder, x: Argument, least: int) -> Array:
+    source = as_tensor(rec, x)
+    if source.rank < least:
+        rec.refuse(f"needs {least} or more axes, but gets a tensor of {source.rank}")
+    return source
+
+
 @lowers(tf="linalg.diag_part matrix_diag_part")
 def diagonal_part(rec: Recorder, input: Argument) -> Array:
-    *batch, rows, columns = (source := as_tensor(rec, input)).shape
+    *batch, rows, columns = (source := _with_axes(rec, input, 2)).shape
     return rec.shaped(source, (*batch, rec.compute("min", rows, columns)))
 
 
 @lowers(tf="linalg.diag matrix_diag")
 def diagonal_matrix(rec: Recorder, diagonal: Argument) -> Array:
-    source = as_tensor(rec, diagonal)
+    source = _with_axes(rec, diagonal, 1)
     return rec.shaped(source, (*source.shape, source.shape[-1]))
 
 
-@lowers(tf="linalg.det linalg.trace linalg.logdet matrix_determinant trace")
+@lowers(tf="linalg.trace trace")
 def of_each_matrix(rec: Recorder, input: Argument) -> Array:
-    source = as_tensor(rec, input)
+    source = _with_axes(rec, input, 2)
     return rec.shaped(source, source.shape[:-2])
+
+
+@lowers(tf="linalg.det linalg.logdet matrix_determinant")
+def determinant(rec: Recorder, input: Argument) -> Array:
+    shape = _with_axes(rec, input, 2).shape
+    rec.require(shape[-2] == shape[-1], "needs square matrices, but gets {}", shape)
+    return of_each_matrix(rec, input)

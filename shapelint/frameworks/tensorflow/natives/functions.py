@@ -72,6 +72,10 @@ def call_op(vm: Machine, path: str, label: str, args: list[Value], kwargs: Keywo
         raise Undecided("it is not known whether a factor is transposed", kind=Kind.CONDITION)
     if label == "matmul" and path.startswith("tf."):
         lowered(vm, label, TENSOR, FUNCTIONS["native.need_matrices"], args[:2], {})
+    if label == "embedding_lookup" and type(given.get("params")) in (list, tuple):
+        raise Undecided("a table in several parts is not modelled")
+    if path in _CONVOLUTIONS and _has_several_batch_axes(given):
+        raise Undecided("a convolution over several batch axes is not modelled")
     if "data_format" in names and path.startswith("ops.") and given.get("data_format") is None:
         kwargs = kwargs | {"data_format": state_of(vm).data_format}
 
@@ -93,13 +97,20 @@ def call_op(vm: Machine, path: str, label: str, args: list[Value], kwargs: Keywo
         return results
     if label in _GIVES_LIST:
         return [*results]
-    results[0].dtype = _result_type(label, given)
+    results[0].dtype = _result_type(path, label, given)
     return results[0] if len(results) == 1 else tuple(results)
 
 
-def _result_type(label: str, given: Keywords) -> str | None:
-    if label in ("argmax", "argmin"):
-        return "int64"
+def _has_several_batch_axes(given: Keywords) -> bool:
+    match given.get("input"), given.get("filters", given.get("filter")):
+        case Array(sizes=tuple(sizes)), Array(sizes=tuple(kernel)):
+            return len(sizes) > len(kernel)
+    return False
+
+
+def _result_type(path: str, label: str, given: Keywords) -> str | None:
+    if label in ("argmax", "argmin") and path.startswith("tf."):
+        return stated(given.get("output_type"), "int64")
     return stated(given.get("dtype"), None) if label == "cast" else None
 
 

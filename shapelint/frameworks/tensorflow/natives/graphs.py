@@ -22,7 +22,7 @@ from shapelint.tracing.tracer import Tracer
 from shapelint.tracing.unknown import Undecided, Unknown
 
 from .lowering import site_of
-from .state import TENSOR, LayerCall, Run, state_of
+from .state import TENSOR, LayerCall, Run, Stage, state_of
 
 
 def new_input(vm: Machine, label: str, sizes: Sequence[Value], is_open: bool) -> Array:
@@ -168,23 +168,48 @@ def _replay(vm: Machine, inputs: Value, given: Value, outputs: Value) -> list[Va
         return [Unknown(tracer.after_error, None, True) for _ in wanted]
     vm.repeated_calls += 1
     key = tuple(names), tuple(names_of(outputs))
-    if (known := _reused_run(vm, key, names, positions, wanted)) is not None:
+    stale = _stale_stages(vm, positions, names)
+    if not stale and (known := _reused_run(vm, key, names, positions, wanted)) is not None:
         return known
     _forget_results(vm, positions, list(names))
-    operations: dict[Operation, list[Record]] = {}
+    operations: dict[Operation | int, list[Record]] = {}
     for position in positions:  # each comes where its last node does, after any that it holds
         record = tracer.records[position]
-        operations[record.operation] = [*operations.pop(record.operation, ()), record]
-    for operation, records in operations.items():
-        tracer.call(operation.function, partial(_replay_nodes, vm, records, names), operation.site)
+        step = stale[position].positions.start if position in stale else record.operation
+        operations[step] = [*operations.pop(step, ()), record]
+    for step, records in operations.items():
+        if isinstance(step, int):
+            stale[step].again(names)
+        else:
+            tracer.call(step.function, partial(_replay_nodes, vm, records, names), step.site)
     _supersede(vm, positions)
     _note_calls(vm, names)
-    if tracer.evaluator.is_certain() and not tracer.has_error:
+    if tracer.evaluator.is_certain() and not tracer.has_error and not stale:
         state_of(vm).runs[key] = tracer.known, names
     return [
         tracer.tensor(names.get(each.name, each.name), TENSOR) if type(each) is Array else each
         for each in wanted
     ]
+
+
+def _stale_stages(vm: Machine, positions: list[int], fed: Iterable[str]) -> dict[int, Stage]:
+    """By the position of each of their records, the layers that have to be called again."""
+    state, inside = state_of(vm), set(positions)
+    reached = {*fed, *(t for at in positions for t in vm.tracer.records[at].node.outputs)}
+    stale: dict[int, Stage] = {}
+    passed = len(vm.tracer.records)
+    vm.spend(len(state.stages) // 16)
+    for stage in reversed(state.stages):
+        if stage.positions.stop > passed or reached.isdisjoint(stage.reads):
+            continue
+        if inside.isdisjoint(stage.positions):
+            continue
+        passed, is_other_mode = stage.positions.start, stage.training is not state.training
+        if any(v.has_changed() or (v.heeds_training and is_other_mode) for v in stage.visits):
+            stale |= dict.fromkeys(stage.positions, stage)
+        else:
+            state.visits += stage.visits
+    return stale
 
 
 def _reused_run(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from shapelint.python.machine import Machine
@@ -20,6 +21,23 @@ class LayerCall(NamedTuple):
     order: int
 
 
+class Visit(NamedTuple):
+    """One call of a layer, with what it could depend on besides its arguments."""
+
+    has_changed: Callable[[], bool]
+    heeds_training: bool
+
+
+class Stage(NamedTuple):
+    """A layer's call in a graph. Its nodes hold only while the layer would do the same again."""
+
+    positions: range  # of its records
+    reads: list[str]
+    visits: list[Visit]  # itself, and the layers that it called
+    training: Value
+    again: Callable[[dict[str, str]], None]  # calls it on other tensors, and adds its results
+
+
 class State:
     def __init__(self) -> None:
         self.layer_classes: dict[str, Class] = {}
@@ -31,6 +49,8 @@ class State:
         # Of each graph's last run: the model it was in, and the tensor that each became.
         self.runs: dict[Run, tuple[object, dict[str, str]]] = {}
         self.training: Value = None  # what the enclosing layer was called with
+        self.visits: list[Visit] = []
+        self.stages: list[Stage] = []  # each after those inside it
         self.has_masks = False
         self.imports_keras_2: bool | None = None  # None until the environment is looked at
         self.is_graph_mode = False  # the program is in the style of TensorFlow 1

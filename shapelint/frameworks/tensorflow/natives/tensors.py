@@ -22,6 +22,7 @@ from shapelint.python.imports import member
 from shapelint.python.iteration import stream
 from shapelint.python.machine import Machine
 from shapelint.python.native import NATIVES, native
+from shapelint.python.operators import truth as truth_of
 from shapelint.python.values import Builtin, Class, Deferred, Function, Method, Property, Value
 from shapelint.symbolic import Size, is_known, symbols_of
 from shapelint.tracing.recorder import Array
@@ -178,12 +179,13 @@ def _tensor_class(vm: Machine) -> Class:
 
 
 def _variable(
-    vm: Machine, cls: Class, initial_value: Value = None, *_: Value, **kwargs: Value
+    vm: Machine, cls: Class, initial_value: Value = None, *more: Value, **kwargs: Value
 ) -> Value:
     """A weight, whatever it starts from."""
     if type(initial_value) in (Function, Method):
         initial_value = vm.call(initial_value, [], {})
-    if kwargs.get("validate_shape") is False or kwargs.get("shape") is not None:
+    is_validated = more[1] if len(more) > 1 else kwargs.get("validate_shape")
+    if is_validated is False or kwargs.get("shape") is not None:
         raise Undecided("a variable may change its shape")
     source = lowered(vm, "Variable", TENSOR, as_tensor, [argument(vm, initial_value)], {})
     if type(source) is not Array or source.sizes is None:
@@ -259,6 +261,7 @@ def _is_read_as_dimension(vm: Machine, size: Value) -> bool:
 native("native.noted")(
     lambda vm, array: () if array.storage.is_written else tuple(array.attributes or ())
 )
+native("native.is_sure")(lambda vm, condition: truth_of(vm, condition) is True)
 native("native.has_failed")(lambda vm: vm.tracer.has_error)
 native("native.is_array")(lambda vm, value: type(value) is Array)
 native("native.has_rank")(lambda vm, value: type(value) is Array and value.sizes is not None)

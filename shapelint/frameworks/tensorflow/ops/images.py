@@ -98,6 +98,7 @@ def extract_patches(call: Call) -> Tensors:
     arguments = {"kernel_size": size, "strides": size if strides is None else strides}
     call = _with_window(call, arguments | {"dilation": rates})
     window = windows.read_window(call, WindowKind.CONV, rank=max(2, len(call.need(SIDE))))
+    window = window._replace(may_stride_dilated=True)
     return call.emit("Patches", window=window, channels_last=call.channels_last)
 
 

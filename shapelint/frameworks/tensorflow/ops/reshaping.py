@@ -155,9 +155,15 @@ def unstack(call: Call) -> Tensors:
     return call.emit("Unstack", operands(call, X), outputs=outputs, axis=axis, count=count)
 
 
-@function(X, TIMES, ops="Tile", tf="tile")
+@function(X, TIMES, ops="Tile")
 def tile(call: Call) -> Tensors:
     return call.emit("Tile", [*operands(call, X), _vector(call, TIMES)])
+
+
+@function(X, TIMES, tf="tile")
+def tile_each_axis(call: Call) -> Tensors:
+    """Unlike NumPy's, it needs a count for each axis."""
+    return call.emit("Tile", [*operands(call, X), _vector(call, TIMES)], domain="")
 
 
 @function(X, TIMES, ops="Repeat", tf="repeat")

@@ -15,10 +15,24 @@ def atrous_conv2d(value: Any, filters: Any, rate: Any, padding: Any, name: Any =
 
 
 def separable_conv2d(
-    input: Any, depthwise_filter: Any, pointwise_filter: Any, strides: Any, padding: Any
+    input: Any,
+    depthwise_filter: Any,
+    pointwise_filter: Any,
+    strides: Any,
+    padding: Any,
+    *,
+    data_format: Any = None,
+    dilations: Any = None,
+    name: Any = None,
 ) -> Any:
-    spread = tf.nn.depthwise_conv2d(input, depthwise_filter, strides, padding)
-    return tf.nn.conv2d(spread, pointwise_filter, 1, "VALID")
+    spread = tf.nn.depthwise_conv2d(
+        input, depthwise_filter, strides, padding, data_format, dilations
+    )
+    return tf.nn.conv2d(spread, pointwise_filter, 1, "VALID", data_format)
+
+
+def crelu(features: Any, axis: Any = -1, name: Any = None) -> Any:
+    return tf.concat([features, features], axis)
 
 
 class _Cell:

@@ -1,4 +1,4 @@
-"""`tf.data`. A dataset is its first element, and a count where that is known."""
+"""`tf.data`. A dataset is its first element, a count where that is known, and how others differ."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ from ...intrinsics import native, tf
 from .structures import flattened, mapped
 
 AUTOTUNE = -1
+_ENDLESS = 1 << 40
 
 
 def _leaves(function: Any, value: Any) -> Any:
@@ -26,9 +27,38 @@ def _uncounted() -> Any:
     return native.unknown("the elements of a dataset are not counted", int)
 
 
+def _open_rows() -> Any:
+    return native.sizes(native.data("batch", ("N",), "int64"))[0]
+
+
+def _as_element(value: Any) -> Any:
+    is_number = native.is_known(value) and isinstance(value, int | float)
+    return tf.convert_to_tensor(value) if is_number else native.as_kind(value, False)
+
+
+def _shapes(dataset: Any) -> Any:
+    return mapped(lambda x: native.sizes(x) if native.has_rank(x) else x, dataset._element)
+
+
 class Dataset:
-    def __init__(self, element: Any, count: Any = None) -> None:
+    """Where batches differ, `with_rows` makes the element that has so many rows.
+
+    `last_rows` is given if the last batch alone differs.
+    """
+
+    def __init__(
+        self, element: Any, count: Any = None, with_rows: Any = None, last_rows: Any = None
+    ) -> None:
         self._element, self._count = element, _uncounted() if count is None else count
+        self._with_rows, self._last_rows = with_rows, last_rows
+
+    def _any_element(self) -> Any:
+        return self._element if self._with_rows is None else self._with_rows(_open_rows())
+
+    def _each(self, function: Any) -> Any:
+        """Later elements are worked out when they are read, since they may never be."""
+        with_rows = self._with_rows and (lambda rows: function(self._with_rows(rows)))
+        return Dataset(function(self._element), self._count, with_rows, self._last_rows)
 
     @staticmethod
     def from_tensor_slices(tensors: Any, name: Any = None) -> Any:
@@ -53,7 +83,10 @@ class Dataset:
     def zip(*datasets: Any, name: Any = None) -> Any:
         given = datasets[0] if len(datasets) == 1 else datasets
         count = min(each._count for each in flattened(given))
-        return Dataset(mapped(lambda each: each._element, given), count)
+        if not any(native.is_function(each._with_rows) for each in flattened(given)):
+            return Dataset(mapped(lambda each: each._element, given), count)
+        first = mapped(lambda each: each._element, given)
+        return Dataset(first, count, lambda rows: mapped(lambda each: each._any_element(), given))
 
     @staticmethod
     def _unread(*args: Any, **kwargs: Any) -> Any:
@@ -66,56 +99,95 @@ class Dataset:
     from_generator = load = sample_from_datasets = _unread
 
     def batch(self, batch_size: Any, drop_remainder: Any = False, *args: Any, **kwargs: Any) -> Any:
+        element = self._any_element()
+
+        def with_rows(rows: Any) -> Any:
+            return _leaves(
+                lambda x: native.labelled("batch", "shaped", x, (rows, *native.sizes(x))), element
+            )
+
         if drop_remainder is True:
-            size, count = batch_size, self._count // batch_size
-        elif native.is_unknown(self._count):
-            size, count = native.sizes(native.data("batch", ("N",), "int64"))[0], None
-        else:
-            size, count = min(batch_size, self._count), -(-self._count // batch_size)
-
-        def stacked(x: Any) -> Any:
-            return native.labelled("batch", "shaped", x, (size, *native.sizes(x)))
-
-        return Dataset(_leaves(stacked, self._element), count)
+            return Dataset(with_rows(batch_size), self._count // batch_size)
+        if native.is_unknown(self._count):
+            return Dataset(with_rows(_open_rows()))
+        first, count = with_rows(min(batch_size, self._count)), -(-self._count // batch_size)
+        rest = 0 if native.is_sure(self._count == _ENDLESS) else self._count % batch_size
+        if native.is_fixed(rest) and rest and native.is_sure(count > 1):
+            return Dataset(first, count, with_rows, rest)
+        return Dataset(first, count)
 
     def unbatch(self, name: Any = None) -> Any:
         return Dataset(Dataset.from_tensor_slices(self._element)._element)
 
+    def rebatch(self, batch_size: Any, drop_remainder: Any = False, name: Any = None) -> Any:
+        if isinstance(batch_size, list | tuple):
+            return Dataset._unread()
+        return self.unbatch().batch(batch_size, drop_remainder)
+
     def map(self, map_func: Any, *args: Any, **kwargs: Any) -> Any:
-        element = self._element
-        if native.is_unknown(element):
-            return self
-        result = map_func(*element) if isinstance(element, tuple) else map_func(element)
-        is_list = not native.is_unknown(result) and isinstance(result, list)
-        return Dataset(tuple(result) if is_list else result, self._count)
+        def applied(element: Any) -> Any:
+            if native.is_unknown(element):
+                return element
+            result = map_func(*element) if isinstance(element, tuple) else map_func(element)
+            is_list = not native.is_unknown(result) and isinstance(result, list)
+            return mapped(_as_element, tuple(result) if is_list else result)
+
+        return self._each(applied)
 
     def take(self, count: Any, name: Any = None) -> Any:
-        return Dataset(self._element, self._count if count == -1 else min(count, self._count))
+        if native.is_sure(count == -1) or native.is_sure(count >= self._count):
+            return self
+        if self._last_rows is not None and native.is_sure(count < self._count):
+            return Dataset(self._element, count)
+        return Dataset(self._element, min(count, self._count), self._with_rows)
+
+    def skip(self, count: Any, name: Any = None) -> Any:
+        if not native.is_fixed(count) or not native.is_fixed(self._count):
+            return self._some()
+        left = max(self._count - count, 0) if count >= 0 else 0
+        if self._last_rows is None:
+            return Dataset(self._any_element(), left)
+        if left == 1:
+            return Dataset(self._with_rows(self._last_rows), 1)
+        return Dataset(self._element, left, self._with_rows, self._last_rows)
 
     def repeat(self, count: Any = None, name: Any = None) -> Any:
         is_endless = count is None or count == -1
-        return Dataset(self._element, 1 << 40 if is_endless else self._count * count)
+        total = _ENDLESS if is_endless else self._count * count
+        return Dataset(self._element, total, self._with_rows)
 
     def _same(self, *args: Any, **kwargs: Any) -> Any:
         return self
 
+    # The order that a dataset has is one of those that shuffling gives.
     shuffle = cache = prefetch = with_options = _same
 
-    def _fewer(self, *args: Any, **kwargs: Any) -> Any:
-        return Dataset(self._element)
+    def _some(self, *args: Any, **kwargs: Any) -> Any:
+        return Dataset(self._any_element())
 
-    skip = filter = shard = concatenate = _fewer
+    filter = shard = _some
+
+    def concatenate(self, dataset: Any, name: Any = None) -> Any:
+        def any_element(rows: Any) -> Any:
+            return mapped(lambda _: native.unknown("joined datasets may differ"), self._element)
+
+        if native.is_known(dataset) and native.is_sure(_shapes(self) == _shapes(dataset)):
+            return Dataset(
+                self._element, self._count + dataset._count, self._with_rows or dataset._with_rows
+            )
+        return Dataset(self._element, None, any_element)
 
     def as_numpy_iterator(self) -> Any:
-        element = mapped(lambda each: native.as_kind(each, True), self._element)
-        return iter(Dataset(element, self._count))
+        return iter(self._each(lambda element: mapped(lambda x: native.as_kind(x, True), element)))
 
     def __iter__(self) -> Any:
-        later = native.any_number_of(self._element, "a dataset is followed for its first element")
-        return iter([self._element, *later])
-
-    def __next__(self) -> Any:
-        return self._element
+        if not native.is_sure(self._count == 0):
+            yield self._element
+        if self._last_rows is not None and native.is_sure(self._count == 2):
+            yield self._with_rows(self._last_rows)
+        elif not native.is_sure(self._count < 2):
+            why = "a dataset is followed for its first element"
+            yield from native.any_number_of(self._any_element(), why)
 
     def __len__(self) -> Any:
         return self._count

@@ -26,6 +26,8 @@ def get_variable(
 
 
 class Graph(_Context):
+    __lacks__ = "*"
+
     def as_default(self) -> Any:
         return self
 

@@ -18,6 +18,9 @@ class Dimension(int):
 
 
 class TensorShape(tuple[Any, ...]):
+    __lacks__ = "*"
+    __immutable__ = True
+
     def __getitem__(self, key: Any) -> Any:
         found = list(self)[key]
         if isinstance(key, slice):
@@ -91,6 +94,8 @@ class GradientTape(_Context):
 
 
 class Module:
+    __lacks__ = "name_scope non_trainable_variables submodules with_name_scope"
+
     def __init__(self, name: Any = None) -> None:
         self.name = name
 
