@@ -11,7 +11,7 @@ MODELS = {
         StandIn(("data.tables",), "torch.natives"),
     ),
     "pandas": StandIn(("data.frames",)),
-    "cv2": StandIn(("data.opencv",)),
+    "cv2": StandIn(("data.opencv",), "torch.natives"),
     "PIL.Image": _IMAGES,
     **each("PIL sklearn", StandIn()),
 }

@@ -253,14 +253,20 @@ NATIVES["native.call_impl"] = Builtin("native.call_module", call_module, True)
 
 @native("native.refuse")
 def _refuse(
-    vm: Machine, layer: Instance, holds: Value, message: str, *sizes: Value, fault: str = "shape"
+    vm: Machine,
+    layer: Instance | str,
+    holds: Value,
+    message: str,
+    *sizes: Value,
+    fault: str = "shape",
 ) -> None:
-    """A constructor's own test of its arguments."""
+    """A constructor's own test of its arguments, or that of the function of this name."""
     if holds is True or type(holds) is Unknown:
         return
     try:
         vm.tracer.call(
-            layer.cls.name, lambda: vm.tracer.require(holds, message, *sizes, fault=fault)
+            layer if isinstance(layer, str) else layer.cls.name,
+            lambda: vm.tracer.require(holds, message, *sizes, fault=fault),
         )
     except Refused:  # there is then no layer to go on with
         raise Thrown(exception(SHAPE_ERROR, message)) from None

@@ -138,7 +138,7 @@ FOUND = [
 ]
 
 
-def drawn(template, chance, choices=CHOICES):
+def _drawn(template, chance, choices):
     shared = {}
 
     def draw(match):
@@ -151,10 +151,14 @@ def drawn(template, chance, choices=CHOICES):
     return re.sub(r"\$([A-Z])(\d?)", draw, text)
 
 
-def calls(seed="", count=3):
+def swept(templates, choices, seed, count, found):
     texts = (
-        drawn(template, random.Random(f"{seed}{template}{at}"))
-        for template in TEMPLATES
+        _drawn(template, random.Random(f"{seed}{place}:{at}"), choices)
+        for place, template in enumerate(templates)
         for at in range(count)
     )
-    return list(dict.fromkeys([*texts, *FOUND]))
+    return list(dict.fromkeys([*texts, *found]))
+
+
+def calls(seed=""):
+    return swept(TEMPLATES, CHOICES, seed, 3, FOUND)

@@ -1,8 +1,27 @@
-"""pandas tables of numbers, as far as choosing their columns."""
+"""pandas tables of numbers, as far as choosing their rows and columns."""
 
 from typing import Any
 
 from ...intrinsics import native, np
+
+# These change nothing, and give nothing by which a table could be changed.
+_ONLY_READ = (
+    "tail",
+    "info",
+    "describe",
+    "dtypes",
+    "isna",
+    "isnull",
+    "mean",
+    "std",
+    "min",
+    "max",
+    "sum",
+    "corr",
+    "nunique",
+    "value_counts",
+    "to_csv",
+)
 
 
 def _count() -> Any:
@@ -22,23 +41,60 @@ def _is_array(value: Any) -> bool:
     return bool(native.is_known(value) and isinstance(value, np.ndarray))
 
 
-class _Table:
-    """`names` are those of its columns, if each is known to hold numbers."""
+def _is_span(key: Any) -> bool:
+    """A slice of places, and not of labels."""
+    return bool(
+        native.is_known(key)
+        and type(key) is slice
+        and all(end is None or isinstance(end, int) is True for end in (key.start, key.stop))
+    )
 
-    def __init__(self, shape: Any, names: Any = None) -> None:
-        self.shape, self._names = shape, names
+
+def _table(shape: Any, names: Any = None) -> Any:
+    table = object.__new__(DataFrame if len(shape) == 2 else Series)
+    table.shape, table._names = shape, names
+    return table
+
+
+class _Places:
+    def __init__(self, table: Any) -> None:
+        self._table = table
 
     def __getitem__(self, key: Any) -> Any:
-        if _are_names(key) and len(self.shape) == 2:
-            return _Table((self.shape[0], len(key)), self._names and key)
-        if native.is_known(key) and type(key) is slice:
-            return _Table((len(np.zeros(self.shape[0])[key]), *self.shape[1:]), self._names)
+        keys, shape = key if type(key) is tuple else (key,), self._table.shape
+        if len(keys) > len(shape) or not all(
+            native.is_known(each) and isinstance(each, int | slice | list | np.ndarray)
+            for each in keys
+        ):
+            return native.unknown("this part of a table is not modelled")
+        # Each key picks along its own axis.
+        pairs = zip(shape, (*keys, slice(None)), strict=False)
+        sizes = [
+            size if type(each) is slice and each == slice(None) else len(np.zeros(size)[each])
+            for size, each in pairs
+            if not isinstance(each, int)
+        ]
+        names = self._table._names if len(keys) == 1 and len(sizes) == 2 else None
+        return _table(tuple(sizes), names) if sizes else native.varies("it is data")
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        pass
+
+
+class _Table:
+    """`_names` are those of its columns, if they are known and distinct."""
+
+    def __getitem__(self, key: Any) -> Any:
+        if _are_names(key) and len(set(key)) == len(key) and len(self.shape) == 2:
+            return _table((self.shape[0], len(key)), self._names and key[:])
+        if _is_span(key):
+            return self.iloc[key]
         if self._names and _are_names([key]):
-            return _Table(self.shape[:1])
+            return _table(self.shape[:1])
         return native.unknown("this part of a table is not modelled")
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        if self._names and _are_names([key]) and _is_array(value):
+        if self._names and _are_names([key]) and native.is_fixed(len(self) > 0) and len(self):
             self._names = self._names if key in self._names else [*self._names, key]
             self.shape = self.shape[0], len(self._names)
         else:
@@ -50,21 +106,59 @@ class _Table:
     def __len__(self) -> Any:
         return self.shape[0]
 
-    def __array__(self, dtype: Any = None, **options: Any) -> Any:
-        return np.zeros(self.shape, native.varies("it depends on the data"))
+    def __iter__(self) -> Any:
+        return iter(self._names or native.varies("it is data"))
 
-    to_numpy = __array__
+    def __array__(self) -> Any:
+        return self.to_numpy()
+
+    def to_numpy(self, dtype: Any = None, copy: Any = False, na_value: Any = None) -> Any:
+        return np.zeros(
+            self.shape, native.varies("it depends on the data") if dtype is None else dtype
+        )
+
     values = property(__array__)
+    iloc = property(_Places)
+    ndim = property(lambda self: len(self.shape))
 
-    def drop(self, labels: Any = None, axis: Any = 0, columns: Any = None, **options: Any) -> Any:
+    @property
+    def columns(self) -> Any:
+        return native.unknown("a table's columns are not modelled")
+
+    @columns.setter
+    def columns(self, names: Any) -> None:
+        self._names = names[:] if _are_names(names) and len(set(names)) == len(names) else None
+
+    def copy(self, deep: Any = True) -> Any:
+        return _table(self.shape, self._names)
+
+    def astype(self, dtype: Any, copy: Any = None, errors: Any = None) -> Any:
+        return self.copy()
+
+    def head(self, n: Any = 5) -> Any:
+        return self.iloc[:n]
+
+    def drop(
+        self, labels: Any = None, *, axis: Any = 0, columns: Any = None, **options: Any
+    ) -> Any:
         gone = labels if axis in (1, "columns") else columns
         gone = [gone] if _are_names([gone]) else gone
         if options or not self._names or not _are_names(gone):
             return self.__getattr__("drop")
         return self[[each for each in self._names if each not in gone]]
 
+    def _combined(self, other: Any) -> Any:
+        """Another table is lined up by its labels, and may add rows and columns."""
+        is_number = native.is_known(other) and isinstance(other, int | float)
+        return self.copy() if is_number else native.unknown("arithmetic on tables is not modelled")
+
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = _combined
+    __rtruediv__ = __floordiv__ = __mod__ = __pow__ = __and__ = __or__ = _combined
+    __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = _combined
+    __neg__ = __invert__ = __abs__ = copy
+
     def __getattr__(self, name: str) -> Any:
-        if name not in ("head", "tail", "info", "describe"):
+        if name not in _ONLY_READ:
             self._forget()  # it may work in place
         return native.unknown(f"a table's {name} is not modelled")
 
@@ -72,19 +166,44 @@ class _Table:
         self.shape, self._names = tuple(_count() for _ in self.shape), None
 
 
-def _frame(data: Any = None, *args: Any, columns: Any = None, **options: Any) -> Any:
-    if _is_array(data) and data.ndim == 2:
-        return _Table(data.shape, columns if _are_names(columns) else None)
-    is_dict = native.is_known(data) and type(data) is dict and columns is None
-    if is_dict and _are_names(list(data)) and all(map(_is_array, data.values())):
-        return _Table((len(next(iter(data.values()))), len(data)), list(data))
-    return _Table((_count(), _count()))
+class Series(_Table):
+    def __init__(
+        self,
+        data: Any = None,
+        index: Any = None,
+        dtype: Any = None,
+        name: Any = None,
+        copy: Any = None,
+    ) -> None:
+        self.shape, self._names = (
+            data.shape[:1] if _is_array(data) and data.ndim else (_count(),),
+            None,
+        )
 
 
-DataFrame = _frame
+class DataFrame(_Table):
+    def __init__(
+        self,
+        data: Any = None,
+        index: Any = None,
+        columns: Any = None,
+        dtype: Any = None,
+        copy: Any = None,
+    ) -> None:
+        self.shape, self._names = (_count(), _count()), None
+        is_dict = native.is_known(data) and type(data) is dict and columns is None
+        if _is_array(data) and data.ndim in (1, 2):
+            self.shape, self.columns = (*data.shape, 1)[:2], columns
+        elif (
+            is_dict
+            and _are_names(list(data))
+            and all(_is_array(each) and each.ndim == 1 for each in data.values())
+        ):
+            self.shape, self.columns = (len(next(iter(data.values()))), len(data)), list(data)
 
 
 def read_csv(*args: Any, **options: Any) -> Any:
-    if {"chunksize", "iterator", "squeeze"} & set(options):
+    has_levels = isinstance(options.get("header"), list | tuple)
+    if has_levels or {"chunksize", "iterator", "squeeze"} & set(options):
         return native.unknown("what is read is no plain table")
-    return _frame()
+    return DataFrame()

@@ -2,21 +2,27 @@
 
 from typing import Any
 
-from ...intrinsics import native, torch
+from ...intrinsics import native, np
 
+# Each mode's channels, and the type of its array if that is not bytes.
 _CHANNELS = {
-    "L": 1,
-    "1": 1,
-    "P": 1,
-    "I": 1,
-    "F": 1,
+    **dict.fromkeys(("1", "L", "P", "I", "F", "I;16"), 1),
     "LA": 2,
-    "RGB": 3,
-    "HSV": 3,
-    "YCbCr": 3,
-    "RGBA": 4,
-    "CMYK": 4,
+    "PA": 2,
+    **dict.fromkeys(("RGB", "HSV", "YCbCr", "LAB"), 3),
+    **dict.fromkeys(("RGBA", "RGBX", "CMYK"), 4),
 }
+_TYPES = {"1": np.bool_, "I": np.int32, "F": np.float32, "I;16": np.uint16}
+_MODES_OF_TYPES = {"bool": "1", "uint8": "L", "uint16": "I;16", "float32": "F", "float64": "F"}
+
+
+class Transpose:
+    FLIP_LEFT_RIGHT, FLIP_TOP_BOTTOM, ROTATE_90, ROTATE_180 = 0, 1, 2, 3
+    ROTATE_270, TRANSPOSE, TRANSVERSE = 4, 5, 6
+
+
+FLIP_LEFT_RIGHT, FLIP_TOP_BOTTOM, ROTATE_90, ROTATE_180 = 0, 1, 2, 3
+ROTATE_270, TRANSPOSE, TRANSVERSE = 4, 5, 6
 
 
 def _size() -> Any:
@@ -25,21 +31,128 @@ def _size() -> Any:
     )
 
 
+def _computed() -> Any:
+    return native.unknown("the size of a changed image is not followed", int)
+
+
 class Image:
-    __immutable__ = True
+    __immutable__ = True  # to code that we do not follow
+    # None of these changes its size or its mode. Some belong to images that were read from files.
+    __lacks__ = """_getexif alpha_composite apply_transparency close effect_spread entropy
+        filename format format_description fp frombytes get_child_images get_flattened_data
+        get_format_mimetype getbands getbbox getcolors getdata getexif getextrema getim getpalette
+        getpixel getprojection getxmp has_transparency_data histogram im info is_animated load
+        n_frames palette paste putdata putpalette putpixel readonly remap_palette save show tag
+        tag_v2 tell text tile tobitmap tobytes toqimage toqpixmap verify"""
 
-    def __init__(self, channels: Any, height: Any, width: Any) -> None:
-        self.channels, self.height, self.width, self.size = channels, height, width, (width, height)
+    def __init__(self, channels: Any, height: Any, width: Any, mode: Any = None) -> None:
+        """Without a mode it is an image of bytes."""
+        self.channels, self.height, self.width, self._mode = channels, height, width, mode
+        is_known = native.is_known(mode)
+        self._dtype = _TYPES.get(mode, np.uint8) if is_known else native.varies("it is data")
 
-    def convert(self, mode: str) -> Any:
-        return Image(_CHANNELS[mode], self.height, self.width)
+    @property
+    def size(self) -> Any:
+        return self.width, self.height
 
-    def resize(self, size: Any, *args: Any, **kwargs: Any) -> Any:
-        return Image(self.channels, size[1], size[0])
+    @property
+    def mode(self) -> Any:
+        return (
+            native.in_file("an image's mode is not known", str)
+            if self._mode is None
+            else self._mode
+        )
+
+    def _sized(self, width: Any, height: Any) -> Any:
+        return Image(self.channels, height, width, self._mode)
+
+    def convert(
+        self,
+        mode: Any = None,
+        matrix: Any = None,
+        dither: Any = None,
+        palette: Any = None,
+        colors: Any = None,
+    ) -> Any:
+        if mode is not None:
+            return new(mode, self.size)
+        is_kept = self._mode is not None and native.is_known(self._mode) and self._mode != "P"
+        return self.copy() if is_kept else Image(_size(), self.height, self.width)
+
+    def copy(self) -> Any:
+        return self._sized(*self.size)
+
+    def filter(self, filter: Any) -> Any:
+        return self.copy()
+
+    def point(self, lut: Any, mode: Any = None) -> Any:
+        return self.copy() if mode is None else new(mode, self.size)
+
+    def quantize(self, *args: Any, **kwargs: Any) -> Any:
+        return new("P", self.size)
+
+    def resize(
+        self, size: Any, resample: Any = None, box: Any = None, reducing_gap: Any = None
+    ) -> Any:
+        return self._sized(size[0], size[1])
+
+    def transform(self, size: Any, *args: Any, **kwargs: Any) -> Any:
+        return self._sized(size[0], size[1])
+
+    def reduce(self, factor: Any) -> Any:
+        across, down = factor if isinstance(factor, tuple | list) else (factor, factor)
+        return self._sized((self.width + across - 1) // across, (self.height + down - 1) // down)
+
+    def crop(self, box: Any = None) -> Any:
+        if box is None:
+            return self.copy()
+        left, top, right, bottom = (x if isinstance(x, int) else round(x) for x in box)
+        return self._sized(right - left, bottom - top)
+
+    def transpose(self, method: Any) -> Any:
+        if not native.is_known(method):
+            return self._sized(_computed(), _computed())
+        is_upright = method in (FLIP_LEFT_RIGHT, FLIP_TOP_BOTTOM, ROTATE_180)
+        return self.copy() if is_upright else self._sized(self.height, self.width)
+
+    def rotate(
+        self,
+        angle: Any,
+        resample: Any = None,
+        expand: Any = False,
+        center: Any = None,
+        translate: Any = None,
+        fillcolor: Any = None,
+    ) -> Any:
+        return self._sized(_computed(), _computed()) if expand else self.copy()
+
+    def getchannel(self, channel: Any) -> Any:
+        is_stated = self._mode is not None and native.is_known(self._mode)
+        return (
+            self.copy() if is_stated and self.channels == 1 else Image(1, self.height, self.width)
+        )
+
+    def split(self) -> Any:
+        return tuple(self.getchannel(each) for each in range(self.channels))
+
+    # These change the image itself.
+
+    def thumbnail(self, *args: Any, **kwargs: Any) -> None:
+        self.width, self.height = _computed(), _computed()
+
+    def putalpha(self, alpha: Any) -> None:
+        self.__init__(_computed(), self.height, self.width)
+
+    def seek(self, frame: Any) -> None:
+        self.__init__(_size(), _size(), _size())
+
+    def draft(self, mode: Any, size: Any) -> Any:
+        self.seek(0)
+        return native.in_file("a decoder's choice is not known")
 
     def __array__(self) -> Any:
         sizes = (self.height, self.width, self.channels)
-        return torch.zeros(sizes[:2] if self.channels == 1 else sizes, dtype=torch.uint8).numpy()
+        return np.zeros(sizes[:2] if self.channels == 1 else sizes, self._dtype)
 
     def __enter__(self) -> Any:
         return self
@@ -47,17 +160,38 @@ class Image:
     def __exit__(self, *details: Any) -> None:
         pass
 
-    def __getattr__(self, name: str) -> Any:
-        return native.unknown(f"Image.{name} is not modelled")
 
-
-def open(*args: Any, **kwargs: Any) -> Any:
+def open(fp: Any = None, mode: Any = "r", formats: Any = None) -> Any:
     return Image(_size(), _size(), _size())
 
 
-def new(mode: str, size: Any, *args: Any, **kwargs: Any) -> Any:
-    return Image(_CHANNELS[mode], size[1], size[0])
+def new(mode: Any, size: Any, color: Any = 0) -> Any:
+    is_listed = native.is_known(mode) and mode in _CHANNELS
+    mode = mode if is_listed else native.unknown("an image's mode is not known")
+    return Image(_CHANNELS[mode] if is_listed else _computed(), size[1], size[0], mode)
+
+
+def frombytes(mode: Any, size: Any, *args: Any, **kwargs: Any) -> Any:
+    return new(mode, size)
+
+
+def merge(mode: Any, bands: Any) -> Any:
+    return new(mode, bands[0].size)
 
 
 def fromarray(obj: Any, mode: Any = None) -> Any:
-    return Image(1 if obj.ndim == 2 else obj.shape[2], *obj.shape[:2])
+    if not native.is_known(obj.ndim):
+        return new(mode, (_computed(), _computed()))
+    shape, dtype = obj.shape, obj.dtype
+    size = (shape[1] if obj.ndim > 1 else 1), shape[0]
+    if mode is not None:
+        return new(mode, size)
+    if obj.ndim < 3:
+        if native.is_known(dtype):
+            return new(_MODES_OF_TYPES.get(dtype.name, "I"), size)
+        return Image(1, size[1], size[0], native.varies("it is data"))
+    native.refuse("fromarray", obj.ndim == 3, "needs at most 3 axes, but gets {}", shape)
+    message = "needs 2, 3 or 4 channels on the last axis, but gets {}"
+    native.refuse("fromarray", (shape[2] > 1) & (shape[2] < 5), message, shape, fault="channels")
+    native.refuse("fromarray", dtype == np.uint8, "needs uint8 for several channels", fault="type")
+    return Image(shape[2], size[1], size[0])

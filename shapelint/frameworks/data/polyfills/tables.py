@@ -1,16 +1,26 @@
 """The scikit-learn that feeds small networks."""
 
+# ruff: noqa: N803 (scikit-learn's own names)
+
 import math
-from types import SimpleNamespace
 from typing import Any
 
 from ...intrinsics import native, np
 
 
 def train_test_split(
-    *arrays: Any, test_size: Any = None, train_size: Any = None, **options: Any
+    *arrays: Any,
+    test_size: Any = None,
+    train_size: Any = None,
+    random_state: Any = None,
+    shuffle: Any = True,
+    stratify: Any = None,
 ) -> Any:
     count = len(arrays[0])
+    for each in arrays[1:]:
+        native.refuse(
+            "train_test_split", len(each) == count, "gets {} and {} samples", count, len(each)
+        )
 
     def rows(size: Any, rounded: Any) -> Any:
         return rounded(size * count) if isinstance(size, float) else size
@@ -18,74 +28,163 @@ def train_test_split(
     test = rows(0.25 if test_size is None and train_size is None else test_size, math.ceil)
     train = rows(train_size, math.floor)
     sizes = count - test if train is None else train, count - train if test is None else test
-    return [each[:size] for each in arrays for size in sizes]
+    return [_drawn(each, size) for each in arrays for size in sizes]
+
+
+def _drawn(rows: Any, count: Any) -> Any:
+    """Not the first rows, so the values that are known of them are not kept."""
+    if native.is_known(rows) and isinstance(rows, np.ndarray):
+        return np.zeros_like(rows[:count])
+    if native.is_known(rows) and isinstance(rows, range):
+        return [native.varies("it is random", int)] * count
+    return rows[:count]
 
 
 class StandardScaler:
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        pass
+    __lacks__ = "*"
 
-    def fit(self, *args: Any) -> Any:
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        self._width = None  # of what it was fitted to
+
+    def _rows(self, X: Any) -> Any:
+        array = np.asarray(X)
+        native.refuse(self, array.ndim == 2, "needs 2 axes, but gets {}", array.shape)
+        return array
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Any:
+        self._width = self._rows(X).shape[1]
         return self
 
-    def transform(self, data: Any, *args: Any) -> Any:
-        return np.zeros(np.asarray(data).shape, dtype=native.varies("it depends on the data"))
+    def transform(self, X: Any, copy: Any = None) -> Any:
+        array = self._rows(X)
+        if self._width is not None:
+            message, width = "was fitted to {} columns, but gets {}", array.shape[1]
+            native.refuse(self, self._width == width, message, self._width, width)
+        return self.inverse_transform(array)
 
-    fit_transform = inverse_transform = transform
+    def inverse_transform(self, X: Any, copy: Any = None) -> Any:
+        array = np.asarray(X)
+        return np.zeros(array.shape, (array / 1).dtype)
+
+    def fit_transform(self, X: Any, y: Any = None, **fit_params: Any) -> Any:
+        return self.fit(X).inverse_transform(X)
+
+    partial_fit = fit
 
 
-MinMaxScaler = RobustScaler = StandardScaler
+class MinMaxScaler(StandardScaler):
+    pass
+
+
+class RobustScaler(StandardScaler):
+    pass
+
+
+class LabelEncoder:
+    __lacks__ = "*"
+
+    def fit(self, y: Any) -> Any:
+        return self
+
+    def transform(self, y: Any) -> Any:
+        return np.zeros(len(y), np.int64)
+
+    fit_transform = transform
+
+
+class _Bunch(dict):
+    def __getattr__(self, name: str) -> Any:
+        return self[name]
+
+    def __missing__(self, name: str) -> Any:
+        return native.varies("it is data")
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self[name] = value
+
+
+def _loaded(rows: int, columns: int, dtype: str, is_pair: Any, **more: Any) -> Any:
+    data, target = np.zeros((rows, columns)), np.zeros(rows, dtype=dtype)
+    return (data, target) if is_pair else _Bunch(data=data, target=target, **more)
 
 
 def _table(rows: int, columns: int, dtype: str) -> Any:
-    def load(*, return_X_y: bool = False) -> Any:  # noqa: N803
-        data, target = np.zeros((rows, columns)), np.zeros(rows, dtype=dtype)
-        rest = dict.fromkeys(
-            ("feature_names", "target_names", "DESCR"), native.varies("it is data")
-        )
-        return (data, target) if return_X_y else SimpleNamespace(data=data, target=target, **rest)
+    def load(*, return_X_y: Any = False, scaled: Any = True, data_home: Any = None) -> Any:
+        return _loaded(rows, columns, dtype, return_X_y)
 
     return load
 
 
 load_iris = _table(150, 4, "int64")
 load_wine = _table(178, 13, "int64")
-load_digits = _table(1797, 64, "int64")
 load_breast_cancer = _table(569, 30, "int64")
 load_diabetes = _table(442, 10, "float64")
 fetch_california_housing = _table(20640, 8, "float64")
 
 
-def make_classification(n_samples: int = 100, n_features: int = 20, **options: Any) -> Any:
-    return _table(n_samples, n_features, "int64")(return_X_y=True)
+def load_digits(*, return_X_y: Any = False) -> Any:
+    return _loaded(1797, 64, "int64", return_X_y, images=np.zeros((1797, 8, 8)))
 
 
-def make_moons(n_samples: int = 100, **options: Any) -> Any:
-    return make_classification(n_samples, 2)
+def make_classification(
+    n_samples: Any = 100, n_features: Any = 20, *, return_X_y: Any = True, **options: Any
+) -> Any:
+    return (
+        _loaded(n_samples, n_features, "int64", True) if return_X_y else native.varies("it is data")
+    )
+
+
+def make_moons(n_samples: Any = 100, **options: Any) -> Any:
+    return make_classification(
+        sum(n_samples) if isinstance(n_samples, tuple | list) else n_samples, 2
+    )
 
 
 make_circles = make_moons
 
 
-def make_regression(
-    n_samples: int = 100, n_features: int = 100, *, n_targets: int = 1, **options: Any
+def make_blobs(
+    n_samples: Any = 100,
+    n_features: Any = 2,
+    *,
+    centers: Any = None,
+    return_centers: Any = False,
+    **options: Any,
 ) -> Any:
-    if options.get("coef"):
+    if return_centers:
+        return native.unknown("the centres are not modelled")
+    width = n_features if centers is None or isinstance(centers, int) else len(centers[0])
+    return make_classification(n_samples if isinstance(n_samples, int) else sum(n_samples), width)
+
+
+def make_regression(
+    n_samples: Any = 100,
+    n_features: Any = 100,
+    *,
+    n_targets: Any = 1,
+    coef: Any = False,
+    **options: Any,
+) -> Any:
+    if coef:
         return native.unknown("the coefficients are not modelled")
-    targets = (n_samples,) if n_targets == 1 else (n_samples, n_targets)
+    targets = [size for size in (n_samples, n_targets) if size != 1]
     return np.zeros((n_samples, n_features)), np.zeros(targets)
 
 
 class KFold:
-    def __init__(self, n_splits: int = 5, **options: Any) -> None:
+    __lacks__ = "*"
+
+    def __init__(
+        self, n_splits: Any = 5, *, shuffle: Any = False, random_state: Any = None
+    ) -> None:
         self.n_splits = n_splits
 
-    def split(self, X: Any, *args: Any, **kwargs: Any) -> Any:  # noqa: N803
+    def split(self, X: Any, y: Any = None, groups: Any = None) -> Any:
         for fold in range(self.n_splits):
             held_out = (len(X) + self.n_splits - 1 - fold) // self.n_splits
             yield np.random.permutation(len(X) - held_out), np.random.permutation(held_out)
 
-    def get_n_splits(self, *args: Any) -> int:
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> Any:
         return self.n_splits
 
 

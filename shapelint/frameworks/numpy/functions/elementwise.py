@@ -46,6 +46,9 @@ def _result(rec: Recorder, result: Array, out: Argument, where: Argument) -> Any
 
 def _on_numbers(rec: Recorder, name: str, own: str | None, *numbers: Argument) -> Any:
     """Widths and depths are often computed so. None where there is no plain answer."""
+    unknown = [each for each in numbers if isinstance(each, Unknown)]
+    if unknown and all(map(is_number, numbers)) and own in _PLAIN:
+        return unknown[0].derived(_PLAIN[own])
     if not all(isinstance(each, int | float | Dim) for each in numbers) or own not in (
         "int64",
         "float64",
@@ -72,6 +75,7 @@ def _on_numbers(rec: Recorder, name: str, own: str | None, *numbers: Argument) -
     return getattr(math, name)(*numbers) if name in _IN_MATH else None
 
 
+_PLAIN = {"bool": bool, "int64": int, "float64": float, None: float}
 _IN_MATH = ("exp", "log", "log2", "log10", "sin", "cos", "tanh")
 
 

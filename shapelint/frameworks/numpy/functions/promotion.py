@@ -114,6 +114,8 @@ def own_type(data: Argument) -> str | None:
         return "int64"
     inner = data.value if isinstance(data, Dim) else data
     kind = inner.kind if isinstance(inner, Unknown) else type(inner)
+    if kind is float and isinstance(inner, Unknown):  # the evaluator's word for any number
+        return None
     if kind is bool or isinstance(inner, Predicate):
         return "bool"
     return "complex128" if kind is complex else "float64" if is_number(data) else None
@@ -124,6 +126,8 @@ def common(*operands: Argument) -> str | None:
     arrays = [own_type(each) for each in operands if not is_number(each)]
     every = _met(*map(own_type, operands))
     own = _met(*arrays) if arrays else None
+    if own == "float64" and every is None:  # it holds any real number
+        return own
     if own is None or every is None:
         return every
     highest = max(category(own_type(each) or "") for each in operands)
