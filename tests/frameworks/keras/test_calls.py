@@ -15,11 +15,12 @@ ACCIDENTS = re.compile(
     r"""L\.(GRU|SimpleRNN)\(5\).*\[f\(2, 5\), f          # more states than the cell has
     | L\.RMSNormalization\(axis=(0|1|-2)                 # a scale that broadcasts the wrong way
     | L\.TimeDistributed\(L\.GlobalMaxPooling1D\(\)\)\(f\(\d+, \d+, \d+\)  # steps without length
-    | a\(.*\)\ [=!]=\ f                                  # NumPy hands the comparison over
+    | a\(.*\) [=!]= f                                    # NumPy hands the comparison over
     | metrics\.(Precision|AUC).*f\(1?\)\)                # one score for many targets
     | losses\.categorical_focal_crossentropy             # ranks that differ
     | ops\.batch_normalization\(f\([\d, ]*1\)            # statistics for more channels than one
-    | ops\.moments\(.*\[\] | ops\.normalize\(f\(\)       # no axes
+    | ops\.moments\(.*\[\] | ops\.(normalize|argsort)\(f\(\)  # no axes
+    | L\.Normalization\(axis=\[1, -1\]\)\(f\(\d, \d\)    # one axis twice
     """,
     re.VERBOSE,
 )
@@ -35,7 +36,7 @@ def verdicts(recorded):
         # TensorFlow lets a window that is too large give an empty map, which we report.
         is_empty = found[call] == "a false error" and isinstance(real, dict) and 0 in real["shape"]
         is_wrong = found[call] not in ("right", "unknown", "missed")
-        if is_empty or (is_wrong and ACCIDENTS.match(call)):
+        if is_empty or (is_wrong and ACCIDENTS.match(call.replace(" ", ""))):
             found[call] = "excused"
     return found
 

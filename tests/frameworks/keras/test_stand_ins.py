@@ -45,6 +45,7 @@ NO_BEARING = {
         tensorflow.function tensorflow.GradientTape.__init__""": "*",
     "tensorflow.GradientTape.gradient": "target output_gradients unconnected_gradients",
     "keras.ops.dot_product_attention": "bias mask scale is_causal flash_attention attn_logits_soft_cap",
+    "keras.ops.rms_normalization": "epsilon",
     "tensorflow.*.eval": "session",
     "tensorflow.map_fn": "back_prop fn_output_signature infer_shape parallel_iterations swap_memory",
     "tensorflow.data.Dataset.*": """buffer_size reshuffle_each_iteration deterministic num_parallel_calls synchronous

@@ -10,7 +10,7 @@ from shapelint.python.attributes import call_method, set_own_attribute
 from shapelint.python.callbacks import scope_of
 from shapelint.python.machine import Machine
 from shapelint.python.native import native
-from shapelint.python.values import Function, Instance, Keywords, Value, plain
+from shapelint.python.values import Class, Function, Instance, Keywords, Value, plain
 from shapelint.tracing.unknown import Undecided
 
 # What a built layer still reads at each call. Its weights were made from the other settings.
@@ -18,7 +18,15 @@ _READ_AT_EACH_CALL = frozenset(
     """activation axis axes cropping dilation_rate dims height keepdims merge_mode n output_padding
     padding pool_size return_sequences return_state size strides target_shape width""".split()  # noqa: SIM905
 )
-_WEIGHTS = ("kernel", "_kernel", "embeddings", "_embeddings", "depthwise_kernel")
+_PARTS = (
+    "kernel",
+    "_kernel",
+    "embeddings",
+    "_embeddings",
+    "depthwise_kernel",
+    "cell",
+    "state_size",
+)
 _MOST_WATCHED = 64
 _BOOKKEEPING = ("_keras_", "_built_", "built", "name")
 
@@ -32,13 +40,32 @@ def changed_settings(layer: Instance, since: str = "_keras_made_with") -> list[s
 
 def settings_of(layer: Instance, arguments: Keywords) -> Keywords:
     """Those of a built-in layer as they are now. Raises `Undecided`."""
-    if any(name in layer.attributes for name in _WEIGHTS):
-        raise Undecided("the weights of a layer are replaced")
+    parts = {*_PARTS, *(f"_{name}" for name in arguments)} - arguments.keys()
+    if not parts.isdisjoint(layer.attributes):
+        raise Undecided("a part of a built-in layer is replaced")
+    if hook := _overridden_hook(layer.cls):
+        raise Undecided(f"{layer.cls.name}.{hook} may change what its base class does")
     if not _READ_AT_EACH_CALL.issuperset(changed_settings(layer, "_keras_built_with")):
         raise Undecided("a setting of a layer is changed after its weights are made")
     if not changed_settings(layer):
         return arguments
     return {name: layer.attributes.get(name, value) for name, value in arguments.items()}
+
+
+def _overridden_hook(cls: Class) -> str | None:
+    """A method of the user's that nothing of theirs calls, so it is there for Keras to call."""
+    if "_type" in cls.attributes:
+        return None
+    ours = next(at for at, each in enumerate(cls.mro) if "_type" in each.attributes)
+    bodies = [each.node for each in cls.mro[:ours] if each.node]
+    nodes = [node for body in bodies for node in ast.walk(body)]
+    known = {name for each in cls.mro[ours:] for name in each.attributes} | {"from_config"}
+    for node in nodes:
+        match node:
+            case ast.Attribute(ast.Name("self"), name):
+                known.add(name)
+    methods = (n.name for body in bodies for n in body.body if isinstance(n, ast.FunctionDef))
+    return next((name for name in methods if name not in known and name[:2] != "__"), None)
 
 
 @native("native.note_settings")

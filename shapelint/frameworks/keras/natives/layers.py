@@ -190,7 +190,8 @@ def _call_again(
         if type(value) is dict:
             return {key: renamed(each) for key, each in value.items()}
         if type(value) is list or type(value) is tuple:
-            return type(value)(map(renamed, value))
+            items = [renamed(each) for each in value]
+            return items if type(value) is list else tuple(items)
         return value
 
     named = {key: renamed(each) for key, each in kwargs.items()}

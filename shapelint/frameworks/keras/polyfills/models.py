@@ -59,7 +59,7 @@ class Model(Trainer, Layer):
 
     def _keras_fitted(self, source: Any, value: Any, holds_sizes: bool = True) -> Any:
         declared = native.declared(source)
-        if not declared or value is None:
+        if not declared or value is None or "input_spec" in vars(self):
             return value
         name = native.input_name(source) or "input"
         what = "an input" if name == "input" else name

@@ -70,12 +70,14 @@ def _widened(target: Any, output: Any) -> Any:
 
 class Trainer:
     loss: Any = None
+    _keras_loss: Any = None  # as compiled, whatever becomes of `loss`
     _metrics_given: Any = None
     _keras_graph: Any
 
     def compile(self, optimizer: Any = None, loss: Any = None, *args: Any, **kwargs: Any) -> None:
         self.optimizer = native.unknown("an optimizer is not modelled", object)
-        self.loss, self._metrics_given = loss, kwargs.get("metrics")
+        self.loss = self._keras_loss = loss
+        self._metrics_given = kwargs.get("metrics")
 
     def _keras_pairs(self: Any, y: Any, y_pred: Any) -> Any:
         """Each output that has a target and a loss, with both."""
@@ -93,7 +95,7 @@ class Trainer:
         is_lone_target = len(outputs) > 1 and native.is_array(y)
         if len(names) != len(outputs) or is_lone_target:
             return []
-        targets, losses = _by_output(y, names, True), _by_output(self.loss, names, True)
+        targets, losses = _by_output(y, names, True), _by_output(self._keras_loss, names, True)
         return [
             (output, _widened(target, output), loss)
             for output, target, loss in zip(outputs, targets, losses, strict=True)

@@ -85,6 +85,11 @@ def batch_normalization(
     return broadcast(rec, unchanged(rec, x), mean, variance, offset, scale)
 
 
+lowers(ops="rms_normalization")(
+    lambda rec, x, scale=None, axis=-1, epsilon=None: broadcast(
+        rec, unchanged(rec, x), scale if axis == -1 else None
+    )
+)
 lowers(ops="clip")(lambda rec, x, x_min, x_max: broadcast(rec, unchanged(rec, x), x_min, x_max))
 
 

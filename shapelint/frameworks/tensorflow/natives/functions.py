@@ -29,6 +29,7 @@ _OLD_KEYWORDS = {
     **dict.fromkeys(("reduction_indices", "dim", "dimension", "squeeze_dims"), "axis"),
 }
 _GIVES_LIST = ("split", "array_split", "unstack")
+_JOINS = ("stack", "concatenate", "hstack", "vstack", "dstack", "add_n")
 _CONVOLUTIONS = ("tf.nn.conv1d", "tf.nn.conv2d", "tf.nn.conv3d", "tf.nn.convolution")
 # The names of TensorFlow 1, the second names of today's, and those for polyfills that wrap one.
 _ALIASES = {
@@ -72,6 +73,10 @@ def call_op(vm: Machine, path: str, label: str, args: list[Value], kwargs: Keywo
         raise Undecided("it is not known whether a factor is transposed", kind=Kind.CONDITION)
     if label == "matmul" and path.startswith("tf."):
         lowered(vm, label, TENSOR, FUNCTIONS["native.need_matrices"], args[:2], {})
+    if label in _JOINS and type(joined := given.get(names[0])) is Array:
+        if label != "stack":
+            raise Undecided(f"{label} is not modelled for the rows of one tensor")
+        return call_op(vm, "ops.moveaxis", "moveaxis", [joined, 0, given.get("axis", 0)], {})
     if label == "embedding_lookup" and type(given.get("params")) in (list, tuple):
         raise Undecided("a table in several parts is not modelled")
     if path in _CONVOLUTIONS and _has_several_batch_axes(given):

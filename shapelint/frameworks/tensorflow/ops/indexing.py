@@ -51,6 +51,8 @@ def slice_by_size(call: Call) -> Tensors:
 @function(X, ops="Diff")
 def difference(call: Call) -> Tensors:
     """Its shape is that of dropping the first `n` cells."""
+    if call.get(ORDER) == 0:
+        return call.emit("Elementwise", operands(call, X))
     bounds = ([call.get(ORDER, 1)], [MAX_INTEGER - 1], [call.get(AXIS, -1)])
     inputs = [*operands(call, X), *(tensor_of(call, each) for each in bounds)]
     return call.emit("Elementwise", call.piece(inputs).emit("Slice", domain=""))

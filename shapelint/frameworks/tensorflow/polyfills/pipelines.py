@@ -3,10 +3,11 @@
 from typing import Any
 
 from ...intrinsics import native, tf
-from .structures import flattened, mapped
+from .structures import as_tuple, flattened, mapped
 
 AUTOTUNE = -1
 _ENDLESS = 1 << 40
+_MOST_LISTED = 6  # batches that are followed one by one, where the last is shorter
 
 
 def _leaves(function: Any, value: Any) -> Any:
@@ -16,7 +17,7 @@ def _leaves(function: Any, value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _leaves(function, each) for key, each in value.items()}
     if isinstance(value, tuple):
-        return tuple(_leaves(function, each) for each in value)
+        return as_tuple(value, [_leaves(function, each) for each in value])
     if isinstance(value, str) or (isinstance(value, list) and value and isinstance(value[0], str)):
         return native.unknown("text is not followed")
     tensor = tf.convert_to_tensor(value)
@@ -128,7 +129,8 @@ class Dataset:
         def applied(element: Any) -> Any:
             if native.is_unknown(element):
                 return element
-            result = map_func(*element) if isinstance(element, tuple) else map_func(element)
+            is_spread = isinstance(element, tuple) and not hasattr(element, "_fields")
+            result = map_func(*element) if is_spread else map_func(element)
             is_list = not native.is_unknown(result) and isinstance(result, list)
             return mapped(_as_element, tuple(result) if is_list else result)
 
@@ -183,7 +185,8 @@ class Dataset:
     def __iter__(self) -> Any:
         if not native.is_sure(self._count == 0):
             yield self._element
-        if self._last_rows is not None and native.is_sure(self._count == 2):
+        if self._last_rows is not None and native.is_sure(self._count <= _MOST_LISTED):
+            yield from [self._element] * (self._count - 2)
             yield self._with_rows(self._last_rows)
         elif not native.is_sure(self._count < 2):
             why = "a dataset is followed for its first element"

@@ -5,6 +5,11 @@ from typing import Any
 from ...intrinsics import native
 
 
+def as_tuple(like: Any, items: Any) -> Any:
+    """A named tuple keeps its class."""
+    return type(like)(*items) if hasattr(like, "_fields") else tuple(items)
+
+
 def mapped(function: Any, value: Any) -> Any:
     if native.is_unknown(value) or value is None:
         return value
@@ -13,7 +18,7 @@ def mapped(function: Any, value: Any) -> Any:
     if isinstance(value, list):
         return [mapped(function, each) for each in value]
     if isinstance(value, tuple):
-        return tuple(mapped(function, each) for each in value)
+        return as_tuple(value, [mapped(function, each) for each in value])
     return function(value)
 
 
@@ -33,7 +38,7 @@ def packed(like: Any, leaves: Any) -> Any:
         found = {key: packed(like[key], leaves) for key in sorted(like)}
         return {key: found[key] for key in like}
     items = [packed(each, leaves) for each in like]
-    return items if isinstance(like, list) else tuple(items)
+    return items if isinstance(like, list) else as_tuple(like, items)
 
 
 def with_rows(value: Any, rows: Any, label: str = "batch") -> Any:
