@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from shapelint.python.code import Code, Owner
-from shapelint.python.imports import from_stars
+from shapelint.python.imports import bind_stars
 from shapelint.python.lazy_modules import Binder, index_of
 from shapelint.python.machine import Machine, describe
 from shapelint.python.native import NATIVES
@@ -32,7 +32,7 @@ _STEPS_PER_FOLDER, _STEPS_PER_FILE, _CHARACTERS_PER_STEP = 10, 30, 500
 class Importer:
     def __init__(self, vm: Machine, project: Project) -> None:
         self._vm, self._project = vm, project
-        self.modules: dict[str, Found] = {}
+        self.modules = process_of(vm).modules
         self.user_files: list[Path] = []  # that were read
         self._run_count = 0
 
@@ -200,22 +200,6 @@ class Importer:
         module = Module(name, code)
         module.binder = Binder(self._vm, module, code)
         return module
-
-
-def bind_stars(vm: Machine, module: Module) -> None:
-    """For a module that is run: what it lacks, one that it imported whole may have."""
-    sought: set[str] = set()
-
-    def bind(name: str, _: int | None) -> Found:
-        if not module.stars or name in sought:
-            return MISSING
-        sought.add(name)
-        try:
-            return from_stars(vm, module, name)
-        finally:
-            sought.discard(name)
-
-    module.binder = bind
 
 
 @cache

@@ -116,6 +116,22 @@ def _import_all(vm: Machine, module: Value, frame: Frame) -> None:
             store_name(vm, name, found, frame)
 
 
+def bind_stars(vm: Machine, module: Module) -> None:
+    """For a module that is run: what it lacks, one that it imported whole may have."""
+    sought: set[str] = set()
+
+    def bind(name: str, _: int | None) -> Found:
+        if not module.stars or name in sought:
+            return MISSING
+        sought.add(name)
+        try:
+            return from_stars(vm, module, name)
+        finally:
+            sought.discard(name)
+
+    module.binder = bind
+
+
 def from_stars(vm: Machine, module: Module, name: str) -> Found:
     """What `from ... import *` binds to `name` in `module`."""
     stars = module.stars[::-1]

@@ -10,7 +10,7 @@ from shapelint.tracing.unknown import Kind, Undecided
 
 from .machine import CallSite, Machine
 from .project import Project
-from .values import Instance, Keywords, Thrown, Value
+from .values import Found, Instance, Keywords, Thrown, Value
 
 ARGUMENTS = "sys.argv"
 _LONGEST_PATH = 1024
@@ -21,12 +21,13 @@ _GUARD_STEPS = 150  # from reading a setting to giving up for want of it
 class Process:
     def __init__(self, vm: Machine, project: Project) -> None:
         self._vm, self._project, self.launch = vm, project, project.launch
-        self.first_folder = self.launch.folder and os.path.abspath(self.launch.folder)  # noqa: PTH100 (links stay)
-        self.state: Keywords = {"folder": self.first_folder}  # a dict, for branches to take back
+        folder = None if self.launch.folder is None else str(self.launch.folder.absolute())
+        self.state: Keywords = {"folder": folder}  # a dict, for branches to take back
         self._home = str(project.file.parent)
         given = self.launch.environment.get("PYTHONPATH", "").split(os.pathsep)
         self.path: list[Value] = [self._home, *filter(None, given)]
         self._followed = [self._home]
+        self.modules: dict[str, Found] = {}  # `sys.modules`
         self.sources: dict[str, Path] = {}  # Python files that the script has read, by their text
         self.has_unread_imports = False  # which may define flags
         self.needed: frozenset[str] = frozenset()  # left out of the launch, and so unknown

@@ -76,7 +76,8 @@ class Project:
 
     def search_also(self, first: Sequence[str], last: Sequence[str]) -> None:
         """The script has put these folders before its own in `sys.path`, and after it."""
-        self.folders = tuple(dict.fromkeys([*first, *self._usual, *last]))
+        own = [] if self.package else [str(self.file.parent)]
+        self.folders = tuple(dict.fromkeys([*first, *own, *last, *self._usual]))
 
     def owner(self, file: Path) -> Owner:
         is_library = any(file.is_relative_to(each) for each in self.libraries)

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import json
-from typing import cast
+import re
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any, cast
 
 from shapelint.limits import MAX_ALIASED_VALUES
 from shapelint.python.costs import MAX_DATA_DEPTH, scan
@@ -32,10 +35,22 @@ def _toml(vm: Machine, text: str) -> Value:
     return tomllib.loads(text)
 
 
-def _yaml(vm: Machine, text: str) -> Value:
+@cache
+def _loader(is_omegaconf: bool) -> Any:
+    """OmegaConf's takes `1e-3` for a number."""
     import yaml
 
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    loader: Any = type("Loader", (getattr(yaml, "CSafeLoader", yaml.SafeLoader),), {})
+    if is_omegaconf:
+        exponent = re.compile(r"[-+]?\d[\d_]*+(\.[\d_]*+)?[eE][-+]?\d+$")
+        loader.add_implicit_resolver("tag:yaml.org,2002:float", exponent, list("-+0123456789"))
+    return loader
+
+
+def _yaml(vm: Machine, text: str, is_omegaconf: bool = False) -> Value:
+    import yaml
+
+    loader = _loader(is_omegaconf)
     # The events come first, since building the values would expand aliases and recurse.
     count, opened = 0, []
     sizes: dict[str | None, int] = {}
@@ -67,4 +82,8 @@ def _yaml(vm: Machine, text: str) -> Value:
         ) from None
 
 
-_PARSERS = {"toml": _toml, "yaml": _yaml}
+_PARSERS: dict[str, Callable[[Machine, str], Value]] = {
+    "toml": _toml,
+    "yaml": _yaml,
+    "omegaconf": partial(_yaml, is_omegaconf=True),
+}

@@ -6,12 +6,12 @@ import ast
 import os.path
 from pathlib import Path
 
-from shapelint.frameworks.importer import bind_stars
 from shapelint.frameworks.stand_in import polyfill_name
 from shapelint.frameworks.stdlib.system import is_folder
 from shapelint.limits import SETTINGS_SUFFIXES
 from shapelint.python.attributes import get_attribute
 from shapelint.python.code import parse as parse_source
+from shapelint.python.imports import bind_stars
 from shapelint.python.machine import Machine
 from shapelint.python.native import NATIVES, frozen, native, text_of
 from shapelint.python.project_machine import ProjectMachine, process_of
@@ -86,6 +86,15 @@ def _exists(vm: Machine, name: Value) -> Value:
 @native("native.files.note_written")
 def _note_written(vm: Machine, name: Value) -> None:
     vm.tracer.files_written.add(Path(frozen(vm, name)).name)
+
+
+@native("os.rename", "os.replace", "os.symlink", "os.link", "shutil.move")
+@native("shutil.copy", "shutil.copy2", "shutil.copyfile")
+def _copy_file(vm: Machine, src: Value, dst: Value, **options: Value) -> Value:
+    """Into a folder, it keeps its name."""
+    target = Path(written(vm, dst))
+    vm.tracer.files_written.add(target.name if target.suffix else Path(written(vm, src)).name)
+    return vm.give_up(Kind.FILE, "files are not written")
 
 
 @native("native.files.parse")

@@ -32,7 +32,8 @@ def _words(vm: Machine, arguments: Value, start: int = 0) -> Value:
         )
     if gap_in(words) is not None:
         frozen(vm, words)  # which says why
-    return vm.fresh([str(each) for each in frozen(vm, words[start:])])
+    texts: list[Value] = [str(each) for each in frozen(vm, words[start:])]
+    return vm.fresh(texts)
 
 
 @native("native.options.left_out")

@@ -20,7 +20,7 @@ MODELS = {
     "dataclasses": _stdlib("dataclasses"),
     "enum": _stdlib("enum"),
     "functools": _stdlib("functools"),
-    "importlib": StandIn(natives="stdlib.natives"),
+    "importlib": _stdlib("modules"),
     **each("importlib.util importlib.machinery runpy", StandIn(("stdlib.modules",))),
     "inspect": _stdlib("inspect"),
     "itertools": _stdlib("itertools"),

@@ -11,7 +11,7 @@ from shapelint.python.native import NATIVES, native, pure, text_of
 from shapelint.python.process import ARGUMENTS
 from shapelint.python.project_machine import ProjectMachine, process_of
 from shapelint.python.text import written
-from shapelint.python.values import EXCEPTIONS, Gap, Value
+from shapelint.python.values import EXCEPTIONS, MISSING, Found, Gap, Module, Value
 from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 _MOST_PARTS = 1000
@@ -21,7 +21,6 @@ native("native.system.environment")(lambda vm: dict(process_of(vm).launch.enviro
 native("native.system.path")(lambda vm: process_of(vm).path)
 native("native.system.is_needed")(lambda vm, name: process_of(vm).is_needed(text_of(vm, name)))
 native("native.system.has_unread_imports")(lambda vm: process_of(vm).has_unread_imports)
-native("native.system.first_folder")(lambda vm: process_of(vm).first_folder or ".")
 native("native.system.expects_key_error")(
     lambda vm: any(kind is EXCEPTIONS["KeyError"] for kinds in vm.handlers[-1:] for kind in kinds)
 )
@@ -38,6 +37,22 @@ def _arguments(vm: Machine) -> Value:
     return words
 
 
+@native("native.system.set_module")
+def _set_module(vm: Machine, name: Value, module: Found = MISSING) -> None:
+    """Only the user's code can: a library puts a lazy stand-in for itself, as we do already."""
+    modules, key = process_of(vm).modules, text_of(vm, name)
+    is_modelled = type(old := modules.get(key)) is Module and old.is_modelled
+    if (
+        vm.place().library is None
+        and not is_modelled
+        and not key.startswith(("shapelint.", "native"))
+    ):
+        if module is MISSING:
+            modules.pop(key, None)
+        else:
+            modules[key] = module
+
+
 @native("native.system.calling_file")
 def _calling_file(vm: Machine) -> Value:
     frame = vm.place().frame
@@ -48,20 +63,32 @@ def _calling_file(vm: Machine) -> Value:
 # The working folder
 
 
-@native("os.chdir")
-def _change_folder(vm: Machine, path: Value) -> None:
+@native("native.system.enter_folder")
+def _enter_folder(vm: Machine, path: Value) -> Value:
+    """Gives what `_return_to` takes."""
     process = process_of(vm)
     try:
         places = process.places(text := written(vm, path))
         places = places if len(places) == 1 else process.folders(text)
     except Undecided:
         places = []
-    vm.touch(process.state)
-    process.state["folder"] = (
-        str(places[0])
-        if len(places) == 1
-        else vm.give_up(Kind.FILE, "the working folder is not known", of=str)
+    before, unknown = (
+        process.state["folder"],
+        vm.give_up(Kind.FILE, "the working folder is not known", of=str),
     )
+    _return_to(vm, str(places[0]) if len(places) == 1 else unknown)
+    return before
+
+
+@native("native.system.return_to")
+def _return_to(vm: Machine, folder: Value) -> None:
+    vm.touch(state := process_of(vm).state)
+    state["folder"] = folder
+
+
+@native("os.chdir", "os.fchdir")
+def _change_folder(vm: Machine, path: Value) -> None:
+    _enter_folder(vm, path)
 
 
 @native("os.path.abspath", "os.path.realpath", "native.system.absolute")
@@ -73,7 +100,10 @@ def _absolute(vm: Machine, path: Value, strict: Value = False) -> Value:
     return str(places[0]) if len(places) == 1 else text
 
 
-native("os.getcwd")(lambda vm: _absolute(vm, "."))
+@native("os.getcwd")
+def _working_folder(vm: Machine) -> Value:
+    folder = process_of(vm).state["folder"]
+    return _absolute(vm, ".") if folder is None else folder
 
 
 @native("os.path.isdir", "native.system.is_folder")

@@ -9,7 +9,6 @@ from typing import TypeVar
 
 from shapelint.errors import UsageError
 from shapelint.frameworks.arrays.modules import is_module, tensors_in
-from shapelint.frameworks.importer import bind_stars
 from shapelint.graph import Framework, Graph, Input
 from shapelint.inference import Shape
 from shapelint.inference.inputs import resolve_inputs
@@ -18,6 +17,7 @@ from shapelint.python import forks
 from shapelint.python.attributes import find_attribute
 from shapelint.python.calls import signature_of
 from shapelint.python.code import Code, Owner, parse
+from shapelint.python.imports import bind_stars
 from shapelint.python.joins import forget
 from shapelint.python.machine import Exhausted, describe
 from shapelint.python.values import (

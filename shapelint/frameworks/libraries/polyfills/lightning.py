@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...intrinsics import native, nn, torch
-from ...settings.polyfills.commands import DictConfig
+from ...settings.polyfills.tables import AttributeDict
 
 _AS_THEY_ARE = (None, 32, "32", "32-true")
 _MIXED = (16, "16", "bf16", "16-mixed", "bf16-mixed")
@@ -44,7 +44,7 @@ class _Hooks:
             given = {name: given[name] for name in args}
         for name in [ignore] if isinstance(ignore, str) else ignore or ():
             given = {key: value for key, value in given.items() if key != name}
-        self.hparams = DictConfig(vars(self).get("hparams"), **given)
+        self.hparams = AttributeDict(vars(self).get("hparams", {}), **given)
 
     def setup(self, stage: Any = None) -> None:
         pass

@@ -66,7 +66,8 @@ def _flag(action: Any) -> Any:
 
 def _left_out(action: Any) -> Any:
     flag, kind = _flag(action), action.type or str
-    if type(action) is not ACTIONS[None] or isinstance(action.nargs, str):
+    is_plain = type(action) is ACTIONS[None]
+    if not is_plain or isinstance(action.nargs, str):
         return native.options.left_out(flag)
     if action.nargs is None:
         return native.options.left_out(flag, kind)
@@ -263,7 +264,7 @@ class ArgumentParser:
         met, rest, refusal = split
         if refusal:
             self._refuse(ArgumentError(None, refusal))
-        unused = {}  # by destination, the action whose default it holds
+        unused: Any = {}  # by destination, the action whose default it holds
         for action in self._actions:
             if action.dest != SUPPRESS:
                 if not is_suppressed(action.default) and not hasattr(namespace, action.dest):
@@ -290,7 +291,7 @@ class ArgumentParser:
                 group and group[2] and group not in groups
             ):
                 self._leave_out(action, namespace)
-            elif action.type is not None and unused.get(action.dest) is action:
+            elif action.type is not None and action is unused.get(action.dest, ()):
                 value = getattr(namespace, action.dest)
                 setattr(namespace, action.dest, self._typed(action, value))
         return rest

@@ -76,3 +76,14 @@ class _Generated(ContextDecorator):
 
 def contextmanager(function: Any) -> Any:
     return lambda *args, **kwargs: _Generated(function, args, kwargs)
+
+
+class chdir:  # noqa: N801
+    def __init__(self, path: Any) -> None:
+        self.path = path
+
+    def __enter__(self) -> None:
+        self._before = native.system.enter_folder(self.path)
+
+    def __exit__(self, *details: Any) -> None:
+        native.system.return_to(self._before)

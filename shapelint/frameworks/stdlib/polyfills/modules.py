@@ -1,4 +1,4 @@
-"""Running a file by its path: `importlib.util`, `importlib.machinery` and `runpy`."""
+"""Running a file by its path: `importlib` and `runpy`."""
 
 from typing import Any
 
@@ -45,3 +45,9 @@ def run_path(path_name: Any, init_globals: Any = None, run_name: Any = None) -> 
     vars(module).update(init_globals or {})
     SourceFileLoader("", path_name).exec_module(module)
     return vars(module)
+
+
+def reload(module: Any) -> Any:
+    if native.is_known(module) and native.is_known(native.module_names(module)):
+        SourceFileLoader("", module.__file__).exec_module(module)
+    return module

@@ -12,7 +12,14 @@ class _Modules:
         return native.import_module(name)
 
     def __setitem__(self, name: str, module: Any) -> None:
-        """A package puts a lazy stand-in for itself here, and we bind its names lazily already."""
+        native.system.set_module(name, module)
+
+    def __delitem__(self, name: str) -> None:
+        native.system.set_module(name)
+
+    def pop(self, name: str, default: Any = None) -> Any:
+        native.system.set_module(name)
+        return native.unknown("it is not known which modules have been imported")
 
     def __contains__(self, name: str) -> Any:
         return native.unknown("it is not known which modules have been imported", bool)
