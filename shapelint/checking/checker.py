@@ -15,6 +15,7 @@ from shapelint.lint.rule import Rule
 from shapelint.lint.runner import lint
 from shapelint.sizes.promises import undecided_symbols
 
+from .causes import with_likeliest_clues
 from .models import LoadedModel, load_target
 from .results import Coverage, FileResult, merged
 from .settings import Ignore, ModelSettings, Settings, unknown_rule
@@ -73,7 +74,7 @@ class Checker(NamedTuple):
         # An unselected rule never runs, so what it would have said is counted from the analysis.
         faults = max(outcome.error_count, _count_errors(outcome.findings))
         is_incidental = target.is_source and self.settings.is_incidental(target)
-        findings = [self._graded(each) for each in kept]
+        findings = [with_likeliest_clues(self._graded(each)) for each in kept]
         if outcome.error_count and (hint := self._batch_hint(model, target)):
             findings = [_with_hint(each, hint) for each in findings]
         unknowns = [each for each in findings if is_incidental and _is_only_unknown(each)]

@@ -1,8 +1,9 @@
-"""What Git ignores, and what it tracks all the same."""
+"""What Git ignores, what it tracks all the same, and what has changed since its last commit."""
 
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -26,13 +27,27 @@ def ignores_in(file: Path, root: Path) -> Iterator[Patterns]:
 
 def tracked_but_ignored(folder: Path) -> list[Path]:
     """The files under `folder` that were added by force. None without Git or a repository."""
+    names = _ask(folder, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
+    return [folder / os.fsdecode(name) for name in names.split(b"\0") if name]
+
+
+def changed_lines(file: Path) -> frozenset[int]:
+    """Those whose text the file lacks at HEAD. Empty for a file that HEAD lacks."""
+    # `git diff` could run a filter that the repository names.
+    is_tracked = repository_root(file.absolute().parent) is not None and file.is_file()
+    committed = _ask(file.parent, "cat-file", "blob", f"HEAD:./{file.name}") if is_tracked else b""
+    old = Counter(each.strip() for each in committed.splitlines())
+    new = [each.strip() for each in file.read_bytes().splitlines()] if old else []
+    added = Counter(new) - old
+    return frozenset(number for number, line in enumerate(new, 1) if line in added)
+
+
+def _ask(folder: Path, *arguments: str) -> bytes:
     import subprocess
 
     # A repository's own configuration could name a program as its file monitor.
     git = ["git", "-c", "core.fsmonitor=", "-C", str(folder)]
-    listing = ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"]
     try:
-        names = subprocess.run([*git, *listing], capture_output=True, check=False).stdout
+        return subprocess.run([*git, *arguments], capture_output=True, check=False).stdout
     except OSError:
-        return []
-    return [folder / os.fsdecode(name) for name in names.split(b"\0") if name]
+        return b""

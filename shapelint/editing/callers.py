@@ -6,6 +6,7 @@ import ast
 from collections.abc import Iterator, Sequence
 
 from shapelint.frameworks.arrays.modules import is_module
+from shapelint.frameworks.settings.keys import key_of
 from shapelint.frameworks.torch.modules import descendants
 from shapelint.inference import Step
 from shapelint.python.values import Frame, Function, Instance, Method, Value, gap_in
@@ -14,7 +15,7 @@ from shapelint.tracing.unknown import Unknown
 
 from .proposals import Refusal
 from .reach import Reach, arguments_of
-from .syntax import Tree, key_of, position
+from .syntax import Tree, position
 from .trial import Checked
 
 # What is done with a model, or to it, without giving it an input.

@@ -6,6 +6,7 @@ import ast
 from collections.abc import Iterator
 
 from shapelint.frameworks.arrays.modules import is_module
+from shapelint.frameworks.settings.keys import key_of
 from shapelint.loaders.python.watching import LOADER_NAME, LOADS_WEIGHTS, Called
 from shapelint.python.values import Method
 from shapelint.tracing.unknown import Unknown
@@ -13,7 +14,7 @@ from shapelint.tracing.unknown import Unknown
 from .callers import Users
 from .proposals import Refusal
 from .reach import Reach
-from .syntax import Tree, key_of
+from .syntax import Tree
 
 _READS_TENSORS = ("load", "load_file", "load_url", "safe_open", "fromfile", "loadmat", "File")
 _READS_SETTINGS = ("json", "yaml", "toml", "tomllib", "OmegaConf")

@@ -6,6 +6,7 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 
+from shapelint.frameworks.settings.keys import key_of
 from shapelint.python.workspace import real_path
 from shapelint.tracing.recorder import Array
 from shapelint.tracing.unknown import Unknown
@@ -13,7 +14,7 @@ from shapelint.tracing.unknown import Unknown
 from .callers import Users
 from .project_files import IMPORTS_BY_NAME, ProjectFiles, shown_path
 from .reach import Reach
-from .syntax import Tree, key_of
+from .syntax import Tree
 from .trial import Checked
 
 

@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from shapelint.errors import ShapelintError
+from shapelint.frameworks.settings.keys import key_of, options_of
 from shapelint.inference import Step
 from shapelint.limits import SETTINGS_SUFFIXES
 from shapelint.python.code import Code
@@ -16,7 +17,7 @@ from shapelint.tracing.unknown import Cause, Unknown
 
 from .causes import line_of, place_of
 from .proposals import Refusal
-from .syntax import Tree, key_of, options_of
+from .syntax import Tree
 from .trial import Buffers, Checked
 
 MAX_LAUNCHES = 24  # that are traced for one error

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import cast
 
 from shapelint.frameworks.origins import argument_for
+from shapelint.frameworks.settings.keys import entries_of, key_of
 from shapelint.loaders.python.watching import Observation
 from shapelint.python.calls import signature_of
 from shapelint.python.code import Code, Owner
@@ -19,7 +20,6 @@ from shapelint.tracing.recorder import Dim
 
 from .data_values import values_of
 from .document import Document
-from .syntax import entries_of, key_of
 from .written import Written, like
 
 

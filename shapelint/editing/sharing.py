@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
+from shapelint.frameworks.settings.keys import key_of, options_of
 from shapelint.inference.facts import Reshapes
 from shapelint.python.calls import signature_of
 from shapelint.python.code import Owner
@@ -17,7 +18,7 @@ from shapelint.tracing.unknown import Unknown
 from .document import Document
 from .proposals import Refusal
 from .reach import Reach, arguments_of
-from .syntax import Position, Scope, Tree, key_of, options_of, position
+from .syntax import Position, Scope, Tree, position
 
 _Read: TypeAlias = tuple[Tree, ast.expr]
 

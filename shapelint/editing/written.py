@@ -8,9 +8,8 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 
+from shapelint.frameworks.settings.keys import key_of
 from shapelint.source import Span
-
-from .syntax import key_of
 
 _OPERATORS: dict[type, Callable[[int, int], int]] = {
     ast.Add: operator.add,

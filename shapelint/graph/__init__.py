@@ -5,17 +5,20 @@ from shapelint.input_spec import DeclaredShape, Dimension
 from .dtype import DType
 from .model import (
     LAYER,
+    Clue,
     Constant,
     Framework,
     Graph,
     Input,
     Node,
     Origin,
+    Sources,
 )
 from .window import Padding, Placement, Window, WindowKind
 
 __all__ = [
     "LAYER",
+    "Clue",
     "Constant",
     "DType",
     "DeclaredShape",
@@ -27,6 +30,7 @@ __all__ = [
     "Origin",
     "Padding",
     "Placement",
+    "Sources",
     "Window",
     "WindowKind",
 ]

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from shapelint.input_spec import DeclaredShape
 from shapelint.source import Span
@@ -40,6 +40,32 @@ class Origin(NamedTuple):
     definition: Span | None = None  # where the layer was made, if that is another place
     settings: Mapping[str, Span] = {}  # where each setting's value is written, by our name for it
     inside: Span | None = None  # the line of a library that `call` led to
+
+
+class Clue(NamedTuple):
+    """A line that has a hand in a size. The label reads on from it: "width is 64"."""
+
+    span: Span
+    label: str
+
+
+class Sources(Protocol):
+    """What only traced source knows of where its sizes come from."""
+
+    def behind(self, origin: Origin, settings: Iterable[str] = ()) -> list[Clue]:
+        """Where the numbers in these settings of a layer are written, or else in all."""
+
+    def makers(self, tensor: str, label: str) -> list[list[Clue]]:
+        """Each call that gave the tensor, followed by where its numbers are written."""
+
+    def takers(self, size: int, label: str) -> list[list[Clue]]:
+        """The same for each object, other than a layer, that was made with this number."""
+
+    def holders(self, tensor: str) -> list[Span]:
+        """Where it is assigned, passed or returned, the last first."""
+
+    def sample(self, batch: str) -> str | None:
+        """The tensor that a loader stacked to make this input."""
 
 
 class Constant(NamedTuple):
@@ -114,6 +140,7 @@ class Graph:
     fixed_from_axis: int | None = None
 
     # For traced source:
+    sources: Sources | None = None
     modules: Mapping[str, str] = field(default_factory=dict)  # a submodule's first result, by path
     scope: str = ""  # the model that all names lie in: a finding at `fc1` is at `Net/fc1`
     # Nobody stated the input, and its rank is our choice, so only errors at every size count.

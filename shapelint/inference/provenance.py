@@ -42,7 +42,7 @@ def ancestry(analysis: Analysis, axes: Iterable[Axis]) -> dict[str, set[int]]:
         tensor, position = pending.pop()
         if position not in found.setdefault(tensor, set()):
             found[tensor].add(position)
-            pending += _sources(analysis, tensor, position)
+            pending += sources_of(analysis, tensor, position)
     return found
 
 
@@ -61,7 +61,9 @@ def main_path(analysis: Analysis, tensor: str, axes: Iterable[int]) -> Iterator[
     while tensor not in seen:
         seen.add(tensor)
         yield Hop(tensor, analysis.producer(tensor), positions)
-        sources = [each for position in positions for each in _sources(analysis, tensor, position)]
+        sources = [
+            each for position in positions for each in sources_of(analysis, tensor, position)
+        ]
         if sources:
             tensor = sources[0].tensor
             positions = tuple(sorted({each.position for each in sources if each.tensor == tensor}))
@@ -84,7 +86,8 @@ def pad_layer_before(
     return None
 
 
-def _sources(analysis: Analysis, tensor: str, position: int) -> list[Axis]:
+def sources_of(analysis: Analysis, tensor: str, position: int) -> list[Axis]:
+    """The axes of its producer's inputs that decide one axis of a tensor."""
     step, shape = analysis.producer(tensor), analysis.tensor(tensor).shape
     if step is None or shape is None or position >= len(shape):
         return []

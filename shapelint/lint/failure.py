@@ -8,6 +8,7 @@ from itertools import islice
 from shapelint.inference import Analysis, Fault, Step, write_shape
 from shapelint.inference.facts import Permutes, Reshapes, Slides
 
+from .clues import clues_to
 from .finding import Related, Suggestion
 from .fixes.fix import INPUT_SIZE, LAYOUT, Fix
 from .phrases import inexact_stride
@@ -69,6 +70,7 @@ class Failure:
             trail=trail_of(self._analysis, self.step, steps) if self._is_traced else (),
             related=tuple(dict.fromkeys(filter(None, map(_place_of, causes)))),
             suggestions=tuple(Suggestion(fix.text, fix.changes) for fix in self.fixes),
+            clues=tuple(clues_to(self._analysis, self.step, [*steps]) if self._is_traced else ()),
         )
 
     def _causes(self) -> list[Suspect]:

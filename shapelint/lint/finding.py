@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from shapelint.source import Span
 
 if TYPE_CHECKING:
+    from shapelint.graph import Clue
+
     from .strip import Sketch
 
 
@@ -68,6 +70,7 @@ class Finding(NamedTuple):
     span: Span | None = None  # may lie in a file that the checked one imports
     related: tuple[Related, ...] = ()
     suggestions: tuple[Suggestion, ...] = ()  # one for each of `fixes`
+    clues: tuple[Clue, ...] = ()  # lines that may be to blame, until a few have joined `related`
 
     @property
     def help(self) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from shapelint.graph import Clue
 from shapelint.inference import Step
 
 from .finding import Related, Severity, Suggestion, TrailRow
@@ -22,3 +23,4 @@ class Problem(NamedTuple):
     trail: tuple[TrailRow, ...] = ()
     related: tuple[Related, ...] = ()  # besides the layer's definition, which every finding gets
     suggestions: tuple[Suggestion, ...] = ()  # `fixes` as data
+    clues: tuple[Clue, ...] = ()

@@ -104,4 +104,5 @@ def _finding(rule: Rule, problem: Problem, graph: Graph) -> Finding | None:
         span=origin.call,
         related=tuple(each for each in places if each.span != origin.call),
         suggestions=problem.suggestions or tuple(map(Suggestion, problem.fixes)),
+        clues=problem.clues,
     )

@@ -57,14 +57,27 @@ def _call(vm: Machine, node: ast.Call, frame: Frame) -> Value:
     vm.steps += 1
     start = vm.steps
     try:
-        if vm.watch and frame.code.owner is Owner.USER:
-            return vm.watch.call(node, frame, callee, args, kwargs)
-        return vm.call(callee, args, kwargs)
+        if frame.code.owner is not Owner.USER:
+            return vm.call(callee, args, kwargs)
+        return _users_call(vm, node, frame, callee, args, kwargs)
     except Exhausted:
         is_to_blame = frame.code.owner is Owner.USER and vm.is_too_long(start)
         if not is_to_blame or not vm.extend_budget():
             raise
     return _given_up(vm, frame, [callee, *args, *kwargs.values()])
+
+
+def _users_call(
+    vm: Machine, node: ast.Call, frame: Frame, callee: Value, args: list[Value], kwargs: Keywords
+) -> Value:
+    given = [*args, *kwargs.values()]
+    vm.history.passed(node, frame, given)
+    if vm.watch:
+        result = vm.watch.call(node, frame, callee, args, kwargs)
+    else:
+        result = vm.call(callee, args, kwargs)
+    vm.history.called(node, frame, given, result)
+    return result
 
 
 def _given_up(vm: Machine, frame: Frame, given: list[Value]) -> Unknown:

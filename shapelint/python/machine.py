@@ -17,6 +17,7 @@ from shapelint.tracing.recorder import Dim
 from shapelint.tracing.unknown import Cause, Kind, Undecided, Unknown
 
 from .code import Code, Located, Owner
+from .history import History
 from .values import (
     EXCEPTIONS,
     MISSING,
@@ -102,6 +103,7 @@ class Machine(ABC):
         # A library raises these to say that more rounds of a loop would only repeat its work.
         self.backward_passes, self.repeated_calls = 0, 0
         self._states: dict[type, Any] = {}
+        self.history = History()
         self.watch: Watch | None = None
 
     @abstractmethod

@@ -35,6 +35,7 @@ class Project:
         launch: Launch | None = None,
     ) -> None:
         self.workspace = workspace
+        self.settings: dict[str, str] = {}  # the text of each such file that was read
         self.launch = launch or (workspace.launch if workspace else Launch())
         self.file = Path(os.path.abspath(path))  # noqa: PTH100 (links stay as the user named them)
         folder = self.file.parent
@@ -92,6 +93,7 @@ class Project:
             self.workspace.files[real_path(file)] = None
         data = file.read_bytes() if self.workspace is None else self.workspace.read(file)
         self.discretion.note(str(file), text := data.decode("utf-8-sig"))
+        self.settings[_shown(file, Owner.USER)] = text
         return text
 
     def code(self, file: Path) -> Code:

@@ -12,6 +12,7 @@ from shapelint.tracing.unknown import Kind, SizesOf, Undecided, Unknown
 
 from . import handlers, imports, loops, operators, patterns
 from .attributes import delete_attribute, get_attribute, set_attribute, special
+from .code import Owner
 from .definitions import define_class, define_coroutine, define_function
 from .expressions import condition, evaluate
 from .forks import fork, state_contract
@@ -37,7 +38,10 @@ _BREAK, _CONTINUE = Signal(Jump.BREAK), Signal(Jump.CONTINUE)
 
 
 def execute(vm: Machine, body: Sequence[ast.stmt], frame: Frame) -> Signal | None:
+    is_users = frame.code.owner is Owner.USER
     for node in body:
+        if is_users:
+            vm.history.ran(node, frame)
         vm.steps += 1
         if vm.steps > vm.step_limit:
             raise Exhausted
@@ -106,6 +110,8 @@ def _unpacked(vm: Machine, targets: list[ast.expr], value: Value) -> list[Value]
 def _assign(vm: Machine, node: ast.Assign, frame: Frame) -> None:
     value = evaluate(vm, node.value, frame)
     frame.node = node
+    if frame.code.owner is Owner.USER:
+        vm.history.passed(node, frame, (value,))
     for target in node.targets:
         assign(vm, target, value, frame)
 
@@ -160,7 +166,10 @@ def _expression(vm: Machine, node: ast.Expr, frame: Frame) -> None:
 
 
 def _return(vm: Machine, node: ast.Return, frame: Frame) -> Signal:
-    return Signal(Jump.RETURN, evaluate(vm, node.value, frame) if node.value else None)
+    value = evaluate(vm, node.value, frame) if node.value else None
+    if frame.code.owner is Owner.USER:
+        vm.history.passed(node, frame, (value,))
+    return Signal(Jump.RETURN, value)
 
 
 def _if(vm: Machine, node: ast.If, frame: Frame) -> Signal | None:

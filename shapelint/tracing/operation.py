@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
-from shapelint.graph import Node, Origin
+from shapelint.graph import Node, Origin, Sources
 
 
 class Scope(NamedTuple):
@@ -79,6 +80,9 @@ class Evaluator(Protocol):
 
     def path_depth(self) -> int:
         """How many conditions are open. 0 where a failure would be caught."""
+
+    def sources(self, names: Mapping[str, str]) -> Sources:
+        """For a graph that has these names for the tensors of the trace."""
 
     def place(self) -> Any: ...
 

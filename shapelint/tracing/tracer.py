@@ -50,6 +50,7 @@ class Tracer(Recorder):
         self.has_wrong_guess = False  # a free input was used as if it were no tensor
         self.defaults: dict[str, str] = {}  # of the command line, that the program has read
         self.first_batches: dict[str, int] = {}  # the size of a loader's first, by its symbol
+        self.samples: dict[str, str] = {}  # the tensor that was stacked, by the name of its batch
         self.files_written: set[str] = set()  # so what they hold now is not what will be read
         self.is_patched = False  # by something that we cannot follow, so no failure is certain
         self._batch_count = 0

@@ -37,7 +37,9 @@ def _collate(vm: Machine, sample: Value, first_size: Value, is_always: Value) ->
             return each
         if type(inner) is Array and inner.sizes is not None:
             if all(isinstance(size, int) for size in inner.sizes):
-                return tracer.input(name, (batch, *inner.sizes), inner.dtype, line)
+                made = tracer.input(name, (batch, *inner.sizes), inner.dtype, line)
+                tracer.samples[made.name] = inner.name
+                return made
             rows = tracer.input(name, (batch,), inner.dtype, line)
             return tracer.call(
                 "collate", lambda: tracer.shaped(rows, rows.shape + inner.shape, inner)

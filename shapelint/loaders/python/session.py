@@ -12,7 +12,7 @@ from shapelint.frameworks.importer import Importer
 from shapelint.frameworks.keras.catalog import ROOTS as KERAS_ROOTS
 from shapelint.frameworks.libraries.jaxtyping import check_claims
 from shapelint.frameworks.origins import called_at
-from shapelint.graph import Framework, Origin
+from shapelint.graph import Framework, Origin, Sources
 from shapelint.python.machine import CallSite
 from shapelint.python.native import NATIVES
 from shapelint.python.project import Project
@@ -31,6 +31,7 @@ from shapelint.tracing.operation import Site
 from shapelint.tracing.tracer import Tracer
 from shapelint.tracing.unknown import Unknown
 
+from .clues import Clues
 from .watching import Watcher
 
 
@@ -82,6 +83,9 @@ class Session(ProjectMachine):
         )
         origin = called_at(place or self.place(), Origin(framework, function))
         return Site(root, f"{path}.{function}" if path else function, origin)
+
+    def sources(self, names: Mapping[str, str]) -> Sources:
+        return Clues(self.history, self.project, self.tracer.samples, names)
 
     def variable(self) -> str:
         frame, node = self.place()[:2]

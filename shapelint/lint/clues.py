@@ -1,0 +1,126 @@
+"""The lines of source that may be to blame for an error, the likeliest first."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+
+from shapelint.graph import Clue, Sources
+from shapelint.inference import Analysis, Step, write_shape
+from shapelint.inference.facts import Slides
+from shapelint.inference.provenance import Axis, ancestry, sources_of
+
+from .suspects import offending_axes
+
+_MOST_TENSORS = 400
+_INPUT_SIZES = ("in_features", "in_channels")
+_OUTPUT_SIZES = ("out_features", "out_channels")
+_WINDOW = ("kernel", "stride", "padding", "dilation", "output_padding")
+# What sets a clue back, against one more layer that changes the size in between.
+_PER_LINE, _PER_NUMBER, _SHARED, _FARTHEST_SOURCE = 0.6, 0.5, 4.0, 1.5
+
+_Ranked = tuple[float, Clue]
+
+
+def clues_to(analysis: Analysis, step: Step, blamed: Sequence[Step]) -> list[Clue]:
+    if (sources := analysis.graph.sources) is None:
+        return []
+    own = sources.behind(step.node.origin, _INPUT_SIZES)
+    ranked = [*_in_turn(0, own)]
+    for at, each in enumerate(blamed):
+        ranked += _in_turn(at / 2 + _PER_NUMBER, sources.behind(each.node.origin))
+    sides = _sides(analysis, step)
+    ancestors = [ancestry(analysis, side).keys() for side in sides if len(sides) > 1]
+    shared = {
+        t for at, one in enumerate(ancestors) for other in ancestors[:at] for t in one & other
+    }
+    for side in sides:
+        ranked += _Walk(analysis, sources, shared).clues(side)
+    return [clue for _, clue in sorted(ranked, key=lambda each: each[0])]
+
+
+def _sides(analysis: Analysis, step: Step) -> list[list[Axis]]:
+    """The axes at fault in each input, or all of them where the shape rule names none."""
+    named = {side[0].tensor: side for side in offending_axes(step) if side}
+    return [named.get(name) or _all_axes(analysis, name) for name in step.node.inputs if name]
+
+
+def _all_axes(analysis: Analysis, tensor: str) -> list[Axis]:
+    return [Axis(tensor, at) for at in range(len(analysis.tensor(tensor).shape or ()) or 1)]
+
+
+def _in_turn(rank: float, clues: Sequence[Clue]) -> Iterator[_Ranked]:
+    return ((rank + at * _PER_NUMBER, each) for at, each in enumerate(clues))
+
+
+class _Walk:
+    """Upstream from one input of the failing step."""
+
+    def __init__(self, analysis: Analysis, sources: Sources, shared: set[str]) -> None:
+        self._analysis, self._sources, self._shared = analysis, sources, shared
+        self._lines: dict[object, int] = {}
+
+    def clues(self, side: list[Axis]) -> Iterator[_Ranked]:
+        pending = deque([(side[0].tensor, [each.position for each in side], 0)])
+        seen: set[str] = set()
+        while pending and len(seen) < _MOST_TENSORS:
+            tensor, axes, changes = pending.popleft()
+            if tensor in seen:
+                continue
+            seen.add(tensor)
+            step, handicap = self._analysis.producer(tensor), _SHARED * (tensor in self._shared)
+            above: dict[str, list[int]] = {}
+            for source in (s for at in axes for s in sources_of(self._analysis, tensor, at)):
+                above.setdefault(source.tensor, []).append(source.position)
+            if step is None:
+                found = self._of_source(tensor, axes, min(changes, _FARTHEST_SOURCE))
+                if sample := self._sources.sample(tensor):
+                    above[sample] = [at - 1 for at in axes if at]
+            elif self._is_changed(tensor, axes, above):
+                found, changes = self._of_step(step, axes, changes), changes + 1
+            else:
+                found = iter(())
+            for rank, clue in (*found, *self._on_the_way(tensor, step)):
+                yield rank + handicap, clue
+            pending += ((name, positions, changes) for name, positions in above.items())
+
+    def _is_changed(self, tensor: str, axes: list[int], above: dict[str, list[int]]) -> bool:
+        def sizes(name: str, positions: list[int]) -> object:
+            shape = self._analysis.tensor(name).shape or ()
+            return len(shape), [(at, shape[at]) for at in positions if at < len(shape)]
+
+        return all(sizes(*each) != sizes(tensor, axes) for each in above.items())
+
+    def _of_step(self, step: Step, axes: list[int], rank: float) -> Iterator[_Ranked]:
+        origin, fact = step.node.origin, step.fact
+        is_window = isinstance(fact, Slides) and fact.channel_axis not in axes
+        numbers = self._sources.behind(origin, _WINDOW if is_window else _OUTPUT_SIZES)
+        span = origin.definition or origin.call
+        own = [Clue(span, f"{step.name} gives {write_shape(step.shape)}")] if span else []
+        yield from _in_turn(rank, [*own, *numbers])
+        for weight in () if origin.definition else filter(None, step.node.inputs[1:]):
+            maker = self._analysis.producer(weight)
+            if maker is None or maker.node.attributes.get("is_new"):
+                yield from self._made(weight, rank)
+
+    def _of_source(self, tensor: str, axes: list[int], rank: float) -> Iterator[_Ranked]:
+        yield from self._made(tensor, rank)
+        shape = self._analysis.tensor(tensor).shape or ()
+        sizes = [shape[at] for at in axes if at < len(shape) and tensor in self._analysis.inputs]
+        for size in (each for each in dict.fromkeys(sizes) if isinstance(each, int) and each > 3):
+            takers = self._sources.takers(size, f"the input's {size} may come from here")
+            for at, clues in enumerate(takers):
+                yield from _in_turn(rank + 1 + at, clues)
+
+    def _made(self, tensor: str, rank: float) -> Iterator[_Ranked]:
+        label = f"this makes {write_shape(self._analysis.tensor(tensor).shape)}"
+        for at, clues in enumerate(self._sources.makers(tensor, label)):
+            yield from _in_turn(rank + at * _PER_LINE, clues)
+
+    def _on_the_way(self, tensor: str, step: Step | None) -> Iterator[_Ranked]:
+        """A step that is missing belongs on one of the lines that the tensor passes."""
+        label = f"{write_shape(self._analysis.tensor(tensor).shape)} passes here"
+        spans = [*self._sources.holders(tensor), step.node.origin.call if step else None]
+        for span in filter(None, spans):
+            count = self._lines.setdefault((span.file, span.cell, span.line), len(self._lines))
+            yield 0.1 + count * _PER_LINE, Clue(span, label)

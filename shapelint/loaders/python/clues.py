@@ -1,0 +1,89 @@
+"""The lines of source behind a graph's tensors and settings."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+
+from shapelint.frameworks.origins import Arguments
+from shapelint.graph import Clue, Origin
+from shapelint.python.boundary import is_private
+from shapelint.python.code import Located
+from shapelint.python.history import History
+from shapelint.python.project import Project
+from shapelint.python.values import Frame
+from shapelint.source import Span
+
+from .numbers import Numbers
+
+
+class Clues:
+    """A graph's `Sources`. `names` gives the graph's name for each tensor of the trace."""
+
+    def __init__(
+        self,
+        history: History,
+        project: Project,
+        samples: Mapping[str, str],
+        names: Mapping[str, str],
+    ) -> None:
+        self._history, self._project, self._samples, self._names = history, project, samples, names
+        self._numbers = Numbers(history, project.settings)
+
+    def behind(self, origin: Origin, settings: Iterable[str] = ()) -> list[Clue]:
+        if not isinstance(arguments := origin.settings, Arguments):
+            return []
+        nodes = [arguments.nodes[each] for each in settings if each in arguments.nodes]
+        return self._public(
+            self._numbers.behind(nodes or _operands(arguments.call), arguments.frame)
+        )
+
+    def makers(self, tensor: str, label: str) -> list[list[Clue]]:
+        calls = (self._history.makers.get(each, {}) for each in self._traced(tensor))
+        return self._with_numbers({n: f for each in calls for n, f in each.items()}, label)
+
+    def takers(self, size: int, label: str) -> list[list[Clue]]:
+        calls = self._history.takers.get(size, {})
+        return self._with_numbers({n: f for n, f in calls.items() if not _builds_layer(f)}, label)
+
+    def holders(self, tensor: str) -> list[Span]:
+        places = (self._history.holders.get(each, {}) for each in self._traced(tensor))
+        clues = [Clue(f.code.span(n), "") for each in places for n, f in each.items()]
+        return [each.span for each in reversed(self._public(clues))]
+
+    def sample(self, batch: str) -> str | None:
+        return next(filter(None, map(self._names.get, self._traced(batch)[1:])), None)
+
+    def _traced(self, tensor: str) -> list[str]:
+        """With the sample, if it is a batch."""
+        name = self._reversed.get(tensor, "")
+        return [name, self._samples[name]] if name in self._samples else [name]
+
+    @cached_property
+    def _reversed(self) -> dict[str, str]:
+        return {shown: traced for traced, shown in self._names.items()}
+
+    def _with_numbers(self, calls: Mapping[Located, Frame], label: str) -> list[list[Clue]]:
+        found = (
+            [Clue(frame.code.span(node), label), *self._numbers.behind(_operands(node), frame)]
+            for node, frame in calls.items()
+        )
+        return [*filter(None, map(self._public, found))]
+
+    def _public(self, clues: Iterable[Clue]) -> list[Clue]:
+        return [each for each in clues if not is_private(each.span.file, self._project.root)]
+
+
+def _operands(node: Located) -> list[ast.expr]:
+    match node:
+        case ast.Call(_, args, keywords):
+            return [*args, *(each.value for each in keywords)]
+        case ast.Assert(test) | ast.If(test) | (ast.expr() as test):
+            return [test]
+    return []
+
+
+def _builds_layer(frame: Frame) -> bool:
+    owners = frame.function.owner if frame.function else ()
+    return any("__is_layer__" in cls.attributes for owner in owners for cls in owner.mro)
