@@ -19,7 +19,7 @@ from .project_files import shown_path
 
 MAX_FIXES = 50  # for one checked file
 # The evaluator's steps for all the trials of one run.
-STEPS_TO_OFFER = 2_500_000  # for a report, where nobody asked for edits
+STEPS_TO_OFFER = 200_000  # for a report, where nobody asked for edits
 STEPS_TO_FIX = 100_000_000
 
 _Key = tuple[str, str]  # an error's rule and node

@@ -162,6 +162,8 @@ def _call_function(
         return call_unknown(vm, variables, args, kwargs)
     if vm.journals:
         vm.fresh(variables)
+    if vm.functions_run is not None:
+        vm.functions_run.add(function)
     caller = vm.frame
     frame = Frame(function.module, function.code, variables, function.parent, caller, function)
     frame.arguments = args

@@ -12,7 +12,7 @@ from .iteration import counter, is_spent, iterate
 from .machine import Machine
 from .values import Frame, Gap, Jump, Signal, Thrown
 
-_MOST_REPEATED_CALLS = 16
+_MOST_REPEATED_CALLS, _FEW_STEPS = 16, 10_000
 _BREAK = Signal(Jump.BREAK)
 
 
@@ -67,12 +67,13 @@ class _Pace:
     """Tells when more rounds would only repeat the same work, as those of training do."""
 
     def __init__(self, vm: Machine, frame: Frame) -> None:
-        self._vm, self._frame = vm, frame
+        self._vm, self._frame, self._start = vm, frame, vm.steps
         self._passes, self._calls = vm.backward_passes, vm.repeated_calls
 
     def is_enough(self) -> bool:
         vm = self._vm
-        is_repetitive = vm.repeated_calls - self._calls > _MOST_REPEATED_CALLS
+        calls, is_costly = vm.repeated_calls - self._calls, vm.steps - self._start > _FEW_STEPS
+        is_repetitive = calls > (1 if is_costly else _MOST_REPEATED_CALLS)
         return vm.backward_passes > self._passes or is_repetitive or forks.is_crowded(self._frame)
 
 

@@ -26,6 +26,7 @@ from .values import (
     Deferred,
     Found,
     Frame,
+    Function,
     Instance,
     Journal,
     Keywords,
@@ -103,6 +104,7 @@ class Machine(ABC):
         # A library raises these to say that more rounds of a loop would only repeat its work.
         self.backward_passes, self.repeated_calls = 0, 0
         self._states: dict[type, Any] = {}
+        self.functions_run: set[Function] | None = None  # where someone wants to know
         self.history = History()
         self.watch: Watch | None = None
 
@@ -201,6 +203,12 @@ class Machine(ABC):
                 self.copies(len(container))
                 image = container, container.copy()
             journal[key] = image
+
+    def path(self) -> object:
+        return self.journals[-1] if self.journals else None
+
+    def is_on(self, path: object) -> bool:
+        return any(each is path for each in self.journals)
 
     def fresh(self, container: _Held) -> _Held:
         """Note that `container` is new, so that there is no earlier state to merge it with."""

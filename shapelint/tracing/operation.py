@@ -84,6 +84,12 @@ class Evaluator(Protocol):
     def sources(self, names: Mapping[str, str]) -> Sources:
         """For a graph that has these names for the tensors of the trace."""
 
+    def path(self) -> object:
+        """Stands for the way by which the evaluator got here."""
+
+    def is_on(self, path: object) -> bool:
+        """Whether it has since neither turned back nor joined another way."""
+
     def place(self) -> Any: ...
 
     def is_in_model(self) -> bool:

@@ -47,6 +47,7 @@ class Tracer(Recorder):
         self.loop_depth = 0  # in a loop, a node that was added before is not added again
         self.after_error = Cause("an error comes before it")
         self.has_error = False
+        self.failures, self.model_number = 0, 0  # certain or not; and counting `begin_model`
         self.has_wrong_guess = False  # a free input was used as if it were no tensor
         self.defaults: dict[str, str] = {}  # of the command line, that the program has read
         self.first_batches: dict[str, int] = {}  # the size of a loader's first, by its symbol
@@ -58,6 +59,7 @@ class Tracer(Recorder):
         self._count = 0
         self._fed: set[str] = set()  # the tensors that depend on an input
         self._causes: dict[str, Cause] = {}
+        self._ranked: dict[int, tuple[object, Array, object]] = {}  # under a condition, by id
         self._guards: set[object] = set()
         self._literals: dict[object, str] = {}
         self._added: dict[object, Step] = {}
@@ -69,6 +71,7 @@ class Tracer(Recorder):
     def begin_model(self) -> int:
         """Forget what earlier models demand of their symbols. Returns the mark for `extract`."""
         self.propagator.assumptions = Assumptions()
+        self.model_number += 1
         self._guards.clear()
         self._added.clear()
         self.first_results, self.has_error, self.has_wrong_guess = {}, False, False
@@ -172,6 +175,7 @@ class Tracer(Recorder):
         return self._noted(step)
 
     def _noted(self, step: Step) -> Step:
+        self.failures += bool(step.violations or step.hazard)
         depth = 0 if step.node.is_certain or self.is_patched else self.evaluator.path_depth()
         if depth:
             self.conditional.append(Conditional(step.node, bool(step.hazard), depth))
@@ -304,6 +308,8 @@ class Tracer(Recorder):
     def as_tensor(self, value: Unknown) -> Array:
         if type(value.stand_in) is Array:
             return value.stand_in
+        if (earlier := self._on_path(value)) is not None:
+            return earlier
         if type(value.detail) is OneOf:  # None would be another mistake
             options = [each for each in value.detail.options if each is not None]
             if len(options) == 1 and type(options[0]) is Array:
@@ -314,6 +320,8 @@ class Tracer(Recorder):
 
     def with_rank(self, value: Array | Unknown, ranks: Sequence[int]) -> Array:
         """A tensor that something takes at one of these ranks, of whatever sizes."""
+        if (earlier := self._on_path(value)) is not None:
+            return earlier
         detail = value.detail if type(value) is Unknown else None
         known = detail if type(detail) is OpenShape else OpenShape()
         is_new = type(value) is Unknown and known.is_closed and value.stand_in is None
@@ -336,7 +344,14 @@ class Tracer(Recorder):
             if type(value) is Unknown:
                 value.stand_in = made
             array.name, array.sizes = made.name, made.sizes
+        else:
+            self._ranked[id(value)] = value, made, self.evaluator.path()
         return made
+
+    def _on_path(self, value: Array | Unknown) -> Array | None:
+        """The tensor that an earlier use made of it, on the path that is being followed."""
+        _, made, path = self._ranked.get(id(value), (None, None, None))
+        return made if made is not None and self.evaluator.is_on(path) else None
 
     def cause_of(self, array: Array) -> Cause:
         if array.name not in self._causes:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from shapelint.frameworks.arrays.dtypes import is_float
 from shapelint.frameworks.arrays.modules import is_module, tensors_in
 from shapelint.frameworks.models import Models
 from shapelint.frameworks.origins import layer_origin
+from shapelint.frameworks.reuse import Reuse
 from shapelint.graph import Framework, Origin
 from shapelint.python.attributes import get_attribute, lookup
 from shapelint.python.code import Owner
@@ -180,6 +182,9 @@ def call_module(vm: Machine, module: Instance, /, *args: Value, **kwargs: Value)
             or type(lookup(vm, module.cls.mro, "_shared_hooks")) is dict
         ):
             result = vm.call(get_attribute(vm, module, "_call_with_hooks"), args, kwargs)
+        elif scope.layer is None:
+            work = partial(vm.call, forward, args, kwargs)
+            result = vm.state(Reuse).call(vm, module, (args, kwargs), work)
         else:
             result = vm.call(forward, args, kwargs)
     if vm.watch and vm.frame:

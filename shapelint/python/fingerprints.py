@@ -1,0 +1,93 @@
+"""Telling whether anything that some functions can read has changed."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable, Iterator
+
+from shapelint.tracing.recorder import Array
+
+from .code import Owner
+from .values import (
+    Class,
+    Frame,
+    Function,
+    Instance,
+    Journal,
+    Method,
+    Module,
+    Stream,
+    Value,
+    Variables,
+)
+
+_MOST_VALUES = 200_000
+_PLAIN = frozenset([int, float, bool, str, type(None)])
+
+
+class Fingerprint:
+    """Of all that `roots` reach, and of the outer names that `functions` use."""
+
+    def __init__(self, roots: Iterable[Value], functions: Iterable[Function]) -> None:
+        self._marks: list[object] = []
+        self._seen: dict[int, object] = {}  # which also keeps each id from being used again
+        pending: list[object] = [*roots, *(each for f in functions for each in _outer_values(f))]
+        while pending and len(self._marks) < _MOST_VALUES:
+            value = pending.pop()
+            if type(value) in _PLAIN:
+                self._marks.append(value)
+            elif type(value) is Array:
+                self._marks.append((value.name, value.dtype, value.storage.is_written))
+            else:
+                self._marks.append((id(value),))
+                if id(value) not in self._seen:
+                    self._seen[id(value)] = value
+                    pending += _parts(value)
+        self._is_whole = not pending
+
+    def __len__(self) -> int:
+        return len(self._marks)
+
+    def matches(self, other: Fingerprint) -> bool:
+        return self._is_whole and self._marks == other._marks
+
+    def is_changed_in(self, journal: Journal) -> bool:
+        return any(
+            before is not None
+            and (key in self._seen or type(now) is Variables)
+            and [*map(id, _parts(now))] != [*map(id, _parts(before))]
+            for key, (now, before) in journal.items()
+        )
+
+
+def _parts(value: object) -> Iterable[object]:
+    match value:
+        case dict():
+            return [*value, *value.values()]
+        case Instance():
+            return value.cls, value.attributes, value.payload
+        case Class(code=code) if code and code.owner is Owner.USER:
+            return value.attributes, *value.bases
+        case Module(code=code) if code and code.owner is Owner.USER:
+            return (value.variables,)
+        case Stream():
+            return (value.state,)
+        case Method() | list() | tuple() | set():
+            return value
+    return ()
+
+
+def _outer_values(function: Function) -> Iterator[Value]:
+    names: tuple[str, ...] | None = function.node.__dict__.get("outer")
+    if names is None:
+        nodes = [*ast.walk(function.node)]
+        used = [each for each in nodes if isinstance(each, ast.Name)]
+        own = {each.id for each in used if not isinstance(each.ctx, ast.Load)}
+        own |= {each.arg for each in nodes if isinstance(each, ast.arg)}
+        own -= {n for e in nodes if isinstance(e, ast.Global | ast.Nonlocal) for n in e.names}
+        names = function.node.__dict__["outer"] = tuple({each.id for each in used} - own)
+    for name in names:
+        scope: Frame | None = function.parent
+        while scope is not None and name not in scope.variables:
+            scope = scope.parent
+        yield (scope or function.module).variables.get(name)
