@@ -129,6 +129,7 @@ TEMPLATES = [
 ]  # fmt: skip
 # One of each kind of disagreement that `differential.py` has found.
 FOUND = [
+    "np.arctan2(2, a('?', 3))",
     "a('?', 3) ** 2",
     "a('c8').item()",
     "rng.integers(0, [3, 4, 5, 6], ())",

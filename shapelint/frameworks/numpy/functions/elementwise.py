@@ -221,16 +221,10 @@ lowers(np="logical_and logical_or logical_xor")(partial(_binary, "", "", _truth)
 
 @lowers(np="arctan2 hypot logaddexp copysign")
 def _to_float(rec: Recorder, x1: Argument, x2: Argument, out: Argument = None) -> Any:
-    sides = [
-        each if is_number(each) else (array := as_array(rec, each)).alias(floated(array.dtype))
-        for each in (x1, x2)
-    ]
-    has_weak_float = any(isinstance(each, float) for each in (x1, x2))
-    return into(
-        rec,
-        out,
-        stretched(rec, x1, x2).alias(floated(common(x1, x2) if has_weak_float else common(*sides))),
-    )
+    sides = [x1, x2]
+    if not any(map(is_number, sides)):  # each array is made a float on its own
+        sides = [(array := as_array(rec, each)).alias(floated(array.dtype)) for each in sides]
+    return into(rec, out, stretched(rec, x1, x2).alias(floated(common(*sides))))
 
 
 lowers(np="square")(
