@@ -84,6 +84,9 @@ class _Places:
 class _Table:
     """`_names` are those of its columns, if they are known and distinct."""
 
+    shape: Any
+    _names: Any
+
     def __getitem__(self, key: Any) -> Any:
         if _are_names(key) and len(set(key)) == len(key) and len(self.shape) == 2:
             return _table((self.shape[0], len(key)), self._names and key[:])

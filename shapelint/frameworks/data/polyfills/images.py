@@ -141,10 +141,10 @@ class Image:
         self.width, self.height = _computed(), _computed()
 
     def putalpha(self, alpha: Any) -> None:
-        self.__init__(_computed(), self.height, self.width)
+        Image.__init__(self, _computed(), self.height, self.width)
 
     def seek(self, frame: Any) -> None:
-        self.__init__(_size(), _size(), _size())
+        Image.__init__(self, _size(), _size(), _size())
 
     def draft(self, mode: Any, size: Any) -> Any:
         self.seek(0)

@@ -92,7 +92,7 @@ class LabelEncoder:
     fit_transform = transform
 
 
-class _Bunch(dict):
+class _Bunch(dict[str, Any]):
     def __getattr__(self, name: str) -> Any:
         return self[name]
 
