@@ -29,6 +29,7 @@ _HARMLESS = frozenset(
         "cv2",
         "einops",
         "h5py",
+        "hydra",
         "imageio",
         "librosa",
         "loguru",

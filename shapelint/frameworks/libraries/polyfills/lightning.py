@@ -39,7 +39,7 @@ class _Hooks:
         if frame is not None:
             given = native.unknown("the hyperparameters are those of another frame")
         elif args and not isinstance(args[0], str):
-            given = args[0] if isinstance(args[0], dict) else vars(args[0])
+            given = args[0] if hasattr(args[0], "keys") else vars(args[0])
         elif args:
             given = {name: given[name] for name in args}
         for name in [ignore] if isinstance(ignore, str) else ignore or ():
