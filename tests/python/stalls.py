@@ -63,7 +63,7 @@ TEXTS = [
     f"import importlib\n{OFTEN}importlib.import_module('a.' * 90_000 + 'a')",
     "import sys\nfor n in range(10**6): sys.path.append(str(n)); sys.modules.get(f'm{n}')",
     f"{OFTEN}os.path.exists('a/' * 100 + 'b.json')",
-    "import argparse; p = argparse.ArgumentParser(); p.add_argument('a', nargs=10**9); p.parse_args(['a'] * 9)",
+    "import argparse as a; p = a.ArgumentParser(); p.add_argument('a',nargs=10**9); p.parse_args()",
     "import argparse; argparse.ArgumentParser().parse_known_args(['-a'] * 100_000)",
     "from docopt import docopt; docopt('usage: a ' + '(a|b) ' * 40, [])",
     "from omegaconf import OmegaConf; OmegaConf.create({'a': '${' * 50_000}).a",

@@ -9,7 +9,8 @@ MODELS: dict[str, StandIn] = {
     for name in ("", ".dataclasses", ".errors", ".hub_mixin", ".utils")
 } | {"plumbing": StandIn(natives="libraries.plumbing")}
 ALIASES = each("accelerate tqdm", StandIn(("libraries.trainers",), "torch.natives")) | each(
-    "lightning lightning_utilities pytorch_lightning", StandIn(("libraries.lightning",), "torch.natives")
+    "lightning lightning_utilities pytorch_lightning",
+    StandIn(("libraries.lightning",), "torch.natives"),
 )
 # Never read, and taken to change nothing that they are given.
 PASSED_OVER = frozenset({"huggingface_hub", "packaging", "requests", "tokenizers"})

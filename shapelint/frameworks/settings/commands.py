@@ -16,6 +16,7 @@ _CLICK_TYPES = {"int": int, "float": float, "bool": bool}
 _CLICK_SETTINGS = ("ignore_unknown_options", "allow_extra_args", "allow_interspersed_args")
 _NO_BEARING = ("help_option_names", "max_content_width", "show_default", "prog_name")
 _MOST_VALUES = 100
+_LONGEST_USAGE = 20_000
 _MOST_ALTERNATIVES = 12  # in a usage, of which docopt lists every combination
 
 
@@ -27,8 +28,9 @@ def _split(vm: Machine, described: Value, words: Value, is_group: bool, settings
     parameters, given, how = frozen(vm, (described, words, settings))
     if how.keys() - {*_CLICK_SETTINGS, *_NO_BEARING} or "--help" in given:
         raise Undecided("a setting of click's context is not modelled")
+    values: list[Value] = [None for _ in parameters]
     if not given:
-        return [None for _ in parameters], [], None
+        return values, [], None
     vm.spend((len(parameters) + len(given)) * len(given) // 4 + 5 * len(parameters))
     how = {name: how[name] for name in _CLICK_SETTINGS if name in how}
     how |= {"allow_extra_args": True, "allow_interspersed_args": False} if is_group else {}
@@ -43,10 +45,11 @@ def _split(vm: Machine, described: Value, words: Value, is_group: bool, settings
         raise Undecided("click refuses the script's own parameters", kind=Kind.RAISES) from None
     typed = click.core.ParameterSource.COMMANDLINE
     names = [str(each.name) for each in made]
-    values: list[Value] = [
+    values = [
         context.params[n] if context.get_parameter_source(n) is typed else None for n in names
     ]
-    return values, [*context.args], None
+    others: list[Value] = [*context.args]
+    return values, others, None
 
 
 def _click_parameter(
@@ -74,7 +77,8 @@ def _docopt(vm: Machine, doc: Value, words: Value, options_first: Value) -> Valu
 
     text, given, is_first = frozen(vm, (text_of(vm, doc), words, options_first))
     usage = re.split(r"(?i)usage:", text)[-1].partition("\n\n")[0]
-    if usage.count("|") << len(re.findall(r"[])]\s*\.\.\.", usage)) > _MOST_ALTERNATIVES:
+    alternatives = usage.count("|") << len(re.findall(r"[])]\s*\.\.\.", usage))
+    if alternatives > _MOST_ALTERNATIVES or len(text) > _LONGEST_USAGE:
         raise Undecided("a usage is too involved to follow", kind=Kind.BUDGET)
     vm.spend(len(text) * (len(text) // 1000 + 1 + len(given)) // 4 + 2 ** usage.count("|"))
 

@@ -66,9 +66,9 @@ def _value_of(vm: Machine, source: Value) -> Value:
 @native("native.grammar.pieces")
 def _pieces(vm: Machine, source: Value) -> Value:
     """Plain text and what stands in `${}`, by turns."""
-    vm.spend(len(text := text_of(vm, source)) * (1 + text.count("${")) // 8)
-    if "\\" in text:
-        raise Undecided("an escape in a setting is not modelled")
+    if len(text := text_of(vm, source)) > _LONGEST or "\\" in text:
+        raise Undecided("a setting is too involved to follow", kind=Kind.BUDGET)
+    vm.spend(len(text) * (1 + text.count("${")) // 8)
     pieces: list[Value] = []
     while "${" in text:
         before, _, text = text.partition("${")

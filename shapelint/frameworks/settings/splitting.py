@@ -52,7 +52,8 @@ def _split(vm: Machine, arguments: Value, words: Value, how: Value) -> Value:
         return [], [], str(error)
     except (ValueError, TypeError, argparse.ArgumentError):
         raise Undecided("argparse refuses the script's own arguments", kind=Kind.RAISES) from None
-    return found.met, [*rest], None
+    others: list[Value] = [*rest]
+    return found.met, others, None
 
 
 def _parser(arguments: list[Any], options: dict[str, Any]) -> _Parser:
