@@ -15,11 +15,12 @@ ACCIDENTS = re.compile(
     r"""L\.(GRU|SimpleRNN)\(5\).*\[f\(2, 5\), f          # more states than the cell has
     | L\.RMSNormalization\(axis=(0|1|-2)                 # a scale that broadcasts the wrong way
     | L\.TimeDistributed\(L\.GlobalMaxPooling1D\(\)\)\(f\(\d+, \d+, \d+\)  # steps without length
+    | L\.Flatten\('channels_first'\)\(f\(\d\)\)  # channels of a vector
     | a\(.*\) [=!]= f                                    # NumPy hands the comparison over
     | metrics\.(Precision|AUC).*f\(1?\)\)                # one score for many targets
     | losses\.categorical_focal_crossentropy             # ranks that differ
     | ops\.batch_normalization\(f\([\d, ]*1\)            # statistics for more channels than one
-    | ops\.moments\(.*\[\] | ops\.(normalize|argsort)\(f\(\)  # no axes
+    | .*\.moments\(.*\[\] | ops\.(normalize|argsort)\(f\(\)  # no axes
     | L\.Normalization\(axis=\[1, -1\]\)\(f\(\d, \d\)    # one axis twice
     """,
     re.VERBOSE,

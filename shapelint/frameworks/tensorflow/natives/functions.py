@@ -77,6 +77,11 @@ def call_op(vm: Machine, path: str, label: str, args: list[Value], kwargs: Keywo
         if label != "stack":
             raise Undecided(f"{label} is not modelled for the rows of one tensor")
         return call_op(vm, "ops.moveaxis", "moveaxis", [joined, 0, given.get("axis", 0)], {})
+    if label == "concat" and type(lone := given.get("values")) is Array:
+        return lone
+    if label == "repeat" and type(cell := given.get(names[0])) is Array and cell.sizes == ():
+        given.pop("axis", None)  # a scalar is a vector of one
+        args, kwargs = [], given
     if label == "embedding_lookup" and type(given.get("params")) in (list, tuple):
         raise Undecided("a table in several parts is not modelled")
     if path in _CONVOLUTIONS and _has_several_batch_axes(given):
