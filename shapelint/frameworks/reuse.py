@@ -9,23 +9,67 @@ from shapelint.python import forks
 from shapelint.python.fingerprints import Fingerprint
 from shapelint.python.machine import Machine
 from shapelint.python.values import Function, Instance, Value
-from shapelint.symbolic import Expression, Symbol
+from shapelint.symbolic import Expression, Size, Source, Symbol, is_known, substitute, symbol
+from shapelint.symbolic.size import of_factor
 from shapelint.tracing.recorder import Array, Dim
+from shapelint.tracing.unknown import OpenShape, Unknown
 
 _WORTH_KEEPING = 300  # steps
 _MOST_PARTS = 64
+_MOST_STATES = 4
 
 
-class _NotComparable(Exception):
-    pass
+class _Summary:
+    """All that a call can learn of a value. Sizes that data decides go by their order."""
 
+    def __init__(self, vm: Machine, value: Value) -> None:
+        self._tracer, self.is_whole = vm.tracer, True
+        self.symbols: list[Symbol] = []
+        self.arrays: list[tuple[Array, object]] = []
+        self.key = self._of(value)
 
-class _Summary(NamedTuple):
-    shapes: Hashable
-    symbols: set[Symbol]
+    @property
+    def is_current(self) -> bool:
+        return all(array.sizes == sizes for array, sizes in self.arrays)
+
+    def _of(self, value: object) -> Hashable:
+        match value:
+            case Array(sizes=None):
+                return value.kind, value.dtype, value.is_guessed
+            case Array(attributes=None):
+                self.arrays.append((value, value.sizes))
+                known = self._tracer.propagator.tensors[value.name]
+                values = None if value.storage.is_written else (known.values, known.span)
+                return value.kind, value.dtype, value.is_guessed, self._of(value.sizes), values
+            case Unknown(stand_in=Array() as array):
+                return self._of(array)
+            case Unknown(stand_in=None, detail=None | OpenShape()):
+                detail = value.detail and self._of(tuple(value.detail))
+                return value.cause.reason, value.kind, value.name, detail
+            case Dim(value=size):
+                return self._of(size) if isinstance(size, int | Expression) else (size,)
+            case Expression():
+                return self._renamed(value)
+            case None | bool() | int() | float() | str():
+                return type(value), value
+            case tuple() | list() if type(value) in (tuple, list) and len(value) <= _MOST_PARTS:
+                return type(value), tuple(map(self._of, value))
+            case dict() if len(value) <= _MOST_PARTS:
+                return dict, self._of([*value.items()])
+        self.is_whole = False
+        return None
+
+    def _renamed(self, size: Expression) -> Hashable:
+        if not size.is_known:
+            return "?"
+        own = sorted((e for e in size.symbols if e.source is Source.DATA), key=lambda e: e.name)
+        self.symbols += (each for each in own if each not in self.symbols)
+        numbered = {e: symbol(f"#{self.symbols.index(e)}", e.least, e.source) for e in own}
+        return substitute(size, numbered), self._tracer.known.ranges.bounds(size)
 
 
 class _Call(NamedTuple):
+    symbols: list[Symbol]  # of its arguments
     result: Value
     functions: set[Function]
     state: Fingerprint
@@ -39,18 +83,18 @@ class Reuse:
 
     def call(self, vm: Machine, model: Instance, given: Value, work: Callable[[], Value]) -> Value:
         """The result of `work`, which calls `model` with what is `given`."""
-        before = None if vm.functions_run is not None else _summary(vm, given)
-        if before is None:
+        if vm.functions_run is not None or not (before := _Summary(vm, given)).is_whole:
             return work()
         tracer, is_certain = vm.tracer, vm.tracer.evaluator.is_certain()
-        key = id(model), tracer.model_number, tracer.default_float, before.shapes
+        key = id(model), tracer.model_number, tracer.default_float, before.key
         calls = self._calls.setdefault(key, [])
         for each in (each for each in calls if each.is_certain >= is_certain):
             vm.copies(len(each.state))
             if each.state.matches(Fingerprint([model], each.functions)):
                 vm.unknown_calls += each.unknown_calls
-                return _copy(vm, each.result)
-        steps, unknown_calls, failures = vm.steps, vm.unknown_calls, tracer.failures
+                renamed = dict(zip(each.symbols, map(of_factor, before.symbols), strict=True))
+                return _copy(vm, each.result, renamed)
+        steps, unknown_calls = vm.steps, vm.unknown_calls
         functions, journal = set[Function](), forks.open_journal(vm)
         vm.functions_run = functions
         try:
@@ -58,56 +102,53 @@ class Reuse:
         finally:
             forks.close(vm, journal)
             vm.functions_run = None
-        if tracer.failures > failures or vm.steps - steps < _WORTH_KEEPING:
-            return result
-        # Another call need not share a size that came up in this one.
-        after, state = _summary(vm, result), Fingerprint([model], functions)
-        is_implied = after is not None and after.symbols <= before.symbols
-        if is_implied and _summary(vm, given) == before and not state.is_changed_in(journal):
-            count = vm.unknown_calls - unknown_calls
-            calls[:] = _Call(_copy(vm, result), functions, state, is_certain, count), *calls[:3]
+        if not tracer.has_error and vm.steps - steps > _WORTH_KEEPING and before.is_current:
+            state, count = Fingerprint([model], functions), vm.unknown_calls - unknown_calls
+            has_effects = any(e.is_changed_in(journal) for e in (state, Fingerprint([given], ())))
+            if not has_effects and _Summary(vm, result).is_whole:
+                call = _Call(before.symbols, _copy(vm, result), functions, state, is_certain, count)
+                calls[:] = [call, *calls][:_MOST_STATES]
         return result
 
 
-def _summary(vm: Machine, value: Value) -> _Summary | None:
-    sizes: list[object] = []
-    try:
-        shapes = _shapes(vm, value, sizes)
-    except _NotComparable:
-        return None
-    return _Summary(shapes, {s for n in sizes if isinstance(n, Expression) for s in n.symbols})
-
-
-def _shapes(vm: Machine, value: Value, sizes: list[object]) -> Hashable:
-    """All that a call can learn of a value. `sizes` gets those of its tensors."""
+def _copy(vm: Machine, value: Value, renamed: dict[Symbol, Size] | None = None) -> Value:
     match value:
-        case Array(sizes=shape) if shape is not None and not value.attributes:
-            sizes += shape
-            known = vm.tracer.propagator.tensors[value.name]
-            values = None if value.storage.is_written else known.values
-            return value.kind, value.dtype, value.is_guessed, shape, values, known.span
-        case Dim():
-            sizes.append(value.value)
-            return type(value.value), value.value
-        case None | bool() | int() | float() | str():
-            return type(value), value
-        case tuple() | list() if type(value) in (tuple, list) and len(value) <= _MOST_PARTS:
-            return type(value), tuple(_shapes(vm, each, sizes) for each in value)
-        case dict() if len(value) <= _MOST_PARTS:
-            return dict, _shapes(vm, [*value.items()], sizes)
-    raise _NotComparable
-
-
-def _copy(vm: Machine, value: Value) -> Value:
-    match value:
-        case Array():
-            made = Array(value.recorder, value.name, value.sizes, value.dtype, value.kind)
-            made.storage.is_written = value.storage.is_written
-            return made
+        case Array() | Unknown(stand_in=Array()):
+            array = vm.tracer.array(value)
+            made = Array(vm.tracer, array.name, array.sizes, array.dtype, array.kind)
+            made.storage.is_written = array.storage.is_written
+            return made if renamed is None or made.sizes is None else _resized(vm, made, renamed)
+        case Dim() if renamed is not None:
+            return _size(vm, value, renamed)
+        case Unknown():
+            return value.derived(value.kind)
         case tuple():
-            return tuple(_copy(vm, each) for each in value)
+            return tuple(_copy(vm, each, renamed) for each in value)
         case list():
-            return vm.fresh([_copy(vm, each) for each in value])
+            return vm.fresh([_copy(vm, each, renamed) for each in value])
         case dict():
-            return vm.fresh({key: _copy(vm, each) for key, each in value.items()})
+            return vm.fresh({key: _copy(vm, each, renamed) for key, each in value.items()})
     return value
+
+
+def _resized(vm: Machine, array: Array, renamed: dict[Symbol, Size]) -> Array:
+    old, tracer = array.shape, vm.tracer
+    new = [_size(vm, each, renamed) for each in old]
+    if all(a is b for a, b in zip(old, new, strict=True)):
+        return array
+    made = tracer.call("result", lambda: tracer.shaped(array, new), is_shown=False)
+    return made.alias(array.dtype, array.kind)
+
+
+def _size(vm: Machine, size: Value, renamed: dict[Symbol, Size]) -> Value:
+    """A size that came up in the earlier call need not be the same in this one."""
+    if type(size) is not Dim or not isinstance(old := size.value, Expression):
+        return size
+    own = [each for each in old.symbols if each.source is not Source.INPUT]
+    for each in (each for each in own if each not in renamed):
+        renamed[each] = vm.tracer.unknowns.symbol(each.name, each.least or 0).value
+    if (new := substitute(old, renamed)) == old:
+        return size
+    # A formula cannot hold an input's symbol, which each analysis binds anew.
+    is_stated = is_known(old) and len(own) == len(old.symbols)
+    return Dim(vm.tracer, new, new) if is_stated else vm.tracer.unknowns.symbol("size")

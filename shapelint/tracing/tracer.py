@@ -47,7 +47,7 @@ class Tracer(Recorder):
         self.loop_depth = 0  # in a loop, a node that was added before is not added again
         self.after_error = Cause("an error comes before it")
         self.has_error = False
-        self.failures, self.model_number = 0, 0  # certain or not; and counting `begin_model`
+        self.model_number = 0  # counts the calls of `begin_model`
         self.has_wrong_guess = False  # a free input was used as if it were no tensor
         self.defaults: dict[str, str] = {}  # of the command line, that the program has read
         self.first_batches: dict[str, int] = {}  # the size of a loader's first, by its symbol
@@ -175,7 +175,6 @@ class Tracer(Recorder):
         return self._noted(step)
 
     def _noted(self, step: Step) -> Step:
-        self.failures += bool(step.violations or step.hazard)
         depth = 0 if step.node.is_certain or self.is_patched else self.evaluator.path_depth()
         if depth:
             self.conditional.append(Conditional(step.node, bool(step.hazard), depth))
