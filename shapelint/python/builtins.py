@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from shapelint.tracing.recorder import Array, Dim
-from shapelint.tracing.unknown import Kind, OptionalKeys, Undecided, Unknown
+from shapelint.tracing.unknown import Below, Kind, OptionalKeys, Undecided, Unknown
 
 from . import objects, operators, scalars, strings
 from .alternatives import perhaps
@@ -340,6 +340,11 @@ native("native.forget")(
 @native("native.any_number_of")
 def _any_number_of(vm: Machine, item: Value, reason: str) -> Value:
     return [Gap(vm.give_up(Kind.NOT_MODELLED, reason), item)]
+
+
+@native("native.place_below")
+def _place_below(vm: Machine, limit: Value, reason: str = "it is random") -> Value:
+    return Unknown(vm.give_up(Kind.VARIES, reason).cause, int, True, "", Below(limit))
 
 
 def _not_known(

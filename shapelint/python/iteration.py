@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import cast
 
-from shapelint.tracing.unknown import Counter, Kind, Undecided, Unknown
+from shapelint.tracing.unknown import Below, Counter, Kind, Undecided, Unknown
 
 from .alternatives import on_each
 from .attributes import call_method, class_of, special
@@ -43,10 +43,10 @@ def iterate(vm: Machine, value: Value) -> Iterator[Value]:
             return
 
 
-def counter(vm: Machine, values: range | None = None) -> Unknown:
+def counter(vm: Machine, values: range | Below | None = None) -> Unknown:
     """The number of a round."""
     cause = vm.give_up(Kind.VARIES, "it counts the rounds of a loop").cause
-    return Unknown(cause, int, True, "", None if values is None else Counter(values))
+    return Unknown(cause, int, True, "", Counter(values) if isinstance(values, range) else values)
 
 
 def is_spent(vm: Machine, start: int, rounds: int) -> bool:

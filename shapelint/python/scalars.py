@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from shapelint.tracing.recorder import Array, Dim
-from shapelint.tracing.unknown import Undecided
+from shapelint.tracing.unknown import Below, Undecided
 
 from .attributes import special
 from .containers import as_instance_of
@@ -128,7 +128,9 @@ def _range(vm: Machine, cls: Class, *ends: Value) -> Value:
         return range(*[index_of(vm, each) for each in ends])
     except Undecided as error:
         why = vm.undecided(error)
-        return [Gap(why, counter(vm))]
+        start, stop, step = (0, *ends, 1) if len(ends) == 1 else (*ends, 1)[:3]
+        is_rising = type(start) is type(step) is int and min(start, step - 1) >= 0
+        return [Gap(why, counter(vm, Below(stop) if is_rising else None))]
 
 
 for _host in (slice, range):

@@ -8,7 +8,8 @@ from functools import partial
 from typing import cast
 
 from shapelint.tracing.recorder import Array, Dim
-from shapelint.tracing.unknown import Undecided, Unknown
+from shapelint.tracing.unknown import Kind, LengthOf, OpenShape, Undecided, Unknown
+from shapelint.tracing.windows import window_length
 
 from .alternatives import on_each, perhaps
 from .attributes import class_of, find_attribute, special
@@ -65,6 +66,8 @@ def get_item(vm: Machine, container: Value, key: Value) -> Value:
             return container
         vm.unknown_uses += 1
         found = on_each(vm, container, lambda option: get_item(vm, option, key))
+        if found is MISSING and (count := _window(vm, container, key)):
+            return container.derived(object, OpenShape((count,)))
         if found is MISSING:
             found = container.part() if type(key) is str else container.derived()
             found.label = key if type(key) is str and key.isidentifier() else ""
@@ -79,9 +82,22 @@ def get_item(vm: Machine, container: Value, key: Value) -> Value:
     return vm.call(method, [key], {})
 
 
+def _window(vm: Machine, data: Value | Sequence[Value], key: Value) -> int | None:
+    first = key[0] if type(key) is tuple and key else key
+    size = len(data) if isinstance(data, list | tuple) and gap_in(data) is None else None
+    return window_length(vm.tracer, first, data, size) if type(first) is slice else None
+
+
 def _of_sequence(vm: Machine, items: Sequence[Value], key: Value) -> Value:
     why = gap_in(items)
     if type(key) is slice:
+        if type(items) is list and items and (count := _window(vm, items, key)):
+            vm.allocate(count)
+            gap = Gap(
+                drawn := vm.give_up(Kind.VARIES, "a window lies anywhere"),
+                _any_item(vm, items, drawn),
+            )
+            return vm.fresh([gap.take() for _ in range(count)])
         cut = _plain_slice(vm, key)
         if why is not None:
             is_prefix = cut.stop is not None and 0 <= cut.stop < len(items)
@@ -172,10 +188,14 @@ def length(vm: Machine, value: Value) -> int | Dim | Unknown:
         value = value.source
     if type(value) is Unknown:
         found = on_each(vm, value, partial(length, vm))
-        return found if isinstance(found, int | Dim | Unknown) else value.derived(int)
+        return (
+            found if isinstance(found, int | Dim | Unknown) else value.derived(int, LengthOf(value))
+        )
     if type(value) in _SEQUENCES or isinstance(value, dict | set | frozenset):
         why = gap_in(value)
-        return len(cast(Sequence[Value], value)) if why is None else why.derived(int)
+        return (
+            len(cast(Sequence[Value], value)) if why is None else why.derived(int, LengthOf(value))
+        )
     method = special(vm, value, "__len__")
     if method is MISSING:
         return vm.fail("TypeError", f"a value of type {class_of(vm, value).name} has no length")

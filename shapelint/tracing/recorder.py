@@ -108,7 +108,16 @@ class Storage:
 class Array(Operand):
     """A tensor of source code: a name in the graph, with its shape so far."""
 
-    __slots__ = ("attributes", "dtype", "is_guessed", "kind", "recorder", "storage", "twins")
+    __slots__ = (
+        "attributes",
+        "dtype",
+        "is_guessed",
+        "kind",
+        "number",
+        "recorder",
+        "storage",
+        "twins",
+    )
     sizes: tuple[Size, ...] | None
 
     def __init__(
@@ -126,6 +135,7 @@ class Array(Operand):
         self.storage = storage or Storage()
         self.twins: list[Array] | None = None  # all that may be this very object, as `x.cpu()` may
         self.attributes: dict[str, Any] | None = None  # those that the source sets
+        self.number: Unknown | None = None  # what is known of its one value, or of each
         self.is_guessed = False  # a free input, which the model may really take as a list or a dict
 
     @property
@@ -262,6 +272,8 @@ class Recorder(Builder):
         values = self.values(array)
         if values and len(values) == 1:
             return values[0]
+        if array.number is not None and not array.storage.is_written:
+            return array.number
         kind = array.dtype and (float if "float" in array.dtype else int)
         why = Kind.VARIES if self.is_data(array) else Kind.NOT_MODELLED
         return Unknown(Cause("the values of a tensor are not known", kind=why), kind or float, True)

@@ -58,6 +58,16 @@ class Counter(NamedTuple):
     values: range
 
 
+class Below(NamedTuple):
+    """It is a place from 0 to just below `limit`. With None, the index of a loader's sample."""
+
+    limit: Any
+
+
+class LengthOf(NamedTuple):
+    container: Any
+
+
 class Term(NamedTuple):
     """It is arithmetic on integers, of which one at least is not known."""
 
@@ -81,7 +91,7 @@ class SizesOf(NamedTuple):
     tensor: Any
 
 
-Detail: TypeAlias = OneOf | OptionalKeys | Counter | Term | OpenShape | SizesOf
+Detail: TypeAlias = OneOf | OptionalKeys | Counter | Below | LengthOf | Term | OpenShape | SizesOf
 
 
 @final
@@ -117,7 +127,7 @@ class Unknown:
 
     def another(self) -> Unknown:
         """A value of which the same is known, and which need not be the same."""
-        detail = None if type(self.detail) is Term else self.detail
+        detail = None if type(self.detail) in (Term, LengthOf) else self.detail
         return Unknown(self.cause, self.kind, self.is_harmless, self.name, detail)
 
     @property

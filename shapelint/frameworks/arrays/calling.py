@@ -32,6 +32,7 @@ from shapelint.tracing.tracer import arrays_in
 from shapelint.tracing.unknown import SizesOf, Undecided, Unknown
 
 from .table import Lowering
+from .unknown_data import shape_through
 
 NDARRAY = "numpy.ndarray"
 
@@ -112,7 +113,7 @@ def lowered(
                 return Unknown(cause, object, True, "", SizesOf(args[0]))
             return Unknown(cause, int if name.endswith(_COUNTS) else object, True)
         tracer.lost(cause, *arrays_in([args, list(kwargs.values())]))
-        return Unknown(cause, object, True)
+        return Unknown(cause, object, True, "", shape_through(label_of(name), args, kwargs))
 
     return tracer.call(label_of(name), work, site, kind)
 

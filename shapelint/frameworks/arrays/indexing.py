@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
 from typing import Any
 
+from shapelint.python.alternatives import combination
 from shapelint.tracing.recorder import Argument, Array, Recorder, formula_of, is_integer
-from shapelint.tracing.unknown import Kind, Undecided, Unknown
+from shapelint.tracing.unknown import Below, Cause, Kind, Undecided, Unknown
+from shapelint.tracing.windows import window_length
 
-from .arguments import fixed, need_stretch
+from .arguments import fixed, need_stretch, replaced
 from .creation import tensor
 from .dtypes import is_float
-from .offsets import at_start
+from .table import Lowering
 
 _MOST_ROWS = 256
 
@@ -19,6 +22,8 @@ def index(rec: Recorder, input: Array, key: Argument) -> Array:
     is_list_of_slices = isinstance(key, list) and any(
         isinstance(k, slice | Array | list) or k is None or k is ... for k in key
     )
+    if (whole := _at_whole_window(rec, input, key)) is not None:
+        return index(rec, *whole)
     items, arrays, formulas = [], [input], []
     for each in (
         key
@@ -29,12 +34,9 @@ def index(rec: Recorder, input: Array, key: Argument) -> Array:
         if each is None or each is ...:
             item = each
         elif isinstance(each, slice):
-            window = at_start(rec, each)
-            if window is not each:
-                input.storage.is_written = True  # so that the values at 0 are not taken for its own
             ends = [
                 () if end is None else (formula_of(end),)
-                for end in (window.start, window.stop, window.step)
+                for end in (each.start, each.stop, each.step)
             ]
             item = ("slice", *ends)
             formulas += [formula for end in ends for formula in end]
@@ -57,7 +59,7 @@ def index(rec: Recorder, input: Array, key: Argument) -> Array:
     if input.sizes is None:
         raise Undecided(rec.cause_of(input))
     is_numpy = rec.kind == "numpy.ndarray"
-    return rec.with_formulas(
+    result = rec.with_formulas(
         "Index",
         arrays,
         formulas,
@@ -65,6 +67,42 @@ def index(rec: Recorder, input: Array, key: Argument) -> Array:
         counts_integers=is_numpy and len(arrays) > 1,
         only_steps_forward=not is_numpy,
     )[0]
+    result.number = None if input.number is None else input.number.another()
+    return result
+
+
+def _at_whole_window(rec: Recorder, input: Array, key: Argument) -> tuple[Array, Argument] | None:
+    """The tensor cut to a window at an unknown place, and what is left of the key."""
+    keys = list(key) if isinstance(key, tuple) else [key]
+    for axis, each in enumerate(takewhile(lambda k: isinstance(k, slice) or is_integer(k), keys)):
+        if isinstance(each, slice) and isinstance(each.start, Unknown | Array):
+            shape = input.shape
+            if axis < len(shape) and (count := window_length(rec, each, input, shape[axis])):
+                cut = rec.shaped(input, replaced(shape, axis, count))
+                return cut, (*keys[:axis], slice(None), *keys[axis + 1 :])
+    return None
+
+
+def drawn_below(made: Argument, low: Argument, high: Argument) -> Any:
+    """Note that random integers, or one, can serve as places."""
+    if type(low) is int and low >= 0 and is_integer(high):
+        number = Unknown(Cause("it is random", kind=Kind.VARIES), int, True, "", Below(high))
+        if not isinstance(made, Array):
+            return number
+        made.number = number
+    return made
+
+
+def keeping_number(add: Lowering, rec: Recorder, left: Argument, right: Argument) -> Any:
+    result = add(rec, left, right)
+    if (
+        type(left) is Array
+        and left.number is not None
+        and type(result) is Array
+        and is_integer(right)
+    ):
+        result.number = combination("+", left.number, right, int)
+    return result
 
 
 def assign(rec: Recorder, input: Array, key: Argument, value: Argument) -> None:

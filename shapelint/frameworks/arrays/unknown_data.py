@@ -6,7 +6,7 @@ from functools import partial
 
 from shapelint.python.attributes import attribute_of_unknown
 from shapelint.python.machine import Machine
-from shapelint.python.values import Builtin, TensorShape, Value, gap_in
+from shapelint.python.values import Builtin, Keywords, TensorShape, Value, gap_in
 from shapelint.tracing.recorder import Dim
 from shapelint.tracing.unknown import OpenShape, SizesOf, Unknown
 
@@ -26,11 +26,26 @@ _KEEPS_SHAPE = frozenset(
         "half",
         "long",
         "numpy",
+        "pin_memory",
         "to",
         "type",
     ]
 )
+_CONVERTS = ("tensor", "as_tensor", "from_numpy", "array", "asarray")
 _RESHAPES = ("view", "reshape")
+
+
+def shape_through(function: str, args: list[Value], kwargs: Keywords) -> OpenShape | None:
+    """What is still known of a shape after a function that could not take it."""
+    first, axes = args[0] if args else None, [*args[1:2], kwargs.get("dim"), kwargs.get("axis")]
+    if function in _CONVERTS and "ndmin" not in kwargs and type(first) is Unknown:
+        return first.detail if type(first.detail) is OpenShape else None
+    is_stacked = function == "stack" and all(e is None or (type(e) is int and not e) for e in axes)
+    if (is_stacked or function in _CONVERTS) and isinstance(first, list | tuple) and first:
+        known = first[0].detail if type(first[0]) is Unknown else None
+        own = known if type(known) is OpenShape else OpenShape()
+        return OpenShape((len(first), *own.front), own.back, own.is_closed)
+    return None
 
 
 def attribute_of_data(value: Unknown, name: str) -> Value:

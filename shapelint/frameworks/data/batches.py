@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import builtins
 from functools import partial
 
 from shapelint.frameworks.arrays.arguments import fixed
 from shapelint.frameworks.arrays.dtypes import of_number
 from shapelint.frameworks.torch.modules import inside
-from shapelint.limits import MAX_LISTED_ARGUMENTS
+from shapelint.limits import MAX_LISTED_ARGUMENTS, MAX_RANK
 from shapelint.python.alternatives import on_each
 from shapelint.python.calls import signature_of
 from shapelint.python.costs import weigh
@@ -64,6 +65,23 @@ def _collate(vm: Machine, sample: Value, first_size: Value, is_always: Value) ->
         return why.derived(None, own._replace(front=(size, *own.front)))
 
     return stacked(sample, "batch")
+
+
+@native("native.batches.count_open_sizes")
+def _count_open_sizes(vm: Machine, sample: Value) -> int:
+    """A tensor of unknown rank counts as having them all."""
+    vm.spend()
+    match plain(sample):
+        case Array(sizes=tuple(sizes)):
+            return sum(not isinstance(each, int) for each in sizes)
+        case Unknown(detail=OpenShape(front, back)):
+            return MAX_RANK - sum(fixed(each) is not None for each in (*front, *back))
+        case Array() | Unknown(kind=None | builtins.object):
+            return MAX_RANK
+        case list(parts) | tuple(parts) | dict(parts):
+            values = parts.values() if isinstance(parts, dict) else parts
+            return sum(_count_open_sizes(vm, each) for each in values)
+    return 0
 
 
 @native("native.batches.once")

@@ -33,7 +33,7 @@ class Subset(Dataset):
 
     def __getitem__(self, index: Any) -> Any:
         if not native.is_known(index):
-            return self.dataset[_any_index()]
+            return self.dataset[index]
         if isinstance(index, int):
             is_listed = native.is_known(self.indices) and type(self.indices) in (range, list)
             is_listed = is_listed and native.is_fixed(len(self.indices) > index)
@@ -129,6 +129,11 @@ class DataLoader:
             sample = data.__getitems__([index, _any_index()])[0]
         else:
             sample = data[index]
+            if is_stacked and native.batches.count_open_sizes(sample):
+                # At no particular place, a window into the data is known to be whole.
+                other = data[native.place_below(None, "it is not known which sample is taken")]
+                if native.batches.count_open_sizes(other) < native.batches.count_open_sizes(sample):
+                    sample = other
         if self.collate_fn is not None:
             return self.collate_fn(_repeated(sample, 1 if size == 1 else first))
         return native.batches.collate(sample, 1 if size == 1 else first, bool(is_always))

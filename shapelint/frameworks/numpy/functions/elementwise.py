@@ -11,7 +11,7 @@ from typing import Any
 from shapelint.frameworks.arrays.calling import NDARRAY
 from shapelint.frameworks.arrays.creation import cast
 from shapelint.frameworks.arrays.dtypes import ElementType, category, real
-from shapelint.frameworks.arrays.offsets import noting_offset
+from shapelint.frameworks.arrays.indexing import keeping_number
 from shapelint.frameworks.arrays.queries import not_known
 from shapelint.frameworks.arrays.table import Lowering
 from shapelint.frameworks.torch.functions import FUNCTIONS as TORCH
@@ -212,7 +212,7 @@ for _word, _function in BINARY.items():
     lowers(np=_BINARY[_word][0])(_function)
     for _form in ("",) if _BINARY[_word][3] is _truth else ("", "r", "i"):
         lowers(ndarray=f"__{_form}{_word}__")(partial(operator_of, _function, _form))
-lowers(ndarray="__add__")(partial(noting_offset, FUNCTIONS[f"{NDARRAY}.__add__"]))
+lowers(ndarray="__add__")(partial(keeping_number, FUNCTIONS[f"{NDARRAY}.__add__"]))
 lowers(np="maximum fmax")(partial(_binary, "max", "maximum", _same))
 lowers(np="minimum fmin")(partial(_binary, "min", "minimum", _same))
 lowers(np="fmod")(partial(_binary, "", "", _counted))

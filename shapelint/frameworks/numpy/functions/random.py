@@ -14,6 +14,7 @@ from shapelint.frameworks.arrays.arguments import (
     replaced,
     sequence,
 )
+from shapelint.frameworks.arrays.indexing import drawn_below
 from shapelint.frameworks.torch.functions.elementwise import along
 from shapelint.tracing.recorder import Argument, Array, Recorder, is_integer
 from shapelint.tracing.unknown import Undecided, Unknown
@@ -78,7 +79,12 @@ def integers(
     endpoint: Argument = False,
 ) -> Any:
     own = named(dtype, "int64")  # NumPy does not always hold these bounds to a size
-    return _drawn(rec, size, own, low, high) if size is None else _drawn(rec, size, own)
+    made = _drawn(rec, size, own, low, high) if size is None else _drawn(rec, size, own)
+    return (
+        drawn_below(made, *((0, low) if high is None else (low, high)))
+        if endpoint is False
+        else made
+    )
 
 
 def _vectors(rec: Recorder, like: Argument, size: Argument, dtype: str) -> Array:

@@ -12,15 +12,18 @@ def random(*args: Any) -> Any:
 uniform = gauss = normalvariate = betavariate = random
 
 
-def randint(*args: Any) -> Any:
-    return native.varies("it is random", int)
+def randrange(start: Any, stop: Any = None, step: Any = 1) -> Any:
+    low, high = (0, start) if stop is None else (start, stop)
+    is_place = native.is_fixed(low >= 0 and step > 0) and low >= 0 and step > 0
+    return native.place_below(high) if is_place else native.varies("it is random", int)
 
 
-randrange = randint
+def randint(a: Any, b: Any) -> Any:
+    return randrange(a, b + 1)
 
 
 def choice(items: Any) -> Any:
-    return items[randint()]
+    return items[native.varies("it is random", int)]
 
 
 def sample(items: Any, k: Any) -> Any:

@@ -7,6 +7,7 @@ from functools import partial
 from shapelint.frameworks.arrays.arguments import sequence, spread
 from shapelint.frameworks.arrays.creation import cast, default_float, literal, tensor
 from shapelint.frameworks.arrays.dtypes import ELEMENT_TYPES, is_float, of_number, stated
+from shapelint.frameworks.arrays.indexing import drawn_below
 from shapelint.limits import MAX_TRACKED_VALUES
 from shapelint.tracing.recorder import Argument, Array, Recorder, formula_of, is_integer
 from shapelint.tracing.unknown import Unknown
@@ -53,7 +54,10 @@ def new_full(
 def randint(
     rec: Recorder, *args: Argument, size: Argument = None, dtype: Argument = None, **_: Argument
 ) -> Array:
-    return rec.create(sequence(args[-1] if size is None else size), stated(dtype, "int64"))
+    made = rec.create(sequence(args[-1] if size is None else size), stated(dtype, "int64"))
+    low, high = (0, None, *args[: -1 if size is None else None])[-2:]
+    drawn: Array = drawn_below(made, low or 0, high)
+    return drawn
 
 
 @lowers(torch="randperm")

@@ -19,7 +19,7 @@ from shapelint.frameworks.arrays.dtypes import (
     promoted,
     stated,
 )
-from shapelint.frameworks.arrays.offsets import noting_offset
+from shapelint.frameworks.arrays.indexing import keeping_number
 from shapelint.tracing.recorder import Argument, Array, Dim, Recorder, is_integer
 from shapelint.tracing.unknown import Undecided, Unknown
 
@@ -421,4 +421,4 @@ lowers(
 )(_to_float)
 
 
-lowers(Tensor="__add__")(partial(noting_offset, FUNCTIONS["torch.Tensor.__add__"]))
+lowers(Tensor="__add__")(partial(keeping_number, FUNCTIONS["torch.Tensor.__add__"]))
