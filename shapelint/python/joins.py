@@ -8,7 +8,7 @@ from functools import reduce
 from typing import Any
 
 from shapelint.tracing.recorder import Array, Dim
-from shapelint.tracing.unknown import Kind, OneOf, OptionalKeys, Undecided, Unknown
+from shapelint.tracing.unknown import Kind, OneOf, OpenShape, OptionalKeys, Undecided, Unknown
 
 from .machine import Machine
 from .values import (
@@ -70,7 +70,8 @@ class Join:
             detail = first.detail
             if type(detail) is OneOf and options is not None and _same(detail.options, options):
                 return first if self._is_widening else first.another()
-            if id(first) in self._own and detail is None and first.stand_in is None:
+            is_covered = detail is None or detail is _shared_shape(first, second)
+            if id(first) in self._own and is_covered and first.stand_in is None:
                 return first
         if options is not None and len(options) == 1:
             return options[0]
@@ -84,9 +85,8 @@ class Join:
         ):
             why = self.vm.give_up(Kind.VARIES, "it changes in each round of a loop")
         is_harmless = bool(sources) and all(each.is_harmless for each in sources)
-        made = Unknown(
-            why.cause, kind, is_harmless, "", None if options is None else OneOf(options)
-        )
+        known = _shared_shape(first, second) if options is None else OneOf(options)
+        made = Unknown(why.cause, kind, is_harmless, "", known)
         made.label = next((each.label for each in sources), "")
         self._own[id(made)] = made
         return made
@@ -265,6 +265,13 @@ def blank(vm: Machine, container: Any, why: Unknown) -> None:
         overwrite(vm, container, {name: why.derived() for name in container})
     else:
         overwrite(vm, container, {OTHERS} if type(container) is set else {OTHERS: why})
+
+
+def _shared_shape(first: Value, second: Value) -> OpenShape | None:
+    """What is known of the shape of either, where it is the same."""
+    one, other = (each.detail if type(each) is Unknown else None for each in (first, second))
+    is_same = type(one) is type(other) is OpenShape and repr(one) == repr(other)
+    return one if is_same and type(one) is OpenShape and "unknown" not in repr(one) else None
 
 
 def _has_mark(instance: Instance, mark: str) -> bool:

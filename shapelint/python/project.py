@@ -36,7 +36,7 @@ class Project:
     ) -> None:
         self.workspace = workspace
         self.settings: dict[str, str] = {}  # the text of each such file that was read
-        self.launch = launch or (workspace.launch if workspace else Launch())
+        self.launch = launch or Launch()
         self.file = Path(os.path.abspath(path))  # noqa: PTH100 (links stay as the user named them)
         folder = self.file.parent
         self.root = project_root(self.file)

@@ -7,8 +7,6 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from shapelint.launch import Launch
-
 
 class Cancelled(BaseException):
     """Nobody wants the result any more. No handler of failures may swallow this."""
@@ -22,11 +20,7 @@ class Workspace:
         buffers: Mapping[Path, bytes],
         is_stale: Callable[[], bool] = lambda: False,
         given: Mapping[str, object] | None = None,
-        launch: Launch | None = None,
-        is_watched: bool = True,
     ) -> None:
-        self.launch = launch or Launch()
-        self.is_watched = is_watched  # which costs time, and only serves hints and edits
         self.buffers = buffers  # by `real_path`
         self.is_stale = is_stale
         self.given = given or {}  # the script's options that are not at their defaults, by flag

@@ -83,6 +83,7 @@ class OpenShape(NamedTuple):
     back: tuple[Any, ...] = ()
     is_closed: bool = False  # there are no axes between them
     holds_for_parts: bool = False  # if it is a tuple or a table instead, of each tensor in it
+    kind: str = ""  # its class, such as "torch.Tensor", where that is known
 
 
 class SizesOf(NamedTuple):

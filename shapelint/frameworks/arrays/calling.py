@@ -113,7 +113,7 @@ def lowered(
                 return Unknown(cause, object, True, "", SizesOf(args[0]))
             return Unknown(cause, int if name.endswith(_COUNTS) else object, True)
         tracer.lost(cause, *arrays_in([args, list(kwargs.values())]))
-        return Unknown(cause, object, True, "", shape_through(label_of(name), args, kwargs))
+        return Unknown(cause, object, True, "", shape_through(label_of(name), kind, args, kwargs))
 
     return tracer.call(label_of(name), work, site, kind)
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 
-from shapelint.python.attributes import attribute_of_unknown
+from shapelint.python.attributes import attribute_of_unknown, get_attribute
 from shapelint.python.machine import Machine
 from shapelint.python.values import Builtin, Keywords, TensorShape, Value, gap_in
 from shapelint.tracing.recorder import Dim
@@ -32,19 +33,26 @@ _KEEPS_SHAPE = frozenset(
     ]
 )
 _CONVERTS = ("tensor", "as_tensor", "from_numpy", "array", "asarray")
+_REARRANGES = ("transpose", "unsqueeze", "flatten", "__getitem__")
+_MOST_GUESSES = 3
+_TORCH = "torch.Tensor"
 _RESHAPES = ("view", "reshape")
 
 
-def shape_through(function: str, args: list[Value], kwargs: Keywords) -> OpenShape | None:
+def shape_through(
+    function: str, kind: str, args: list[Value], kwargs: Keywords
+) -> OpenShape | None:
     """What is still known of a shape after a function that could not take it."""
     first, axes = args[0] if args else None, [*args[1:2], kwargs.get("dim"), kwargs.get("axis")]
     if function in _CONVERTS and "ndmin" not in kwargs and type(first) is Unknown:
-        return first.detail if type(first.detail) is OpenShape else None
+        return (first.detail if type(first.detail) is OpenShape else OpenShape())._replace(
+            kind=kind
+        )
     is_stacked = function == "stack" and all(e is None or (type(e) is int and not e) for e in axes)
     if (is_stacked or function in _CONVERTS) and isinstance(first, list | tuple) and first:
         known = first[0].detail if type(first[0]) is Unknown else None
         own = known if type(known) is OpenShape else OpenShape()
-        return OpenShape((len(first), *own.front), own.back, own.is_closed)
+        return OpenShape((len(first), *own.front), own.back, own.is_closed, kind=kind)
     return None
 
 
@@ -54,7 +62,9 @@ def attribute_of_data(value: Unknown, name: str) -> Value:
         return other
     if name == "shape":
         return other.derived(object, SizesOf(value))
-    if name == "size" or name in _RESHAPES or name in _KEEPS_SHAPE:
+    if name == "permute" or (name in _REARRANGES and _is_torch(value)):
+        other.stand_in = Builtin(name, partial(_rearranged, value, name, other.another()))
+    elif name == "size" or name in _RESHAPES or name in _KEEPS_SHAPE:
         other.stand_in = Builtin(name, partial(_called, value, name, other.another()))
     return other
 
@@ -77,8 +87,45 @@ def _called(
     if is_listed and isinstance(target, tuple | list) and target and all(map(_is_size, target)):
         front = tuple(None if type(each) is int and each < 0 else each for each in target)
         if len(target) > 1 or type(target[0]) is not Unknown:
-            return method.derived(object, OpenShape(front, is_closed=True))
+            return method.derived(
+                object, OpenShape(front, is_closed=True, kind=known.kind if known else "")
+            )
     return method.derived(int) if name == "size" else vm.call(method, args, kwargs)
+
+
+def _is_torch(value: Unknown) -> bool:
+    return type(value.detail) is OpenShape and value.detail.kind == _TORCH
+
+
+def _rearranged(
+    value: Unknown, name: str, method: Unknown, vm: Machine, /, *args: Value, **kwargs: Value
+) -> Value:
+    """The axes that the source names tell the rank, or the least that it can be."""
+    known = value.detail if type(value.detail) is OpenShape else OpenShape()
+    given = [*args[0]] if len(args) == 1 and isinstance(args[0], tuple | list) else [*args]
+    axes = [each for each in given if type(each) is int]
+    ranks: Sequence[int] = ()
+    match name, axes if len(axes) == len(given) and not kwargs else None:
+        case "unsqueeze", [axis] if 0 <= axis <= len(known.front) and not known.is_closed:
+            front = (*known.front[:axis], 1, *known.front[axis:])
+            return method.derived(object, known._replace(front=front, holds_for_parts=False))
+        case "flatten", [1] if not known.is_closed:
+            return method.derived(
+                object, OpenShape((*known.front, None)[:1] + (None,), (), True, kind=_TORCH)
+            )
+        case "permute", [*_]:
+            ranks = [len(axes)]
+        case "transpose", [_, _]:
+            least = max(*(axis + 1 if axis >= 0 else -axis for axis in axes), len(known.front))
+            ranks = range(least, least + _MOST_GUESSES)
+        case "__getitem__", _ if type(args[0]) is tuple and not any(e is ... for e in given):
+            least = max(sum(each is not None for each in given), len(known.front))
+            ranks = range(least, least + _MOST_GUESSES)
+    array = vm.tracer.with_rank(value, ranks) if ranks or known.is_closed else None
+    if array is None or array.sizes is None:
+        return vm.call(method, args, kwargs)
+    array.kind = _TORCH
+    return vm.call(get_attribute(vm, array, name), args, kwargs)
 
 
 def _is_size(value: Value) -> bool:

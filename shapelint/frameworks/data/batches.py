@@ -62,7 +62,7 @@ def _collate(vm: Machine, sample: Value, first_size: Value, is_always: Value) ->
         why = inner if isinstance(inner, Unknown) else Unknown(tracer.cause_of(inner))
         own = why.detail if type(why.detail) is OpenShape else OpenShape(holds_for_parts=True)
         (size,) = tracer.input(name, (batch,), None, line).shape
-        return why.derived(None, own._replace(front=(size, *own.front)))
+        return why.derived(None, own._replace(front=(size, *own.front), kind="torch.Tensor"))
 
     return stacked(sample, "batch")
 

@@ -59,7 +59,7 @@ def models_of(code: Code, options: LoadOptions) -> list[Graph]:
 
     with _room_to_work():
         graphs, session = at_best_ranks(trace)
-    if options.workspace is not None and session.watch is not None:
+    if options.workspace is not None:
         options.workspace.watchers.append(session.watch)
     return graphs
 

@@ -49,7 +49,7 @@ class Session(ProjectMachine):
         self.importer = Importer(self, project)
         self.array_classes: dict[str, Class] = {}
         workspace = project.workspace
-        self.watch = Watcher(self, workspace) if workspace and workspace.is_watched else None
+        self.watch = Watcher(self, workspace) if workspace else None
 
     def import_module(self, name: str) -> Found:
         if name.partition(".")[0] in KERAS_ROOTS:
