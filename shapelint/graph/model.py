@@ -58,6 +58,9 @@ class Sources(Protocol):
     def makers(self, tensor: str, label: str) -> list[list[Clue]]:
         """Each call that gave the tensor, followed by where its numbers are written."""
 
+    def weights(self, origin: Origin) -> list[list[Clue]]:
+        """The same for each constant tensor that a function was given."""
+
     def takers(self, size: int, label: str) -> list[list[Clue]]:
         """The same for each object, other than a layer, that was made with this number."""
 

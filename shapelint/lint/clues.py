@@ -26,7 +26,7 @@ def clues_to(analysis: Analysis, step: Step, blamed: Sequence[Step]) -> list[Clu
     if (sources := analysis.graph.sources) is None:
         return []
     own = sources.behind(step.node.origin, _INPUT_SIZES)
-    ranked = [*_in_turn(0, own)]
+    ranked = [*_in_turn(0, own), *_side_by_side(0, sources.weights(step.node.origin))]
     for at, each in enumerate(blamed):
         ranked += _in_turn(at / 2 + _PER_NUMBER, sources.behind(each.node.origin))
     sides = _sides(analysis, step)
@@ -51,6 +51,11 @@ def _all_axes(analysis: Analysis, tensor: str) -> list[Axis]:
 
 def _in_turn(rank: float, clues: Sequence[Clue]) -> Iterator[_Ranked]:
     return ((rank + at * _PER_NUMBER, each) for at, each in enumerate(clues))
+
+
+def _side_by_side(rank: float, groups: Sequence[Sequence[Clue]]) -> Iterator[_Ranked]:
+    for at, clues in enumerate(groups):
+        yield from _in_turn(rank + at * _PER_LINE, clues)
 
 
 class _Walk:
@@ -98,10 +103,7 @@ class _Walk:
         span = origin.definition or origin.call
         own = [Clue(span, f"{step.name} gives {write_shape(step.shape)}")] if span else []
         yield from _in_turn(rank, [*own, *numbers])
-        for weight in () if origin.definition else filter(None, step.node.inputs[1:]):
-            maker = self._analysis.producer(weight)
-            if maker is None or maker.node.attributes.get("is_new"):
-                yield from self._made(weight, rank)
+        yield from _side_by_side(rank, self._sources.weights(origin))
 
     def _of_source(self, tensor: str, axes: list[int], rank: float) -> Iterator[_Ranked]:
         yield from self._made(tensor, rank)
@@ -114,8 +116,7 @@ class _Walk:
 
     def _made(self, tensor: str, rank: float) -> Iterator[_Ranked]:
         label = f"this makes {write_shape(self._analysis.tensor(tensor).shape)}"
-        for at, clues in enumerate(self._sources.makers(tensor, label)):
-            yield from _in_turn(rank + at * _PER_LINE, clues)
+        return _side_by_side(rank, self._sources.makers(tensor, label))
 
     def _on_the_way(self, tensor: str, step: Step | None) -> Iterator[_Ranked]:
         """A step that is missing belongs on one of the lines that the tensor passes."""

@@ -22,6 +22,7 @@ class History:
         self.statements: dict[ast.stmt, list[Frame]] = {}
         self.makers: dict[str, dict[Located, Frame]] = defaultdict(dict)  # the calls that gave it
         self.holders: dict[str, dict[Located, Frame]] = defaultdict(dict)  # where it was passed on
+        self.operands: dict[tuple[Located, Frame], dict[str, None]] = defaultdict(dict)
         self.takers: dict[int, dict[Located, Frame]] = defaultdict(dict)  # objects made of a number
 
     def ran(self, statement: ast.stmt, frame: Frame) -> None:
@@ -33,6 +34,7 @@ class History:
         for each in _parts(values):
             if type(each) is Array:
                 self.holders[each.name][node] = frame
+                self.operands[node, frame][each.name] = None
 
     def called(self, node: ast.Call, frame: Frame, given: list[Value], result: Value) -> None:
         if type(result) is Array:

@@ -240,6 +240,10 @@ class Recorder(Builder):
         """An unknown integer is a symbol. Any other value stays."""
 
     @abstractmethod
+    def positive_size(self, label: str) -> Dim:
+        """A new symbol for a size of at least 1."""
+
+    @abstractmethod
     def as_tensor(self, value: Unknown) -> Array: ...
 
     @abstractmethod

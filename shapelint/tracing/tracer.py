@@ -304,6 +304,9 @@ class Tracer(Recorder):
     def as_size(self, value: Argument) -> Argument:
         return self.unknowns.size(value)
 
+    def positive_size(self, label: str) -> Dim:
+        return self.unknowns.symbol(label, 1)
+
     def as_tensor(self, value: Unknown) -> Array:
         if type(value.stand_in) is Array:
             return value.stand_in

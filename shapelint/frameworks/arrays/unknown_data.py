@@ -111,7 +111,7 @@ def _rearranged(
             return method.derived(object, known._replace(front=front, holds_for_parts=False))
         case "flatten", [1] if not known.is_closed:
             return method.derived(
-                object, OpenShape((*known.front, None)[:1] + (None,), (), True, kind=_TORCH)
+                object, OpenShape(((*known.front, None)[0], None), (), True, kind=_TORCH)
             )
         case "permute", [*_]:
             ranks = [len(axes)]

@@ -15,6 +15,7 @@ from shapelint.symbolic import (
     symbols_of,
     total,
 )
+from shapelint.symbolic.size import Extreme, sole_factor
 from shapelint.symbolic.step_functions import tidied
 
 from ..analysis import Fault, InputAxis
@@ -78,10 +79,20 @@ def broadcast_sizes(
     if theirs_is_one is False or mine_is_one is True:
         return theirs
     if sources != {Source.INPUT}:
+        for whole, cut in ((mine, theirs), (theirs, mine)):
+            if _is_capped(cut, whole):  # as a mask is, at `mask[:length]`
+                return whole
         return op.unknown() if Source.UNKNOWN in sources else op.data_dependent()
     if op.decide(at_least(op.minimum(mine, theirs), 1)) is True:
         return op.maximum(mine, theirs)
     return select(mine_is_one, theirs, mine)
+
+
+def _is_capped(cut: Size, whole: Size) -> bool:
+    least = sole_factor(cut)
+    is_least = isinstance(least, Extreme) and not least.is_max
+    rest = {*least.operands} - {whole} if is_least and isinstance(least, Extreme) else {0}
+    return all(isinstance(each, int) and each > 0 for each in rest)
 
 
 def stretch_to(op: Op, index: int, shape: Shape, fault: Fault = Fault.MERGE) -> None:

@@ -8,12 +8,14 @@ from functools import cached_property
 
 from shapelint.frameworks.origins import Arguments
 from shapelint.graph import Clue, Origin
+from shapelint.inference import write_shape
 from shapelint.python.boundary import is_private
 from shapelint.python.code import Located
 from shapelint.python.history import History
 from shapelint.python.project import Project
 from shapelint.python.values import Frame
 from shapelint.source import Span
+from shapelint.tracing.tracer import Tracer
 
 from .numbers import Numbers
 
@@ -25,10 +27,10 @@ class Clues:
         self,
         history: History,
         project: Project,
-        samples: Mapping[str, str],
+        tracer: Tracer,
         names: Mapping[str, str],
     ) -> None:
-        self._history, self._project, self._samples, self._names = history, project, samples, names
+        self._history, self._project, self._tracer, self._names = history, project, tracer, names
         self._numbers = Numbers(history, project.settings)
 
     def behind(self, origin: Origin, settings: Iterable[str] = ()) -> list[Clue]:
@@ -42,6 +44,18 @@ class Clues:
     def makers(self, tensor: str, label: str) -> list[list[Clue]]:
         calls = (self._history.makers.get(each, {}) for each in self._traced(tensor))
         return self._with_numbers({n: f for each in calls for n, f in each.items()}, label)
+
+    def weights(self, origin: Origin) -> list[list[Clue]]:
+        if origin.definition or not isinstance(arguments := origin.settings, Arguments):
+            return []
+        names = self._history.operands.get((arguments.call, arguments.frame), ())
+        found = []
+        for name in (
+            each for each in names if each in self._tracer.constants or each not in self._names
+        ):
+            label = f"this makes {write_shape(self._tracer.propagator.tensors[name].shape)}"
+            found += self._with_numbers(self._history.makers.get(name, {}), label)
+        return found
 
     def takers(self, size: int, label: str) -> list[list[Clue]]:
         calls = self._history.takers.get(size, {})
@@ -58,7 +72,7 @@ class Clues:
     def _traced(self, tensor: str) -> list[str]:
         """With the sample, if it is a batch."""
         name = self._reversed.get(tensor, "")
-        return [name, self._samples[name]] if name in self._samples else [name]
+        return [name, self._tracer.samples[name]] if name in self._tracer.samples else [name]
 
     @cached_property
     def _reversed(self) -> dict[str, str]:

@@ -48,11 +48,13 @@ class Numbers:
             if key and _computes(node):
                 yield Clue(frame.code.span(node), _label(key, value))
             for use in _uses(node):
-                if _is_numeric(value := _value(use, frame)):
-                    sources = [*self._sources(use, frame, value)]
+                own = _value(use, frame)
+                own = value if own is MISSING and use is node else own
+                if _is_numeric(own):
+                    sources = [*self._sources(use, frame, own)]
                     pending += sources
                     if not isinstance(use, ast.Name) or not sources:
-                        yield from self._in_settings(key_of(use), value)
+                        yield from self._in_settings(key_of(use), own)
 
     def _sources(self, use: ast.expr, frame: Frame, value: Found) -> Iterator[_Written]:
         key, found = key_of(use), []

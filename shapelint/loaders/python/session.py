@@ -85,7 +85,7 @@ class Session(ProjectMachine):
         return Site(root, f"{path}.{function}" if path else function, origin)
 
     def sources(self, names: Mapping[str, str]) -> Sources:
-        return Clues(self.history, self.project, self.tracer.samples, names)
+        return Clues(self.history, self.project, self.tracer, names)
 
     def variable(self) -> str:
         frame, node = self.place()[:2]

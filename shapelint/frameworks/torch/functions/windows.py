@@ -8,6 +8,7 @@ from shapelint.frameworks.arrays.arguments import fixed, integer, need_rank, per
 from shapelint.frameworks.arrays.dtypes import need_same_type
 from shapelint.graph import Framework, Padding, Window, WindowKind
 from shapelint.tracing.recorder import Argument, Array, Recorder
+from shapelint.tracing.unknown import Undecided
 
 from .table import lowers
 
@@ -79,9 +80,29 @@ def convolve(
     kernel = rec.array(weight)
     need_rank(rec, kernel, rank + 2, what="its weight")
     gives, takes, *sizes = kernel.shape
-    window = window_of(rec, WindowKind.CONV, rank, sizes, stride, padding, dilation)
-    window = window._replace(pad_mode=padding_mode)
-    return _convolution(rec, input, kernel, bias, window, takes * groups, gives, fixed(groups) or 1)
+    channels = takes * groups, gives, fixed(groups) or 1
+    try:
+        window = window_of(rec, WindowKind.CONV, rank, sizes, stride, padding, dilation)
+    except Undecided as error:
+        return _at_any_window(rec, error, rank, input, kernel, bias, *channels)
+    return _convolution(rec, input, kernel, bias, window._replace(pad_mode=padding_mode), *channels)
+
+
+def _at_any_window(
+    rec: Recorder,
+    why: Undecided,
+    rank: int,
+    input: Argument,
+    weight: Array,
+    bias: Argument,
+    *channels: Argument,
+) -> Array:
+    """The channels are checked, and known, whatever the window is."""
+    pointwise = window_of(rec, WindowKind.CONV, rank, 1, 1, 0)
+    result = _convolution(rec, input, weight, bias, pointwise, *channels)
+    rec.lost(why.cause, result)
+    spatial = [rec.positive_size("size") for _ in range(rank)]
+    return rec.shaped(result, (*result.shape[:-rank], *spatial))
 
 
 def convolve_transposed(
@@ -99,10 +120,13 @@ def convolve_transposed(
     kernel = rec.array(weight)
     need_rank(rec, kernel, rank + 2, what="its weight")
     takes, gives, *sizes = kernel.shape
-    window = window_of(rec, WindowKind.TRANSPOSED, rank, sizes, stride, padding, dilation)
-    extra = tuple(map(integer, per_axis(rec, output_padding, rank, "output_padding")))
-    window = window._replace(output_padding=extra)
-    return _convolution(rec, input, kernel, bias, window, takes, gives * groups, fixed(groups) or 1)
+    channels = takes, gives * groups, fixed(groups) or 1
+    try:
+        window = window_of(rec, WindowKind.TRANSPOSED, rank, sizes, stride, padding, dilation)
+        extra = tuple(map(integer, per_axis(rec, output_padding, rank, "output_padding")))
+    except Undecided as error:
+        return _at_any_window(rec, error, rank, input, kernel, bias, *channels)
+    return _convolution(rec, input, kernel, bias, window._replace(output_padding=extra), *channels)
 
 
 for _rank in (1, 2, 3):

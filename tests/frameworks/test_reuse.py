@@ -1,0 +1,56 @@
+"""A model's trace is reused only while nothing that it reads has changed."""
+# ruff: noqa: E501
+
+import pytest
+
+from tests.support.programs import evaluated
+
+NET = """
+import torch, elsewhere
+from torch import nn
+cut, options = 4, {"cut": 4}
+class Net(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.layers, self.cut, self.calls = nn.Sequential(*[nn.Linear(4, 4) for _ in range(20)]), 4, 0
+    def forward(self, x):
+        EFFECT
+        return self.layers(x)[:, : min(cut, self.cut, options["cut"], 4 if self.training else 3)]
+net, x = Net(), torch.ones(2, 4)
+net(x)
+"""
+
+
+def after(change, effect="pass"):
+    program = evaluated(f"{NET.replace('EFFECT', effect)}{change}\ny = net(x)")
+    return program.module.variables["y"].sizes, len(program.vm.tracer.records)
+
+
+def test_the_same_shapes_add_no_nodes():
+    assert after("") == after("for _ in range(5): net(torch.zeros(2, 4))")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "cut = 3",
+        "net.cut = 3",
+        "options['cut'] = 3",
+        "net.eval()",
+        "net.layers[19] = nn.Linear(4, 3)",
+        "net.layers[19].weight.data = torch.ones(3, 4); net.layers[19].bias = None",
+    ],
+)
+def test_a_change_is_seen(change):
+    assert after(change)[0] == (2, 3)
+
+
+@pytest.mark.parametrize("effect", ["self.cut -= 1", "global cut; cut -= 1", "options['cut'] -= 1"])
+def test_a_call_that_changes_something_runs_each_time(effect):
+    assert after("net(x)", effect)[0] == (2, 1)
+
+
+def test_a_size_that_data_decides_is_not_shared_between_calls():
+    text = NET.replace("EFFECT", "x = x[x[:, 0] > 0]") + "a, b = net(x), net(x)"
+    variables = evaluated(text).module.variables
+    assert variables["a"].sizes[0] != variables["b"].sizes[0]

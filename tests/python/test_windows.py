@@ -1,0 +1,49 @@
+"""`data[i : i + n]` has n items only where `i` is known to leave room."""
+# ruff: noqa: E501
+
+import pytest
+
+HEAD = """
+import random, elsewhere
+from torch.utils.data import DataLoader
+def use(window): nn.Linear(7, 2)(window)
+"""
+DATASET = """
+class Windows:
+    def __len__(self): return len(elsewhere.text) - 8
+    def __getitem__(self, at): return torch.tensor(elsewhere.text[{}])
+for batch in DataLoader(Windows(), batch_size=4): batch.permute(0, 1) + torch.ones(7)
+"""
+WHOLE = {
+    "a draw": "x = torch.ones(99)\ni = random.randrange(len(x) - 8)\nuse(x[i + 1 : i + 9])",
+    "a tensor of draws": (
+        "x = np.memmap('a.bin', dtype=np.float32)\n"
+        "for i in torch.randint(len(x) - 8, (2,)): use(torch.from_numpy(x[i : i + 8]))"
+    ),
+    "a counter over unknown data": (
+        "x = elsewhere.tokens\nfor i in range(len(x) - 8): torch.tensor(x[i : i + 8]).permute(0) + torch.ones(7)"
+    ),
+    "whole chunks": "x = torch.ones(elsewhere.n)\nfor i in range(len(x) // 8): use(x[i * 8 : (i + 1) * 8])",
+    "a loader's sample": DATASET.format("at : at + 8"),
+}
+PERHAPS_SHORT = {
+    "a draw near the end": "x = torch.ones(10)\ni = torch.randint(3, 4, ())\nuse(x[i : i + 8])",
+    "the last chunk": "x = torch.ones(elsewhere.n)\nfor i in range(0, len(x), 8): use(x[i : i + 8])",
+    "another's length": (
+        "x, y = elsewhere.load()\n"
+        "for i in range(len(y) - 8): torch.tensor(x[i : i + 8]).permute(0) + torch.ones(7)"
+    ),
+    "a draw that was changed": "x = torch.ones(20)\ni = torch.randint(5, ())\ni.fill_(13)\nuse(x[i : i + 8])",
+    "a sample that is only cut": DATASET.format(":8"),
+}
+
+
+@pytest.mark.parametrize("text", WHOLE.values(), ids=WHOLE)
+def test_a_whole_window_has_its_length(text, check):
+    (finding,) = check(HEAD + text)
+    assert "8" in finding["message"]
+
+
+@pytest.mark.parametrize("text", PERHAPS_SHORT.values(), ids=PERHAPS_SHORT)
+def test_one_that_may_be_short_makes_no_error(text, check):
+    assert check(HEAD + text) == []
