@@ -28,6 +28,11 @@ def is_instance(vm: Machine, value: Value, kinds: Value) -> Value:
     has_meta = type(kinds) is Class and kinds.meta is not None
     if has_meta and (hook := special(vm, kinds, "__instancecheck__")) is not MISSING:
         return vm.call(hook, [value], {})
+    return descends_from(vm, value, kinds)
+
+
+def descends_from(vm: Machine, value: Value, kinds: Value) -> Value:
+    """`isinstance`, without asking a metaclass."""
     if type(value) is not Unknown:
         return is_subclass(vm, class_of(vm, value), kinds)
     found = on_each(vm, value, lambda option: is_instance(vm, option, kinds), takes_none=True)

@@ -13,6 +13,7 @@ from shapelint.python.alternatives import on_each
 from shapelint.python.calls import signature_of
 from shapelint.python.costs import weigh
 from shapelint.python.expressions import mapping
+from shapelint.python.fingerprints import Fingerprint
 from shapelint.python.machine import Machine
 from shapelint.python.native import native
 from shapelint.python.values import MISSING, Function, Gap, Instance, Method, Value, gap_in, plain
@@ -86,11 +87,22 @@ def _count_open_sizes(vm: Machine, sample: Value) -> int:
 
 @native("native.batches.once")
 def _once(vm: Machine, loader: Instance, make: Value) -> Value:
-    """Each epoch gets the same tensors, so that the graph holds them once."""
-    key = "batch", id(loader.attributes.get("dataset")), id(loader.attributes.get("batch_size"))
-    if loader.notes.get("key") != key:
-        loader.notes |= {"key": key, "batch": vm.call(make, [], {})}
-    batch: Value = loader.notes["batch"]
+    """Each epoch gets the same tensors until the data changes."""
+    notes = loader.notes
+    if "state" not in notes or not notes["state"].matches(
+        Fingerprint([loader], notes["functions"])
+    ):
+        outer, functions = vm.functions_run, set[Function]()
+        vm.functions_run = functions
+        try:
+            notes["batch"] = vm.call(make, [], {})
+        finally:
+            vm.functions_run = outer
+        notes |= {"functions": functions, "state": Fingerprint([loader], functions)}
+    if vm.functions_run is not None:
+        vm.functions_run |= notes["functions"]
+    vm.copies(len(notes["state"]))
+    batch: Value = notes["batch"]
     return batch.copy() if isinstance(batch, list | dict) else batch
 
 

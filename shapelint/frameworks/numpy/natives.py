@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from functools import partial
-from typing import cast
+from typing import NoReturn, cast
 
 from shapelint.frameworks.arrays.arguments import spread
 from shapelint.frameworks.arrays.calling import (
@@ -14,17 +14,20 @@ from shapelint.frameworks.arrays.calling import (
     declare_class,
     lowered,
 )
-from shapelint.frameworks.arrays.dtypes import ELEMENT_TYPES, ElementType
+from shapelint.frameworks.arrays.dtypes import ElementType
 from shapelint.frameworks.arrays.natives import DTYPE, each_row, replace_data
 from shapelint.frameworks.arrays.open_lists import JOINERS, joined, samples_of
 from shapelint.frameworks.arrays.table import Lowering
 from shapelint.python.attributes import call_method, lookup
+from shapelint.python.instances import descends_from
 from shapelint.python.iteration import stream
 from shapelint.python.machine import Machine
 from shapelint.python.native import NATIVES, method
 from shapelint.python.values import (
     CLASSES,
     MISSING,
+    OBJECT,
+    TYPE,
     Builtin,
     Class,
     Gap,
@@ -32,17 +35,19 @@ from shapelint.python.values import (
     Keywords,
     Property,
     Value,
+    builtin_class,
 )
 from shapelint.tracing.recorder import Array
-from shapelint.tracing.unknown import Kind, Unknown
+from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 from .functions import FUNCTIONS
 from .functions.operands import as_array, scalar
-from .functions.promotion import SYNONYMS, TYPES, is_number, named
+from .functions.promotion import NUMPY_TYPES, SYNONYMS, TYPES, NumpyType, is_number, named
 
 _NO_SHAPE_DEPENDS_ON = ("subok", "like", "device")
+_OBJECT_TYPE = NumpyType("object")
 _PYTHON_TYPES = {
-    CLASSES[host]: ELEMENT_TYPES[named(host.__name__, None) or ""]
+    CLASSES[host]: NUMPY_TYPES[named(host.__name__, None) or ""]
     for host in (bool, int, float, complex)
 }
 
@@ -50,6 +55,8 @@ _PYTHON_TYPES = {
 def _call(name: str, function: Lowering, vm: Machine, /, *args: Value, **kwargs: Value) -> Value:
     if type(out := kwargs.get("out")) is Array:
         out.storage.is_written = True  # even if the call is not followed
+    if any(map(_is_object_type, (*args, kwargs.get("dtype")))):
+        function = _of_objects
     given = [_converted(vm, each) for each in args]
     if given and name in JOINERS and (samples := samples_of(given[0])):
         function, given[0] = partial(joined, function, JOINERS[name]), samples
@@ -59,6 +66,18 @@ def _call(name: str, function: Lowering, vm: Machine, /, *args: Value, **kwargs:
         if key not in _NO_SHAPE_DEPENDS_ON
     }
     return lowered(vm, name, NDARRAY, function, [argument(vm, each) for each in given], keywords)
+
+
+def _is_object_type(value: Value) -> bool:
+    return (
+        value is OBJECT
+        or value is _OBJECT_TYPE
+        or (type(value) is str and value in ("O", "object"))
+    )
+
+
+def _of_objects(*_: Value, **__: Value) -> NoReturn:
+    raise Undecided("an array of objects is not modelled")
 
 
 def _converted(vm: Machine, value: Value, is_member: bool = False) -> Value:
@@ -99,7 +118,8 @@ def _convert(vm: Machine, dtype: Value, value: Value = 0) -> Value:
 def _is_same_type(vm: Machine, self: ElementType, other: Value) -> Value:
     if type(other) is Unknown:
         return other.derived(bool)
-    return named(_converted(vm, other), None) == self.name
+    is_torchs = type(other) is ElementType
+    return not is_torchs and named(_converted(vm, other), None) == self.name
 
 
 def _set_shape(vm: Machine, array: Array, shape: Value) -> None:
@@ -136,6 +156,12 @@ def _iterate(vm: Machine, array: Array) -> Value:
     )
 
 
+def _is_array(vm: Machine, cls: Class, value: Value) -> Value:
+    if type(value) is Array and value.kind == NDARRAY and value.sizes == ():
+        return vm.give_up(Kind.NOT_MODELLED, "it may be a scalar or an array without axes", of=bool)
+    return descends_from(vm, value, cls)
+
+
 def _array_class(vm: Machine) -> Class:
     members: Keywords = {
         "__iter__": Builtin("__iter__", _iterate, True),
@@ -143,20 +169,24 @@ def _array_class(vm: Machine) -> Class:
         "dtype": Property(_builtin(f"{NDARRAY}.@dtype"), Builtin("dtype", _set_type)),
         "resize": Builtin("resize", _resize, True),
     }
-    return array_class(NDARRAY, members, _builtin)
+    cls = array_class(NDARRAY, members, _builtin)
+    cls.meta = Class("type", (TYPE,), {"__instancecheck__": Builtin("isinstance", _is_array, True)})
+    return cls
 
 
 declare_class(NDARRAY, _array_class)
-method(DTYPE, "__call__")(_convert)
-method(DTYPE, "__eq__")(_is_same_type)
-DTYPE.attributes["type"] = Property(Builtin("dtype", lambda vm, self: self))
-DTYPE.attributes["kind"] = Property(Builtin("dtype", lambda vm, self: self.name[0]))
-DTYPE.attributes["name"] = Property(Builtin("dtype", lambda vm, self: self.name))
+_DTYPE = CLASSES[NumpyType] = builtin_class("dtype", OBJECT)
+_DTYPE.attributes |= {"__lacks__": "*", "itemsize": DTYPE.attributes["itemsize"]}
+method(_DTYPE, "__call__")(_convert)
+method(_DTYPE, "__eq__")(_is_same_type)
+_DTYPE.attributes["type"] = Property(Builtin("dtype", lambda vm, self: self))
+_DTYPE.attributes["kind"] = Property(Builtin("dtype", lambda vm, self: self.name[0]))
+_DTYPE.attributes["name"] = Property(Builtin("dtype", lambda vm, self: self.name))
 for _host in (int, float):  # which some of NumPy's scalars are here
     method(CLASSES[_host], "astype")(lambda vm, self, dtype: _convert(vm, dtype, self))
 NATIVES.update({name: _builtin(name) for name in FUNCTIONS if not name.startswith(NDARRAY)})
 NATIVES.update(
-    {f"numpy.{word}": ELEMENT_TYPES[SYNONYMS.get(word, word)] for word in (*TYPES, *SYNONYMS)}
+    {f"numpy.{word}": NUMPY_TYPES[SYNONYMS.get(word, word)] for word in (*TYPES, *SYNONYMS)}
 )
 NATIVES.update({f"numpy.{word}": getattr(math, word) for word in ("pi", "e", "inf", "nan")})
-NATIVES["numpy.newaxis"] = None
+NATIVES.update({"numpy.newaxis": None, "numpy.object_": _OBJECT_TYPE})

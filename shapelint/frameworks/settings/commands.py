@@ -72,7 +72,7 @@ def _click_parameter(
 
 @native("native.docopt.parse")
 def _docopt(vm: Machine, doc: Value, words: Value, options_first: Value) -> Value:
-    """The values, or None if the words do not fit; and those of the options that are not given."""
+    """The values, or None if the words do not fit; the options' defaults; and their values."""
     import docopt
 
     text, given, is_first = frozen(vm, (text_of(vm, doc), words, options_first))
@@ -91,7 +91,8 @@ def _docopt(vm: Machine, doc: Value, words: Value, options_first: Value) -> Valu
             raise Undecided("docopt refuses the script's usage", kind=Kind.RAISES) from None
 
     options = re.sub(r"(?i)usage:", "", text.replace(usage, ""))
-    return parsed(text, given), parsed(f"usage: script [options]\n\n{options}", []) or {}
+    loose = f"usage: script [options] [<...>...]\n\n{options}"
+    return parsed(text, given), parsed(loose, []) or {}, parsed(loose, given) or {}
 
 
 class _Words(ast.NodeTransformer):

@@ -16,7 +16,7 @@ MODELS = {
     "collections.abc": _stdlib("abstract"),
     "contextlib": _stdlib("contextlib"),
     "contextvars": _stdlib("contextvars"),
-    "copy": StandIn(natives="stdlib.natives"),
+    "copy": StandIn(natives="stdlib.copies"),
     "dataclasses": _stdlib("dataclasses"),
     "enum": _stdlib("enum"),
     "functools": _stdlib("functools"),

@@ -6,23 +6,21 @@ import ast
 import keyword
 import math
 import string
-from collections.abc import Callable
 from functools import partial, reduce
 from urllib.parse import urlsplit
 
 from shapelint.python import operators
 from shapelint.python.attributes import lookup, special
-from shapelint.python.calls import new_instance, signature_of
+from shapelint.python.calls import signature_of
 from shapelint.python.costs import weigh
 from shapelint.python.imports import required_module
 from shapelint.python.iteration import all_items
 from shapelint.python.lazy_modules import Binder
-from shapelint.python.machine import MAX_ITEMS, Machine
+from shapelint.python.machine import Machine
 from shapelint.python.native import NATIVES, frozen, native, pure
 from shapelint.python.subscripts import index_of
 from shapelint.python.values import (
     CLASSES,
-    MISSING,
     OTHERS,
     Builtin,
     Class,
@@ -35,9 +33,8 @@ from shapelint.python.values import (
     Property,
     Value,
     Wrapped,
-    plain,
 )
-from shapelint.tracing.recorder import Array, Dim
+from shapelint.tracing.recorder import Dim
 from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 from . import regular_expressions
@@ -156,68 +153,6 @@ def _module_names(vm: Machine, module: Module) -> Value:
     if module.stars:
         names.append(Gap(vm.give_up(Kind.NOT_MODELLED, "`import *` binds more names", of=str)))
     return names
-
-
-# copy
-
-
-@native("copy.copy")
-def _copy(vm: Machine, value: Value) -> Value:
-    if isinstance(items := plain(value), list | tuple | set | dict):
-        vm.spend(len(items) // 4)
-    return _copied(vm, value, lambda part: part, {})
-
-
-@native("copy.deepcopy")
-def _deep_copy(vm: Machine, value: Value, memo: Value = None) -> Value:
-    copies: dict[int, Value] = {}
-    last = vm.steps + MAX_ITEMS
-
-    def deeply(part: Value) -> Value:
-        if vm.steps > last:
-            raise Undecided(
-                f"a copy of more than {MAX_ITEMS:,} items is past the budget", kind=Kind.BUDGET
-            )
-        return copies[id(part)] if id(part) in copies else _copied(vm, part, deeply, copies)
-
-    return deeply(value)
-
-
-def _copied(
-    vm: Machine, value: Value, inner: Callable[[Value], Value], copies: dict[int, Value]
-) -> Value:
-    """A copy is noted before its parts are made, since they may hold it."""
-    vm.spend()
-    made: Value = value
-    match value:
-        case Array():
-            made = copies[id(value)] = value.alias(value.dtype)
-        case Method(function, receiver):
-            made = Method(function, inner(receiver))
-        case tuple() if type(value) is tuple:
-            made = tuple(map(inner, value))
-        case list():
-            made = copies[id(value)] = items = vm.fresh(list[Value]())
-            items.extend(map(inner, value))
-        case set():
-            made = vm.fresh(set(map(inner, value)))
-        case dict() if type(value) is dict:
-            made = copies[id(value)] = entries = vm.fresh(dict[Value, Value]())
-            entries.update({key: inner(each) for key, each in value.items()})
-        case Instance(cls=cls, payload=payload) if not _is_its_own_copy(vm, value):
-            made = copies[id(value)] = twin = new_instance(vm, cls)
-            twin.made_in = value.made_in
-            twin.payload = payload if payload is MISSING else _copied(vm, payload, inner, {})
-            twin.attributes.update({name: inner(each) for name, each in value.attributes.items()})
-    return made
-
-
-def _is_its_own_copy(vm: Machine, instance: Instance) -> bool:
-    """As a member of an enumeration is."""
-    cls = instance.cls
-    if cls.meta is not None and lookup(vm, cls.mro, "_missing_") is not MISSING:
-        return True
-    return lookup(vm, cls.mro, "__immutable__") is True and not instance.attributes
 
 
 # Reflection, for the polyfills

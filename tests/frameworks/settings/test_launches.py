@@ -22,6 +22,7 @@ LEFT_OUT = {
     "a setting": ("from omegaconf import OmegaConf\nsize = OmegaConf.create({'a': {'b': '???'}}).a.b", "-- a.b=VALUE"),
     "a field": ("import tyro\ndef main(size: int): return size\nsize = tyro.cli(main)", "-- --size VALUE"),
     "a parameter": ("import fire\nsize = fire.Fire(lambda size: size)", "-- --size VALUE"),
+    "a usage with an option given": ("from docopt import docopt\nsize = int(docopt('usage: a [-v] <size>', ['-v'])['<size>'])", "-- <SIZE>"),
     "a usage": ("from docopt import docopt\nsize = int(docopt('usage: a <size>')['<size>'])", "-- <SIZE>"),
 }  # fmt: skip
 NOT_KNOWN = {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapelint.frameworks.arrays.dtypes import ELEMENT_TYPES, ElementType, category
+from shapelint.frameworks.arrays.dtypes import ElementType, category
 from shapelint.frameworks.arrays.queries import not_known
 from shapelint.symbolic import Predicate
 from shapelint.tracing.recorder import Argument, Array, Dim, Recorder, is_integer
@@ -56,6 +56,13 @@ TYPES = (
 )
 
 
+class NumpyType(ElementType):
+    """Unlike torch's, it equals its name and Python's type, and can be called."""
+
+
+NUMPY_TYPES = {name: NumpyType(name) for name in TYPES}
+
+
 def _bits(dtype: str) -> int:
     return int(dtype.lstrip("abcefilmnoptux") or 0)
 
@@ -73,7 +80,7 @@ def named(dtype: Argument, default: str | None) -> str | None:
 
 def typed(rec: Recorder, dtype: str | None) -> Any:
     """A type as the source sees it."""
-    return ELEMENT_TYPES[dtype] if dtype else not_known("a type is not known", object)
+    return NUMPY_TYPES.get(dtype or "") or not_known("a type is not known", object)
 
 
 def _holds(wide: str, narrow: str) -> bool:

@@ -29,11 +29,12 @@ def docopt(
     result = native.docopt.parse(doc, words, options_first)
     if not native.is_known(result):
         return result
-    values, defaults = result
-    if values is None and words:
+    values, defaults, options = result
+    flags = [word.partition("=")[0] if word[:2] == "--" else word[:2] for word in words]
+    if values is None and any(flag[:1] == "-" and flag not in doc for flag in flags):
         refuse("found unmatched (duplicate?) arguments")
     if values is None:
-        made: Any = _Incomplete({k: v for k, v in defaults.items() if isinstance(v, str)})
+        made: Any = _Incomplete({k: v for k, v in options.items() if isinstance(v, str)})
     else:
         made = _Arguments(values)
     made._defaults = defaults

@@ -36,7 +36,7 @@ def converted(tracer: Tracer, value: Value) -> object:
         return value
     if isinstance(value, list | tuple | range):
         return [converted(tracer, each) for each in bounded(value)]
-    if type(value) is ElementType:
+    if isinstance(value, ElementType):
         return value.name
     return Unknown(Cause("an object is given where plain data is needed"))
 

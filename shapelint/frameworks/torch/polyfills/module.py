@@ -149,6 +149,12 @@ class Module:
     def forward(self, *args: Any, **kwargs: Any) -> Any:
         raise NotImplementedError
 
+    def __getstate__(self) -> Any:
+        return dict(vars(self))
+
+    def __setstate__(self, state: Any) -> None:
+        vars(self).update(state)
+
     def add_module(self, name: str, module: Any) -> None:
         vars(self)[name] = module
         if not native.is_module(module):

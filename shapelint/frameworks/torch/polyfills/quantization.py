@@ -1,5 +1,6 @@
-"""The markers for quantisation, as they behave in a float model."""
+"""What prepares a model for quantisation, as it behaves in a float model."""
 
+import copy
 from typing import Any
 
 from ...intrinsics import torch
@@ -13,6 +14,15 @@ class QuantStub(Identity):
 
 class DeQuantStub(Identity):
     pass
+
+
+def fuse_modules(model: Any, modules_to_fuse: Any, inplace: bool = False) -> Any:
+    """The first of a group stands for it all, since norms and activations keep its shape."""
+    model = model if inplace else copy.deepcopy(model)
+    for group in [modules_to_fuse] if isinstance(modules_to_fuse[0], str) else modules_to_fuse:
+        for name in group[1:]:
+            model.set_submodule(name, Identity())
+    return model
 
 
 class FloatFunctional(Module):
