@@ -93,7 +93,9 @@ class Reuse:
             if each.state.matches(Fingerprint([model], each.functions)):
                 vm.unknown_calls += each.unknown_calls
                 renamed = dict(zip(each.symbols, map(of_factor, before.symbols), strict=True))
-                return _copy(vm, each.result, renamed)
+                sizes = (size for size in each.state.sizes if isinstance(size, Expression))
+                kept = {own: of_factor(own) for size in sizes for own in size.symbols}
+                return _copy(vm, each.result, kept | renamed)
         steps, unknown_calls = vm.steps, vm.unknown_calls
         functions, journal = set[Function](), forks.open_journal(vm)
         vm.functions_run = functions

@@ -17,7 +17,7 @@ _INPUT_SIZES = ("in_features", "in_channels")
 _OUTPUT_SIZES = ("out_features", "out_channels")
 _WINDOW = ("kernel", "stride", "padding", "dilation", "output_padding")
 # What sets a clue back, against one more layer that changes the size in between.
-_PER_LINE, _PER_NUMBER, _SHARED, _FARTHEST_SOURCE = 0.6, 0.5, 4.0, 1.5
+_PER_LINE, _PER_NUMBER, _IDLE, _SHARED, _FARTHEST_SOURCE = 0.7, 0.5, 1.0, 4.0, 1.5
 
 _Ranked = tuple[float, Clue]
 
@@ -47,6 +47,10 @@ def _sides(analysis: Analysis, step: Step) -> list[list[Axis]]:
 
 def _all_axes(analysis: Analysis, tensor: str) -> list[Axis]:
     return [Axis(tensor, at) for at in range(len(analysis.tensor(tensor).shape or ()) or 1)]
+
+
+def _slides_along(step: Step, axes: list[int]) -> bool:
+    return isinstance(step.fact, Slides) and not {*step.fact.axes}.isdisjoint(axes)
 
 
 def _in_turn(rank: float, clues: Sequence[Clue]) -> Iterator[_Ranked]:
@@ -81,25 +85,33 @@ class _Walk:
                 found = self._of_source(tensor, axes, min(changes, _FARTHEST_SOURCE))
                 if sample := self._sources.sample(tensor):
                     above[sample] = [at - 1 for at in axes if at]
-            elif self._is_changed(tensor, axes, above):
+            elif self._is_changed(step, tensor, axes, above):
                 found, changes = self._of_step(step, axes, changes), changes + 1
+            elif _slides_along(step, axes):  # a stride may be what it lacks
+                found = self._of_idle_window(step, changes + _IDLE)
             else:
                 found = iter(())
             for rank, clue in (*found, *self._on_the_way(tensor, step)):
                 yield rank + handicap, clue
             pending += ((name, positions, changes) for name, positions in above.items())
 
-    def _is_changed(self, tensor: str, axes: list[int], above: dict[str, list[int]]) -> bool:
+    def _is_changed(self, step: Step, tensor: str, axes: list[int], above: dict[str, list[int]]) -> bool:
         def sizes(name: str, positions: list[int]) -> object:
             shape = self._analysis.tensor(name).shape or ()
             return len(shape), [(at, shape[at]) for at in positions if at < len(shape)]
 
-        return all(sizes(*each) != sizes(tensor, axes) for each in above.items())
+        weights = self._analysis.graph.constants if step.node.origin.definition else ()
+        own = sizes(tensor, axes)
+        return all(name in weights or sizes(name, at) != own for name, at in above.items())
+
+    def _of_idle_window(self, step: Step, rank: float) -> Iterator[_Ranked]:
+        origin = step.node.origin
+        if span := origin.settings.get("stride"):
+            yield rank, Clue(span, f"{step.name} keeps the size, at this stride")
 
     def _of_step(self, step: Step, axes: list[int], rank: float) -> Iterator[_Ranked]:
-        origin, fact = step.node.origin, step.fact
-        is_window = isinstance(fact, Slides) and fact.channel_axis not in axes
-        numbers = self._sources.behind(origin, _WINDOW if is_window else _OUTPUT_SIZES)
+        origin = step.node.origin
+        numbers = self._sources.behind(origin, _WINDOW if _slides_along(step, axes) else _OUTPUT_SIZES)
         span = origin.definition or origin.call
         own = [Clue(span, f"{step.name} gives {write_shape(step.shape)}")] if span else []
         yield from _in_turn(rank, [*own, *numbers])

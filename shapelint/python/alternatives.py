@@ -53,6 +53,8 @@ def combination(operator: str, left: Value, right: Value, kind: type | None) -> 
     """The result of an operator, of whose operands one at least is not known."""
     unknowns = [each for each in (left, right) if type(each) is Unknown]
     why = next((each for each in unknowns if each.cause.kind is not Kind.VARIES), unknowns[0])
+    if operator == "%":  # a count comes round, whatever is added to it
+        why = next((each for each in _leaves(left) if each.cause.kind is Kind.VARIES), why)
     is_whole = all(
         each.kind in (int, None, object) if type(each) is Unknown else type(each) in (int, Dim)
         for each in (left, right)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterable, Iterator
 
-from shapelint.tracing.recorder import Array
+from shapelint.tracing.recorder import Array, Dim
+from shapelint.tracing.unknown import Unknown
 
 from .code import Owner
 from .values import (
@@ -30,6 +31,7 @@ class Fingerprint:
 
     def __init__(self, roots: Iterable[Value], functions: Iterable[Function]) -> None:
         self._marks: list[object] = []
+        self.sizes: list[object] = []  # of the tensors, and those that stand for unknown numbers
         self._seen: dict[int, object] = {}  # which also keeps each id from being used again
         pending: list[object] = [*roots, *(each for f in functions for each in _outer_values(f))]
         while pending and len(self._marks) < _MOST_VALUES:
@@ -38,6 +40,10 @@ class Fingerprint:
                 self._marks.append(value)
             elif type(value) is Array:
                 self._marks.append((value.name, value.dtype, value.storage.is_written))
+                self.sizes += value.sizes or ()
+            elif type(value) is Unknown and type(value.stand_in) is Dim:
+                self._marks.append(value.stand_in.value)
+                self.sizes.append(value.stand_in.value)
             else:
                 self._marks.append((id(value),))
                 if id(value) not in self._seen:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Sized
 
 from shapelint.tracing.unknown import Kind, Unknown
 
@@ -10,9 +11,10 @@ from . import forks
 from .expressions import condition, evaluate
 from .iteration import counter, is_spent, iterate
 from .machine import Machine
-from .values import Frame, Gap, Jump, Signal, Thrown
+from .values import Frame, Gap, Jump, Signal, Thrown, View
 
 _MOST_REPEATED_CALLS, _FEW_STEPS = 16, 10_000
+_FEW_ITEMS = 4
 _BREAK = Signal(Jump.BREAK)
 
 
@@ -20,9 +22,11 @@ def run_for(vm: Machine, node: ast.For, frame: Frame) -> Signal | None:
     source, mark = evaluate(vm, node.iter, frame), len(frame.exits)
     pace = _Pace(vm, frame)
     signal = None
+    # Such as the phases of training, each of which does something else.
+    is_short = isinstance(source, list | tuple | dict | View) and _count(source) <= _FEW_ITEMS
     try:
         for item in iterate(vm, source):
-            if type(item) is not Gap and pace.is_enough():
+            if type(item) is not Gap and not is_short and pace.is_enough():
                 why = vm.give_up(Kind.VARIES, "a long loop is followed for any number of rounds")
                 if type(source) is range and type(item) is int:
                     item = Gap(why, counter(vm, range(item, source.stop, source.step)))
@@ -61,6 +65,10 @@ def run_while(vm: Machine, node: ast.While, frame: Frame) -> Signal | None:
     except Thrown as thrown:
         signal = forks.survivor(vm, frame, Jump.BREAK, mark, thrown)
     return _finish(vm, node, frame, mark, signal)
+
+
+def _count(source: Sized | View) -> int:
+    return len(source.source if isinstance(source, View) else source)
 
 
 class _Pace:

@@ -69,7 +69,7 @@ def test_few_places_are_shown_however_deep_the_model(check):
     layers = "".join("x = F.pad(x, (0, 1))\n\n" for _ in range(40))
     (finding,) = check(f"\nx = torch.ones(4)\n{layers}nn.Linear(4, 2)(x)")
     assert len(finding["related"]) <= 11
-    assert run("train.py").out.count(" gives ") == 4
+    assert run("train.py").out.count("---- ") == 4
 
 
 def test_no_line_from_outside_the_project_is_shown(check, tmp_path_factory):

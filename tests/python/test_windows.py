@@ -23,12 +23,12 @@ WHOLE = {
     "a counter over unknown data": (
         "x = elsewhere.tokens\nfor i in range(len(x) - 8): torch.tensor(x[i : i + 8]).permute(0) + torch.ones(7)"
     ),
-    "whole chunks": "x = torch.ones(elsewhere.n)\nfor i in range(len(x) // 8): use(x[i * 8 : (i + 1) * 8])",
+    "whole chunks": "x = torch.ones(int(elsewhere.n))\nfor i in range(len(x) // 8): use(x[i * 8 : (i + 1) * 8])",
     "a loader's sample": DATASET.format("at : at + 8"),
 }
 PERHAPS_SHORT = {
     "a draw near the end": "x = torch.ones(10)\ni = torch.randint(3, 4, ())\nuse(x[i : i + 8])",
-    "the last chunk": "x = torch.ones(elsewhere.n)\nfor i in range(0, len(x), 8): use(x[i : i + 8])",
+    "the last chunk": "x = torch.ones(int(elsewhere.n))\nfor i in range(0, len(x), 8): use(x[i : i + 8])",
     "another's length": (
         "x, y = elsewhere.load()\n"
         "for i in range(len(y) - 8): torch.tensor(x[i : i + 8]).permute(0) + torch.ones(7)"

@@ -15,7 +15,7 @@ from .creation import tensor
 from .dtypes import is_float
 from .table import Lowering
 
-_MOST_ROWS = 256
+_FEW_ROWS, _MOST_ROWS = 8, 256
 
 
 def index(rec: Recorder, input: Array, key: Argument) -> Array:
@@ -128,8 +128,12 @@ def unpack(rec: Recorder, input: Array, count: int) -> tuple[Array, ...]:
 def rows(rec: Recorder, input: Array) -> list[Array] | None:
     """What iteration gives, unless that is too much or not known."""
     count = fixed(input.shape[0])
-    return (
-        None
-        if count is None or count > _MOST_ROWS
-        else [index(rec, input, at) for at in range(count)]
-    )
+    if count is None or count > _MOST_ROWS:
+        return None
+    if count <= _FEW_ROWS or rec.values(input) is not None:
+        return [index(rec, input, at) for at in range(count)]
+    first = index(rec, input, count - 1)  # which speaks for all
+    others = [first.alias(first.dtype) for _ in range(count)]
+    for each in others if first.number is not None else ():
+        each.number = first.number.another()
+    return others

@@ -67,6 +67,10 @@ class Numbers:
                 for target, node, frames in self._assignments[key]
                 for each in frames
                 if isinstance(target, ast.Attribute) and _value(target.value, each) is owner
+            ] or [
+                _Written(node, frames[-1], key, value)
+                for _, node, frames in self._assignments[key]
+                if key not in owner.attributes and {*(frames[-1].owner or ())} & {*owner.cls.mro}
             ]
         yield from found or self._named(key, value)
 

@@ -40,10 +40,12 @@ class VisionDataset(Dataset):
     def __getattr__(self, name: str) -> Any:
         if name == "classes" and self._classes is not None:
             return [native.varies("a label is data", str)] * self._classes
-        if name == "data" and self._counts is not None:
+        if name in ("data", "train_data", "test_data") and self._counts is not None:
             pixels = Image(*self._image).__array__()
             data = torch.zeros(len(self), *pixels.shape, dtype=torch.uint8)
             return data if pixels.ndim == 2 else data.numpy()
+        if name in ("targets", "train_labels", "test_labels") and self._image == (1, 28, 28):
+            return torch.empty(len(self), dtype=torch.long)
         return native.in_file("a data set's files are not read")
 
 
