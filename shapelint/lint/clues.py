@@ -95,7 +95,9 @@ class _Walk:
                 yield rank + handicap, clue
             pending += ((name, positions, changes) for name, positions in above.items())
 
-    def _is_changed(self, step: Step, tensor: str, axes: list[int], above: dict[str, list[int]]) -> bool:
+    def _is_changed(
+        self, step: Step, tensor: str, axes: list[int], above: dict[str, list[int]]
+    ) -> bool:
         def sizes(name: str, positions: list[int]) -> object:
             shape = self._analysis.tensor(name).shape or ()
             return len(shape), [(at, shape[at]) for at in positions if at < len(shape)]
@@ -111,7 +113,9 @@ class _Walk:
 
     def _of_step(self, step: Step, axes: list[int], rank: float) -> Iterator[_Ranked]:
         origin = step.node.origin
-        numbers = self._sources.behind(origin, _WINDOW if _slides_along(step, axes) else _OUTPUT_SIZES)
+        numbers = self._sources.behind(
+            origin, _WINDOW if _slides_along(step, axes) else _OUTPUT_SIZES
+        )
         span = origin.definition or origin.call
         own = [Clue(span, f"{step.name} gives {write_shape(step.shape)}")] if span else []
         yield from _in_turn(rank, [*own, *numbers])

@@ -127,6 +127,16 @@ class Join:
                 return self.vm.tracer.either(self.condition, one, other)
             case Gap() as one_gap, Gap() as other_gap:
                 return self.gaps(one_gap, other_gap, depth)
+            case Instance(cls=cls) as one_object, Instance() as other_object:
+                if cls is not other_object.cls or not _has_mark(one_object, "__joins__"):
+                    return MISSING
+                own = one_object.attributes
+                parts = self.tables(self._then(own), other_object.attributes, depth)
+                if _same(own.values(), parts.values()):
+                    return first
+                made = Instance(cls)
+                made.attributes = self.vm.fresh(parts)
+                return made
             case Method(function, receiver), Method() as method:
                 is_same = function is method.function and receiver is method.receiver
                 return first if is_same else MISSING

@@ -85,6 +85,17 @@ def _count_open_sizes(vm: Machine, sample: Value) -> int:
     return 0
 
 
+@native("native.batches.last_sizes")
+def _last_sizes(vm: Machine, image: Unknown) -> Value:
+    return (None, None, *(image.detail.back if type(image.detail) is OpenShape else ()))[-2:]
+
+
+@native("native.batches.with_last_sizes")
+def _with_last_sizes(vm: Machine, image: Unknown, height: Value, width: Value) -> Value:
+    """It may be a picture or a tensor, with any axes before these."""
+    return image.derived(object, OpenShape(back=(height, width)))
+
+
 @native("native.batches.once")
 def _once(vm: Machine, loader: Instance, make: Value) -> Value:
     """Each epoch gets the same tensors until the data changes."""

@@ -10,7 +10,7 @@ MODELS: dict[str, StandIn] = {
 } | {"plumbing": StandIn(natives="libraries.plumbing")}
 ALIASES = each("accelerate tqdm", StandIn(("libraries.trainers",), "torch.natives")) | each(
     "lightning lightning_utilities pytorch_lightning",
-    StandIn(("libraries.lightning",), "torch.natives"),
+    StandIn(("libraries.lightning", "libraries.lightning_cli"), "torch.natives"),
 )
 # Never read, and taken to change nothing that they are given.
 PASSED_OVER = frozenset({"huggingface_hub", "packaging", "requests", "tokenizers"})

@@ -9,7 +9,7 @@ from functools import partial
 from shapelint.frameworks.arrays.dtypes import is_float
 from shapelint.frameworks.arrays.modules import is_module, tensors_in
 from shapelint.frameworks.models import Models
-from shapelint.frameworks.origins import layer_origin
+from shapelint.frameworks.origins import called_at, layer_origin
 from shapelint.frameworks.reuse import Reuse
 from shapelint.graph import Framework, Origin
 from shapelint.python.attributes import get_attribute, lookup
@@ -268,11 +268,15 @@ def _refuse(
     """A constructor's own test of its arguments, or that of the function of this name."""
     if holds is True or type(holds) is Unknown:
         return
-    try:
-        vm.tracer.call(
-            layer if isinstance(layer, str) else layer.cls.name,
-            lambda: vm.tracer.require(holds, message, *sizes, fault=fault),
+    name, site = layer if isinstance(layer, str) else layer.cls.name, None
+    if not isinstance(layer, str):
+        own = vm.tracer.evaluator.site(name, None)
+        site = own._replace(
+            origin=called_at(vm.place(), layer_origin(vm, layer, Framework.PYTORCH, {}))
         )
+        site = own if own.origin.definition else site
+    try:
+        vm.tracer.call(name, lambda: vm.tracer.require(holds, message, *sizes, fault=fault), site)
     except Refused:  # there is then no layer to go on with
         raise Thrown(exception(SHAPE_ERROR, message)) from None
 

@@ -37,6 +37,7 @@ def _computed() -> Any:
 
 class Image:
     __immutable__ = True  # to code that we do not follow
+    __joins__ = True  # two from different paths become one, of what they share
     # None of these changes its size or its mode. Some belong to images that were read from files.
     __lacks__ = """_getexif alpha_composite apply_transparency close effect_spread entropy
         filename format format_description fp frombytes get_child_images get_flattened_data

@@ -11,12 +11,16 @@ def _is_image(value: Any) -> bool:
 
 
 def _sizes(image: Any) -> Any:
+    if not native.is_known(image):
+        return [_size() if each is None else each for each in native.batches.last_sizes(image)]
     return (image.height, image.width) if _is_image(image) else image.shape[-2:]
 
 
 def _with_sizes(image: Any, height: Any, width: Any) -> Any:
     if _is_image(image):
         return image.resize((width, height))
+    if not native.is_known(image):
+        return native.batches.with_last_sizes(image, height, width)
     return image.new_zeros(*image.shape[:-2], height, width)
 
 
@@ -115,6 +119,8 @@ class Lambda(_Transform):
 
 class PILToTensor(_Transform):
     def _change(self, image: Any) -> Any:
+        if not native.is_known(image):
+            return torch.zeros(_size(), *_sizes(image), dtype=native.varies("it is data"))
         if torch.is_tensor(image):
             return image
         if _is_image(image):
@@ -127,6 +133,8 @@ class PILToTensor(_Transform):
 class ToTensor(PILToTensor):
     def _change(self, image: Any) -> Any:
         made = super()._change(image)
+        if not native.is_known(image):
+            return made
         scaled = (torch.uint8, torch.bool) if _is_image(image) else (torch.uint8,)
         is_scaled = not torch.is_tensor(image) and made.dtype in scaled
         return made.to(torch.get_default_dtype()) if is_scaled else made
@@ -159,7 +167,7 @@ class Normalize(_Transform):
         self.mean, self.std, self.inplace = mean, std, inplace
 
     def _change(self, image: Any) -> Any:
-        if _is_image(image):
+        if _is_image(image) or not native.is_known(image):
             return image
         native.refuse(
             self, image.is_floating_point(), "needs floats, but gets integers", fault="type"
