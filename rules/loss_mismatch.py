@@ -11,7 +11,8 @@ def loss_mismatch(model: Model) -> Iterator[Problem]:
 
     The batch sizes or the class counts differ, the labels are one-hot where it takes indices or
     the other way round, or a column `(N, 1)` meets a vector `(N,)` in a loss that does not
-    broadcast.
+    broadcast. Or a label lies beyond the classes that the prediction scores, as those of a
+    standard data set or of `randint` may.
 
     Fails: the prediction is a column, and the target a vector.
 
@@ -33,7 +34,9 @@ def loss_mismatch(model: Model) -> Iterator[Problem]:
     """
     for failure in model.failures(Fault.LOSS):
         scores, target = failure.step.input_shape(0) or (), failure.step.input_shape(1) or ()
-        if scores and scores == (*target, 1):
+        if failure.violation.message.startswith("gets the label"):
+            advice = "give the last layer a score for each class, and count the labels from 0"
+        elif scores and scores == (*target, 1):
             advice = "squeeze the prediction's last axis, or give the target a last axis of 1"
         elif target and target == (*scores, 1):
             advice = "squeeze the target's last axis, or give the prediction a last axis of 1"

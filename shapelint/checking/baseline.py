@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from shapelint.errors import UsageError, explain_os_error, place
-from shapelint.lint.finding import Finding
+from shapelint.lint.finding import Finding, names_of_rule
 
 from .paths import relative_path
 from .replacing import replace_file
@@ -103,7 +103,7 @@ class Baseline(NamedTuple):
         path = self._key(result)
         for each in result.findings:
             names = each.node, result.former_names.get(each.node, each.node)
-            yield each, [Entry(path, each.rule, name) for name in names]
+            yield each, [Entry(path, rule, n) for rule in names_of_rule(each.rule) for n in names]
 
     def write(self) -> None:
         """One entry a line, sorted, for small diffs."""

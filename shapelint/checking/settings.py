@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from shapelint.errors import UsageError, did_you_mean
 from shapelint.input_spec import InputSpec
-from shapelint.lint.finding import Finding, Severity
+from shapelint.lint.finding import Finding, Severity, names_of_rule
 
 from .paths import Patterns
 from .targets import Target, is_source
@@ -28,7 +28,8 @@ class Ignore(NamedTuple):
 
     def covers(self, finding: Finding, former_names: Mapping[str, str]) -> bool:
         names = finding.node, former_names.get(finding.node, finding.node)
-        return finding.rule == self.rule and any(matches(name, self.nodes) for name in names)
+        is_its_rule = self.rule in names_of_rule(finding.rule)
+        return is_its_rule and any(matches(name, self.nodes) for name in names)
 
 
 class ModelSettings(NamedTuple):

@@ -86,6 +86,7 @@ class Input(NamedTuple):
     dtype: int = UNDEFINED
     container: str = ""  # "sequence", "optional" or "map" where it is no plain tensor
     line: int | None = None
+    span: tuple[int, int] | None = None  # the least and the greatest value that it will hold
 
 
 @dataclass(slots=True, eq=False)

@@ -26,7 +26,8 @@ class Fault(StrEnum):
     MATMUL = "matmul"
     WINDOW = "window"
     PADDING = "padding"
-    SHAPE = "shape"  # any other: rank, axis, split, index
+    INDEX = "index"  # of source; in a saved model it is a fault of shape
+    SHAPE = "shape"  # any other: rank, axis, split
     GRAPH = "graph"
     EXPECTATION = "expectation"
     TYPE = "type"

@@ -123,7 +123,9 @@ class Propagator(Context):
 
     def _feed(self, source: Input) -> Tensor:
         dtype = source.dtype or UNDEFINED
-        tensor = Tensor(self.scenario.inputs[source.name], dtype, basis=Basis.DATA)
+        tensor = Tensor(
+            self.scenario.inputs[source.name], dtype, None, source.span, None, Basis.DATA
+        )
         if source.container == "sequence":
             length = self.fresh(Node(source.name, "Length", (), ()), Source.DATA, 0)
             return Tensor(None, dtype, items=Items(None, tensor, length), basis=Basis.DATA)

@@ -44,7 +44,7 @@ class Tensor(NamedTuple):
     # From a shape rule, a plain 0 means "as the first input", and `DType.UNKNOWN` stays unknown.
     dtype: int = 0
     values: tuple[Element, ...] | None = None  # flat, row-major; only for small tensors
-    span: tuple[Size, Size] | None = None  # the least and the greatest of its integer values
+    span: tuple[Size, Size] | None = None  # its least and greatest integer, both of which occur
     items: Items | None = None  # set where this is a sequence
     basis: Basis = Basis.CONSTANT  # the propagator raises it to that of the node's inputs
 

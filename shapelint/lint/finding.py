@@ -54,6 +54,14 @@ class Suggestion(NamedTuple):
     changes: tuple[Change, ...] = ()
 
 
+# A rule that was split from another still answers to that name in baselines and ignores.
+_FORMER_RULES = {"index-out-of-range": "invalid-shape"}
+
+
+def names_of_rule(name: str) -> tuple[str, str]:
+    return name, _FORMER_RULES.get(name, name)
+
+
 class Finding(NamedTuple):
     rule: str
     severity: Severity

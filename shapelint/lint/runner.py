@@ -12,7 +12,7 @@ from shapelint.input_spec import InputSpec
 from shapelint.symbolic import TooComplex, at_least, symbols_of
 from shapelint.symbolic.size import of_factor
 
-from .finding import Finding, Related, Severity, Suggestion
+from .finding import Finding, Related, Severity, Suggestion, names_of_rule
 from .model import Model
 from .problem import Problem
 from .rule import Rule
@@ -75,7 +75,8 @@ def _finding(rule: Rule, problem: Problem, graph: Graph) -> Finding | None:
         origin = Origin(line=next((each.line for each in graph.inputs if each.name == at), None))
     else:
         name, origin = at.name, at.node.origin
-        if rule.name in origin.ignore or (severity is Severity.ERROR and not at.node.is_certain):
+        is_ignored = any(each in origin.ignore for each in names_of_rule(rule.name))
+        if is_ignored or (severity is Severity.ERROR and not at.node.is_certain):
             return None
     defined, call = origin.definition, origin.call
     if (

@@ -27,6 +27,8 @@ from .unknown import Cause, Kind, Undecided, Unknown
 
 # What a function's argument may be: a plain value, a `Dim`, an `Array` or an `Unknown`.
 Argument: TypeAlias = Any
+# The least and the greatest value of a tensor. An ordinary run meets both.
+Extremes: TypeAlias = tuple[int, int]
 
 _LONGEST_FORMULA = 400
 
@@ -102,6 +104,7 @@ class Storage:
     """Shared by a tensor and all that may be views of it."""
 
     is_written = False  # then the values that the graph knows of them are stale
+    is_tested = False  # the source looked at a value, and may keep some from what follows
 
 
 @final
@@ -213,8 +216,14 @@ class Recorder(Builder):
         """A weight or a literal."""
 
     @abstractmethod
-    def create(self, sizes: Sequence[Argument], dtype: str | None) -> Array:
+    def create(
+        self, sizes: Sequence[Argument], dtype: str | None, span: Extremes | None = None
+    ) -> Array:
         """A tensor with untracked values: a weight inside a layer, and data outside any."""
+
+    @abstractmethod
+    def span(self, array: Array) -> tuple[Size, Size] | None:
+        """The least and the greatest value of a tensor of integers, as the graph has them."""
 
     @abstractmethod
     def is_constant(self, array: Array) -> bool: ...
@@ -352,10 +361,12 @@ class Recorder(Builder):
         attributes["reads"] = (*own, *read)
         return self.apply(op, LAYER, [*arrays, *read], attributes, outputs)
 
-    def shaped(self, source: Argument, sizes: Iterable[Argument], *others: Argument) -> Array:
+    def shaped(
+        self, source: Argument, sizes: Iterable[Argument], *others: Argument, **more: object
+    ) -> Array:
         """A result of these sizes, computed from `source` and `others`."""
         formulas = tuple([formula_of(self.as_size(each)) for each in sizes])
-        return self.with_formulas("Shaped", (source, *others), formulas, sizes=formulas)[0]
+        return self.with_formulas("Shaped", (source, *others), formulas, sizes=formulas, **more)[0]
 
     def require(
         self, holds: Argument, message: str, *sizes: Argument, fault: str = "shape"

@@ -8,16 +8,18 @@ from typing import Any, TypeVar
 
 from shapelint.errors import LoadError
 from shapelint.graph import LAYER, Constant, DType, Graph, Input, Node
+from shapelint.graph.dtype import INTEGERS
 from shapelint.graph.formula import Real
 from shapelint.inference import Basis, Shape, Step
+from shapelint.inference.arrays import span_of
 from shapelint.inference.propagator import Propagator
 from shapelint.inference.tensor import Ratio
 from shapelint.limits import MAX_INTEGER, MAX_LISTED_ARGUMENTS, MAX_RANK, MAX_TRACKED_VALUES
-from shapelint.symbolic import Assumptions, Expression, is_known, symbol
+from shapelint.symbolic import Assumptions, Expression, Size, is_known, symbol
 
 from .builder import Label, Tensors
 from .operation import Conditional, Evaluator, Operation, Record, Scope
-from .recorder import Argument, Array, Dim, Recorder, Refused, formula_of
+from .recorder import Argument, Array, Dim, Extremes, Recorder, Refused, formula_of
 from .unknown import Cause, OneOf, OpenShape, Undecided, Unknown
 from .unknowns import Unknowns
 from .withholding import can_be_reported
@@ -203,33 +205,45 @@ class Tracer(Recorder):
         (made,) = self.with_formulas("Shaped", (), formulas, sizes=formulas, is_weight=True)
         return made.alias(dtype, self.kind)
 
-    def create(self, sizes: Sequence[Argument], dtype: str | None) -> Array:
+    def create(
+        self, sizes: Sequence[Argument], dtype: str | None, span: Extremes | None = None
+    ) -> Array:
         if not all(type(size) is int for size in sizes):
             formulas = tuple([formula_of(self.as_size(each)) for each in sizes])
-            (made,) = self.with_formulas("Shaped", (), formulas, sizes=formulas, is_new=True)
+            (made,) = self.with_formulas(
+                "Shaped", (), formulas, sizes=formulas, is_new=True, span=span
+            )
             if not self.evaluator.is_in_model():  # it is data all the same
                 self._fed.add(made.name)
             return made.alias(dtype, self.kind)
         if min(sizes, default=0) < 0:
             self.refuse("asks for a tensor of {}", tuple(sizes))
         if self.evaluator.is_in_model() or len(sizes) > MAX_RANK:
-            return self.constant(tuple(sizes), dtype)
+            name = self.store(Constant(tuple(sizes), graph_dtype(dtype), None, span))
+            return Array(self, name, tuple(sizes), dtype, self.kind)
         site = self._current("tensor").site
         assert site is not None
-        key = site.name, site.origin.call, tuple(sizes), dtype
+        key = site.name, site.origin.call, tuple(sizes), dtype, span
         if key not in self._literals:
             self._literals[key] = self.input(
-                self.evaluator.variable() or site.name, tuple(sizes), dtype, site.origin.line
+                self.evaluator.variable() or site.name, tuple(sizes), dtype, site.origin.line, span
             ).name
         return Array(self, self._literals[key], tuple(sizes), dtype, self.kind)
 
-    def input(self, label: str, shape: Shape | None, dtype: str | None, line: int | None) -> Array:
+    def input(
+        self,
+        label: str,
+        shape: Shape | None,
+        dtype: str | None,
+        line: int | None,
+        span: Extremes | None = None,
+    ) -> Array:
         """Data that enters the model. `label` is what the user calls it."""
         self.evaluator.spend(_STEPS_PER_NODE)
         name = self._name()
         written = (size if isinstance(size, int) else str(size) for size in shape or ())
         declared = None if shape is None else tuple(written)
-        self.inputs[name] = Input(label, declared, graph_dtype(dtype), line=line)
+        self.inputs[name] = Input(label, declared, graph_dtype(dtype), line=line, span=span)
         self.propagator.add_input(self.inputs[name]._replace(name=name), shape)
         self._fed.add(name)
         return Array(self, name, shape, dtype, self.kind)
@@ -250,6 +264,10 @@ class Tracer(Recorder):
 
     def is_fed(self, array: Array) -> bool:
         return array.name in self._fed
+
+    def span(self, array: Array) -> tuple[Size, Size] | None:
+        tensor = self.propagator.tensors[array.name]
+        return span_of(tensor) if tensor.span or tensor.dtype in INTEGERS else None
 
     def values(self, array: Array) -> list[Argument] | None:
         values = self.propagator.tensors[array.name].values

@@ -31,6 +31,7 @@ from shapelint.tracing.recorder import Array
 from shapelint.tracing.tracer import arrays_in
 from shapelint.tracing.unknown import SizesOf, Undecided, Unknown
 
+from .spans import drop_stale_span
 from .table import Lowering
 from .unknown_data import shape_through
 
@@ -39,6 +40,7 @@ NDARRAY = "numpy.ndarray"
 # These give no tensor, so none is lost with them.
 _COUNTS = ("dim", "len__", "numel")
 _QUERIES = (*_COUNTS, "shape", "size", "item")
+_TESTS = ("__bool__", ".item", ".tolist")
 _OPERATORS = {
     "add": "add",
     "sub": "sub",
@@ -102,6 +104,9 @@ def lowered(
 
     def work() -> Value:
         try:
+            for each in arrays_in([args, list(kwargs.values())]):
+                drop_stale_span(tracer, each)
+                each.storage.is_tested |= name.endswith(_TESTS)
             return cast(Value, function(tracer, *args, **kwargs))
         except Undecided as error:
             cause = error.cause

@@ -106,10 +106,12 @@ def _as_number(rec: Recorder, member: Argument) -> Argument:
     return to_sizes("View", rec, member, ()) if is_own and member.sizes else member
 
 
-def data_dependent(rec: Recorder, source: Array, sizes: tuple[Argument, ...]) -> Array:
+def data_dependent(
+    rec: Recorder, source: Array, sizes: tuple[Argument, ...], **more: object
+) -> Array:
     """None stands for the size that the values decide."""
     formulas = tuple(None if each is None else formula_of(each) for each in sizes)
-    return rec.with_formulas("DataDependent", (source,), formulas, sizes=formulas)[0]
+    return rec.with_formulas("DataDependent", (source,), formulas, sizes=formulas, **more)[0]
 
 
 def grids(rec: Recorder, vectors: list[Array], indexing: Argument) -> tuple[Array, ...]:

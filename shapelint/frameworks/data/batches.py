@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import builtins
 from functools import partial
+from itertools import zip_longest
 
 from shapelint.frameworks.arrays.arguments import fixed
 from shapelint.frameworks.arrays.dtypes import of_number
+from shapelint.frameworks.arrays.spans import extremes
 from shapelint.frameworks.torch.modules import inside
 from shapelint.limits import MAX_LISTED_ARGUMENTS, MAX_RANK
 from shapelint.python.alternatives import on_each
@@ -22,16 +24,21 @@ from shapelint.tracing.unknown import Kind, OpenShape, Unknown
 
 
 @native("native.batches.collate")
-def _collate(vm: Machine, sample: Value, first_size: Value, is_always: Value) -> Value:
-    """The batch is a symbol unless every batch is as large as the first."""
+def _collate(
+    vm: Machine, sample: Value, first_size: Value, is_always: Value, columns: Value = ()
+) -> Value:
+    """The batch is a symbol unless every batch is as large as the first.
+
+    `columns` has a tensor or a range for each part of a sample, with the values of a whole epoch.
+    """
     weigh(vm, sample, MAX_LISTED_ARGUMENTS, walks_ranges=False)
     tracer, count = vm.tracer, fixed(first_size)
     batch = count if count is not None and is_always is True else tracer.batch_symbol(count)
     line = tracer.evaluator.site("batch", None).origin.line
 
-    def stacked(value: Value, name: str) -> Value:
+    def stacked(value: Value, name: str, column: Value = None) -> Value:
         vm.spend()
-        inner = plain(value)
+        inner, span = plain(value), extremes(tracer, column)
         if (
             type(inner) is Unknown
             and (each := on_each(vm, inner, partial(stacked, name=name))) is not MISSING
@@ -39,7 +46,7 @@ def _collate(vm: Machine, sample: Value, first_size: Value, is_always: Value) ->
             return each
         if type(inner) is Array and inner.sizes is not None:
             if all(isinstance(size, int) for size in inner.sizes):
-                made = tracer.input(name, (batch, *inner.sizes), inner.dtype, line)
+                made = tracer.input(name, (batch, *inner.sizes), inner.dtype, line, span)
                 tracer.samples[made.name] = inner.name
                 return made
             rows = tracer.input(name, (batch,), inner.dtype, line)
@@ -48,7 +55,9 @@ def _collate(vm: Machine, sample: Value, first_size: Value, is_always: Value) ->
             )
         if type(inner) in (int, float, bool, Dim) or (type(inner) is Unknown and inner.is_number):
             dtype = of_number(inner)
-            return tracer.input(name, (batch,), "float64" if dtype == "float32" else dtype, line)
+            return tracer.input(
+                name, (batch,), "float64" if dtype == "float32" else dtype, line, span
+            )
         if gap_in(inner) is None and isinstance(inner, dict):
             return {
                 key: stacked(each, key if type(key) is str else name) for key, each in inner.items()
@@ -57,7 +66,8 @@ def _collate(vm: Machine, sample: Value, first_size: Value, is_always: Value) ->
             names = (
                 ("inputs", "labels") if len(value) == 2 and name == "batch" else [name] * len(value)
             )
-            return [stacked(each, own) for each, own in zip(value, names, strict=True)]
+            held = columns if value is sample and type(columns) is tuple else ()
+            return [stacked(*each) for each in zip_longest(value, names, held[: len(value)])]
         if not isinstance(inner, Array | Unknown):
             return vm.give_up(Kind.NOT_MODELLED, "a sample holds no tensor")
         why = inner if isinstance(inner, Unknown) else Unknown(tracer.cause_of(inner))

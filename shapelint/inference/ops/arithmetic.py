@@ -85,11 +85,15 @@ def _combined(op: Op, shape: Shape, combine: _Combine, dtype: int) -> Tensor:
     for index in range(len(op.inputs)):
         values = None if op.step.violations else stretched(op.input(index), shape)
         if values is None:
-            return Tensor(shape, dtype, None, _span(op) if dtype in types.INTEGERS else None)
+            return Tensor(shape, dtype, None, _span(op) if _may_count(dtype) else None)
         columns.append(values)
     known = op.propagator.assumptions
     cells = (reduce(lambda a, b: combine(a, b, known), row) for row in zip(*columns, strict=True))
     return Tensor(shape, dtype, tuple([_stored(cell, dtype) for cell in cells]))
+
+
+def _may_count(dtype: int) -> bool:
+    return not dtype or (dtype in types.INTEGERS and dtype != types.UINT8)  # which wraps round
 
 
 def _stored(value: Element, dtype: int) -> Element:

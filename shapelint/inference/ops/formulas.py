@@ -21,7 +21,7 @@ from ..analysis import Fault, InputAxis
 from ..facts import Joins
 from ..op import Op, Undetermined
 from ..registry import Result, layer_rule
-from ..tensor import Basis, Ratio, Tensor, write_shape, write_size
+from ..tensor import Basis, Ratio, Shape, Tensor, write_shape, write_size
 from ..traits import Trait
 
 
@@ -58,12 +58,12 @@ def test_of(op: Op, formula: Formula) -> Condition | None:
     return value if isinstance(value, bool | Predicate) else None
 
 
-def _places(op: Op, formula: Formula) -> list[InputAxis]:
+def places_of(op: Op, formula: Formula) -> list[InputAxis]:
     if not isinstance(formula, tuple):
         return []
     if formula[0] == "axis":
         return [InputAxis(op.attribute("reads", tuple).index(formula[1]), formula[2])]
-    return list(dict.fromkeys(place for each in formula[1:] for place in _places(op, each)))
+    return list(dict.fromkeys(place for each in formula[1:] for place in places_of(op, each)))
 
 
 @layer_rule("Sizes", traits=Trait.READS_SHAPE)
@@ -90,7 +90,13 @@ def shaped(op: Op) -> Result:
     for size in shape if op.flag("is_weight") else ():
         if isinstance(is_full := at_least(size, 1), Predicate):  # no layer is meant to be empty
             op.propagator.assumptions.assume(is_full)
-    return Tensor(shape, DType.UNKNOWN)
+    return _with_span(op, shape)
+
+
+def _with_span(op: Op, shape: Shape) -> Tensor:
+    """The attribute `span` holds the least and the greatest value, where they are known."""
+    span = op.integers("span", ())
+    return Tensor(shape, DType.UNKNOWN, span=(span[0], span[1]) if span else None)
 
 
 @layer_rule("Opaque")
@@ -127,7 +133,7 @@ def require(op: Op) -> Result:
         )
 
     fault = Fault(op.text("fault"))
-    op.require(holds, fault, message, *_places(op, test)[:2], actual=actual, expected=expected)
+    op.require(holds, fault, message, *places_of(op, test)[:2], actual=actual, expected=expected)
     return []
 
 
@@ -167,6 +173,4 @@ def data_dependent(op: Op) -> Result:
     """As `Shaped`, where a size of None is one that the values decide."""
     formulas = op.attribute("sizes", tuple)
     free = op.data_dependent()
-    return Tensor(
-        tuple(free if each is None else size_of(op, each) for each in formulas), DType.UNKNOWN
-    )
+    return _with_span(op, tuple(free if each is None else size_of(op, each) for each in formulas))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import reduce
-from typing import cast
+from typing import Any, cast
 
 from shapelint.graph import DType
 from shapelint.symbolic import Size, all_of, any_of, at_least, at_most, equal
@@ -16,6 +16,7 @@ from ..op import Op, Undetermined
 from ..registry import Result, layer_rule, shape_rule
 from ..tensor import Basis, Element, Shape, Tensor, write_shape, write_size
 from ..traits import Trait
+from .formulas import places_of, size_of
 from .joining import broadcast_shapes
 from .weights import count_parameters
 
@@ -43,8 +44,43 @@ def check_indices(
 
     holds = any_of([fits, *(op.decide(equal(each, 0)) for each in count)])
     return op.require(
-        holds, Fault.SHAPE, message, InputAxis(0, axis), actual=high + 1, expected=size
+        holds, _index_fault(op), message, InputAxis(0, axis), actual=high + 1, expected=size
     )
+
+
+def _index_fault(op: Op) -> Fault:
+    return Fault.INDEX if op.propagator.graph.sources else Fault.SHAPE
+
+
+def check_entries(
+    op: Op, index: int, size: Size, what: str, fault: Fault, *places: InputAxis
+) -> None:
+    """Demand that an input's values count from 0 to below `size`, but for one that is `ignored`.
+
+    `what` words the limit, with a `{}` for the size.
+    """
+    tensor, ignored = op.input(index), op.optional_integer("ignored")
+    if tensor.values:
+        tensor = Tensor(tensor.shape, values=tuple(x for x in tensor.values if x != ignored))
+    if (span := span_of(tensor)) is None or tensor.shape is None or op.step.violations:
+        return
+    low, high = span
+    empty = [op.decide(equal(each, 0)) for each in tensor.shape]
+    noun = "label" if fault is Fault.LOSS else "index"
+    if high != ignored:
+        message = f"gets the {noun} {write_size(high)}, but {what.format(write_size(size))}"
+        holds = any_of([at_most(high, size - 1), *empty])
+        op.require(holds, fault, message, *places, actual=size, expected=high + 1)
+    if low != ignored and isinstance(low, int) and low < 0 and not op.step.violations:
+        op.require(any_of(empty), fault, f"gets the {noun} {low}, but counts from 0")
+
+
+@layer_rule("Entries")
+def entries(op: Op) -> Result:
+    """Holds its first input to the formula `size`."""
+    size: Any = op.attributes["size"]
+    check_entries(op, 0, size_of(op, size), op.text("what"), Fault.INDEX, *places_of(op, size))
+    return []
 
 
 def _is_plain_arithmetic(op: Op) -> bool:
@@ -131,6 +167,7 @@ def column_spans(op: Op, depth: int) -> list[tuple[Size, Size] | None]:
 def embedding(op: Op) -> Result:
     width = op.setting("out_features", op.integer("out_features"))
     count_parameters(op, op.integer("rows") * width)
+    check_entries(op, 0, op.integer("rows"), "has only {} rows", Fault.INDEX)
     leading = op.shape(0, rank=2)[:1] if op.flag("is_bag") else op.shape()
     return Tensor((*leading, width), op.attribute("dtype", DType, DType.UNKNOWN))
 

@@ -12,6 +12,7 @@ from ..op import Op
 from ..registry import Result, layer_rule, shape_rule
 from ..tensor import Shape, write_shape, write_size
 from ..traits import Trait
+from .gathering import check_entries
 from .joining import broadcast
 
 _NEEDS = {
@@ -84,8 +85,11 @@ def compare(op: Op) -> Result:
             return fit(scores[:-1], target, stretches=True)
         if form == "index count" and len(target) != len(scores) - 1:
             fit((product(scores[:-1]),), (product(target),))
-            return target
-        return fit(scores[:-1], target)
+        else:
+            target = fit(scores[:-1], target)
+        if scores and op.flag("checks_labels"):
+            _check_labels(op, len(scores) - 1)
+        return target
     if form == "count":
         fit((product(scores),), (product(target),))
         return ()
@@ -96,6 +100,11 @@ def compare(op: Op) -> Result:
         return (*scores[:-1],) if fit(rows[0], rows[1], stretches=True) else None
     cells = fit(scores, target, stretches=form == "broadcast")
     return cells if op.flag("keeps_cells") else cells[:-1]
+
+
+def _check_labels(op: Op, axis: int) -> None:
+    what = "has scores for only {} classes"
+    check_entries(op, 1, op.shape()[axis], what, Fault.LOSS, InputAxis(0, axis))
 
 
 def _evened(op: Op, scores: Shape, target: Shape, form: str) -> tuple[Shape, Shape]:
@@ -137,6 +146,8 @@ def loss(op: Op) -> Result:
     result = fit_target(op, scores, target, need, class_axis=classes)
     if holds == "floats" and not op.step.violations:
         op.fail(Fault.LOSS, "needs integer class indices as its target, but gets floats")
+    if op.flag("checks_labels"):
+        _check_labels(op, classes)
     return result
 
 

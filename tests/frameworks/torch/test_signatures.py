@@ -16,7 +16,7 @@ NO_BEARING = {
         equal_nan mean std sigma median gain from_ to low high fill_value padding_value decimals
         correction unbiased descending stable largest sorted interpolation align_corners antialias recompute_scale_factor
         divisor_override dropout_p is_causal *_is_causal scale input_scale train training periodic
-        sparse_grad scale_grad_by_freq sparse padding_idx per_sample_weights ignore_index UPLO
+        sparse_grad scale_grad_by_freq sparse padding_idx per_sample_weights UPLO
         label_smoothing log_target hermitian compute_mode replacement _stacklevel validate_args""",
     "torch.nn.init.*": "*",
     "torch.*norm torch.*.renorm_ torch.fft.*": "ord norm maxnorm running_var use_input_stats d",

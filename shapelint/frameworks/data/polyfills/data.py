@@ -26,6 +26,9 @@ class TensorDataset(Dataset):
     def __len__(self) -> int:
         return len(self.tensors[0])
 
+    def _columns(self) -> Any:
+        return self.tensors if type(self) is TensorDataset else ()
+
 
 class Subset(Dataset):
     def __init__(self, dataset: Any, indices: Any) -> None:
@@ -59,9 +62,19 @@ class ConcatDataset(Dataset):
         return sum(map(len, self.datasets))
 
 
+class _RandomPart(Subset):
+    def _columns(self) -> Any:
+        return _columns_of(self.dataset)
+
+
+def _columns_of(data: Any) -> Any:
+    """For each part of a sample, the values that an epoch surely holds: a tensor, or a range."""
+    return data._columns() if native.is_known(data) and hasattr(type(data), "_columns") else ()
+
+
 def random_split(dataset: Any, lengths: Any, generator: Any = None) -> Any:
     return [
-        Subset(
+        _RandomPart(
             dataset,
             range(n if native.is_known(n) and isinstance(n, int) and n > 1 else _any_index()),
         )
@@ -98,6 +111,7 @@ class DataLoader:
             collate_fn,
             drop_last,
         )
+        self._takes_all = all(native.is_known(s) and s is None for s in (sampler, batch_sampler))
         self.batch_size = batch_size if batch_sampler is None else _any_index()
 
     def __len__(self) -> Any:
@@ -136,7 +150,8 @@ class DataLoader:
                     sample = other
         if self.collate_fn is not None:
             return self.collate_fn(_repeated(sample, 1 if size == 1 else first))
-        return native.batches.collate(sample, 1 if size == 1 else first, bool(is_always))
+        columns = _columns_of(data) if self._takes_all else ()
+        return native.batches.collate(sample, 1 if size == 1 else first, bool(is_always), columns)
 
 
 def _repeated(sample: Any, count: Any) -> Any:

@@ -12,6 +12,7 @@ class VisionDataset(Dataset):
     _image: Any = None  # channels, height and width; None for photographs of any size
     _counts: Any = None  # for training, and for testing
     _classes: Any = None
+    _is_opened = False  # the source has had hold of the labels, and may have changed them
     _options = "train transform target_transform"  # the parameters after `root`
 
     def __init__(self, root: Any = None, *args: Any, **kwargs: Any) -> None:
@@ -37,7 +38,15 @@ class VisionDataset(Dataset):
             label if self.target_transform is None else self.target_transform(label),
         )
 
+    def _columns(self) -> Any:
+        is_changed = self._is_opened or "targets" in vars(self) or "data" in vars(self)
+        is_plain = "_classes" in vars(type(self)) and self.target_transform is None
+        is_whole = is_plain and not is_changed and self._classes is not None
+        return (None, range(self._classes)) if is_whole else ()
+
     def __getattr__(self, name: str) -> Any:
+        if name.endswith(("targets", "labels")):
+            self._is_opened = True
         if name == "classes" and self._classes is not None:
             return [native.varies("a label is data", str)] * self._classes
         if name in ("data", "train_data", "test_data") and self._counts is not None:

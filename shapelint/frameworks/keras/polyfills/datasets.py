@@ -4,6 +4,8 @@ from typing import Any
 
 from ...intrinsics import native
 
+_COMMON_WORDS = 30000  # either set of texts has more
+
 
 class _Dataset:
     def __init__(self, counts: Any, sample: Any, label: Any, classes: Any, dtype: Any) -> None:
@@ -19,13 +21,15 @@ class _Dataset:
     def _part(self, name: str, count: Any, options: Any) -> Any:
         x = native.data(f"x_{name}", (count, *self._sample), self._dtype, True)
         rows = native.sizes(x)[0]
+        is_fine = self._classes and options.get("label_mode", "fine") == "fine"
+        labels = range(self._classes) if is_fine else None
         if isinstance(count, int):
-            y = native.data(f"y_{name}", (count, *self._label), "uint8", True)
+            y = native.data(f"y_{name}", (count, *self._label), "uint8", True, labels)
         else:
             y = native.as_kind(
                 native.labelled(f"y_{name}", "shaped", x, (rows, *self._label)), True
             )
-        if self._classes and options.get("label_mode", "fine") == "fine":
+        if is_fine:
             y._classes = self._classes
         return x, y
 
@@ -44,12 +48,16 @@ class _Texts(_Dataset):
 
     def _part(self, name: str, count: Any, options: Any) -> Any:
         _, y = super()._part(name, count, options)
-        return _Ragged(y), y
+        words = options.get("num_words")
+        is_met = name == "train" and native.is_sure(
+            isinstance(words, int) and words <= _COMMON_WORDS
+        )
+        return _Ragged(y, range(words) if is_met else None), y
 
 
 class _Ragged:
-    def __init__(self, labels: Any) -> None:
-        self._labels = labels
+    def __init__(self, labels: Any, words: Any = None) -> None:
+        self._labels, self._words = labels, words
 
     def __len__(self) -> Any:
         return len(self._labels)

@@ -15,18 +15,29 @@ def _axis(args: Any, kwargs: Any) -> Any:
     return kwargs.get("axis", -1)
 
 
+def _counts_all(args: Any, kwargs: Any) -> bool:
+    """Whether no class is ignored."""
+    return len(args) < 2 and bool(native.is_sure(kwargs.get("ignore_class") is None))
+
+
 def _function(name: str, form: str) -> Any:
     def loss(y_true: Any, y_pred: Any, *args: Any, **kwargs: Any) -> Any:
         axis = -1 if name == "huber" else _axis(args, kwargs)
         evens_ranks = name.startswith(_EVEN_RANKS) and not native.is_keras_2()
-        return _compare(name, form, y_true, y_pred, evens_ranks, axis)
+        return _compare(name, form, y_true, y_pred, evens_ranks, axis, _counts_all(args, kwargs))
 
     loss._compares = name, form  # type: ignore[attr-defined]
     return loss
 
 
 def _compare(
-    name: str, form: str, y_true: Any, y_pred: Any, evens_ranks: bool, axis: Any = -1
+    name: str,
+    form: str,
+    y_true: Any,
+    y_pred: Any,
+    evens_ranks: bool,
+    axis: Any = -1,
+    checks_labels: bool = True,
 ) -> Any:
     if not native.is_sure(axis == -1):
         if form == "indices" or not native.is_sure(isinstance(axis, int)):
@@ -37,7 +48,14 @@ def _compare(
     if native.is_keras_2():
         form = {"alike": "broadcast", "indices": "index count"}.get(form, form)
     return native.labelled(
-        name, "compare", form, y_true, y_pred, evens_ranks=evens_ranks, takes_columns=True
+        name,
+        "compare",
+        form,
+        y_true,
+        y_pred,
+        evens_ranks=evens_ranks,
+        takes_columns=True,
+        checks_labels=checks_labels,
     )
 
 
@@ -90,10 +108,11 @@ class _BuiltIn(Loss):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.axis = -1 if self._compares[0] == "huber" else _axis(args, kwargs)
+        self._counts_all = _counts_all(args, kwargs)
 
     def call(self, y_true: Any, y_pred: Any) -> Any:
         name, form = self._compares
-        return _compare(name, form, y_true, y_pred, True, self.axis)
+        return _compare(name, form, y_true, y_pred, True, self.axis, self._counts_all)
 
 
 def _class(name: str, function: Any) -> Any:

@@ -20,8 +20,8 @@ def get_source_inputs(tensor: Any) -> Any:
     return [source for each in flattened(tensor) for source in native.source_inputs(each)]
 
 
-def _array(label: str, source: Any, sizes: Any, dtype: str) -> Any:
-    return native.as_kind(native.labelled(label, "shaped", source, sizes), True, dtype)
+def _array(label: str, source: Any, sizes: Any, dtype: str, holding: Any = None) -> Any:
+    return native.as_kind(native.labelled(label, "shaped", source, sizes, holding), True, dtype)
 
 
 def _counted_by_data() -> Any:
@@ -35,6 +35,8 @@ def to_categorical(x: Any, num_classes: Any = None, dtype: Any = None) -> Any:
     if num_classes is None:
         is_noted = native.is_array(x) and "_classes" in native.noted(x)
         num_classes = x._classes if is_noted else _counted_by_data()
+    elif native.is_array(x) and native.is_sure(num_classes != 0):
+        native.labelled("to_categorical", "need_entries", x, num_classes, "has only {} classes")
     source = x if native.is_array(x) else native.data("labels", sizes, "int64")
     return _array("to_categorical", source, (*sizes, num_classes), "float64")
 
@@ -46,7 +48,9 @@ def pad_sequences(sequences: Any, maxlen: Any = None, *args: Any, **kwargs: Any)
     if native.is_unknown(sequences) or not hasattr(sequences, "_labels"):
         return native.unknown("the sequences are not known")
     length = native.unknown("the longest text is not known", int) if maxlen is None else maxlen
-    return _array("pad_sequences", sequences._labels, (len(sequences), length), "int32")
+    return _array(
+        "pad_sequences", sequences._labels, (len(sequences), length), "int32", sequences._words
+    )
 
 
 def unpack_x_y_sample_weight(data: Any) -> Any:

@@ -15,6 +15,7 @@ from shapelint.frameworks.arrays.arguments import (
     sequence,
 )
 from shapelint.frameworks.arrays.indexing import drawn_below
+from shapelint.frameworks.arrays.spans import counting
 from shapelint.frameworks.torch.functions.elementwise import along
 from shapelint.tracing.recorder import Argument, Array, Recorder, is_integer
 from shapelint.tracing.unknown import Undecided, Unknown
@@ -79,12 +80,14 @@ def integers(
     endpoint: Argument = False,
 ) -> Any:
     own = named(dtype, "int64")  # NumPy does not always hold these bounds to a size
-    made = _drawn(rec, size, own, low, high) if size is None else _drawn(rec, size, own)
-    return (
-        drawn_below(made, *((0, low) if high is None else (low, high)))
-        if endpoint is False
-        else made
-    )
+    if endpoint is not False:
+        return _drawn(rec, size, own, low, high) if size is None else _drawn(rec, size, own)
+    low, high = (0, low) if high is None else (low, high)
+    if size is None or not sequence(size):
+        made = _drawn(rec, size, own, low, high)
+    else:
+        made = rec.create(sequence(size), own, counting(low, high))
+    return drawn_below(made, low, high)
 
 
 def _vectors(rec: Recorder, like: Argument, size: Argument, dtype: str) -> Array:

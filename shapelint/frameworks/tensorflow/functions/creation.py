@@ -7,6 +7,7 @@ from math import prod
 from shapelint.frameworks.arrays.arguments import integer, sequence
 from shapelint.frameworks.arrays.creation import data_dependent, tensor
 from shapelint.frameworks.arrays.dtypes import stated
+from shapelint.frameworks.arrays.spans import counting, extremes, need_entries, without_span
 from shapelint.tracing.recorder import Argument, Array, Recorder
 from shapelint.tracing.unknown import Unknown
 
@@ -40,7 +41,10 @@ def filled(rec: Recorder, shape: Argument, dtype: Argument = None, **_: Argument
 )
 def sampled(rec: Recorder, shape: Argument, *more: Argument, **named: Argument) -> Array:
     """The bounds, or the mean and the deviation, may be tensors."""
-    made = rec.create(sequence(shape), stated(named.get("dtype"), None if more else "float32"))
+    dtype = stated(named.get("dtype"), None if more else "float32")
+    ends = dict(zip(("minval", "maxval"), more, strict=False)) | named
+    span = counting(ends.get("minval", 0), ends.get("maxval")) if "int" in (dtype or "") else None
+    made = rec.create(sequence(shape), dtype, span)
     moments = [named.get(name) for name in ("mean", "stddev", "minval", "maxval")]
     return broadcast(rec, made, *more[:2], *moments)
 
@@ -48,7 +52,11 @@ def sampled(rec: Recorder, shape: Argument, *more: Argument, **named: Argument) 
 lowers(tf="random.stateless_normal random.stateless_uniform")(
     lambda rec, shape, seed, *more, **named: sampled(rec, shape, *more, **named)
 )
-lowers(ops="random.randint")(lambda rec, shape, *_, **__: rec.create(sequence(shape), None))
+lowers(ops="random.randint")(
+    lambda rec, shape, minval, maxval, *_, **__: rec.create(
+        sequence(shape), None, counting(minval, maxval)
+    )
+)
 lowers(ops="full")(lambda rec, shape, fill_value, dtype=None: rec.create(sequence(shape), None))
 
 
@@ -113,9 +121,17 @@ lowers(native="sizes")(lambda rec, x: as_tensor(rec, x).shape)
 
 
 @lowers(native="shaped")
-def shaped(rec: Recorder, source: Argument, sizes: Argument) -> Array:
-    """For data, where a lone size that is not known is a count of samples or of classes."""
+def shaped(rec: Recorder, source: Argument, sizes: Argument, holding: Argument = None) -> Array:
+    """For data, where a lone size that is not known is a count of samples or of classes.
+
+    `holding` is a tensor or a range, whose values the result takes in the course of a run.
+    """
+    span = extremes(rec, holding)
     stated = tuple(None if isinstance(each, Unknown) else each for each in sequence(sizes))
     if sum(each is None for each in stated) == 1:
-        return data_dependent(rec, rec.array(source), stated)
-    return rec.shaped(source, sequence(sizes))
+        return data_dependent(rec, rec.array(source), stated, span=span)
+    return rec.shaped(source, sequence(sizes), span=span)
+
+
+lowers(native="without_span")(without_span)
+lowers(native="need_entries")(need_entries)

@@ -33,7 +33,7 @@ def classes_last(rec: Recorder, x: Argument, axis: Argument) -> Array:
 
 
 lowers(tf="nn.sparse_softmax_cross_entropy_with_logits")(
-    lambda rec, labels, logits: compare(rec, "indices", labels, logits)
+    lambda rec, labels, logits: compare(rec, "indices", labels, logits, checks_labels=True)
 )
 lowers(tf="nn.sigmoid_cross_entropy_with_logits")(
     lambda rec, labels, logits: compare(rec, "alike", labels, logits, keeps_cells=True)

@@ -17,7 +17,7 @@ from shapelint.python.native import native
 from shapelint.python.values import Instance, Value
 from shapelint.symbolic import Size, symbol
 from shapelint.tracing.operation import Operation, Record
-from shapelint.tracing.recorder import Array, Dim, Refused
+from shapelint.tracing.recorder import Array, Dim, Extremes, Refused
 from shapelint.tracing.tracer import Tracer
 from shapelint.tracing.unknown import Undecided, Unknown
 
@@ -25,7 +25,9 @@ from .lowering import site_of
 from .state import TENSOR, LayerCall, Run, Stage, state_of
 
 
-def new_input(vm: Machine, label: str, sizes: Sequence[Value], is_open: bool) -> Array:
+def new_input(
+    vm: Machine, label: str, sizes: Sequence[Value], is_open: bool, span: Extremes | None = None
+) -> Array:
     """Each size that is no number gets a symbol of its own: two inputs need not agree."""
     tracer, state = vm.tracer, state_of(vm)
     spatial = SPATIAL_NAMES.get(len(sizes) - 2)
@@ -47,7 +49,7 @@ def new_input(vm: Machine, label: str, sizes: Sequence[Value], is_open: bool) ->
             state.open_sizes.add(name)
     place = vm.place()
     line = place.frame.code.span(place.node).line if place.frame and place.node else None
-    return tracer.input(label, tuple(shape), None, line)
+    return tracer.input(label, tuple(shape), None, line, span)
 
 
 @native("native.placeholder")

@@ -17,6 +17,7 @@ from shapelint.frameworks.arrays.dtypes import stated
 from shapelint.frameworks.arrays.indexing import index, unpack
 from shapelint.frameworks.arrays.natives import call, each_row
 from shapelint.frameworks.arrays.queries import item, length, truth
+from shapelint.frameworks.arrays.spans import extremes
 from shapelint.frameworks.arrays.table import Lowering
 from shapelint.python.imports import member
 from shapelint.python.iteration import stream
@@ -227,11 +228,13 @@ def _weight(vm: Machine, shape: Value, *positional: str) -> Value:
 
 
 @native("native.data")
-def _data(vm: Machine, label: str, sizes: Value, dtype: str, is_numpy: bool = False) -> Value:
+def _data(
+    vm: Machine, label: str, sizes: Value, dtype: str, is_numpy: bool = False, holding: Value = None
+) -> Value:
     """Arrays from outside the program. A string among `sizes` names a size that varies."""
-    return new_input(vm, label, listed(argument(vm, sizes)), False).alias(
-        stated(dtype, None), NDARRAY if is_numpy else TENSOR
-    )
+    return new_input(
+        vm, label, listed(argument(vm, sizes)), False, extremes(vm.tracer, holding)
+    ).alias(stated(dtype, None), NDARRAY if is_numpy else TENSOR)
 
 
 @native("native.as_kind")

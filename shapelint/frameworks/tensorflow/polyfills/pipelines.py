@@ -37,6 +37,10 @@ def _as_element(value: Any) -> Any:
     return tf.convert_to_tensor(value) if is_number else native.as_kind(value, False)
 
 
+def _without_span(value: Any) -> Any:
+    return native.labelled("some", "without_span", value) if native.is_array(value) else value
+
+
 def _shapes(dataset: Any) -> Any:
     return mapped(lambda x: native.sizes(x) if native.has_rank(x) else x, dataset._element)
 
@@ -67,7 +71,9 @@ class Dataset:
         arrays = [each for each in flattened(whole) if native.has_rank(each)]
         for each in arrays[1:]:
             native.labelled("from_tensor_slices", "same_count", arrays[0], each, "shape")
-        first = _leaves(lambda x: native.labelled("slice", "shaped", x, native.sizes(x)[1:]), whole)
+        first = _leaves(
+            lambda x: native.labelled("slice", "shaped", x, native.sizes(x)[1:], x), whole
+        )
         if native.is_unknown(first) and not native.is_unknown(tensors):
             first = (first,)  # `map` knows then that it is one argument
         return Dataset(first, native.sizes(arrays[0])[0] if arrays else None)
@@ -104,7 +110,8 @@ class Dataset:
 
         def with_rows(rows: Any) -> Any:
             return _leaves(
-                lambda x: native.labelled("batch", "shaped", x, (rows, *native.sizes(x))), element
+                lambda x: native.labelled("batch", "shaped", x, (rows, *native.sizes(x)), x),
+                element,
             )
 
         if drop_remainder is True:
@@ -139,19 +146,21 @@ class Dataset:
     def take(self, count: Any, name: Any = None) -> Any:
         if native.is_sure(count == -1) or native.is_sure(count >= self._count):
             return self
+        some = self._thinned()
         if self._last_rows is not None and native.is_sure(count < self._count):
-            return Dataset(self._element, count)
-        return Dataset(self._element, min(count, self._count), self._with_rows)
+            return Dataset(some._element, count)
+        return Dataset(some._element, min(count, self._count), some._with_rows)
 
     def skip(self, count: Any, name: Any = None) -> Any:
         if not native.is_fixed(count) or not native.is_fixed(self._count):
             return self._some()
         left = max(self._count - count, 0) if count >= 0 else 0
+        some = self._thinned()
         if self._last_rows is None:
-            return Dataset(self._any_element(), left)
+            return Dataset(some._any_element(), left)
         if left == 1:
-            return Dataset(self._with_rows(self._last_rows), 1)
-        return Dataset(self._element, left, self._with_rows, self._last_rows)
+            return Dataset(some._with_rows(self._last_rows), 1)
+        return Dataset(some._element, left, some._with_rows, self._last_rows)
 
     def repeat(self, count: Any = None, name: Any = None) -> Any:
         is_endless = count is None or count == -1
@@ -165,7 +174,11 @@ class Dataset:
     shuffle = cache = prefetch = with_options = _same
 
     def _some(self, *args: Any, **kwargs: Any) -> Any:
-        return Dataset(self._any_element())
+        return Dataset(self._thinned()._any_element())
+
+    def _thinned(self) -> Any:
+        """Some of the elements need not hold every label."""
+        return self._each(lambda element: mapped(_without_span, element))
 
     filter = shard = _some
 

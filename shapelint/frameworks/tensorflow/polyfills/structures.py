@@ -45,4 +45,4 @@ def with_rows(value: Any, rows: Any, label: str = "batch") -> Any:
     """An array with another first axis."""
     if not native.has_rank(value) or not native.sizes(value):
         return native.unknown("the shape of the data is not known")
-    return native.labelled(label, "shaped", value, (rows, *native.sizes(value)[1:]))
+    return native.labelled(label, "shaped", value, (rows, *native.sizes(value)[1:]), value)

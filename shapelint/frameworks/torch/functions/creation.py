@@ -8,6 +8,7 @@ from shapelint.frameworks.arrays.arguments import sequence, spread
 from shapelint.frameworks.arrays.creation import cast, default_float, literal, tensor
 from shapelint.frameworks.arrays.dtypes import ELEMENT_TYPES, is_float, of_number, stated
 from shapelint.frameworks.arrays.indexing import drawn_below
+from shapelint.frameworks.arrays.spans import counting
 from shapelint.limits import MAX_TRACKED_VALUES
 from shapelint.tracing.recorder import Argument, Array, Recorder, formula_of, is_integer
 from shapelint.tracing.unknown import Unknown
@@ -52,17 +53,19 @@ def new_full(
 
 @lowers(torch="randint")
 def randint(
-    rec: Recorder, *args: Argument, size: Argument = None, dtype: Argument = None, **_: Argument
+    rec: Recorder, *args: Argument, size: Argument = None, dtype: Argument = None, **ends: Argument
 ) -> Array:
-    made = rec.create(sequence(args[-1] if size is None else size), stated(dtype, "int64"))
-    low, high = (0, None, *args[: -1 if size is None else None])[-2:]
-    drawn: Array = drawn_below(made, low or 0, high)
+    *given, size = args if size is None else (*args, size)
+    high = ends["high"] if "high" in ends else given.pop()
+    low = ends.get("low", given[0] if given else 0)
+    made = rec.create(sequence(size), stated(dtype, "int64"), counting(low, high))
+    drawn: Array = drawn_below(made, low, high)
     return drawn
 
 
 @lowers(torch="randperm")
 def randperm(rec: Recorder, n: Argument, dtype: Argument = None) -> Array:
-    return rec.create((n,), stated(dtype, "int64"))
+    return rec.create((n,), stated(dtype, "int64"), counting(0, n))
 
 
 @lowers(torch="eye")

@@ -8,6 +8,7 @@ from shapelint.frameworks.arrays.arguments import axis_of, replaced, size_at
 from shapelint.frameworks.arrays.creation import data_dependent
 from shapelint.frameworks.arrays.dtypes import need_indices, need_mask
 from shapelint.frameworks.arrays.indexing import assign, index, unpack
+from shapelint.frameworks.arrays.spans import need_entries
 from shapelint.tracing.recorder import Argument, Array, Recorder
 
 from .elementwise import along, broadcast
@@ -94,6 +95,8 @@ def _need_within(
     rec.require(max(picker.rank, 1) == max(array.rank, 1), message, array.shape, picker.shape)
     for at, (size, count) in enumerate(zip(array.shape, picker.shape, strict=False)):
         rec.require(at == axis or count <= size, message, array.shape, picker.shape)
+    if axis is not None and array.rank:
+        need_entries(rec, picker, array.shape[axis], f"axis {axis} has only {{}} entries")
 
 
 @lowers(both="index_add index_copy index_fill index_put masked_scatter put")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from shapelint.frameworks.arrays.arguments import fixed, multiplied, need_rank, need_shape, sequence
 from shapelint.frameworks.arrays.dtypes import is_float, need_floats, need_indices, need_same_type
+from shapelint.frameworks.arrays.spans import need_entries
 from shapelint.tracing.recorder import Argument, Array, Recorder
 from shapelint.tracing.unknown import Unknown
 
@@ -48,6 +49,8 @@ def one_hot(rec: Recorder, tensor: Argument, num_classes: Argument = -1) -> Arra
         num_classes = (
             max(labels) + 1 if labels and is_plain else rec.item(rec.emit("Elementwise", array))
         )
+    else:
+        need_entries(rec, array, num_classes, "has only {} classes")
     return rec.shaped(array, (*array.shape, num_classes)).alias("int64")
 
 
@@ -225,6 +228,7 @@ def embedding_bag(
     if offsets is None or is_float(indices.dtype):  # which otherwise promotes them
         need_indices(rec, indices)
     need_rank(rec, indices, 2 if offsets is None else 1)
+    need_entries(rec, indices, table.shape[0], "has only {} rows")
     bags = (
         indices.shape[0]
         if offsets is None

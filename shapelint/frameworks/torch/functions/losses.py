@@ -74,9 +74,9 @@ def cross_entropy(
         need_same_type(rec, scores, weight, "class weights")
     if labels.dtype in ("bool", "int8", "int16", "int32"):
         rec.refuse(f"needs int64 class indices, but gets {labels.dtype}", fault="type")
-    loss = _loss(
-        rec, form, scores, labels, _older(size_average, reduce, reduction), target_holds=holds
-    )
+    reduction = _older(size_average, reduce, reduction)
+    checks = {"checks_labels": True, "ignored": ignore_index} if type(ignore_index) is int else {}
+    loss = _loss(rec, form, scores, labels, reduction, target_holds=holds, **checks)
     return loss if holds == "integers" else _typed(loss, scores, labels)
 
 

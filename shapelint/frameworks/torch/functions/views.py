@@ -53,7 +53,9 @@ def flatten(
         return reshape(rec, array, [-1] * (start + 1))
     if array.sizes == ():
         along(rec, array, (start, end))
-    if array.sizes == () or (start == 0 and end == -1 and rec.values(array) is not None):
+    if array.sizes == () or (
+        start == 0 and end == -1 and (rec.values(array) is not None or rec.span(array))
+    ):
         return reshape(rec, array, -1)
     return rec.emit("Flatten", array, start=start, end=end)
 
