@@ -39,7 +39,9 @@ class _Summary:
             case Array(attributes=None):
                 self.arrays.append((value, value.sizes))
                 known = self._tracer.propagator.tensors[value.name]
-                values = None if value.storage.is_written else (known.values, known.span)
+                values = (
+                    None if value.storage.is_written else (known.values, known.span, value.recipe)
+                )
                 return value.kind, value.dtype, value.is_guessed, self._of(value.sizes), values
             case Unknown(stand_in=Array() as array):
                 return self._of(array)

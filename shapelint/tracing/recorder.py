@@ -16,7 +16,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NoReturn, TypeAlias, final
+from typing import Any, NamedTuple, NoReturn, TypeAlias, final
 
 from shapelint.graph import LAYER
 from shapelint.graph.formula import Formula, Scalar, compute, tensors_in
@@ -107,6 +107,14 @@ class Storage:
     is_tested = False  # the source looked at a value, and may keep some from what follows
 
 
+class Recipe(NamedTuple):
+    """How to compute the values of a small tensor that the graph does not follow."""
+
+    name: str  # of the tensor, which its object may since have ceased to be
+    cells: Callable[[], Any]  # a NumPy array and more, or None: see `frameworks/arrays/folding.py`
+    depth: int  # how many recipes lie behind it
+
+
 @final
 class Array(Operand):
     """A tensor of source code: a name in the graph, with its shape so far."""
@@ -117,6 +125,7 @@ class Array(Operand):
         "is_guessed",
         "kind",
         "number",
+        "recipe",
         "recorder",
         "storage",
         "twins",
@@ -136,6 +145,7 @@ class Array(Operand):
         self.dtype = dtype  # as NumPy names it, such as "float32"; None where it is unknown
         self.kind = kind  # its class, such as "torch.Tensor" or "numpy.ndarray"
         self.storage = storage or Storage()
+        self.recipe: Recipe | None = None
         self.twins: list[Array] | None = None  # all that may be this very object, as `x.cpu()` may
         self.attributes: dict[str, Any] | None = None  # those that the source sets
         self.number: Unknown | None = None  # what is known of its one value, or of each
@@ -156,6 +166,11 @@ class Array(Operand):
         if recorder.is_constant(self):
             return self.sizes
         return tuple([Dim(recorder, self.sizes[axis], ("axis", name, axis)) for axis in axes])
+
+    @property
+    def valid_recipe(self) -> Recipe | None:
+        is_valid = self.recipe and self.recipe.name == self.name and not self.storage.is_written
+        return self.recipe if is_valid else None
 
     def alias(self, dtype: str | None, kind: str = "") -> Array:
         """The same tensor of the graph, as another object."""
@@ -281,8 +296,15 @@ class Recorder(Builder):
             raise Undecided(f"{name} of {', '.join(map(str, values))} has no formula") from None
         return Dim(self, value, (name, *formulas), length) if length > 1 else value
 
+    def elements(self, array: Array) -> list[Argument] | None:
+        """As `values`, for source that asks for them, so that they are worth computing."""
+        values, recipe = self.values(array), array.valid_recipe
+        if values is None and recipe and (found := recipe.cells()):
+            return list(found.array.ravel().tolist())
+        return values
+
     def item(self, array: Array) -> Argument:
-        values = self.values(array)
+        values = self.elements(array)
         if values and len(values) == 1:
             return values[0]
         if array.number is not None and not array.storage.is_written:

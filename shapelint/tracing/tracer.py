@@ -284,7 +284,7 @@ class Tracer(Recorder):
         """`first` if `condition` else `second`; `first` itself where that says as much."""
         dtype = first.dtype if first.dtype == second.dtype else None
         kind = first.kind if first.kind == second.kind else self.kind
-        has_values = self.propagator.tensors[first.name].values is not None
+        has_values = self.propagator.tensors[first.name].values is not None or first.recipe
         is_covered = first.sizes is None or (
             second.sizes is not None
             and len(first.sizes) == len(second.sizes)
@@ -293,7 +293,11 @@ class Tracer(Recorder):
             )
         )
         if first.name == second.name or (is_covered and self.loop_depth and not has_values):
-            return first if dtype == first.dtype else first.alias(dtype)
+            return (
+                first
+                if dtype == first.dtype and first.recipe is second.recipe
+                else first.alias(dtype)
+            )
         test = None if condition is None else condition.formula
         chosen = self.call(
             "if", lambda: self.with_formulas("Choice", (first, second), [test], test=test)

@@ -30,7 +30,7 @@ def sequence(value: Argument) -> tuple[Argument, ...]:
     if isinstance(value, Unknown) and not value.is_number:
         raise Undecided(value.cause)
     if isinstance(value, Array) and value.rank:
-        values = value.recorder.values(value)
+        values = value.recorder.elements(value)
         if values is None:
             raise Undecided("the values of a tensor are not known")
         return tuple(values)

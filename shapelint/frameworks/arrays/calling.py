@@ -31,6 +31,7 @@ from shapelint.tracing.recorder import Array
 from shapelint.tracing.tracer import arrays_in
 from shapelint.tracing.unknown import SizesOf, Undecided, Unknown
 
+from .folding import with_recipes
 from .spans import drop_stale_span
 from .table import Lowering
 from .unknown_data import shape_through
@@ -107,7 +108,8 @@ def lowered(
             for each in arrays_in([args, list(kwargs.values())]):
                 drop_stale_span(tracer, each)
                 each.storage.is_tested |= name.endswith(_TESTS)
-            return cast(Value, function(tracer, *args, **kwargs))
+            result = function(tracer, *args, **kwargs)
+            return cast(Value, with_recipes(tracer, name, args, kwargs, result))
         except Undecided as error:
             cause = error.cause
         except (TypeError, ValueError, LookupError, AttributeError) as error:

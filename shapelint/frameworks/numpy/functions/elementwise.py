@@ -95,7 +95,7 @@ def _unary(
             if (found := _on_numbers(rec, name, own, x)) is not None:
                 return found
     array = as_array(rec, x)
-    if name in ("abs", "sqrt", "floor", "ceil", "round", *_IN_MATH[:4]) and rec.values(array):
+    if name in ("abs", "sqrt", "floor", "ceil", "round") and rec.values(array):
         return _result(rec, TORCH[f"torch.{name}"](rec, cast(rec, array, own)), out, where)
     return _result(rec, mapped(rec, array).alias(own), out, where)
 

@@ -123,7 +123,7 @@ def delete(rec: Recorder, arr: Argument, obj: Argument, axis: Argument = None) -
     if places is None or (places.sizes == () and places.dtype != "bool"):
         count = gone.shape[at] if places is None else 1
     elif (
-        (values := rec.values(places)) is not None
+        (values := rec.elements(places)) is not None
         and all(type(each) is int for each in values)
         and places.dtype != "bool"
     ):

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import cast
 
 from shapelint.frameworks.arrays.calling import argument, lowered
 from shapelint.frameworks.arrays.dtypes import stated
+from shapelint.frameworks.arrays.folding import with_recipes
 from shapelint.frameworks.layers.layer import POSITIONAL, Layer, Tensors
 from shapelint.graph import Origin
 from shapelint.graph.nested import leaves
@@ -105,10 +107,11 @@ def call_op(vm: Machine, path: str, label: str, args: list[Value], kwargs: Keywo
     results = lower_call(vm, site, list(given.values()) + args[len(names) :], make)
     if isinstance(results, Unknown):
         return results
-    if label in _GIVES_LIST:
-        return [*results]
-    results[0].dtype = _result_type(path, label, given)
-    return results[0] if len(results) == 1 else tuple(results)
+    result: Value = [*results]
+    if label not in _GIVES_LIST:
+        results[0].dtype = _result_type(path, label, given)
+        result = results[0] if len(results) == 1 else tuple(results)
+    return cast(Value, with_recipes(tracer, path, args, kwargs, result))
 
 
 def _has_several_batch_axes(given: Keywords) -> bool:

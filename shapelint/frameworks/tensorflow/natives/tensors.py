@@ -14,6 +14,7 @@ from shapelint.frameworks.arrays.calling import (
     lowered,
 )
 from shapelint.frameworks.arrays.dtypes import stated
+from shapelint.frameworks.arrays.folding import with_recipes
 from shapelint.frameworks.arrays.indexing import index, unpack
 from shapelint.frameworks.arrays.natives import call, each_row
 from shapelint.frameworks.arrays.queries import item, length, truth
@@ -124,7 +125,15 @@ def _subscript(vm: Machine, array: Array, key: Value) -> Value:
     found = tracer.call(
         "index", lambda: index(tracer, array, tuple(items)), site_of(vm, "index"), NDARRAY
     )
-    return found.alias(found.dtype, TENSOR)
+    return _as_class(
+        with_recipes(tracer, "tf.__getitem__", [array, tuple(items)], {}, found), TENSOR
+    )
+
+
+def _as_class(array: Array, kind: str) -> Array:
+    same = array.alias(array.dtype, kind)
+    same.recipe = array.recipe
+    return same
 
 
 def _iterate(vm: Machine, array: Array) -> Value:
@@ -145,7 +154,7 @@ def _itself(vm: Machine, array: Array, *_: Value, **__: Value) -> Array:
 
 
 def _to_numpy(vm: Machine, array: Array) -> Value:
-    return vm.tracer.item(array) if array.sizes == () else array.alias(array.dtype, NDARRAY)
+    return vm.tracer.item(array) if array.sizes == () else _as_class(array, NDARRAY)
 
 
 def _dtype(vm: Machine, array: Array) -> Value:
@@ -244,7 +253,8 @@ def _as_kind(vm: Machine, value: Value, is_numpy: bool, dtype: Value = None) -> 
     if is_numpy and value.sizes == ():
         number: Value = vm.tracer.item(value)
         return number
-    return value.alias(stated(dtype, value.dtype), NDARRAY if is_numpy else TENSOR)
+    kind = NDARRAY if is_numpy else TENSOR
+    return _as_class(value, kind) if dtype is None else value.alias(stated(dtype, None), kind)
 
 
 @native("tf.is_tensor", "ops.is_tensor")

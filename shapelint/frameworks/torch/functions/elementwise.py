@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import operator
 from collections.abc import Callable
 from functools import partial
@@ -116,9 +115,7 @@ lowers(both="roll")(
 
 @lowers(both="flip")
 def flip(rec: Recorder, input: Argument, *axes: Argument, dims: Argument = None) -> Array:
-    result = along(rec, input, dims or (axes[0] if len(axes) == 1 else axes))
-    values = rec.values(input) if isinstance(input, Array) and len(input.sizes or ()) == 1 else None
-    return result if values is None else literal(rec, (len(values),), values[::-1], result.dtype)
+    return along(rec, input, dims or (axes[0] if len(axes) == 1 else axes))
 
 
 lowers(both="tril triu")(lambda rec, input, diagonal=0: along(rec, input, -2))
@@ -394,15 +391,17 @@ lowers(
 )(combined)
 
 
-def _with_values(name: str, apply: Callable[..., Any]) -> None:
-    """Widths and depths are often computed with such a function, from a few constants."""
+def _with_values(name: str) -> None:
+    """These have formulas, so they follow values that depend on the sizes of an input too."""
     function = FUNCTIONS[f"torch.{name}"]
 
     def folding(rec: Recorder, input: Argument, *args: Argument, **kwargs: Argument) -> Any:
         result = function(rec, input, *args, **kwargs)
         is_plain = isinstance(input, Array) and not args and not kwargs
         folded = (
-            _folded(rec, lambda x, _: apply(rec, x), input, 0, result.dtype) if is_plain else None
+            _folded(rec, lambda x, _: rec.compute(name, x), input, 0, result.dtype)
+            if is_plain
+            else None
         )
         return result if folded is None else folded
 
@@ -410,9 +409,7 @@ def _with_values(name: str, apply: Callable[..., Any]) -> None:
 
 
 for _name in ("floor", "ceil", "round", "sqrt", "abs"):
-    _with_values(_name, partial(lambda name, rec, x: rec.compute(name, x), _name))
-for _name in ("exp", "log", "log2", "log10"):
-    _with_values(_name, partial(lambda name, rec, x: getattr(math, name)(x), _name))
+    _with_values(_name)
 
 lowers(
     special="airy_ai bessel_j0 bessel_j1 bessel_y0 bessel_y1 modified_bessel_i0 "

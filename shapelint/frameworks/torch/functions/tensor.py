@@ -69,7 +69,7 @@ lowers(Tensor="__bool__")(truth)
 
 @lowers(Tensor="tolist")
 def to_list(rec: Recorder, input: Array) -> Any:
-    values = rec.values(input)
+    values = rec.elements(input)
     if values is None:
         return not_known("the values of a tensor are not known", object)
     for n in reversed(input.sizes or ()):
