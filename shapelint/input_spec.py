@@ -14,6 +14,27 @@ Dimension: TypeAlias = int | str | None
 DeclaredShape: TypeAlias = tuple[Dimension, ...]
 
 _SYMBOL = r"\b[A-Za-z_]\w*"
+_ELEMENT_TYPES = "bool uint8 int8 int16 int32 int64 float16 bfloat16 float32 float64 complex64"
+_TRUTH = {"true": True, "false": False}
+_PLAIN_TYPES: dict[str, Callable[[str], int | float | str | None]] = {
+    "int": int,
+    "float": float,
+    "bool": lambda text: _TRUTH[text.lower()],
+    "str": lambda text: text.strip("'\""),
+    "none": lambda text: {"": None}[text],
+}
+
+
+class TypedShape(tuple[Dimension, ...]):
+    """`int64[N,T]`. It serves wherever a shape does."""
+
+    dtype: str
+
+
+class PlainValue(tuple[Dimension, ...]):
+    """`int(4)`: an argument of a model in source that is no tensor, and so has no sizes."""
+
+    value: int | float | str | None
 
 
 class InputSpec(NamedTuple):
@@ -79,7 +100,7 @@ def input_flag(name: str | None, shape: DeclaredShape) -> str:
 def parse_input(flag: str) -> tuple[str | None, DeclaredShape]:
     """`[NAME=]1,3,224,224`, where the name may itself hold `=`."""
     name, _, shape = flag.rpartition("=")
-    return name or None, parse_shape(shape)
+    return name or None, parse_argument(shape)
 
 
 def parse_dim(flag: str) -> tuple[str, Sequence[int] | str]:
@@ -90,10 +111,35 @@ def parse_dim(flag: str) -> tuple[str, Sequence[int] | str]:
 
 
 def parse_inputs(value: object) -> dict[str | None, DeclaredShape]:
-    """One shape, or shapes by the names of their inputs."""
-    if isinstance(value, Mapping):
-        return {name: parse_shape(shape) for name, shape in value.items()}
-    return {None: parse_shape(value)}
+    """One shape, or shapes by the names of their inputs. Nested names are joined by dots."""
+    if not isinstance(value, Mapping):
+        return {None: parse_argument(value)}
+    return {
+        name if part is None else f"{name}.{part}": shape
+        for name, inner in value.items()
+        for part, shape in parse_inputs(inner).items()
+    }
+
+
+def parse_argument(value: object) -> DeclaredShape:
+    """A shape, one with an element type as in `int64[N,T]`, or a plain value as in `int(4)`."""
+    text = value.strip() if isinstance(value, str) else ""
+    if match := re.fullmatch(r"(\w+)(\[.*\])", text):
+        if match[1] not in _ELEMENT_TYPES.split():
+            known = _ELEMENT_TYPES.replace(" ", ", ")
+            raise UsageError(f"{match[1]} is no element type; there are {known}")
+        typed = TypedShape(parse_shape(match[2]))
+        typed.dtype = match[1]
+        return typed
+    if match := re.fullmatch(r"(\w+)\((.*)\)", text):
+        plain = PlainValue()
+        try:
+            plain.value = _PLAIN_TYPES[match[1]](match[2].strip())
+        except (KeyError, ValueError):
+            forms = "int(4), float(0.5), bool(true), str(text) or none()"
+            raise UsageError(f"{text!r} is no value; write {forms}") from None
+        return plain
+    return parse_shape(value)
 
 
 def parse_dims(value: object) -> dict[str, Sequence[int] | str]:

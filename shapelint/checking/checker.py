@@ -106,6 +106,8 @@ class Checker(NamedTuple):
         firsts = [shape[0] for shape in given.values() if 0 < len(shape) < 4]
         if (has_ranks and not target.is_source) or not any(n not in (1, "N") for n in firsts):
             return None
+        if any(type(shape) is not tuple for shape in given.values()):
+            return None  # whoever states types knows what the model takes
         batched = {name: ("N", *shape) for name, shape in given.items()}
         try:
             retried = load_target(target, self.settings, self.flags._replace(inputs=batched), True)

@@ -7,8 +7,8 @@ import re
 from collections.abc import Mapping, Sequence
 
 from shapelint.errors import UsageError
-from shapelint.graph import DeclaredShape, Dimension, Framework, Graph
-from shapelint.input_spec import InputSpec, input_flag
+from shapelint.graph import DeclaredShape, Dimension, DType, Framework, Graph
+from shapelint.input_spec import InputSpec, PlainValue, TypedShape, input_flag
 from shapelint.limits import MAX_RANK
 from shapelint.symbolic import Size, symbol
 
@@ -116,6 +116,11 @@ def _by_input_name(
             (name,) = inputs
         if name not in inputs:
             raise UsageError(f"the model has no input {name}; {listing}")
+        if isinstance(shape, PlainValue):
+            raise UsageError(f"{name} is a tensor, so --input gives its shape and no value")
+        dtype = inputs[name].dtype
+        if isinstance(shape, TypedShape) and dtype and DType(dtype).label != shape.dtype:
+            raise UsageError(f"{name} holds {DType(dtype).label}, but --input gives {shape.dtype}")
         own = inputs[name].shape
         if len(shape) > MAX_RANK:
             raise UsageError(f"--input gives {len(shape)} axes, and the limit is {MAX_RANK}")

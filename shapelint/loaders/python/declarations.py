@@ -11,7 +11,10 @@ from shapelint.input_spec import DeclaredShape, parse_input
 from shapelint.python.code import Code
 
 _INPUT = re.compile(r"#\s*shapelint:\s*input\s+(.*)")
-_SHAPE = re.compile(r"(?:\w+\s*=\s*)?[\[(]?[\w?-]+(?:\s*[,×]\s*[\w?-]+)*[\])]?")
+_SHAPE = re.compile(
+    r"(?:[\w.]+\s*=\s*)?"
+    r"(?:\w+\[[^]]*]|\w+\([^)]*\)|[\[(]?[\w?-]+(?:\s*[,×]\s*[\w?-]+)*[\])]?)"
+)
 _CALLS = ("forward", "call")
 
 

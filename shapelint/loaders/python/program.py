@@ -12,7 +12,7 @@ from shapelint.frameworks.arrays.modules import is_module, tensors_in
 from shapelint.graph import Framework, Graph, Input
 from shapelint.inference import Shape
 from shapelint.inference.inputs import resolve_inputs
-from shapelint.input_spec import InputSpec
+from shapelint.input_spec import InputSpec, PlainValue, TypedShape
 from shapelint.python import forks
 from shapelint.python.attributes import find_attribute
 from shapelint.python.calls import signature_of
@@ -37,6 +37,7 @@ from shapelint.tracing.recorder import Array
 from shapelint.tracing.unknown import Kind, Unknown
 
 from . import keras_models
+from .nested_inputs import assembled, parameter_of
 from .session import Session
 
 _Result = TypeVar("_Result")
@@ -210,22 +211,22 @@ class Program:
             return None
         return names, [name for name in names if name not in function.defaults]
 
-    def feed(self, model: Value, spec: InputSpec) -> dict[str, Array]:
+    def feed(self, model: Value, spec: InputSpec) -> Mapping[str, Value]:
         """The inputs that `spec` asks for, by parameter. Raises `UsageError`."""
         if (graph := keras_models.graph_of(model)) is not None:
             return self._feed_graph(keras_models.declared_inputs(self.vm, graph[0]), spec)
         known = self.parameters(model)
-        names, needed = known or ([name or "input" for name in spec.inputs] or ["input"], [])
+        names, needed = known or ([*map(parameter_of, spec.inputs)] or ["input"], [])
         given = {name or (names or ["input"])[0]: shape for name, shape in spec.inputs.items()}
         if None in spec.inputs and len(needed) > 1:
             raise UsageError(
                 f"--input needs a name, as in NAME=1,3,224,224; its inputs are {', '.join(needed)}"
             )
-        if stray := [name for name in given if name not in names]:
+        if stray := [name for name in map(parameter_of, given) if name not in names]:
             raise UsageError(
                 f"the model has no input {stray[0]}; its inputs are {', '.join(names)}"
             )
-        stated = Graph([Input(name, shape) for name, shape in given.items()], [], [])
+        stated = Graph([Input(name, tuple(shape)) for name, shape in given.items()], [], [])
         symbols = {
             str(dim)
             for shape in resolve_inputs(stated, InputSpec())[0].values()
@@ -234,8 +235,19 @@ class Program:
         shapes: Mapping[str, Shape | None] = resolve_inputs(
             stated, spec._replace(inputs={}).keeping(symbols)
         )[0]
-        shapes = {name: shapes.get(name) for name in names if name in given or name in needed}
-        return {name: self.input(model, name, shape) for name, shape in shapes.items()}
+
+        def made(path: str) -> Value:
+            if isinstance(asked := given.get(path), PlainValue):
+                return asked.value
+            dtype = asked.dtype if isinstance(asked, TypedShape) else None
+            return self.input(model, path, shapes.get(path), dtype)
+
+        asked_for = set(map(parameter_of, given))
+        return {
+            name: assembled(self.vm, name, given, made)
+            for name in names
+            if name in asked_for or name in needed
+        }
 
     def _feed_graph(self, inputs: list[Input], spec: InputSpec) -> dict[str, Array]:
         stated = Graph(inputs, [], [], framework=Framework.TENSORFLOW)
@@ -247,10 +259,12 @@ class Program:
             for name, shape in shapes.items()
         }
 
-    def input(self, model: Value, name: str, shape: Shape | None) -> Array:
+    def input(
+        self, model: Value, name: str, shape: Shape | None, dtype: str | None = None
+    ) -> Array:
         """A tensor of the framework that `model` is written in."""
-        made = self.vm.tracer.input(name, shape, None, self.line_of(model))
-        return made.alias(None, keras_models.TENSOR) if self.is_tensorflow(model) else made
+        made = self.vm.tracer.input(name, shape, dtype, self.line_of(model))
+        return made.alias(dtype, keras_models.TENSOR) if self.is_tensorflow(model) else made
 
     def is_tensorflow(self, model: Value) -> bool:
         return keras_models.is_layer(model) or (
@@ -289,7 +303,7 @@ class Program:
             vm.tracer.call("result", partial(vm.tracer.array, each)).name
             for each in tensors_in(result)
         ]
-        fed = [each.name for each in arguments.values() if type(each) is Array]
+        fed = [each.name for each in tensors_in(list(arguments.values())) if type(each) is Array]
         graph = extract(vm.tracer, mark, name, outputs, fed)
         graph.is_built = keras_models.is_layer(model)
         return graph
