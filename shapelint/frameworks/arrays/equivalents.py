@@ -82,6 +82,8 @@ def _numpy_own(name: str, *args: Any, **kwargs: Any) -> Any:
     word = name.rpartition(".")[2]
     if "partition" in word or (word == "argsort" and _has_ties(args[0])):
         return _unknown()  # the order depends on the processor
+    if word == "isscalar":
+        return _unknown()  # here a scalar is an array without axes
     if not name.startswith("numpy.ndarray."):
         return operator.attrgetter(name.removeprefix("numpy."))(np)(*args, **kwargs)
     member = getattr(args[0], word.lstrip("@"))

@@ -80,14 +80,13 @@ def integers(
     endpoint: Argument = False,
 ) -> Any:
     own = named(dtype, "int64")  # NumPy does not always hold these bounds to a size
-    if endpoint is not False:
-        return _drawn(rec, size, own, low, high) if size is None else _drawn(rec, size, own)
     low, high = (0, low) if high is None else (low, high)
-    if size is None or not sequence(size):
+    if size is None:
         made = _drawn(rec, size, own, low, high)
     else:
-        made = rec.create(sequence(size), own, counting(low, high))
-    return drawn_below(made, low, high)
+        span = counting(low, high) if endpoint is False else None
+        made = rec.create(sequence(size), own, span)
+    return drawn_below(made, low, high) if endpoint is False else made
 
 
 def _vectors(rec: Recorder, like: Argument, size: Argument, dtype: str) -> Array:
