@@ -20,6 +20,7 @@ from .attributes import (
     special,
 )
 from .callbacks import may_call
+from .code import Owner
 from .containers import sorted_items
 from .instances import is_instance, is_subclass
 from .iteration import all_items, counter, iterate, listed, stream
@@ -132,12 +133,21 @@ def _hasattr(vm: Machine, value: Value, name: Value) -> Value:
     return found.derived(bool) if type(found) is Unknown and not is_set else found is not MISSING
 
 
+_SETTINGS = (type(None), bool, int, float, str, tuple, list, dict, Dim)
+
+
 @native("builtins.setattr")
 def _setattr(vm: Machine, target: Value, name: Value, value: Value) -> None:
     if type(name) is not Unknown:
         set_attribute(vm, target, _named(vm, name), value)
     elif type(target) is Instance:
         blank(vm, target.attributes, name.derived())
+    elif isinstance(target, Module | Class) and target.code and target.code.owner is Owner.USER:
+        # A name that is not known is that of a setting, not of an import or a definition.
+        own = target.variables if isinstance(target, Module) else target.attributes
+        vm.touch(own)
+        for key in [key for key in own if type(own[key]) in _SETTINGS and key[:2] != "__"]:
+            own[key] = name.derived()
 
 
 native("builtins.delattr")(lambda vm, target, name: delete_attribute(vm, target, _named(vm, name)))

@@ -69,9 +69,9 @@ def get_item(vm: Machine, container: Value, key: Value) -> Value:
         if found is MISSING and (count := _window(vm, container, key)):
             return container.derived(object, OpenShape((count,)))
         if found is MISSING and type(key) is tuple and type(container.detail) is OpenShape:
-            method = vm.attribute_of_data(container, "__getitem__")
-            if type(method) is Unknown and method.stand_in is not None:
-                return vm.call(method, [key], {})
+            getter = vm.attribute_of_data(container, "__getitem__")
+            if type(getter) is Unknown and getter.stand_in is not None:
+                return vm.call(getter, [key], {})
         if found is MISSING:
             found = container.part() if type(key) is str else container.derived()
             found.label = key if type(key) is str and key.isidentifier() else ""

@@ -97,7 +97,7 @@ def _pass_state(
 def _defines(vm: Machine, value: Value, *names: str) -> bool:
     """In the project: a library's own methods only look after its plumbing."""
     found = (lookup(vm, value.cls.mro, name) for name in names if type(value) is Instance)
-    return any(type(each) is Function and each.module.code.owner is Owner.USER for each in found)
+    return any(type(each) is Function and each.code.owner is Owner.USER for each in found)
 
 
 def _is_its_own_copy(vm: Machine, instance: Instance) -> bool:

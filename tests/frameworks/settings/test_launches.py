@@ -28,6 +28,9 @@ LEFT_OUT = {
 NOT_KNOWN = {
     "a parser that unread code has had": PARSER.format("'--size', default=5") + "import unread\nunread.add(p)\nsize = p.parse_args().size",
     "words that are not known": PARSER.format("'--size', default=5") + "size = p.parse_args(input().split()).size",
+    "globals that a file replaces": "import json\nsize = 5\nglobals().update(json.loads(input()))",
+    "a global of any name": "size = 5\nfor word in input().split(): globals()[word] = 4",
+    "a class's attribute of any name": "class C: size = 5\nsetattr(C, input(), 4)\nsize = C.size",
     "a .env file": "import dotenv\ndotenv.load_dotenv()\nsize = int(os.getenv('SIZE', 5))",
     "a folder that is not known": "import json\nos.chdir(input())\nsize = json.load(open('s.json'))",
     "a folder on one path": "import json\nif input(): os.chdir('..')\nsize = json.load(open('s.json'))",
