@@ -106,7 +106,7 @@ class Reuse:
         finally:
             forks.close(vm, journal)
             vm.functions_run = None
-        if not tracer.has_error and vm.steps - steps > _WORTH_KEEPING and before.is_current:
+        if vm.steps - steps > _WORTH_KEEPING and before.is_current:
             state, count = Fingerprint([model], functions), vm.unknown_calls - unknown_calls
             has_effects = any(e.is_changed_in(journal) for e in (state, Fingerprint([given], ())))
             if not has_effects and _Summary(vm, result).is_whole:

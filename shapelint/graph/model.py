@@ -55,6 +55,9 @@ class Sources(Protocol):
     def behind(self, origin: Origin, settings: Iterable[str] = ()) -> list[Clue]:
         """Where the numbers in these settings of a layer are written, or else in all."""
 
+    def mentioned(self, origin: Origin) -> list[str]:
+        """The tensors that a test of the author's names."""
+
     def makers(self, tensor: str, label: str) -> list[list[Clue]]:
         """Each call that gave the tensor, followed by where its numbers are written."""
 

@@ -30,6 +30,11 @@ def clues_to(analysis: Analysis, step: Step, blamed: Sequence[Step]) -> list[Clu
     for at, each in enumerate(blamed):
         ranked += _in_turn(at / 2 + _PER_NUMBER, sources.behind(each.node.origin))
     sides = _sides(analysis, step)
+    if not step.node.outputs:  # a test, which may have read the sizes earlier
+        named = (
+            name for name in sources.mentioned(step.node.origin) if name not in step.node.inputs
+        )
+        sides += (_all_axes(analysis, name) for name in named)
     ancestors = [ancestry(analysis, side).keys() for side in sides if len(sides) > 1]
     shared = {
         t for at, one in enumerate(ancestors) for other in ancestors[:at] for t in one & other

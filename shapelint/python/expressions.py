@@ -23,7 +23,19 @@ from .operators import combined, hashable, truth
 from .scopes import load_name, store_name
 from .subscripts import get_item, set_item
 from .text import formatted, written
-from .values import MISSING, OTHERS, Deferred, Frame, Gap, Keywords, Value, Variables, gap_in, plain
+from .values import (
+    MISSING,
+    OTHERS,
+    Deferred,
+    Frame,
+    Gap,
+    Keywords,
+    Method,
+    Value,
+    Variables,
+    gap_in,
+    plain,
+)
 
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
@@ -71,7 +83,7 @@ def _users_call(
     vm: Machine, node: ast.Call, frame: Frame, callee: Value, args: list[Value], kwargs: Keywords
 ) -> Value:
     given = [*args, *kwargs.values()]
-    vm.history.passed(node, frame, given)
+    vm.history.passed(node, frame, [*given, callee.receiver] if type(callee) is Method else given)
     if vm.watch:
         result = vm.watch.call(node, frame, callee, args, kwargs)
     else:

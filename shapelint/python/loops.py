@@ -11,7 +11,8 @@ from . import forks
 from .expressions import condition, evaluate
 from .iteration import counter, is_spent, iterate
 from .machine import Machine
-from .values import Frame, Gap, Jump, Signal, Thrown, View
+from .subscripts import any_item
+from .values import Frame, Gap, Jump, Signal, Thrown, Value, View
 
 _MOST_REPEATED_CALLS, _FEW_STEPS = 16, 10_000
 _FEW_ITEMS = 4
@@ -30,8 +31,10 @@ def run_for(vm: Machine, node: ast.For, frame: Frame) -> Signal | None:
                 why = vm.give_up(Kind.VARIES, "a long loop is followed for any number of rounds")
                 if type(source) is range and type(item) is int:
                     item = Gap(why, counter(vm, range(item, source.stop, source.step)))
+                elif type(source) is list or type(source) is tuple:
+                    item = Gap(why, any_item(vm, source, why))
                 else:
-                    item = Gap(why)
+                    item = Gap(why, _any_like(vm, item, why))
             if type(item) is Gap:
                 signal = _any_rounds(vm, node, frame, item)
                 break
@@ -65,6 +68,13 @@ def run_while(vm: Machine, node: ast.While, frame: Frame) -> Signal | None:
     except Thrown as thrown:
         signal = forks.survivor(vm, frame, Jump.BREAK, mark, thrown)
     return _finish(vm, node, frame, mark, signal)
+
+
+def _any_like(vm: Machine, item: Value, why: Unknown) -> Value:
+    """Of an iterator's later items we take only that a count stays a count."""
+    if type(item) is tuple:
+        return tuple(_any_like(vm, each, why) for each in item)
+    return counter(vm) if type(item) is int else why.derived()
 
 
 def _count(source: Sized | View) -> int:

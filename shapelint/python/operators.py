@@ -298,7 +298,7 @@ def _with_unknown(vm: Machine, op: Operator, unknown: Unknown, left: Value, righ
     vm.unknown_uses += 1
     if kinds <= {int, bool} and op.symbol not in ("/", "**"):
         return combination(op.symbol, left, right, int)
-    kind = float if kinds <= _NUMBERS else str if kinds == {str} else None
+    kind = float if kinds <= _NUMBERS else str if kinds == {str} else object
     return combination(op.symbol, left, right, kind)
 
 

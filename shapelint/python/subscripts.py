@@ -99,14 +99,14 @@ def _of_sequence(vm: Machine, items: Sequence[Value], key: Value) -> Value:
             vm.allocate(count)
             gap = Gap(
                 drawn := vm.give_up(Kind.VARIES, "a window lies anywhere"),
-                _any_item(vm, items, drawn),
+                any_item(vm, items, drawn),
             )
             return vm.fresh([gap.take() for _ in range(count)])
         cut = _plain_slice(vm, key)
         if why is not None:
             is_prefix = cut.stop is not None and 0 <= cut.stop < len(items)
             if not is_prefix or (cut.start or 0) < 0 or (cut.step or 1) < 0:
-                return [Gap(why, _any_item(vm, items, why))]
+                return [Gap(why, any_item(vm, items, why))]
         vm.allocate(len(items) * (type(items) is not range))
         return (
             TensorShape(items[cut])
@@ -114,14 +114,14 @@ def _of_sequence(vm: Machine, items: Sequence[Value], key: Value) -> Value:
             else vm.fresh(cast(Value, items[cut]))
         )
     if type(key) is Unknown and key.kind is int and type(items) in (list, tuple) and items:
-        return _any_item(vm, items, key)
+        return any_item(vm, items, key)
     index = key if type(key) is int else index_of(vm, key)
     if why is not None and not 0 <= index < len(items) - 1:
-        return _any_item(vm, items, why)
+        return any_item(vm, items, why)
     return items[index]
 
 
-def _any_item(vm: Machine, items: Sequence[Value], why: Unknown) -> Value:
+def any_item(vm: Machine, items: Sequence[Value], why: Unknown) -> Value:
     """What is known of an item, whichever it is."""
     if len(items) > _MOST_MERGED:  # many are often one object, or tensors of one shape
         vm.copies(len(items))

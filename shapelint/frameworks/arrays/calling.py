@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import cast
 
+from shapelint.python.alternatives import on_each
 from shapelint.python.costs import weigh
 from shapelint.python.iteration import all_items
 from shapelint.python.machine import Machine
@@ -29,7 +30,7 @@ from shapelint.python.values import (
 from shapelint.tracing.operation import Site
 from shapelint.tracing.recorder import Array
 from shapelint.tracing.tracer import arrays_in
-from shapelint.tracing.unknown import SizesOf, Undecided, Unknown
+from shapelint.tracing.unknown import OneOf, SizesOf, Undecided, Unknown
 
 from .folding import with_recipes
 from .spans import drop_stale_span
@@ -102,6 +103,15 @@ def lowered(
 ) -> Value:
     """Call `function`, whose tensors are of the class `kind`. If it gives up, sight is lost."""
     tracer = vm.tracer
+    for at, each in enumerate(args):
+        if type(each) is Unknown and _has_choice(each):
+
+            def with_option(option: Value, at: int = at) -> Value:
+                given = [*args[:at], argument(vm, option), *args[at + 1 :]]
+                return lowered(vm, name, kind, function, given, kwargs, site)
+
+            if (found := on_each(vm, each, with_option)) is not MISSING:
+                return found
 
     def work() -> Value:
         try:
@@ -123,6 +133,12 @@ def lowered(
         return Unknown(cause, object, True, "", shape_through(label_of(name), kind, args, kwargs))
 
     return tracer.call(label_of(name), work, site, kind)
+
+
+def _has_choice(value: Unknown) -> bool:
+    """Numbers are better served by a symbol, and None may be an argument's meaning."""
+    options = value.detail.options if type(value.detail) is OneOf else ()
+    return Array in map(type, options) and all(each is not None for each in options)
 
 
 def array_class(

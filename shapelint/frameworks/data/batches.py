@@ -68,6 +68,9 @@ def _collate(
             )
             held = columns if value is sample and type(columns) is tuple else ()
             return [stacked(*each) for each in zip_longest(value, names, held[: len(value)])]
+        if type(inner) is str or (type(inner) is Unknown and inner.kind is str):
+            why = vm.give_up(Kind.VARIES, "a text is data", of=str)
+            return [Gap(why, why.another())]
         if not isinstance(inner, Array | Unknown):
             return vm.give_up(Kind.NOT_MODELLED, "a sample holds no tensor")
         why = inner if isinstance(inner, Unknown) else Unknown(tracer.cause_of(inner))

@@ -15,9 +15,10 @@ from shapelint.python.history import History
 from shapelint.python.project import Project
 from shapelint.python.values import Frame
 from shapelint.source import Span
+from shapelint.tracing.recorder import Array
 from shapelint.tracing.tracer import Tracer
 
-from .numbers import Numbers
+from .numbers import Numbers, value_of
 
 
 class Clues:
@@ -37,8 +38,26 @@ class Clues:
         if not isinstance(arguments := origin.settings, Arguments):
             return []
         nodes = [arguments.nodes[each] for each in settings if each in arguments.nodes]
-        return self._public(
-            self._numbers.behind(nodes or _operands(arguments.call), arguments.frame)
+        nodes = nodes or _operands(self._test_of(arguments.call))
+        return self._public(self._numbers.behind(nodes, arguments.frame))
+
+    def mentioned(self, origin: Origin) -> list[str]:
+        if origin.definition or not isinstance(arguments := origin.settings, Arguments):
+            return []
+        nodes = (n for each in _operands(self._test_of(arguments.call)) for n in ast.walk(each))
+        values = (
+            value_of(each, arguments.frame)
+            for each in nodes
+            if isinstance(each, ast.Name | ast.Attribute)
+        )
+        names = (self._names.get(each.name) for each in values if type(each) is Array)
+        return [*dict.fromkeys(filter(None, names))]
+
+    def _test_of(self, node: Located) -> Located:
+        """The `if` that leads to a `raise`."""
+        tests = self._history.statements if isinstance(node, ast.Raise) else ()
+        return next(
+            (e for e in tests if isinstance(e, ast.If) and node in (*e.body, *e.orelse)), node
         )
 
     def makers(self, tensor: str, label: str) -> list[list[Clue]]:

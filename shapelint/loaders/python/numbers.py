@@ -48,7 +48,7 @@ class Numbers:
             if key and _computes(node):
                 yield Clue(frame.code.span(node), _label(key, value))
             for use in _uses(node):
-                own = _value(use, frame)
+                own = value_of(use, frame)
                 own = value if own is MISSING and use is node else own
                 if _is_numeric(own):
                     sources = [*self._sources(use, frame, own)]
@@ -61,12 +61,14 @@ class Numbers:
         if isinstance(use, ast.Name):
             scope = _scope(frame, key)
             found = [*_passed(scope, key, value), *self._assigned(key, scope, value)]
-        elif isinstance(use, ast.Attribute) and type(owner := _value(use.value, frame)) is Instance:
+        elif (
+            isinstance(use, ast.Attribute) and type(owner := value_of(use.value, frame)) is Instance
+        ):
             found = [
                 _Written(node, each, key, value)
                 for target, node, frames in self._assignments[key]
                 for each in frames
-                if isinstance(target, ast.Attribute) and _value(target.value, each) is owner
+                if isinstance(target, ast.Attribute) and value_of(target.value, each) is owner
             ] or [
                 _Written(node, frames[-1], key, value)
                 for _, node, frames in self._assignments[key]
@@ -87,7 +89,7 @@ class Numbers:
             if frames[-1].function is None or not isinstance(target, ast.Name)
         ]
         for node, frame in (*named, *self._entries[key]):
-            own = _value(node, frame)
+            own = value_of(node, frame)
             if own is MISSING or value is MISSING or (_is_numeric(own) and _same(own, value)):
                 yield _Written(node, frame, key, value)
 
@@ -199,12 +201,12 @@ def _scope(frame: Frame, name: str) -> Frame:
     return scope or Frame(frame.module, frame.code, frame.module.variables, None, None)
 
 
-def _value(node: ast.expr, frame: Frame) -> Found:
+def value_of(node: ast.expr, frame: Frame) -> Found:
     """As the trace left it. MISSING where that cannot be told without running anything."""
     if isinstance(node, ast.Name):
         return _scope(frame, node.id).variables.get(node.id, MISSING)
     if isinstance(node, ast.Attribute | ast.Subscript) and (key := key_of(node)):
-        owner = _value(node.value, frame)
+        owner = value_of(node.value, frame)
         return next((each[key] for each in _tables(owner) if key in each), MISSING)
     try:
         literal: Found = ast.literal_eval(node)

@@ -87,6 +87,21 @@ ImageFolder = _dataset("ImageFolder", None, options="transform target_transform 
 ImageNet = _dataset("ImageNet", None, options="split")
 Flowers102 = _dataset("Flowers102", None, options=_SPLIT)
 Food101 = _dataset("Food101", None, options=_SPLIT)
+StanfordCars = _dataset("StanfordCars", None, options=_SPLIT)
+GTSRB = _dataset("GTSRB", None, options=_SPLIT)
+LSUN = _dataset("LSUN", None, options="classes transform target_transform")
+EuroSAT = _dataset("EuroSAT", (3, 64, 64), options="transform target_transform")
+Omniglot = _dataset("Omniglot", (1, 105, 105), options="background transform target_transform")
+
+
+class CelebA(VisionDataset):
+    _image = 3, 218, 178
+    _options = "split target_type transform target_transform"
+
+    def __getitem__(self, index: Any) -> Any:
+        image = Image(*self._image)
+        target = native.in_file("what a face is labelled with is not known")
+        return image if self.transform is None else self.transform(image), target
 
 
 class FakeData(VisionDataset):
