@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from shapelint.graph import Clue, Sources
 from shapelint.inference import Analysis, Step, write_shape
@@ -12,7 +12,7 @@ from shapelint.inference.provenance import Axis, ancestry, sources_of
 
 from .suspects import offending_axes
 
-_MOST_TENSORS = 400
+_MOST_TENSORS, _MOST_LINES = 400, 8
 _INPUT_SIZES = ("in_features", "in_channels")
 _OUTPUT_SIZES = ("out_features", "out_channels")
 _WINDOW = ("kernel", "stride", "padding", "dilation", "output_padding")
@@ -86,16 +86,18 @@ class _Walk:
             above: dict[str, list[int]] = {}
             for source in (s for at in axes for s in sources_of(self._analysis, tensor, at)):
                 above.setdefault(source.tensor, []).append(source.position)
-            if step is None:
-                found = self._of_source(tensor, axes, min(changes, _FARTHEST_SOURCE))
+            found: Iterable[_Ranked] = ()
+            if step is None or (not above and step.node.attributes.get("is_new")):
+                # The size of the data may be wrong for both sides of a join.
+                yield from self._of_source(
+                    tensor, axes, min(changes, _FARTHEST_SOURCE) + handicap / 4
+                )
                 if sample := self._sources.sample(tensor):
                     above[sample] = [at - 1 for at in axes if at]
             elif self._is_changed(step, tensor, axes, above):
                 found, changes = self._of_step(step, axes, changes), changes + 1
             elif _slides_along(step, axes):  # a stride may be what it lacks
                 found = self._of_idle_window(step, changes + _IDLE)
-            else:
-                found = iter(())
             for rank, clue in (*found, *self._on_the_way(tensor, step)):
                 yield rank + handicap, clue
             pending += ((name, positions, changes) for name, positions in above.items())
@@ -129,7 +131,8 @@ class _Walk:
     def _of_source(self, tensor: str, axes: list[int], rank: float) -> Iterator[_Ranked]:
         yield from self._made(tensor, rank)
         shape = self._analysis.tensor(tensor).shape or ()
-        sizes = [shape[at] for at in axes if at < len(shape) and tensor in self._analysis.inputs]
+        is_data = tensor not in self._analysis.graph.constants
+        sizes = [shape[at] for at in axes if at < len(shape) and is_data]
         for size in (each for each in dict.fromkeys(sizes) if isinstance(each, int) and each > 3):
             takers = self._sources.takers(size, f"the input's {size} may come from here")
             for at, clues in enumerate(takers):
@@ -145,4 +148,5 @@ class _Walk:
         spans = [*self._sources.holders(tensor), step.node.origin.call if step else None]
         for span in filter(None, spans):
             count = self._lines.setdefault((span.file, span.cell, span.line), len(self._lines))
-            yield 0.1 + count * _PER_LINE, Clue(span, label)
+            if count < _MOST_LINES:
+                yield 0.1 + count * _PER_LINE, Clue(span, label)

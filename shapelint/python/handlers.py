@@ -9,7 +9,7 @@ from functools import partial
 from shapelint.tracing.unknown import Kind, Unknown
 
 from . import forks
-from .attributes import class_of, find_attribute, special
+from .attributes import class_of, own_attribute, special
 from .code import Owner
 from .expressions import evaluate
 from .joins import Join
@@ -179,7 +179,7 @@ def _swallowed_by(vm: Machine, manager: Value) -> Sequence[Value]:
     """A polyfill states what it swallows. Any other may swallow all, if it returns a value."""
     if type(manager) is Unknown:
         return () if manager.is_harmless else (_ANYTHING,)
-    stated = find_attribute(vm, manager, "__swallows__") if type(manager) is Instance else MISSING
+    stated = own_attribute(vm, manager, "__swallows__") if type(manager) is Instance else MISSING
     if stated is not MISSING:
         return stated if type(stated) is tuple else (stated,)
     method = special(vm, manager, "__exit__")

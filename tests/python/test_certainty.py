@@ -13,6 +13,24 @@ LOADER = "from torch.utils.data import DataLoader, TensorDataset\n"
 TRAIN = "net = nn.Linear(4, 2)\nfor step in range({}):\n  net(torch.ones(4)).sum().backward()\n"
 
 ERRORS = {
+    "a progress bar": "from tqdm import tqdm\nwith tqdm(total=3) as bar: fails()",
+    "the second of two phases": (
+        "net = nn.Linear(4, 2)\nfor phase in ['train', 'val']:\n"
+        "  if phase == 'train': net(torch.ones(4)).sum().backward()\n  else: fails()"
+    ),
+    "a count of batches": (
+        "for at, _ in enumerate(elsewhere.data):\n  if (len(elsewhere.data) + at) % 9 == 0: fails()"
+    ),
+    "the channels of any window": "nn.Conv1d(4, 2, elsewhere.kernel)(torch.ones(1, 5, 9))",
+    "a picture that is not known": (
+        "from torchvision import transforms as T\nx = T.ToTensor()(T.Resize((5, 5))(elsewhere.picture))\n"
+        "nn.Linear(4, 2)(x)"
+    ),
+    "a picture from either way": (
+        "from torchvision import transforms as T\nfrom PIL import Image\np = Image.open('a.png')\n"
+        "if gpu: p = p.rotate(9)\nnn.Linear(4, 2)(T.ToTensor()(p.resize((5, 5))))"
+    ),
+    "a tensor of unknown rank, permuted": "nn.Conv1d(4, 2, 1)(elsewhere.x.permute(1, 0)[None, None, None])",
     "a GPU": "if gpu: fails()",
     "no GPU": "if gpu: pass\nelse: fails()",
     "a draw": "if random.random() < 0.1: fails()",

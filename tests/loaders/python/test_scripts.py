@@ -179,3 +179,28 @@ def test_the_help_names_the_failing_layer_among_those_of_one_line(check):
             def forward(self, x): return self.second(self.first(x))
     """)
     assert "in_features of first" not in error["help"]
+
+
+CLI = """
+from lightning.pytorch import LightningDataModule, LightningModule
+from lightning.pytorch.cli import LightningCLI
+from torch.utils.data import DataLoader, TensorDataset
+class Model(LightningModule):
+    def __init__(self, width=4):
+        super().__init__()
+        self.layer = nn.Linear(width, 2)
+    def training_step(self, batch, index): return self.layer(batch[0]).sum()
+class Data(LightningDataModule):
+    def train_dataloader(self): return DataLoader(TensorDataset(torch.ones(8, 4)), batch_size=2)
+LightningCLI(Model, Data)
+"""
+
+
+def test_lightnings_command_line_makes_the_model(check):
+    def status(*words):
+        return run("train.py", "--", "fit", *words).status
+
+    assert check(CLI, wide__yaml="model:\n  width: 5") == []
+    assert status("--model.width", "4") == 0
+    assert status("--model.width=5") == status("--config", "wide.yaml") == 1
+    assert status("-c", "wide.yaml", "--model.width=4") == 0
