@@ -21,7 +21,7 @@ ERRORS = {
     "a count of batches": (
         "for at, _ in enumerate(elsewhere.data):\n  if (len(elsewhere.data) + at) % 9 == 0: fails()"
     ),
-    "the channels of any window": "nn.Conv1d(4, 2, elsewhere.kernel)(torch.ones(1, 5, 9))",
+    "the channels of any window": "nn.Conv1d(4, 2, 3, padding=int(elsewhere.pad))(torch.ones(1, 5, 9))",
     "a picture that is not known": (
         "from torchvision import transforms as T\nx = T.ToTensor()(T.Resize((5, 5))(elsewhere.picture))\n"
         "nn.Linear(4, 2)(x)"
@@ -30,7 +30,7 @@ ERRORS = {
         "from torchvision import transforms as T\nfrom PIL import Image\np = Image.open('a.png')\n"
         "if gpu: p = p.rotate(9)\nnn.Linear(4, 2)(T.ToTensor()(p.resize((5, 5))))"
     ),
-    "a tensor of unknown rank, permuted": "nn.Conv1d(4, 2, 1)(elsewhere.x.permute(1, 0)[None, None, None])",
+    "a tensor of unknown rank, permuted": "nn.Conv1d(4, 2, 1)(elsewhere.load().permute(1, 0)[None, None, None])",
     "a GPU": "if gpu: fails()",
     "no GPU": "if gpu: pass\nelse: fails()",
     "a draw": "if random.random() < 0.1: fails()",
