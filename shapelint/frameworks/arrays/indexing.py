@@ -134,6 +134,7 @@ def rows(rec: Recorder, input: Array) -> list[Array] | None:
         return [index(rec, input, at) for at in range(count)]
     first = index(rec, input, count - 1)  # which speaks for all
     others = [first.alias(first.dtype) for _ in range(count)]
-    for each in others if first.number is not None else ():
-        each.number = first.number.another()
+    if first.number is not None:
+        for each in others:
+            each.number = first.number.another()
     return others
