@@ -21,10 +21,11 @@ _MOST_HOPS = 16
 class Arguments(dict[str, Span]):
     """An origin's `settings`, with the call that they belong to, for `--fix` to follow further."""
 
-    __slots__ = ("call", "frame", "nodes")
+    __slots__ = ("built_on", "call", "frame", "nodes")
 
     def __init__(self, call: Located, frame: Frame) -> None:
         self.call, self.frame = call, frame
+        self.built_on = ""  # the tensor that a layer took the sizes of its weights from
         self.nodes: dict[str, ast.expr] = {}  # each setting's argument, where the call shows it
 
     def locate(self, spelling: Mapping[str, str], positional: Sequence[str]) -> Arguments:

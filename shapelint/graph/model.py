@@ -70,6 +70,9 @@ class Sources(Protocol):
     def holders(self, tensor: str) -> list[Span]:
         """Where it is assigned, passed or returned, the last first."""
 
+    def built_on(self, origin: Origin) -> str | None:
+        """The tensor of an earlier call, from which a layer took the sizes of its weights."""
+
     def sample(self, batch: str) -> str | None:
         """The tensor that a loader stacked to make this input."""
 

@@ -35,6 +35,8 @@ def clues_to(analysis: Analysis, step: Step, blamed: Sequence[Step]) -> list[Clu
             name for name in sources.mentioned(step.node.origin) if name not in step.node.inputs
         )
         sides += (_all_axes(analysis, name) for name in named)
+    if first := sources.built_on(step.node.origin):
+        sides.append(_all_axes(analysis, first)[-1:])
     ancestors = [ancestry(analysis, side).keys() for side in sides if len(sides) > 1]
     shared = {
         t for at, one in enumerate(ancestors) for other in ancestors[:at] for t in one & other

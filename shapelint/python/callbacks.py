@@ -118,6 +118,12 @@ def _forget_writes(vm: Machine, function: Function, receiver: Found) -> Iterator
     yield from (each for each in map(value_at, effects.called) if each is not MISSING)
 
 
+def writes_outside(function: Function) -> bool:
+    effects = _effects_of(function)
+    paths = (*effects.bound, *effects.changed)
+    return any(len(path) > 1 or path[0] not in effects.own for path in paths)
+
+
 def scope_of(function: Function, name: str) -> Keywords:
     frame: Frame | None = function.parent
     while frame is not None and name not in frame.variables:

@@ -47,7 +47,7 @@ def _cut(
     for each in tracer.conditional:
         if not each.depth and not each.node.is_certain:
             each.node.is_certain = each.node.is_sometimes = True
-    wanted = {*outputs, *fed, *tracer.first_results.values()}
+    wanted = {*outputs, *fed, *tracer.kept, *tracer.first_results.values()}
     kept: list[Record] = []
     for position in reversed(range(len(tracer.records))):
         record = tracer.records[position]

@@ -54,6 +54,7 @@ class Tracer(Recorder):
         self.defaults: dict[str, str] = {}  # of the command line, that the program has read
         self.first_batches: dict[str, int] = {}  # the size of a loader's first, by its symbol
         self.samples: dict[str, str] = {}  # the tensor that was stacked, by the name of its batch
+        self.kept: set[str] = set()  # tensors that a finding may lead back to
         self.files_written: set[str] = set()  # so what they hold now is not what will be read
         self.is_patched = False  # by something that we cannot follow, so no failure is certain
         self._batch_count = 0
@@ -76,6 +77,7 @@ class Tracer(Recorder):
         self.model_number += 1
         self._guards.clear()
         self._added.clear()
+        self.kept.clear()
         self.first_results, self.has_error, self.has_wrong_guess = {}, False, False
         return len(self.records)
 

@@ -15,6 +15,10 @@ from shapelint.tracing.unknown import Cause, Kind, Unknown
 _APPLICATIONS = re.compile(
     r"(?:tensorflow[\w.]*\.)?((?:tf_)?keras(?:\.src|\.api)?\.applications)(\..+)?"
 )
+_OF_KERAS_2 = re.compile(
+    r"tf_keras|tensorflow\.python\.keras|keras\.(engine|utils\.np_utils|layers\.("
+    r"core|convolutional|pooling|recurrent|normalization|merge|embeddings|advanced_activations))\b"
+)
 
 
 class Importer(Protocol):
@@ -27,7 +31,7 @@ def keras_module(vm: Machine, importer: Importer, project: Project, name: str) -
     state = state_of(vm)
     if state.imports_keras_2 is None:
         state.imports_keras_2 = _has_keras_2(project)
-    state.imports_keras_2 |= name.startswith(("tf_keras", "tensorflow.python.keras"))
+    state.imports_keras_2 |= _OF_KERAS_2.match(name) is not None
     if (match := _APPLICATIONS.fullmatch(name)) is None:
         found = importer.get(name)
         return vm.harmless(name) if found is MISSING else found

@@ -10,7 +10,7 @@ def _model(prefix: str, *polyfills: str) -> StandIn:
 
 
 _MODULES = {
-    "": _model("tf", "toplevel", "sessions"),
+    "": _model("tf", "toplevel", "sessions", "scopes", "functions"),
     **{
         f".{name}": _model(f"tf.{name}")
         for name in ("linalg", "random", "dtypes", "bitwise", "compat", "contrib")
@@ -18,11 +18,18 @@ _MODULES = {
     ".image": _model("tf.image", "images"),
     ".io": _model("tf.io", "images"),
     ".math": _model("tf.math", "top_k"),
-    ".nn": _model("tf.nn", "top_k", "nn"),
-    **each(".nn.rnn_cell .contrib.rnn", _model("keras", "nn")),
+    ".nn": _model("tf.nn", "top_k", "nn", "cells"),
+    **each(".nn.rnn_cell .contrib.rnn", _model("keras", "cells")),
     ".data": _model("keras", "pipelines"),
     ".layers": _model("keras", "v1_layers"),
-    ".contrib.layers": _model("keras", "contrib_layers"),
+    **each(".contrib.layers .contrib.slim .contrib.framework", _model("keras", "contrib_layers")),
+    **each(
+        ".examples .examples.tutorials .examples.tutorials.mnist "
+        ".examples.tutorials.mnist.input_data",
+        _model("keras", "datasets"),
+    ),
 }
 MODELS = {root + name: model for root in ROOTS for name, model in _MODULES.items()}
 MODELS["tensorflow.python"] = _model("keras")
+MODELS["tf_slim"] = MODELS["tensorflow.contrib.slim"]
+MODELS["tensorflow_datasets"] = _model("keras.datasets", "datasets")

@@ -85,6 +85,10 @@ class Clues:
         clues = [Clue(f.code.span(n), "") for each in places for n, f in each.items()]
         return [each.span for each in reversed(self._public(clues))]
 
+    def built_on(self, origin: Origin) -> str | None:
+        own = origin.settings
+        return self._names.get(own.built_on) if isinstance(own, Arguments) else None
+
     def sample(self, batch: str) -> str | None:
         return next(filter(None, map(self._names.get, self._traced(batch)[1:])), None)
 

@@ -13,7 +13,7 @@ from shapelint.frameworks.models import Models
 from shapelint.frameworks.origins import layer_origin
 from shapelint.frameworks.tensorflow.natives.graphs import new_input, note_call
 from shapelint.frameworks.tensorflow.natives.lowering import converted, lower_call, site_of
-from shapelint.frameworks.tensorflow.natives.settings import with_settings
+from shapelint.frameworks.tensorflow.natives.settings import note_first_input, with_settings
 from shapelint.frameworks.tensorflow.natives.state import TENSOR, Stage, Visit, is_keras_2, state_of
 from shapelint.graph import Framework, Origin
 from shapelint.graph.nested import leaves
@@ -55,7 +55,6 @@ _SHORT_NAMES = (
     (r"MaxPool(\d)", r"MaxPooling\1"),
     (r"^(CuDNN|Sync|Thresholded)", ""),
 )
-_KERAS_1_WORDS = frozenset({"border_mode", "subsample", "dim_ordering", "nb_filter", "init"})
 _OF_KERAS_2 = ("time_major", "return_sequences", "return_state", "reset_after")
 
 
@@ -104,6 +103,15 @@ def _set_data_format(vm: Machine, layout: Value) -> None:
     )
 
 
+@native("native.made_by")
+def _made_by(vm: Machine, tensor: Value, layer: Instance) -> Value:
+    """The call that made `layer` declares the tensor's shape."""
+    frame, node = layer.made_in or (None, None)
+    if type(tensor) is Array and frame and node and frame.code.owner is Owner.USER:
+        vm.history.makers[tensor.name][node] = frame
+    return tensor
+
+
 @native("native.layer_arguments")
 def _layer_arguments(vm: Machine, kind: str, args: Value, kwargs: Value) -> Value:
     """Those of a built-in layer, by name and with the defaults."""
@@ -112,8 +120,6 @@ def _layer_arguments(vm: Machine, kind: str, args: Value, kwargs: Value) -> Valu
     if type(why := gap_in(kwargs) or kwargs) is Unknown:
         raise Undecided(why.cause)
     assert type(kwargs) is dict
-    if not _KERAS_1_WORDS.isdisjoint(kwargs):
-        raise Undecided("the arguments of Keras 1 are not modelled in source")
     defaults = cast(Keywords, signature)  # which are plain data
     found = {**defaults, **dict(zip(signature, given, strict=False))}
     found |= {key: value for key, value in kwargs.items() if key in signature or key in _OF_KERAS_2}
@@ -397,7 +403,10 @@ def _apply_layer(vm: Machine, layer: Instance, args: Value, kwargs: Keywords) ->
         scopes.pop()
     weigh(vm, layer.attributes.get("_arguments"), walks_ranges=False)
     settings: list[Value] = list(leaves(layer.attributes.get("_arguments"), Unknown))
+    failures, built_on = tracer.failures, layer.attributes.get("_built_on")
     results = lower_call(vm, site, [given, list(named.values()), settings], make, is_reused)
+    if tracer.failures > failures and type(built_on) is Array:
+        note_first_input(vm, site, built_on)
     if isinstance(results, Unknown):
         return results.derived()
     return results[0] if len(results) == 1 else [*results]
@@ -440,6 +449,7 @@ def _built(vm: Machine, layer: Instance, inputs: Tensors) -> Built:
     first: Value = layer.attributes.get("_built_for")
     if first is None:
         set_own_attribute(vm, layer, "_built_for", shapes)
+        set_own_attribute(vm, layer, "_built_on", vm.tracer.tensor(inputs[0], TENSOR))
         if "_keras_built_with" not in layer.attributes:
             changes.note_settings(vm, layer, "_keras_built_with")
     if _are_shapes(first) and [s[1:] or s for s in first] != [s[1:] or s for s in shapes]:

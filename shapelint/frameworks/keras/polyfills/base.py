@@ -128,7 +128,7 @@ class InputLayer(Layer):
         given = kwargs.get("tensor", kwargs.get("input_tensor"))
         self.batch_shape = self._input_shape_arg
         if given is None:
-            given = native.placeholder(self.batch_shape, name, self)
+            given = native.made_by(native.placeholder(self.batch_shape, name, self), self)
         self._keras_input = self._keras_output = given
 
 

@@ -9,6 +9,40 @@ from .base import Layer
 _PER_AXIS = ("kernel_size", "pool_size", "strides", "dilation_rate")
 
 
+_KERAS_1_WORDS = {
+    "border_mode": "padding",
+    "subsample": "strides",
+    "subsample_length": "strides",
+    "nb_filter": "filters",
+    "filter_length": "kernel_size",
+    "pool_length": "pool_size",
+    "stride": "strides",
+    "length": "size",
+    "init": "kernel_initializer",
+    "W_regularizer": "kernel_regularizer",
+    "dim_ordering": "data_format",
+}
+_KERAS_1_LAYOUTS = {"th": "channels_first", "tf": "channels_last"}
+
+
+def _modernized(kind: str, args: Any, kwargs: Any) -> Any:
+    """The arguments of Keras 1, which wrote each side of a kernel apart."""
+    named = {_KERAS_1_WORDS.get(key, key): value for key, value in kwargs.items()}
+    if "dim_ordering" in kwargs:
+        named["data_format"] = _KERAS_1_LAYOUTS.get(kwargs["dim_ordering"])
+    if "nb_row" in named:
+        named["kernel_size"] = named["nb_row"], named["nb_col"]
+    if kind.startswith(("Conv2D", "Conv3D")) and len(args) > 2:
+        args = (args[0], args[1:])
+    return args, named
+
+
+def _may_be_theanos(x: Any) -> bool:
+    """Keras 1 put the channels first, unless a file of settings said otherwise."""
+    sizes = native.sizes(x) if native.has_rank(x) else ()
+    return len(sizes) == 4 and not native.is_sure(sizes[1] == sizes[2] or sizes[3] < 5)
+
+
 def _as_shown(kind: str, arguments: Any) -> Any:
     """A layer keeps the settings of its window as tuples, with an entry for each axis."""
     shown, axes = dict(arguments), [int(each) for each in kind if each.isdigit()]
@@ -57,12 +91,20 @@ class _BuiltIn(Layer):
         if self._type == "Bidirectional" and args and native.is_sure(isinstance(args[0], _BuiltIn)):
             self.forward_layer = _copied(args[0])
             args = (self.forward_layer, *args[1:])
+        if kwargs and native.is_known(kwargs) and any(key in _KERAS_1_WORDS for key in kwargs):
+            self._guesses_layout = "dim_ordering" not in kwargs and self._type.endswith("2D")
+            args, kwargs = _modernized(self._type, args, kwargs)
+        if self._type != "Embedding" and native.is_sure("output_dim" in kwargs):
+            kwargs = {"units": kwargs["output_dim"], **kwargs}
         self._arguments = native.layer_arguments(self._type, args, kwargs)
         if native.is_known(self._arguments):
             vars(self).update(_as_shown(self._type, self._arguments))
             native.note_settings(self, "_keras_made_with")
         if self._type == "Dense" and kwargs.get("input_dim") is not None:
             self._input_shape_arg = (None, kwargs["input_dim"])
+        if self._type == "Embedding" and native.is_keras_2() and self._input_shape_arg is None:
+            if native.is_sure(isinstance(kwargs.get("input_length"), int)):
+                self._input_shape_arg = (None, kwargs["input_length"])
 
     def build(self, *shapes: Any, **named: Any) -> None:
         vars(self).pop("_built_for", None)
@@ -70,6 +112,8 @@ class _BuiltIn(Layer):
 
     def call(self, *args: Any, **kwargs: Any) -> Any:
         own = vars(self) if native.is_known(self._arguments) else self._arguments
+        if "_guesses_layout" in vars(self) and self._guesses_layout and _may_be_theanos(args[0]):
+            return native.unknown("it is not known where Keras 1 has the channels")
         is_vector = args and native.has_rank(args[0]) and len(native.sizes(args[0])) < 2
         if self._type == "Dense" and is_vector and not native.is_keras_2():
             return native.labelled("Dense", "need_batch", args[0])

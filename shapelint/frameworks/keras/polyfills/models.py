@@ -64,7 +64,7 @@ class Model(Trainer, Layer):
         name = native.input_name(source) or "input"
         what = "an input" if name == "input" else name
         return native.labelled(
-            "input", "fit_input", value, (None, *declared[1:]), what, holds_sizes, True
+            "input", "fit_input", value, (None, *declared[1:]), what, holds_sizes, True, source
         )
 
     def _all_layers(self) -> Any:
@@ -114,7 +114,7 @@ class Sequential(Model):
             return
         elif not self._layers and not self._tensors:
             if layer._input_shape_arg is not None:
-                self._start(Input(batch_shape=layer._input_shape_arg))
+                self._start(native.made_by(Input(batch_shape=layer._input_shape_arg), layer))
             elif isinstance(layer, Model) and layer._keras_graph and len(layer.inputs) == 1:
                 self._start(Input(batch_shape=native.declared(layer.inputs[0])))
         self._layers.append(layer)
@@ -139,13 +139,13 @@ class Sequential(Model):
             self._start(Input(batch_shape=tuple(input_shape)))
 
     def call(self, inputs: Any, training: Any = None, mask: Any = None) -> Any:
-        """Unlike a functional model, it leaves the sizes of its input for its layers to judge."""
+        """In Keras 3 it leaves the sizes of its input for its layers to judge."""
         if self._tensors:
             if not native.is_unknown(inputs) and isinstance(inputs, (list, tuple, dict)):
                 if len(flattened(inputs)) != 1:
                     return native.unknown("a sequential model is given several inputs")
                 inputs = flattened(inputs)[0]
-            inputs = self._keras_fitted(self.inputs[0], inputs, False)
+            inputs = self._keras_fitted(self.inputs[0], inputs, native.is_keras_2())
             declared = native.declared(self.inputs[0])
             if declared and None not in declared[1:] and native.is_array(self.outputs[0]):
                 given = native.declared(inputs)

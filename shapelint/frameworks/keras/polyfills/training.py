@@ -2,13 +2,23 @@
 
 from typing import Any
 
-from ...intrinsics import keras, native
+from ...intrinsics import keras, native, tf
 from ...tensorflow.polyfills.structures import flattened, mapped, with_rows
 from .callbacks import _Told
 
 
 def _is_arrays(x: Any) -> bool:
     return all(native.is_array(each) or native.is_unknown(each) for each in flattened(x))
+
+
+def _converted(data: Any) -> Any:
+    """A list of numbers, or of such lists, is one array."""
+    if not native.is_known(data) or not isinstance(data, list) or not data:
+        return data
+    if any(map(native.is_array, data)):
+        return [_converted(each) for each in data]
+    is_numbers = native.is_sure(isinstance(flattened(data[0])[0], int | float))
+    return tf.convert_to_tensor(data) if is_numbers else data
 
 
 def _rows(x: Any) -> Any:
@@ -20,6 +30,7 @@ def _first_batch(
     label: str, x: Any, y: Any, batch_size: Any, weights: Any = None, share: Any = 1
 ) -> Any:
     """The inputs and the targets, and the weights of the samples if there are any."""
+    x, y = _converted(x), _converted(y)
     if not _is_arrays(x):
         if isinstance(x, (list, tuple, dict)):
             return native.unknown("the data are no arrays"), None
@@ -212,6 +223,12 @@ class Trainer:
     def fit_generator(self, generator: Any, *args: Any, **kwargs: Any) -> Any:
         return self.fit(generator, **kwargs)
 
+    def evaluate_generator(self, generator: Any, *args: Any, **kwargs: Any) -> Any:
+        return self.evaluate(generator)
+
+    def predict_generator(self, generator: Any, *args: Any, **kwargs: Any) -> Any:
+        return self.predict(generator)
+
     def evaluate(
         self,
         x: Any = None,
@@ -241,6 +258,7 @@ class Trainer:
         **kwargs: Any,
     ) -> Any:
         native.note_training_step()
+        x = _converted(x)
         batch = _first_batch("train_on_batch", x, y, _rows(x), sample_weight)
         return self._keras_run("train", _weighted(batch, class_weight))
 
@@ -261,7 +279,7 @@ class Trainer:
     ) -> Any:
         if native.has_failed():
             return native.after_error()
-        told = _Told(callbacks, self, "predict")
+        told, x = _Told(callbacks, self, "predict"), _converted(x)
         batch = _first_batch("predict", x, None, batch_size)[0]
         total = _rows(x) if _is_arrays(x) else native.unknown("the data are not counted", int)
         if steps is not None:

@@ -163,9 +163,15 @@ lowers(native="unfold_time")(lambda rec, x, y: rec.emit_many("UnfoldTime", LAYER
 
 @lowers(native="fit_input")
 def fit_input(
-    rec: Recorder, x: Argument, declared: Any, name: str, holds_sizes: bool, evens_ranks: bool
+    rec: Recorder,
+    x: Argument,
+    declared: Any,
+    name: str,
+    holds_sizes: bool,
+    evens_ranks: bool,
+    source: Argument = None,
 ) -> Array:
-    """Data for an `Input` or a placeholder. `declared` has None for an open size."""
+    """Data for `source`, an `Input` or a placeholder. `declared` has None for an open size."""
     array = as_tensor(rec, x)
     if array.sizes is None:  # it has to be what is declared
         return shaped(rec, array, [rec.item(array) if n is None else n for n in declared])
@@ -177,14 +183,39 @@ def fit_input(
     label = name.replace("{", "{{").replace("}", "}}")
     written = "({},)" if array.rank == 1 else "{}"
     message, given = f"takes {label} of {tuple(declared)}, but gets {written}", array.shape
-    rec.require(array.rank == len(declared), message, given)
+    own = _axes(source) if isinstance(source, Array) else ()
+    if array.rank != len(declared):
+        rec.refuse(message, given, own)
     for axis, (size, wanted) in enumerate(zip(array.shape, declared, strict=True)):
         if wanted is not None and holds_sizes:
             fault = "channels" if axis == len(declared) - 1 > 2 else "shape"
-            rec.require(size == wanted, message, given, fault=fault)
+            is_wrong = type(array.sizes[axis]) is int and array.sizes[axis] != wanted
+            # A refusal reads the declaration too, which is as likely at fault as the data.
+            rec.require(size == (own[axis] if is_wrong and own else wanted), message, given, fault=fault)
     if declared and declared[0] is None and array.sizes and not is_known(array.sizes[0]):
         return data_dependent(rec, array, (None, *array.shape[1:]))  # as many samples as come
     return array
+
+
+def _axes(array: Array) -> tuple[Dim, ...]:
+    """Its sizes as formulas, even if it is a weight."""
+    sizes = enumerate(array.sizes or ())
+    return tuple(Dim(array.recorder, size, ("axis", array.name, at)) for at, size in sizes)
+
+
+@lowers(native="same_variable")
+def same_variable(rec: Recorder, new: Array, old: Array, *made_for: Array) -> None:
+    pair, message = (_axes(new), _axes(old)), "asks for {}, but reuses a variable of {}"
+    sizes = zip(new.sizes or (), old.sizes or (), strict=False)
+    if new.rank != old.rank or any(type(a) is type(b) is int and a != b for a, b in sizes):
+        rec.refuse(message, *pair, *map(_axes, made_for))
+
+
+lowers(native="other_weights")(
+    lambda rec, setting, now, before: rec.refuse(
+        f"has {setting}={{}}, but reuses weights that were made for {{}}", now, before
+    )
+)
 
 
 @lowers(native="same_count")

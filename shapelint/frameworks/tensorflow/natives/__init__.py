@@ -1,5 +1,5 @@
 """TensorFlow and `keras.ops` as the evaluator sees them. Importing this registers their natives."""
 
-from . import functions, graphs, tensors
+from . import functions, graphs, sharing, tensors
 
-__all__ = ["functions", "graphs", "tensors"]
+__all__ = ["functions", "graphs", "sharing", "tensors"]

@@ -43,6 +43,7 @@ _ALIASES = {
     "tf.random_shuffle": "tf.random.shuffle",
     "tf.random_crop": "tf.image.random_crop",
     "tf.multinomial": "tf.random.categorical",
+    "tf.concat_v2": "tf.concat",
     "tf.div": "tf.divide",
     "tf.arg_max": "tf.argmax",
     "tf.depth_to_space": "tf.nn.depth_to_space",

@@ -53,10 +53,12 @@ def new_input(
 
 
 @native("native.placeholder")
-def _placeholder(vm: Machine, shape: Value, name: Value, layer: Instance | None = None) -> Value:
-    """For a Keras `Input`, `layer` is its `InputLayer`."""
+def _placeholder(
+    vm: Machine, shape: Value, name: Value, layer: Instance | None = None, is_local: bool = False
+) -> Value:
+    """For a Keras `Input`, `layer` is its `InputLayer`. A local one is a function's argument."""
     state, sizes = state_of(vm), argument(vm, shape)
-    state.is_graph_mode |= layer is None
+    state.is_graph_mode |= layer is None and not is_local
     if type(sizes) is Unknown:
         raise Undecided(sizes.cause)
     fallback = "input" if layer else vm.tracer.evaluator.variable() or "placeholder"

@@ -11,6 +11,7 @@ from shapelint.python.calls import signature_of
 from shapelint.python.code import Owner
 from shapelint.python.machine import Machine
 from shapelint.python.values import Frame
+from shapelint.tracing.operation import Site
 from shapelint.tracing.recorder import Array
 
 _SHAPE_WRITTEN = "\0shape"  # among a tensor's attributes, where no source can name it
@@ -60,3 +61,10 @@ def with_weight(origin: Origin, weight: object, roles: dict[str, int]) -> Origin
         settings=settings,
         definition=frame.code.span(sizes),
     )
+
+
+def note_first_input(vm: Machine, site: Site, tensor: Array) -> None:
+    """A layer has refused its input. What it was built on may be the one that is wrong."""
+    if type(arguments := site.origin.settings) is Arguments:
+        arguments.built_on = tensor.name
+        vm.tracer.kept.add(tensor.name)

@@ -153,6 +153,15 @@ def _itself(vm: Machine, array: Array, *_: Value, **__: Value) -> Array:
     return array
 
 
+def _assign(
+    label: str, vm: Machine, array: Array, value: Value = None, *_: Value, **__: Value
+) -> Array:
+    """Keras broadcasts what it adds, so nothing stricter is demanded."""
+    if type(value) is Array and value.sizes not in (None, array.sizes):
+        _operator(label, "tf.add", False, vm, array, value)
+    return array
+
+
 def _to_numpy(vm: Machine, array: Array) -> Value:
     return vm.tracer.item(array) if array.sizes == () else _as_class(array, NDARRAY)
 
@@ -210,8 +219,10 @@ def _variable(
 
 
 def _variable_class(vm: Machine) -> Class:
-    same = ("assign", "assign_add", "assign_sub", "read_value", "initialized_value")
+    same = ("read_value", "initialized_value")
     members: dict[str, Value] = {name: Builtin(name, _itself, True) for name in same}
+    for name in ("assign", "assign_add", "assign_sub"):
+        members[name] = Builtin(name, partial(_assign, name), True)
     members["__new__"] = Builtin("Variable", _variable)
     return Class("Variable", (vm.array_class(TENSOR),), members)
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ...intrinsics import native, tf
+from .functions import TensorSpec, _Trace
 from .structures import as_tuple, flattened, mapped
 
 AUTOTUNE = -1
@@ -39,6 +40,20 @@ def _as_element(value: Any) -> Any:
 
 def _without_span(value: Any) -> Any:
     return native.labelled("some", "without_span", value) if native.is_array(value) else value
+
+
+def _as_batch(x: Any) -> Any:
+    """The graph does not know how many rows it has, though we may."""
+    if native.is_array(x):
+        x._has_open_rows = True
+    return x
+
+
+def _in_graph(x: Any) -> Any:
+    """A tensor of an element, as a function that is traced sees it."""
+    if not native.has_rank(x) or "_has_open_rows" not in native.noted(x):
+        return x
+    return native.placeholder((None, *native.sizes(x)[1:]), "batch", is_local=True)
 
 
 def _shapes(dataset: Any) -> Any:
@@ -103,16 +118,26 @@ class Dataset:
     def list_files(*args: Any, **kwargs: Any) -> Any:
         return Dataset((native.unknown("text is not followed"),))
 
-    from_generator = load = sample_from_datasets = _unread
+    load = sample_from_datasets = _unread
+
+    @staticmethod
+    def from_generator(*args: Any, output_signature: Any = None, **kwargs: Any) -> Any:
+        def declared(spec: Any) -> Any:
+            if not isinstance(spec, TensorSpec) or spec.shape is None:
+                return native.unknown("the elements of a dataset are not known")
+            return native.data("element", list(spec.shape), None)
+
+        return Dataset._unread() if output_signature is None else Dataset(mapped(declared, output_signature))
 
     def batch(self, batch_size: Any, drop_remainder: Any = False, *args: Any, **kwargs: Any) -> Any:
         element = self._any_element()
 
         def with_rows(rows: Any) -> Any:
-            return _leaves(
+            batch = _leaves(
                 lambda x: native.labelled("batch", "shaped", x, (rows, *native.sizes(x)), x),
                 element,
             )
+            return batch if drop_remainder is True else mapped(_as_batch, batch)
 
         if drop_remainder is True:
             return Dataset(with_rows(batch_size), self._count // batch_size)
@@ -141,7 +166,19 @@ class Dataset:
             is_list = not native.is_unknown(result) and isinstance(result, list)
             return mapped(_as_element, tuple(result) if is_list else result)
 
-        return self._each(applied)
+        opened = mapped(_in_graph, self._element)
+        if all(a is b for a, b in zip(flattened(opened), flattened(self._element), strict=True)):
+            return self._each(applied)
+        trace = _Trace(applied, opened)
+
+        def on_batch(element: Any) -> Any:
+            results = trace(element)
+            for traced, result in zip(flattened(trace.results), flattened(results), strict=True):
+                if native.has_rank(traced) and native.declared(traced)[:1] == (None,):
+                    _as_batch(result)
+            return results
+
+        return self._each(on_batch)
 
     def take(self, count: Any, name: Any = None) -> Any:
         if native.is_sure(count == -1) or native.is_sure(count >= self._count):
@@ -192,8 +229,11 @@ class Dataset:
             )
         return Dataset(self._element, None, any_element)
 
+    def _as_numpy(self) -> Any:
+        return self._each(lambda element: mapped(lambda x: native.as_kind(x, True), element))
+
     def as_numpy_iterator(self) -> Any:
-        return iter(self._each(lambda element: mapped(lambda x: native.as_kind(x, True), element)))
+        return iter(self._as_numpy())
 
     def __iter__(self) -> Any:
         if not native.is_sure(self._count == 0):
@@ -208,8 +248,28 @@ class Dataset:
     def __len__(self) -> Any:
         return self._count
 
-    def make_one_shot_iterator(self) -> Any:
-        return native.unknown("the iterators of TensorFlow 1 are not modelled", object)
+    def make_one_shot_iterator(self, shared_name: Any = None) -> Any:
+        return _Iterator(self)
+
+    make_initializable_iterator = make_one_shot_iterator
 
     def __getattr__(self, name: str) -> Any:
         return native.unknown(f"a dataset's {name} is not modelled")
+
+
+class _Iterator:
+    def __init__(self, dataset: Any) -> None:
+        self._dataset = dataset
+
+    def get_next(self, name: Any = None) -> Any:
+        return mapped(_in_graph, self._dataset._any_element())
+
+    def __getattr__(self, name: str) -> Any:
+        return native.unknown(f"an iterator's {name} is not modelled")
+
+
+def make_one_shot_iterator(dataset: Any, shared_name: Any = None) -> Any:
+    return dataset.make_one_shot_iterator()
+
+
+make_initializable_iterator = make_one_shot_iterator

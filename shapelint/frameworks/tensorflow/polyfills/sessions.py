@@ -1,4 +1,4 @@
-"""Graphs in the style of TensorFlow 1: placeholders, variables by name, and sessions."""
+"""Graphs in the style of TensorFlow 1: placeholders and sessions."""
 
 from typing import Any
 
@@ -15,33 +15,22 @@ def placeholder_with_default(input: Any, shape: Any, name: Any = None) -> Any:
     return native.placeholder(shape, name)
 
 
-def get_variable(
-    name: Any, shape: Any = None, dtype: Any = None, initializer: Any = None, *args: Any, **kw: Any
-) -> Any:
-    if shape is not None:
-        return native.variable(shape, "name", "shape")
-    if native.is_array(initializer):
-        return tf.Variable(initializer)
-    return native.unknown("a variable that is looked up by name is not followed")
-
-
-class Graph(_Context):
+class Session(_Context):
     __lacks__ = "*"
 
     def as_default(self) -> Any:
         return self
 
-
-class Session(Graph):
     def run(self, fetches: Any, feed_dict: Any = None, *args: Any, **kwargs: Any) -> Any:
         native.note_training_step()
         if not native.is_known(feed_dict):
             return native.unknown("what a session is fed is not known")
-        fed = list((feed_dict or {}).values())
+        pairs = [pair for each in (feed_dict or {}).items() for pair in _fed(*each)]
+        fed = [value for _, value in pairs]
         if any(map(native.is_unknown, fed)) and not any(map(native.has_rank, fed)):
             return packed(fetches, [_no_tensor() for _ in flattened(fetches)])
         sources, given = [], []
-        for source, value in (feed_dict or {}).items():
+        for source, value in pairs:
             if not native.is_array(source):
                 return native.unknown("a tensor that is fed by name is not followed")
             declared = native.declared(source)
@@ -52,7 +41,7 @@ class Session(Graph):
             given.append(
                 tf.convert_to_tensor(value)
                 if declared is None
-                else native.labelled("feed", "fit_input", value, declared, name, True, False)
+                else native.labelled("feed", "fit_input", value, declared, name, True, False, source)
             )
         asked = flattened(fetches)
         results = native.replay(sources, given, [_needed_by(each) for each in asked])
@@ -64,6 +53,13 @@ class Session(Graph):
 
 
 InteractiveSession = Session
+
+
+def _fed(source: Any, value: Any) -> Any:
+    """A tuple of tensors, such as a cell's state, is fed part by part."""
+    if not native.is_sure(isinstance(source, tuple)):
+        return [(source, value)]
+    return [pair for at, each in enumerate(source) for pair in _fed(each, value[at])]
 
 
 def _no_tensor() -> Any:
@@ -87,6 +83,14 @@ class _Step:
 class _Optimizer(_Context):
     def minimize(self, loss: Any, *args: Any, **kwargs: Any) -> Any:
         return _Step(loss)
+
+    def compute_gradients(self, loss: Any, *args: Any, **kwargs: Any) -> Any:
+        self._losses = [*vars(self).get("_losses", ()), loss]
+        return native.unknown("gradients are not followed", object)
+
+    def apply_gradients(self, *args: Any, **kwargs: Any) -> Any:
+        losses = vars(self).get("_losses", ())
+        return _Step(losses[0] if len(losses) == 1 else None)
 
 
 class _Train(_Context):

@@ -82,7 +82,7 @@ class _Context:
         return native.unknown(f"{name} is not modelled")
 
 
-name_scope = variable_scope = device = control_dependencies = init_scope = _Context
+name_scope = device = control_dependencies = init_scope = _Context
 
 
 class GradientTape(_Context):
@@ -104,10 +104,6 @@ class Module:
         return native.in_file("weights are not read", object)
 
     variables = trainable_variables
-
-
-def function(func: Any = None, *args: Any, **kwargs: Any) -> Any:
-    return function if func is None else func
 
 
 def custom_gradient(f: Any) -> Any:
