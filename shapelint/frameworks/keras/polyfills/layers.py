@@ -102,9 +102,9 @@ class _BuiltIn(Layer):
             native.note_settings(self, "_keras_made_with")
         if self._type == "Dense" and kwargs.get("input_dim") is not None:
             self._input_shape_arg = (None, kwargs["input_dim"])
-        if self._type == "Embedding" and native.is_keras_2() and self._input_shape_arg is None:
-            if native.is_sure(isinstance(kwargs.get("input_length"), int)):
-                self._input_shape_arg = (None, kwargs["input_length"])
+        has_length = self._type == "Embedding" and isinstance(kwargs.get("input_length"), int)
+        if native.is_sure(has_length) and native.is_keras_2() and self._input_shape_arg is None:
+            self._input_shape_arg = (None, kwargs["input_length"])
 
     def build(self, *shapes: Any, **named: Any) -> None:
         vars(self).pop("_built_for", None)

@@ -191,7 +191,9 @@ def fit_input(
             fault = "channels" if axis == len(declared) - 1 > 2 else "shape"
             is_wrong = type(array.sizes[axis]) is int and array.sizes[axis] != wanted
             # A refusal reads the declaration too, which is as likely at fault as the data.
-            rec.require(size == (own[axis] if is_wrong and own else wanted), message, given, fault=fault)
+            rec.require(
+                size == (own[axis] if is_wrong and own else wanted), message, given, fault=fault
+            )
     if declared and declared[0] is None and array.sizes and not is_known(array.sizes[0]):
         return data_dependent(rec, array, (None, *array.shape[1:]))  # as many samples as come
     return array

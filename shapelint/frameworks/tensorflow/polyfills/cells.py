@@ -17,7 +17,9 @@ class RNNCell:
     def zero_state(self: Any, batch_size: Any, dtype: Any) -> Any:
         return mapped(lambda size: tf.zeros([batch_size, size]), self.state_size)
 
-    def get_initial_state(self, inputs: Any = None, batch_size: Any = None, dtype: Any = None) -> Any:
+    def get_initial_state(
+        self, inputs: Any = None, batch_size: Any = None, dtype: Any = None
+    ) -> Any:
         return self.zero_state(native.sizes(inputs)[0] if batch_size is None else batch_size, dtype)
 
     def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Any:

@@ -121,13 +121,24 @@ class Dataset:
     load = sample_from_datasets = _unread
 
     @staticmethod
-    def from_generator(*args: Any, output_signature: Any = None, **kwargs: Any) -> Any:
+    def from_generator(
+        generator: Any,
+        output_types: Any = None,
+        output_shapes: Any = None,
+        args: Any = None,
+        output_signature: Any = None,
+        name: Any = None,
+    ) -> Any:
         def declared(spec: Any) -> Any:
             if not isinstance(spec, TensorSpec) or spec.shape is None:
                 return native.unknown("the elements of a dataset are not known")
             return native.data("element", list(spec.shape), None)
 
-        return Dataset._unread() if output_signature is None else Dataset(mapped(declared, output_signature))
+        return (
+            Dataset._unread()
+            if output_signature is None
+            else Dataset(mapped(declared, output_signature))
+        )
 
     def batch(self, batch_size: Any, drop_remainder: Any = False, *args: Any, **kwargs: Any) -> Any:
         element = self._any_element()

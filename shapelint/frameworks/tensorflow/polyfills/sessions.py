@@ -41,7 +41,9 @@ class Session(_Context):
             given.append(
                 tf.convert_to_tensor(value)
                 if declared is None
-                else native.labelled("feed", "fit_input", value, declared, name, True, False, source)
+                else native.labelled(
+                    "feed", "fit_input", value, declared, name, True, False, source
+                )
             )
         asked = flattened(fetches)
         results = native.replay(sources, given, [_needed_by(each) for each in asked])
