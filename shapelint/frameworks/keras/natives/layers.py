@@ -403,9 +403,9 @@ def _apply_layer(vm: Machine, layer: Instance, args: Value, kwargs: Keywords) ->
         scopes.pop()
     weigh(vm, layer.attributes.get("_arguments"), walks_ranges=False)
     settings: list[Value] = list(leaves(layer.attributes.get("_arguments"), Unknown))
-    failures, built_on = tracer.failures, layer.attributes.get("_built_on")
+    had_error, built_on = tracer.has_error, layer.attributes.get("_built_on")
     results = lower_call(vm, site, [given, list(named.values()), settings], make, is_reused)
-    if tracer.failures > failures and type(built_on) is Array:
+    if tracer.has_error and not had_error and type(built_on) is Array:
         note_first_input(vm, site, built_on)
     if isinstance(results, Unknown):
         return results.derived()

@@ -19,7 +19,8 @@ _KNOWN = {
 class _Digits:
     def __init__(self, name: str, count: Any, picture: Any, label: Any) -> None:
         self.images = native.data(f"{name}_images", (count, *picture), "float32", True)
-        self.labels = native.data(f"{name}_labels", (count, *label), "uint8", True)
+        digits = None if label else range(_DIGITS[3])
+        self.labels = native.data(f"{name}_labels", (count, *label), "uint8", True, digits)
         self.num_examples = count
 
     def next_batch(self, batch_size: Any, fake_data: Any = False, shuffle: Any = True) -> Any:
@@ -64,11 +65,13 @@ def load(
     key = name.partition(":")[0]
     if native.is_unknown(key) or key not in _KNOWN or "decoders" in kwargs:
         return native.in_file("this dataset is not known", object)
-    train, test, picture, _ = _KNOWN[key]
+    train, test, picture, classes = _KNOWN[key]
 
     def part(which: Any) -> Any:
         count = {"train": train, "test": test}.get(which) if native.is_known(which) else None
-        image, label = native.data("image", picture, "uint8"), native.data("label", (), "int64")
+        image = native.data("image", picture, "uint8")
+        # A part of a split may lack some of the classes.
+        label = native.data("label", (), "int64", False, count and range(classes))
         others = {"id": native.unknown("text is not followed")} if key == "cifar10" else {}
         element = (image, label) if as_supervised else {**others, "image": image, "label": label}
         if batch_size == -1:
@@ -82,7 +85,7 @@ def load(
 
 def _stacked(sample: Any, count: Any) -> Any:
     rows = native.unknown("the samples are not counted", int) if count is None else count
-    return native.labelled("batch", "shaped", sample, (rows, *native.sizes(sample)))
+    return native.labelled("batch", "shaped", sample, (rows, *native.sizes(sample)), sample)
 
 
 def as_numpy(dataset: Any) -> Any:
