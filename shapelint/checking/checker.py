@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from shapelint.account import Account, combined
 from shapelint.errors import LoadError, NotAModel, ShapelintError, explain
 from shapelint.graph import Graph
 from shapelint.inference import Analysis, analyze
@@ -51,15 +52,24 @@ class Checker(NamedTuple):
                 and self.settings.is_incidental(target),
                 min_coverage=self._min_coverage(self.settings.for_model(target, None)),
             )
-        if not result.models and (target.run or not self.settings.is_incidental(target)):
+        if result.is_empty and (target.run or not self.settings.is_incidental(target)):
             return result._replace(notices=[f"{target.path} holds no model"])
         return result
 
     def check(self, target: Target) -> tuple[FileResult, list[Analysis]]:
         """The result of all the file's models, and the analysis of each."""
-        models = load_target(target, self.settings, self.flags, self.is_one_of_many)
+        accounts: list[Account] = []
+        models = load_target(target, self.settings, self.flags, self.is_one_of_many, accounts)
         checked = [self.check_model(model, target) for model in models]
         result = merged(target, [result for result, _ in checked])
+        if target.is_source:
+            least = [each for _, _, each in result.models]
+            own = self._min_coverage(self.settings.for_model(target, None))
+            result = result._replace(
+                account=combined(accounts),
+                min_coverage=max(least, default=own),
+                is_incidental=self.settings.is_incidental(target),
+            )
         return result, [analysis for _, analysis in checked]
 
     def check_model(self, model: LoadedModel, target: Target) -> tuple[FileResult, Analysis]:
@@ -87,7 +97,11 @@ class Checker(NamedTuple):
             silenced_errors=faults - _count_errors(kept),
             unused_flags=model.unused_flags,
             unknowns=unknowns,
-            undecided=undecided_symbols(outcome.analysis, model.input_spec.dims),
+            undecided=[
+                n
+                for n in undecided_symbols(outcome.analysis, model.input_spec.dims)
+                if n not in model.graph.promises
+            ],
             former_names=model.former_names,
             is_incidental=is_incidental,
         )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from shapelint.account import Account
 from shapelint.errors import LoadError, UsageError
 from shapelint.graph import Graph
 from shapelint.inference.inputs import identifier, resolve_inputs
@@ -26,11 +27,15 @@ class LoadedModel(NamedTuple):
 
 
 def load_target(
-    target: Target, settings: Settings, flags: InputSpec, is_one_of_many: bool = False
+    target: Target,
+    settings: Settings,
+    flags: InputSpec,
+    is_one_of_many: bool = False,
+    accounts: list[Account] | None = None,
 ) -> list[LoadedModel]:
     """Every model that `target` stands for. Among many, a flag may be meant for another."""
     load_plugins()  # they bring layers and shape rules too
-    loaded = list(_graphs(target, settings, flags))
+    loaded = list(_graphs(target, settings, flags, accounts))
     is_shared = is_one_of_many or len(loaded) > 1
     models = []
     for graph, own in loaded:
@@ -98,7 +103,7 @@ def prepare(
 
 
 def _graphs(
-    target: Target, settings: Settings, flags: InputSpec
+    target: Target, settings: Settings, flags: InputSpec, accounts: list[Account] | None
 ) -> Iterator[tuple[Graph, ModelSettings]]:
     def load(model: str | None) -> list[Graph]:
         own = settings.for_model(target, model)
@@ -111,6 +116,7 @@ def _graphs(
             own.same_shape,
             target.workspace,
             target.launch,
+            accounts,
         )
         return load_models(target.file, options)
 

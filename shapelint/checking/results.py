@@ -7,6 +7,7 @@ from enum import IntEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from shapelint.account import Account, Sight, combined
 from shapelint.lint.finding import Finding, Severity
 from shapelint.source import SourceFile, Span
 
@@ -27,7 +28,7 @@ class Status(IntEnum):
 
 
 class Coverage(NamedTuple):
-    """How many of a model's tensors got a shape."""
+    """How many of a model's tensors got a shape, or how many lines of source were checked."""
 
     known: int = 0
     total: int = 0
@@ -36,6 +37,11 @@ class Coverage(NamedTuple):
     def percentage(self) -> float:
         """Rounded down to a tenth, so that 100 means all."""
         return 1000 * self.known // self.total / 10 if self.total else 100.0
+
+
+def count_lines(account: Account) -> Coverage:
+    checked = account.count(Sight.CHECKED)
+    return Coverage(checked, checked + account.count(Sight.UNCHECKED))
 
 
 class TextEdit(NamedTuple):
@@ -56,7 +62,8 @@ class FileResult(NamedTuple):
     models: Sequence[tuple[str, Coverage, float]] = ()  # name, coverage, and the least it must be
     error: str | None = None  # why the file could not be checked
     error_line: int | None = None
-    min_coverage: float = 0  # what was asked of a file that could not be checked
+    min_coverage: float = 0  # what is asked of source, and of a file that could not be checked
+    account: Account | None = None  # of Python source
     crashes: Sequence[str] = ()  # a line for each rule that raised
     silenced_errors: int = 0  # faults that an ignore or a selection keeps out of `findings`
     accepted: Sequence[Finding] = ()  # what the baseline took out
@@ -87,6 +94,15 @@ class FileResult(NamedTuple):
         return [f for f in self.findings if is_text and f.span and f.severity is Severity.ERROR]
 
     @property
+    def is_empty(self) -> bool:
+        """It holds no model, and no code that may work on tensors unseen."""
+        return not (self.models or self.error or self.lines.total)
+
+    @property
+    def lines(self) -> Coverage:
+        return count_lines(self.account or Account())
+
+    @property
     def coverage(self) -> Coverage:
         return Coverage(*map(sum, zip(*(each for _, each, _ in self.models), strict=True)))
 
@@ -105,6 +121,11 @@ class FileResult(NamedTuple):
         """A sentence on the first model that misses the coverage asked of it."""
         if self.is_unread and self.min_coverage:
             return f"none of the file was checked, where {self.min_coverage:g}% must be"
+        if self.account is not None:
+            known, total = lines = self.lines
+            share = f"{known} of {total} lines were checked ({lines.percentage:g}%)"
+            is_short = 100 * known < self.min_coverage * total
+            return f"{share}, where {self.min_coverage:g}% must be" if is_short else None
         for name, coverage, required in self.models:
             if 100 * coverage.known < required * coverage.total:
                 which = f" of {name}" if len(self.models) > 1 else ""
@@ -146,6 +167,10 @@ class Run(NamedTuple):
     def shortfall(self) -> str | None:
         is_short = self.needs_models and not self.files
         return "no models found, though min-coverage asks for some" if is_short else None
+
+    @property
+    def account(self) -> Account:
+        return combined(file.account for file in self.files if file.account)
 
     def fails(self, severity: Severity) -> bool:
         return severity.is_at_least(self.fail_on)
@@ -210,6 +235,17 @@ def without_repeats(results: Sequence[FileResult]) -> list[FileResult]:
             findings=firsts(index, each.findings), unknowns=firsts(index, each.unknowns)
         )
     return kept
+
+
+def with_shared_sight(results: Sequence[FileResult]) -> list[FileResult]:
+    """A file that only a search led to is checked as the project's scripts use it."""
+    best = combined(each.account for each in results if each.account).lines
+    return [
+        each._replace(account=each.account.improved(best))
+        if each.account and each.is_incidental and not each.run
+        else each
+        for each in results
+    ]
 
 
 def stray_flags(files: Sequence[FileResult]) -> list[str]:

@@ -11,7 +11,7 @@ from shapelint.lint.plugins import load_plugins
 
 from .checker import Checker, selected_rules
 from .parallel import map_in_order
-from .results import FileResult, Run, stray_flags, without_repeats
+from .results import FileResult, Run, stray_flags, with_shared_sight, without_repeats
 from .search import matches_a_file
 from .settings import Settings
 from .targets import Target
@@ -38,7 +38,7 @@ def check_targets(
 
     checker = Checker(settings, flags, is_one_of_many=len(targets) > 1)
     results = list(progress(map_in_order(checker.check_file, targets, load_plugins), len(targets)))
-    files = [result for result in results if result.models or result.error]
+    files = with_shared_sight([result for result in results if not result.is_empty])
     troubles = [*troubles, *stray_flags(files)]
     notices = [*(n for result in results for n in result.notices), *_unmatched(settings, targets)]
 

@@ -2,12 +2,72 @@
 
 from __future__ import annotations
 
-from shapelint.python.values import Class, Instance
+import ast
+from itertools import islice
+from typing import NamedTuple
+
+from shapelint.inference import write_shape
+from shapelint.python.code import Owner
+from shapelint.python.machine import Machine
+from shapelint.python.values import Class, Instance, Value
+from shapelint.tracing.recorder import Array
+from shapelint.tracing.unknown import Unknown
+
+from .arrays.modules import is_module, tensors_in
+
+_MOST_SHAPES = 3
+_MOST_CALLS = 1000
+
+
+class Call(NamedTuple):
+    name: str
+    inputs: str
+    result: str
+    records: slice
 
 
 class Models:
     def __init__(self) -> None:
         self.called: list[Instance] = []  # from outside any other
+        self.calls: list[Call] = []
         self.reached: set[Class] = set()  # those that got a tensor of known rank
         # Those that failed under an open condition. Their layers may disagree whatever they get.
         self.unproven: set[Class] = set()
+
+    def note(self, vm: Machine, model: Instance, given: Value, result: Value, start: int) -> None:
+        """A call from outside any other model, whose first record is `start`."""
+        if len(self.calls) < _MOST_CALLS:
+            records = slice(start, len(vm.tracer.records))
+            self.calls.append(Call(_name(vm, model), _shapes(given), _shapes(result), records))
+
+
+def _name(vm: Machine, model: Instance) -> str:
+    """Its class, or for a framework's container the variable that holds it."""
+    if model.cls.code is not None and model.cls.code.owner is not Owner.POLYFILL:
+        return model.cls.name
+    if is_module(wrapped := model.attributes.get("module")):
+        return _name(vm, wrapped)
+    names = (
+        (name for name, each in (vm.place().frame or vm.frame).variables.items() if each is model)
+        if vm.frame
+        else iter(())
+    )
+    node = vm.place().node
+    callee = node.func if isinstance(node, ast.Call) else None
+    return next(names, None) or getattr(callee, "attr", None) or model.cls.name
+
+
+def _shapes(value: Value) -> str:
+    def written(each: Array | Unknown) -> str:
+        array = each.stand_in if type(each) is Unknown else each
+        sizes = array.sizes if type(array) is Array else None
+        is_stated = (
+            isinstance(n, int) or all(s.source.value == "input" for s in n.symbols)
+            for n in sizes or ()
+        )
+        return write_shape(
+            sizes and [n if ok else None for n, ok in zip(sizes, is_stated, strict=True)]
+        )
+
+    tensors = (each for each in tensors_in(value) if type(each) is Array or not each.is_number)
+    return ", ".join(map(written, islice(tensors, _MOST_SHAPES)))

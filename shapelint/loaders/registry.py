@@ -12,6 +12,7 @@ from shapelint.limits import MAX_JSON_FILE_BYTES, MAX_PROTOBUF_TEXT_BYTES, MAX_Y
 from shapelint.source import SourceFile
 
 if TYPE_CHECKING:
+    from shapelint.account import Account
     from shapelint.graph import Graph
     from shapelint.launch import Launch
     from shapelint.python.workspace import Workspace
@@ -25,6 +26,7 @@ class LoadOptions(NamedTuple):
     same_shape: Sequence[str] = ()  # patterns of layers whose result has their first input's shape
     workspace: Workspace | None = None  # of an editor, or of the trial of a fix
     launch: Launch | None = None
+    accounts: list[Account] | None = None  # gets the one of Python source
 
 
 Loader: TypeAlias = Callable[[SourceFile, LoadOptions], "list[Graph]"]

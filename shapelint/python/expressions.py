@@ -88,7 +88,7 @@ def _users_call(
         result = vm.watch.call(node, frame, callee, args, kwargs)
     else:
         result = vm.call(callee, args, kwargs)
-    vm.history.called(node, frame, given, result)
+    vm.history.called(node, frame, callee, given, result)
     return result
 
 
@@ -96,6 +96,7 @@ def _given_up(vm: Machine, frame: Frame, given: list[Value]) -> Unknown:
     """The result of a call that used up the steps, and may have changed whatever it can reach."""
     why = vm.give_up(Kind.BUDGET, "a call takes more steps than the budget allows")
     vm.unknown_calls += 1
+    vm.history.visits.stop(vm.exhausted_in, why.cause)
     with vm.free_of_charge():
         forget(vm, [*given, *frame.variables.values(), *frame.module.variables.values()], why)
         vm.tracer.lost(why.cause)

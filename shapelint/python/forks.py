@@ -50,9 +50,21 @@ def fork(
 
     `is_linked` says that the choice was made earlier, with others that we no longer tell apart.
     """
+    is_ordinary = not is_linked and type(test) is Unknown and test.cause.kind is Kind.VARIES
+    outer, depth = vm.condition, vm.open_conditions
+    vm.condition = outer if is_ordinary else (test, frame, frame.node)
+    try:
+        return _both_ways(vm, frame, test, first, second, is_ordinary)
+    finally:
+        if vm.open_conditions <= depth:  # else one way has left, and what follows hangs on it
+            vm.condition = outer
+
+
+def _both_ways(
+    vm: Machine, frame: Frame, test: Test, first: Arm, second: Arm, is_ordinary: bool
+) -> Signal | None:
     condition = test if type(test) is Dim else None
     opposite = None if condition is None else vm.tracer.compute("not", condition)
-    is_ordinary = not is_linked and type(test) is Unknown and test.cause.kind is Kind.VARIES
     start, mark = open_journal(vm), len(vm.tracer.conditional)
     try:
         one = _attempt(vm, frame, condition, first)

@@ -84,7 +84,7 @@ class Watch(Protocol):
 
 class Machine(ABC):
     tracer: Tracer
-    claims_marker = "\0"
+    claims_marker = comment_marker = "\0"
     raises_own_errors = False  # as the tests have it
 
     def __init__(self) -> None:
@@ -105,6 +105,8 @@ class Machine(ABC):
         self.backward_passes, self.repeated_calls = 0, 0
         self._states: dict[type, Any] = {}
         self.functions_run: set[Function] | None = None  # where someone wants to know
+        self.exhausted_in: Frame | None = None
+        self.condition: tuple[Dim | Unknown, Frame, Located | None] | None = None  # the last open
         self.history = History()
         self.watch: Watch | None = None
 
@@ -138,6 +140,10 @@ class Machine(ABC):
         """A function whose file has `claims_marker` in it was called, and may claim things."""
 
     @abstractmethod
+    def declared(self, target: ast.expr, frame: Frame, value: Value) -> Value:
+        """What to bind, in a file that has `comment_marker` in it."""
+
+    @abstractmethod
     def attribute_of_data(self, value: Unknown, name: str) -> Value:
         """Of a value that is not known, and that may be a tensor."""
 
@@ -157,6 +163,7 @@ class Machine(ABC):
     def spend(self, steps: int = 1) -> None:
         self.steps += steps
         if self.steps > self.step_limit:
+            self.exhausted_in = self.frame
             raise Exhausted
 
     def extend_budget(self) -> bool:

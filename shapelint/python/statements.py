@@ -17,7 +17,7 @@ from .definitions import define_class, define_coroutine, define_function
 from .expressions import condition, evaluate
 from .forks import fork, state_contract
 from .iteration import listed
-from .machine import Exhausted, Machine, exception
+from .machine import Machine, exception
 from .outline import UnparsedFunction
 from .scopes import load_name, store_name
 from .subscripts import get_item, set_item
@@ -44,7 +44,7 @@ def execute(vm: Machine, body: Sequence[ast.stmt], frame: Frame) -> Signal | Non
             vm.history.ran(node, frame)
         vm.steps += 1
         if vm.steps > vm.step_limit:
-            raise Exhausted
+            vm.spend()
         frame.node = node
         signal = _HANDLERS.get(type(node), _skip)(vm, node, frame)
         if signal is not None:
@@ -55,8 +55,12 @@ def execute(vm: Machine, body: Sequence[ast.stmt], frame: Frame) -> Signal | Non
 def assign(vm: Machine, target: ast.expr, value: Value, frame: Frame) -> None:
     if vm.watch:
         vm.watch(target, frame, value)
-    if type(value) is Unknown and not value.label:
-        value.label = getattr(target, "id", "") or getattr(target, "attr", "")
+    if frame.code.mentions(vm.comment_marker):
+        value = vm.declared(target, frame, value)
+    if type(value) is Unknown:
+        value.label = value.label or getattr(target, "id", "") or getattr(target, "attr", "")
+        if frame.code.owner is Owner.USER:
+            vm.history.bound(target, frame, value)
     if type(target) is ast.Name:
         store_name(vm, target.id, value, frame)
     elif type(target) is ast.Attribute:
@@ -169,6 +173,8 @@ def _return(vm: Machine, node: ast.Return, frame: Frame) -> Signal:
     value = evaluate(vm, node.value, frame) if node.value else None
     if frame.code.owner is Owner.USER:
         vm.history.passed(node, frame, (value,))
+        if type(value) is Unknown:
+            vm.history.visits.blind.setdefault((node, frame.code), value.cause)
     return Signal(Jump.RETURN, value)
 
 

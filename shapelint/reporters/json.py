@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from shapelint.account import Account, Gap, Sight
 from shapelint.checking.results import FileResult, Repair, Run
 from shapelint.checking.targets import is_source
 from shapelint.lint.finding import Change, Finding
@@ -12,11 +13,28 @@ from .data import dump_versioned
 def render(run: Run) -> str:
     return dump_versioned(
         files=list(map(_file, run.files)),
+        lines=_lines(run.account),
+        gaps=list(map(_gap, run.account.gaps)),
         failures=run.troubles,
         skipped=run.skipped._asdict(),
         warnings=run.notices,
         fixed=list(map(_repair, run.fixed)),
     )
+
+
+def _lines(account: Account) -> dict[str, dict[str, list[int]]]:
+    files: dict[str, dict[str, list[int]]] = {}
+    for (file, cell, number), sight in sorted(account.lines.items(), key=lambda each: each[0][::2]):
+        empty: dict[str, list[int]] = {each.name.lower(): [] for each in reversed(Sight)}
+        files.setdefault(f"{file}#{cell}" if cell else file, empty)[sight.name.lower()].append(
+            number
+        )
+    return files
+
+
+def _gap(gap: Gap) -> dict[str, object]:
+    span = gap.span and gap.span._asdict()
+    return {"reason": gap.reason, "help": gap.advice, "span": span, "cost": len(gap.lines)}
 
 
 def _file(file: FileResult) -> dict[str, object]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from shapelint.checking.results import FileResult, Run, Status
+from shapelint.checking.results import Coverage, FileResult, Run, Status, count_lines
 from shapelint.lint.finding import Severity
 
 from .style import Styler, plural, write_tally
@@ -14,11 +14,12 @@ def summary(run: Run, style: Styler, shows_notes: bool = True) -> str:
     if not run.files and not run.troubles and not run.shortfall:
         return style("; ".join(["no models found", *_left_out(run)]))
     checked = [file for file in run.files if not file.error]
-    parts = [_found(checked, shows_notes), _coverage(checked)] if checked else []
+    parts = [_found(checked, shows_notes), *_coverage(run, checked)] if checked else []
     if any(file.shortfall for file in checked):
         parts[-1] += ", which is too many"
     text = "; ".join([*parts, *filter(None, [run.shortfall]), *_left_out(run)])
-    if run.status is Status.PASSED and len(checked) < len(run.files):
+    lines = count_lines(run.account)
+    if run.status is Status.PASSED and (len(checked) < len(run.files) or lines.known < lines.total):
         return f"{style('no errors, but not all was checked', 'yellow', 'bold')}: {style(text)}"
     if run.status is Status.PASSED:
         return f"{style('passed', 'green', 'bold')}: {style(text)}"
@@ -35,12 +36,19 @@ def _found(files: Sequence[FileResult], shows_notes: bool) -> str:
     return f"{write_tally(findings) or nothing} in {where}{hint}"
 
 
-def _coverage(files: Sequence[FileResult]) -> str:
-    known = sum(file.coverage.known for file in files)
-    total = sum(file.coverage.total for file in files)
+def _coverage(run: Run, files: Sequence[FileResult]) -> Iterator[str]:
+    saved = [file.coverage for file in files if file.account is None]
+    if saved:
+        yield _share(Coverage(*map(sum, zip(*saved, strict=True))), "tensor")
+    if len(saved) < len(files):
+        yield _share(count_lines(run.account), "line")
+
+
+def _share(coverage: Coverage, noun: str) -> str:
+    known, total = coverage
     if known == total:
-        return f"{known:,} of {plural(total, 'tensor')} checked"
-    return f"{total - known:,} of {plural(total, 'tensor')} left unchecked"
+        return f"{known:,} of {plural(total, noun)} checked"
+    return f"{total - known:,} of {plural(total, noun)} left unchecked"
 
 
 def _left_out(run: Run) -> Iterator[str]:
@@ -56,8 +64,6 @@ def _left_out(run: Run) -> Iterator[str]:
         yield f"{plural(others, 'other failure')}"
     if names := list(dict.fromkeys(name for file in run.files for name in file.undecided)):
         yield f"the promise about {', '.join(names)} is undecided"
-    if unknown := sum(len(file.unknowns) for file in run.files):
-        yield f"{plural(unknown, 'place')} in source not followed (--verbose lists them)"
     if run.skipped.ignored:
         yield f"{_count(run.skipped.ignored)} skipped by .gitignore (see --no-respect-gitignore)"
     if run.skipped.excluded:

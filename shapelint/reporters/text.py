@@ -10,6 +10,7 @@ from shapelint.checking.targets import is_source
 from shapelint.errors import place
 from shapelint.lint.finding import Finding, Related, Severity
 
+from . import account
 from .grouping import Group, group_findings
 from .style import Styler, columns, plural, write_span
 from .summary import summary
@@ -32,6 +33,7 @@ _DRAWN_RULES = frozenset(
 def render(run: Run, style: Styler, is_verbose: bool = False) -> str:
     # Whatever fails the run is shown.
     shows_notes = is_verbose or run.fail_on is Severity.NOTE
+    run = run._replace(files=[_without_gaps(file, run) for file in run.files])
     lines = [line for repair in run.fixed for line in _fixed(repair, style)]
     for file in run.files:
         shown = [f for f in file.findings if shows_notes or f.severity is not Severity.NOTE]
@@ -45,8 +47,9 @@ def render(run: Run, style: Styler, is_verbose: bool = False) -> str:
         if file.shortfall:
             headline = _headline(Severity.ERROR, MIN_COVERAGE, file.shortfall, style)
             lines += [headline, style.arrow(file.path), ""]
+    lines += account.render(run, style, is_verbose)
     if is_verbose:
-        lines += _not_checked(run, style)
+        lines += _skipped(run, style)
     return "\n".join([*lines, summary(run, style, shows_notes)])
 
 
@@ -57,11 +60,13 @@ def _fixed(repair: Repair, style: Styler) -> Iterator[str]:
     yield ""
 
 
-def _not_checked(run: Run, style: Styler) -> Iterator[str]:
-    for file in run.files:
-        for each in file.unknowns:
-            where = write_span(each.span) if each.span else place(file.path, each.line)
-            yield f"{style('unknown:', 'bold')} {style(f'{where}: {each.message}')}"
+def _without_gaps(file: FileResult, run: Run) -> FileResult:
+    """The account tells where sight was lost in source, so only a finding that fails is kept."""
+    kept = (f for f in file.findings if f.rule != "unknown-op" or run.fails(f.severity))
+    return file if file.account is None else file._replace(findings=[*kept])
+
+
+def _skipped(run: Run, style: Styler) -> Iterator[str]:
     for reason, paths in ((".gitignore", run.skipped.ignored), ("exclude", run.skipped.excluded)):
         yield from (f"{style('skipped:', 'bold')} {style(path)} ({reason})" for path in paths)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from shapelint.graph import Node, Origin, Sources
+from shapelint.inference import Step
 
 
 class Scope(NamedTuple):
@@ -16,6 +17,7 @@ class Scope(NamedTuple):
     root: str  # the name of the outermost model
     path: str  # as `named_modules` gives it
     layer: Origin | None = None  # for a framework's own layer, whose one operation takes its name
+    is_step: bool = False  # a trainer has called one of its methods, which calls the models
 
 
 class Site(NamedTuple):
@@ -39,6 +41,8 @@ class Record(NamedTuple):
     node: Node
     operation: Operation
     is_needed: bool  # it depends on an input, or has something to report
+    step: Step
+    condition: Any = None  # the last that was not decided, where the node is not certain for that
 
 
 @dataclass(slots=True)
@@ -65,6 +69,8 @@ class Discretion(Protocol):
 
 class Evaluator(Protocol):
     """What the tracer asks of the evaluator, which it cannot import."""
+
+    condition: Any
 
     @property
     def discretion(self) -> Discretion: ...

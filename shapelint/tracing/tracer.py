@@ -175,7 +175,9 @@ class Tracer(Recorder):
         if is_fed:
             self._fed.update(outputs)
         self.has_error |= bool(step.violations)
-        self.records.append(Record(node, operation, is_fed or bool(step.violations or step.hazard)))
+        is_needed = is_fed or bool(step.violations or step.hazard)
+        condition = self.evaluator.condition if self.evaluator.path_depth() else None
+        self.records.append(Record(node, operation, is_needed, step, condition))
         return self._noted(step)
 
     def _noted(self, step: Step) -> Step:
@@ -336,6 +338,7 @@ class Tracer(Recorder):
             return value.stand_in
         if (earlier := self._on_path(value)) is not None:
             return earlier
+        value.cause.first_use = value if value.cause.first_use is None else value.cause.first_use
         if type(value.detail) is OneOf:  # None would be another mistake
             options = [each for each in value.detail.options if each is not None]
             if len(options) == 1 and type(options[0]) is Array:
@@ -356,7 +359,7 @@ class Tracer(Recorder):
             return array
         place = self.evaluator.site("", None).origin.call
         label = (value.label if type(value) is Unknown else "") or "input"
-        if (sizes := self.unknowns.shape(known, ranks, place, label)) is None:
+        if (sizes := self.unknowns.shape(known, ranks, place, label, self.cause_of(array))) is None:
             return array
         formulas = tuple(map(formula_of, sizes))
 
@@ -378,6 +381,9 @@ class Tracer(Recorder):
         """The tensor that an earlier use made of it, on the path that is being followed."""
         _, made, path = self._ranked.get(id(value), (None, None, None))
         return made if made is not None and self.evaluator.is_on(path) else None
+
+    def loss_at(self, tensor: str) -> Cause | None:
+        return self._causes.get(tensor)
 
     def cause_of(self, array: Array) -> Cause:
         if array.name not in self._causes:

@@ -23,13 +23,14 @@ class Kind(Enum):
 class Cause:
     """Why sight was lost, and where. Every value that follows from the loss shares it."""
 
-    __slots__ = ("array", "holder", "kind", "place", "reason", "remedy")
+    __slots__ = ("array", "first_use", "holder", "kind", "place", "reason", "remedy")
 
     def __init__(
         self, reason: str, remedy: str = "", place: Any = None, kind: Kind = Kind.NOT_MODELLED
     ) -> None:
         self.reason, self.remedy, self.place, self.kind = reason, remedy, place, kind
         self.array: Any = None  # the tensor that stands for it in the graph, once one is needed
+        self.first_use: Any = None  # the first of its values that served as a tensor
         self.holder: Any = None  # the object whose member it is, which a call may change
 
 

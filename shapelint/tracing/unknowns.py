@@ -9,23 +9,29 @@ from __future__ import annotations
 from collections import Counter as Tally
 from collections.abc import Mapping, Sequence
 
-from shapelint.symbolic import Source, symbol
+from shapelint.symbolic import Source, Symbol, symbol
 
 from .recorder import Argument, Dim, Recorder
-from .unknown import OpenShape, Term, Undecided, Unknown
+from .unknown import Cause, Kind, OpenShape, Term, Undecided, Unknown
 
 
 class Unknowns:
     def __init__(self, recorder: Recorder, choices: Mapping[object, int]) -> None:
         self._recorder, self._choices = recorder, choices
         self.guesses: dict[object, Sequence[int]] = {}  # by place in the source, likeliest first
+        self._causes: dict[str, Cause | None] = {}
+        self._in_data = Cause("a size depends on the data", kind=Kind.VARIES)
         self._names: Tally[str] = Tally()
 
-    def symbol(self, label: str, least: int = 0) -> Dim:
+    def symbol(self, label: str, least: int = 0, cause: Cause | None = None) -> Dim:
         self._names[label] += 1
         count = self._names[label]
-        size = symbol(label if count == 1 else f"{label}_{count}", least, Source.DATA)
+        name = label if count == 1 else f"{label}_{count}"
+        size, self._causes[name] = symbol(name, least, Source.DATA), cause
         return Dim(self._recorder, size, size)
+
+    def cause_of(self, size: Symbol) -> Cause:
+        return self._causes.get(size.name) or self._in_data
 
     def size(self, value: Argument) -> Argument:
         if type(value) is not Unknown or value.kind not in (int, None, object):
@@ -40,10 +46,10 @@ class Unknowns:
                 return self._recorder.compute(term.operator, *map(self.size, term.operands))
             except Undecided:
                 pass
-        return self.symbol(value.label or "size")
+        return self.symbol(value.label or "size", 0, value.cause)
 
     def shape(
-        self, known: OpenShape, ranks: Sequence[int], place: object, label: str
+        self, known: OpenShape, ranks: Sequence[int], place: object, label: str, cause: Cause
     ) -> list[Argument] | None:
         """Sizes for a tensor that may have one of these ranks. None if it can have none."""
         front, back = known.front, known.back
@@ -56,6 +62,6 @@ class Unknowns:
         rank = self._choices.get(place, ranks[0])
         sizes = [*front, *[None] * ((rank if rank in ranks else ranks[0]) - least), *back]
         return [
-            self.symbol(f"{label}_{axis}", 1) if size is None else self.size(size)
+            self.symbol(f"{label}_{axis}", 1, cause) if size is None else self.size(size)
             for axis, size in enumerate(sizes)
         ]

@@ -159,7 +159,7 @@ def _hook(vm: Machine, hook: Value, *args: Value) -> Value:
 
 @native("native.batches.step")
 def _step(vm: Machine, model: Instance, step: Value, *args: Value) -> Value:
-    with inside(vm, model, step):
+    with inside(vm, model, step, is_step=True):
         return _hook(vm, step, *args)
 
 

@@ -57,12 +57,16 @@ def check_claims(
         if axes is not None and type(value) is Array:
             frame.node = annotation
             try:
-                vm.tracer.call(node.name, partial(_check, vm, name, axes, value, sizes), vm.place())
+                vm.tracer.call(
+                    node.name, partial(check_axes, vm, name, axes, value, sizes), vm.place()
+                )
             except (Undecided, Refused):
                 return
 
 
-def _check(vm: Machine, name: str, axes: list[str], array: Array, sizes: dict[str, Value]) -> None:
+def check_axes(
+    vm: Machine, name: str, axes: list[str], array: Array, sizes: dict[str, Value]
+) -> None:
     shape, rest = (
         array.shape,
         next((at for at, each in enumerate(axes) if _is_variadic(each)), None),

@@ -174,6 +174,7 @@ def call_module(vm: Machine, module: Instance, /, *args: Value, **kwargs: Value)
             return Unknown(tracer.after_error, None, True)
         module.notes["was_sound"] = not tracer.has_error
     result: Value
+    start, is_outermost = len(tracer.records), all(each.is_step for each in tracer.scopes)
     with inside(vm, module, forward) as scope:
         if tracer.keeps_shape(scope.path, module.cls.name):
             result = tracer.call(module.cls.name, lambda: tracer.emit("Elementwise", args[0]))
@@ -187,6 +188,8 @@ def call_module(vm: Machine, module: Instance, /, *args: Value, **kwargs: Value)
             result = vm.state(Reuse).call(vm, module, (args, kwargs), work)
         else:
             result = vm.call(forward, args, kwargs)
+    if is_outermost and scope.layer is None:
+        vm.state(Models).note(vm, module, (args, kwargs), result, start)
     if vm.watch and vm.frame:
         vm.watch(vm.frame.node, vm.frame, result)
     first = next(tensors_in(result), None)
@@ -196,9 +199,9 @@ def call_module(vm: Machine, module: Instance, /, *args: Value, **kwargs: Value)
 
 
 @contextmanager
-def inside(vm: Machine, module: Instance, method: Value) -> Iterator[Scope]:
+def inside(vm: Machine, module: Instance, method: Value, is_step: bool = False) -> Iterator[Scope]:
     """While one of a module's methods runs, nodes are named after the module."""
-    vm.tracer.scopes.append(scope := _scope(vm, module, method))
+    vm.tracer.scopes.append(scope := _scope(vm, module, method)._replace(is_step=is_step))
     try:
         yield scope
     except Thrown:

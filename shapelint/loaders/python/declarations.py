@@ -29,13 +29,18 @@ def declared_inputs(code: Code, cls: ast.ClassDef) -> dict[str | None, DeclaredS
         for line in _lines_about(code, node):
             if comment := _INPUT.search(code.lines[line - 1]):
                 try:
-                    found.update(map(parse_input, _SHAPE.findall(comment[1].partition("#")[0])))
+                    found |= shapes_in(comment[1].partition("#")[0])
                 except UsageError as error:
                     raise LoadError(str(error), line) from None
     if found or not methods:
         return found
     shapes = {each.arg: annotated_shape(each.annotation) for each in methods[0].args.args[1:]}
     return {name: shape for name, shape in shapes.items() if shape is not None}
+
+
+def shapes_in(text: str) -> dict[str | None, DeclaredShape]:
+    """Of a comment's `x=N,3,H,W y=N`. Raises `UsageError`."""
+    return dict(map(parse_input, _SHAPE.findall(text)))
 
 
 def _lines_about(code: Code, node: ast.ClassDef | ast.FunctionDef) -> range:

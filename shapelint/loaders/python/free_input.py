@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from shlex import quote
+
 from shapelint.graph import Graph
 from shapelint.inference import Analysis, Shape, analyze
 from shapelint.inference.inputs import SPATIAL_NAMES
@@ -89,6 +91,11 @@ def _trace(
             break
         shape = demanded
     graph.has_free_input = True
+    flags = f"--model {quote(name)} --input {','.join(map(str, shape))}"
+    why = vm.give_up(
+        Kind.LAUNCH, f"the input of {name} is not stated", f"pass {flags}, with the real sizes"
+    )
+    vm.free_inputs |= dict.fromkeys(map(id, vm.records_of[graph]), why.cause)
     return graph
 
 

@@ -11,6 +11,7 @@ from shapelint.inference import Analysis, Step, analyze
 from shapelint.inference.provenance import upstream
 from shapelint.input_spec import InputSpec
 
+from .accounting import Part
 from .session import Session
 
 Ranks: TypeAlias = Mapping[object, int]
@@ -21,6 +22,7 @@ _MOST_TRACES = 6
 class Trace(NamedTuple):
     graphs: list[Graph]
     session: Session
+    parts: list[Part]
 
 
 class _Failure(NamedTuple):

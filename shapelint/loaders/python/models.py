@@ -15,6 +15,7 @@ from shapelint.frameworks.torch.modules import descendants
 from shapelint.graph import Graph
 from shapelint.input_spec import InputSpec
 from shapelint.python.code import Code
+from shapelint.python.history import Visits
 from shapelint.python.machine import MAX_STEPS
 from shapelint.python.project import Project
 from shapelint.python.values import Instance, gap_in
@@ -22,6 +23,7 @@ from shapelint.tracing.extraction import extract
 from shapelint.tracing.unknown import Unknown
 
 from . import keras_models
+from .accounting import Part, account_of
 from .declarations import declared_inputs
 from .free_input import at_free_input
 from .guesses import Ranks, Trace, at_best_ranks
@@ -46,7 +48,7 @@ def models_of(code: Code, options: LoadOptions) -> list[Graph]:
         session = Session(project, options.same_shape, ranks)
         session.process.needed = needed
         try:
-            graphs = _models(Program(session, code), options)
+            graphs, parts = _models(Program(session, code), options)
         except UsageError as error:
             if project.discretion.is_needed:  # it may list the names of models or of their inputs
                 raise UsageError(project.discretion.shown(str(error), has_sizes=True)) from None
@@ -55,17 +57,19 @@ def models_of(code: Code, options: LoadOptions) -> list[Graph]:
         missed = None if session.tracer.has_error else session.process.missed
         if missed and missed not in needed and len(needed) < _MOST_NEEDED:
             return trace(ranks, needed | {missed})
-        return Trace(graphs, session)
+        return Trace(graphs, session, parts)
 
     with _room_to_work():
-        graphs, session = at_best_ranks(trace)
+        graphs, session, parts = at_best_ranks(trace)
+        if options.accounts is not None:
+            options.accounts.append(account_of(session, parts))
     if options.workspace is not None:
         options.workspace.watchers.append(session.watch)
     return graphs
 
 
-def _models(program: Program, options: LoadOptions) -> list[Graph]:
-    code = program.code
+def _models(program: Program, options: LoadOptions) -> tuple[list[Graph], list[Part]]:
+    code, vm = program.code, program.vm
     spec, expression = options.input_spec, options.model
     is_chosen = bool(spec.inputs) or expression not in (None, MAIN)
     # What the script does with other inputs is not asked about. But Keras checks a model
@@ -75,11 +79,16 @@ def _models(program: Program, options: LoadOptions) -> list[Graph]:
     program.run(is_main=not is_chosen or expression is None or not _defines(code, expression))
     program.vm.open_conditions -= is_uncertain
     program.has_failed = program.vm.tracer.has_error
+    launch = Part(vm.history.visits, vm.tracer.records[:])
+    vm.history.visits = Visits([code], launch.visits.made)
     if is_chosen:
-        return [_chosen(program, expression or _outermost(program), spec)]
-    script = extract(program.vm.tracer, 0, MAIN)
-    others = [] if expression == MAIN else unreached(program, spec)
-    return [*([script] if script.nodes else []), *others]
+        graph = _chosen(program, expression or _outermost(program), spec)
+        return [graph], [Part(vm.history.visits, vm.records_of.get(graph, ()), is_alone=True)]
+    script = extract(vm.tracer, 0, MAIN)
+    others = [] if expression == MAIN else [*unreached(program, spec)]
+    records = [record for each in others for record in vm.records_of.get(each, ())]
+    alone = [] if expression == MAIN else [Part(vm.history.visits, records, is_alone=True)]
+    return [*([script] if script.nodes else []), *others], [launch, *alone]
 
 
 @contextmanager

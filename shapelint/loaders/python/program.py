@@ -109,6 +109,7 @@ class Program:
             vm.process.note_end(thrown.place)
             why = vm.give_up(Kind.RAISES, f"the code raises {describe(thrown)}")
             why.cause.place = thrown.place or why.cause.place
+            stopped_in = getattr(thrown.place, "frame", None) or self.frame
             is_told = vm.tracer.has_error or (
                 type(thrown.value) is Instance and thrown.value.cls.name == "SystemExit"
             )
@@ -117,11 +118,13 @@ class Program:
                 vm.give_up(Kind.BUDGET, "the code takes more steps than the budget allows"),
                 False,
             )
-            self._is_spent = vm.extend_budget()
+            self._is_spent, stopped_in = vm.extend_budget(), vm.exhausted_in or self.frame
         finally:
             forks.abandon(vm, self.frame)
             vm.frame, vm.open_conditions, vm.handlers, vm.depth = self.frame, saved[0], [], 0
             del vm.journals[saved[1] :]
+        if vm.tracer.has_error or not is_told:
+            vm.history.visits.stop(stopped_in, vm.tracer.after_error if is_told else why.cause)
         if is_told:
             return Unknown(vm.tracer.after_error)
         with vm.free_of_charge():
@@ -305,5 +308,6 @@ class Program:
         ]
         fed = [each.name for each in tensors_in(list(arguments.values())) if type(each) is Array]
         graph = extract(vm.tracer, mark, name, outputs, fed)
+        vm.records_of[graph] = vm.tracer.records[mark:]
         graph.is_built = keras_models.is_layer(model)
         return graph

@@ -12,7 +12,7 @@ from shapelint.frameworks.importer import Importer
 from shapelint.frameworks.keras.catalog import ROOTS as KERAS_ROOTS
 from shapelint.frameworks.libraries.jaxtyping import check_claims
 from shapelint.frameworks.origins import called_at
-from shapelint.graph import Framework, Origin, Sources
+from shapelint.graph import Framework, Graph, Origin, Sources
 from shapelint.python.machine import CallSite
 from shapelint.python.native import NATIVES
 from shapelint.python.project import Project
@@ -27,18 +27,19 @@ from shapelint.python.values import (
     Module,
     Value,
 )
-from shapelint.tracing.operation import Site
+from shapelint.tracing.operation import Record, Site
 from shapelint.tracing.tracer import Tracer
-from shapelint.tracing.unknown import Unknown
+from shapelint.tracing.unknown import Cause, Unknown
 
 from .clues import Clues
+from .shape_comments import with_declared_shape
 from .watching import Watcher
 
 
 class Session(ProjectMachine):
     """It is the tracer's `Evaluator` too."""
 
-    claims_marker = "jaxtyping"
+    claims_marker, comment_marker = "jaxtyping", "shapelint:"
 
     def __init__(
         self, project: Project, same_shape: Sequence[str] = (), ranks: Mapping[object, int] = {}
@@ -47,6 +48,8 @@ class Session(ProjectMachine):
         self.project, self.discretion = project, project.discretion
         self.tracer = Tracer(self, same_shape, ranks)
         self.importer = Importer(self, project)
+        self.records_of: dict[Graph, Sequence[Record]] = {}  # of each call of a model by itself
+        self.free_inputs: dict[int, Cause] = {}  # by the id of each record that follows from one
         self.array_classes: dict[str, Class] = {}
         workspace = project.workspace
         self.watch = Watcher(self, workspace) if workspace else None
@@ -75,7 +78,7 @@ class Session(ProjectMachine):
         if isinstance(place, Site):  # of a node that is added again
             return place
         scopes = self.tracer.scopes
-        root, path, layer = scopes[-1][1:] if scopes else ("", "", None)
+        root, path, layer = scopes[-1][1:4] if scopes else ("", "", None)
         if layer is not None and place is None and function not in ("guard", "if"):
             return Site(root, path or layer.type, called_at(self.place(), layer))
         framework = (
@@ -117,6 +120,9 @@ class Session(ProjectMachine):
         assert frame.function is not None
         if isinstance(node := frame.function.node, ast.FunctionDef):
             check_claims(self, node, frame, arguments, result)
+
+    def declared(self, target: ast.expr, frame: Frame, value: Value) -> Value:
+        return with_declared_shape(self, target, frame, value)
 
     def attribute_of_data(self, value: Unknown, name: str) -> Value:
         return unknown_data.attribute_of_data(value, name)

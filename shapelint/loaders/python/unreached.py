@@ -115,6 +115,7 @@ def functional(program: Program, model: Value, name: str, spec: InputSpec, mark:
     outputs = [each.name for each in results if type(each) is Array]
     built = extract(tracer, mark, name, outputs)
     if tracer.has_error or (program.has_failed and analyze(built).failures):
+        program.vm.records_of[built] = tracer.records[mark:]
         return built
     mark = tracer.begin_model()
     return program.call(model, program.feed(model, spec), name, mark)

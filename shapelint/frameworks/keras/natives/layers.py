@@ -152,6 +152,8 @@ def call_layer(vm: Machine, layer: Instance, /, *args: Value, **kwargs: Value) -
     finally:
         tracer.scopes.pop()
         state.training = training
+    if not tracer.scopes and (code or any(each.name == "Model" for each in layer.cls.mro)):
+        vm.state(Models).note(vm, layer, given, result, start)
     state.has_masks |= not _is_ours(get_attribute(vm, layer, "compute_mask"))
     if state.placeholders:
         has_changed = partial(changes.has_changed, layer, code, changes.state_of_layer(layer, code))
@@ -248,7 +250,7 @@ def _scope(vm: Machine, layer: Instance, call: Value) -> Scope:
         vm.repeated_calls += layer in vm.state(Models).called
         vm.state(Models).called.append(layer)
         return Scope(layer, "" if _is_ours(call) else layer.cls.name, "")
-    _, root, path, _ = scopes[-1] if scopes else (None, "", "", None)
+    root, path = scopes[-1][1:3] if scopes else ("", "")
     holder = scopes[-1].owner if scopes else None
     if type(holder) is Instance and layer.attributes.get("_is_named") is False:
         held = (key for key, each in holder.attributes.items() if each is layer)

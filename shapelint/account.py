@@ -1,0 +1,76 @@
+"""What was seen of Python source, line by line, and what would restore sight of the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from enum import IntEnum
+from typing import NamedTuple
+
+from .source import Span
+
+
+class Sight(IntEnum):
+    """Of a line that works on tensors. Among several launches, the best counts."""
+
+    UNREACHED = 0
+    UNCHECKED = 1
+    CHECKED = 2
+
+
+class Line(NamedTuple):
+    file: str
+    cell: int | None
+    number: int
+
+
+class Gap(NamedTuple):
+    """A place where sight was first lost, and the lines that it costs."""
+
+    reason: str
+    advice: str
+    span: Span | None
+    lines: frozenset[Line]
+
+
+class ModelCall(NamedTuple):
+    name: str
+    inputs: str  # shapes, as they are written
+    result: str
+    lines: frozenset[Line]
+
+
+class Account(NamedTuple):
+    lines: Mapping[Line, Sight] = {}
+    gaps: tuple[Gap, ...] = ()  # the most costly first
+    models: tuple[ModelCall, ...] = ()
+
+    def count(self, sight: Sight) -> int:  # type: ignore[override]
+        return sum(each is sight for each in self.lines.values())
+
+    def improved(self, best: Mapping[Line, Sight]) -> Account:
+        """Without the gaps that another launch has closed."""
+        lines = {
+            line: Sight.CHECKED if own is Sight.UNCHECKED and best[line] is Sight.CHECKED else own
+            for line, own in self.lines.items()
+        }
+        left = {line for line, sight in lines.items() if sight is Sight.UNCHECKED}
+        gaps = (each._replace(lines=each.lines & left) for each in self.gaps)
+        return Account(lines, _by_cost(gaps), self.models)
+
+
+def combined(accounts: Iterable[Account]) -> Account:
+    lines: dict[Line, Sight] = {}
+    gaps: dict[object, Gap] = {}
+    models: list[ModelCall] = []
+    for account in accounts:
+        for line, sight in account.lines.items():
+            lines[line] = max(sight, lines.get(line, sight))
+        for gap in account.gaps:
+            first = gaps.setdefault((gap.reason, gap.span), gap)
+            gaps[gap.reason, gap.span] = first._replace(lines=first.lines | gap.lines)
+        models += account.models
+    return Account(lines, tuple(gaps.values()), tuple(dict.fromkeys(models))).improved(lines)
+
+
+def _by_cost(gaps: Iterable[Gap]) -> tuple[Gap, ...]:
+    return tuple(sorted((each for each in gaps if each.lines), key=lambda each: -len(each.lines)))
