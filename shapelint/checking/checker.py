@@ -62,7 +62,7 @@ class Checker(NamedTuple):
         models = load_target(target, self.settings, self.flags, self.is_one_of_many, accounts)
         checked = [self.check_model(model, target) for model in models]
         result = merged(target, [result for result, _ in checked])
-        if target.is_source:
+        if accounts:
             least = [each for _, _, each in result.models]
             own = self._min_coverage(self.settings.for_model(target, None))
             result = result._replace(

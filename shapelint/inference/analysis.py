@@ -74,6 +74,7 @@ class Step:
         "is_supported",
         "is_too_complex",
         "node",
+        "open_contracts",
         "outputs",
         "parameters",
         "requirements",
@@ -92,6 +93,7 @@ class Step:
         self.fact: Fact | None = None
         self.violations: tuple[Violation, ...] = ()
         self.requirements: tuple[Requirement, ...] = ()
+        self.open_contracts: tuple[Requirement, ...] = ()  # those too that hang on no input's size
         self.settings: Mapping[str, object] = _NO_SETTINGS  # what a fix could change, by name
         self.parameters: Size | None = None  # of a layer whose weights are not tensors of the graph
         self.substeps: tuple[Step, ...] = ()  # of the subgraphs that may run

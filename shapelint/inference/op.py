@@ -232,6 +232,7 @@ class Op:
         return not all(map(is_known, sizes))
 
     def _record(self, condition: Predicate, fault: Fault) -> None:
+        self.step.open_contracts += (Requirement(condition, fault),)
         if fault is Fault.GUARD or not self.node.is_certain:
             self.unchecked()  # the other branch may work where this one does not
             if not self.node.is_certain:

@@ -22,7 +22,8 @@ _PER_LINE, _PER_NUMBER, _IDLE, _SHARED, _FARTHEST_SOURCE = 0.7, 0.5, 1.0, 4.0, 1
 _Ranked = tuple[float, Clue]
 
 
-def clues_to(analysis: Analysis, step: Step, blamed: Sequence[Step]) -> list[Clue]:
+def clues_to(analysis: Analysis, step: Step, blamed: Sequence[Step], has_cure: bool) -> list[Clue]:
+    """Where a setting is known to cure the error, a missing step is less likely."""
     if (sources := analysis.graph.sources) is None:
         return []
     own = sources.behind(step.node.origin, _INPUT_SIZES)
@@ -42,7 +43,7 @@ def clues_to(analysis: Analysis, step: Step, blamed: Sequence[Step]) -> list[Clu
         t for at, one in enumerate(ancestors) for other in ancestors[:at] for t in one & other
     }
     for side in sides:
-        ranked += _Walk(analysis, sources, shared).clues(side)
+        ranked += _Walk(analysis, sources, shared, 1.6 if has_cure else 0.1).clues(side)
     return [clue for _, clue in sorted(ranked, key=lambda each: each[0])]
 
 
@@ -72,7 +73,10 @@ def _side_by_side(rank: float, groups: Sequence[Sequence[Clue]]) -> Iterator[_Ra
 class _Walk:
     """Upstream from one input of the failing step."""
 
-    def __init__(self, analysis: Analysis, sources: Sources, shared: set[str]) -> None:
+    def __init__(
+        self, analysis: Analysis, sources: Sources, shared: set[str], first_line: float
+    ) -> None:
+        self._first_line = first_line  # the rank of the nearest line that the tensor only passes
         self._analysis, self._sources, self._shared = analysis, sources, shared
         self._lines: dict[object, int] = {}
 
@@ -151,4 +155,4 @@ class _Walk:
         for span in filter(None, spans):
             count = self._lines.setdefault((span.file, span.cell, span.line), len(self._lines))
             if count < _MOST_LINES:
-                yield 0.1 + count * _PER_LINE, Clue(span, label)
+                yield self._first_line + count * _PER_LINE, Clue(span, label)

@@ -61,6 +61,7 @@ class Failure:
         if rests_on := self._analysis.graph.rests_on:
             text += f"; this rests on {rests_on}"
         steps = dict.fromkeys(cause.step for cause in causes)
+        has_cure = any(fix.changes for fix in self.fixes)
         return Problem(
             at,
             text,
@@ -70,7 +71,9 @@ class Failure:
             trail=trail_of(self._analysis, self.step, steps) if self._is_traced else (),
             related=tuple(dict.fromkeys(filter(None, map(_place_of, causes)))),
             suggestions=tuple(Suggestion(fix.text, fix.changes) for fix in self.fixes),
-            clues=tuple(clues_to(self._analysis, self.step, [*steps]) if self._is_traced else ()),
+            clues=tuple(
+                clues_to(self._analysis, self.step, [*steps], has_cure) if self._is_traced else ()
+            ),
         )
 
     def _causes(self) -> list[Suspect]:

@@ -26,6 +26,7 @@ class Visits:
         self.blind: dict[tuple[Located, Code], Cause] = {}  # it calls or gives what is not known
         self.layer_calls: dict[tuple[Located, Code], Cause | None] = {}  # why an input is unknown
         self.stops: dict[Any, Cause] = {}  # functions that were left unfinished; None is a module
+        self.given_up: dict[Any, Cause] = {}  # classes that were tried by themselves, in vain
         # The names of the classes that got an instance, and of what went to unread code.
         self.made = set(made)
         self.handed: dict[str, Cause] = {}
@@ -42,7 +43,7 @@ class Visits:
             if type(function) is Function:
                 self.handed.setdefault(function.name, cause)
             for cls in owner.mro if type(owner) is Class else ():
-                is_users = cls.code is not None and cls.code.owner is Owner.USER
+                is_users = _is_users(cls)
                 for name in (cls.name, *cls.attributes) if is_users else ():
                     self.handed.setdefault(name, cause)
                 if is_users and is_layer(cls):
@@ -51,6 +52,10 @@ class Visits:
 
 def is_layer(cls: Class) -> bool:
     return any("__is_layer__" in each.attributes for each in cls.mro)
+
+
+def _is_users(cls: Class) -> bool:
+    return cls.code is not None and cls.code.owner is Owner.USER
 
 
 class History:
@@ -95,7 +100,7 @@ class History:
         if type(callee) is Unknown:
             visits.blind.setdefault(place, callee.cause)
             visits.hand_over(() if callee.is_harmless else given, callee.cause)
-        elif type(callee) is Instance and is_layer(callee.cls):
+        elif type(callee) is Instance and is_layer(callee.cls) and _is_users(callee.cls):
             first = given[0] if given else None
             doubt = first.cause if type(first) is Unknown and first.stand_in is None else None
             visits.layer_calls[place] = doubt and visits.layer_calls.get(place, doubt)

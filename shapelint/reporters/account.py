@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from shapelint.account import Account, Gap, ModelCall, Sight
+from shapelint.account import Account, Gap, Line, ModelCall, Sight
 from shapelint.checking.results import Run
+from shapelint.lint.finding import Severity
 
 from .style import Styler, columns, plural, write_span
 
@@ -19,7 +20,9 @@ def render(run: Run, style: Styler, is_verbose: bool) -> Iterator[str]:
             if file.run or len(run.files) > 1:
                 yield style(file.run or file.path, "bold")
             models = file.account.models if is_verbose else file.account.models[:_MOST_MODELS]
-            rows = [_row(each, file.account) for each in models]
+            errors = (each.span for each in file.findings if each.severity is Severity.ERROR)
+            failing = {Line(span.file, span.cell, span.line) for span in errors if span}
+            rows = [_row(each, file.account, failing) for each in models]
             yield from (f"  {style(line)}" for line in columns(rows))
             if more := len(file.account.models) - len(models):
                 yield f"  and {plural(more, 'more model')} (--verbose lists them)"
@@ -31,9 +34,11 @@ def render(run: Run, style: Styler, is_verbose: bool) -> Iterator[str]:
         yield f"sight was lost in {plural(more, 'more place')} (--verbose lists them)"
 
 
-def _row(model: ModelCall, account: Account) -> tuple[str, str, str]:
+def _row(model: ModelCall, account: Account, failing: set[Line]) -> tuple[str, str, str]:
     lost = sum(account.lines.get(each) is Sight.UNCHECKED for each in model.lines)
-    if lost == len(model.lines):
+    if failing & model.lines:
+        verdict = "fails"
+    elif lost == len(model.lines):
         verdict = "not checked"
     else:
         verdict = f"{lost} of {plural(len(model.lines), 'line')} not checked" if lost else "checked"

@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from shapelint.symbolic import Source, Symbol, symbol
 
 from .recorder import Argument, Dim, Recorder
-from .unknown import Cause, Kind, OpenShape, Term, Undecided, Unknown
+from .unknown import Cause, OpenShape, Term, Undecided, Unknown
 
 
 class Unknowns:
@@ -20,7 +20,6 @@ class Unknowns:
         self._recorder, self._choices = recorder, choices
         self.guesses: dict[object, Sequence[int]] = {}  # by place in the source, likeliest first
         self._causes: dict[str, Cause | None] = {}
-        self._in_data = Cause("a size depends on the data", kind=Kind.VARIES)
         self._names: Tally[str] = Tally()
 
     def symbol(self, label: str, least: int = 0, cause: Cause | None = None) -> Dim:
@@ -30,8 +29,8 @@ class Unknowns:
         size, self._causes[name] = symbol(name, least, Source.DATA), cause
         return Dim(self._recorder, size, size)
 
-    def cause_of(self, size: Symbol) -> Cause:
-        return self._causes.get(size.name) or self._in_data
+    def cause_of(self, size: Symbol) -> Cause | None:
+        return self._causes.get(size.name)
 
     def size(self, value: Argument) -> Argument:
         if type(value) is not Unknown or value.kind not in (int, None, object):

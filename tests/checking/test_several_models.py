@@ -159,8 +159,7 @@ def test_source_that_a_search_finds_is_not_failed_for_what_is_unchecked():
     strict = ["--fail-on=note"]
     status, out, err = run("src", *strict)
     assert (status, err, "not checked: it is damaged" in out) == (0, "", True)
-    assert "1 place in source not followed" in out
-    assert "unknown: lib.py:2:9: join" in run("src", "-v").out
+    assert "left unchecked" in out
     assert (run("src/unknown.py", *strict).status, run("src/damaged.py").status) == (1, 2)
     assert run("src", "--min-coverage=100").status == 1
 

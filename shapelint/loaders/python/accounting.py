@@ -80,6 +80,10 @@ class _Accountant:
             else:
                 if unit.has_tensors and not is_traced:
                     causes += (self._blind[line] for line in unit.lines if line in self._blind)
+                if unit.has_tensors and unit.cls in self._visits.given_up:
+                    causes = [self._visits.given_up[unit.cls]]
+                elif unit.has_tensors and unit.cls and otherwise and not (is_traced or causes):
+                    causes = [otherwise] * (not self._records)
                 sight = Sight.UNCHECKED if causes else Sight.CHECKED
             if is_traced or (unit.has_tensors and sight is not Sight.CHECKED):
                 for line in unit.lines:

@@ -41,17 +41,19 @@ class Doubts:
         for name, shape in shapes.items():
             if shape is None or not all(map(is_known, shape)):
                 return self._reason_for(name)
-        if not step.is_supported or not step.is_checked:
-            return self._reason_for([*node.outputs, *node.inputs, ""][0])
-        asked = (each for each in step.requirements if each.fault not in _LOWER_BOUNDS)
+        asked = (each for each in step.open_contracts if each.fault not in _LOWER_BOUNDS)
         free = self._vm.free_inputs.get(id(record))
         sources = (Source.DATA, Source.INPUT) if free else (Source.DATA,)
         own = {s for each in asked for s in each.condition.symbols if s.source in sources}
         self._assumed |= own
-        for each in sorted(own, key=lambda each: each.name):
-            return free if free and each.source is Source.INPUT else tracer.unknowns.cause_of(each)
         if not node.is_certain:
             return self._of_condition(record)
+        for each in sorted(own, key=lambda each: each.name):
+            if free and each.source is Source.INPUT:
+                return free
+            return tracer.unknowns.cause_of(each) or self._reason_for(next(iter(shapes), ""))
+        if not step.is_supported or not (step.is_checked or step.open_contracts):
+            return self._reason_for([*node.outputs, *shapes, ""][0])
         return None
 
     def is_assumed(self, record: Record) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from shlex import quote
 
 from shapelint.graph import Graph
@@ -10,6 +11,7 @@ from shapelint.inference.inputs import SPATIAL_NAMES
 from shapelint.python import forks
 from shapelint.python.values import Value
 from shapelint.symbolic import Size, symbol
+from shapelint.tracing.operation import Record
 from shapelint.tracing.unknown import Kind
 
 from .program import Program
@@ -73,6 +75,7 @@ def _trace(
 ) -> Graph | None:
     """Once more where the layers demand one value of a size, which then reads as that number."""
     vm, (first, *_), needed = program.vm, known[0], known[1]
+    records: Sequence[Record] = ()
     for is_last in (False, True):
         journal = forks.open_journal(vm)
         start = vm.tracer.begin_model()
@@ -84,6 +87,8 @@ def _trace(
         }
         graph = program.call(model, {first: source, **others}, name, start)
         forks.restore(vm, journal)
+        # Only the first pass shows which layers took their input's size on trust.
+        records = vm.records_of[graph] = records or vm.records_of[graph]
         if vm.tracer.has_wrong_guess:
             return None
         demanded = tuple(_only_value(program, size) for size in shape)

@@ -66,6 +66,7 @@ def _at_any_arguments(program: Program, cls: Class) -> Graph:
     mark, program.frame.node = vm.tracer.begin_model(), cls.node
     with vm.free_of_charge():
         lost = vm.tracer.lost(vm.give_up(Kind.LAUNCH, why, remedy).cause)
+        vm.history.visits.given_up[cls.node] = vm.tracer.cause_of(lost)
         return extract(vm.tracer, mark, name, [lost.name])
 
 

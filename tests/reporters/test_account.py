@@ -1,0 +1,154 @@
+"""What is said to be checked was, and each piece of advice restores sight."""
+# ruff: noqa: E501
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from tests.support.cli import run, write
+
+pytestmark = pytest.mark.usefixtures("project")
+
+NET = """import torch
+from torch import nn
+class Net(nn.Module):
+    def __init__(self, width=4):
+        super().__init__()
+        self.first, self.last = nn.Linear(width, 8), nn.Linear(8, 2)
+    def forward(self, x):
+        x = self.first(x)
+        return self.last(
+            x.relu()
+        )
+    def sample(self, x):
+        return x.view(-1, 2)
+"""
+FIRST, LAST, SAMPLE, CALL = 8, [9, 10, 11], 13, 15
+
+
+def lines(*arguments, file="train.py"):
+    return run(*arguments or ["train.py"], "--format=json").json["lines"][file]
+
+
+def test_a_checked_script_passes_and_shows_its_model():
+    write({"train.py": NET + "net = Net()\nnet(torch.ones(3, 4))"})
+    assert lines() == {"checked": [FIRST, *LAST, CALL], "unchecked": [], "unreached": [SAMPLE]}
+    assert (
+        run("train.py").out
+        == "  Net  3×4 → 3×2  checked\npassed: no findings in train.py; 5 of 5 lines checked\n"
+    )
+
+
+def test_a_layer_that_gets_unknown_data_is_unchecked_but_the_next_is_not():
+    write({"train.py": NET + "import absent\nNet()(absent.load())"})
+    assert (FIRST in lines()["unchecked"], {*LAST} <= {*lines()["checked"]}) == (True, True)
+    assert "passed" not in run("train.py").out
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "import absent\nabsent.train(Net(4))",
+        "import absent\nif absent.flag: Net(4)(torch.ones(3, 4)), Net(4).sample(torch.ones(2))",
+        "try: Net(4)(torch.ones(3, 4)), Net(4).sample(torch.ones(2))\nexcept Exception: pass",
+    ],
+    ids=["behind a call", "under an unread condition", "where a failure is caught"],
+)
+def test_what_may_run_unseen_is_unchecked(text):
+    write({"train.py": NET + text})
+    assert SAMPLE in lines()["unchecked"]
+
+
+def test_the_arm_that_a_launch_leaves_out_is_unreached():
+    write(
+        {
+            "train.py": "import sys, torch\nx = torch.ones(4)\nif sys.argv[1:]:\n  x.view(2, 2)\nelse:\n  x.view(4, 1)"
+        }
+    )
+    assert lines() == {"checked": [6], "unchecked": [], "unreached": [4]}
+    assert run("train.py", "--format=json", "--", "a").json["lines"]["train.py"]["checked"] == [4]
+
+
+def test_a_folder_counts_a_model_as_its_script_uses_it():
+    flat = NET.replace("self.first(x)", "self.first(x.flatten(1) @ torch.ones(12, 4))")
+    write(
+        {
+            "net.py": flat.replace("width=4", "width"),
+            "train.py": "import torch, net\nnet.Net(4)(torch.ones(2, 3, 4))",
+        }
+    )
+    assert lines("net.py", file="net.py")["unchecked"]
+    assert lines(".", file="net.py")["unchecked"] == []
+    assert run(".", "--min-coverage=100").status == 0
+
+
+def test_coverage_counts_lines():
+    write({"train.py": NET + "import absent\nNet()(absent.load())"})
+    status, out, _ = run("train.py", "--min-coverage=90")
+    assert (status, "3 of 5 lines were checked (60%)" in out) == (1, True)
+    assert run("train.py", "--min-coverage=60").status == 0
+
+
+def test_a_notebook_has_its_lines_by_cell():
+    write(
+        {
+            "a.ipynb": '{"cells": [{"cell_type": "code", "source": "import torch"}, {"cell_type": "code", "source": "x = torch.ones(4)\\nx.view(2, 2)"}]}'
+        }
+    )
+    assert lines("a.ipynb", file="a.ipynb#2")["checked"] == [2]
+
+
+def advice():
+    (gap,) = run("train.py", "--format=json").json["gaps"]
+    return gap["help"]
+
+
+def test_the_advised_comment_restores_sight():
+    write({"train.py": NET + "import absent\nfor x, y in absent.batches():\n    Net()(x)"})
+    comment, number = re.search(
+        r"`(# shapelint: shape x=N,C)` to train.py:(\d+)", advice()
+    ).groups()
+    text = Path("train.py").read_text().split("\n")
+    text[int(number) - 1] += f"  {comment.replace('C', '4')}"
+    write({"train.py": "\n".join(text)})
+    assert "passed" in run("train.py").out
+    write({"train.py": "\n".join(text).replace("N,4", "N,5")})
+    assert run("train.py").status == 1
+
+
+def test_the_advised_argument_restores_sight():
+    parser = "import argparse\np = argparse.ArgumentParser()\np.add_argument('--width', type=int, required=True)\n"
+    write({"train.py": f"{NET}{parser}Net(p.parse_args().width)(torch.ones(3, 4))"})
+    words = re.search(r"-- --width \w+", advice())[0].split()
+    assert "passed" in run("train.py", *words[:2], "4").out
+
+
+def test_the_advised_input_restores_sight():
+    write(
+        {
+            "train.py": NET.replace(
+                "nn.Linear(width, 8)",
+                "nn.Sequential(nn.Conv1d(1, 2, 1), nn.Flatten(), nn.Linear(6, 8))",
+            )
+        }
+    )
+    flags = re.search(r"pass (.*), with", advice())[1]
+    assert "passed" in run("train.py", *shlex.split(flags.replace("L", "3"))).out
+
+
+@pytest.mark.parametrize(
+    ("claim", "status"), [("N,4", 0), ("x=3,4", 0), ("N,5", 1), ("N,4,1", 1), ("N,N", 1)]
+)
+def test_a_comment_on_a_known_shape_is_a_claim(claim, status):
+    write({"train.py": f"import torch\nx = torch.ones(3, 4)  # shapelint: shape {claim}"})
+    assert run("train.py").status == status
+
+
+def test_a_comment_names_several_shapes():
+    text = "import torch, absent\nx, y = absent.load()  # shapelint: shape x=N,3 y={}\ntorch.nn.functional.mse_loss(x, y.float())\ntorch.cat([x, y])"
+    write({"train.py": text.format("N,3")})
+    assert "passed" in run("train.py").out
+    write({"train.py": text.format("N,4")})
+    assert run("train.py").status == 1
