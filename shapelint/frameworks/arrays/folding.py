@@ -99,7 +99,7 @@ def _known(rec: Recorder, result: Array | Unknown, found: Cells) -> Argument:
 
 def _frozen(rec: Recorder, value: Argument, depths: list[int]) -> Callable[[], Any]:
     """What gives `value` as it is now, with `Cells` for tensors. Raises `_NotConstant`."""
-    if type(value) in _PLAIN or (type(value) is range and not value[MAX_TRACKED_VALUES:]):
+    if isinstance(value, _PLAIN) or (type(value) is range and not value[MAX_TRACKED_VALUES:]):
         return lambda: value
     if type(value) is Dim and isinstance(value.value, int | float):
         return value.pinned
