@@ -46,3 +46,9 @@ def need_entries(rec: Recorder, indices: Argument, size: Argument, what: str) ->
     if type(indices) is Array and not is_float(indices.dtype) and rec.span(indices):
         formula = formula_of(rec.as_size(size))
         rec.with_formulas("Entries", (indices,), (formula,), 0, size=formula, what=what)
+
+
+def class_count(labels: Argument) -> int | None:
+    """Of the whole labels of a standard data set, in which every class occurs."""
+    is_whole = type(labels) is Array and not labels.storage.is_written
+    return (labels.attributes or {}).get("_classes") if is_whole else None

@@ -31,7 +31,7 @@ _KERAS = {
     **_each("backend backend.common backend.config config", _model("ops", "backend")),
     **_each(
         "utils utils.np_utils utils.layer_utils ops.operation_utils saving api_export "
-        "preprocessing preprocessing.image preprocessing.sequence",
+        "preprocessing preprocessing.image preprocessing.sequence preprocessing.text",
         _model("keras", "utilities"),
     ),
     ".ops.image": _model("ops.image"),

@@ -31,6 +31,7 @@ MODELS = {
     "pathlib": StandIn(("stdlib.paths",)),
     "random": _stdlib("random"),
     "re": _stdlib("re"),
+    **each("six six.moves", _stdlib("six")),
     "string": StandIn(natives="stdlib.natives"),
     "sys": _stdlib("sys"),
     "types": _stdlib("types"),

@@ -39,8 +39,18 @@ def _modernized(kind: str, args: Any, kwargs: Any) -> Any:
 
 def _may_be_theanos(x: Any) -> bool:
     """Keras 1 put the channels first, unless a file of settings said otherwise."""
-    sizes = native.sizes(x) if native.has_rank(x) else ()
+    sizes: Any = native.sizes(x) if native.has_rank(x) else ()
     return len(sizes) == 4 and not native.is_sure(sizes[1] == sizes[2] or sizes[3] < 5)
+
+
+def _ranks(kind: str) -> Any:
+    """Those at which a layer takes its input, the likeliest first. Empty if they are too many."""
+    if kind in ("LSTM", "GRU", "SimpleRNN", "Bidirectional"):
+        return (3,)
+    if kind.startswith(("Conv", "SeparableConv", "DepthwiseConv")) and "LSTM" not in kind:
+        rank = 2 + next(int(each) for each in kind if each.isdigit())
+        return (rank, rank + 1) if native.is_keras_2() else (rank,)
+    return {"Dense": (2, 3, 4, 5), "Embedding": (2, 1, 3, 4)}.get(kind, ())
 
 
 def _as_shown(kind: str, arguments: Any) -> Any:
@@ -112,6 +122,8 @@ class _BuiltIn(Layer):
 
     def call(self, *args: Any, **kwargs: Any) -> Any:
         own = vars(self) if native.is_known(self._arguments) else self._arguments
+        if args and not native.has_rank(args[0]):
+            args = (native.ranked(args[0], *_ranks(self._type)), *args[1:])
         if "_guesses_layout" in vars(self) and self._guesses_layout and _may_be_theanos(args[0]):
             return native.unknown("it is not known where Keras 1 has the channels")
         is_vector = args and native.has_rank(args[0]) and len(native.sizes(args[0])) < 2
@@ -120,12 +132,12 @@ class _BuiltIn(Layer):
         is_new = self._type == "Dense" and "_built_for" not in vars(self)
         if is_new and args and native.has_open_width(args[0]):
             return native.labelled("Dense", "need_width", args[0])
-        if self._type == "Dense" and native.is_unknown(own["units"]) and args:
+        if self._type == "Dense" and not native.is_number(own["units"]) and args:
             return native.with_last_axis(args[0], own["units"])
         if self._type == "Activation" and not isinstance(own["activation"], (str, type(None))):
             result = own["activation"](*args)
             return native.unchanged(*args) if native.is_unknown(result) else result
-        if self._type == "Embedding" and native.is_unknown(own["input_dim"]) and args:
+        if self._type == "Embedding" and not native.is_number(own["input_dim"]) and args:
             return native.with_new_axis(args[0], own["output_dim"])
         if self._type == "RandomCrop" and kwargs.get("training") is False:
             return native.unknown("what RandomCrop does outside training differs by version")

@@ -13,9 +13,11 @@ def _is_arrays(x: Any) -> bool:
 
 def _converted(data: Any) -> Any:
     """A list of numbers, or of such lists, is one array."""
+    if native.is_unknown(data):  # it may be a dataset, which must not become its first batch
+        return native.another(native.ranked(data))
     if not native.is_known(data) or not isinstance(data, list) or not data:
         return data
-    if any(map(native.is_array, data)):
+    if any(native.is_array(each) or native.is_unknown(each) for each in data):
         return [_converted(each) for each in data]
     is_numbers = native.is_sure(isinstance(flattened(data[0])[0], int | float))
     return tf.convert_to_tensor(data) if is_numbers else data
@@ -63,7 +65,9 @@ def _weighted(batch: Any, class_weight: Any) -> Any:
 def _by_output(setting: Any, names: Any, is_listed: bool) -> Any:
     """A loss, a target or metrics for each output. None where that is not plain."""
     if native.is_unknown(setting):
-        return [None for _ in names]
+        return [
+            setting if len(names) == 1 and native.has_last_size(setting) else None for _ in names
+        ]
     if isinstance(setting, dict):
         return [setting.get(name) for name in names]
     if is_listed and isinstance(setting, (list, tuple)):
@@ -72,7 +76,10 @@ def _by_output(setting: Any, names: Any, is_listed: bool) -> Any:
 
 
 def _widened(target: Any, output: Any) -> Any:
-    """Keras 2 makes a column of flat targets."""
+    """Keras 2 makes a column of flat targets. Those of unknown rank have the output's."""
+    if native.has_last_size(target) and native.has_rank(output):
+        rank = len(native.sizes(output))
+        target = native.ranked(target, rank, *[rank - 1] * (rank > 2))
     if native.is_keras_2() and native.has_rank(target) and native.has_rank(output):
         ranks = len(native.sizes(target)), len(native.sizes(output))
         return keras.ops.expand_dims(target, -1) if ranks == (1, 2) else target
@@ -110,7 +117,7 @@ class Trainer:
         return [
             (output, _widened(target, output), loss)
             for output, target, loss in zip(outputs, targets, losses, strict=True)
-            if native.is_array(target) and loss is not None
+            if (native.is_array(target) or native.has_last_size(target)) and loss is not None
         ]
 
     def compute_loss(
@@ -169,10 +176,12 @@ class Trainer:
             return native.unknown(f"a model's own {maker} is not followed")
         return getattr(self, f"{loop}_step")
 
-    def _keras_run(self, loop: str, batch: Any) -> Any:
+    def _keras_run(self: Any, loop: str, batch: Any) -> Any:
         batch = mapped(lambda each: native.as_kind(each, False), tuple(batch))
         step = self._keras_step_of(loop)
         is_followed = any(native.has_rank(each) for each in flattened(batch[:2]))
+        # A model that is not built yet can still be held to itself.
+        is_followed |= native.has_last_size(batch[1]) or (loop == "train" and not self.built)
         if is_followed:
             step(batch[0] if batch[1] is None else batch)
         native.may_call(step)  # for the other batches

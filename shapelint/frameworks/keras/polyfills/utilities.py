@@ -5,6 +5,7 @@ from typing import Any
 from ...intrinsics import native
 from ...tensorflow.polyfills.pipelines import Dataset
 from ...tensorflow.polyfills.structures import flattened
+from .datasets import _Ragged
 
 _CHANNELS = {"grayscale": 1, "rgb": 3, "rgba": 4}
 
@@ -29,6 +30,10 @@ def _counted_by_data() -> Any:
 
 
 def to_categorical(x: Any, num_classes: Any = None, dtype: Any = None) -> Any:
+    x = native.ranked(x)
+    is_open = native.is_unknown(x) or (native.is_array(x) and not native.has_rank(x))
+    if is_open and num_classes is not None:
+        return native.ending_in(x, num_classes)
     sizes = native.sizes(x)
     if len(sizes) > 1 and sizes[-1] == 1:
         sizes = sizes[:-1]
@@ -51,6 +56,31 @@ def pad_sequences(sequences: Any, maxlen: Any = None, *args: Any, **kwargs: Any)
     return _array(
         "pad_sequences", sequences._labels, (len(sequences), length), "int32", sequences._words
     )
+
+
+class Tokenizer:
+    def __init__(self, num_words: Any = None, *args: Any, **kwargs: Any) -> None:
+        self.num_words = kwargs.get("nb_words", num_words)
+
+    def fit_on_texts(self, texts: Any) -> None:
+        pass
+
+    def texts_to_sequences(self, texts: Any) -> Any:
+        count = len(texts)
+        return _Ragged(
+            native.data("texts", (count if native.is_known(count) else "N",), None, True)
+        )
+
+    def sequences_to_matrix(self, sequences: Any, mode: Any = "binary") -> Any:
+        if not native.is_sure(self.num_words):
+            return native.unknown("the data decide the vocabulary")
+        rows = self.texts_to_sequences(sequences)._labels
+        return _array("to_matrix", rows, (len(rows), self.num_words), "float64")
+
+    texts_to_matrix = sequences_to_matrix
+
+    def __getattr__(self, name: str) -> Any:
+        return native.unknown("the data decide the vocabulary", object)
 
 
 def unpack_x_y_sample_weight(data: Any) -> Any:

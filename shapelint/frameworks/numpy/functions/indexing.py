@@ -8,6 +8,7 @@ from typing import Any
 from shapelint.frameworks.arrays.arguments import axis_of, replaced
 from shapelint.frameworks.arrays.creation import data_dependent
 from shapelint.frameworks.arrays.indexing import assign, index, unpack
+from shapelint.frameworks.arrays.spans import class_count
 from shapelint.frameworks.torch.functions import FUNCTIONS as TORCH
 from shapelint.frameworks.torch.functions.elementwise import mapped
 from shapelint.tracing.recorder import Argument, Array, Recorder
@@ -123,7 +124,10 @@ def unique(
     axis: Argument = None,
 ) -> Any:
     source = as_array(rec, ar)
-    if axis is None:
+    if axis is None and (classes := class_count(source)):
+        found = rec.shaped(source, (classes,))
+        counts = found.alias("int64")
+    elif axis is None:
         found, counts = TORCH["torch.unique"](rec, source, return_counts=True)
     else:
         at = axis_of(rec, axis, source.rank)

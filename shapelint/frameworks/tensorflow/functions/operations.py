@@ -189,7 +189,7 @@ def fit_input(
     for axis, (size, wanted) in enumerate(zip(array.shape, declared, strict=True)):
         if wanted is not None and holds_sizes:
             fault = "channels" if axis == len(declared) - 1 > 2 else "shape"
-            is_wrong = type(array.sizes[axis]) is int and array.sizes[axis] != wanted
+            is_wrong = type(number := (array.sizes or ())[axis]) is int and number != wanted
             # A refusal reads the declaration too, which is as likely at fault as the data.
             rec.require(
                 size == (own[axis] if is_wrong and own else wanted), message, given, fault=fault

@@ -186,7 +186,8 @@ def _replay(vm: Machine, inputs: Value, given: Value, outputs: Value) -> list[Va
             stale[step].again(names)
         else:
             tracer.call(step.function, partial(_replay_nodes, vm, records, names), step.site)
-    _supersede(vm, positions)
+    if any(tracer.is_fed(tracer.array(each)) for each in listed(given)):
+        _supersede(vm, positions)
     _note_calls(vm, names)
     if tracer.evaluator.is_certain() and not tracer.has_error and not stale:
         state_of(vm).runs[key] = tracer.known, names
@@ -302,3 +303,4 @@ def _note_training_step(vm: Machine) -> None:
 
 
 native("native.is_graph_mode")(lambda vm: state_of(vm).is_graph_mode)
+native("native.begin_graph_mode")(lambda vm: setattr(state_of(vm), "is_graph_mode", True))

@@ -26,9 +26,9 @@ from shapelint.python.machine import Machine
 from shapelint.python.native import NATIVES, native
 from shapelint.python.operators import truth as truth_of
 from shapelint.python.values import Builtin, Class, Deferred, Function, Method, Property, Value
-from shapelint.symbolic import Size, is_known, symbols_of
-from shapelint.tracing.recorder import Array
-from shapelint.tracing.unknown import Kind, Undecided, Unknown
+from shapelint.symbolic import Expression, Size, is_known, symbols_of
+from shapelint.tracing.recorder import Array, Dim
+from shapelint.tracing.unknown import Kind, OpenShape, Undecided, Unknown
 
 from ..functions.creation import as_tensor
 from .functions import call_op
@@ -266,6 +266,36 @@ def _as_kind(vm: Machine, value: Value, is_numpy: bool, dtype: Value = None) -> 
         return number
     kind = NDARRAY if is_numpy else TENSOR
     return _as_class(value, kind) if dtype is None else value.alias(stated(dtype, None), kind)
+
+
+@native("native.ranked")
+def _ranked(vm: Machine, value: Value, *ranks: int) -> Value:
+    """Data that is not known, as a tensor of one of these ranks, or of the one it was given."""
+    if type(value) is Array and value.sizes is None and ranks:
+        return vm.tracer.with_rank(value, ranks)
+    if type(value) is not Unknown or value.kind not in (None, object) or value.name:
+        return value
+    is_shaped = type(value.detail) is OpenShape and value.detail.is_closed
+    if not ranks and not is_shaped and type(value.stand_in) is not Array:
+        return value
+    array = vm.tracer.call("input", lambda: vm.tracer.with_rank(value, ranks), kind=TENSOR)
+    return value if array.sizes is None else array.alias(array.dtype, TENSOR)
+
+
+@native("native.ending_in")
+def _ending_in(vm: Machine, data: Value, size: Value) -> Value:
+    """Data of unknown rank, with this last size."""
+    why = data if type(data) is Unknown else Unknown(vm.tracer.cause_of(vm.tracer.array(data)))
+    return why.derived(object, OpenShape(back=(size,)))
+
+
+native("native.has_last_size")(
+    lambda vm, x: type(x) is Unknown and type(x.detail) is OpenShape and bool(x.detail.back)
+)
+native("native.is_number")(
+    lambda vm, x: type(x) is not Unknown and not (type(x) is Dim and type(x.value) is Expression)
+)
+native("native.another")(lambda vm, x: x.another() if type(x) is Unknown else x)
 
 
 @native("tf.is_tensor", "ops.is_tensor")

@@ -68,15 +68,17 @@ class MultiRNNCell(RNNCell):
     def __init__(self, cells: Any, state_is_tuple: bool = True) -> None:
         self._cells, self._is_joined = cells, not state_is_tuple
         self.output_size = cells[-1].output_size
-        self.state_size = tuple(each.state_size for each in cells)
+        self.state_size: Any = tuple(each.state_size for each in cells)
         if self._is_joined:
             self.state_size = sum(self.state_size)
 
     def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Any:
         if self._is_joined:
             return native.labelled("cell", "with_last_axis", inputs, self.output_size), state
-        states = []
+        states, had_failed = [], native.has_failed()
         for at, cell in enumerate(self._cells):
+            if native.has_failed() and not had_failed:
+                return native.after_error(), native.after_error()
             with variable_scope(f"cell_{at}"):
                 inputs, after = cell(inputs, state[at])
             states.append(after)

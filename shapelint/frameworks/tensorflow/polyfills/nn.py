@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...intrinsics import tf
+from ...intrinsics import native, tf
 
 
 def xw_plus_b(x: Any, weights: Any, biases: Any, name: Any = None) -> Any:
@@ -32,3 +32,13 @@ def separable_conv2d(
 
 def crelu(features: Any, axis: Any = -1, name: Any = None) -> Any:
     return tf.concat([features, features], axis)
+
+
+def nce_loss(weights: Any, biases: Any, labels: Any, inputs: Any, *args: Any, **kwargs: Any) -> Any:
+    """A loss for each row, from some of the classes."""
+    if native.is_array(weights):
+        inputs = tf.matmul(inputs, weights, transpose_b=True)
+    return tf.reduce_sum(inputs, 1)
+
+
+sampled_softmax_loss = nce_loss

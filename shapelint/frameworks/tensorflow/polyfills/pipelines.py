@@ -13,7 +13,7 @@ _MOST_LISTED = 6  # batches that are followed one by one, where the last is shor
 
 def _leaves(function: Any, value: Any) -> Any:
     """To `tf.data` a list is a tensor, and no structure."""
-    if native.is_unknown(value):
+    if native.is_unknown(value := native.ranked(value)):
         return value
     if isinstance(value, dict):
         return {key: _leaves(function, each) for key, each in value.items()}
@@ -266,6 +266,9 @@ class Dataset:
 
     def __getattr__(self, name: str) -> Any:
         return native.unknown(f"a dataset's {name} is not modelled")
+
+
+TFRecordDataset = TextLineDataset = FixedLengthRecordDataset = Dataset.list_files
 
 
 class _Iterator:

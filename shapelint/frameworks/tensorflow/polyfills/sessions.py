@@ -60,7 +60,7 @@ InteractiveSession = Session
 def _fed(source: Any, value: Any) -> Any:
     """A tuple of tensors, such as a cell's state, is fed part by part."""
     if not native.is_sure(isinstance(source, tuple)):
-        return [(source, value)]
+        return [(source, native.ranked(value))]
     return [pair for at, each in enumerate(source) for pair in _fed(each, value[at])]
 
 
