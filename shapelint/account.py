@@ -44,7 +44,7 @@ class Account(NamedTuple):
     gaps: tuple[Gap, ...] = ()  # the most costly first
     models: tuple[ModelCall, ...] = ()
 
-    def count(self, sight: Sight) -> int:  # type: ignore[override]
+    def count_of(self, sight: Sight) -> int:
         return sum(each is sight for each in self.lines.values())
 
     def improved(self, best: Mapping[Line, Sight]) -> Account:

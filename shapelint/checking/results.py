@@ -40,8 +40,8 @@ class Coverage(NamedTuple):
 
 
 def count_lines(account: Account) -> Coverage:
-    checked = account.count(Sight.CHECKED)
-    return Coverage(checked, checked + account.count(Sight.UNCHECKED))
+    checked = account.count_of(Sight.CHECKED)
+    return Coverage(checked, checked + account.count_of(Sight.UNCHECKED))
 
 
 class TextEdit(NamedTuple):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from shapelint.python import forks
 from shapelint.python.fingerprints import Fingerprint
@@ -53,7 +53,7 @@ class _Summary:
             case Expression():
                 return self._renamed(value)
             case None | bool() | int() | float() | str():
-                return type(value), value
+                return repr(value)
             case tuple() | list() if type(value) in (tuple, list) and len(value) <= _MOST_PARTS:
                 return type(value), tuple(map(self._of, value))
             case dict() if len(value) <= _MOST_PARTS:
@@ -97,7 +97,7 @@ class Reuse:
                 renamed = dict(zip(each.symbols, map(of_factor, before.symbols), strict=True))
                 sizes = (size for size in each.state.sizes if isinstance(size, Expression))
                 kept = {own: of_factor(own) for size in sizes for own in size.symbols}
-                return _copy(vm, each.result, kept | renamed)
+                return _copy(vm, each.result, {**kept, **renamed})
         steps, unknown_calls = vm.steps, vm.unknown_calls
         functions, journal = set[Function](), forks.open_journal(vm)
         vm.functions_run = functions
@@ -150,7 +150,7 @@ def _size(vm: Machine, size: Value, renamed: dict[Symbol, Size]) -> Value:
         return size
     own = [each for each in old.symbols if each.source is not Source.INPUT]
     for each in (each for each in own if each not in renamed):
-        renamed[each] = vm.tracer.unknowns.symbol(each.name, each.least or 0).value
+        renamed[each] = cast(Size, vm.tracer.unknowns.symbol(each.name, each.least or 0).value)
     if (new := substitute(old, renamed)) == old:
         return size
     # A formula cannot hold an input's symbol, which each analysis binds anew.

@@ -87,8 +87,8 @@ def test_a_folder_counts_a_model_as_its_script_uses_it():
 def test_coverage_counts_lines():
     write({"train.py": NET + "import absent\nNet()(absent.load())"})
     status, out, _ = run("train.py", "--min-coverage=90")
-    assert (status, "3 of 5 lines were checked (60%)" in out) == (1, True)
-    assert run("train.py", "--min-coverage=60").status == 0
+    assert (status, "4 of 5 lines were checked (80%)" in out) == (1, True)
+    assert run("train.py", "--min-coverage=80").status == 0
 
 
 def test_a_notebook_has_its_lines_by_cell():

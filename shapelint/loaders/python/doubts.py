@@ -131,7 +131,7 @@ def span_of(cause: Cause) -> Span | None:
 
 def _site(frame: Frame | None, node: Located | None) -> CallSite:
     while frame is not None and frame.code.owner is not Owner.USER:
-        frame, node = frame.caller, frame.call
+        node, frame = frame.call, frame.caller
     return CallSite(frame, node)
 
 

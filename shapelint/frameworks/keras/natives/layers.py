@@ -438,7 +438,7 @@ def _output_shape_for(vm: Machine, layer: Instance, shape: Value) -> Value:
 
 def _as_built_in(vm: Machine, layer: Instance) -> Scope:
     """For `super().call(x)` in a subclass of a built-in layer."""
-    _, root, path, _ = vm.tracer.scopes[-1] if vm.tracer.scopes else (None, "", "", None)
+    root, path = vm.tracer.scopes[-1][1:3] if vm.tracer.scopes else ("", "")
     return Scope(layer, root, path, _origin(vm, layer))
 
 

@@ -255,7 +255,7 @@ def _reused_run(
 
 def _replay_nodes(vm: Machine, records: list[Record], names: dict[str, str]) -> list[Array]:
     tracer, results = vm.tracer, []
-    for node, operation, _ in records:
+    for node, operation, *_ in records:
         if not node.outputs and not all(
             each in names or each in tracer.constants for each in node.inputs
         ):
