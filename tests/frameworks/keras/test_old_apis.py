@@ -59,6 +59,14 @@ def model(features, labels, mode):
     return tf.estimator.EstimatorSpec(mode, loss=loss)
 data = tf.estimator.inputs.numpy_input_fn({"x": np.zeros((20, 2, 3))}, np.zeros(20), 4)
 tf.estimator.Estimator(model).train(data)""",
+    "queues": """
+image, _ = tf.train.slice_input_producer([np.zeros((90, 8, 8, 1)), np.zeros(90)])
+tf.reshape(tf.train.shuffle_batch([image], batch_size=4, capacity=9), [<<3|4>>, 64])""",
+    "grouped steps": """
+x, y = feed(None, 2), feed(None, 2)
+step = tf.group(tf.train.AdamOptimizer().minimize(tf.gradients(x, x)[0] - y))
+with tf.train.Supervisor().managed_session() as session:
+    session.run(step, {x: np.zeros((4, 2)), y: np.zeros((<<3|4>>, 2))})""",
     "six": """
 from six.moves import xrange
 x = feed(None, 8, 8, 1)

@@ -47,6 +47,7 @@ NO_BEARING = {
     "keras.ops.dot_product_attention": "bias mask scale is_causal flash_attention attn_logits_soft_cap",
     "keras.ops.rms_normalization": "epsilon",
     "*.nce_loss *.sampled_softmax_loss": "biases labels num_* remove_accidental_hits sampled_values",
+    "tensorflow.gradients": "ys grad_ys gate_gradients aggregation_method stop_gradients unconnected_gradients",
     "tensorflow.*.eval": "session",
     "tensorflow.map_fn": "back_prop fn_output_signature infer_shape parallel_iterations swap_memory",
     "tensorflow.data.Dataset.*": """buffer_size reshuffle_each_iteration deterministic num_parallel_calls synchronous

@@ -307,5 +307,9 @@ class Trainer:
         told.end()
         return mapped(whole, outputs)
 
+    def predict_classes(self, x: Any, *args: Any, **kwargs: Any) -> Any:
+        scores = self.predict(x)
+        return scores if native.sizes(scores)[-1] == 1 else scores.argmax(-1)
+
     def predict_on_batch(self, x: Any) -> Any:
         return Trainer.predict(self, x, _rows(x))

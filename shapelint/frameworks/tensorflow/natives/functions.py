@@ -45,6 +45,7 @@ _ALIASES = {
     "tf.multinomial": "tf.random.categorical",
     "tf.concat_v2": "tf.concat",
     "tf.div": "tf.divide",
+    "tf.arg_min": "tf.argmin",
     "tf.arg_max": "tf.argmax",
     "tf.depth_to_space": "tf.nn.depth_to_space",
     "tf.space_to_depth": "tf.nn.space_to_depth",

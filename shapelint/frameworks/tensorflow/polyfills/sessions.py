@@ -3,7 +3,8 @@
 from typing import Any
 
 from ...intrinsics import native, tf
-from .structures import flattened, packed
+from .pipelines import Dataset
+from .structures import flattened, mapped, packed
 from .toplevel import _Context
 
 
@@ -46,15 +47,16 @@ class Session(_Context):
                 )
             )
         asked = flattened(fetches)
-        results = native.replay(sources, given, [_needed_by(each) for each in asked])
+        needed = flattened([_needed_by(each) for each in asked if not native.is_array(each)])
+        results = native.replay(sources, given, asked + needed)
         values = [
             native.as_kind(result, True) if native.is_array(each) else _no_tensor()
-            for each, result in zip(asked, results, strict=True)
+            for each, result in zip(asked, results, strict=False)
         ]
         return packed(fetches, values)
 
 
-InteractiveSession = Session
+InteractiveSession = get_default_session = Session
 
 
 def _fed(source: Any, value: Any) -> Any:
@@ -82,6 +84,16 @@ class _Step:
         Session().run(self, feed_dict)
 
 
+def group(*inputs: Any, name: Any = None) -> Any:
+    return _Step([_needed_by(each) for each in flattened(inputs)])
+
+
+def gradients(ys: Any, xs: Any, *args: Any, **kwargs: Any) -> Any:
+    if not native.is_known(xs):
+        return native.unknown("gradients are not followed", object)
+    return [native.labelled("gradient", "unchanged", each) for each in flattened(xs)]
+
+
 class _Optimizer(_Context):
     def minimize(self, loss: Any, *args: Any, **kwargs: Any) -> Any:
         return _Step(loss)
@@ -95,7 +107,37 @@ class _Optimizer(_Context):
         return _Step(losses[0] if len(losses) == 1 else None)
 
 
+class _Supervisor(_Context):
+    def managed_session(self, *args: Any, **kwargs: Any) -> Any:
+        return Session()
+
+    prepare_or_wait_for_session = managed_session
+
+
+def _batches(tensors: Any, batch_size: Any, *args: Any, **kwargs: Any) -> Any:
+    """What a queue gives."""
+    may_differ = ("enqueue_many", "shapes", "dynamic_pad", "allow_smaller_final_batch")
+    if len(args) > 2 or not native.is_sure(not any(map(kwargs.get, may_differ))):
+        return native.unknown("this form of a queue is not modelled")
+
+    def stacked(sample: Any) -> Any:
+        if not native.has_rank(sample):
+            return native.unknown("the samples of a queue are not known")
+        return native.labelled("batch", "shaped", sample, (batch_size, *native.sizes(sample)))
+
+    batch = mapped(stacked, tensors)
+    return batch[0] if native.is_sure(isinstance(batch, list) and len(batch) == 1) else batch
+
+
+def _slices(tensor_list: Any, *args: Any, **kwargs: Any) -> Any:
+    return list(Dataset.from_tensor_slices(tuple(tensor_list))._element)
+
+
 class _Train(_Context):
+    Supervisor = _Supervisor
+    MonitoredSession = MonitoredTrainingSession = SingularMonitoredSession = Session
+    batch = shuffle_batch = staticmethod(_batches)
+    slice_input_producer = staticmethod(_slices)
     GradientDescentOptimizer = AdamOptimizer = MomentumOptimizer = _Optimizer
     RMSPropOptimizer = AdagradOptimizer = AdadeltaOptimizer = _Optimizer
 
