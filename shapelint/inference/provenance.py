@@ -135,9 +135,9 @@ def _reshaped_from(source: Shape, output: Shape, axis: int) -> range:
 
 
 def _joined_from(step: Step, output: Shape, axis: int, fact: Joins) -> list[InputAxis]:
-    places = []
+    places, basis = [], max([Basis.SHAPES, *(each.basis for each in step.inputs if each)])
     for index, tensor in enumerate(step.inputs):
-        if tensor is not None and tensor.shape is not None and tensor.basis is Basis.DATA:
+        if tensor is not None and tensor.shape is not None and tensor.basis is basis:
             position = axis + len(tensor.shape) - len(output)
             if position >= 0 and (fact.axis is not None or tensor.shape[position] == output[axis]):
                 places.append(InputAxis(index, position))
