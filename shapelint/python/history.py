@@ -99,7 +99,10 @@ class History:
         visits, place = self.visits, (node, frame.code)
         if type(callee) is Unknown:
             visits.blind.setdefault(place, callee.cause)
-            visits.hand_over(() if callee.is_harmless else given, callee.cause)
+            if not callee.name and isinstance(node.func, ast.Attribute):  # it may be any method
+                visits.handed.setdefault(node.func.attr, callee.cause)
+            functions = [each for each in given if type(each) in (Function, Method)]
+            visits.hand_over(functions if callee.is_harmless else given, callee.cause)
         elif type(callee) is Instance and is_layer(callee.cls) and _is_users(callee.cls):
             first = given[0] if given else None
             doubt = first.cause if type(first) is Unknown and first.stand_in is None else None

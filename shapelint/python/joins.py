@@ -64,7 +64,8 @@ class Join:
         return self._unknown(first, second, depth)
 
     def _unknown(self, first: Value, second: Value, depth: int) -> Value:
-        kind = _kind(first) if _kind(first) is _kind(second) else None
+        kinds = {_kind(first), _kind(second)}
+        kind = None if None in kinds else kinds.pop() if len(kinds) == 1 else object
         options = self._options(first, second, depth) if depth < _DEEPEST else None
         if type(first) is Unknown and first.kind in (None, kind):
             detail = first.detail

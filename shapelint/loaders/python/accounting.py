@@ -131,11 +131,9 @@ class _Accountant:
         waiting: dict[str, list[Unit]] = defaultdict(list)
         for unit in self._units:
             if unit.function is not None and unit.function not in entered:
-                waiting[unit.function.name].append(unit)
-                if unit.cls and (
-                    unit.function.name in ENTRIES or unit.function.name.startswith("__")
-                ):
-                    waiting[unit.cls.name].append(unit)
+                name = unit.function.name
+                is_implied = unit.cls is not None and (name in ENTRIES or name.startswith("__"))
+                waiting[unit.cls.name if unit.cls and is_implied else name].append(unit)
         pending: list[tuple[Iterable[str], Cause]] = [
             ((name,), cause) for name, cause in visits.handed.items()
         ]
@@ -143,10 +141,10 @@ class _Accountant:
             if unit.statement not in visits.statements:
                 if unit.function in entered and (stop := visits.stops.get(unit.function)):
                     pending.append((unit.names, stop))
-            elif blind := next((self._blind[n] for n in unit.lines if n in self._blind), None):
-                pending.append((unit.names, blind))
-                if unit.has_tensors and not any(line in self._traced for line in unit.lines):
-                    pending.append((visits.made, blind))  # it may be any model that was made
+            elif unit.has_tensors and not any(line in self._traced for line in unit.lines):
+                # What it calls may be any model that was made.
+                causes = (self._blind[line] for line in unit.lines if line in self._blind)
+                pending += ((visits.made, each) for each in causes)
         found: dict[Definition | None, Cause] = {}
         while pending:
             names, cause = pending.pop()
