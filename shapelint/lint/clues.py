@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -13,6 +14,7 @@ from shapelint.inference.provenance import Axis, ancestry, sources_of
 from .suspects import offending_axes
 
 _MOST_TENSORS, _MOST_LINES = 400, 8
+_RESIZES = re.compile("(?i)upsampl|interpolate|resize|pool")
 _INPUT_SIZES = ("in_features", "in_channels")
 _OUTPUT_SIZES = ("out_features", "out_channels")
 _WINDOW = ("kernel", "stride", "padding", "dilation", "output_padding")
@@ -93,17 +95,20 @@ class _Walk:
             for source in (s for at in axes for s in sources_of(self._analysis, tensor, at)):
                 above.setdefault(source.tensor, []).append(source.position)
             found: Iterable[_Ranked] = ()
-            if step is None or (not above and step.node.attributes.get("is_new")):
+            if step is None or (
+                not above and step.node.op == "Shaped" and not step.node.origin.definition
+            ):
                 # The size of the data may be wrong for both sides of a join.
                 yield from self._of_source(
                     tensor, axes, min(changes, _FARTHEST_SOURCE) + handicap / 4
                 )
+                found = () if step is None else self._of_step(step, axes, changes)
                 if sample := self._sources.sample(tensor):
                     above[sample] = [at - 1 for at in axes if at]
             elif self._is_changed(step, tensor, axes, above):
                 found, changes = self._of_step(step, axes, changes), changes + 1
-            elif _slides_along(step, axes):  # a stride may be what it lacks
-                found = self._of_idle_window(step, changes + _IDLE)
+            else:
+                found = self._of_idle(step, axes, changes + _IDLE)
             for rank, clue in (*found, *self._on_the_way(tensor, step)):
                 yield rank + handicap, clue
             pending += ((name, positions, changes) for name, positions in above.items())
@@ -119,10 +124,16 @@ class _Walk:
         own = sizes(tensor, axes)
         return all(name in weights or sizes(name, at) != own for name, at in above.items())
 
-    def _of_idle_window(self, step: Step, rank: float) -> Iterator[_Ranked]:
+    def _of_idle(self, step: Step, axes: list[int], rank: float) -> Iterator[_Ranked]:
+        """A layer that keeps the size, though it may be meant to change it."""
         origin = step.node.origin
-        if span := origin.settings.get("stride"):
+        if _slides_along(step, axes) and (span := origin.settings.get("stride")):
             yield rank, Clue(span, f"{step.name} keeps the size, at this stride")
+        elif _RESIZES.search(step.node.type) and 1 not in axes and origin.call:
+            yield (
+                rank - _IDLE,
+                Clue(origin.definition or origin.call, f"{step.name} keeps the size"),
+            )
 
     def _of_step(self, step: Step, axes: list[int], rank: float) -> Iterator[_Ranked]:
         origin = step.node.origin

@@ -83,7 +83,7 @@ def _users_call(
     vm: Machine, node: ast.Call, frame: Frame, callee: Value, args: list[Value], kwargs: Keywords
 ) -> Value:
     given = [*args, *kwargs.values()]
-    vm.history.passed(node, frame, [*given, callee.receiver] if type(callee) is Method else given)
+    vm.passed(node, frame, [*given, callee.receiver] if type(callee) is Method else given)
     if vm.watch:
         result = vm.watch.call(node, frame, callee, args, kwargs)
     else:

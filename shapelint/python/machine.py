@@ -151,6 +151,11 @@ class Machine(ABC):
         """Text that the source passes to `exec`. What it does is placed at that call."""
         return Code("<string>", text, Owner.POLYFILL)
 
+    def passed(self, node: Located, frame: Frame, values: Sequence[Value]) -> None:
+        """The user's code hands on these values. What follows an error cannot be to blame."""
+        if not self.tracer.has_error:
+            self.history.passed(node, frame, values)
+
     def state(self, kind: type[_State]) -> _State:
         """What one library remembers during this evaluation."""
         if kind not in self._states:

@@ -115,7 +115,7 @@ def _assign(vm: Machine, node: ast.Assign, frame: Frame) -> None:
     value = evaluate(vm, node.value, frame)
     frame.node = node
     if frame.code.owner is Owner.USER:
-        vm.history.passed(node, frame, (value,))
+        vm.passed(node, frame, (value,))
     for target in node.targets:
         assign(vm, target, value, frame)
 
@@ -172,7 +172,7 @@ def _expression(vm: Machine, node: ast.Expr, frame: Frame) -> None:
 def _return(vm: Machine, node: ast.Return, frame: Frame) -> Signal:
     value = evaluate(vm, node.value, frame) if node.value else None
     if frame.code.owner is Owner.USER:
-        vm.history.passed(node, frame, (value,))
+        vm.passed(node, frame, (value,))
         if type(value) is Unknown:
             vm.history.visits.blind.setdefault((node, frame.code), value.cause)
     return Signal(Jump.RETURN, value)

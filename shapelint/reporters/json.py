@@ -66,6 +66,8 @@ def _finding(finding: Finding, file: FileResult) -> dict[str, object]:
         "cell": span and span.cell,
         "line": span.line if span else finding.line,
         "column": span and span.column,
+        "end_line": span and span.end_line,
+        "end_column": span and span.end_column,
         "run": file.run or None,
         "message": finding.message,
         "help": finding.help or None,

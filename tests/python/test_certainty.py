@@ -31,6 +31,13 @@ ERRORS = {
         "if gpu: p = p.rotate(9)\nnn.Linear(4, 2)(T.ToTensor()(p.resize((5, 5))))"
     ),
     "a tensor of unknown rank, permuted": "nn.Conv1d(4, 2, 1)(elsewhere.load().permute(1, 0)[None, None, None])",
+    "a sum with what is not known": "nn.Linear(4, 2)(torch.ones(3, 5) + elsewhere.load())",
+    "a mask that is not known": "nn.Linear(4, 2)(torch.ones(3, 5).masked_fill(elsewhere.load(), 0))",
+    "a product with what is not known": "nn.Linear(4, 2)(torch.mm(elsewhere.load(), torch.ones(3, 5)))",
+    "a pool of any window": "nn.Conv1d(4, 2, 1)(F.max_pool1d(torch.ones(1, 5, 9), int(elsewhere.n)))",
+    "any number of rows": "nn.Linear(4, 2)(torch.tensor([[0.0] * 5 for _ in elsewhere.data]))",
+    "an average of weights": "torch.optim.swa_utils.AveragedModel(nn.Linear(4, 2))(torch.ones(5))",
+    "several devices": "nn.parallel.data_parallel(nn.Linear(4, 2), torch.ones(2, 5), [0, 1])",
     "a GPU": "if gpu: fails()",
     "no GPU": "if gpu: pass\nelse: fails()",
     "a draw": "if random.random() < 0.1: fails()",

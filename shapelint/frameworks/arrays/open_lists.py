@@ -30,8 +30,16 @@ def samples_of(items: Value) -> list[Value] | None:
             if len({each.sizes for each in samples if type(each) is Array}) == 1
             else None
         )
-    numbers = [type(x) in (int, float) or (type(x) is Unknown and x.is_number) for x in samples]
-    return samples if all(numbers) else None
+    if all(map(_is_number, samples)):
+        return samples
+    rows = [
+        each for each in samples if isinstance(each, list | tuple) and all(map(_is_number, each))
+    ]
+    return samples[:1] if len(rows) == len(samples) and len({*map(len, rows)}) == 1 else None
+
+
+def _is_number(value: Value) -> bool:
+    return type(value) in (int, float) or (type(value) is Unknown and value.is_number)
 
 
 def joined(

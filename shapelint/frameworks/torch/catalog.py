@@ -27,6 +27,7 @@ MODELS: dict[str, StandIn] = {
     "torch.distributions": StandIn(("torch.distributions",)),
     "torch.multiprocessing": StandIn(("torch.callers",)),
     "torch.optim": StandIn(("torch.callers",)),
+    "torch.optim.swa_utils": StandIn(("torch.averaging",)),
     "torch.fft": StandIn(natives="torch.natives"),
     "torch.linalg": StandIn(natives="torch.natives"),
     "torch.special": StandIn(natives="torch.natives"),

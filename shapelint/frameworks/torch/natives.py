@@ -25,14 +25,14 @@ from shapelint.python.values import (
     Value,
 )
 from shapelint.tracing.recorder import Array
-from shapelint.tracing.unknown import Kind, OpenShape, Unknown
+from shapelint.tracing.unknown import Kind, Unknown
 
 from . import modules
 from .functions import FUNCTIONS
 from .functions.creation import typed_tensor
 from .functions.reductions import ValuesAndIndices
 from .functions.tensor import overwrite
-from .ranks import ranks_for
+from .ranks import ranked
 
 __all__ = ["modules"]
 
@@ -56,12 +56,7 @@ def _mix_precision(vm: Machine) -> None:
 
 
 def _call(name: str, function: Lowering, vm: Machine, /, *args: Value, **kwargs: Value) -> Value:
-    first = args[0] if args else None
-    is_open = type(first) is Unknown or (type(first) is Array and first.sizes is None)
-    shape = first.detail if type(first) is Unknown else None
-    known = len(shape.front) if type(shape) is OpenShape else 0
-    if is_open and isinstance(first, Array | Unknown) and (ranks := ranks_for(name, known)):
-        args = vm.tracer.with_rank(first, ranks), *args[1:]
+    args = (*ranked(vm.tracer, name, args),)
     result = call(TENSOR, name, function, vm, *args, **kwargs)
     if type(result) is Array and result.dtype == "float32" and vm.tracer.default_float is None:
         # The lowerings take it for the default, which the script has changed.

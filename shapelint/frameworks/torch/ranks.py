@@ -1,27 +1,79 @@
-"""The ranks at which torch's functions take their input, the usual one first."""
+"""Giving a rank to an argument that is not known, where the function tells which it can have."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+
+from shapelint.frameworks.arrays.calling import label_of
+from shapelint.python.values import Value
+from shapelint.tracing.recorder import Array
+from shapelint.tracing.tracer import Tracer
+from shapelint.tracing.unknown import OneOf, OpenShape, Unknown
 
 _WINDOW = re.compile(r"(?:conv|conv_transpose|pool)([123])d")
 _ANY = (2, 3, 4, 1, 5)
-_RANKS = {
-    "embedding": (2, 1, 3, 4, 0),
-    "layer_norm": (3, 2, 4, 1, 5),
-    "batch_norm": (4, 2, 3, 5),
-    "group_norm": (4, 3, 5, 2),
-    "instance_norm": (4, 3, 5, 2),
-    "interpolate": (4, 3, 5),
-    "pixel_shuffle": (4, 3, 5),
-    "recurrent": (3, 2),
+# For each argument in turn, the usual one first.
+_RANKS: dict[str, Sequence[Sequence[int]]] = {
+    "embedding": [(2, 1, 3, 4, 0)],
+    "layer_norm": [(3, 2, 4, 1, 5)],
+    "batch_norm": [(4, 2, 3, 5)],
+    "group_norm": [(4, 3, 5, 2)],
+    "instance_norm": [(4, 3, 5, 2)],
+    "interpolate": [(4, 3, 5)],
+    "pixel_shuffle": [(4, 3, 5)],
+    "recurrent": [(3, 2)],
+    "mm": [(2,), (2,)],
+    "spmm": [(2,), (2,)],
+    "bmm": [(3,), (3,)],
+    "matmul": [_ANY],
+    "index_select": [(), (), (1, 0)],
 }
+_BROADCASTS = re.compile(r"r?(add|sub|mul|div|pow)|where|masked_fill|maximum|minimum")
 
 
-def ranks_for(function: str, known: int = 0) -> tuple[int, ...]:
-    """`known` counts the first axes whose sizes are known, as a batch's and a window's are."""
-    if function.endswith(".linear"):  # the features are seldom one of those
-        return tuple(sorted(_ANY, key=lambda rank: rank <= known))
-    if window := _WINDOW.search(function):
-        return int(window[1]) + 2, int(window[1]) + 1
-    return _RANKS.get(function.rpartition(".")[2], ())
+def ranked(tracer: Tracer, function: str, args: Sequence[Value]) -> list[Value]:
+    word, given = label_of(function), list(args)
+    if not any(map(_is_open, given)) or function.endswith("_") != function.endswith("__"):
+        return given
+    if _BROADCASTS.fullmatch(word) and not function.rpartition(".")[2].startswith("__i"):
+        return _broadcast(tracer, given)
+    for at, (value, ranks) in enumerate(zip(given, _ranks_for(word, given[0]), strict=False)):
+        if ranks and _is_open(value) and isinstance(value, Array | Unknown):
+            given[at] = tracer.with_rank(value, ranks)
+    return given
+
+
+def _ranks_for(word: str, first: Value) -> Sequence[Sequence[int]]:
+    if window := _WINDOW.search(word):
+        return [(int(window[1]) + 2, int(window[1]) + 1)]
+    if word == "linear":  # the features are seldom a batch's axis, or a window's
+        shape = first.detail if type(first) is Unknown else None
+        known = len(shape.front) if type(shape) is OpenShape else 0
+        return [sorted(_ANY, key=lambda rank: rank <= known)]
+    return _RANKS.get(word, ())
+
+
+def _broadcast(tracer: Tracer, given: list[Value]) -> list[Value]:
+    """What meets a known tensor stretches to at least its rank, so that its sizes are kept."""
+    ranks = [len(each.sizes) for each in given if type(each) is Array and each.sizes]
+    if not ranks:
+        return given
+
+    def stretched(value: Value) -> Value:
+        detail = value.detail if type(value) is Unknown else None
+        if not _is_open(value) or type(detail) is OneOf or getattr(detail, "is_closed", False):
+            return value
+        assert isinstance(value, Array | Unknown)
+        # Its own rank may be lower, so the value itself learns nothing from this.
+        cause = value.cause if type(value) is Unknown else tracer.cause_of(value)
+        least = max(ranks)
+        return tracer.with_rank(Unknown(cause), range(least, least + 3))
+
+    return [*map(stretched, given)]
+
+
+def _is_open(value: Value) -> bool:
+    if type(value) is Unknown:
+        return value.kind in (None, object) and value.stand_in is None
+    return type(value) is Array and value.sizes is None

@@ -75,7 +75,9 @@ def _units(
                 nodes = [node for each in parts for node in ast.walk(each)]
                 names = frozenset(getattr(n, "id", "") or getattr(n, "attr", "") for n in nodes)
                 has_tensors = any(_is_tensor_code(each, function, cls, imports) for each in nodes)
-                if isinstance(statement, ast.Expr) and is_layer_class(cls):  # as a metric is updated
+                if isinstance(statement, ast.Expr) and is_layer_class(
+                    cls
+                ):  # as a metric is updated
                     has_tensors = has_tensors and function is not None and function.name in ENTRIES
                 lines = lines_of(code, parts[0], parts[-1])
                 yield Unit(statement, lines, function, cls, has_tensors, names)
@@ -136,7 +138,9 @@ def _is_tensor_code(
             return True
         case ast.Call(ast.Call(maker), [_, *_]):  # a layer that is made and called at once
             return _dotted(maker, imports).startswith(("keras", "tensorflow", "torch.nn"))
-        case ast.Call(ast.Attribute(ast.Name("self"), name), [_, *_]) if cls and is_layer_class(cls):
+        case ast.Call(ast.Attribute(ast.Name("self"), name), [_, *_]) if cls and is_layer_class(
+            cls
+        ):
             methods = [each.name for each in cls.body if isinstance(each, Definition)]
             is_made = function is not None and function.name == "__init__"
             return not (is_made or name in methods or _OWN_METHODS.match(name))

@@ -9,9 +9,10 @@ from shapelint.frameworks.arrays.arguments import fixed, need_rank, need_shape, 
 from shapelint.frameworks.arrays.dtypes import floated
 from shapelint.graph import WindowKind
 from shapelint.tracing.recorder import Argument, Array, Dim, Recorder
+from shapelint.tracing.unknown import Undecided
 
 from .table import lowers
-from .windows import window_of
+from .windows import at_any_sides, window_of
 
 
 def _pool(
@@ -38,7 +39,12 @@ def _pool(
     ):
         return rec.emit("PoolAll", array, kind=kind, rank=rank, sizes=(1,) * rank)
     is_default = stride is None or (isinstance(stride, list | tuple) and not stride)
-    window = window_of(rec, kind, rank, sizes, sizes if is_default else stride, padding, dilation)
+    try:
+        window = window_of(
+            rec, kind, rank, sizes, sizes if is_default else stride, padding, dilation
+        )
+    except Undecided as error:
+        return at_any_sides(rec, error, array, rank)
     return rec.emit("Pool", array, window=window._replace(**more))  # type: ignore[arg-type]
 
 

@@ -99,7 +99,12 @@ def _at_any_window(
 ) -> Array:
     """The channels are checked, and known, whatever the window is."""
     pointwise = window_of(rec, WindowKind.CONV, rank, 1, 1, 0)
-    result = _convolution(rec, input, weight, bias, pointwise, *channels)
+    return at_any_sides(
+        rec, why, _convolution(rec, input, weight, bias, pointwise, *channels), rank
+    )
+
+
+def at_any_sides(rec: Recorder, why: Undecided, result: Array, rank: int) -> Array:
     rec.lost(why.cause, result)
     spatial = [rec.positive_size("size") for _ in range(rank)]
     return rec.shaped(result, (*result.shape[:-rank], *spatial))

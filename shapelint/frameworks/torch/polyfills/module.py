@@ -393,6 +393,17 @@ class DistributedDataParallel(DataParallel):
         return native.unknown(f"DistributedDataParallel.{name} is not modelled")
 
 
+def data_parallel(
+    module: Any,
+    inputs: Any,
+    device_ids: Any = None,
+    output_device: Any = None,
+    dim: int = 0,
+    module_kwargs: Any = None,
+) -> Any:
+    return module(*(inputs if isinstance(inputs, tuple) else (inputs,)), **(module_kwargs or {}))
+
+
 def Buffer(data: Any, *, persistent: bool = True) -> Any:  # noqa: N802
     return data
 
