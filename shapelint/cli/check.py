@@ -42,7 +42,7 @@ _FILE = click.Path(path_type=Path, readable=False)
     "--min-coverage",
     type=float,
     metavar="PERCENT",
-    help="Fail unless this share of each model's tensors got a shape.",
+    help="Fail unless this share of a model's tensors, or of source's lines, is checked.",
 )
 @click.option(
     "--skip-non-models",

@@ -7,10 +7,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from shapelint.graph import Node
 from shapelint.inference import Analysis, Fault, Step
 from shapelint.inference.analyze import propagate
+from shapelint.inference.provenance import upstream
 from shapelint.sizes.promises import Verdict, judge, promises_of, showcase
 from shapelint.sizes.solution import Point, Solution
 from shapelint.symbolic import Source, Symbol, symbols_of
 
+from .clues import clues_to
 from .failure import Failure
 from .fixes.fix import Fix
 from .fixes.repeated_layers import layer_of
@@ -19,6 +21,7 @@ from .phrases import listed
 from .suspects import find_suspects
 
 _MOST_EXPLAINED = 20
+_NEAREST_CLUES = 2
 
 
 def all_failures(
@@ -80,11 +83,14 @@ def _root_failures(
     """The failures that are not consequences of an earlier one's cause. `lead` opens each."""
     search = Search(analysis, holds_elsewhere)
     consequences: set[Node] = set()
+    earlier: list[Failure] = []
     for number, (step, *twins) in enumerate(_alike(analysis.failures)):
         if step.node in consequences:
             continue
         if number >= _MOST_EXPLAINED:
             yield Failure(analysis, step, None, [], lead)
+            continue
+        if analysis.graph.sources and any(_has_same_cause(analysis, e, step) for e in earlier):
             continue
         suspects = find_suspects(analysis, step)
         fixes = search.fixes_for(step, twins, suspects)
@@ -97,7 +103,26 @@ def _root_failures(
         }
         consequences |= cleared
         # Since the consequences go unreported, a fix has to take all of them away.
-        yield Failure(analysis, step, suspects, [f for f in fixes if f.clears >= cleared], lead)
+        complete = [each for each in fixes if each.clears >= cleared]
+        earlier.append(Failure(analysis, step, suspects, complete, lead))
+        yield earlier[-1]
+
+
+def _has_same_cause(analysis: Analysis, first: Failure, later: Step) -> bool:
+    """In source, where one line can set many sizes, and a run stops at its first error."""
+    is_cured = any(fix.changes for fix in first.fixes)
+    if not is_cured and first.step in upstream(analysis, later.node.inputs):
+        return True
+    sizes = ({*each.violations[0][2:4]} - {None, 0, 1} for each in (first.step, later))
+    if set.intersection(*sizes) or first.step.node.origin.call == later.node.origin.call:
+        own, other = (_nearest_lines(analysis, each) for each in (first.step, later))
+        return not own.isdisjoint(other)
+    return False
+
+
+def _nearest_lines(analysis: Analysis, step: Step) -> set[object]:
+    clues = clues_to(analysis, step, [], has_cure=True)[:_NEAREST_CLUES]
+    return {each.span[:2] for each in clues}
 
 
 def _alike(failures: list[Step]) -> list[list[Step]]:

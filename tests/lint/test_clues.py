@@ -78,3 +78,14 @@ def test_no_line_from_outside_the_project_is_shown(check, tmp_path_factory):
     Path("linked.py").symlink_to(outside)
     (finding,) = check(BLOCK + "import linked\nblock = Block(4, linked.wide)" + USE)
     assert "PRIVATE_NAME" not in str(finding)
+
+
+def test_one_cause_is_one_finding(check):
+    text = "\nside = 5\nfor _ in 'a': torch.ones(4, 4).view(-1, side)\n\ntorch.ones(8, 4).view(-1, side)"
+    assert len(check(text)) == 1
+    forgotten = "\ny = nn.Linear(12, 2)(torch.ones(5, 3, 4).transpose(1, 1))\ny + torch.ones(5, 2)"
+    assert len(check(forgotten)) == 1
+
+
+def test_two_mistakes_are_two_findings(check):
+    assert len(check("\ny = nn.Linear(5, 8)(torch.ones(4))\nnn.Linear(9, 2)(y)")) == 2

@@ -3,6 +3,8 @@
 
 import pytest
 
+from tests.support.cli import run
+
 HEAD = """
 import os, random, elsewhere
 def fails(): nn.Linear(4, 2)(torch.ones(5))
@@ -181,3 +183,85 @@ def test_it_is_an_error(name, check):
 @pytest.mark.parametrize("name", MAY_RUN)
 def test_it_may_run(name, check):
     assert check(HEAD + MAY_RUN[name]) == []
+
+
+SIZED = """
+class Net(nn.Module):
+    def forward(self, x):
+        {}
+"""
+CONTRACTS = {
+    "a raise on one way": "if x.shape[1] % 2: raise ValueError\n        return x + 1",
+    "a raise on the other": "if x.shape[1] > 3: return x + 1\n        else: raise ValueError",
+}
+
+
+@pytest.mark.parametrize("body", CONTRACTS.values(), ids=CONTRACTS)
+def test_a_raise_on_sizes_is_a_requirement(body, check):
+    check(SIZED.format(body))
+    assert "any size" not in run("sizes", "train.py::Net", "--input=2,C").out
+
+
+def test_a_raise_that_is_caught_is_none(check):
+    check(
+        SIZED.format(
+            "try:\n          if x.shape[1] % 2: raise ValueError\n        except ValueError: pass\n        return x + 1"
+        )
+    )
+    assert "any size" in run("sizes", "train.py::Net", "--input=2,C").out
+
+
+FLOWS = {
+    "an early return on sizes": (
+        "def f():\n  if x.shape[1] > 4: return 3\n  return 2\nreturn x[:, : f()]",
+        {5: 3, 4: 2},
+    ),
+    "a return on the second way": (
+        "def f():\n  if x.shape[1] > 4: n = 3\n  else: return 2\n  return n\nreturn x[:, : f()]",
+        {5: 3, 4: 2},
+    ),
+    "a break on sizes": (
+        "n = 0\nfor _ in range(3):\n  if x.shape[1] > 4 and n: break\n  n += 1\nreturn x[:, :1].repeat(1, n)",
+        {5: 1, 4: 3},
+    ),
+    "a continue on sizes": (
+        "n = 1\nfor _ in range(2):\n  if x.shape[1] > 4: continue\n  n += 1\nreturn x[:, :1].repeat(1, n)",
+        {5: 1, 4: 3},
+    ),
+}
+
+
+@pytest.mark.parametrize(("body", "widths"), FLOWS.values(), ids=FLOWS)
+def test_ways_that_sizes_decide_are_joined_by_their_condition(body, widths, check):
+    check(SIZED.format(body.replace("\n", "\n        ")))
+    ((_, width),) = run("shapes", "train.py::Net", "--input=2,C", "--format=json").json["outputs"]
+    assert {size: eval(width, {"C": size}) for size in widths} == widths
+
+
+PLAIN_LOOPS = {
+    "else": "for _ in range(2): pass\nelse: size = 5",
+    "a break in an else": "for size in (5, 4):\n  for _ in range(2): pass\n  else: break",
+    "a generator": "def sizes():\n  yield 4\n  yield 5\nfor size in sizes(): pass",
+    "more keywords": "def f(**more): return more['size']\nsize = f(size=5)",
+    "an early return, and a write after it": "box = [5]\ndef f():\n  if unread: return\n  box[0] = 5\nf()\nsize = box[0]",
+}
+
+
+@pytest.mark.parametrize("text", PLAIN_LOOPS.values(), ids=PLAIN_LOOPS)
+def test_plain_control_flow_is_exact(text, check):
+    assert len(check(f"{HEAD}size = 4\n{text}{USE}")) == 1
+
+
+LATER_ROUNDS = {
+    "a state that takes many rounds to settle": "a = b = c = d = e = f = g = size = 5\nwhile unread: a, b, c, d, e, f, g, size = 4, a, b, c, d, e, f, g",
+    "a return from a loop of any length": "def f():\n  for _ in elsewhere.data: return 4\n  return 5\nsize = f()",
+    "after a result that may be the one": "def f():\n  if unread: return 1\n  fails()\nif gpu: f()\nsize = 4",
+    "a call with any number of arguments": "def f(a=5, b=5): return b\nsize = f(*elsewhere.data)",
+    "a function that works in place": "x = torch.tensor([5])\nelsewhere.fill_(x)\nsize = int(x[0])",
+    "a result that goes to out": "x = torch.ones(5)\nelsewhere.make(out=x)\nsize = len(x)",
+}
+
+
+@pytest.mark.parametrize("text", LATER_ROUNDS.values(), ids=LATER_ROUNDS)
+def test_what_another_way_may_change_is_no_error(text, check):
+    assert check(f"{HEAD}{text}{USE}") == []
