@@ -72,3 +72,11 @@ def _has_open_width(vm: Machine, x: Value) -> bool:
         return False
     step = tracer.propagator.producers.get(x.name)
     return x.name in state.placeholders or (step is not None and step.node.op == "Flatten")
+
+
+@native("native.is_sigmoid")
+def _is_sigmoid(vm: Machine, x: Value) -> bool:
+    """Whether it comes straight from a layer with that activation."""
+    step = vm.tracer.propagator.producers.get(x.name) if type(x) is Array else None
+    arguments = step.node.attributes.get("arguments") if step else None
+    return isinstance(arguments, dict) and arguments.get("activation") == "sigmoid"

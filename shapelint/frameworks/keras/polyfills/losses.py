@@ -45,7 +45,8 @@ def _compare(
         if not native.is_sure(len(native.sizes(y_true)) == len(native.sizes(y_pred))):
             return native.unknown("a loss along another axis is not modelled")
         y_true, y_pred = (native.labelled(name, "classes_last", x, axis) for x in (y_true, y_pred))
-    if native.is_keras_2():
+    # Keras 2 broadcasts probabilities, unless it can get at the logits behind them.
+    if native.is_keras_2() and not (form == "alike" and native.is_sigmoid(y_pred)):
         form = {"alike": "broadcast", "indices": "index count"}.get(form, form)
     return native.labelled(
         name,
