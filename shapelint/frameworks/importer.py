@@ -133,7 +133,7 @@ class Importer:
             if (library := module.name.partition(".")[0]) in SUMMARISED:
                 from .libraries.summaries import summarise
 
-                summarise(vm, module, self._own(f"libraries.{library}"))
+                summarise(vm, module, self._own(f"libraries.{SUMMARISED[library]}"))
             return module
         self._run_count += 1
         try:

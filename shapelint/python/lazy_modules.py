@@ -147,10 +147,11 @@ class Binder:
         except SyntaxError:
             return self._vm.give_up(Kind.UNREAD_CODE, f"{self._module.name} does not parse")
 
-    def run_calls_of(self, function: str) -> None:
+    def run_calls_of(self, function: str, text: str = "") -> None:
         index = index_of(self._code)
         for at in index.calls_of(function):
-            self._run(index, at)
+            if text in index.pieces[at].text:
+                self._run(index, at)
 
     def _find(self, index: Index, name: str, asker: int | None) -> Found:
         variables, everywhere = self._module.variables, index.positions(name)

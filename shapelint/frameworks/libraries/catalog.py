@@ -14,5 +14,16 @@ ALIASES = each("accelerate tqdm", StandIn(("libraries.trainers",), "torch.native
 )
 # Never read, and taken to change nothing that they are given.
 PASSED_OVER = frozenset({"huggingface_hub", "packaging", "requests", "tokenizers"})
-# Each has a file under `polyfills/`.
-SUMMARISED = frozenset({"diffusers", "monai", "timm", "torchvision", "transformers"})
+# For each library, its file under `polyfills/`.
+SUMMARISED = {"gym": "gymnasium"} | {
+    name: name
+    for name in (
+        "diffusers",
+        "gymnasium",
+        "monai",
+        "timm",
+        "torch_geometric",
+        "torchvision",
+        "transformers",
+    )
+}

@@ -38,10 +38,10 @@ def _modules_with(vm: Machine, package: str, text: Value, name: Value) -> Value:
 
 
 @native("plumbing.run_calls")
-def _run_calls(vm: Machine, module: Module, function: str) -> None:
-    """Run the statements of a lazily bound module that do nothing but call `function`."""
+def _run_calls(vm: Machine, module: Module, function: str, text: str = "") -> None:
+    """Run the statements of a lazily bound module that only call `function`, and have `text`."""
     if isinstance(module.binder, Binder):
-        module.binder.run_calls_of(function)
+        module.binder.run_calls_of(function, text)
 
 
 @native("plumbing.hub_config")

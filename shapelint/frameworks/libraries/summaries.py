@@ -2,8 +2,9 @@
 
 A file under `polyfills/` marks each of its definitions with what it stands for:
 `@replaces(MODULE, NAME...)`, or `@adapts(MODULE, NAME...)` for a function that is given the
-original and returns what takes its place. Names and modules may hold `*`, and the last mark that
-matches counts.
+original and returns what takes its place. `@gives(MODULE, NAME...)` is for a variable or an import:
+its function is given the name. Names and modules may hold `*`, and the last mark that matches
+counts.
 """
 
 from __future__ import annotations
@@ -23,14 +24,16 @@ from shapelint.python.machine import Machine
 from shapelint.python.values import MISSING, Function, Module, Property, Value, Wrapped
 from shapelint.tracing.unknown import Kind
 
-_MARK = re.compile(r"@(replaces|adapts)\(([^)]*)\)")
+_MARK = re.compile(r"@(replaces|adapts|gives)\(([^)]*)\)")
+
+_WORD = r"\w*"
 
 
 class Mark(NamedTuple):
     module: str
     name: str
     summary: str
-    takes_original: bool
+    kind: str
 
 
 @cache
@@ -39,7 +42,7 @@ def _marks(code: Code) -> list[Mark]:
     for piece in index_of(code).pieces:
         for kind, arguments in _MARK.findall(piece.decorators):
             module, *names = arguments.split('"')[1::2]
-            marks += [Mark(module, name, piece.name, kind == "adapts") for name in names]
+            marks += [Mark(module, name, piece.name, kind) for name in names]
     return marks[::-1]
 
 
@@ -57,7 +60,7 @@ def summarise(vm: Machine, module: Module, summaries: Module) -> None:
         if mark is None:
             return original()
         summary = get_attribute(vm, summaries, mark.summary)
-        if mark.takes_original:
+        if mark.kind == "adapts":
             return vm.call(summary, [original()], {})
         if type(summary) is not Function or not isinstance(node, ast.FunctionDef):
             return summary
@@ -69,8 +72,17 @@ def summarise(vm: Machine, module: Module, summaries: Module) -> None:
             )
         return _decorated_like(node, summary) if owner else summary
 
+    def given(mark: Mark, name: str) -> Value:
+        return vm.apart(lambda: vm.call(get_attribute(vm, summaries, mark.summary), [name], {}))
+
+    assert isinstance(module.binder, Binder)
+    assert module.code is not None
+    for mark in [each for each in reversed(marks) if each.kind == "gives"]:
+        marks.remove(mark)
+        for name in set(re.findall(rf"\b{mark.name.replace('*', _WORD)}\b", module.code.text)):
+            module.binder.given[name] = partial(given, mark, name)
     module.summary = define if marks else None
-    if isinstance(module.binder, Binder) and module.code and "import os\n" in module.code.text:
+    if "import os\n" in module.code.text:
         common = vm.import_module(f"{summaries.name.rpartition('.')[0]}.common")
         assert common is not MISSING
         module.binder.given["os"] = partial(get_attribute, vm, common, "os_without_environment")

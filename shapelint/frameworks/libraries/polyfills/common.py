@@ -11,7 +11,7 @@ def replaces(module: str, *names: str) -> Callable[[Any], Any]:
     return itself
 
 
-adapts = replaces
+adapts = gives = replaces
 
 
 def itself(value: Any) -> Any:

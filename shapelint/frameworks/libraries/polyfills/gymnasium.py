@@ -1,0 +1,303 @@
+"""gymnasium and gym: the registry, the spaces, and the running of environments.
+
+An environment's constructor is read, for its spaces. The library's simulations are not: they give
+a member of the observation space. The user's environments and wrappers are read whole.
+"""
+
+from typing import Any
+
+from ...intrinsics import native, np, plumbing
+from .common import adapts, nothing, replaces
+
+# The registry
+
+
+class _Spec:
+    __lacks__ = "*"
+
+    def __init__(self, id: str, entry_point: Any, options: Any) -> None:
+        self.id, self.entry_point, self.kwargs = id, entry_point, options.get("kwargs") or {}
+        self.max_episode_steps = options.get("max_episode_steps")
+        self.reward_threshold = options.get("reward_threshold")
+        self.additional_wrappers = options.get("additional_wrappers", ())
+
+
+_SPECS: dict[tuple[str, str], _Spec] = {}
+
+
+def _library_of(function: Any) -> Any:
+    return function.__module__.partition(".")[0]
+
+
+@adapts("gym*.envs.registration", "register")
+def _register(original: Any) -> Any:
+    def register(id: str, entry_point: Any = None, *args: Any, **options: Any) -> None:
+        # The library's own come late, when `make` asks, and must not replace the user's.
+        if not native.is_in_library() or (_library_of(original), id) not in _SPECS:
+            _SPECS[_library_of(original), id] = _Spec(id, entry_point, options)
+
+    return register
+
+
+@adapts("gym*.envs.registration", "make")
+def _make(original: Any) -> Any:
+    library = _library_of(original)
+
+    def make(
+        id: Any, max_episode_steps: Any = None, disable_env_checker: Any = None, **kwargs: Any
+    ) -> Any:
+        if not native.is_known(id):
+            return id
+        if isinstance(id, str):
+            plumbing.run_calls(native.import_module(f"{library}.envs"), "register", id)
+        spec = _SPECS.get((library, id))
+        if spec is None or spec.additional_wrappers or "apply_api_compatibility" in kwargs:
+            return native.unknown("the environment is registered by code that is not read", object)
+        create = spec.entry_point
+        if isinstance(create, str):
+            module, _, name = create.partition(":")
+            create = getattr(native.import_module(module), name)
+        env = create(**{**spec.kwargs, **kwargs})
+        steps = max_episode_steps or spec.max_episode_steps
+        if not native.is_known(env):
+            return env
+        env.unwrapped.spec = spec
+        return native.import_module(f"{library}.wrappers").TimeLimit(env, steps) if steps else env
+
+    return make
+
+
+@adapts("gym*.envs.registration", "make_vec")
+def _make_several(original: Any) -> Any:
+    def make_vec(
+        id: Any,
+        num_envs: Any = 1,
+        vectorization_mode: Any = None,
+        vector_kwargs: Any = None,
+        wrappers: Any = None,
+        **kwargs: Any,
+    ) -> Any:
+        library = native.import_module(_library_of(original))
+
+        def create() -> Any:
+            env = library.make(id, **kwargs)
+            for wrapper in wrappers or ():
+                env = wrapper(env)
+            return env
+
+        return library.vector.SyncVectorEnv([create] * num_envs)
+
+    return make_vec
+
+
+@replaces("gym*.logger", "debug", "info", "warn", "deprecation", "error")
+@replaces("gym*.utils.*", "EzPickle.__init__", "RecordConstructorArgs.__init__")
+@replaces("gym*.envs.*", "*.render", "*.close", "*.seed")
+@replaces("gym*.vector.*", "*VectorEnv.close")
+@replaces("gym*.spaces.*", "*.seed")
+def _nothing(*args: Any, **kwargs: Any) -> None:
+    pass
+
+
+@replaces("gym*.utils.seeding", "np_random")
+def _generator(seed: Any = None) -> Any:
+    return native.unknown("a generator of random numbers is not followed", object), seed
+
+
+# Spaces
+
+
+def _declare(space: Any, shape: Any, dtype: Any) -> None:
+    space._shape, space.dtype = shape, np.dtype(dtype)
+    if not hasattr(type(space), "shape"):
+        space.shape = shape
+
+
+def _array(shape: Any, dtype: Any) -> Any:
+    return np.random.random(shape).astype(dtype)
+
+
+@replaces("gym*.spaces.box", "Box.__init__")
+def _box(
+    self: Any, low: Any, high: Any, shape: Any = None, dtype: Any = "float32", seed: Any = None
+) -> None:
+    _declare(self, (np.shape(low) or np.shape(high) or (1,)) if shape is None else (*shape,), dtype)
+    self.low, self.high = _array(self.shape, dtype), _array(self.shape, dtype)
+    self.bounded_below = self.bounded_above = _array(self.shape, bool)
+
+
+@replaces("gym*.spaces.discrete", "Discrete.__init__")
+def _discrete(self: Any, n: Any, seed: Any = None, start: Any = 0, dtype: Any = "int64") -> None:
+    _declare(self, (), dtype)
+    self.n, self.start = n, start
+
+
+@replaces("gym*.spaces.multi_discrete", "MultiDiscrete.__init__")
+def _multi_discrete(self: Any, nvec: Any, dtype: Any = "int64", *args: Any, **kwargs: Any) -> None:
+    self.nvec = np.array(nvec, dtype)
+    _declare(self, self.nvec.shape, dtype)
+
+
+@replaces("gym*.spaces.*", "Box.sample", "*Discrete.sample", "MultiBinary.sample")
+def _sample(self: Any, *args: Any, **kwargs: Any) -> Any:
+    return _member(self, self.dtype)
+
+
+@replaces("gym*.spaces.*", "*.contains", "*.__eq__", "Box.is_bounded")
+def _depends_on_values(*args: Any, **kwargs: Any) -> Any:
+    return native.unknown("the bounds of a space are not followed", bool)
+
+
+def _member(space: Any, dtype: Any = None, front: Any = ()) -> Any:
+    """`front` are the sizes of a batch of members."""
+    kind = type(space).__name__ if native.is_known(space) else ""
+    if kind == "Dict":
+        return {key: _member(each, dtype, front) for key, each in space.spaces.items()}
+    if kind == "Tuple":
+        return tuple(_member(each, dtype, front) for each in space.spaces)
+    if kind == "Discrete" and not front:
+        return native.varies("it depends on the episode", int)
+    if kind in ("Box", "Discrete", "MultiDiscrete", "MultiBinary"):
+        return _array((*front, *space.shape), space.dtype if dtype is None else dtype)
+    return native.unknown("the members of this space are not modelled", object)
+
+
+def _may_hold(space: Any, value: Any) -> Any:
+    """False for an array of another shape, of which a simulation may make anything."""
+    if not native.is_known(space) or not native.is_known(value) or type(space).__name__ != "Box":
+        return True
+    is_same = np.shape(value) == space.shape
+    return not native.is_fixed(is_same) or is_same
+
+
+# Episodes
+
+
+def _observation(env: Any, is_typed: bool) -> Any:
+    dtype = None if is_typed else native.unknown("gym's observations may have any type")
+    return _member(env.observation_space, dtype)
+
+
+def _flag() -> Any:
+    return native.varies("it depends on the episode", bool)
+
+
+def _info() -> Any:
+    return native.varies("it depends on the episode", object)
+
+
+def _has_truncation(original: Any) -> Any:
+    """gym 0.26 changed what `reset` and `step` give. None for 0.25, which has both ways."""
+    if _library_of(original) == "gymnasium":
+        return True
+    minor = int(native.import_module("gym.version").VERSION.split(".")[1])
+    return None if minor == 25 else minor > 25
+
+
+@adapts("gym*.envs.*", "*.reset")
+def _reset(original: Any) -> Any:
+    def reset(self: Any, *args: Any, return_info: Any = False, **kwargs: Any) -> Any:
+        has_info = _has_truncation(original)
+        observation = _observation(self, has_info is True)
+        return (observation, _info()) if has_info or return_info else observation
+
+    return reset
+
+
+@adapts("gym*.envs.*", "*.step")
+def _step(original: Any) -> Any:
+    def step(self: Any, action: Any) -> Any:
+        is_new = _has_truncation(original)
+        if is_new is None:
+            return native.unknown("this version of gym is not modelled", object)
+        observation = _observation(self, is_new)
+        reward = native.varies("it depends on the episode", float)
+        if not _may_hold(self.action_space, action):
+            observation = native.unknown("the action has not the shape of its space", object)
+            reward = native.unknown("the action has not the shape of its space", object)
+        return observation, reward, *[_flag() for _ in range(1 + is_new)], _info()
+
+    return step
+
+
+# Wrappers that keep accounts
+
+
+@replaces("gym*.wrappers*", "RecordEpisodeStatistics.step", "RecordVideo.step", "Monitor.step")
+@replaces("gym*.wrappers*", "TimeLimit.step", "OrderEnforcing.step", "NormalizeReward.step")
+def _step_within(self: Any, action: Any, /) -> Any:
+    result = self.env.step(action)
+    if not native.is_known(result):
+        return result
+    ends = [_flag() if isinstance(each, bool) is True else each for each in result[2:-1]]
+    return *result[:2], *ends, _info()
+
+
+@replaces("gym*.wrappers*", "RecordEpisodeStatistics.reset", "RecordVideo.reset", "Monitor.reset")
+@replaces("gym*.wrappers*", "TimeLimit.reset", "OrderEnforcing.reset")
+def _reset_within(self: Any, **kwargs: Any) -> Any:
+    return self.env.reset(**kwargs)
+
+
+@replaces("gym*.wrappers*", "RecordVideo.__init__", "Monitor.__init__")
+def _recorder(self: Any, env: Any, *args: Any, **kwargs: Any) -> None:
+    next(each for each in type(self).__mro__ if each.__name__.endswith("Wrapper")).__init__(
+        self, env
+    )
+    self.close = nothing
+
+
+# Several environments as one. The first speaks for all, since their spaces must agree.
+
+
+@adapts("gym*.vector.*", "*yncVectorEnv.__init__")
+def _vector(original: Any) -> Any:
+    def start(self: Any, env_fns: Any, *args: Any, **kwargs: Any) -> None:
+        makers = list(env_fns)
+        self.num_envs, self.closed, self.metadata = len(makers), False, {}
+        self._first = first = makers[0]()
+        self.envs = native.any_number_of(first, "the environments are taken to be alike")
+        self.single_observation_space = first.observation_space
+        self.single_action_space = first.action_space
+        spaces = native.import_module(f"{_library_of(original)}.spaces")
+        self.observation_space = _batched(spaces, first.observation_space, self.num_envs)
+        self.action_space = _batched(spaces, first.action_space, self.num_envs)
+
+    return start
+
+
+def _batched(spaces: Any, space: Any, count: Any) -> Any:
+    kind = type(space).__name__ if native.is_known(space) else ""
+    if kind == "Box":
+        return spaces.Box(0, 0, (count, *space.shape), space.dtype)
+    if kind == "Discrete":
+        return spaces.MultiDiscrete(np.full(count, space.n))
+    return native.unknown("a batch of this space is not modelled", object)
+
+
+@adapts("gym*.vector.*", "VectorEnv.reset", "*yncVectorEnv.reset")
+def _reset_all(original: Any) -> Any:
+    def reset(self: Any, *, return_info: Any = False, **kwargs: Any) -> Any:
+        if not hasattr(self, "_first"):
+            return original(self, **kwargs)
+        self._first.reset()
+        observations = _member(self.single_observation_space, None, (self.num_envs,))
+        return (observations, _info()) if _has_truncation(original) or return_info else observations
+
+    return reset
+
+
+@adapts("gym*.vector.*", "VectorEnv.step", "*yncVectorEnv.step")
+def _step_all(original: Any) -> Any:
+    def step(self: Any, actions: Any) -> Any:
+        if not hasattr(self, "_first"):
+            return original(self, actions)
+        is_new, front = _has_truncation(original), (self.num_envs,)
+        self._first.step(_member(self.single_action_space))
+        if is_new is None:
+            return native.unknown("this version of gym is not modelled", object)
+        ends = [_array(front, bool) for _ in range(1 + is_new)]
+        observations = _member(self.single_observation_space, None, front)
+        return observations, _array(front, "float64"), *ends, _info()
+
+    return step
