@@ -12,6 +12,7 @@ from shapelint.python.imports import bind_stars
 from shapelint.python.lazy_modules import Binder, index_of
 from shapelint.python.machine import Machine, describe
 from shapelint.python.native import NATIVES
+from shapelint.python.project import Found as Location
 from shapelint.python.project import Project, find_module
 from shapelint.python.project_machine import process_of
 from shapelint.python.values import MISSING, Deferred, Found, Frame, Module, Thrown, Value
@@ -69,7 +70,7 @@ class Importer:
             if is_passed_over(name) and not self._is_hidden(name):
                 return self._passed_over(name)
             self._vm.spend(_STEPS_PER_FOLDER * len(folders))
-            found = self._project.find(name)
+            found = self._installed(name) or self._project.find(name)
             if found is None or (found.file and self._project.owner(found.file) is Owner.LIBRARY):
                 process_of(self._vm).has_unread_imports = True
             if found is None and has_modelled_parts(name):
@@ -87,6 +88,15 @@ class Importer:
         module = self.modules[name] = Module(name, code, found.folders)
         module.variables["__file__"] = str(found.file)
         return self._start(module, code, found.file)
+
+    def _installed(self, name: str) -> Location | None:
+        """An example in a library's own repository imports the installed copy, as any script does."""
+        project = self._project
+        if name not in SUMMARISED or project.package:
+            return None
+        guessed = {str(project.root), str(project.root / "src")} - {str(project.file.parent)}
+        found = find_module(name, [each for each in project.folders if each not in guessed])
+        return found if found and found.file else None
 
     def _passed_over(self, name: str) -> Unknown:
         module = self._vm.harmless(name, object)

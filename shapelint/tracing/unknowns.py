@@ -20,6 +20,7 @@ class Unknowns:
         self._recorder, self._choices = recorder, choices
         self.guesses: dict[object, Sequence[int]] = {}  # by place in the source, likeliest first
         self._causes: dict[str, Cause | None] = {}
+        self.counts: dict[tuple[str, str], Dim] = {}  # by what is counted, and in which tensor
         self._names: Tally[str] = Tally()
 
     def symbol(self, label: str, least: int = 0, cause: Cause | None = None) -> Dim:

@@ -15,6 +15,7 @@ from shapelint.python.native import frozen, native
 from shapelint.python.project_machine import ProjectMachine
 from shapelint.python.text import written
 from shapelint.python.values import Keywords, Module, Value
+from shapelint.tracing.recorder import Array
 from shapelint.tracing.unknown import Kind
 
 from .hub import NoConfig, read_config
@@ -78,3 +79,14 @@ def _tagged(vm: Machine, table: dict[Value, Value], name: str) -> Value:
     """The entries under `name` or `name.TAG`. As a polyfill it takes long on hundreds."""
     keys = frozen(vm, all_items(vm, table))
     return vm.fresh({key: table[key] for key in keys if key.partition(".")[0] == name})
+
+
+@native("plumbing.count")
+def _count(vm: Machine, label: str, of: Value = None) -> Value:
+    """A size that varies with the data, as a batch does. Those `of` one tensor are one symbol."""
+    unknowns = vm.tracer.unknowns
+    if type(of) is not Array:
+        return unknowns.symbol(label, 1)
+    if (label, of.name) not in unknowns.counts:
+        unknowns.counts[label, of.name] = unknowns.symbol(label, 1)
+    return unknowns.counts[label, of.name]

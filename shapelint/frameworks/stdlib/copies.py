@@ -17,7 +17,7 @@ from shapelint.tracing.unknown import Kind, Undecided
 
 @native("copy.copy")
 def _copy(vm: Machine, value: Value) -> Value:
-    if _defines(vm, value, "__copy__"):
+    if type(value) is Instance and type(lookup(vm, value.cls.mro, "__copy__")) is Function:
         return call_method(vm, value, "__copy__")
     if isinstance(items := plain(value), list | tuple | set | dict):
         vm.spend(len(items) // 4)

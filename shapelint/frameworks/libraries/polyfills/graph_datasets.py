@@ -4,7 +4,7 @@ import copy
 from typing import Any
 
 from ...data.polyfills.data import Dataset
-from ...intrinsics import native, torch
+from ...intrinsics import native, plumbing, torch
 
 # Features of a node and classes, by the class and the name in lower case.
 _ONE_GRAPH: dict[str, Any] = {
@@ -55,7 +55,7 @@ class StandardGraphs(Dataset):
         family = self._family
         if family not in _ONE_GRAPH and family not in _MANY_GRAPHS:
             return _in_files(object)
-        nodes, edges = _in_files(), _in_files()
+        nodes, edges = plumbing.count("nodes"), plumbing.count("edges")
         parts = {"edge_index": torch.empty(2, edges, dtype=torch.long)}
         if native.is_known(self._features) and self._features == 0:
             parts["num_nodes"] = nodes

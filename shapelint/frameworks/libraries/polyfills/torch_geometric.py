@@ -7,9 +7,14 @@ import functools
 import inspect
 from typing import Any
 
-from ...intrinsics import native, nn, torch
+from ...intrinsics import native, nn, plumbing, torch
 from .common import adapts, gives, itself, replaces
 from .graph_datasets import StandardGraphs
+
+
+def _is_surely(condition: Any) -> Any:
+    return native.is_fixed(condition) and condition
+
 
 # What is installed, and how the program is run
 
@@ -126,18 +131,15 @@ def _at_ends(self: Any, src: Any, index: Any) -> Any:
 def _scatter(src: Any, index: Any, dim: Any = 0, dim_size: Any = None, reduce: Any = "sum") -> Any:
     """Each reduction has its own kernel, and all have one shape."""
     if dim_size is None:
-        dim_size = _count("groups")
-    rows = src.movedim(dim, 0)
-    return rows.new_empty(dim_size, *rows.shape[1:]).index_add(0, index, rows).movedim(0, dim)
-
-
-def _count(what: str) -> Any:
-    return native.varies(f"the number of {what} is data", int)
+        dim_size = plumbing.count("groups", index)
+    sizes = list(src.shape)
+    sizes[dim] = dim_size
+    return src.new_empty(sizes).index_add(dim, index, src)
 
 
 @replaces("torch_geometric.utils.num_nodes", "maybe_num_nodes")
 def _node_count(edge_index: Any, num_nodes: Any = None) -> Any:
-    return _count("nodes") if num_nodes is None else num_nodes
+    return plumbing.count("nodes", edge_index) if num_nodes is None else num_nodes
 
 
 @adapts("torch_geometric.nn.aggr.base", "Aggregation.__call__")
@@ -155,7 +157,7 @@ def _aggregate(original: Any) -> Any:
     ) -> Any:
         if index is None:
             return original(self, x, index, ptr, dim_size, dim, **kwargs)
-        count = _count("groups") if dim_size is None else dim_size
+        count = plumbing.count("groups", index) if dim_size is None else dim_size
         return nn.Module.__call__(self, x, index=index, ptr=ptr, dim_size=count, dim=dim, **kwargs)
 
     return call
@@ -169,8 +171,7 @@ def _linear(original: Any) -> Any:
         def __init__(
             self, in_channels: Any, out_channels: Any, bias: Any = True, *args: Any, **kwargs: Any
         ) -> None:
-            is_lazy = in_channels <= 0
-            self._waiting = native.is_fixed(is_lazy) and is_lazy
+            self._waiting = _is_surely(in_channels <= 0)
             super().__init__(0 if self._waiting else in_channels, out_channels, bias)
             self.in_channels, self.out_channels = in_channels, out_channels
 
@@ -248,7 +249,7 @@ class Batch:
 
     @property
     def num_graphs(self) -> Any:
-        return vars(self).get("_num_graphs", _count("graphs"))
+        return vars(self).get("_num_graphs", native.varies("it is data", int))
 
     batch_size = num_graphs
 
@@ -262,14 +263,13 @@ def _joined(graph: Any, count: Any, follow: Any, exclude: Any, is_typical: bool)
         return native.unknown("the graphs of a batch are not known", object)
     totals: list[Any] = []
 
-    def total(size: Any) -> Any:
+    def total(size: Any, key: str) -> Any:
         if is_typical and native.is_fixed(size == 1) and native.is_fixed(size == 1 << 40):
             return count * size
         for other, found in totals:
-            if not is_typical or not native.is_fixed(other == size) or other != size:
-                continue
-            return found
-        totals.append((size, _count("nodes or edges")))
+            if is_typical and _is_surely(other == size):
+                return found
+        totals.append((size, plumbing.count("edges" if "edge" in key else "nodes")))
         return totals[-1][1]
 
     batch = object.__new__(_batch_class(type(graph)))
@@ -287,12 +287,12 @@ def _joined(graph: Any, count: Any, follow: Any, exclude: Any, is_typical: bool)
         if axis is None or value.dim() == 0:
             value, axis = value.unsqueeze(0), 0
         sizes = list(value.shape)
-        sizes[axis] = total(sizes[axis])
+        sizes[axis] = total(sizes[axis], key)
         batch[key] = value.new_empty(sizes)
         if key in (follow or ()):
             batch[f"{key}_batch"] = torch.empty(sizes[axis], dtype=torch.long)
     if "num_nodes" in graph:
-        batch.num_nodes = total(graph.num_nodes)
+        batch.num_nodes = total(graph.num_nodes, "")
     if "batch" not in graph and batch.num_nodes is not None:
         batch.batch = torch.empty(batch.num_nodes, dtype=torch.long)
         batch.ptr = torch.empty(count + 1, dtype=torch.long)
@@ -323,6 +323,23 @@ def _sampler(original: Any) -> Any:
     if not isinstance(original, type):
         return original
     return native.unknown("sampling from a graph is not followed", object)
+
+
+@replaces("torch_geometric.transforms.to_dense", "ToDense.forward")
+def _padded(self: Any, data: Any) -> Any:
+    """The real one goes through a sparse tensor."""
+    if not native.is_known(data):
+        return native.unknown("the graph is not known", object)
+    nodes, weights = data.num_nodes, data.edge_attr
+    room = nodes if self.num_nodes is None else self.num_nodes
+    data.adj = torch.empty(room, room, *(() if weights is None else weights.shape[1:]))
+    data.mask = torch.empty(room, dtype=torch.bool)
+    data.edge_index = data.edge_attr = None
+    for key in ("x", "pos", "y"):
+        value = getattr(data, key)
+        if torch.is_tensor(value) and (key != "y" or _is_surely(len(value) == nodes)):
+            data[key] = value.new_empty(room, *value.shape[1:])
+    return data
 
 
 # Stored data
