@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from ...intrinsics import native
+
 
 class OrderedDict(dict[Any, Any]):
     def copy(self) -> Any:
@@ -54,8 +56,13 @@ class deque(list[Any]):  # noqa: N801
 
     def extend(self, items: Any) -> None:
         super().extend(items)
-        if self.maxlen is not None:
+        if self.maxlen is None:
+            return
+        if native.is_known(self):
             del self[: max(len(self) - self.maxlen, 0)]
+        else:
+            member = self[native.varies("it is any member", int)]
+            self[:] = native.any_number_of(member, "the oldest members may have been dropped")
 
     def appendleft(self, item: Any) -> None:
         self.insert(0, item)
