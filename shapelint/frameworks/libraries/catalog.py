@@ -8,6 +8,19 @@ MODELS: dict[str, StandIn] = {
     f"huggingface_hub{name}": _HUB
     for name in ("", ".dataclasses", ".errors", ".hub_mixin", ".utils")
 } | {"plumbing": StandIn(natives="libraries.plumbing")}
+MODELS |= each("scipy scipy.io", StandIn()) | {
+    "datasets": StandIn(("libraries.hub_datasets",), "torch.natives"),
+    "soundfile": StandIn(("libraries.soundfile",)),
+}
+MODELS |= each(
+    "scipy.io.wavfile librosa librosa.core librosa.effects librosa.feature librosa.filters "
+    "librosa.util",
+    StandIn(("libraries.sounds",)),
+)
+MODELS |= each(
+    "albumentations albumentations.pytorch albumentations.pytorch.transforms",
+    StandIn(("libraries.albumentations",), "torch.natives"),
+)
 ALIASES = each("accelerate tqdm", StandIn(("libraries.trainers",), "torch.natives")) | each(
     "lightning lightning_utilities pytorch_lightning",
     StandIn(("libraries.lightning", "libraries.lightning_cli"), "torch.natives"),
@@ -23,6 +36,7 @@ SUMMARISED = {"gym": "gymnasium"} | {
         "monai",
         "timm",
         "torch_geometric",
+        "torchaudio",
         "torchvision",
         "transformers",
     )

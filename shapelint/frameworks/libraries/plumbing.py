@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from shapelint.frameworks.arrays.calling import NDARRAY
 from shapelint.python.costs import weigh
 from shapelint.python.imports import unlikeness
 from shapelint.python.iteration import all_items, stream
@@ -16,7 +17,7 @@ from shapelint.python.project_machine import ProjectMachine
 from shapelint.python.text import written
 from shapelint.python.values import Keywords, Module, Value
 from shapelint.tracing.recorder import Array
-from shapelint.tracing.unknown import Kind
+from shapelint.tracing.unknown import Kind, Unknown
 
 from .hub import NoConfig, read_config
 
@@ -90,3 +91,11 @@ def _count(vm: Machine, label: str, of: Value = None) -> Value:
     if (label, of.name) not in unknowns.counts:
         unknowns.counts[label, of.name] = unknowns.symbol(label, 1)
     return unknowns.counts[label, of.name]
+
+
+@native("plumbing.array_of_rank")
+def _array_of_rank(vm: Machine, value: Unknown, ranks: tuple[int, ...]) -> Value:
+    """A NumPy array. The likeliest rank leads, and an error must hold for each."""
+    array = vm.tracer.with_rank(value, ranks)
+    array.kind = NDARRAY
+    return array

@@ -305,7 +305,10 @@ def _collate(original: Any) -> Any:
         sample = batch[0]
         if native.is_known(sample) and not hasattr(type(sample), "__cat_dim__"):
             return original(self, batch)
-        return _joined(sample, len(batch), self.follow_batch, self.exclude_keys, True)
+        is_typical = native.is_known(sample)
+        if not is_typical and native.is_known(self.dataset) and isinstance(self.dataset, list):
+            sample = self.dataset[0]
+        return _joined(sample, len(batch), self.follow_batch, self.exclude_keys, is_typical)
 
     return collate
 

@@ -9,11 +9,13 @@ import sys
 from typing import Any
 
 from ...intrinsics import native, plumbing, torch
+from . import hub_training
 from .common import (
     HUB_OPTIONS,
     WEIGHT_OPTIONS,
     Logger,
     adapts,
+    gives,
     itself,
     replaces,
     with_types_unknown,
@@ -193,10 +195,11 @@ def _not_followed(*args: Any, **kwargs: Any) -> Any:
     return native.unknown("generating and pipelines are not followed", object)
 
 
-@adapts("transformers.trainer*", "*Trainer")
-@adapts("transformers.training_args*", "*TrainingArguments")
-def _trainer(original: Any) -> Any:
-    return native.unknown("a Trainer is not followed", object)
+@gives("transformers.trainer_seq2seq", "Seq2SeqTrainer")
+@gives("transformers.training_args_seq2seq", "Seq2SeqTrainingArguments")
+@gives("transformers.data.data_collator", "DataCollatorForSeq2Seq")
+def _for_translation(name: str) -> Any:
+    return native.unknown(f"{name} is not followed", object)
 
 
 # Loading
@@ -272,39 +275,14 @@ def _processor(*args: Any, **kwargs: Any) -> Any:
 
 @replaces("transformers.*", "*Tokenizer*.from_pretrained")
 def _tokenizer(*args: Any, **kwargs: Any) -> Any:
-    return _Tokenizer()
+    return hub_training.Tokenizer()
 
 
-class _Tokenizer:
-    """Its vocabulary is not read. It gives a row of tokens for each text."""
-
-    def __call__(self, text: Any = None, *args: Any, **options: Any) -> Any:
-        if options.get("return_tensors") != "pt" or not _PLAIN_OPTIONS.issuperset(options):
-            return native.unknown("what a tokenizer gives is not known", object)
-        rows = length = native.unknown("it depends on the text", int)
-        if native.is_known(text) and isinstance(text, str | list | tuple):
-            rows = 1 if isinstance(text, str) else len(text)
-        if options.get("padding") == "max_length" and options.get("truncation"):
-            length = options.get("max_length") or length
-        tokens = torch.empty(rows, length, dtype=torch.long)
-        return _Encoding(input_ids=tokens, attention_mask=torch.empty_like(tokens))
-
-    def __len__(self) -> Any:
-        return self.vocab_size
-
-    def __getattr__(self, name: str) -> Any:
-        return native.unknown("a tokenizer's vocabulary is not read")
-
-
-_PLAIN_OPTIONS = {"add_special_tokens", "max_length", "padding", "return_tensors", "truncation"}
-
-
-class _Encoding(dict[str, Any]):
-    def to(self, *args: Any, **kwargs: Any) -> Any:
-        return self
-
-    def __missing__(self, name: str) -> Any:
-        return native.unknown(f"a tokenizer's {name} is not known", object)
-
-    def __getattr__(self, name: str) -> Any:
-        return self[name]
+@gives("transformers.data.data_collator", "DataCollatorWithPadding")
+@gives("transformers.data.data_collator", "DataCollatorForTokenClassification")
+@gives("transformers.data.data_collator", "DataCollatorForLanguageModeling")
+@gives("transformers.data.data_collator", "default_data_collator", "DefaultDataCollator")
+@gives("transformers.trainer", "Trainer")
+@gives("transformers.training_args", "TrainingArguments")
+def _for_training(name: str) -> Any:
+    return getattr(hub_training, name)

@@ -1,0 +1,223 @@
+"""What stands for the tokenizers, the collators and the `Trainer` of transformers."""
+
+import inspect
+from typing import Any
+
+from ...data.polyfills.data import DataLoader
+from ...intrinsics import native, plumbing, torch
+
+
+class Tokenizer:
+    """Its vocabulary is not read. It gives a row of tokens for each text."""
+
+    def __call__(self, text: Any = None, *args: Any, **options: Any) -> Any:
+        kind = options.get("return_tensors")
+        is_one = isinstance(text, str)
+        if not _PLAIN_OPTIONS.issuperset(options) or kind not in ("pt", None):
+            return native.unknown("what a tokenizer gives is not known", object)
+        length = _length(options)
+        if kind == "pt":
+            rows = native.varies("it depends on the text", int)
+            if native.is_fixed(is_one) and (is_one or isinstance(text, list | tuple)):
+                rows = 1 if is_one else len(text)
+            tokens = torch.empty(rows, length, dtype=torch.long)
+            return Encoding(input_ids=tokens, attention_mask=torch.empty_like(tokens))
+        if not native.is_fixed(is_one):
+            return native.unknown("it is not known whether a tokenizer gets one text", object)
+
+        def listed() -> Any:
+            row = torch.empty(length, dtype=torch.long).tolist()
+            return row if is_one else native.any_number_of(row, "it depends on the texts")
+
+        return Encoding(input_ids=listed(), attention_mask=listed())
+
+    def encode_plus(self, text: Any, *args: Any, **options: Any) -> Any:
+        return self(text if native.is_known(text) else "", *args, **options)
+
+    def pad(self, encoded_inputs: Any, **options: Any) -> Any:
+        if options.get("return_tensors") != "pt" or not isinstance(encoded_inputs, list):
+            return native.unknown("what a tokenizer gives is not known", object)
+        return padded(encoded_inputs, options)
+
+    def __len__(self) -> Any:
+        return self.vocab_size
+
+    def __getattr__(self, name: str) -> Any:
+        return native.unknown("a tokenizer's vocabulary is not read")
+
+
+_PLAIN_OPTIONS = {
+    "add_special_tokens",
+    "max_length",
+    "padding",
+    "return_attention_mask",
+    "return_tensors",
+    "return_token_type_ids",
+    "truncation",
+}
+
+
+def _length(options: Any) -> Any:
+    is_fixed = options.get("padding") == "max_length" and options.get("truncation")
+    return (is_fixed and options.get("max_length")) or plumbing.count("tokens")
+
+
+class Encoding(dict[str, Any]):
+    def to(self, *args: Any, **kwargs: Any) -> Any:
+        return self
+
+    def __missing__(self, name: str) -> Any:
+        return native.unknown(f"a tokenizer's {name} is not known", object)
+
+    def __getattr__(self, name: str) -> Any:
+        return self[name]
+
+
+# Collators
+
+_TOKENS = ("input_ids", "attention_mask", "token_type_ids", "special_tokens_mask")
+
+
+def default_data_collator(features: Any, return_tensors: Any = "pt") -> Any:
+    sample = features[0]
+    if return_tensors != "pt" or not native.is_known(sample) or not isinstance(sample, dict):
+        return native.unknown("the samples of a batch are not known", object)
+    batch = {}
+    for key, value in sample.items():
+        if native.is_known(value) and (value is None or isinstance(value, str)):
+            continue
+        name = "labels" if key in ("label", "label_ids") else key
+        row = torch.as_tensor(value)
+        if not native.is_known(row):
+            batch[name] = native.unknown(f"the batch's {name} is not known", object)
+        else:
+            batch[name] = row.new_empty(len(features), *row.shape)
+    return batch
+
+
+def DefaultDataCollator(return_tensors: Any = "pt") -> Any:  # noqa: N802
+    return lambda features: default_data_collator(features, return_tensors)
+
+
+def padded(features: Any, options: Any, also: Any = ()) -> Any:
+    batch = default_data_collator(features, options.get("return_tensors", "pt"))
+    if not native.is_known(batch):
+        return batch
+    length = plumbing.count("tokens")
+    for name in (*_TOKENS, *also):
+        if name in batch and (not native.is_known(batch[name]) or batch[name].dim() == 2):
+            batch[name] = torch.empty(len(features), length, dtype=torch.long)
+    return Encoding(batch)
+
+
+class DataCollatorWithPadding:
+    __lacks__ = "*"
+    _also: Any = ()  # is padded like the tokens
+
+    def __init__(self, tokenizer: Any = None, *args: Any, **options: Any) -> None:
+        self.tokenizer, self._options = tokenizer, options
+
+    def __call__(self, features: Any) -> Any:
+        return padded(features, self._options, self._also)
+
+
+class DataCollatorForTokenClassification(DataCollatorWithPadding):
+    _also = ("labels",)
+
+
+class DataCollatorForLanguageModeling(DataCollatorWithPadding):
+    def __call__(self, features: Any) -> Any:
+        batch = super().__call__(features)
+        if native.is_known(batch):
+            batch["labels"] = batch["input_ids"].clone()
+        return batch
+
+
+# Training
+
+_UNREAD: Any = native.unknown("the settings of a Trainer are not read", object)
+
+
+class TrainingArguments(_UNREAD):  # type: ignore[misc]
+    def __init__(self, *args: Any, **options: Any) -> None:
+        vars(self).update(options)
+
+
+class Trainer:
+    """One batch of each data set goes through `compute_loss`."""
+
+    __lacks__ = "*"
+
+    def __init__(
+        self,
+        model: Any = None,
+        args: Any = None,
+        data_collator: Any = None,
+        train_dataset: Any = None,
+        eval_dataset: Any = None,
+        *others: Any,
+        model_init: Any = None,
+        **options: Any,
+    ) -> None:
+        self.model = model_init() if model is None else model
+        self.args = TrainingArguments() if args is None else args
+        self.train_dataset, self.eval_dataset = train_dataset, eval_dataset
+        self.processing_class = self.tokenizer = options.get("processing_class") or options.get(
+            "tokenizer"
+        )
+        self.compute_loss_func = options.get("compute_loss_func")
+        if data_collator is None:
+            is_padded = native.is_known(self.tokenizer) and isinstance(self.tokenizer, Tokenizer)
+            data_collator = DataCollatorWithPadding() if is_padded else default_data_collator
+        self.data_collator = data_collator
+
+    def _loader(self, dataset: Any, setting: str) -> Any:
+        size = native.unknown("the settings of a Trainer are not read", int)
+        if native.is_known(self.args) and type(self.args) is TrainingArguments:
+            size = vars(self.args).get(setting, 8)
+        return DataLoader(dataset, size, collate_fn=self.data_collator)
+
+    def get_train_dataloader(self) -> Any:
+        return self._loader(self.train_dataset, "per_device_train_batch_size")
+
+    def get_eval_dataloader(self, eval_dataset: Any = None) -> Any:
+        dataset = self.eval_dataset if eval_dataset is None else eval_dataset
+        return self._loader(dataset, "per_device_eval_batch_size")
+
+    get_test_dataloader = get_eval_dataloader
+
+    def _prepare_inputs(self, inputs: Any) -> Any:
+        return inputs
+
+    def compute_loss(
+        self, model: Any, inputs: Any, return_outputs: Any = False, num_items_in_batch: Any = None
+    ) -> Any:
+        if native.is_known(inputs) and native.is_known(model):
+            taken = inspect.signature(model.forward).parameters
+            if "input_ids" in taken or all(each.kind != each.VAR_KEYWORD for each in taken.values()):
+                inputs = {name: each for name, each in inputs.items() if name in taken}
+            if self.compute_loss_func is not None:
+                inputs = {name: each for name, each in inputs.items() if name != "labels"}
+        outputs = model(**inputs)
+        loss = native.varies("it is the loss", object)
+        return (loss, outputs) if return_outputs else loss
+
+    def _run(self, loader: Any, is_training: bool, step: str) -> Any:
+        if any(native.defines(each, step) for each in type(self).__mro__):
+            native.may_call(getattr(self, step))
+            return native.unknown(f"a Trainer's own {step} is not followed", object)
+        self.model.train(is_training)
+        for inputs in loader:
+            self.compute_loss(self.model, self._prepare_inputs(inputs))
+        return native.varies("it depends on the data", object)
+
+    def train(self, *args: Any, **kwargs: Any) -> Any:
+        return self._run(self.get_train_dataloader(), True, "training_step")
+
+    def evaluate(self, eval_dataset: Any = None, *args: Any, **kwargs: Any) -> Any:
+        return self._run(self.get_eval_dataloader(eval_dataset), False, "prediction_step")
+
+    def save_model(self, *args: Any, **kwargs: Any) -> None:
+        pass
+
+    add_callback = log = log_metrics = save_metrics = save_state = push_to_hub = save_model
