@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from functools import cache
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
 
 from shapelint.python.code import Code, Owner
@@ -19,7 +20,7 @@ from shapelint.python.values import MISSING, Deferred, Found, Frame, Module, Thr
 from shapelint.tracing.unknown import Kind, Unknown
 
 from .catalog import MODELS, has_modelled_parts, is_harmless, is_passed_over, model_of
-from .libraries.catalog import SUMMARISED
+from .libraries.catalog import COMMON_NAMES, SUMMARISED
 from .stand_in import StandIn, polyfill_name
 
 _INTRINSICS = {"F": "torch.nn.functional", "nn": "torch.nn", "np": "numpy", "tf": "tensorflow"}
@@ -38,7 +39,9 @@ class Importer:
         self._run_count = 0
 
     def get(self, name: str) -> Found:
-        if self.modules.get(name, MISSING) is MISSING and name not in MODELS:
+        if self.modules.get(name, MISSING) is MISSING and (
+            name not in MODELS or name in COMMON_NAMES
+        ):
             self._follow_path()
         if name not in self.modules:
             self.modules[name] = MISSING
@@ -90,7 +93,7 @@ class Importer:
         return self._start(module, code, found.file)
 
     def _installed(self, name: str) -> Location | None:
-        """An example in a library's own repository imports the installed copy, as any script does."""
+        """An example in a library's own repository imports the installed copy."""
         project = self._project
         if name not in SUMMARISED or project.package:
             return None
@@ -106,6 +109,9 @@ class Importer:
     def _is_hidden(self, name: str) -> bool:
         """By a file of the user's beside the script. Our polyfills always get the real one."""
         frame, project = self._vm.frame, self._project
+        if name in COMMON_NAMES and (own := project.find(name)):
+            files = [own.file] if own.file else Path(own.folders[0]).glob("*.py")
+            return any(project.owner(each) is Owner.USER for each in islice(files, 1))
         if (
             name in sys.stdlib_module_names
             or project.package

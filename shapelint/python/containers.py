@@ -19,7 +19,7 @@ from .joins import Join, blank, overwrite
 from .machine import Machine
 from .native import method
 from .operators import decided, hashable, same
-from .subscripts import get_item, index_of, length, set_item
+from .subscripts import any_item, get_item, index_of, length, set_item
 from .values import (
     CLASSES,
     MISSING,
@@ -135,7 +135,7 @@ def _extend(vm: Machine, self: list[Value], items: Value) -> None:
     if (why := gap_in(self)) is None:
         self += more
     elif more:
-        self[-1] = Gap(why)
+        append(vm, self, any_item(vm, more, why))
 
 
 _changes(LIST, "__iadd__")(

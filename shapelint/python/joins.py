@@ -8,7 +8,15 @@ from functools import reduce
 from typing import Any
 
 from shapelint.tracing.recorder import Array, Dim
-from shapelint.tracing.unknown import Kind, OneOf, OpenShape, OptionalKeys, Undecided, Unknown
+from shapelint.tracing.unknown import (
+    Filed,
+    Kind,
+    OneOf,
+    OpenShape,
+    OptionalKeys,
+    Undecided,
+    Unknown,
+)
 
 from .machine import Machine
 from .values import (
@@ -180,8 +188,13 @@ class Join:
             (entries if key in first and key in second else optional)[key] = value
         entries = {key: entries[key] for key in first if key in entries}
         old = gap_in(first)
-        if is_open:
-            is_kept = old is not None and type(old.detail) is not OptionalKeys
+        filed = [each.detail.value for each in others if type(each.detail) is Filed]
+        if filed and len(filed) == len(others) and not optional:
+            value = self.values(filed[0], filed[-1], depth)
+            is_kept = old is not None and value is filed[0]
+            entries[OTHERS] = old if is_kept else others[-1].derived(None, Filed(value))
+        elif is_open:
+            is_kept = old is not None and type(old.detail) not in (OptionalKeys, Filed)
             entries[OTHERS] = old if is_kept else others[-1].derived()
         elif old is not None and _is_same_table(_optional(first), optional):
             entries[OTHERS] = old

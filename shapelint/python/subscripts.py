@@ -8,7 +8,7 @@ from functools import partial
 from typing import cast
 
 from shapelint.tracing.recorder import Array, Dim
-from shapelint.tracing.unknown import Kind, LengthOf, OpenShape, Undecided, Unknown
+from shapelint.tracing.unknown import Filed, Kind, LengthOf, OpenShape, Undecided, Unknown
 from shapelint.tracing.windows import window_length
 
 from .alternatives import on_each, perhaps
@@ -58,7 +58,9 @@ def get_item(vm: Machine, container: Value, key: Value) -> Value:
                 vm.fail("KeyError", f"there is no key {key!r:.60}") if found is MISSING else found
             )
     except Undecided as error:
-        return vm.undecided(error)
+        why = vm.undecided(error)
+        filed = None if gap_in(container) is None else _tensors_in(container)
+        return any_item(vm, filed, why) if filed else why
     except (TypeError, IndexError, ValueError, OverflowError) as error:
         return vm.fail(type(error).__name__, str(error))
     if type(container) is Unknown:
@@ -84,6 +86,15 @@ def get_item(vm: Machine, container: Value, key: Value) -> Value:
     if method is MISSING:
         return vm.fail("TypeError", f"a value of type {class_of(vm, container).name} has no items")
     return vm.call(method, [key], {})
+
+
+def _tensors_in(table: Value) -> list[Value] | None:
+    """All the values of a table that is known to hold only tensors."""
+    if type(table) is not dict:
+        return None
+    details = ((each, getattr(each, "detail", None)) for each in table.values())
+    values = [detail.value if type(detail) is Filed else each for each, detail in details]
+    return values if all(type(each) is Array for each in values) else None
 
 
 def _window(vm: Machine, data: Value | Sequence[Value], key: Value) -> int | None:
@@ -182,7 +193,10 @@ def set_item(vm: Machine, container: Value, key: Value, value: Found = MISSING) 
         else:
             entries[key] = value
     except Undecided as error:
-        blank(vm, container, vm.undecided(error))
+        why = vm.undecided(error)
+        if type(value) is Array and (filed := _tensors_in(container)) is not None:
+            why = why.derived(None, Filed(any_item(vm, [*filed, value], why)))
+        blank(vm, container, why)
     except (TypeError, LookupError, ValueError) as error:
         vm.fail(type(error).__name__, str(error))
 

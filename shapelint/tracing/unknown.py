@@ -53,6 +53,12 @@ class OptionalKeys(NamedTuple):
     entries: dict[Any, Any]
 
 
+class Filed(NamedTuple):
+    """What a table has under keys that are not known, such as a cache's by device."""
+
+    value: Any
+
+
 class Counter(NamedTuple):
     """It takes each of these values in turn."""
 

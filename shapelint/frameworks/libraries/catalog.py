@@ -25,6 +25,8 @@ ALIASES = each("accelerate tqdm", StandIn(("libraries.trainers",), "torch.native
     "lightning lightning_utilities pytorch_lightning",
     StandIn(("libraries.lightning", "libraries.lightning_cli"), "torch.natives"),
 )
+# Projects often have a package of this name, which then is the one that they import.
+COMMON_NAMES = frozenset({"datasets"})
 # Never read, and taken to change nothing that they are given.
 PASSED_OVER = frozenset({"huggingface_hub", "packaging", "requests", "tokenizers"})
 # For each library, its file under `polyfills/`.

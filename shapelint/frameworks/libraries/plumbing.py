@@ -6,7 +6,6 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from shapelint.frameworks.arrays.calling import NDARRAY
 from shapelint.python.costs import weigh
 from shapelint.python.imports import unlikeness
 from shapelint.python.iteration import all_items, stream
@@ -17,7 +16,7 @@ from shapelint.python.project_machine import ProjectMachine
 from shapelint.python.text import written
 from shapelint.python.values import Keywords, Module, Value
 from shapelint.tracing.recorder import Array
-from shapelint.tracing.unknown import Kind, Unknown
+from shapelint.tracing.unknown import Kind, OpenShape, Unknown
 
 from .hub import NoConfig, read_config
 
@@ -93,9 +92,16 @@ def _count(vm: Machine, label: str, of: Value = None) -> Value:
     return unknowns.counts[label, of.name]
 
 
-@native("plumbing.array_of_rank")
-def _array_of_rank(vm: Machine, value: Unknown, ranks: tuple[int, ...]) -> Value:
-    """A NumPy array. The likeliest rank leads, and an error must hold for each."""
+@native("plumbing.of_rank")
+def _of_rank(vm: Machine, value: Unknown, ranks: tuple[int, ...], kind: str) -> Value:
+    """A tensor of the class `kind`. The likeliest rank leads, and an error must hold for each."""
     array = vm.tracer.with_rank(value, ranks)
-    array.kind = NDARRAY
+    array.kind = kind
     return array
+
+
+@native("plumbing.as_lists")
+def _as_lists(vm: Machine, tensor: Array) -> Value:
+    """Nested lists, of which a tensor of the same shape can be made again."""
+    shape = OpenShape() if tensor.sizes is None else OpenShape(tuple(tensor.shape), is_closed=True)
+    return vm.give_up(Kind.VARIES, "it is data").derived(object, shape)

@@ -1,7 +1,5 @@
 """albumentations, which is not read: what its common transforms do to a picture and its mask."""
 
-# ruff: noqa: N816 (the library's own names)
-
 from typing import Any
 
 from ...intrinsics import native, np, torch
@@ -72,12 +70,14 @@ LongestMaxSize = SmallestMaxSize = PadIfNeeded = _AnySize
 
 class Resize(_AnySize):
     def __init__(self, height: Any = None, width: Any = None, *args: Any, **options: Any) -> None:
-        is_pair = "size" in options or (native.is_known(height) and isinstance(height, tuple | list))
-        self._size = options.get("size", height) if is_pair else (height, width)
+        is_pair = native.is_known(height) and isinstance(height, tuple | list)
+        self._size = options.get("size", height if is_pair else (height, width))
         self._is_always = options.get("p", 1) == 1 and len(args) < 2
 
     def _apply(self, picture: Any, is_image: bool) -> Any:
-        return _sized(picture, *self._size) if self._is_always else super()._apply(picture, is_image)
+        if self._is_always:
+            return _sized(picture, *self._size)
+        return super()._apply(picture, is_image)
 
 
 RandomCrop = CenterCrop = RandomResizedCrop = Resize

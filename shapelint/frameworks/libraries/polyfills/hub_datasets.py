@@ -1,9 +1,9 @@
-"""Hugging Face's `datasets`, which is not read. A row holds what `map` adds, and unknown columns."""
+"""Hugging Face's `datasets`, which is not read. Of a row, only what `map` adds is known."""
 
 import copy
 from typing import Any
 
-from ...intrinsics import native, torch
+from ...intrinsics import native, plumbing, torch
 
 
 def _column(name: Any) -> Any:
@@ -15,7 +15,7 @@ class Row(dict[Any, Any]):
         return _column(name)
 
     def __contains__(self, name: Any) -> Any:
-        return name in self.keys() or native.in_file("a data set's columns are not read", bool)  # noqa: SIM118
+        return name in self.keys() or native.in_file("a data set's columns are not read", bool)
 
     def get(self, name: Any, default: Any = None) -> Any:
         return self[name]
@@ -59,7 +59,7 @@ class Dataset:
             return _column(None)
         if torch.is_tensor(value):
             wide = torch.float32 if value.is_floating_point() else torch.long
-            return value.to(wide) if self._is_torch else value.tolist()
+            return value.to(wide) if self._is_torch else plumbing.as_lists(value)
         if not isinstance(value, list | int | float):
             return _column(None)
         return torch.tensor(value) if self._is_torch else value

@@ -26,7 +26,9 @@ class Tokenizer:
             return native.unknown("it is not known whether a tokenizer gets one text", object)
 
         def listed() -> Any:
-            row = torch.empty(length, dtype=torch.long).tolist()
+            token = native.varies("it depends on the text", int)
+            is_counted = native.is_fixed(length <= _MOST_LISTED) and length <= _MOST_LISTED
+            row = [token] * length if is_counted else native.any_number_of(token, "it is a text")
             return row if is_one else native.any_number_of(row, "it depends on the texts")
 
         return Encoding(input_ids=listed(), attention_mask=listed())
@@ -46,6 +48,7 @@ class Tokenizer:
         return native.unknown("a tokenizer's vocabulary is not read")
 
 
+_MOST_LISTED = 1024
 _PLAIN_OPTIONS = {
     "add_special_tokens",
     "max_length",
@@ -194,7 +197,7 @@ class Trainer:
     ) -> Any:
         if native.is_known(inputs) and native.is_known(model):
             taken = inspect.signature(model.forward).parameters
-            if "input_ids" in taken or all(each.kind != each.VAR_KEYWORD for each in taken.values()):
+            if "input_ids" in taken or all(p.kind != p.VAR_KEYWORD for p in taken.values()):
                 inputs = {name: each for name, each in inputs.items() if name in taken}
             if self.compute_loss_func is not None:
                 inputs = {name: each for name, each in inputs.items() if name != "labels"}

@@ -14,12 +14,12 @@ def _rate() -> Any:
 
 
 def _mono_or_not() -> Any:
-    return plumbing.array_of_rank(native.in_file("a sound's file is not read", object), (1, 2))
+    sound = native.in_file("a sound's file is not read", object)
+    return plumbing.of_rank(sound, (1, 2), "numpy.ndarray")
 
 
 def read(filename: Any, mmap: Any = False) -> Any:
     return _rate(), _mono_or_not()
-
 
 
 def load(path: Any, sr: Any = 22050, mono: Any = True, *args: Any, **options: Any) -> Any:

@@ -62,7 +62,8 @@ class deque(list[Any]):  # noqa: N801
             del self[: max(len(self) - self.maxlen, 0)]
         else:
             member = self[native.varies("it is any member", int)]
-            self[:] = native.any_number_of(member, "the oldest members may have been dropped")
+            self.clear()
+            super().extend(native.any_number_of(member, "the oldest members may be dropped"))
 
     def appendleft(self, item: Any) -> None:
         self.insert(0, item)

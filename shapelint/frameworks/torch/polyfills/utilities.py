@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...intrinsics import native
+from ...intrinsics import native, plumbing
 
 
 def _same_module(module: Any, *args: Any, **kwargs: Any) -> Any:
@@ -48,6 +48,9 @@ def pad_packed_sequence(
 def pad_sequence(
     sequences: Any, batch_first: bool = False, padding_value: float = 0.0, **options: Any
 ) -> Any:
+    if not native.is_known(sequences[0]):
+        padded = native.unknown("the shape of a sequence is not known", object)
+        return plumbing.of_rank(padded, (2, 3, 4), "torch.Tensor")
     count, length = len(sequences), max(each.shape[0] for each in sequences)
     return sequences[0].new_zeros(
         *((count, length) if batch_first else (length, count)), *sequences[0].shape[1:]
