@@ -11,7 +11,15 @@ def flatten_at_fault(failure: Failure) -> Step | None:
         return failure.step if _flattened_rank(failure.step) == 2 else None
     if not isinstance(failure.step.fact, Projects):
         return None
-    return next((step for step in failure.upstream if _flattened_rank(step) in (1, 2)), None)
+    flattens = (step for step in failure.upstream if _flattened_rank(step) in (1, 2))
+    return next((step for step in flattens if not _regroups(step)), None)
+
+
+def _regroups(step: Step) -> bool:
+    """Of three axes it makes a row of each item, or it is a library's joining of heads."""
+    before, after = step.input_shape() or (), step.shape or ()
+    keeps_rows = len(after) == 2 and before[1] != 1 and before[-1] == after[-1]
+    return len(before) == 3 and (keeps_rows or step.node.origin.inside is not None)
 
 
 def _flattened_rank(step: Step) -> int | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Sized
 
+from shapelint.tracing.recorder import Array
 from shapelint.tracing.unknown import Kind, Unknown
 
 from . import forks
@@ -15,7 +16,7 @@ from .subscripts import any_item
 from .values import Frame, Gap, Jump, Signal, Thrown, Value, View
 
 _MOST_REPEATED_CALLS, _FEW_STEPS = 16, 10_000
-_FEW_ITEMS = 4
+_FEW_ITEMS, _FEW_ROWS = 4, 32
 _BREAK = Signal(Jump.BREAK)
 
 
@@ -25,9 +26,10 @@ def run_for(vm: Machine, node: ast.For, frame: Frame) -> Signal | None:
     signal = None
     # Such as the phases of training, each of which does something else.
     is_short = isinstance(source, list | tuple | dict | View) and _count(source) <= _FEW_ITEMS
+    is_filling = type(source) is range and bool(source[_FEW_ROWS:]) and _fills(node.body, frame)
     try:
         for item in iterate(vm, source):
-            if type(item) is not Gap and not is_short and pace.is_enough():
+            if type(item) is not Gap and not is_short and (is_filling or pace.is_enough()):
                 why = vm.give_up(Kind.VARIES, "a long loop is followed for any number of rounds")
                 if type(source) is range and type(item) is int:
                     item = Gap(why, counter(vm, range(item, source.stop, source.step)))
@@ -68,6 +70,21 @@ def run_while(vm: Machine, node: ast.While, frame: Frame) -> Signal | None:
     except Thrown as thrown:
         signal = forks.survivor(vm, frame, Jump.BREAK, mark, thrown)
     return _finish(vm, node, frame, mark, signal)
+
+
+def _fills(body: list[ast.stmt], frame: Frame) -> bool:
+    """Whether it only writes into tensors, which leaves every shape as it is."""
+    for statement in body:
+        match statement:
+            case ast.If(body=first, orelse=second) if _fills(first + second, frame):
+                pass
+            case ast.Assign(targets=[ast.Subscript(value=ast.Name(id=name))]) if (
+                type(frame.variables.get(name)) is Array
+            ):
+                pass
+            case _:
+                return False
+    return True
 
 
 def _any_like(vm: Machine, item: Value, why: Unknown) -> Value:

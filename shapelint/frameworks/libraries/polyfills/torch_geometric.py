@@ -168,6 +168,8 @@ def _linear(original: Any) -> Any:
     """It is torch's, but for its first weights, and for taking -1 to mean lazy."""
 
     class Linear(nn.Linear):  # type: ignore[misc]
+        _spelling = {"in_features": "in_channels", "out_features": "out_channels"}
+
         def __init__(
             self, in_channels: Any, out_channels: Any, bias: Any = True, *args: Any, **kwargs: Any
         ) -> None:
