@@ -135,7 +135,7 @@ def _extend(vm: Machine, self: list[Value], items: Value) -> None:
     if (why := gap_in(self)) is None:
         self += more
     elif more:
-        append(vm, self, any_item(vm, more, why))
+        vm.call(LIST.attributes["append"], [self, any_item(vm, more, why)], {})
 
 
 _changes(LIST, "__iadd__")(
