@@ -55,6 +55,7 @@ def find_flattens(analysis: Analysis) -> list[Step]:
         if type(step.fact) is Reshapes
         and (length := row_length(step))
         and (maps := _maps_in(analysis, step, length))
+        and not _restores_batch(analysis, step, length)
     ]
     if not views:
         return []
@@ -69,6 +70,20 @@ def find_flattens(analysis: Analysis) -> list[Step]:
         ):
             flattens.append(step)
     return flattens
+
+
+def _restores_batch(analysis: Analysis, view: Step, length: int) -> bool:
+    """Whether an earlier reshape joined or split the samples, and this one undoes just that."""
+    step = analysis.producer(view.node.inputs[0])
+    for _ in range(_MOST_STEPS_BACK):
+        if step is None or not step.node.inputs:
+            break
+        if isinstance(step.fact, Reshapes) and step.shape and (source := step.input_shape()):
+            before, after = product(source[1:]), product(step.shape[1:])
+            sample = product((view.input_shape() or ())[1:])
+            return before != after and after * length == before * sample
+        step = analysis.producer(step.node.inputs[0])
+    return False
 
 
 def _suits_a_smaller_map(shape: Shape, length: int) -> bool:

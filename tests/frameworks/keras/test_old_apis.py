@@ -133,3 +133,11 @@ m.add(L.MaxPooling2D())"""
 def test_a_graph_that_is_fed_constants_is_still_a_model(tmp_path):
     source = "x = feed(None, 2)\ntf.Session().run(tf.layers.dense(x, 1), {x: np.array([[0, 1]])})"
     assert errors_in(tmp_path, V1 + source) == []
+
+
+def test_a_flatten_may_undo_a_reshape_that_joined_the_samples(tmp_path):
+    source = """
+x = tf.layers.conv2d(tf.reshape(feed(None, 64), [-1, 16, 8, 1]), 4, 3, 2, "same")
+tf.layers.dense(tf.reshape(x, [-1, {}]), 10)"""
+    assert errors_in(tmp_path, V1 + source.format(4 * 4 * 4)) == []
+    assert len(errors_in(tmp_path, V1 + source.format(2 * 4 * 4))) == 1
