@@ -11,11 +11,12 @@ from .numpy import catalog as numpy
 from .settings import catalog as settings
 from .stand_in import StandIn
 from .stdlib import catalog as stdlib
+from .stored import catalog as stored
 from .tensorflow import catalog as tensorflow
 from .torch import catalog as torch
 
 MODELS = stdlib.MODELS | settings.MODELS | data.MODELS | torch.MODELS | keras.MODELS
-MODELS |= numpy.MODELS | tensorflow.MODELS | libraries.MODELS
+MODELS |= stored.MODELS | numpy.MODELS | tensorflow.MODELS | libraries.MODELS
 ALIASES = stdlib.ALIASES | torch.ALIASES | data.ALIASES | libraries.ALIASES
 
 # Never read, and taken to change nothing that they are given.

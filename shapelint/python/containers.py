@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cmp_to_key, partial
 from typing import Any, TypeVar, cast
 
-from shapelint.tracing.unknown import Kind, OptionalKeys, Undecided, Unknown
+from shapelint.tracing.unknown import Kind, LongText, OptionalKeys, Undecided, Unknown
 
 from . import operators
 from .alternatives import perhaps
@@ -295,7 +295,8 @@ def _frozen_set(vm: Machine, cls: Class, items: Value = ()) -> Value:
 @_changes(SET, "__init__", "update")
 def _add_all(vm: Machine, self: set[Value], *others: Value) -> None:
     for other in others:
-        self |= set_of(vm, listed(vm, other))
+        text = other.detail if type(other) is Unknown else None
+        self |= text.characters if type(text) is LongText else set_of(vm, listed(vm, other))
 
 
 _changes(SET, "__ior__")(lambda vm, self, other: self.update(set_of(vm, listed(vm, other))))

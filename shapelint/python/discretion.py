@@ -54,6 +54,10 @@ class Discretion:
         else:
             self._own[path] = text
 
+    def note_data(self, path: str) -> None:
+        """The script has got text from a data file, which is private wherever it lies."""
+        self._private.setdefault(path, "")
+
     def allow(self, text: str) -> None:
         """The user typed it."""
         self._own[text] = text

@@ -8,7 +8,7 @@ from functools import partial
 from typing import cast
 
 from shapelint.tracing.recorder import Array, Dim
-from shapelint.tracing.unknown import Filed, Kind, LengthOf, OpenShape, Undecided, Unknown
+from shapelint.tracing.unknown import Filed, Kind, LengthOf, LongText, OpenShape, Undecided, Unknown
 from shapelint.tracing.windows import window_length
 
 from .alternatives import on_each, perhaps
@@ -205,6 +205,8 @@ def length(vm: Machine, value: Value) -> int | Dim | Unknown:
     if type(value) is View:
         value = value.source
     if type(value) is Unknown:
+        if type(value.detail) is LongText:
+            return value.detail.length
         found = on_each(vm, value, partial(length, vm))
         return (
             found if isinstance(found, int | Dim | Unknown) else value.derived(int, LengthOf(value))

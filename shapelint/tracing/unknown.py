@@ -75,6 +75,13 @@ class LengthOf(NamedTuple):
     container: Any
 
 
+class LongText(NamedTuple):
+    """It is a text that is too long to follow."""
+
+    length: int
+    characters: frozenset[str]
+
+
 class Term(NamedTuple):
     """It is arithmetic on integers, of which one at least is not known."""
 
@@ -99,7 +106,9 @@ class SizesOf(NamedTuple):
     tensor: Any
 
 
-Detail: TypeAlias = OneOf | OptionalKeys | Counter | Below | LengthOf | Term | OpenShape | SizesOf
+Detail: TypeAlias = (
+    OneOf | OptionalKeys | Counter | Below | LengthOf | LongText | Term | OpenShape | SizesOf
+)
 
 
 @final

@@ -5,6 +5,7 @@ from __future__ import annotations
 import builtins
 from functools import partial
 from itertools import zip_longest
+from typing import cast
 
 from shapelint.frameworks.arrays.arguments import fixed
 from shapelint.frameworks.arrays.dtypes import of_number
@@ -96,6 +97,23 @@ def _count_open_sizes(vm: Machine, sample: Value) -> int:
             values = parts.values() if isinstance(parts, dict) else parts
             return sum(_count_open_sizes(vm, each) for each in values)
     return 0
+
+
+@native("native.batches.differing_shapes")
+def _differing_shapes(vm: Machine, one: Value, other: Value) -> Value:
+    """The first two shapes at one place of two samples that cannot be stacked, or None."""
+    vm.spend()
+    match plain(one), plain(other):
+        case Array(sizes=tuple(left)), Array(sizes=tuple(right)):
+            are_fixed = all(type(each) is int for each in (*left, *right))
+            return cast(Value, (left, right)) if are_fixed and left != right else None
+        case dict(these), dict(those):
+            pairs = [(each, those.get(key)) for key, each in these.items()]
+        case (list(firsts) | tuple(firsts), list(seconds) | tuple(seconds)):
+            pairs = list(zip(firsts, seconds, strict=False))
+        case _:
+            return None
+    return next(filter(None, (_differing_shapes(vm, *pair) for pair in pairs)), None)
 
 
 @native("native.batches.last_sizes")

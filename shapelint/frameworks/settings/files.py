@@ -1,4 +1,4 @@
-"""Reading settings files, the only files besides source that a script gets to see."""
+"""Reading files of settings."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from pathlib import Path
 
 from shapelint.frameworks.stand_in import polyfill_name
 from shapelint.frameworks.stdlib.system import is_folder
+from shapelint.frameworks.stored.access import find, note_written
 from shapelint.limits import SETTINGS_SUFFIXES
 from shapelint.python.attributes import get_attribute
 from shapelint.python.code import parse as parse_source
@@ -28,12 +29,16 @@ def located(vm: Machine, name: Value) -> Path | None:
     """The file of settings or source that a name means, if it can mean only one."""
     assert isinstance(vm, ProjectMachine)
     text = text_of(vm, name)
-    is_read = text.lower().endswith((*SETTINGS_SUFFIXES, ".py"))
-    if not is_read or Path(text).name in vm.tracer.files_written:
+    if not _is_settings(vm, text) or Path(text).name in vm.tracer.files_written:
         return None
     places = vm.process.places(text)
     found = [each for each in places if os.path.isfile(each) and vm.project.holds(each)]  # noqa: PTH113 (never raises)
     return found[0] if len(found) == 1 else None
+
+
+@native("native.files.is_settings")
+def _is_settings(vm: Machine, name: Value) -> bool:
+    return type(name) is str and name.lower().endswith((*SETTINGS_SUFFIXES, ".py"))
 
 
 @native("native.files.read")
@@ -75,7 +80,12 @@ def _is_file(vm: Machine, name: Value) -> Value:
         is_absent = all(not os.path.lexists(each) and vm.project.holds(each) for each in places)
         if is_absent and not text.startswith("~") and not process_of(vm).is_needed(text):
             return False
-    return vm.give_up(Kind.FILE, "the file system is not looked at", of=bool)
+    if vm.process.folders(text):
+        return False
+    try:
+        return bool(find(vm, text))
+    except Undecided as error:
+        return vm.undecided(error, bool)
 
 
 @native("native.files.exists", "os.path.exists")
@@ -83,9 +93,9 @@ def _exists(vm: Machine, name: Value) -> Value:
     return is_folder(vm, name) is True or _is_file(vm, name)
 
 
-@native("native.files.note_written")
-def _note_written(vm: Machine, name: Value) -> None:
-    vm.tracer.files_written.add(Path(frozen(vm, name)).name)
+@native("os.remove", "os.unlink", "shutil.rmtree")
+def _remove(vm: Machine, path: Value, *_: Value, **__: Value) -> None:
+    note_written(vm, path, "")
 
 
 @native("os.rename", "os.replace", "os.symlink", "os.link", "shutil.move")
@@ -94,6 +104,7 @@ def _copy_file(vm: Machine, src: Value, dst: Value, **options: Value) -> Value:
     """Into a folder, it keeps its name."""
     target = Path(written(vm, dst))
     vm.tracer.files_written.add(target.name if target.suffix else Path(written(vm, src)).name)
+    vm.tracer.files_written.add(f"{(target.parent if target.suffix else target).name}/")
     return vm.give_up(Kind.FILE, "files are not written")
 
 

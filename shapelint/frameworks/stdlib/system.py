@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 from pathlib import PurePosixPath
 
+from shapelint.frameworks.stored.access import find
 from shapelint.python.costs import weigh
 from shapelint.python.machine import Machine
 from shapelint.python.native import NATIVES, native, pure, text_of
@@ -108,9 +109,12 @@ def _working_folder(vm: Machine) -> Value:
 
 @native("os.path.isdir", "native.system.is_folder")
 def is_folder(vm: Machine, path: Value) -> Value:
-    return bool(process_of(vm).folders(written(vm, path))) or vm.give_up(
-        Kind.FILE, "a folder is not here", of=bool
-    )
+    if process_of(vm).folders(name := written(vm, path)):
+        return True
+    try:
+        return not find(vm, name)
+    except Undecided:
+        return vm.give_up(Kind.FILE, "a folder is not here", of=bool)
 
 
 # Names of files

@@ -9,11 +9,11 @@ import zlib
 from typing import BinaryIO
 
 from shapelint.errors import LoadError
+from shapelint.frameworks.stored.formats.hdf5 import read_contents
 from shapelint.graph import Graph
 from shapelint.limits import MAX_ARCHIVE_MEMBERS, MAX_JSON_FILE_BYTES
 from shapelint.source import SourceFile
 
-from .hdf5 import read_contents
 from .model import build_graph, unwrap
 from .text import parse_json
 from .values import Entry

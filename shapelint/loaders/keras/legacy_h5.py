@@ -5,10 +5,10 @@ from __future__ import annotations
 import io
 
 from shapelint.errors import NotAModel
+from shapelint.frameworks.stored.formats.hdf5 import MissingLibrary, read_contents
 from shapelint.graph import Graph
 from shapelint.source import SourceFile
 
-from .hdf5 import MissingLibrary, read_contents
 from .model import build_graph, unwrap
 from .text import parse_json
 from .weights import kernels_by_group

@@ -3,7 +3,7 @@
 import pytest
 
 from shapelint.errors import LoadError
-from shapelint.loaders.keras import hdf5
+from shapelint.frameworks.stored.formats import hdf5
 from tests.support.cli import run, write
 from tests.support.files import load_file
 from tests.support.keras_files import CONVNET, write_archive, write_h5

@@ -111,6 +111,7 @@ class DataLoader:
             collate_fn,
             drop_last,
         )
+        self._is_shuffled = shuffle
         self._takes_all = all(native.is_known(s) and s is None for s in (sampler, batch_sampler))
         self.batch_size = batch_size if batch_sampler is None else _any_index()
 
@@ -142,16 +143,40 @@ class DataLoader:
         elif native.is_known(data) and hasattr(type(data), "__getitems__"):
             sample = data.__getitems__([index, _any_index()])[0]
         else:
+            opened = native.stored.count()
             sample = data[index]
+            if is_stacked and self._takes_all and is_counted and native.stored.count() > opened:
+                self._compare(sample, first, count)
             if is_stacked and native.batches.count_open_sizes(sample):
                 # At no particular place, a window into the data is known to be whole.
                 other = data[native.place_below(None, "it is not known which sample is taken")]
                 if native.batches.count_open_sizes(other) < native.batches.count_open_sizes(sample):
                     sample = other
         if self.collate_fn is not None:
+            is_listed = native.is_known(data) and type(data) is list and is_counted
+            if is_listed and self._takes_all and self._is_in_order():
+                return self.collate_fn(data[:first])
             return self.collate_fn(_repeated(sample, 1 if size == 1 else first))
         columns = _columns_of(data) if self._takes_all else ()
         return native.batches.collate(sample, 1 if size == 1 else first, bool(is_always), columns)
+
+    def _is_in_order(self) -> Any:
+        return native.is_known(self._is_shuffled) and not self._is_shuffled
+
+    def _compare(self, sample: Any, first: Any, count: Any) -> None:
+        """Hold a sample that comes from a file against a few that share a batch with it."""
+        name, others = native.stored.last(), list(range(1, min(first, 4)))
+        if self._is_shuffled is True and count > 4:
+            others += [count // 2, count - 1]
+        for index in others:
+            if shapes := native.batches.differing_shapes(sample, self.dataset[index]):
+                message = "cannot stack {} from {} and {} from {} into one batch"
+                message = message.format("{}", _escaped(name), "{}", _escaped(native.stored.last()))
+                native.refuse(self, False, message, *shapes, fault="merge")
+
+
+def _escaped(text: str) -> str:
+    return text.replace("{", "{{").replace("}", "}}")
 
 
 def _repeated(sample: Any, count: Any) -> Any:

@@ -30,13 +30,19 @@ class VisionDataset(Dataset):
         return self._counts[0] if self.train else self._counts[1]
 
     def __getitem__(self, index: Any) -> Any:
-        image = open_image().convert("RGB") if self._image is None else Image(*self._image)
+        if self._image is None:
+            image = open_image(self._file(index)).convert("RGB")
+        else:
+            image = Image(*self._image)
         image = native.unknown("an image is read by a loader") if self._has_own_loader else image
         label = native.varies("a label is data", int)
         return (
             image if self.transform is None else self.transform(image),
             label if self.target_transform is None else self.target_transform(label),
         )
+
+    def _file(self, index: Any) -> Any:
+        return None
 
     def _columns(self) -> Any:
         is_changed = self._is_opened or "targets" in vars(self) or "data" in vars(self)
@@ -83,7 +89,6 @@ CIFAR10 = _dataset("CIFAR10", (3, 32, 32), (50000, 10000), 10)
 CIFAR100 = _dataset("CIFAR100", (3, 32, 32), (50000, 10000), 100)
 SVHN = _dataset("SVHN", (3, 32, 32), options=_SPLIT)
 STL10 = _dataset("STL10", (3, 96, 96), options="split folds transform target_transform")
-ImageFolder = _dataset("ImageFolder", None, options="transform target_transform loader")
 ImageNet = _dataset("ImageNet", None, options="split")
 Flowers102 = _dataset("Flowers102", None, options=_SPLIT)
 Food101 = _dataset("Food101", None, options=_SPLIT)
@@ -92,6 +97,41 @@ GTSRB = _dataset("GTSRB", None, options=_SPLIT)
 LSUN = _dataset("LSUN", None, options="classes transform target_transform")
 EuroSAT = _dataset("EuroSAT", (3, 64, 64), options="transform target_transform")
 Omniglot = _dataset("Omniglot", (1, 105, 105), options="background transform target_transform")
+
+
+class ImageFolder(VisionDataset):
+    _options = "transform target_transform loader is_valid_file"
+    _files: Any = ()  # the first, in order
+
+    def __init__(self, root: Any = None, *args: Any, **kwargs: Any) -> None:
+        super().__init__(root, *args, **kwargs)
+        is_plain = type(self) is ImageFolder and len(args) < 4 and "is_valid_file" not in kwargs
+        found = native.stored.picture_folder(root) if is_plain else None
+        if native.is_known(found) and found is not None:
+            self.classes, self._files, count = found
+            self.class_to_idx = {name: at for at, name in enumerate(self.classes)}
+            self._classes, self._counts = len(self.classes), count and (count, count)
+
+    def _file(self, index: Any) -> Any:
+        if self._is_changed() or not native.is_known(index):
+            return None
+        return self._files[index] if 0 <= index < len(self._files) else None
+
+    def _is_changed(self) -> Any:
+        return self._is_opened or not {"samples", "imgs", "loader"}.isdisjoint(vars(self))
+
+    def __len__(self) -> Any:
+        if self._is_changed():
+            return native.unknown("the size of a data set is not known", int)
+        return super().__len__()
+
+    def _columns(self) -> Any:
+        is_whole = self._classes and self.target_transform is None and not self._is_changed()
+        return (None, range(self._classes)) if is_whole else ()
+
+    def __getattr__(self, name: str) -> Any:
+        self._is_opened = self._is_opened or name in ("samples", "imgs")
+        return native.in_file("a data set's files are not read")
 
 
 class CelebA(VisionDataset):

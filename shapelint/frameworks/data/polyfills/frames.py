@@ -20,7 +20,6 @@ _ONLY_READ = (
     "corr",
     "nunique",
     "value_counts",
-    "to_csv",
 )
 
 
@@ -81,6 +80,56 @@ class _Places:
         pass
 
 
+class _Labels:
+    """What `loc` gives. Rows go by their labels, which are not followed."""
+
+    def __init__(self, table: Any) -> None:
+        self._table = table
+
+    def __getitem__(self, key: Any) -> Any:
+        names = self._table._names
+        if names and type(key) is tuple and len(key) == 2 and _is_span(key[0]):
+            rows, part = key
+            if type(part) is slice and part.step is None:
+                start = 0 if part.start is None else names.index(part.start)
+                part = names[start : None if part.stop is None else names.index(part.stop) + 1]
+            if rows == slice(None):
+                return self._table[part]
+        return native.unknown("this part of a table is not modelled")
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        self._table._forget()
+
+
+class _Columns:
+    __lacks__ = "*"
+
+    def __init__(self, names: Any) -> None:
+        self._names, self.shape, self.size = names, (len(names),), len(names)
+
+    def __len__(self) -> Any:
+        return self.size
+
+    def __iter__(self) -> Any:
+        return iter(self._names)
+
+    def __getitem__(self, key: Any) -> Any:
+        if _is_span(key):
+            return _Columns(self._names[key])
+        is_place = native.is_known(key) and type(key) is int
+        return self._names[key] if is_place else native.unknown("these columns are not known")
+
+    def tolist(self) -> Any:
+        return self._names[:]
+
+    to_list = tolist
+
+    def _compared(self, other: Any) -> Any:
+        return native.unknown("these columns are not known")
+
+    __eq__ = __ne__ = _compared
+
+
 class _Table:
     """`_names` are those of its columns, if they are known and distinct."""
 
@@ -88,6 +137,7 @@ class _Table:
     _names: Any
 
     def __getitem__(self, key: Any) -> Any:
+        key = key.tolist() if native.is_known(key) and type(key) is _Columns else key
         if _are_names(key) and len(set(key)) == len(key) and len(self.shape) == 2:
             return _table((self.shape[0], len(key)), self._names and key[:])
         if _is_span(key):
@@ -121,12 +171,12 @@ class _Table:
         )
 
     values = property(__array__)
-    iloc = property(_Places)
+    iloc, loc = property(_Places), property(_Labels)
     ndim = property(lambda self: len(self.shape))
 
     @property
     def columns(self) -> Any:
-        return native.unknown("a table's columns are not modelled")
+        return _Columns(self._names) if self._names else native.unknown("a table is not known")
 
     @columns.setter
     def columns(self, names: Any) -> None:
@@ -138,6 +188,27 @@ class _Table:
     def astype(self, dtype: Any, copy: Any = None, errors: Any = None) -> Any:
         return self.copy()
 
+    def to_csv(self, path_or_buf: Any = None, *args: Any, **kwargs: Any) -> Any:
+        native.stored.note_written(path_or_buf, "text")
+        return native.in_file("files are not written")
+
+    def fillna(self, value: Any = None, *, inplace: Any = False, **options: Any) -> Any:
+        return None if inplace else self.copy()
+
+    def dropna(self, axis: Any = 0, *, inplace: Any = False, **options: Any) -> Any:
+        if axis != 0:
+            return self.__getattr__("dropna")
+        table = self if inplace else self.copy()
+        table.shape = (_count(), *self.shape[1:])
+        return None if inplace else table
+
+    def pop(self, item: Any) -> Any:
+        if not self._names or not _are_names([item]):
+            return self.__getattr__("pop")
+        self._names = [each for each in self._names if each != item]
+        self.shape = self.shape[0], len(self._names)
+        return _table(self.shape[:1])
+
     def head(self, n: Any = 5) -> Any:
         return self.iloc[:n]
 
@@ -146,9 +217,13 @@ class _Table:
     ) -> Any:
         gone = labels if axis in (1, "columns") else columns
         gone = [gone] if _are_names([gone]) else gone
+        is_in_place = options.pop("inplace", False)
         if options or not self._names or not _are_names(gone):
             return self.__getattr__("drop")
-        return self[[each for each in self._names if each not in gone]]
+        table = self if is_in_place else self.copy()
+        table._names = [each for each in self._names if each not in gone]
+        table.shape = self.shape[0], len(table._names)
+        return None if is_in_place else table
 
     def _combined(self, other: Any) -> Any:
         """Another table is lined up by its labels, and may add rows and columns."""
@@ -205,8 +280,72 @@ class DataFrame(_Table):
             self.shape, self.columns = (len(next(iter(data.values()))), len(data)), list(data)
 
 
-def read_csv(*args: Any, **options: Any) -> Any:
-    has_levels = isinstance(options.get("header"), list | tuple)
-    if has_levels or {"chunksize", "iterator", "squeeze"} & set(options):
+# Options that change values alone.
+_OF_VALUES = """converters date_format dayfirst decimal dtype encoding_errors engine false_values
+    float_precision keep_default_na low_memory memory_map na_filter na_values thousands
+    true_values"""
+
+
+def read_csv(
+    filepath_or_buffer: Any,
+    sep: Any = ",",
+    *,
+    delimiter: Any = None,
+    header: Any = "infer",
+    names: Any = None,
+    index_col: Any = None,
+    usecols: Any = None,
+    skiprows: Any = None,
+    nrows: Any = None,
+    encoding: Any = None,
+    parse_dates: Any = None,
+    delim_whitespace: Any = False,
+    **options: Any,
+) -> Any:
+    if isinstance(header, list | tuple) or {"chunksize", "iterator", "squeeze"} & set(options):
         return native.unknown("what is read is no plain table")
-    return DataFrame()
+    sep = r"\s+" if delim_whitespace else delimiter or sep
+    given = sep, header, names, index_col, usecols, skiprows, nrows, parse_dates
+    if (
+        not all(map(native.is_known, given))
+        or not set(options) <= set(_OF_VALUES.split())
+        or not (sep == r"\s+" or (isinstance(sep, str) and len(sep) == 1))
+        or header not in ("infer", 0, None)
+        or not isinstance(skiprows or 0, int)
+        or callable(usecols)
+        or not (parse_dates in (None, True, False) or _are_keys(parse_dates))
+    ):
+        return DataFrame()
+    found = native.stored.frame(
+        filepath_or_buffer, encoding, None if sep == r"\s+" else sep, skiprows or 0
+    )
+    if not native.is_known(found):
+        return _table((native.stored.count_for(found), native.stored.count_for(found)))
+    first, width, rows = found
+    has_header = header == 0 or (header == "infer" and names is None)
+    own = [each or f"Unnamed: {at}" for at, each in enumerate(first)]
+    labels = list(names) if names is not None else own if has_header else list(range(len(first)))
+    if len(labels) != len(first) or width > len(first) or len(set(labels)) != len(labels):
+        return DataFrame()
+    if usecols is not None:
+        are_places = all(type(each) is int for each in usecols)
+        labels = [x for at, x in enumerate(labels) if (at if are_places else x) in usecols]
+        if len(labels) != len(usecols):
+            return DataFrame()
+    if index_col is not None and index_col is not False:
+        keys = index_col if isinstance(index_col, list | tuple) else [index_col]
+        gone = [labels[each] if type(each) is int else each for each in keys]
+        labels = [each for each in labels if each not in gone]
+    if rows is None:
+        rows = native.in_file("a table is too long to count", int)
+    else:
+        rows = rows - has_header if nrows is None else min(rows - has_header, nrows)
+    return _table((rows, len(labels)), labels if _are_names(labels) else None)
+
+
+def _are_keys(keys: Any) -> bool:
+    return type(keys) is list and all(isinstance(each, int | str) for each in keys)
+
+
+def read_table(filepath_or_buffer: Any, sep: Any = "\t", **options: Any) -> Any:
+    return read_csv(filepath_or_buffer, sep, **options)

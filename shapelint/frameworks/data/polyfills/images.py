@@ -25,7 +25,10 @@ FLIP_LEFT_RIGHT, FLIP_TOP_BOTTOM, ROTATE_90, ROTATE_180 = 0, 1, 2, 3
 ROTATE_270, TRANSPOSE, TRANSVERSE = 4, 5, 6
 
 
-def _size() -> Any:
+def _size(header: Any = None) -> Any:
+    """`header` is the unknown that a file has given."""
+    if not native.is_known(header):
+        return native.stored.size_for(header)
     return native.unknown(
         "the size of an image file is not known", int, "resize it to a stated size"
     )
@@ -43,7 +46,7 @@ class Image:
         filename format format_description fp frombytes get_child_images get_flattened_data
         get_format_mimetype getbands getbbox getcolors getdata getexif getextrema getim getpalette
         getpixel getprojection getxmp has_transparency_data histogram im info is_animated load
-        n_frames palette paste putdata putpalette putpixel readonly remap_palette save show tag
+        n_frames palette paste putdata putpalette putpixel readonly remap_palette show tag
         tag_v2 tell text tile tobitmap tobytes toqimage toqpixmap verify"""
 
     def __init__(self, channels: Any, height: Any, width: Any, mode: Any = None) -> None:
@@ -136,6 +139,9 @@ class Image:
     def split(self) -> Any:
         return tuple(self.getchannel(each) for each in range(self.channels))
 
+    def save(self, fp: Any, format: Any = None, **params: Any) -> None:
+        native.stored.note_written(fp, "pictures")
+
     # These change the image itself.
 
     def thumbnail(self, *args: Any, **kwargs: Any) -> None:
@@ -163,7 +169,10 @@ class Image:
 
 
 def open(fp: Any = None, mode: Any = "r", formats: Any = None) -> Any:
-    return Image(_size(), _size(), _size())
+    header = None if fp is None else native.stored.picture(fp)
+    if native.is_known(header) and header is not None and header[0] in _CHANNELS:
+        return new(header[0], header[1:3])
+    return Image(_size(header), _size(header), _size(header))
 
 
 def new(mode: Any, size: Any, color: Any = 0) -> Any:

@@ -55,11 +55,21 @@ def _is_empty(dsize: Any) -> Any:
 def imread(filename: Any, flags: Any = IMREAD_COLOR) -> Any:
     if flags not in (IMREAD_GRAYSCALE, IMREAD_COLOR):
         return native.in_file("the channels of an image file are not known")
-    return np.zeros((_size(), _size(), 3) if flags else (_size(), _size()), dtype=np.uint8)
+    header = None if filename is None else native.stored.picture(filename)
+    if native.is_known(header) and header is not None and header[3]:  # else OpenCV may turn it
+        sizes = header[2], header[1]
+    else:
+        sizes = _size(header), _size(header)
+    return np.zeros((*sizes, 3) if flags else sizes, dtype=np.uint8)
+
+
+def imwrite(filename: Any, img: Any, params: Any = None) -> Any:
+    native.stored.note_written(filename, "pictures")
+    return native.in_file("files are not written", bool)
 
 
 def imdecode(buf: Any, flags: Any) -> Any:
-    return imread(buf, flags)
+    return imread(None, flags)
 
 
 def cvtColor(src: Any, code: Any, dst: Any = None) -> Any:

@@ -16,7 +16,7 @@ from shapelint.frameworks.torch.functions import FUNCTIONS as TORCH
 from shapelint.frameworks.torch.functions.elementwise import mapped
 from shapelint.limits import MAX_TRACKED_VALUES
 from shapelint.tracing.recorder import Argument, Array, Recorder
-from shapelint.tracing.unknown import Cause, Kind, Undecided, Unknown
+from shapelint.tracing.unknown import Undecided, Unknown
 
 from .operands import as_array, axes_of, flat, stretched
 from .promotion import averaged, common, is_number, named, own_type, typed
@@ -61,21 +61,6 @@ lowers(both="astype")(
 @lowers(np="zeros ones empty")
 def filled(rec: Recorder, shape: Argument, dtype: Argument = None, order: Argument = None) -> Any:
     return rec.create(sequence(shape), named(dtype, "float64"))
-
-
-@lowers(np="memmap")
-def memory_map(
-    rec: Recorder,
-    filename: Argument,
-    dtype: Argument = None,
-    mode: Argument = "r+",
-    offset: Argument = 0,
-    shape: Argument = None,
-    order: Argument = "C",
-) -> Array:
-    length = Unknown(Cause("the length of a file is not known", kind=Kind.FILE), int, True)
-    length.label = "length"
-    return rec.create(sequence(length if shape is None else shape), named(dtype, "uint8"))
 
 
 @lowers(np="full")

@@ -255,7 +255,7 @@ class _OmegaConf:
 
     def save(self, config: Any, f: Any, resolve: bool = False) -> None:
         if type(f).__name__ in ("str", "Path"):
-            native.files.note_written(str(f))
+            native.stored.note_written(f, "text")
 
     def from_dotlist(self, dotlist: Any) -> Any:
         made = DictConfig({})

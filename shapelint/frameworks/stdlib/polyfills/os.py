@@ -30,6 +30,10 @@ def getenv(key: str, default: Any = None) -> Any:
     return environ.get(key, default)
 
 
+def listdir(path: Any = ".") -> Any:
+    return native.stored.listdir(path)
+
+
 def load_dotenv(*args: Any, **kwargs: Any) -> Any:
     """Such a file holds secrets, so it is not read."""
     native.forget("a .env file may set any variable", environ)

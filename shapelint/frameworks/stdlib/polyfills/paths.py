@@ -69,12 +69,21 @@ class Path:
         return open(self._text, *args, **kwargs)
 
     def read_text(self, *args: Any, **kwargs: Any) -> Any:
-        return native.files.read(self._text)
+        return open(self._text, "r", -1, *args, **kwargs).read()
 
     def write_text(self, *args: Any, **kwargs: Any) -> None:
-        native.files.note_written(self._text)
+        native.stored.note_written(self._text, "text arrays pickles pictures sounds")
 
     write_bytes = touch = write_text
+
+    def iterdir(self) -> Any:
+        return (self / each for each in native.stored.listdir(self._text))
+
+    def glob(self, pattern: Any) -> Any:
+        return (Path(each) for each in native.stored.glob(self / pattern, True, True))
+
+    def rglob(self, pattern: Any) -> Any:
+        return self.glob(f"**/{pattern}")
 
     @staticmethod
     def cwd() -> Any:

@@ -38,13 +38,12 @@ class _Region(io.RawIOBase):
 
 
 def _read(source: _Region, needs_config: bool, patience: float) -> list[object]:
-    shapes: dict[str, tuple[int, ...]] = {}
+    members: dict[str, object] = {}
 
     def note(path: object, member: Any) -> None:
         faulthandler.dump_traceback_later(patience, exit=True)
-        # Quantised kernels may be packed, so their shapes say nothing sure of the input's.
-        if isinstance(member, h5py.Dataset) and member.dtype.kind not in "iu":
-            shapes[str(path)] = tuple(member.shape or ())
+        is_array = isinstance(member, h5py.Dataset)
+        members[str(path)] = (member.shape or (), member.dtype.name) if is_array else None
 
     faulthandler.dump_traceback_later(patience, exit=True)
     with h5py.File(source, "r") as file:
@@ -52,9 +51,20 @@ def _read(source: _Region, needs_config: bool, patience: float) -> list[object]:
         if config is not None or not needs_config:
             file.visititems(note)  # by hard links alone, so never out of the file
         has_weights = "layer_names" in file.attrs or not {"vars", "model_weights"}.isdisjoint(file)
+        layers = _layers(file, members)
     faulthandler.cancel_dump_traceback_later()
     text = config.decode(errors="replace") if isinstance(config, bytes) else config
-    return [None if text is None else str(text), has_weights, shapes]
+    return [None if text is None else str(text), has_weights, members, layers]
+
+
+def _layers(file: Any, members: dict[str, object]) -> list[list[str]] | None:
+    def names(group: str, key: str) -> list[str]:
+        found = file[group or "/"].attrs.get(key, ()) if not group or group in members else ()
+        texts = (each.decode() if isinstance(each, bytes) else str(each) for each in found)
+        return [f"{group}/{each}".lstrip("/") for each in texts]
+
+    root = "model_weights" if "model_weights" in members else ""
+    return [names(each, "weight_names") for each in names(root, "layer_names")] or None
 
 
 if __name__ == "__main__":

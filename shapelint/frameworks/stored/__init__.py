@@ -1,0 +1,1 @@
+"""The files that a script opens: data, checkpoints and stored models."""

@@ -1,0 +1,1 @@
+"""The functions by which a script opens files, as Python that the evaluator reads."""
