@@ -25,10 +25,12 @@ def read_h5(source: SourceFile) -> Graph:
         is_likely = b"model_config" in file.read(1 << 20)
         try:
             size = file.seek(0, io.SEEK_END)
-            config, has_weights, shapes = read_contents(file, 0, size, needs_config=True)
+            contents = read_contents(file, 0, size, needs_config=True)
         except MissingLibrary as error:
             raise (error if is_likely else NotAModel(str(error))) from None
-    if config is None:
-        raise NotAModel(_WEIGHTS_ONLY if has_weights else "this HDF5 file holds no Keras model")
-    model = unwrap(parse_json(config))
-    return build_graph(model, kernels_by_group(model, shapes))
+    if contents.config is None:
+        raise NotAModel(
+            _WEIGHTS_ONLY if contents.has_weights else "this HDF5 file holds no Keras model"
+        )
+    model = unwrap(parse_json(contents.config))
+    return build_graph(model, kernels_by_group(model, contents.shapes))

@@ -18,7 +18,9 @@ NO_BEARING = {
     "sklearn.preprocessing.*.__init__ *.get_n_splits PIL.Image.Transpose.__init__": "*",
     # The sizes that these give are not known, whatever they are given.
     "PIL.Image.open PIL.*.draft PIL.*.seek PIL.*.thumbnail": "*",
-    "cv2.imread pandas.read_csv": "filename filepath_or_buffer",
+    "cv2.imdecode pandas.*.dropna": "buf how ignore_index subset thresh",
+    # What is written, and values.
+    "PIL.*.save cv2.imwrite pandas.*.to_csv pandas.*.fillna": "*",
     # A table's types and the labels of its rows are not followed, and its other members make its sizes unknown.
     "pandas.*": ".* copy deep dtype errors index name na_value",
 }

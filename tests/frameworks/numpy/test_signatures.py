@@ -21,12 +21,18 @@ NO_BEARING = {
     # These give a truth value, or write into an array, which keeps its shape.
     """numpy.allclose numpy.array_equal numpy.copyto numpy.put* numpy.place numpy.fill_diagonal numpy.ndarray.fill
         numpy.ndarray.put numpy.ndarray.sort numpy.ndarray.partition""": "*",
+    # What is written, and how values are read.
+    "numpy.save*": "*",
+    "numpy.load numpy.genfromtxt": "mmap_mode allow_pickle fix_imports encoding missing_values filling_values",
     "numpy.ndarray.__init__": "args kwargs",
     # Their methods are the functions of `numpy.random`, and unknown where those are.
     "numpy.random.Generator numpy.random.RandomState": ".*",
 }
 LEFT_OUT = {
     "numpy.*": "casting signature where initial mean correction weights returned ndmax",
+    "numpy.load numpy.loadtxt numpy.fromfile": "max_header_size quotechar sep like",
+    "numpy.genfromtxt": """skip_footer converters missing_values filling_values usecols names excludelist deletechars replace_space
+        autostrip case_sensitive defaultfmt unpack usemask loose invalid_raise max_rows encoding like""",
     "numpy.matmul": "axes axis keepdims",
     "numpy.arctan2 numpy.copysign numpy.hypot numpy.logaddexp": "dtype",
     "numpy.*take numpy.unique numpy.indices": "mode sorted sparse",

@@ -77,7 +77,7 @@ MAY_RUN = {
     "environment": "import os\nsize = int(os.environ['SIZE'])" + USE,
     "required": "import argparse\np = argparse.ArgumentParser()\np.add_argument('size', type=int)\nsize = p.parse_args().size" + USE,
     "changed by a library": "import surgery\nsizes = [5]\nsurgery.narrow(sizes)\nsize = sizes[0]" + USE,
-    "changed in a loop": "import glob\nsize = 5\nfor _ in glob.glob('*'): size -= 1" + USE,
+    "changed in a loop": "import glob\nsize = 5\nfor _ in glob.glob('*.png'): size -= 1" + USE,
     "rewritten settings": "import json\njson.dump({'bad': 4}, open('s.json', 'w'))\nsize = json.load(open('s.json'))['bad']" + USE,
     "first sample left out": MNIST + "class Past(Dataset):\n  def __len__(self): return 50\n  def __getitem__(self, i): return torch.ones(50)[i - 4 : i]\nfor x in DataLoader(torch.utils.data.Subset(Past(), range(4, 50)), 8): nn.Linear(4, 2)(x)\nfor x in DataLoader(Past(), 8, sampler=range(4, 50)): nn.Linear(4, 2)(x)",
     "short last batch": MNIST + "for x, in DataLoader(TensorDataset(torch.ones(50, 3)), 16): x + torch.ones(16, 3)",
