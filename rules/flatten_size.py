@@ -96,6 +96,10 @@ def _story(failure: Failure, flatten: Step) -> str:
     if actual != product(sample):
         return f"{lead} {write_size(actual)}, with {write_shape(sample)} from {flatten.name}"
     comparison = _comparison(tuple(sample), expected, _channel_position(failure, len(sample)))
+    factors = failure.written_factors(expected)
+    explained = comparison.partition(" = ")[2].partition(":")[0].split("×")
+    if factors and sorted(map(str, factors)) != sorted(explained):
+        comparison = f", where {write_size(expected)} = {write_shape(factors)}"
     return f"{lead} {write_size(actual)} = {write_shape(sample)}{comparison}"
 
 

@@ -38,6 +38,13 @@ def loss_mismatch(model: Model) -> Iterator[Problem]:
             advice = "give the last layer a score for each class, and count the labels from 0"
         elif scores and scores == (*target, 1):
             advice = "squeeze the prediction's last axis, or give the target a last axis of 1"
+        elif len(scores) > 2 and scores[:-1] == target:
+            advice = (
+                "the classes belong on axis 1: pass scores.transpose(1, 2), "
+                "or scores.flatten(0, 1) with target.flatten()"
+                if len(scores) == 3
+                else "the classes belong on axis 1: pass scores.movedim(-1, 1)"
+            )
         elif target and target == (*scores, 1):
             advice = "squeeze the target's last axis, or give the prediction a last axis of 1"
         elif len(target) == len(scores) and target[-1:] == (1,) and len(target) > 1:

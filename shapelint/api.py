@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from shapelint.checking.checker import Checker
 from shapelint.checking.launches import Asked, launched
 from shapelint.checking.models import prepare
-from shapelint.checking.results import Coverage, Run, Status, stray_flags
+from shapelint.checking.results import Coverage, Run, Status, stray_flags, without_echoes
 from shapelint.checking.settings import ModelSettings, Settings
 from shapelint.checking.targets import Target
 from shapelint.errors import LoadError, ShapelintError, UsageError, place
@@ -120,7 +120,7 @@ def check(
         raise ShapelintError("; ".join(result.crashes))
     if stray := stray_flags([result]):
         raise UsageError(stray[0])
-    return Report(Run([result], rules, settings.fail_on), analyses)
+    return Report(Run([without_echoes(result)], rules, settings.fail_on), analyses)
 
 
 def _graph_and_name(model: ModelProto | Mapping[str, Any]) -> tuple[Graph, str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -23,6 +24,9 @@ from .settings import Ignore, ModelSettings, Settings, unknown_rule
 from .targets import Target
 
 _ABOUT_UNKNOWNS = ("complex-size", "unknown-input", "unknown-op")
+_FOREIGN = {"jax": "JAX", "flax": "JAX", "paddle": "Paddle", "mxnet": "MXNet"}
+# In a notebook, a line starts after a quote.
+_FOREIGN_IMPORT = re.compile(rf'(?m)(?:^|")\s*(?:import|from) +({"|".join(_FOREIGN)})\b'.encode())
 
 
 class Checker(NamedTuple):
@@ -52,6 +56,9 @@ class Checker(NamedTuple):
                 and self.settings.is_incidental(target),
                 min_coverage=self._min_coverage(self.settings.for_model(target, None)),
             )
+        if target.is_source and not result.models and (name := _foreign_framework(target)):
+            least, why = result.min_coverage, f"it is written in {name}, which is not read"
+            return nothing._replace(error=why, is_incidental=True, min_coverage=least)
         if result.is_empty and (target.run or not self.settings.is_incidental(target)):
             return result._replace(notices=[f"{target.path} holds no model"])
         return result
@@ -139,6 +146,11 @@ def selected_rules(settings: Settings, ignores: Sequence[Ignore]) -> list[Rule]:
         for name, rule in load_plugins().rules.items()
         if (settings.select is None or name in settings.select) and Ignore(name) not in ignores
     ]
+
+
+def _foreign_framework(target: Target) -> str | None:
+    found = _FOREIGN_IMPORT.search(target.file.read())
+    return found and _FOREIGN[found[1].decode()]
 
 
 def _is_only_unknown(finding: Finding) -> bool:

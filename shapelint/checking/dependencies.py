@@ -18,7 +18,7 @@ from shapelint.limits import SETTINGS_SUFFIXES
 from .paths import repository_root
 
 _FRAMEWORK = re.compile(
-    rb"torch|keras|tensorflow|lightning|timm|transformers|diffusers|monai|einops"
+    rb"torch|keras|tensorflow|lightning|timm|transformers|diffusers|monai|einops|\bjax|flax|paddle|mxnet"
 )
 # A notebook holds its lines as JSON strings, so a statement need not open a line. A pattern that
 # opens with a fixed word is found many times sooner, so `from` is looked for afterwards.

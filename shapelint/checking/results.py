@@ -237,6 +237,15 @@ def without_repeats(results: Sequence[FileResult]) -> list[FileResult]:
     return kept
 
 
+def without_echoes(result: FileResult) -> FileResult:
+    """They stay where the error that they echo is ignored, or nothing would be told."""
+    is_told = any(
+        e.severity is Severity.ERROR and not e.is_echo for e in (*result.findings, *result.accepted)
+    )
+    kept = [each for each in result.findings if not (each.is_echo and is_told)]
+    return result._replace(findings=kept)
+
+
 def with_shared_sight(results: Sequence[FileResult]) -> list[FileResult]:
     """A file that only a search led to is checked as the project's scripts use it."""
     best = combined(each.account for each in results if each.account).lines

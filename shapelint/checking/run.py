@@ -11,7 +11,14 @@ from shapelint.lint.plugins import load_plugins
 
 from .checker import Checker, selected_rules
 from .parallel import map_in_order
-from .results import FileResult, Run, stray_flags, with_shared_sight, without_repeats
+from .results import (
+    FileResult,
+    Run,
+    stray_flags,
+    with_shared_sight,
+    without_echoes,
+    without_repeats,
+)
 from .search import matches_a_file
 from .settings import Settings
 from .targets import Target
@@ -50,7 +57,9 @@ def check_targets(
         elif notice := baseline.stale_notice(files, ran):
             notices.append(notice)
         files = [baseline.apply(file) for file in files]
-    return Run(without_repeats(files), rules, settings.fail_on, troubles, notices)
+    return Run(
+        without_repeats([*map(without_echoes, files)]), rules, settings.fail_on, troubles, notices
+    )
 
 
 def _baseline(settings: Settings, new_baseline: Path | None) -> Baseline | None:

@@ -38,23 +38,23 @@ class Models:
         """A call from outside any other model, whose first record is `start`."""
         if len(self.calls) < _MOST_CALLS:
             records = slice(start, len(vm.tracer.records))
-            self.calls.append(Call(_name(vm, model), _shapes(given), _shapes(result), records))
+            self.calls.append(Call(name_of(vm, model), _shapes(given), _shapes(result), records))
 
 
-def _name(vm: Machine, model: Instance) -> str:
-    """Its class, or for a framework's container the variable that holds it."""
+def name_of(vm: Machine, model: Instance) -> str:
+    """Its class, or for one of a framework's own the variable that holds it."""
     if model.cls.code is not None and model.cls.code.owner is not Owner.POLYFILL:
         return model.cls.name
     if is_module(wrapped := model.attributes.get("module")):
-        return _name(vm, wrapped)
-    names = (
-        (name for name, each in (vm.place().frame or vm.frame).variables.items() if each is model)
-        if vm.frame
-        else iter(())
-    )
-    node = vm.place().node
+        return name_of(vm, wrapped)
+    frame, node = vm.place()[:2]
     callee = node.func if isinstance(node, ast.Call) else None
-    return next(names, None) or getattr(callee, "attr", None) or model.cls.name
+    owners = (callee, getattr(callee, "value", None))  # `net(x)`, or `net.fit(x)`
+    names = (each.id for each in owners if isinstance(each, ast.Name))
+    held = (
+        n for n in names if frame and frame.variables.get(n, frame.module.variables.get(n)) is model
+    )
+    return next(held, model.cls.name)
 
 
 def _shapes(value: Value) -> str:

@@ -58,6 +58,9 @@ class Sources(Protocol):
     def mentioned(self, origin: Origin) -> list[str]:
         """The tensors that a test of the author's names."""
 
+    def factors(self, origin: Origin, size: int) -> tuple[int, ...]:
+        """Those of an argument that is written as a product, and has this value."""
+
     def makers(self, tensor: str, label: str) -> list[list[Clue]]:
         """Each call that gave the tensor, followed by where its numbers are written."""
 
@@ -151,6 +154,7 @@ class Graph:
 
     # For traced source:
     sources: Sources | None = None
+    titles: Mapping[str, str] = field(default_factory=dict)  # the user's word for a name of ours
     modules: Mapping[str, str] = field(default_factory=dict)  # a submodule's first result, by path
     scope: str = ""  # the model that all names lie in: a finding at `fc1` is at `Net/fc1`
     # Nobody stated the input, and its rank is our choice, so only errors at every size count.

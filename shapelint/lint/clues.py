@@ -31,7 +31,9 @@ def clues_to(analysis: Analysis, step: Step, blamed: Sequence[Step], has_cure: b
     own = sources.behind(step.node.origin, _INPUT_SIZES)
     ranked = [*_in_turn(0, own), *_side_by_side(0, sources.weights(step.node.origin))]
     for at, each in enumerate(blamed):
-        ranked += _in_turn(at / 2 + _PER_NUMBER, sources.behind(each.node.origin))
+        ranked += _in_turn(
+            at / 2 + _PER_NUMBER, sources.behind(each.node.origin, _OUTPUT_SIZES + _WINDOW)
+        )
     sides = _sides(analysis, step)
     if not step.node.outputs:  # a test, which may have read the sizes earlier
         named = (

@@ -91,6 +91,7 @@ def _root_failures(
             yield Failure(analysis, step, None, [], lead)
             continue
         if analysis.graph.sources and any(_has_same_cause(analysis, e, step) for e in earlier):
+            yield Failure(analysis, step, None, [], lead, is_echo=True)
             continue
         suspects = find_suspects(analysis, step)
         fixes = search.fixes_for(step, twins, suspects)
@@ -114,7 +115,8 @@ def _has_same_cause(analysis: Analysis, first: Failure, later: Step) -> bool:
     if not is_cured and first.step in upstream(analysis, later.node.inputs):
         return True
     sizes = ({*each.violations[0][2:4]} - {None, 0, 1} for each in (first.step, later))
-    if set.intersection(*sizes) or first.step.node.origin.call == later.node.origin.call:
+    is_alike = first.violation.fault is later.violations[0].fault and set.intersection(*sizes)
+    if is_alike or first.step.node.origin.call == later.node.origin.call:
         own, other = (_nearest_lines(analysis, each) for each in (first.step, later))
         return not own.isdisjoint(other)
     return False

@@ -7,6 +7,7 @@ from itertools import islice
 
 from shapelint.inference import Analysis, Fault, Step, write_shape
 from shapelint.inference.facts import Permutes, Reshapes, Slides
+from shapelint.symbolic import Size
 
 from .clues import clues_to
 from .finding import Related, Suggestion
@@ -31,18 +32,28 @@ class Failure:
         suspects: list[Suspect] | None,
         fixes: list[Fix],
         lead: str,
+        is_echo: bool = False,
     ) -> None:
         self.step = step
         self.violation = step.violations[0]
         self.fixes = fixes[:_MOST_FIXES]
         self._analysis, self._suspects, self._lead = analysis, suspects or [], lead
-        self._is_traced = suspects is not None
+        self._is_traced, self._is_echo = suspects is not None, is_echo
 
     @cached_property
     def upstream(self) -> list[Step]:
         """The steps that the size at fault came through, nearest first."""
         path = next(paths_to(self._analysis, self.step), ())
         return [hop.step for hop in islice(path, _MOST_UPSTREAM) if hop.step]
+
+    def written_factors(self, size: Size) -> tuple[int, ...]:
+        """Where the failing call's source spells this size as a product, such as `16 * 5 * 5`."""
+        sources = self._analysis.graph.sources
+        return (
+            sources.factors(self.step.node.origin, size)
+            if sources and isinstance(size, int)
+            else ()
+        )
 
     def problem(self, message: str = "", advice: str = "", at: Step | None = None) -> Problem:
         """The finding. `message` follows the layer's name; `advice` stands in if no fix works."""
@@ -71,6 +82,7 @@ class Failure:
             trail=trail_of(self._analysis, self.step, steps) if self._is_traced else (),
             related=tuple(dict.fromkeys(filter(None, map(_place_of, causes)))),
             suggestions=tuple(Suggestion(fix.text, fix.changes) for fix in self.fixes),
+            is_echo=self._is_echo,
             clues=tuple(
                 clues_to(self._analysis, self.step, [*steps], has_cure) if self._is_traced else ()
             ),

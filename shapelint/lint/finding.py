@@ -79,6 +79,7 @@ class Finding(NamedTuple):
     related: tuple[Related, ...] = ()
     suggestions: tuple[Suggestion, ...] = ()  # one for each of `fixes`
     clues: tuple[Clue, ...] = ()  # lines that may be to blame, until a few have joined `related`
+    is_echo: bool = False  # an earlier error has the same cause, so only a baseline sees this one
 
     @property
     def help(self) -> str:

@@ -24,3 +24,4 @@ class Problem(NamedTuple):
     related: tuple[Related, ...] = ()  # besides the layer's definition, which every finding gets
     suggestions: tuple[Suggestion, ...] = ()  # `fixes` as data
     clues: tuple[Clue, ...] = ()
+    is_echo: bool = False

@@ -17,6 +17,7 @@ from .model import Model
 from .problem import Problem
 from .rule import Rule
 from .strip import TYPICAL_IMAGE, Sketch, sketch_of
+from .titles import retitler
 
 
 class Outcome(NamedTuple):
@@ -47,12 +48,10 @@ def lint(graph: Graph, request: InputSpec, rules: Iterable[Rule]) -> Outcome:
             crashes.append(f"rule {rule.name} ({source}) failed: {type(error).__name__}: {error}")
     steps = analysis.steps if findings else []
     order = {graph.scoped(step.name): index for index, step in enumerate(steps)}
-    return Outcome(
-        analysis,
-        sorted(findings.values(), key=lambda f: order.get(f.node, -1)),
-        crashes,
-        error_count,
-    )
+    ordered = sorted(findings.values(), key=lambda f: order.get(f.node, -1))
+    if ordered and graph.sources:
+        ordered = [*map(retitler(analysis), ordered)]
+    return Outcome(analysis, ordered, crashes, error_count)
 
 
 def _sketch(analysis: Analysis, model: Model, at: Step | str) -> Sketch | None:
@@ -106,4 +105,5 @@ def _finding(rule: Rule, problem: Problem, graph: Graph) -> Finding | None:
         related=tuple(each for each in places if each.span != origin.call),
         suggestions=problem.suggestions or tuple(map(Suggestion, problem.fixes)),
         clues=problem.clues,
+        is_echo=problem.is_echo,
     )

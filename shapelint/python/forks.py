@@ -143,11 +143,11 @@ def _rule_out(vm: Machine, needed: Dim | None, thrown: Thrown) -> None:
         state_contract(vm, needed, thrown)
 
 
-def state_contract(vm: Machine, holds: Value, thrown: Thrown) -> None:
+def state_contract(vm: Machine, holds: Value, thrown: Thrown, sides: str = "") -> None:
     error = thrown.value
     if type(error) is not Instance or vm.is_caught(error.cls):
         return
-    vm.tracer.contract(holds, error.cls.name, words_of(error), thrown.place)
+    vm.tracer.contract(holds, error.cls.name, words_of(error), thrown.place, sides)
 
 
 def join(

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from shapelint.tracing.recorder import Array
+from shapelint.tracing.recorder import Array, Dim
 from shapelint.tracing.unknown import Kind, SizesOf, Undecided, Unknown
 
 from . import handlers, imports, loops, operators, patterns
@@ -34,6 +34,7 @@ from .values import (
     Value,
 )
 
+_QUERIES = ("size", "dim", "len", "numel", "tuple", "list")
 _BREAK, _CONTINUE = Signal(Jump.BREAK), Signal(Jump.CONTINUE)
 
 
@@ -187,16 +188,36 @@ def _if(vm: Machine, node: ast.If, frame: Frame) -> Signal | None:
     arm = node.body if test else node.orelse
     if reads == vm.tracer.size_reads or not arm or type(arm[-1]) is not ast.Raise:
         return execute(vm, arm, frame)
-    return _contract(vm, partial(execute, vm, arm, frame))
+    return _contract(vm, partial(execute, vm, arm, frame), _sides(vm, node.test, frame))
 
 
-def _contract(vm: Machine, refuse: Callable[[], Signal | None]) -> Signal | None:
+def _sides(vm: Machine, test: ast.expr, frame: Frame) -> str:
+    """The sizes that a comparison met."""
+    test = test.operand if isinstance(test, ast.UnaryOp) else test
+    if not isinstance(test, ast.Compare) or len(test.ops) > 1 or not _only_reads(test):
+        return ""
+    node, sides = frame.node, [evaluate(vm, e, frame) for e in (test.left, *test.comparators)]
+    frame.node = node
+    rows = ([*each] if isinstance(each, tuple | list) else [each] for each in sides)
+    if not all(type(each) in (int, Dim) for row in rows for each in row):
+        return ""
+    left, right = (tuple(each) if isinstance(each, tuple | list) else each for each in sides)
+    return f", with {left!r} on the left and {right!r} on the right"
+
+
+def _only_reads(test: ast.expr) -> bool:
+    callees = (each.func for each in ast.walk(test) if isinstance(each, ast.Call))
+    names = (getattr(each, "attr", "") or getattr(each, "id", "") for each in callees)
+    return all(each in _QUERIES for each in names)
+
+
+def _contract(vm: Machine, refuse: Callable[[], Signal | None], sides: str) -> Signal | None:
     """A test on sizes has led to a `raise`."""
     try:
         return refuse()
     except Thrown as thrown:
         if thrown.place is not None:
-            state_contract(vm, False, thrown)
+            state_contract(vm, False, thrown, sides)
         raise
 
 
@@ -210,7 +231,8 @@ def _assert(vm: Machine, node: ast.Assert, frame: Frame) -> Signal | None:
     reads = vm.tracer.size_reads
     test = condition(vm, node.test, frame)
     if test is False:
-        return refuse() if reads == vm.tracer.size_reads else _contract(vm, refuse)
+        is_on_sizes = reads != vm.tracer.size_reads
+        return _contract(vm, refuse, _sides(vm, node.test, frame)) if is_on_sizes else refuse()
     if type(test) is Unknown:
         vm.unknown_calls += 1
     elif not isinstance(test, bool):

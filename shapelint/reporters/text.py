@@ -12,6 +12,7 @@ from shapelint.lint.finding import Finding, Related, Severity
 
 from . import account
 from .grouping import Group, group_findings
+from .headlines import split_message
 from .style import Styler, columns, plural, write_span
 from .summary import summary
 
@@ -92,11 +93,15 @@ class _FileText:
 
     def _tell(self, group: Group) -> Iterator[str]:
         finding, style = group.first, self._style
-        yield _headline(finding.severity, ", ".join(group.rules), finding.message, style)
+        is_traced = bool(finding.span and is_source(finding.span.file))
+        headline, notes = (
+            split_message(finding, self._is_verbose) if is_traced else (finding.message, [])
+        )
+        yield _headline(finding.severity, ", ".join(group.rules), headline, style)
         yield style.arrow(self._place(finding))
         if self._file.run:
             yield f"  {style('run:', 'bold')} {style(self._file.run)}"
-        if finding.span and is_source(finding.span.file):
+        if finding.span and is_traced:
             from .excerpts import excerpt
 
             shown = len(finding.related) if self._is_verbose else _MOST_EXCERPTS
@@ -107,6 +112,7 @@ class _FileText:
             yield from self._table([(r.node or "...", r.shape, r.remark) for r in finding.trail])
         if self._is_verbose:
             yield from self._details(finding)
+        yield from (f"  {style('note:', 'bold')} {style(each)}" for each in notes)
         yield from self._help(finding)
         if (repair := self._file.repairs.get((finding.rule, finding.node))) and not repair.edits:
             yield f"  {style('not fixed:', 'bold')} {style(repair.text)}"
@@ -126,7 +132,8 @@ class _FileText:
             where = write_span(span)
             if Path(span.file).resolve() != Path(self._file.path).resolve():
                 where += f", from {self._file.path}"
-        if finding.node not in finding.message:
+        is_named = self._is_verbose or not (span and is_source(span.file))
+        if is_named and finding.node not in finding.message:
             where += f", at {finding.node}"
         source = finding.source
         if finding.node in self._file.former_names:  # its name says the module already

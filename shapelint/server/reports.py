@@ -11,7 +11,7 @@ from shapelint.checking.baseline import Baseline
 from shapelint.checking.checker import Checker
 from shapelint.checking.config import find_settings
 from shapelint.checking.launches import launched
-from shapelint.checking.results import Repair, without_repeats
+from shapelint.checking.results import Repair, without_echoes, without_repeats
 from shapelint.checking.targets import Target
 from shapelint.editing.draft import Draft
 from shapelint.editing.fixer import repairs, silencing
@@ -104,7 +104,7 @@ def _report(job: Job, places: TextRanges) -> Report:
             [(places.of(span), label) for span, label in each.related],
         )
         for each in (
-            *(each for result in results for each in result.findings_with_run),
+            *(each for result in results for each in without_echoes(result).findings_with_run),
             *(Finding(NOT_CHECKED, Severity.ERROR, "", f) for f in failures),
         )
     ]

@@ -8,7 +8,7 @@ from functools import cache
 
 from shapelint.graph import Framework, Graph, Node
 
-from .operation import Operation, Record
+from .operation import Operation, Record, Site
 from .tracer import Tracer
 from .withholding import withhold
 
@@ -77,6 +77,7 @@ def _cut(
         constants,
         framework=frameworks.most_common(1)[0][0] if nodes else Framework.PYTORCH,
         name=shown(name),
+        titles={**tracer.titles, **namer.titles},
         sources=tracer.evaluator.sources(namer.names),
         modules={shown(path): namer.names[tensor] for path, tensor in tracer.first_results.items()},
         rests_on=f"the default{'s' * (len(defaults) > 1)} {', '.join(defaults)}"
@@ -91,6 +92,15 @@ def _cut(
     )
 
 
+def _title(site: Site) -> str:
+    """The attribute path, or for a layer that no model holds the variable that does."""
+    name, holder = site.name.removeprefix("module."), site.holder or site.root
+    if name == site.root:
+        return holder
+    index, dot, rest = name.partition(".")
+    return f"{holder}[{index}]{dot}{rest}" if index.isdigit() else name
+
+
 class _Namer:
     def __init__(self, is_rooted: bool, shown: Callable[[str], str]) -> None:
         self.names = {"": ""}
@@ -98,10 +108,13 @@ class _Namer:
         self._uses: Counter[str] = Counter()
         self._labels: dict[Operation, str] = {}
         self._shown: set[Operation] = set()
+        self.titles: dict[str, str] = {}
 
     def unique(self, name: str) -> str:
         self._uses[name] += 1
-        return name if self._uses[name] == 1 else f"{name}@{self._uses[name]}"
+        own = name if self._uses[name] == 1 else f"{name}@{self._uses[name]}"
+        self.titles[own] = name
+        return own
 
     def tensor(self, traced: str, name: str) -> str:
         self.names[traced] = name
@@ -110,11 +123,13 @@ class _Namer:
     def node(self, record: Record) -> Node:
         node, operation = record.node, record.operation
         assert operation.site is not None
-        root, name, _ = operation.site
+        root, name = operation.site[:2]
         if operation not in self._labels:
-            self._labels[operation] = self.unique(
-                self._public(f"{root}/{name}" if self._is_rooted and root else name)
-            )
+            # A bare number could not be told from a size.
+            is_rooted = root and (self._is_rooted or name.isdigit())
+            own = self.unique(self._public(f"{root}/{name}" if is_rooted else name))
+            self._labels[operation] = own
+            self.titles[own] = self._public(_title(operation.site))
         label = self._labels[operation]
         is_result = not operation.results.isdisjoint(node.outputs)
         if is_result and operation not in self._shown:

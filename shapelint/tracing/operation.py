@@ -18,12 +18,14 @@ class Scope(NamedTuple):
     path: str  # as `named_modules` gives it
     layer: Origin | None = None  # for a framework's own layer, whose one operation takes its name
     is_step: bool = False  # a trainer has called one of its methods, which calls the models
+    holder: str = ""
 
 
 class Site(NamedTuple):
     root: str
     name: str
     origin: Origin
+    holder: str = ""  # what the source calls the outermost model
 
 
 class Operation:

@@ -37,7 +37,8 @@ class Tracer(Recorder):
     def __init__(
         self, evaluator: Evaluator, same_shape: Sequence[str], ranks: Mapping[object, int]
     ) -> None:
-        self.unknowns = Unknowns(self, ranks)
+        self.titles: dict[str, str] = {}  # the user's word for each symbol of ours
+        self.unknowns = Unknowns(self, ranks, self.titles)
         self.conditional: list[Conditional] = []  # the nodes under a path condition, in order
         self.evaluator, self._same_shape = evaluator, same_shape
         self.propagator = Propagator(Graph([], [], []))
@@ -160,7 +161,7 @@ class Tracer(Recorder):
             self.evaluator.is_certain() and not self.is_patched,
         )
         assert operation.site is not None
-        root, name, origin = operation.site
+        root, name, origin, _ = operation.site
         stated = tuple([each for each in attributes.items() if each[0] != "arguments"])
         key = op, inputs, stated, root, name, origin.call, is_certain
         if self.loop_depth and key in self._added:
@@ -256,6 +257,7 @@ class Tracer(Recorder):
         """The size of a loader's batches, of which the last may be short."""
         self._batch_count += 1
         name = "N" if self._batch_count == 1 else f"N_{self._batch_count}"
+        self.titles[name] = "N"
         if first_size is not None:
             self.first_batches[name] = first_size
         return symbol(name)
@@ -404,13 +406,15 @@ class Tracer(Recorder):
                 ),
             )
 
-    def contract(self, holds: Argument, exception: str, words: str, place: Any) -> None:
+    def contract(
+        self, holds: Argument, exception: str, words: str, place: Any, sides: str = ""
+    ) -> None:
         """The source raises unless `holds`."""
         is_assert = exception == "AssertionError"
         lead = "fails" if is_assert else f"raises {exception}"
         words = self.evaluator.discretion.raised(words, place)
         text = " ".join(words.split())[:300].replace("{", "{{").replace("}", "}}")
-        message = f"{lead}: {text}" if text else lead
+        message = (f"{lead}: {text}" if text else lead) + sides
         try:
             self.call(
                 "assert" if is_assert else "check", lambda: self.require(holds, message), place

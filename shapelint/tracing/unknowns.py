@@ -16,17 +16,22 @@ from .unknown import Cause, OpenShape, Term, Undecided, Unknown
 
 
 class Unknowns:
-    def __init__(self, recorder: Recorder, choices: Mapping[object, int]) -> None:
-        self._recorder, self._choices = recorder, choices
+    def __init__(
+        self, recorder: Recorder, choices: Mapping[object, int], titles: dict[str, str]
+    ) -> None:
+        self._recorder, self._choices, self._titles = recorder, choices, titles
         self.guesses: dict[object, Sequence[int]] = {}  # by place in the source, likeliest first
         self._causes: dict[str, Cause | None] = {}
         self.counts: dict[tuple[str, str], Dim] = {}  # by what is counted, and in which tensor
         self._names: Tally[str] = Tally()
 
-    def symbol(self, label: str, least: int = 0, cause: Cause | None = None) -> Dim:
+    def symbol(
+        self, label: str, least: int = 0, cause: Cause | None = None, title: str = ""
+    ) -> Dim:
         self._names[label] += 1
         count = self._names[label]
         name = label if count == 1 else f"{label}_{count}"
+        self._titles[name] = title or "?"
         size, self._causes[name] = symbol(name, least, Source.DATA), cause
         return Dim(self._recorder, size, size)
 
@@ -46,7 +51,7 @@ class Unknowns:
                 return self._recorder.compute(term.operator, *map(self.size, term.operands))
             except Undecided:
                 pass
-        return self.symbol(value.label or "size", 0, value.cause)
+        return self.symbol(value.label or "size", 0, value.cause, value.label)
 
     def shape(
         self, known: OpenShape, ranks: Sequence[int], place: object, label: str, cause: Cause
@@ -62,6 +67,8 @@ class Unknowns:
         rank = self._choices.get(place, ranks[0])
         sizes = [*front, *[None] * ((rank if rank in ranks else ranks[0]) - least), *back]
         return [
-            self.symbol(f"{label}_{axis}", 1, cause) if size is None else self.size(size)
+            self.symbol(f"{label}_{axis}", 1, cause, f"{label}.shape[{axis}]")
+            if size is None
+            else self.size(size)
             for axis, size in enumerate(sizes)
         ]

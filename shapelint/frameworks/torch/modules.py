@@ -8,7 +8,7 @@ from functools import partial
 
 from shapelint.frameworks.arrays.dtypes import is_float
 from shapelint.frameworks.arrays.modules import is_module, tensors_in
-from shapelint.frameworks.models import Models
+from shapelint.frameworks.models import Models, name_of
 from shapelint.frameworks.origins import called_at, layer_origin
 from shapelint.frameworks.reuse import Reuse
 from shapelint.graph import Framework, Origin
@@ -222,7 +222,8 @@ def _scope(vm: Machine, module: Instance, forward: Value) -> Scope:
     path = root.notes["paths"].of(module) if "paths" in root.notes else None
     if path is None:  # it was made on the spot, or is kept in a plain list
         path = f"{scopes[-1].path}.{module.cls.name}".lstrip(".")
-    return Scope(module, root.cls.name, path, _origin(vm, module, forward))
+    holder = "" if scopes else name_of(vm, module)
+    return Scope(module, root.cls.name, path, _origin(vm, module, forward), holder=holder)
 
 
 def _origin(vm: Machine, module: Instance, forward: Value) -> Origin | None:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import ast
+import math
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from shapelint.frameworks.origins import Arguments
+from shapelint.frameworks.settings.keys import options_of
 from shapelint.graph import Clue, Origin
 from shapelint.inference import write_shape
 from shapelint.python.boundary import is_private
@@ -40,6 +42,15 @@ class Clues:
         nodes = [arguments.nodes[each] for each in settings if each in arguments.nodes]
         nodes = nodes or _operands(self._test_of(arguments.call))
         return self._public(self._numbers.behind(nodes, arguments.frame))
+
+    def factors(self, origin: Origin, size: int) -> tuple[int, ...]:
+        if isinstance(arguments := origin.settings, Arguments):
+            for node in (n for each in _operands(arguments.call) for n in ast.walk(each)):
+                values = [value_of(each, arguments.frame) for each in _multiplied(node)]
+                numbers = tuple(each for each in values if type(each) is int)
+                if len(numbers) == len(values) > 1 and math.prod(numbers) == size:
+                    return numbers
+        return ()
 
     def mentioned(self, origin: Origin) -> list[str]:
         if origin.definition or not isinstance(arguments := origin.settings, Arguments):
@@ -78,7 +89,9 @@ class Clues:
 
     def takers(self, size: int, label: str) -> list[list[Clue]]:
         calls = self._history.takers.get(size, {})
-        return self._with_numbers({n: f for n, f in calls.items() if not _builds_layer(f)}, label)
+        return self._with_numbers(
+            {n: f for n, f in calls.items() if not (_builds_layer(f) or _is_option(n))}, label
+        )
 
     def holders(self, tensor: str) -> list[Span]:
         places = (self._history.holders.get(each, {}) for each in self._traced(tensor))
@@ -119,6 +132,16 @@ def _operands(node: Located) -> list[ast.expr]:
         case ast.Assert(test) | ast.If(test) | (ast.expr() as test):
             return [test]
     return []
+
+
+def _multiplied(node: ast.AST) -> list[ast.expr]:
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
+        return [*_multiplied(node.left), *_multiplied(node.right)]
+    return [node] if isinstance(node, ast.expr) else []
+
+
+def _is_option(node: Located) -> bool:
+    return isinstance(node, ast.Call) and any(options_of(node))
 
 
 def _builds_layer(frame: Frame) -> bool:

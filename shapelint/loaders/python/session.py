@@ -79,13 +79,14 @@ class Session(ProjectMachine):
             return place
         scopes = self.tracer.scopes
         root, path, layer = scopes[-1][1:4] if scopes else ("", "", None)
+        holder = scopes[0].holder if scopes else ""
         if layer is not None and place is None and function not in ("guard", "if"):
-            return Site(root, path or layer.type, called_at(self.place(), layer))
+            return Site(root, path or layer.type, called_at(self.place(), layer), holder)
         framework = (
             Framework.TENSORFLOW if self.tracer.kind.startswith("tensorflow") else Framework.PYTORCH
         )
         origin = called_at(place or self.place(), Origin(framework, function))
-        return Site(root, f"{path}.{function}" if path else function, origin)
+        return Site(root, f"{path}.{function}" if path else function, origin, holder)
 
     def sources(self, names: Mapping[str, str]) -> Sources:
         return Clues(self.history, self.project, self.tracer, names)
