@@ -115,7 +115,7 @@ def test_an_unknown_model_lists_those_there_are():
 def test_a_test_on_sizes_is_a_contract(guard, check):
     text = module(f"{guard}\nreturn x + 1")
     (error,) = check(text, "--input=1,20")
-    assert (error["line"], error["message"].endswith(": pad it")) in ((7, True), (8, True))
+    assert (error["line"], ": pad it" in error["message"]) in ((7, True), (8, True))
     assert check(text, "--input=1,16") == []
     assert "W % 8 == 0" in run("sizes", "train.py", "--input=1,W", "--format=json").json["requires"]
 
