@@ -35,6 +35,7 @@ class Checker(NamedTuple):
     settings: Settings
     flags: InputSpec = InputSpec()
     is_one_of_many: bool = False  # then a flag may be meant for another model
+    is_for_editor: bool = False  # then trials keep their account too
 
     def check_file(self, target: Target) -> FileResult:
         """Never raises. A file that was passed over gives a result without models or error."""

@@ -48,10 +48,18 @@ def load_target(
 
 
 def load_one(
-    target: Target, settings: Settings, flags: InputSpec, notify: Callable[[str], object]
+    target: Target,
+    settings: Settings,
+    flags: InputSpec,
+    notify: Callable[[str], object],
+    accounts: list[Account] | None = None,
 ) -> LoadedModel:
     """For a command that shows a single model. A saved file's first is its default."""
-    models = load_target(target, settings, flags)
+    models = load_target(target, settings, flags, accounts=accounts)
+    # After a chosen model may come its script, with the stated input in place of unknown data.
+    models[1:] = (
+        each for each in models[1:] if not target.is_source or each.graph.name != "__main__"
+    )
     if not models:
         raise LoadError("holds no model")
     model = next((each for each in models if not each.unused_flags), models[0])

@@ -14,7 +14,7 @@ from shapelint.errors import explain
 
 from .terminal import complain
 
-_COMMANDS = ("check", "shapes", "sizes", "diff", "pad", "report", "rules", "server")
+_COMMANDS = ("check", "init", "shapes", "sizes", "diff", "pad", "report", "rules", "server")
 _OWN_OPTIONS = ("-h", "--help", "-V", "--version")
 _TROUBLE, _INTERRUPTED = 2, 130  # not from `Status`, to spare --version its imports
 

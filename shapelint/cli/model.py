@@ -16,6 +16,7 @@ from shapelint.errors import LoadError, ShapelintError, explain, place
 from .terminal import complain, warn
 
 if TYPE_CHECKING:
+    from shapelint.account import Account
     from shapelint.checking.models import LoadedModel
     from shapelint.inference import Analysis
     from shapelint.input_spec import InputSpec
@@ -44,14 +45,19 @@ def one_target(file: str, model: str | None, settings: Settings, asked: Asked) -
 
 @contextmanager
 def _opened(
-    file: str, flags: InputSpec, asked: Asked, model: str | None, python_path: Sequence[str]
+    file: str,
+    flags: InputSpec,
+    asked: Asked,
+    model: str | None,
+    python_path: Sequence[str],
+    accounts: list[Account] | None = None,
 ) -> Iterator[tuple[LoadedModel, Target, Settings]]:
     from shapelint.checking.models import load_one
 
     settings = find_settings(warn).overridden(python_path=python_path)
     target = one_target(file, model, settings, asked)
     with blamed_on(target.path):
-        yield load_one(target, settings, flags, warn), target, settings
+        yield load_one(target, settings, flags, warn, accounts), target, settings
 
 
 @contextmanager

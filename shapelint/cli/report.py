@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from shapelint.account import Account, combined
 from shapelint.checking.replacing import replace_file
 from shapelint.checking.targets import Target
 from shapelint.errors import UsageError, explain_os_error
@@ -32,9 +33,14 @@ def command(file: str, output: Path | None, **options: Any) -> int:
 
     It replaces an earlier report, and never any other file.
     """
+    from shapelint.reporters.gaps import notes_by_gap
     from shapelint.reporters.html import page
 
-    analysis, findings, status = check_model(file, **options)
+    accounts: list[Account] = []
+    analysis, findings, status = check_model(file, accounts=accounts, **options)
+    if accounts:  # their gaps tell the same, with the lines that each costs
+        findings = [each for each in findings if each.rule != "unknown-op"]
+    findings = [*findings, *notes_by_gap(combined(accounts))]
     file = Target.parse(file).path
     text = page.render(file, analysis, findings)
     output = output or Path(f"{Path(file).stem}.html")

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
 
+from shapelint.account import Account
 from shapelint.checking.checker import Checker
 from shapelint.checking.models import load_target
 from shapelint.checking.results import merged
@@ -36,7 +37,11 @@ class Checked:
         self.target, self.workspace = target, Workspace(buffers, is_stale, given)
         file = target.file._replace(data=buffers.get(real_path(target.path), target.file.data))
         target = target._replace(file=file, workspace=self.workspace)
-        models = load_target(target, checker.settings, checker.flags, checker.is_one_of_many)
+        self.accounts: list[Account] = []
+        wanted = self.accounts if checker.is_for_editor else None
+        models = load_target(
+            target, checker.settings, checker.flags, checker.is_one_of_many, wanted
+        )
         self.models = [checker.check_model(model, target) for model in models]
         self.result = merged(target, [result for result, _ in self.models])
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -24,12 +25,16 @@ class Call(NamedTuple):
     inputs: str
     result: str
     records: slice
+    cls: str
 
 
 class Models:
     def __init__(self) -> None:
         self.called: list[Instance] = []  # from outside any other
         self.calls: list[Call] = []
+        # Gives the arguments of such a call, with what the user has stated of those not known.
+        self.feed: Callable[[Instance, Sequence[Value]], Sequence[Value]] = lambda _, args: args
+        self.was_fed = False
         self.reached: set[Class] = set()  # those that got a tensor of known rank
         # Those that failed under an open condition. Their layers may disagree whatever they get.
         self.unproven: set[Class] = set()
@@ -38,7 +43,8 @@ class Models:
         """A call from outside any other model, whose first record is `start`."""
         if len(self.calls) < _MOST_CALLS:
             records = slice(start, len(vm.tracer.records))
-            self.calls.append(Call(name_of(vm, model), _shapes(given), _shapes(result), records))
+            shapes = _shapes(given), _shapes(result)
+            self.calls.append(Call(name_of(vm, model), *shapes, records, model.cls.name))
 
 
 def name_of(vm: Machine, model: Instance) -> str:

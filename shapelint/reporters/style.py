@@ -52,6 +52,14 @@ def write_span(span: Span) -> str:
     return f"{span.file}:{cell}{span.line}:{span.column}"
 
 
+def write_lines(spans: Iterable[Span]) -> str:
+    """`net.py:12, 14; train.py:9`."""
+    lines: dict[str, set[int]] = {}
+    for span in spans:
+        lines.setdefault(write_span(span).rsplit(":", 2)[0], set()).add(span.line)
+    return "; ".join(f"{file}:{', '.join(map(str, sorted(own)))}" for file, own in lines.items())
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

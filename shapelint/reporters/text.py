@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from shapelint.checking.results import MIN_COVERAGE, FileResult, Repair, Run
 from shapelint.checking.targets import is_source
 from shapelint.errors import place
-from shapelint.lint.finding import Finding, Related, Severity
+from shapelint.lint.finding import Finding, Severity
 
 from . import account
 from .grouping import Group, group_findings
 from .headlines import split_message
-from .style import Styler, columns, plural, write_span
+from .style import Styler, columns, plural, write_lines, write_span
 from .summary import summary
 
 _LINES_PER_FILE = 29  # and one for the summary
@@ -107,7 +107,8 @@ class _FileText:
             shown = len(finding.related) if self._is_verbose else _MOST_EXCERPTS
             yield from excerpt(finding.span, finding.related[:shown], self._file.file, style)
             if others := finding.related[shown:]:
-                yield f"  {style('see also:', 'bold')} {style(_write_lines(others))}"
+                places = write_lines(each.span for each in others)
+                yield f"  {style('see also:', 'bold')} {style(places)}"
         if finding.severity is Severity.ERROR or self._is_verbose:
             yield from self._table([(r.node or "...", r.shape, r.remark) for r in finding.trail])
         if self._is_verbose:
@@ -163,13 +164,6 @@ class _FileText:
     def _table(self, rows: list[tuple[str, str, str]]) -> Iterator[str]:
         filled = [column for column in zip(*rows, strict=True) if any(column)]
         return self._style.barred(columns(list(zip(*filled, strict=True))))
-
-
-def _write_lines(places: Sequence[Related]) -> str:
-    lines: dict[str, set[int]] = {}
-    for span, _ in places:
-        lines.setdefault(write_span(span).rsplit(":", 2)[0], set()).add(span.line)
-    return "; ".join(f"{file}:{', '.join(map(str, sorted(own)))}" for file, own in lines.items())
 
 
 def _headline(severity: Severity, rules: str, message: str, style: Styler) -> str:

@@ -14,6 +14,7 @@ from lsprotocol import types
 from pygls.uris import to_fs_path, uri_scheme
 from pygls.workspace import Workspace
 
+from shapelint.account import Line
 from shapelint.checking.results import TextEdit
 from shapelint.checking.targets import is_source
 from shapelint.editing.document import Document, lines_of
@@ -117,8 +118,12 @@ class TextRanges:
 
     def of_line(self, file: OpenFile, number: int | None) -> TextRange:
         """For what has a line at most. In a notebook, that is its first cell."""
-        line = 1 if file.cells else number or 1
-        place = self.of(Span(str(file.path), line, 1, line, 1, 1 if file.cells else None))
+        cell, line = (1, 1) if file.cells else (None, number or 1)
+        return self.of_whole(Line(str(file.path), cell, line))
+
+    def of_whole(self, where: Line) -> TextRange:
+        file, cell, line = where
+        place = self.of(Span(file, line, 1, line, 1, cell))
         text = "".join(self.lines[place.uri][line - 1 : line]).rstrip()
         indent = len(text) - len(text.lstrip())
         return TextRange(place.uri, (line - 1, indent), (line - 1, len(text)))

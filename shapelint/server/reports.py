@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from shapelint.account import combined
 from shapelint.checking.baseline import Baseline
 from shapelint.checking.checker import Checker
 from shapelint.checking.config import find_settings
@@ -20,13 +21,12 @@ from shapelint.editing.proposals import Refusal
 from shapelint.errors import LoadError, NotAModel, explain
 from shapelint.lint.finding import Finding, Severity
 from shapelint.lint.plugins import load_plugins
+from shapelint.reporters.gaps import NOT_CHECKED, notes_by_line
 from shapelint.source import SourceFile
 
 from .hints import Hint, hints_of
 from .hovers import hovers_of
 from .open_files import OpenFile, TextRange, TextRanges
-
-NOT_CHECKED = "not-checked"
 
 
 class Job(NamedTuple):
@@ -74,7 +74,8 @@ def check(job: Job) -> Report:
 
 def _checker(job: Job) -> Checker:
     settings = find_settings(start=job.file.path.parent)
-    return Checker(settings._replace(python_path=(*settings.python_path, *job.python_path)))
+    settings = settings._replace(python_path=(*settings.python_path, *job.python_path))
+    return Checker(settings, is_for_editor=True)
 
 
 def _draft(job: Job, checker: Checker) -> Draft:
@@ -108,6 +109,11 @@ def _report(job: Job, places: TextRanges) -> Report:
             *(Finding(NOT_CHECKED, Severity.ERROR, "", f) for f in failures),
         )
     ]
+    # A file that only defines models may well be checked by a script that is not open.
+    scripts = [each for each in runs if "__main__" in each.analyses]
+    for line, note in notes_by_line(combined(each for run in scripts for each in run.accounts)):
+        related = [(places.of(span), label) for span, label in note.related]
+        remarks.append(Remark(places.of_whole(line), note, related))
     hints = [(places.of(each.at), each) for each in hints_of(checked)]
     hovers = [(places.of(span), text) for span, text in hovers_of(checked).items()]
     reads = frozenset(file for each in runs for file in each.workspace.files)

@@ -8,6 +8,7 @@ from lsprotocol import types
 from pygls.workspace import Workspace
 
 from shapelint.lint.finding import Finding, Severity
+from shapelint.reporters.gaps import NOT_CHECKED
 
 from .open_files import TextRange, current_lines
 from .positions import Positions, overlap
@@ -42,10 +43,11 @@ class View:
             for place, label in remark.related
             if (at := self.range(place))
         ]
+        is_gap = (finding.rule, finding.severity) == (NOT_CHECKED, Severity.NOTE)
         return types.Diagnostic(
             range=where,
             message=_message(finding),
-            severity=_SEVERITIES[finding.severity],
+            severity=types.DiagnosticSeverity.Hint if is_gap else _SEVERITIES[finding.severity],
             code=finding.rule,
             source="shapelint",
             related_information=related or None,

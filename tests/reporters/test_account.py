@@ -152,3 +152,24 @@ def test_a_comment_names_several_shapes():
     assert "passed" in run("train.py").out
     write({"train.py": text.format("N,4")})
     assert run("train.py").status == 1
+
+
+@pytest.mark.parametrize("flags", [[], ["--model=Net()"]])
+def test_a_stated_input_stands_in_for_unknown_data_and_keeps_the_loss(flags):
+    main = "if __name__ == '__main__':\n    import absent\n    net = Net()\n    for x in absent.data:\n        nn.MSELoss()(net(x), x[:, :{}])"
+    write({"train.py": NET + main.format(3)})
+    assert (
+        run("train.py", "--input=N,4", *flags, "--format=json").json["files"][0]["findings"][-1][
+            "rule"
+        ]
+        == "loss-mismatch"
+    )
+    assert "N×2" in run("shapes", "train.py", "--input=N,4", *flags).out
+    write({"train.py": NET + main.format(2)})
+    assert "passed" in run("train.py", "--input=N,4", *flags).out
+
+
+def test_the_page_lists_the_unchecked_lines():
+    write({"train.py": NET + "import absent\nNet(4)(absent.load())"})
+    page = run("report", "train.py::__main__", "-o", "-").out
+    assert "train.py:8: not checked, since absent is not installed" in page

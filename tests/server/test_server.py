@@ -301,3 +301,10 @@ def test_keras_layers_get_hints_where_they_are_called(editor):
         ("y = layers.Dense(2)(dense(x)", "N×3"),
         ("y = layers.Dense(2)(dense(x))", "N×2"),
     ]
+
+
+def test_a_line_that_was_not_checked_gets_a_hint(editor):
+    editor.open("train.py", "import torch, absent\ntorch.nn.Linear(4, 2)(absent.load())")
+    (hint,) = editor.diagnostics("train.py")
+    assert (hint["code"], hint["severity"], hint["range"]["start"]["line"]) == ("not-checked", 4, 1)
+    assert "absent is not installed" in hint["message"]

@@ -166,6 +166,8 @@ def _convert(vm: Machine, module: Instance, *targets: Value, is_total: bool = Fa
 
 def call_module(vm: Machine, module: Instance, /, *args: Value, **kwargs: Value) -> Value:
     tracer, forward = vm.tracer, get_attribute(vm, module, "forward")
+    if is_outermost := all(each.is_step for each in tracer.scopes):
+        args = (*vm.state(Models).feed(module, args),)
     if any(type(each) is Array and each.sizes is not None for each in tensors_in([args, kwargs])):
         vm.state(Models).reached.update(module.cls.mro)
     if not tracer.scopes:
@@ -174,7 +176,7 @@ def call_module(vm: Machine, module: Instance, /, *args: Value, **kwargs: Value)
             return Unknown(tracer.after_error, None, True)
         module.notes["was_sound"] = not tracer.has_error
     result: Value
-    start, is_outermost = len(tracer.records), all(each.is_step for each in tracer.scopes)
+    start = len(tracer.records)
     with inside(vm, module, forward) as scope:
         if tracer.keeps_shape(scope.path, module.cls.name):
             result = tracer.call(module.cls.name, lambda: tracer.emit("Elementwise", args[0]))

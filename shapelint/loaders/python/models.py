@@ -7,10 +7,12 @@ import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING
 
 from shapelint.errors import UsageError
 from shapelint.frameworks.arrays.modules import is_module
+from shapelint.frameworks.models import Models
 from shapelint.frameworks.torch.modules import descendants
 from shapelint.graph import Graph
 from shapelint.input_spec import InputSpec
@@ -29,6 +31,7 @@ from .free_input import at_free_input
 from .guesses import Ranks, Trace, at_best_ranks
 from .program import MAIN, Program
 from .session import Session
+from .stated_inputs import with_stated_inputs
 from .unreached import functional, has_defaults, unreached
 
 if TYPE_CHECKING:
@@ -41,31 +44,54 @@ _HOST_FRAMES = 20_000  # the evaluator takes a dozen for each call of the source
 def models_of(code: Code, options: LoadOptions) -> list[Graph]:
     """Raises `UsageError` where `--model` or `--input` does not fit the file."""
 
-    def trace(ranks: Ranks, needed: frozenset[str] = frozenset()) -> Trace:
-        project = Project(code.path, options.python_path, options.workspace, options.launch)
-        names = map(str, options.input_spec.inputs)
-        project.discretion.allow(" ".join([options.model or "", *names]))
-        session = Session(project, options.same_shape, ranks)
-        session.process.needed = needed
-        try:
-            graphs, parts = _models(Program(session, code), options)
-        except UsageError as error:
-            if project.discretion.is_needed:  # it may list the names of models or of their inputs
-                raise UsageError(project.discretion.shown(str(error), has_sizes=True)) from None
-            raise
-        # A script that stops for want of a setting is followed again, with that setting unknown.
-        missed = None if session.tracer.has_error else session.process.missed
-        if missed and missed not in needed and len(needed) < _MOST_NEEDED:
-            return trace(ranks, needed | {missed})
-        return Trace(graphs, session, parts)
-
     with _room_to_work():
-        graphs, session, parts = at_best_ranks(trace)
+        traces = [at_best_ranks(partial(_trace, code, options, ""))]
+        if cls := _fed_unseen(code, traces[0], options):
+            script = at_best_ranks(partial(_trace, code, options, cls))
+            traces += [script] * script.session.state(Models).was_fed
         if options.accounts is not None:
-            options.accounts.append(account_of(session, parts))
+            options.accounts.extend(account_of(each.session, each.parts) for each in traces)
     if options.workspace is not None:
-        options.workspace.watchers.append(session.watch)
-    return graphs
+        options.workspace.watchers += (each.session.watch for each in traces)
+    return [graph for each in traces for graph in each.graphs]
+
+
+def _trace(
+    code: Code, options: LoadOptions, cls: str, ranks: Ranks, needed: frozenset[str] = frozenset()
+) -> Trace:
+    """With `cls`, of the script alone, where the stated input goes to the models of that class."""
+    project = Project(code.path, options.python_path, options.workspace, options.launch)
+    names = map(str, options.input_spec.inputs)
+    project.discretion.allow(" ".join([options.model or "", *names]))
+    session = Session(project, options.same_shape, ranks)
+    session.process.needed = needed
+    program, asked = Program(session, code), options
+    if cls:
+        session.state(Models).feed = partial(with_stated_inputs, program, cls, options.input_spec)
+        asked = options._replace(input_spec=InputSpec(), model=MAIN)
+    try:
+        graphs, parts = _models(program, asked)
+    except UsageError as error:
+        if project.discretion.is_needed:  # it may list the names of models or of their inputs
+            raise UsageError(project.discretion.shown(str(error), has_sizes=True)) from None
+        raise
+    # A script that stops for want of a setting is followed again, with that setting unknown.
+    missed = None if session.tracer.has_error else session.process.missed
+    if missed and missed not in needed and len(needed) < _MOST_NEEDED:
+        return _trace(code, options, cls, ranks, needed | {missed})
+    return Trace(graphs, session, parts)
+
+
+def _fed_unseen(code: Code, trace: Trace, options: LoadOptions) -> str:
+    """The class of the chosen model, if the script may call one with data that is not known."""
+    calls = trace.session.state(Models).calls
+    if not options.input_spec.inputs or not calls:
+        return ""
+    *own, chosen = calls
+    is_unseen = any(chosen.cls in (each.cls, each.name) and "?" in each.inputs for each in own)
+    # To build a model by its name, the script's main block is left out.
+    is_unrun = not own and bool(_main_blocks(code))
+    return chosen.cls if is_unseen or is_unrun else ""
 
 
 def _models(program: Program, options: LoadOptions) -> tuple[list[Graph], list[Part]]:
@@ -105,16 +131,15 @@ def _room_to_work() -> Iterator[None]:
             gc.enable()
 
 
+def _main_blocks(code: Code) -> list[ast.If]:
+    return [e for e in code.body if isinstance(e, ast.If) and "__main__" in ast.unparse(e.test)]
+
+
 def _defines(code: Code, expression: str) -> bool:
     """Whether the expression needs nothing of what the script does when it is run."""
-    main = [
-        each
-        for each in code.body
-        if isinstance(each, ast.If) and "__main__" in ast.unparse(each.test)
-    ]
     bound = {
         n.id
-        for each in main
+        for each in _main_blocks(code)
         for n in ast.walk(each)
         if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
     }

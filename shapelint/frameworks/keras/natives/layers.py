@@ -132,6 +132,7 @@ def _layer_arguments(vm: Machine, kind: str, args: Value, kwargs: Value) -> Valu
 
 def call_layer(vm: Machine, layer: Instance, /, *args: Value, **kwargs: Value) -> Value:
     tracer, state = vm.tracer, state_of(vm)
+    args = args if tracer.scopes else (*vm.state(Models).feed(layer, args),)
     given = [_as_tensors(each) for each in args]
     call = get_attribute(vm, layer, "call")
     if any(type(each) is Array and each.sizes is not None for each in tensors_in([args, kwargs])):

@@ -1,0 +1,123 @@
+"""`shapelint init`."""
+
+from __future__ import annotations
+
+import json
+import shlex
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from shapelint.checking.commands import parse_command, written_command
+from shapelint.checking.config import find_settings
+from shapelint.checking.documented_commands import Command, commands_in
+from shapelint.checking.paths import absolute, relative_path
+from shapelint.checking.results import FileResult, Status
+from shapelint.checking.search import find_targets
+from shapelint.checking.settings import Settings
+from shapelint.checking.targets import Target
+from shapelint.errors import UsageError, explain_os_error
+from shapelint.input_spec import InputSpec
+from shapelint.loaders import suffixes
+from shapelint.source import SourceFile
+
+from .terminal import echo, styler, warn, with_progress
+
+_FILE = "shapelint.toml"
+_MOST_PER_SCRIPT, _MOST_RUNS = 3, 30
+_NEXT_STEPS = """\
+To check each commit, add this to .pre-commit-config.yaml, with shapelint installed:
+
+  repos:
+    - repo: local
+      hooks:
+        - id: shapelint
+          name: shapelint
+          entry: shapelint check --skip-non-models
+          language: system
+          files: (?i)\\.({suffixes}|toml)$
+          require_serial: true
+
+In CI, install shapelint and run:
+
+  shapelint ."""
+
+
+@click.command("init")
+def command() -> int:
+    """Find this project's scripts and their commands, and write them to shapelint.toml.
+
+    It looks in README files, shell scripts and Makefiles, and overwrites nothing.
+    """
+    from shapelint.checking.run import check_targets
+    from shapelint.reporters import text
+
+    root, settings, style = Path.cwd().resolve(), find_settings(warn), styler()
+    commands = {_target(each, root): each for each in _candidates(root, settings)}
+    run = check_targets(
+        [*commands], settings._replace(runs=(), baseline=None), InputSpec(), with_progress
+    )
+    for file in (each for each in run.files if each.error):
+        warn(f"`{file.run}` is left out: {file.error}")
+    files = [*filter(_is_launch, run.files)]
+    kept = [each for target, each in commands.items() if any(f.run == target.run for f in files)]
+    if not kept:
+        echo(
+            style("no script that trains or runs a model was found; `shapelint .` checks the rest")
+        )
+        return Status.PASSED
+    echo(text.render(run._replace(files=files), style) + "\n")
+    tables = "\n".join(_table(each, root) for each in kept)
+    if settings != Settings() or Path(_FILE).exists():
+        echo(style("there is a configuration already, so nothing was written; these can be added:"))
+        echo("\n" + "\n".join(map(style, tables.split("\n"))))
+    else:
+        try:
+            with Path(_FILE).open("x", encoding="utf-8") as stream:
+                stream.write(tables)
+        except OSError as error:
+            raise UsageError(f"{_FILE}: {explain_os_error(error)}") from error
+        echo(style(f"wrote {len(kept)} run{'s' * (len(kept) > 1)} to {_FILE}") + "\n")
+    echo(_NEXT_STEPS.format(suffixes="|".join(each[1:] for each in suffixes())))
+    return Status.PASSED
+
+
+def _is_launch(file: FileResult) -> bool:
+    """Whether the script itself works on tensors, and lacks none of its arguments."""
+    names = [name for name, _, _ in file.models]
+    lacks = any(
+        gap.advice.startswith("add `--") for gap in (file.account.gaps if file.account else ())
+    )
+    return not (file.error or lacks) and ("__main__" in names or not names)
+
+
+def _candidates(root: Path, settings: Settings) -> Iterator[Command]:
+    """The documented commands, and then each other script at its defaults."""
+    found, _ = find_targets(["."], settings._replace(runs=()))
+    sources = [absolute(Path(each.path)) for each in found if each.is_source]
+    documented = [each for each in dict.fromkeys(commands_in(root)) if each.script in sources]
+    named = {each.script for each in documented}
+    others = (each for each in sources if each not in named and b"__main__" in each.read_bytes())
+    plain = [Command(f"python {shlex.quote(relative_path(e, root))}", root, e) for e in others]
+    counts: Counter[Path] = Counter()
+    for each in (*documented, *plain):
+        if counts[each.script] < _MOST_PER_SCRIPT and counts.total() < _MOST_RUNS:
+            counts[each.script] += 1
+            yield each
+
+
+def _target(command: Command, root: Path) -> Target:
+    name = written_command(command.text, relative_path(command.folder, root), {})
+    launch = parse_command(command.text, command.folder, {})[1]
+    file = SourceFile(relative_path(command.script, root))
+    return Target(file, is_optional=True, launch=launch, run=name)
+
+
+def _table(command: Command, root: Path) -> str:
+    keys = {"command": command.text}
+    keys |= {} if command.folder == root else {"cwd": relative_path(command.folder, root)}
+    # JSON's strings are TOML's.
+    lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in keys.items())
+    return "[[runs]]\n" + "".join(lines)
