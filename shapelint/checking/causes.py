@@ -22,7 +22,8 @@ def with_likeliest_clues(finding: Finding) -> Finding:
     def is_changed(span: Span) -> bool:
         return not span.cell and not changed(span.file).isdisjoint(_lines(span))
 
-    related = [*finding.related]
+    spans = [each.span for each in finding.related]
+    related = [each for at, each in enumerate(finding.related) if each.span not in spans[:at]]
     changes = [each.span for suggestion in finding.suggestions for each in suggestion.changes]
     shown = [finding.span, *(each.span for each in related)]
     for span, label in sorted(finding.clues, key=lambda each: not is_changed(each.span)):

@@ -63,7 +63,12 @@ class Reach:
 
     @cached_property
     def steps(self) -> list[Step]:
-        analyses = (analysis for each in self.traces for _, analysis in each.models)
+        analyses = (
+            analysis
+            for each in self.traces
+            for _, analysis in each.models
+            if each is self.traces[0] or not analysis.graph.has_free_arguments
+        )
         return [step for each in analyses for step in each.steps]
 
     @cached_property

@@ -147,6 +147,6 @@ def _data(analysis: Analysis) -> Mapping[str, object]:
         is_later = not later.isdisjoint(step.node.inputs)
         if width(step) and not is_later and not step.violations:
             sizes[step.name] = [step.settings.get(each) for each in INPUT_SIZES]
-        if is_later or width(step):
+        if is_later or width(step) or not step.is_supported:  # unread code may be layers too
             later.update(step.node.outputs)
     return sizes

@@ -159,6 +159,7 @@ class Graph:
     scope: str = ""  # the model that all names lie in: a finding at `fc1` is at `Net/fc1`
     # Nobody stated the input, and its rank is our choice, so only errors at every size count.
     has_free_input: bool = False
+    has_free_arguments: bool = False  # its class was given symbols, and by no caller of the user's
     rests_on: str = ""  # what every error assumes: "the defaults --size 28, --hidden 64"
     promises: Mapping[str, int] = field(default_factory=dict)  # a size that a symbol does take
     # The name that stands for each with text from outside the project, to that one. Never shown.

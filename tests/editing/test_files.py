@@ -210,3 +210,16 @@ def test_sarif_carries_edits_of_the_file_itself(name, project):
     line, text = lines[region["startLine"] - 1], replacement["insertedContent"]["text"]
     edited = line[: region["startColumn"] - 1] + text + line[region["endColumn"] - 1 :]
     assert old.replace(line, edited) == new
+
+
+def test_a_class_that_only_its_script_can_build_is_fixed(project):
+    net = (
+        "from torch import nn\nclass Net(nn.Module):\n    def __init__(self, parts):\n"
+        "        super().__init__()\n        self.body = nn.Sequential(*parts)\n"
+        "        self.head = nn.Linear(5, 2)\n"
+        "    def forward(self, x):\n        return self.head(self.body(x).flatten(1))\n"
+    )
+    script = "import torch, net\nnet.Net([torch.nn.ReLU()])(torch.ones(1, 2, 3))\n"
+    write({"net.py": net, "train.py": script})
+    assert run("train.py", "--fix").status == 0
+    assert "nn.Linear(6, 2)" in Path("net.py").read_text()

@@ -151,4 +151,7 @@ def _with_symbols(
     if spec.inputs and type(model) is Instance:
         return program.call(model, program.feed(model, spec), name, mark)
     graph = at_free_input(program, model, name) if type(model) is Instance else None
-    return graph if graph is not None and graph.nodes else None
+    if graph is None or not graph.nodes:
+        return None
+    graph.has_free_arguments = True
+    return graph
