@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -43,8 +44,9 @@ class Models:
         """A call from outside any other model, whose first record is `start`."""
         if len(self.calls) < _MOST_CALLS:
             records = slice(start, len(vm.tracer.records))
-            shapes = _shapes(given), _shapes(result)
-            self.calls.append(Call(name_of(vm, model), *shapes, records, model.cls.name))
+            shapes = (re.sub(r"\bN_\d+", "N", _shapes(each)) for each in (given, result))
+            inputs, output = shapes  # each loader has a symbol of its own for the batch
+            self.calls.append(Call(name_of(vm, model), inputs, output, records, model.cls.name))
 
 
 def name_of(vm: Machine, model: Instance) -> str:

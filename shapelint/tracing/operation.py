@@ -44,7 +44,8 @@ class Record(NamedTuple):
     operation: Operation
     is_needed: bool  # it depends on an input, or has something to report
     step: Step
-    condition: Any = None  # the last that was not decided, where the node is not certain for that
+    # The last that could not be read, or () under others. None where it hangs on no condition.
+    condition: Any = None
 
 
 @dataclass(slots=True)

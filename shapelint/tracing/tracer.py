@@ -177,7 +177,7 @@ class Tracer(Recorder):
             self._fed.update(outputs)
         self.has_error |= bool(step.violations)
         is_needed = is_fed or bool(step.violations or step.hazard)
-        condition = self.evaluator.condition if self.evaluator.path_depth() else None
+        condition = (self.evaluator.condition or ()) if self.evaluator.path_depth() else None
         self.records.append(Record(node, operation, is_needed, step, condition))
         return self._noted(step)
 

@@ -40,6 +40,7 @@ ERRORS = {
     "any number of rows": "nn.Linear(4, 2)(torch.tensor([[0.0] * 5 for _ in elsewhere.data]))",
     "an average of weights": "torch.optim.swa_utils.AveragedModel(nn.Linear(4, 2))(torch.ones(5))",
     "several devices": "nn.parallel.data_parallel(nn.Linear(4, 2), torch.ones(2, 5), [0, 1])",
+    "the rows of a packed sequence": "nn.Linear(4, 2)(nn.utils.rnn.pack_padded_sequence(torch.ones(3, 2, 5), [3, 1])[0])",
     "a GPU": "if gpu: fails()",
     "no GPU": "if gpu: pass\nelse: fails()",
     "a draw": "if random.random() < 0.1: fails()",

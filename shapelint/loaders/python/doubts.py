@@ -26,6 +26,9 @@ class Doubts:
     def __init__(self, vm: Session) -> None:
         self._vm, self._tracer = vm, vm.tracer
         self._assumed: set[Symbol] = set()  # sizes that a layer has taken to be what it needs
+        self._in_some_rounds = Cause(
+            "it runs only in some rounds of a loop, whose state is not known"
+        )
         self._unexplained = Cause("a size differs between paths, or with the data")
         self._caught = Cause(
             "a handler may catch a failure",
@@ -82,6 +85,8 @@ class Doubts:
     def _of_condition(self, record: Record) -> Cause:
         if record.condition is None:
             return self._caught
+        if not record.condition:
+            return self._in_some_rounds
         test, frame, node = record.condition
         if type(test) is Unknown:
             own = test.cause

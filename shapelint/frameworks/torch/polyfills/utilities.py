@@ -22,6 +22,14 @@ class PackedSequence:
     def __init__(self, padded: Any) -> None:
         self.padded = padded  # time first
 
+    @property
+    def data(self) -> Any:
+        count = native.unknown("the lengths of packed sequences are not known", int)
+        return self.padded.new_zeros(count, *self.padded.shape[2:])
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.data if index == 0 else self.batch_sizes
+
     def __getattr__(self, name: str) -> Any:
         return native.unknown("the lengths of packed sequences are not known", object)
 
