@@ -75,7 +75,8 @@ class Users:
             while frame.caller is not None and frame.caller.function is not None:
                 frame = frame.caller
             code, node = (frame.caller or frame).code, frame.call or called.node
-            raise self.refusal(Tree(code).place(node), "is also made")
+            if not isinstance(node, ast.ClassDef):  # where we made it ourselves, with symbols
+                raise self.refusal(Tree(code).place(node), "is also made")
         names = [
             scope.name
             for tree, node in self._reach.edited()
