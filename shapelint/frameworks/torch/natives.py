@@ -134,6 +134,9 @@ def _parameter(
     ):  # made outside a model, but no data
         array = vm.tracer.constant(tuple(map(integer, array.sizes)), array.dtype)
     array.storage.is_written = True  # by training, or by loading weights
+    frame, node, library = vm.place()[:3]
+    if frame and node and library:  # its sizes are chosen where the user's code calls the library
+        vm.history.makers[array.name][node] = frame
     return array.alias(array.dtype, kind)
 
 

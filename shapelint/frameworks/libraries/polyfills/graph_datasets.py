@@ -47,6 +47,7 @@ class StandardGraphs(Dataset):
         self._features = features if is_tabled else _in_files()
         self._classes = _in_files() if classes is None else classes
         self._length = 1 if family in _ONE_GRAPH else _in_files()
+        self._split = given.get("split")
         self._graph = self._stored()
         if self.pre_transform is not None:
             self._graph = self.pre_transform(self._graph)
@@ -65,6 +66,8 @@ class StandardGraphs(Dataset):
         if family in ("Planetoid", "Flickr", "KarateClub", "Reddit"):
             for name in ("train_mask", "val_mask", "test_mask"):
                 parts[name] = torch.empty(nodes, dtype=torch.bool)
+                if self._split == "geom-gcn":  # which has a column for each of ten splits
+                    parts[name] = torch.empty(nodes, 10, dtype=torch.bool)
         if family == "MNISTSuperpixels":
             parts["pos"] = torch.empty(nodes, 2)
         if family == "TUDataset" and self.name == "MUTAG":

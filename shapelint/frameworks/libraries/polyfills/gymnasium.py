@@ -4,6 +4,7 @@ An environment's constructor is read, for its spaces. The library's simulations 
 a member of the observation space. The user's environments and wrappers are read whole.
 """
 
+import math
 from typing import Any
 
 from ...intrinsics import native, np, plumbing
@@ -247,31 +248,81 @@ def _recorder(self: Any, env: Any, *args: Any, **kwargs: Any) -> None:
     self.close = nothing
 
 
+# Wrappers that change what is observed
+
+
+def _seen_through(wrapper: Any, result: Any) -> Any:
+    """`result` is the wrapped environment's, whose observation may belie its space."""
+    if not native.is_known(result):
+        return result
+    is_several = isinstance(result, tuple)
+    observation = _member(wrapper.observation_space, native.unknown("the type is not followed"))
+    if not _may_hold(wrapper.env.observation_space, result[0] if is_several else result):
+        observation = native.unknown("an observation has not the shape of its space", object)
+    return (observation, *result[1:]) if is_several else observation
+
+
+@replaces("gym*.wrappers*", "FrameStack*.step", "AtariPreprocessing.step")
+def _step_through(self: Any, action: Any, /) -> Any:
+    return _seen_through(self, self.env.step(action))
+
+
+@replaces("gym*.wrappers*", "FrameStack*.reset", "AtariPreprocessing.reset")
+def _reset_through(self: Any, **kwargs: Any) -> Any:
+    return _seen_through(self, self.env.reset(**kwargs))
+
+
+@replaces("gym*.spaces.utils", "flatdim")
+def _flat_size(space: Any) -> Any:
+    kind = type(space).__name__ if native.is_known(space) else ""
+    if kind in ("Dict", "Tuple"):
+        return sum(map(_flat_size, space.spaces.values() if kind == "Dict" else space.spaces))
+    if kind == "Box":
+        return math.prod(space.shape)
+    return space.n if kind == "Discrete" else native.unknown("this space is not modelled", int)
+
+
+@replaces("gym*.spaces.utils", "flatten")
+def _flattened(space: Any, x: Any) -> Any:
+    if native.is_known(space) and type(space).__name__ == "Box":
+        return np.asarray(x, space.dtype).flatten()
+    return _array((_flat_size(space),), native.unknown("the type is not followed"))
+
+
+@replaces("gym*.spaces.utils", "flatten_space")
+def _flat_space(space: Any) -> Any:
+    if not native.is_known(space):
+        return native.unknown("the space is not known", object)
+    dtype = space.dtype if type(space).__name__ == "Box" else native.unknown("it is not followed")
+    return _spaces_like(space).Box(0, 0, (_flat_size(space),), dtype)
+
+
+def _spaces_like(space: Any) -> Any:
+    return native.import_module(f"{_library_of(type(space))}.spaces")
+
+
 # Several environments as one. The first speaks for all, since their spaces must agree.
 
 
-@adapts("gym*.vector.*", "*yncVectorEnv.__init__")
-def _vector(original: Any) -> Any:
-    def start(self: Any, env_fns: Any, *args: Any, **kwargs: Any) -> None:
-        makers = list(env_fns)
-        self.num_envs, self.closed, self.metadata = len(makers), False, {}
-        self._first = first = makers[0]()
-        self.envs = native.any_number_of(first, "the environments are taken to be alike")
-        self.single_observation_space = first.observation_space
-        self.single_action_space = first.action_space
-        spaces = native.import_module(f"{_library_of(original)}.spaces")
-        self.observation_space = _batched(spaces, first.observation_space, self.num_envs)
-        self.action_space = _batched(spaces, first.action_space, self.num_envs)
-
-    return start
+@replaces("gym*.vector.*", "*yncVectorEnv.__init__")
+def _vector(self: Any, env_fns: Any, *args: Any, **kwargs: Any) -> None:
+    makers = list(env_fns)
+    self.num_envs, self.closed, self.metadata = len(makers), False, {}
+    self._first = first = makers[0]()
+    self.envs = native.any_number_of(first, "the environments are taken to be alike")
+    self.single_observation_space = first.observation_space
+    self.single_action_space = first.action_space
+    self.observation_space = _batched(first.observation_space, self.num_envs)
+    self.action_space = _batched(first.action_space, self.num_envs)
 
 
-def _batched(spaces: Any, space: Any, count: Any) -> Any:
+@replaces("gym*.vector.utils*", "batch_space")
+def _batched(space: Any, n: Any = 1) -> Any:
     kind = type(space).__name__ if native.is_known(space) else ""
     if kind == "Box":
-        return spaces.Box(0, 0, (count, *space.shape), space.dtype)
+        return _spaces_like(space).Box(0, 0, (n, *space.shape), space.dtype)
     if kind == "Discrete":
-        return spaces.MultiDiscrete(np.full(count, space.n))
+        return _spaces_like(space).MultiDiscrete(np.full(n, space.n))
     return native.unknown("a batch of this space is not modelled", object)
 
 

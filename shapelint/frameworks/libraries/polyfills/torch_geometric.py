@@ -21,8 +21,8 @@ def _is_surely(condition: Any) -> Any:
 
 @gives("torch_geometric.typing", "WITH_*")
 def _is_installed(name: str) -> bool:
-    """PyTorch is recent. The packages of kernels are absent, since they give the same shapes."""
-    return name.startswith("WITH_PT")
+    """PyTorch is recent. Kernels that only save time are absent, and those for points are here."""
+    return name.startswith("WITH_PT") or name[5:] in ("FPS", "KNN", "RADIUS", "TORCH_CLUSTER")
 
 
 @gives("torch_geometric.typing", "SparseTensor", "SparseStorage", "TensorFrame")
@@ -78,7 +78,7 @@ class _SortedIndex:
     """A tensor that knows its order."""
 
     def __new__(cls, data: Any, *args: Any, **kwargs: Any) -> Any:
-        return torch.as_tensor(data)
+        return native.unknown("an index that knows its order is not modelled", object)
 
 
 # Passing messages
@@ -119,6 +119,51 @@ class _Inspector:
             for name in self._parameters[func]
             if not native.is_known(kwargs[name]) or kwargs[name] is not inspect.Parameter.empty
         }
+
+
+def _edges(*args: Any, **kwargs: Any) -> Any:
+    return torch.empty(2, plumbing.count("edges"), dtype=torch.long)
+
+
+def _as_taken(name: str, value: Any) -> Any:
+    """Any kind of adjacency gives the same shapes, and so does a pair of features."""
+    if native.is_known(value) or name not in ("x", "edge_index"):
+        return value
+    if name == "edge_index":
+        return _edges()
+    features = native.unknown("the features of a graph are not known", object)
+    return plumbing.of_rank(features, (2, 3), "torch.Tensor")
+
+
+@adapts("torch_geometric.nn.conv.message_passing", "MessagePassing")
+def _taking_unknown_graphs(original: Any) -> Any:
+    def call(self: Any, *args: Any, **kwargs: Any) -> Any:
+        is_own = type(self).__module__.startswith("torch_geometric.")
+        if is_own and not all(map(native.is_known, args)):
+            names = list(inspect.signature(self.forward).parameters)
+            args = tuple(_as_taken(names[at], each) for at, each in enumerate(args))
+        return nn.Module.__call__(self, *args, **kwargs)
+
+    original.__call__ = call
+    return original
+
+
+@adapts("torch_geometric.nn.conv.message_passing", "*.propagate", "*.edge_updater")
+def _along_any_edges(original: Any) -> Any:
+    def along(self: Any, edge_index: Any, *args: Any, **kwargs: Any) -> Any:
+        return original(self, _as_taken("edge_index", edge_index), *args, **kwargs)
+
+    return along
+
+
+@replaces("torch_geometric.nn.pool", "knn", "knn_graph", "radius", "radius_graph")
+def _neighbours(*args: Any, **kwargs: Any) -> Any:
+    return _edges()
+
+
+@replaces("torch_geometric.nn.pool", "fps")
+def _farthest_points(*args: Any, **kwargs: Any) -> Any:
+    return torch.empty(plumbing.count("points"), dtype=torch.long)
 
 
 @replaces("torch_geometric.nn.conv.message_passing", "MessagePassing._index_select")
@@ -322,12 +367,47 @@ def _stacked(data_list: Any) -> Any:
     return Batch(**native.batches.collate(data_list[0].to_dict(), len(data_list), False))
 
 
-@adapts("torch_geometric.loader.*", "*NeighborLoader", "*NeighborSampler", "HGTLoader")
+@adapts("torch_geometric.loader.*", "LinkNeighborLoader", "*NeighborSampler", "HGTLoader")
 @adapts("torch_geometric.loader.*", "Cluster*", "GraphSAINT*", "ShaDow*", "RandomNodeLoader")
 def _sampler(original: Any) -> Any:
     if not isinstance(original, type):
         return original
     return native.unknown("sampling from a graph is not followed", object)
+
+
+@replaces("torch_geometric.loader.neighbor_loader", "NeighborLoader")
+class _Neighbourhoods:
+    __lacks__ = "*"
+
+    def __init__(self, data: Any, *args: Any, transform: Any = None, **options: Any) -> None:
+        self.data, self.transform = data, transform
+
+    def __len__(self) -> Any:
+        return native.unknown("the number of batches is not followed", int)
+
+    def __iter__(self) -> Any:
+        part = native.batches.once(self, self._part)
+        return iter(native.any_number_of(part, "it is a loop over a data set"))
+
+    def _part(self) -> Any:
+        whole, seeds = self.data, plumbing.count("seeds")
+        if not native.is_known(whole) or not isinstance(whole, _data_class()):
+            return native.unknown("the graph is not known", object)
+        nodes, edge_index = seeds + plumbing.count("neighbours") - 1, _edges()
+        parts = {"n_id": torch.empty(nodes, dtype=torch.long), "batch_size": seeds}
+        for key, value in whole.to_dict().items():
+            parts[key] = native.unknown(f"the sample's {key} is not known", object)
+            is_tensor = native.is_known(value) and torch.is_tensor(value) and value.dim() > 0
+            if is_tensor and "edge" not in key and _is_surely(len(value) == whole.num_nodes):
+                parts[key] = value.new_empty(nodes, *value.shape[1:])
+        part = _data_class()(**{**parts, "edge_index": edge_index, "num_nodes": nodes})
+        return part if self.transform is None else self.transform(part)
+
+
+@replaces("torch_geometric.transforms.to_sparse_tensor", "ToSparseTensor.forward")
+def _made_sparse(self: Any, data: Any) -> Any:
+    data.adj_t = native.unknown("a sparse tensor is not modelled", object)
+    return data
 
 
 @replaces("torch_geometric.transforms.to_dense", "ToDense.forward")

@@ -22,3 +22,12 @@ class _Joiner:
 
 r_ = _Joiner(np.concatenate)
 c_ = _Joiner(lambda arrays: np.concatenate([x[:, None] if x.ndim == 1 else x for x in arrays], -1))
+
+
+class finfo:  # noqa: N801
+    __lacks__ = "*"
+
+    def __init__(self, dtype: Any) -> None:
+        self.min, self.max, self.eps, self.tiny = (
+            native.varies("it depends on the type", float) for _ in range(4)
+        )

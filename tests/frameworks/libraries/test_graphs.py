@@ -1,0 +1,105 @@
+"""A small package with the plumbing of PyTorch Geometric."""
+
+import pytest
+
+from tests.support.cli import run, write
+
+FILES = {
+    "__init__.py": "",
+    "typing.py": "import torch\nWITH_PT20 = probe()\nWITH_PYG_LIB = probe()",
+    "data/__init__.py": "from .data import Data, Dataset",
+    "data/data.py": """
+        class Dataset: pass
+        class Data:
+            def __init__(self, **parts): vars(self).update(parts)
+            def __setitem__(self, key, value): setattr(self, key, value)
+            def __contains__(self, key): return key in vars(self)
+            def __cat_dim__(self, key, value, store): return -1 if "index" in key else 0
+            def to_dict(self): return dict(vars(self))
+            num_nodes = property(lambda self: self.x.size(0))
+            num_node_features = property(lambda self: self.x.size(1))
+        """,
+    "datasets/__init__.py": "from .stored import Planetoid, TUDataset",
+    "datasets/stored.py": """
+        from ..data import Dataset
+        class Planetoid(Dataset):
+            def __init__(self, root, name, transform=None): download()
+        class TUDataset(Dataset):
+            def __init__(self, root, name, use_node_attr=False): download()
+        """,
+    "loader/__init__.py": "from .dataloader import DataLoader",
+    "loader/dataloader.py": """
+        import torch
+        class Collater:
+            follow_batch = exclude_keys = None
+            def __init__(self, dataset): self.dataset = dataset
+            def __call__(self, batch): return concatenate(batch)
+        def DataLoader(dataset, size):
+            return torch.utils.data.DataLoader(dataset, size, collate_fn=Collater(dataset))
+        """,
+    "nn/__init__.py": "from .dense.linear import Linear\nfrom .scale import Scale",
+    "nn/dense/__init__.py": "",
+    "nn/dense/linear.py": "class Linear: pass",
+    "nn/scale.py": """
+        import torch
+        class Scale(torch.nn.Module):
+            def __init__(self, width):
+                super().__init__()
+                self.weight = torch.nn.Parameter(torch.empty(1, width))
+            def forward(self, x): return x * self.weight
+        """,
+    "utils/__init__.py": "from ._scatter import scatter",
+    "utils/_scatter.py": "def scatter(src, index): return kernel()",
+}
+START = """\
+from torch_geometric import typing
+from torch_geometric.data import Data
+from torch_geometric.datasets import Planetoid, TUDataset
+from torch_geometric.loader import DataLoader
+from torch_geometric.nn import Linear, Scale
+from torch_geometric.utils import scatter
+"""
+BATCH = "batch = next(iter(DataLoader(TUDataset('.', 'MUTAG'), 8)))\n"
+
+
+@pytest.fixture(autouse=True)
+def _library(install):
+    install({f"torch_geometric/{name}": text for name, text in FILES.items()})
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ("y = Planetoid('.', 'Cora')[0].x", 1433),
+        ("y = torch.zeros(Planetoid('.', name='PubMed').num_classes)", 3),
+        ("y = TUDataset('.', 'ENZYMES').shuffle()[10:][0].x", 3),
+        ("y = TUDataset('.', 'ENZYMES', use_node_attr=True)[0].x", None),
+        ("y = TUDataset('.', 'Another')[0].x", None),
+        ("data = Planetoid('.', 'Cora')\ndata.data.x = load()\ny = data[0].x", None),
+        (f"{BATCH}y = batch.edge_attr", 4),
+        (f"{BATCH}y = batch.edge_index.t().float()", 2),
+        (f"{BATCH}y = batch.x.t()", None),
+        (f"{BATCH}y = scatter(batch.x, batch.batch)", 7),
+        ("y = Linear(-1, 5)(torch.zeros(2, 3))", 5),
+        ("lazy = Linear(-1, 5)\nlazy(torch.zeros(3))\ny = lazy(torch.zeros(4))", 4),
+        ("y = torch.zeros(2 + typing.WITH_PT20 + 10 * typing.WITH_PYG_LIB)", 3),
+    ],
+)
+def test_widths(width, script, expected):
+    assert width(START + script) == expected
+
+
+def test_a_list_of_graphs_of_several_sizes_is_batched(width):
+    graphs = "graphs = [Data(x=torch.rand(n, 6)) for n in (3, 5, 4)]\n"
+    assert width(f"{START}{graphs}y = next(iter(DataLoader(graphs, 2))).x") == 6
+
+
+def test_a_weight_is_traced_to_the_line_that_made_its_layer(check):
+    (error,) = check(f"{START}scale = Scale(9)\nscale(torch.zeros(2, 8))\n")
+    assert error["line"] - 1 in [each["line"] for each in error["related"]]
+
+
+def test_an_example_in_the_repository_gets_the_installed_copy():
+    script = f"import torch\n{START}torch.nn.Linear(1, 1)(Planetoid('.', 'Cora')[0].x)"
+    write({"pyproject.toml": "", "torch_geometric/__init__.py": "", "examples/run.py": script})
+    assert run("examples/run.py").status == 1

@@ -1,0 +1,103 @@
+"""Small packages with the plumbing of gymnasium and gym."""
+
+import pytest
+
+
+def package(name, version="0.17.3"):
+    files = {
+        "__init__.py": """
+            from .core import Env, Wrapper
+            from .envs import make, register
+            from . import spaces, vector, wrappers
+            """,
+        "version.py": f"VERSION = '{version}'",
+        "core.py": """
+            class Env:
+                @property
+                def unwrapped(self): return self
+            class Wrapper(Env):
+                def __init__(self, env):
+                    self.env = env
+                    self.observation_space = env.observation_space
+                    self.action_space = env.action_space
+            """,
+        "spaces/__init__.py": "from .box import Box\nfrom .discrete import Discrete",
+        "spaces/box.py": "class Box:\n def __init__(self, low, high): validate()",
+        "spaces/discrete.py": "class Discrete:\n def __init__(self, n): validate()",
+        "envs/registration.py": "def register(id): plugins()\ndef make(id): plugins()",
+        "envs/__init__.py": f"""
+            from .registration import make, register
+            register(
+                id="Swing-v0",
+                entry_point="{name}.envs.swing:Swing",
+                kwargs={{"joints": 2}},
+                max_episode_steps=9,
+            )
+            """,
+        "envs/swing.py": """
+            import numpy as np
+            from ..core import Env
+            from ..spaces import Box
+            class Swing(Env):
+                def __init__(self, joints):
+                    self.observation_space = Box(-np.ones(3 * joints), np.ones(3 * joints))
+                    self.action_space = Box(-1, 1, (joints,))
+                def reset(self): return simulate()
+                def step(self, action): return simulate()
+            """,
+        "wrappers.py": """
+            from .core import Wrapper
+            class TimeLimit(Wrapper):
+                def __init__(self, env, steps): super().__init__(env)
+                def reset(self): return count()
+                def step(self, action): return count()
+            """,
+        "vector/__init__.py": "from .sync import SyncVectorEnv",
+        "vector/sync.py": """
+            class SyncVectorEnv:
+                def __init__(self, env_fns): share_memory()
+                def reset(self): return gather()
+            """,
+    }
+    return {f"{name}/{file}": text for file, text in files.items()}
+
+
+def observing(library, *lines):
+    start = [f"import {library} as gym, numpy as np", "env = gym.make('Swing-v0')"]
+    return "\n".join([*start, *lines, "y = torch.as_tensor(seen).float()"])
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("seen, info = env.reset()", 6),
+        ("seen, info = gym.make('Swing-v0', joints=3).reset()", 9),
+        ("seen, reward, ended, cut, info = env.step(np.zeros(2))", 6),
+        ("seen = env.step(np.zeros((1, 2)))[0]", None),
+        ("seen, info = gym.make('Absent-v0').reset()", None),
+        ("seen = gym.vector.SyncVectorEnv([lambda: env] * 4).reset()[0].T", 4),
+    ],
+)
+def test_an_environment_gives_a_member_of_its_space(install, width, line, expected):
+    install(package("gymnasium"))
+    assert width(observing("gymnasium", line)) == expected
+
+
+@pytest.mark.parametrize(("version", "count"), [("0.17.3", 4), ("0.26.2", 5), ("0.25.0", None)])
+def test_the_version_of_gym_decides_what_a_step_gives(install, width, version, count):
+    install(package("gym", version))
+    script = observing("gym", "seen = np.zeros(len(env.step(np.zeros(2))))")
+    assert width(script) == count
+
+
+def test_the_users_environment_is_read_whole(install, width):
+    install(package("gymnasium"))
+    script = observing(
+        "gymnasium",
+        "class Own(gym.Env):",
+        "    observation_space = gym.spaces.Box(0, 1, (4,))",
+        "    def reset(self): return np.zeros(7), {}",
+        "gym.register('Own-v0', Own)",
+        "seen, info = gym.make('Own-v0').reset()",
+    )
+    assert width(script) == 7
