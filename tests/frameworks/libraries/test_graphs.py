@@ -51,7 +51,7 @@ FILES = {
     "utils/__init__.py": "from ._scatter import scatter",
     "utils/_scatter.py": "def scatter(src, index): return kernel()",
 }
-START = """\
+START = """
 from torch_geometric import typing
 from torch_geometric.data import Data
 from torch_geometric.datasets import Planetoid, TUDataset

@@ -19,7 +19,7 @@ FILES = {
     "transformers/trainer.py": "class Trainer: pass",
     "transformers/training_args.py": "class TrainingArguments: pass",
 }
-START = """\
+START = """
 from datasets import load_dataset
 from transformers import AutoTokenizer, DataCollatorWithPadding, Trainer, TrainingArguments
 tokenizer = AutoTokenizer.from_pretrained("a")

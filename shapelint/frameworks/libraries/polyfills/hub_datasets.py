@@ -56,7 +56,7 @@ class Dataset:
     def _formatted(self, value: Any) -> Any:
         """It is stored as lists, whatever `map` gave."""
         if not native.is_known(value) and not native.is_fixed(isinstance(value, list | int)):
-            return _column(None)
+            return value
         if torch.is_tensor(value):
             wide = torch.float32 if value.is_floating_point() else torch.long
             return value.to(wide) if self._is_torch else plumbing.as_lists(value)
@@ -97,9 +97,8 @@ class Dataset:
 
     def rename_column(self, original_column_name: Any, new_column_name: Any) -> Any:
         other = self.remove_columns(original_column_name)
-        other._columns[new_column_name] = self._with(_is_split=True, _is_torch=False)[0][
-            original_column_name
-        ]
+        known = self._columns if native.is_known(self._columns) else {}
+        other._columns[new_column_name] = known.get(original_column_name, _column(None))
         return other
 
     def set_format(self, type: Any = None, columns: Any = None, **options: Any) -> None:
