@@ -107,7 +107,16 @@ class SizesOf(NamedTuple):
 
 
 Detail: TypeAlias = (
-    OneOf | OptionalKeys | Counter | Below | LengthOf | LongText | Term | OpenShape | SizesOf
+    OneOf
+    | OptionalKeys
+    | Filed
+    | Counter
+    | Below
+    | LengthOf
+    | LongText
+    | Term
+    | OpenShape
+    | SizesOf
 )
 
 

@@ -26,6 +26,8 @@ _MANY_GRAPHS: dict[str, Any] = {
         "reddit-binary": (0, 2),
     },
     "MNISTSuperpixels": {"": (1, 10)},
+    "PPI": {"": (50, 121)},
+    "QM9": {"": (11, 19)},
 }
 
 
@@ -68,6 +70,11 @@ class StandardGraphs(Dataset):
                 parts[name] = torch.empty(nodes, dtype=torch.bool)
                 if self._split == "geom-gcn":  # which has a column for each of ten splits
                     parts[name] = torch.empty(nodes, 10, dtype=torch.bool)
+        if family in ("PPI", "QM9"):
+            parts["y"] = torch.empty(nodes if family == "PPI" else 1, self._classes)
+        if family == "QM9":
+            parts["pos"], parts["edge_attr"] = torch.empty(nodes, 3), torch.empty(edges, 4)
+            parts["z"] = torch.empty(nodes, dtype=torch.long)
         if family == "MNISTSuperpixels":
             parts["pos"] = torch.empty(nodes, 2)
         if family == "TUDataset" and self.name == "MUTAG":
@@ -75,6 +82,12 @@ class StandardGraphs(Dataset):
         elif family == "TUDataset" and not native.is_known(self._features):
             parts["edge_attr"] = _in_files(object)
         return native.import_module("torch_geometric.data").Data(**parts)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in ("data", "_data"):
+            _Store(self).x = value
+        else:
+            self.__dict__[name] = value
 
     def __len__(self) -> Any:
         return self._length
@@ -117,6 +130,21 @@ class StandardGraphs(Dataset):
         return self._classes
 
     def __getattr__(self, name: str) -> Any:
-        # Through `data` a script may change every graph.
-        self._graph, self._features, self._classes = _in_files(object), _in_files(), _in_files()
+        return _Store(self) if name in ("data", "_data") else _in_files(object)
+
+
+class _Store:
+    """All the graphs as one, through which a script may change each of them."""
+
+    def __init__(self, dataset: Any) -> None:
+        self.__dict__["_dataset"] = dataset
+
+    def __getattr__(self, name: str) -> Any:
         return _in_files(object)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        dataset = self._dataset
+        dataset._graph = _in_files(object)
+        dataset._features, dataset._classes = _in_files(), _in_files()
+
+    __getitem__, __setitem__ = __getattr__, __setattr__

@@ -242,9 +242,8 @@ def _reset_within(self: Any, **kwargs: Any) -> Any:
 
 @replaces("gym*.wrappers*", "RecordVideo.__init__", "Monitor.__init__")
 def _recorder(self: Any, env: Any, *args: Any, **kwargs: Any) -> None:
-    next(each for each in type(self).__mro__ if each.__name__.endswith("Wrapper")).__init__(
-        self, env
-    )
+    bases: Any = [each for each in type(self).__mro__ if each.__name__.endswith("Wrapper")]
+    bases[0].__init__(self, env)
     self.close = nothing
 
 

@@ -143,7 +143,7 @@ _UNREAD: Any = native.unknown("the settings of a Trainer are not read", object)
 
 class TrainingArguments(_UNREAD):  # type: ignore[misc]
     def __init__(self, *args: Any, **options: Any) -> None:
-        vars(self).update(options)
+        self.__dict__.update(options)
 
 
 class Trainer:

@@ -319,7 +319,7 @@ def _joined(graph: Any, count: Any, follow: Any, exclude: Any, is_typical: bool)
         totals.append((size, plumbing.count("edges" if "edge" in key else "nodes")))
         return totals[-1][1]
 
-    batch = object.__new__(_batch_class(type(graph)))
+    batch = object.__new__(_batch_class(graph.__class__))
     _data_class().__init__(batch)
     vars(batch)["_num_graphs"] = count
     for key, value in graph.to_dict().items():
