@@ -7,6 +7,7 @@ from typing import Any
 
 from shapelint.python.alternatives import combination
 from shapelint.tracing.recorder import Argument, Array, Recorder, formula_of, is_integer
+from shapelint.tracing.tracer import Tracer
 from shapelint.tracing.unknown import Below, Cause, Kind, Undecided, Unknown
 from shapelint.tracing.windows import window_length
 
@@ -67,8 +68,18 @@ def index(rec: Recorder, input: Array, key: Argument) -> Array:
         counts_integers=is_numpy and len(arrays) > 1,
         only_steps_forward=not is_numpy,
     )[0]
+    if items == [("mask", 1)] and result.sizes and not arrays[1].storage.is_written:
+        result = _as_many_as_before(rec, result, arrays[1])
     result.number = None if input.number is None else input.number.another()
     return result
+
+
+def _as_many_as_before(rec: Recorder, rows: Array, mask: Array) -> Array:
+    """One mask picks the same number of rows from the scores as from the labels."""
+    assert isinstance(rec, Tracer)
+    own = rows.shape[0]
+    count = rec.unknowns.counts.setdefault(("picked", mask.name), own)
+    return rows if count is own else rec.shaped(rows, replaced(rows.shape, 0, count))
 
 
 def _at_whole_window(rec: Recorder, input: Array, key: Argument) -> tuple[Array, Argument] | None:

@@ -8,14 +8,10 @@ MODELS: dict[str, StandIn] = {
     f"huggingface_hub{name}": _HUB
     for name in ("", ".dataclasses", ".errors", ".hub_mixin", ".utils")
 } | {"plumbing": StandIn(natives="libraries.plumbing")}
-MODELS |= each("scipy scipy.io", StandIn()) | {
-    "datasets": StandIn(("libraries.hub_datasets",), "torch.natives"),
-    "soundfile": StandIn(("libraries.soundfile",)),
-}
+MODELS["datasets"] = StandIn(("libraries.hub_datasets",), "torch.natives")
 MODELS |= each(
-    "scipy.io.wavfile librosa librosa.core librosa.effects librosa.feature librosa.filters "
-    "librosa.util",
-    StandIn(("libraries.sounds",)),
+    "librosa librosa.core librosa.effects librosa.feature librosa.filters librosa.util",
+    StandIn(("stored.librosa", "libraries.sounds")),
 )
 MODELS |= each(
     "albumentations albumentations.pytorch albumentations.pytorch.transforms",

@@ -103,3 +103,13 @@ def test_an_example_in_the_repository_gets_the_installed_copy():
     script = f"import torch\n{START}torch.nn.Linear(1, 1)(Planetoid('.', 'Cora')[0].x)"
     write({"pyproject.toml": "", "torch_geometric/__init__.py": "", "examples/run.py": script})
     assert run("examples/run.py").status == 1
+
+
+@pytest.mark.parametrize(("change", "count"), [("", 1), ("graph.train_mask[0] = False", 0)])
+def test_a_mask_picks_as_many_rows_each_time_until_it_is_changed(check, change, count):
+    script = f"""{START}graph = Planetoid('.', 'Cora')[0]
+first = graph.y[graph.train_mask]
+{change}
+torch.stack([F.pad(first, (0, 1)), graph.y[graph.train_mask]])
+"""
+    assert len(check(script)) == count

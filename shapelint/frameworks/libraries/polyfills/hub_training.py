@@ -85,7 +85,7 @@ def default_data_collator(features: Any, return_tensors: Any = "pt") -> Any:
     sample = features[0]
     if return_tensors != "pt" or not native.is_known(sample) or not isinstance(sample, dict):
         return native.unknown("the samples of a batch are not known", object)
-    batch = {}
+    batch, count = {}, len(features) if native.is_known(features) else plumbing.count("batch")
     for key, value in sample.items():
         if native.is_known(value) and (value is None or isinstance(value, str)):
             continue
@@ -94,7 +94,7 @@ def default_data_collator(features: Any, return_tensors: Any = "pt") -> Any:
         if not native.is_known(row):
             batch[name] = native.unknown(f"the batch's {name} is not known", object)
         else:
-            batch[name] = row.new_empty(len(features), *row.shape)
+            batch[name] = row.new_empty(count, *row.shape)
     return batch
 
 
@@ -109,7 +109,8 @@ def padded(features: Any, options: Any, also: Any = ()) -> Any:
     length = plumbing.count("tokens")
     for name in (*_TOKENS, *also):
         if name in batch and (not native.is_known(batch[name]) or batch[name].dim() == 2):
-            batch[name] = torch.empty(len(features), length, dtype=torch.long)
+            rows = len(batch[name]) if native.is_known(batch[name]) else len(features)
+            batch[name] = torch.empty(rows, length, dtype=torch.long)
     return Encoding(batch)
 
 
@@ -219,6 +220,10 @@ class Trainer:
 
     def evaluate(self, eval_dataset: Any = None, *args: Any, **kwargs: Any) -> Any:
         return self._run(self.get_eval_dataloader(eval_dataset), False, "prediction_step")
+
+    def predict(self, test_dataset: Any, *args: Any, **kwargs: Any) -> Any:
+        """The samples may have no labels, and then no loss is computed."""
+        return native.varies("it depends on the data", object)
 
     def save_model(self, *args: Any, **kwargs: Any) -> None:
         pass

@@ -1,4 +1,4 @@
-"""librosa, soundfile and `scipy.io.wavfile`, which are not read: sounds and their spectra."""
+"""librosa, which is not read: what it makes of a sound."""
 
 from typing import Any
 
@@ -7,24 +7,6 @@ from ...intrinsics import native, np, plumbing
 
 def _array(*sizes: Any) -> Any:
     return np.random.random(sizes).astype(native.unknown("the type is not followed"))
-
-
-def _rate() -> Any:
-    return native.in_file("a sound's rate is not known", int)
-
-
-def _mono_or_not() -> Any:
-    sound = native.in_file("a sound's file is not read", object)
-    return plumbing.of_rank(sound, (1, 2), "numpy.ndarray")
-
-
-def read(filename: Any, mmap: Any = False) -> Any:
-    return _rate(), _mono_or_not()
-
-
-def load(path: Any, sr: Any = 22050, mono: Any = True, *args: Any, **options: Any) -> Any:
-    sound = _array(plumbing.count("samples")) if mono else _mono_or_not()
-    return sound, _rate() if sr is None else sr
 
 
 def normalize(S: Any, *args: Any, **options: Any) -> Any:  # noqa: N803

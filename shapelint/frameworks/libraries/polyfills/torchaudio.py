@@ -18,10 +18,14 @@ def _load(
     **kwargs: Any,
 ) -> Any:
     sizes = native.in_file("a sound's channels are not known", int), plumbing.count("samples")
+    rate, header = native.in_file("a sound's rate is not known", int), native.stored.sound(uri)
+    if native.is_known(header):
+        frames, channels, rate, _ = header
+        sizes = channels, frames if frame_offset == 0 and num_frames == -1 else sizes[1]
     sound = torch.empty(sizes if channels_first else sizes[::-1])
     if normalize is not True:
         sound = sound.to(native.in_file("a sound's type is not known"))
-    return sound, native.in_file("a sound's rate is not known", int)
+    return sound, rate
 
 
 @replaces("torchaudio", "save")
