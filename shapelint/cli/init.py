@@ -72,7 +72,7 @@ def command() -> int:
     tables = "\n".join(_table(each, root) for each in kept)
     if settings != Settings() or Path(_FILE).exists():
         echo(style("there is a configuration already, so nothing was written; these can be added:"))
-        echo("\n" + "\n".join(map(style, tables.split("\n"))))
+        echo("\n" + "\n".join(style(line) for line in tables.split("\n")))
     else:
         try:
             with Path(_FILE).open("x", encoding="utf-8") as stream:

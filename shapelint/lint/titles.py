@@ -9,7 +9,7 @@ from functools import partial
 from shapelint.inference import Analysis
 from shapelint.symbolic import Source, symbols_of
 
-from .finding import Finding
+from .finding import Finding, TrailRow
 
 _NAME = re.compile(r"[\w/@#]+(?:[.:][\w/@#]+)*")
 
@@ -31,7 +31,7 @@ def _retitled(titles: Mapping[str, str], finding: Finding) -> Finding:
         advice=worded(finding.advice),
         fixes=tuple(map(worded, finding.fixes)),
         brief=worded(finding.brief),
-        trail=tuple(row._make(map(worded, row)) for row in finding.trail),
+        trail=tuple(TrailRow(*map(worded, row)) for row in finding.trail),
         related=tuple(each._replace(label=worded(each.label)) for each in finding.related),
         clues=tuple(each._replace(label=worded(each.label)) for each in finding.clues),
         suggestions=tuple(each._replace(text=worded(each.text)) for each in finding.suggestions),
