@@ -15,3 +15,4 @@ class Launch:
     environment: Mapping[str, str] = field(default_factory=dict, hash=False)
     # None is the script's own folder or the project's root, whichever holds the files it opens.
     folder: Path | None = None
+    weights: Path | None = None  # a checkpoint for its model, which the script does not load

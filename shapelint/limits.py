@@ -26,4 +26,9 @@ MAX_LISTED_FILES = 1000
 MAX_PICKLE_BYTES = 64 << 20
 MAX_PICKLE_INSTRUCTIONS = 500_000
 
+# A change to such a file has the scripts that name it checked again.
+STORED_SUFFIXES = (
+    *(".npy", ".npz", ".csv", ".tsv", ".txt", ".pkl", ".h5", ".hdf5", ".wav", ".png", ".jpg"),
+    *(".jpeg", ".pt", ".pth", ".ckpt", ".bin", ".safetensors", ".onnx", ".tflite", ".keras"),
+)
 SETTINGS_SUFFIXES = (".json", ".yaml", ".yml", ".toml")

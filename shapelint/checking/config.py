@@ -92,7 +92,7 @@ def _settings(table: object, root: Path) -> Settings:
 
 
 def _models(tables: object, root: Path) -> tuple[ModelSettings, ...]:
-    models = _tables(tables, "path", {"path": lambda value: _patterns(value, root)})
+    models = _tables(tables, "path", root, {"path": lambda value: _patterns(value, root)})
     return tuple(map(_model, models))
 
 
@@ -109,10 +109,10 @@ def _runs(tables: object, root: Path) -> tuple[RunSettings, ...]:
         return RunSettings(Target(file, is_optional=True, launch=launch, run=name), _model(table))
 
     readers: _Readers = {"command": _string, "cwd": _string, "env": _variables}
-    return tuple(map(run, _tables(tables, "command", readers)))
+    return tuple(map(run, _tables(tables, "command", root, readers)))
 
 
-def _tables(tables: object, required: str, own: _Readers) -> list[dict[str, Any]]:
+def _tables(tables: object, required: str, root: Path, own: _Readers) -> list[dict[str, Any]]:
     """Those of `[[models]]` or `[[runs]]`, which differ only in their `own` keys."""
     if not isinstance(tables, list):
         raise UsageError("expected a list of tables, each headed with double brackets")
@@ -123,6 +123,7 @@ def _tables(tables: object, required: str, own: _Readers) -> list[dict[str, Any]
         "min-coverage": parse_share,
         "model": lambda value: _string(value).strip() or None,
         "same-shape": _strings,
+        "weights": lambda value: root / _string(value),
         **own,
     }
     found = [_read(table, dict(sorted(readers.items()))) for table in tables]
@@ -139,6 +140,7 @@ def _model(table: dict[str, Any]) -> ModelSettings:
         table.get("ignore", ()),
         table.get("min-coverage"),
         table.get("same-shape", ()),
+        table.get("weights"),
     )
 
 

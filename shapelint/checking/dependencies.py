@@ -13,12 +13,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from stat import S_ISREG
 
-from shapelint.limits import SETTINGS_SUFFIXES
+from shapelint.limits import SETTINGS_SUFFIXES, STORED_SUFFIXES
 
 from .paths import repository_root
 
 _FRAMEWORK = re.compile(
-    rb"torch|keras|tensorflow|lightning|timm|transformers|diffusers|monai|einops|\bjax|flax|paddle|mxnet"
+    rb"torch|keras|tensorflow|lightning|timm|transformers|diffusers|monai|einops|\bjax|flax|paddle"
+    rb"|mxnet|onnxruntime|tflite|litert"
 )
 # A notebook holds its lines as JSON strings, so a statement need not open a line. A pattern that
 # opens with a fixed word is found many times sooner, so `from` is looked for afterwards.
@@ -32,11 +33,12 @@ _MOST_BYTES = 128 << 20
 def _names_of(file: str) -> list[str]:
     """How code can name a file that it does not import. One file of settings includes others."""
     path = Path(file)
-    if not file.endswith(SETTINGS_SUFFIXES):
+    if not file.endswith((*SETTINGS_SUFFIXES, *STORED_SUFFIXES)):
         return [path.name]
     root = repository_root(path.parent) or Path.cwd()
     folders = [each.name for each in path.parents if root in each.parents]
-    return [path.stem, *(name + quote for name in folders for quote in "'\"")]
+    own = path.stem if file.endswith(SETTINGS_SUFFIXES) else path.name
+    return [own, *(name + quote for name in folders for quote in "'\"")]
 
 
 class Imports:

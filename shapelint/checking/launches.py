@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from shapelint.errors import UsageError
 from shapelint.launch import Launch
 
 from .paths import absolute
@@ -19,18 +20,28 @@ class Asked(NamedTuple):
 
     arguments: tuple[str, ...] | None = None  # None where there is no `--`
     environment: Mapping[str, str] = {}
+    weights: Path | None = None
 
 
 def launched(target: Target, settings: Settings, asked: Asked = Asked()) -> list[Target]:  # noqa: B008 (immutable)
+    if asked.weights and (target.is_optional or not target.is_source):
+        raise UsageError("--weights needs a Python file that is named")
     if not target.is_source:
         return [target]
     runs = [target] if target.run else _runs_of(target, settings)
     if asked.arguments is not None or not runs:
         folder = None if target.is_optional else Path.cwd()
-        return [target._replace(launch=Launch(asked.arguments or (), asked.environment, folder))]
+        return [
+            target._replace(
+                launch=Launch(asked.arguments or (), asked.environment, folder, asked.weights)
+            )
+        ]
     return [
         target._replace(
-            run=run.run, launch=replace(own, environment={**own.environment, **asked.environment})
+            run=run.run,
+            launch=replace(
+                own, environment={**own.environment, **asked.environment}, weights=asked.weights
+            ),
         )
         for run in runs
         if (own := run.launch)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from shapelint.account import Account
@@ -116,6 +117,9 @@ def _graphs(
     def load(model: str | None) -> list[Graph]:
         own = settings.for_model(target, model)
         input_spec, is_named = own.input_spec.overlaid(flags), not settings.is_incidental(target)
+        launch = target.launch
+        if own.weights and launch and not launch.weights:
+            launch = replace(launch, weights=own.weights)
         options = LoadOptions(
             input_spec,
             model,
@@ -123,7 +127,7 @@ def _graphs(
             is_named,
             own.same_shape,
             target.workspace,
-            target.launch,
+            launch,
             accounts,
         )
         return load_models(target.file, options)

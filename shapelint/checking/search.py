@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from shapelint.errors import LoadError, NotAModel, UsageError, explain_os_error
-from shapelint.limits import SETTINGS_SUFFIXES
+from shapelint.limits import SETTINGS_SUFFIXES, STORED_SUFFIXES
 from shapelint.loaders import is_unrelated, load_models, suffixes
 from shapelint.source import SourceFile
 
@@ -21,6 +21,8 @@ from .targets import Target, is_source
 
 _OTHER_PEOPLES_FOLDERS = frozenset({"__pycache__", "node_modules", "site-packages"})
 _SHARED_SUFFIXES = (".json", ".yaml", ".yml")  # of models, and of much else
+
+_OPENED = (*SETTINGS_SUFFIXES, *STORED_SUFFIXES)
 
 
 def find_targets(
@@ -85,7 +87,7 @@ def _dependents(
     changed: list[str], exclude: Patterns, respects_gitignore: bool, imports: Imports
 ) -> list[Target]:
     """The models that a commit may have broken without touching them."""
-    causes = [each for each in changed if each.endswith((".py", *SETTINGS_SUFFIXES))]
+    causes = [each for each in changed if each.endswith((".py", *_OPENED))]
     if any(map(_is_configuration, causes)):
         return _Search(Path(), exclude, respects_gitignore, imports).targets
     if not causes:
@@ -95,7 +97,7 @@ def _dependents(
 
 
 def _is_reached(run: Target, changed: list[str], imports: Imports) -> bool:
-    causes = [each for each in changed if each.endswith((".py", ".ipynb", *SETTINGS_SUFFIXES))]
+    causes = [each for each in changed if each.endswith((".py", ".ipynb", *_OPENED))]
     is_named = any(Path(each).stem in run.run for each in causes)
     return is_named or any(map(_is_configuration, causes)) or imports.depends_on(run.path, causes)
 

@@ -41,6 +41,7 @@ class ModelSettings(NamedTuple):
     ignore: tuple[Ignore, ...] = ()
     min_coverage: float | None = None
     same_shape: tuple[str, ...] = ()
+    weights: Path | None = None
 
 
 class RunSettings(NamedTuple):
@@ -80,6 +81,7 @@ class Settings(NamedTuple):
                     ignore=own.ignore + table.ignore,
                     min_coverage=(own if table.min_coverage is None else table).min_coverage,
                     same_shape=own.same_shape + table.same_shape,
+                    weights=table.weights or own.weights,
                 )
         return own
 

@@ -54,6 +54,12 @@ _FILE = click.Path(path_type=Path, readable=False)
     default=True,
     help="Whether a folder search leaves out untracked files that Git ignores.  [default: it does]",
 )
+@click.option(
+    "--weights",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Hold this checkpoint against the script's model.",
+)
 @click.option("--baseline", type=_FILE, metavar="FILE", help="Accept the findings in this file.")
 @click.option(
     "--write-baseline", type=_FILE, metavar="FILE", help="Accept today's findings, in this file."
@@ -74,6 +80,7 @@ def command(
     diff: bool,
     skip_non_models: bool,
     respect_gitignore: bool,
+    weights: Path | None,
     write_baseline: Path | None,
     verbose: bool,
     select: tuple[str, ...],
@@ -90,7 +97,7 @@ def command(
         raise UsageError("--diff only prints a diff, so leave out --format and --write-baseline")
     settings = find_settings(warn).overridden(select or None, **overrides)
     targets, skipped = find_targets(
-        paths, settings, model, skip_non_models, respect_gitignore, asked
+        paths, settings, model, skip_non_models, respect_gitignore, asked._replace(weights=weights)
     )
     is_plain = output_format == "text" and not _names_anything(settings)
     if targets or write_baseline or not (skip_non_models or is_plain):

@@ -32,6 +32,8 @@ class Fault(StrEnum):
     EXPECTATION = "expectation"
     TYPE = "type"
     LOSS = "loss"  # a loss or a metric refuses its prediction and target
+    CHECKPOINT = "checkpoint"  # saved weights do not fit a model
+    INPUT = "input"  # a stored model refuses what a script feeds it
     # Source took a branch at the traced sizes that it would not take at these. That is no
     # error, but the rest of the graph does not describe what would run.
     GUARD = "guard"

@@ -42,6 +42,7 @@ from .values import (
     Wrapped,
     gap_in,
 )
+from .writes import note_writes
 
 _SHALLOW_RECURSION, _SHALLOW_TREE = 6, 24
 _FEW_CALLS = 500
@@ -124,6 +125,7 @@ def call_unknown(vm: Machine, callee: Unknown, args: Sequence[Value], kwargs: Ke
         each.storage.is_written = True  # by such a name, a library works in place
     if type(out := kwargs.get("out")) is Array and out.kind.startswith("torch."):
         out.name, out.sizes = vm.tracer.lost(result.cause, out).name, None  # torch resizes it
+    note_writes(vm, callee, given)
     if not callee.is_harmless:
         forget(vm, [*given, callee.cause.holder], result)
     may_call(vm, given)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
+from typing import Any, BinaryIO
 
 from .code import Code
 from .interpreter import Interpreter
@@ -13,6 +15,7 @@ from .project import Project
 
 class ProjectMachine(Interpreter):
     project: Project
+    read_model: Callable[[BinaryIO], Any]  # gives the graph of a stored model
 
     @cached_property
     def process(self) -> Process:

@@ -3,6 +3,8 @@
 Run `python -m tests.rules.test_manuals` to bring that page up to date.
 """
 
+import shutil
+
 import pytest
 
 from shapelint.lint.plugins import load_plugins
@@ -16,7 +18,8 @@ MARKER = "<!-- The rest is written by `python -m tests.rules.test_manuals`. -->\
 
 
 @pytest.mark.parametrize("name", RULES)
-def test_the_examples_fail_and_pass(name):
+def test_the_examples_fail_and_pass(name, project):
+    shutil.copy(ROOT / "tests/frameworks/stored/files/net.onnx", project)  # an example opens it
     assert_examples(RULES[name])
 
 

@@ -25,14 +25,14 @@ _KERAS = {
     **_each(
         "models models.model models.sequential models.functional engine engine.training "
         "engine.topology engine.base_layer engine.sequential engine.input_layer",
-        _model("keras", "base", "models"),
+        _model("keras", "base", "models", "stored"),
     ),
     **_each("ops ops.nn ops.numpy", _model("ops", "operations")),
     **_each("backend backend.common backend.config config", _model("ops", "backend")),
     **_each(
         "utils utils.np_utils utils.layer_utils ops.operation_utils saving api_export "
         "preprocessing preprocessing.image preprocessing.sequence preprocessing.text",
-        _model("keras", "utilities"),
+        _model("keras", "stored", "utilities"),
     ),
     ".ops.image": _model("ops.image"),
     ".random": _model("ops.random"),

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from shapelint.frameworks.stand_in import polyfill_name
 from shapelint.frameworks.stdlib.system import is_folder
-from shapelint.frameworks.stored.access import find, note_written
+from shapelint.frameworks.stored.access import Opened, find, note_written
 from shapelint.limits import SETTINGS_SUFFIXES
 from shapelint.python.attributes import get_attribute
 from shapelint.python.code import parse as parse_source
@@ -103,6 +103,7 @@ def _remove(vm: Machine, path: Value, *_: Value, **__: Value) -> None:
 def _copy_file(vm: Machine, src: Value, dst: Value, **options: Value) -> Value:
     """Into a folder, it keeps its name."""
     target = Path(written(vm, dst))
+    vm.state(Opened).saved.clear()
     vm.tracer.files_written.add(target.name if target.suffix else Path(written(vm, src)).name)
     vm.tracer.files_written.add(f"{(target.parent if target.suffix else target).name}/")
     return vm.give_up(Kind.FILE, "files are not written")

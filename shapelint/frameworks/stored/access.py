@@ -34,6 +34,7 @@ class Opened:
     def __init__(self) -> None:
         self.results: dict[Hashable, Any] = {}
         self.names: list[str] = []  # one for each time that a file was read
+        self.saved: dict[str, Value] = {}  # what the script itself has put in a checkpoint
         self.inputs: dict[Hashable, Array] = {}
 
 
@@ -69,8 +70,10 @@ def is_open_to(vm: ProjectMachine, path: Path) -> bool:
     if vm.project.holds(path):
         return True
     launch, real = vm.process.launch, real_path(path)
+    if launch.weights and real == real_path(launch.weights):
+        return True
     words = (each.rpartition("=")[2] for each in (*launch.arguments, *launch.environment.values()))
-    given = (Path(launch.folder or "", each) for each in words if "/" in each.strip("/"))
+    given = (Path(launch.folder or "", each) for each in words if "/" in each and each.strip("/"))
     return any(real.is_relative_to(real_path(each)) for each in given)
 
 
@@ -157,13 +160,17 @@ def array_of(vm: Machine, name: str, header: Header) -> Array:
 @native("native.stored.note_written")
 def note_written(vm: Machine, target: Value, family: str, suffix: str = "") -> None:
     """`suffix` is one that the writer adds where it is lacking."""
+    saved = vm.state(Opened).saved
     try:
         path = Path(name_of(vm, target))
     except Undecided:
+        saved.clear()
         # An open file was noted as it was opened.
         if type(target) is not Unknown or target.name != "open":
             vm.tracer.files_written.update(f"*{each}" for each in family.split())
     else:
+        for each in [name for name in saved if Path(name).name == path.name]:
+            del saved[each]
         vm.tracer.files_written.update((path.name, path.name + suffix, f"{path.parent.name}/"))
 
 

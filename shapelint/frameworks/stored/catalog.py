@@ -8,4 +8,13 @@ MODELS = {
     "soundfile": StandIn(("stored.soundfile",)),
     "scipy.io.wavfile": StandIn(("stored.wavfile",)),
     **each("scipy scipy.io", StandIn()),
+    **each("pickle _pickle cPickle", StandIn(("stored.pickle",))),
+    **each("safetensors safetensors.torch", StandIn(("stored.safetensors",))),
+    "cv2.dnn": StandIn(("stored.dnn",)),
+    "onnxruntime": StandIn(("stored.onnxruntime",)),
+    **each(
+        "tensorflow.lite tflite_runtime.interpreter ai_edge_litert.interpreter",
+        StandIn(("stored.tflite",)),
+    ),
+    **each("ai_edge_litert tflite_runtime", StandIn()),
 }

@@ -16,12 +16,12 @@ from shapelint.python.native import frozen
 from shapelint.python.values import Gap, Value
 from shapelint.tracing.unknown import Kind, LongText, Undecided, Unknown
 
-from . import folders
+from . import checkpoints, folders, models, pretrained, state_dicts
 from .access import array_of, give_up, keep_private, name_of, read, reads
 from .formats import media, text
 from .formats.header import Header, NotRead
 
-__all__ = ["folders"]
+__all__ = ["checkpoints", "folders", "models", "pretrained", "state_dicts"]
 
 
 @reads("native.stored.arrays")

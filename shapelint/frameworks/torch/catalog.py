@@ -20,7 +20,7 @@ MODELS: dict[str, StandIn] = {
     "einops.einops": StandIn(("torch.einops",), "torch.natives", "einops"),
     "einops.layers": StandIn(),
     "einops.layers.torch": StandIn(("torch.einops",), "torch.natives"),
-    "torch": StandIn(("torch.toplevel",), "torch.natives"),
+    "torch": StandIn(("torch.toplevel", "stored.torch"), "torch.natives"),
     "torch.nn": _TORCH_NN,
     "torch.nn.functional": StandIn(natives="torch.natives"),
     "torch.nn.init": StandIn(natives="torch.natives"),

@@ -310,6 +310,7 @@ def _stands_for_wrapper(vm: Machine, module: Value) -> bool:
     """
     if not vm.open_conditions or not is_module(module) or "module" in module.attributes:
         return False
+    module.notes["wrappers"] = {"module.", *module.notes.get("wrappers", ())}
     if lookup(vm, module.cls.mro, "module") is MISSING:
         itself = Property(Builtin("module", lambda vm, self: self))
         module.cls = Class(module.cls.name, (module.cls,), {"module": itself})

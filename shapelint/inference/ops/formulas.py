@@ -133,8 +133,15 @@ def require(op: Op) -> Result:
         )
 
     fault = Fault(op.text("fault"))
-    op.require(holds, fault, message, *places_of(op, test)[:2], actual=actual, expected=expected)
+    places, advice = places_of(op, test)[:2], str(op.attributes.get("remedy", ""))
+    op.require(holds, fault, message, *places, actual=actual, expected=expected, advice=advice)
     return []
+
+
+@layer_rule("Unloaded")
+def unloaded(op: Op) -> Result:
+    """Marks a load of weights that leaves a model as it was."""
+    return Tensor(())
 
 
 def _written(op: Op, formula: Formula) -> str:

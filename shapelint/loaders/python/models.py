@@ -20,7 +20,7 @@ from shapelint.python.code import Code
 from shapelint.python.history import Visits
 from shapelint.python.machine import MAX_STEPS
 from shapelint.python.project import Project
-from shapelint.python.values import Instance, gap_in
+from shapelint.python.values import Instance, Value, gap_in
 from shapelint.tracing.extraction import extract
 from shapelint.tracing.unknown import Unknown
 
@@ -110,6 +110,8 @@ def _models(program: Program, options: LoadOptions) -> tuple[list[Graph], list[P
     if is_chosen:
         graph = _chosen(program, expression or _outermost(program), spec)
         return [graph], [Part(vm.history.visits, vm.records_of.get(graph, ()), is_alone=True)]
+    if vm.process.launch.weights and not vm.tracer.has_error:
+        _check_weights(program, None)
     script = extract(vm.tracer, 0, MAIN)
     others = [] if expression == MAIN else [*unreached(program, spec)]
     records = [record for each in others for record in vm.records_of.get(each, ())]
@@ -152,6 +154,8 @@ def _chosen(program: Program, expression: str, spec: InputSpec) -> Graph:
     vm.step_limit = vm.steps + MAX_STEPS
     mark = vm.tracer.begin_model()
     model = program.build(expression)
+    if vm.process.launch.weights:
+        _check_weights(program, model)
     if keras_models.graph_of(model) is not None:
         return functional(program, model, expression, spec, mark)
     if not spec.inputs and type(model) is Instance and model.cls.node and model.cls.code:
@@ -161,6 +165,19 @@ def _chosen(program: Program, expression: str, spec: InputSpec) -> Graph:
         return graph
     mark = vm.tracer.begin_model() if is_free else mark  # without the tries at a free input
     return program.call(model, program.feed(model, spec), expression, mark)
+
+
+def _check_weights(program: Program, chosen: Value) -> None:
+    from .weights import check_weights
+
+    vm = program.vm
+    made = [*vm.state(Models).called, *program.module.variables.values()]
+    found = [each for each in made if is_module(each) and _is_model(program, each)]
+    if chosen is not None or not found:
+        model = program.build(_outermost(program)) if chosen is None else chosen
+        found = [model] if is_module(model) else []
+    assert vm.process.launch.weights is not None
+    check_weights(program, vm.process.launch.weights, [*{id(m): m for m in found}.values()])
 
 
 def _outermost(program: Program) -> str:

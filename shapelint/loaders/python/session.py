@@ -6,6 +6,7 @@ import ast
 import re
 from collections.abc import Mapping, Sequence
 from importlib import import_module
+from typing import BinaryIO
 
 from shapelint.frameworks.arrays import unknown_data
 from shapelint.frameworks.importer import Importer
@@ -27,13 +28,23 @@ from shapelint.python.values import (
     Module,
     Value,
 )
+from shapelint.source import SourceFile
 from shapelint.tracing.operation import Record, Site
 from shapelint.tracing.tracer import Tracer
 from shapelint.tracing.unknown import Cause, Unknown
 
+from ..detection import identify
+from ..registry import LoadOptions
 from .clues import Clues
 from .shape_comments import with_declared_shape
 from .watching import Watcher
+
+
+def _read_model(file: BinaryIO) -> Graph:
+    source = SourceFile(file.name)
+    found = next(each for each in identify(source, True) if each.text_limit is None)
+    (graph,) = found.load(source, LoadOptions())
+    return graph
 
 
 class Session(ProjectMachine):
@@ -47,6 +58,7 @@ class Session(ProjectMachine):
         super().__init__()
         self.project, self.discretion = project, project.discretion
         self.tracer = Tracer(self, same_shape, ranks)
+        self.read_model = _read_model
         self.importer = Importer(self, project)
         self.records_of: dict[Graph, Sequence[Record]] = {}  # of each call of a model by itself
         self.free_inputs: dict[int, Cause] = {}  # by the id of each record that follows from one

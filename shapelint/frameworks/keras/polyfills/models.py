@@ -6,6 +6,7 @@ from ...intrinsics import native
 from ...tensorflow.polyfills.structures import flattened, packed
 from .base import Input, InputLayer, Layer
 from .training import Trainer
+from .weights import check_weights
 
 
 class Model(Trainer, Layer):
@@ -86,7 +87,17 @@ class Model(Trainer, Layer):
     def _nothing(self, *args: Any, **kwargs: Any) -> None:
         pass
 
-    summary = save = save_weights = load_weights = export = reset_metrics = _nothing
+    summary = reset_metrics = _nothing
+
+    def save(self, filepath: Any = None, *args: Any, **kwargs: Any) -> None:
+        native.stored.note_written(filepath, "models")
+
+    save_weights = export = save
+
+    def load_weights(self, filepath: Any, *args: Any, **kwargs: Any) -> None:
+        """Each of its options lets layers be passed over."""
+        if all(each is False for each in (*args, *kwargs.values())):
+            check_weights(self, filepath)
 
     def to_json(self, **kwargs: Any) -> Any:
         return native.unknown("a model's JSON is not known", str)

@@ -65,8 +65,34 @@ class _Hooks:
         return torch.device()
 
     @classmethod
-    def load_from_checkpoint(cls, *args: Any, **kwargs: Any) -> Any:
-        return _checkpoint()
+    def load_from_checkpoint(
+        cls: Any,
+        checkpoint_path: Any,
+        map_location: Any = None,
+        hparams_file: Any = None,
+        strict: Any = None,
+        weights_only: Any = None,
+        **kwargs: Any,
+    ) -> Any:
+        saved = native.stored.checkpoint(checkpoint_path)
+        if not native.is_known(saved):
+            return saved
+        settings, (count, names) = (
+            saved.get("hyper_parameters", {}),
+            native.local_names(cls.__init__),
+        )
+        is_spread = saved.get("hparams_name") in (None, "kwargs") and native.is_known(settings)
+        if hparams_file is not None or not is_spread or not issubclass(cls, LightningModule):
+            return _checkpoint()
+        given = {**settings, **kwargs}
+        if any(each not in names[:count] for each in given):  # it may or may not take them
+            return _checkpoint()
+        model = cls(**given)
+        _call(model, "configure_model")
+        _call(model, "on_load_checkpoint", saved)
+        is_strict = vars(model).get("strict_loading", True) if strict is None else strict
+        model.load_state_dict(saved["state_dict"], strict=is_strict)
+        return model
 
     def __getattr__(self, name: str) -> Any:
         return native.unknown(f"Lightning's {name} is not modelled")

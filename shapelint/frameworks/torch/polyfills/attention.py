@@ -34,6 +34,8 @@ class MultiheadAttention(Module):
         self.kdim = embed_dim if kdim is None else kdim
         self.vdim = embed_dim if vdim is None else vdim
         self.dropout, self.batch_first, self.add_zero_attn = dropout, batch_first, add_zero_attn
+        if (self.kdim == self.vdim == embed_dim) is not True and (kdim, vdim) != (None, None):
+            self._has_other_keys = True
         self.in_proj_weight = native.weight(3 * embed_dim, embed_dim, dtype=dtype)
         self.in_proj_bias = native.weight(3 * embed_dim, dtype=dtype) if bias else None
         self.bias_k = self.bias_v = (

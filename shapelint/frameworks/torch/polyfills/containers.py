@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...intrinsics import native
+from ...intrinsics import native, torch
 from .module import Module
 
 
@@ -68,8 +68,13 @@ class ModuleList(_Listed):
             self.extend(modules)
 
 
+def _add_parameter(self: Any, name: str, value: Any) -> None:
+    is_plain = native.is_known(value) and type(value) is torch.Tensor
+    Module.add_module(self, name, torch.nn.Parameter(value) if is_plain else value)
+
+
 class ParameterList(ModuleList):
-    pass
+    add_module = _add_parameter
 
 
 class Sequential(_Listed):
@@ -137,3 +142,4 @@ class ModuleDict(Module):
 
 class ParameterDict(ModuleDict):
     __lacks__ = "copy fromkeys get popitem setdefault"
+    add_module = _add_parameter

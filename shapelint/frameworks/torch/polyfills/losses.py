@@ -11,6 +11,7 @@ class _Loss(_Function):
         "ignore_index label_smoothing pos_weight beta delta log_target margin p swap full blank "
         "zero_infinity log_input distance_function"
     )
+    _buffer_names = ("weight", "pos_weight")
     reduction = "mean"
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -278,17 +278,28 @@ class Module:
     def _not_known(self, *args: Any, **kwargs: Any) -> Any:
         return native.in_file("weights are not read", object)
 
-    state_dict = extra_repr = _not_known
+    extra_repr = _not_known
+
+    def state_dict(self, destination: Any = None, prefix: Any = "", keep_vars: Any = False) -> Any:
+        if destination is not None or keep_vars is not False:
+            native.forget("a state dict is written to it", destination)
+            return self._not_known()
+        return native.stored.state_of(self, prefix)
 
     def register_full_backward_hook(self, hook: Any, prepend: bool = False) -> Any:
         native.may_call(hook)
         return _Handle({}, hook)
 
     register_backward_hook = register_full_backward_pre_hook = register_full_backward_hook
-    register_state_dict_pre_hook = register_state_dict_post_hook = register_full_backward_hook
-    _register_state_dict_hook = register_full_backward_hook
+
+    def register_state_dict_post_hook(self, hook: Any) -> Any:
+        self._has_other_keys = True
+        return self.register_full_backward_hook(hook)
+
+    register_state_dict_pre_hook = _register_state_dict_hook = register_state_dict_post_hook
 
     def load_state_dict(self, state_dict: Any, strict: bool = True, assign: bool = False) -> Any:
+        native.stored.load_state(self, state_dict, strict)
         if assign is not False:
             self.type(native.in_file("weights are not read"))
         native.overwrite_buffers(self)
@@ -405,6 +416,7 @@ def data_parallel(
 
 
 def Buffer(data: Any, *, persistent: bool = True) -> Any:  # noqa: N802
+    data._is_buffer = persistent
     return data
 
 

@@ -19,6 +19,7 @@ class DeQuantStub(Identity):
 def fuse_modules(model: Any, modules_to_fuse: Any, inplace: bool = False) -> Any:
     """The first of a group stands for it all, since norms and activations keep its shape."""
     model = model if inplace else copy.deepcopy(model)
+    model._has_other_keys = True
     for group in [modules_to_fuse] if isinstance(modules_to_fuse[0], str) else modules_to_fuse:
         for name in group[1:]:
             model.set_submodule(name, Identity())

@@ -63,7 +63,8 @@ class autocast(no_grad):  # noqa: N801
 
 
 def compile(model: Any = None, **options: Any) -> Any:
-    return (lambda function: function) if model is None else model
+    native.stored.may_be_wrapped(model, "_orig_mod.")
+    return compile if model is None else model
 
 
 def _assert(condition: Any, message: str) -> None:

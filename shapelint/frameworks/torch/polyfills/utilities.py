@@ -6,6 +6,7 @@ from ...intrinsics import native, plumbing
 
 
 def _same_module(module: Any, *args: Any, **kwargs: Any) -> Any:
+    module._has_other_keys = True
     return module
 
 

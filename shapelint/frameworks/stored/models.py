@@ -1,0 +1,164 @@
+"""Models in files, as a script runs them: what each takes, and what it then gives."""
+
+from __future__ import annotations
+
+import io
+import zipfile
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, BinaryIO, cast
+
+from shapelint.errors import UsageError
+from shapelint.graph import DType, Graph, Input
+from shapelint.inference import Analysis, analyze, write_shape
+from shapelint.input_spec import InputSpec
+from shapelint.limits import MAX_PICKLE_BYTES
+from shapelint.python.machine import Machine, exception
+from shapelint.python.project_machine import ProjectMachine
+from shapelint.python.values import SHAPE_ERROR, Thrown, Value
+from shapelint.tracing.recorder import Array, Dim, Refused
+from shapelint.tracing.unknown import Kind, Undecided, Unknown
+
+from .access import name_of, read, reads
+from .formats.header import NotRead
+from .refusals import escaped, refuse
+
+_TYPES = {each.value: each.label for each in DType if each is not DType.UNKNOWN}
+_STEPS_PER_NODE = 3
+
+
+def _graph(vm: Machine, source: Value) -> tuple[str, Graph]:
+    assert isinstance(vm, ProjectMachine)
+    graph: Graph = read(vm, name := name_of(vm, source), "models", vm.read_model)
+    if any(each.container for each in graph.inputs):
+        raise Undecided(f"{name} takes more than tensors")
+    vm.project.discretion.allow(" ".join([*(each.name for each in graph.inputs), *graph.outputs]))
+    return name, graph
+
+
+@lru_cache(16)
+def _analysis(graph: Graph, shapes: tuple[tuple[str, tuple[int | str, ...]], ...]) -> Analysis:
+    return analyze(graph, InputSpec(dict(shapes)))
+
+
+def _analysed(vm: Machine, graph: Graph, shapes: dict[str, tuple[int | str, ...]]) -> Analysis:
+    vm.spend(len(graph.nodes) * _STEPS_PER_NODE)
+    try:
+        return _analysis(graph, tuple(shapes.items()))
+    except UsageError:
+        raise Undecided("a stored model cannot be followed at this input") from None
+
+
+def _fixed(shape: Sequence[object] | None) -> Value:
+    return shape and tuple(n if type(n) is int and n > 0 else None for n in shape)  # type: ignore[return-value]
+
+
+@reads("native.stored.signature")
+def _signature(vm: Machine, source: Value) -> Value:
+    """The inputs and the outputs, each with its name, its fixed sizes and its type."""
+    _, graph = _graph(vm, source)
+    tensors = _analysed(vm, graph, {}).tensors
+    return (
+        [(each.name, _fixed(each.shape), _TYPES.get(each.dtype)) for each in graph.inputs],
+        [
+            (name, _fixed(graph.recorded.get(name, each.shape)), _TYPES.get(each.dtype))
+            for name in graph.outputs
+            for each in [tensors[name]]
+        ],
+    )
+
+
+def _fit(
+    vm: Machine, name: str, own: Input, array: Array, first: int | None, is_typed: bool
+) -> None:
+    """From axis `first` on, the sizes have to be those that the file states."""
+    tracer, wanted = vm.tracer, _TYPES.get(own.dtype)
+    lead = escaped(f"feeds {name}, whose input {own.name} takes")
+    if is_typed and wanted and array.dtype and array.dtype != wanted:
+        tracer.refuse(f"{lead} {wanted}, but gets {array.dtype}", fault="input")
+    if not own.shape or array.sizes is None:
+        return
+    sizes = cast(tuple[int | None, ...], _fixed(own.shape))
+    message = f"{lead} {write_shape(sizes)}, but gets {{}}"
+    tracer.require(array.rank == len(sizes), message, array.shape, fault="input")
+    for size, given in [*zip(sizes, array.shape, strict=True)][first:] if first is not None else ():
+        if size is not None:
+            tracer.require(given == size, message, array.shape, fault="input")
+
+
+@reads("native.stored.feed")
+def _feed(vm: Machine, function: str, source: Value, at: int, array: Value, how: str) -> None:
+    """`how` is "exact", "resizes", or "converts" for a runtime that casts and takes any batch."""
+    name, graph = _graph(vm, source)
+    first = {"exact": 0, "resizes": None, "converts": graph.fixed_from_axis}[how]
+    if type(array) is Array:
+        try:
+            vm.tracer.call(
+                function, lambda: _fit(vm, name, graph.inputs[at], array, first, how != "converts")
+            )
+        except Refused:
+            raise Thrown(exception(SHAPE_ERROR, "a model refuses its input")) from None
+
+
+@reads("native.stored.run")
+def _run(vm: Machine, function: str, source: Value, fed: list[Value], kind: str) -> Value:
+    """The outputs for one array for each input. Where an array is not known, the file speaks."""
+    assert isinstance(vm, ProjectMachine)
+    (name, graph), tracer = _graph(vm, source), vm.tracer
+    arrays = [each for each in fed if type(each) is Array]
+    symbols: dict[str, Any] = {}
+    shapes: dict[str, tuple[int | str, ...]] = {}
+
+    def size(given: int | Dim, stated: object, axis: int) -> int | str:
+        if type(given) is int or type(cast(Dim, given).value) is int:
+            return int(given)
+        if axis and type(stated) is int and stated > 0 and graph.fixed_from_axis is not None:
+            return stated
+        label = next((k for k, each in symbols.items() if str(each) == str(given)), None)
+        symbols[label := label or f"fed_{len(symbols)}"] = given
+        return label
+
+    for own, array in zip(graph.inputs, fed, strict=True):
+        if type(array) is Array and array.sizes is not None:
+            stated = own.shape or (None,) * array.rank
+            shapes[own.name] = tuple(map(size, array.shape, stated, range(array.rank)))
+    analysis = _analysed(vm, graph, shapes)
+    # A fault that the file has at any input is reported where the file is checked.
+    if (step := next(iter(analysis.failures), None)) and not _analysed(vm, graph, {}).failures:
+        vm.project.discretion.allow(why := f"{step.name} {step.violations[0].message}")
+        given = ", ".join(write_shape(each.sizes) for each in arrays)
+        advice = "give it an input of the shape that it was made for"
+        refuse(vm, function, "input", f"feeds {given} to {name}, in which {why}", advice)
+
+    def result(output: str) -> Value:
+        tensor = analysis.tensors[output]
+        why = vm.give_up(Kind.FILE, f"a size that {name} gives is not known", of=int)
+        if tensor.shape is None:
+            return Unknown(why.cause, object, True)
+        sizes = [n if type(n) is int else symbols.get(str(n), why.another()) for n in tensor.shape]
+        made = (
+            tracer.shaped(arrays[0], sizes, *arrays[1:]) if arrays else tracer.create(sizes, None)
+        )
+        return made.alias(_TYPES.get(tensor.dtype), kind)
+
+    return tracer.call(function, lambda: [result(each) for each in graph.outputs])
+
+
+def keras_weights(file: BinaryIO) -> tuple[dict[str, tuple[int, ...]], list[list[str]] | None]:
+    from .formats import hdf5
+
+    if file.read(2) == b"PK":
+        with zipfile.ZipFile(file) as archive:
+            if (member := archive.getinfo("model.weights.h5")).file_size > MAX_PICKLE_BYTES:
+                raise NotRead(f"has more than {MAX_PICKLE_BYTES >> 20} MiB of weights")
+            file = io.BytesIO(archive.read(member))
+    contents = hdf5.read_whole(file)
+    return contents.shapes, contents.layers
+
+
+@reads("native.stored.keras_weights")
+def _weights(vm: Machine, source: Value) -> Value:
+    """The shapes by path, and in the older layout the paths of each layer's weights."""
+    shapes, layers = read(vm, name_of(vm, source), "models", keras_weights)
+    vm.allocate(len(shapes))
+    return cast(Value, ({**shapes}, layers and [[*each] for each in layers]))
