@@ -391,7 +391,12 @@ class Recorder(Builder):
         return self.with_formulas("Shaped", (source, *others), formulas, sizes=formulas, **more)[0]
 
     def require(
-        self, holds: Argument, message: str, *sizes: Argument, fault: str = "shape"
+        self,
+        holds: Argument,
+        message: str,
+        *sizes: Argument,
+        fault: str = "shape",
+        advice: str = "",
     ) -> None:
         """Demand a condition. `message` follows the call's name, with a `{}` for each size.
 
@@ -406,7 +411,15 @@ class Recorder(Builder):
         )
         test = formula_of(holds)
         self.with_formulas(
-            "Require", (), (test, *shown), 0, test=test, message=message, sizes=shown, fault=fault
+            "Require",
+            (),
+            (test, *shown),
+            0,
+            test=test,
+            message=message,
+            sizes=shown,
+            fault=fault,
+            **({"remedy": advice} if advice else {}),
         )
         value = holds.value if isinstance(holds, Dim) else holds
         if not isinstance(value, Predicate | Unknown) and not value:

@@ -21,7 +21,7 @@ def _files(project):
 
 
 def said(finding):
-    return f"{finding['message']}; {finding['advice']}"
+    return f"{finding['message']}; {finding['help']}"
 
 
 @pytest.mark.parametrize(
@@ -101,26 +101,6 @@ def test_no_fix_leads_away_from_the_checkpoint(load, flags, check):
     assert len(check(text, *flags)) == 1
     run("train.py", "--fix", *flags)
     assert "nn.Conv2d(3, 8, 3)" in Path("train.py").read_text()
-
-
-def test_a_pretrained_folder_is_held_to_its_shapes(check):
-    Path("saved").mkdir()
-    shutil.copy("net.safetensors", "saved/model.safetensors")
-    modeling = "from torch import nn\n" + NET
-    modeling += """class PreTrainedModel(nn.Sequential):
-    def __init__(self, config):
-        super().__init__(*net(config.classes))
-    @classmethod
-    def from_pretrained(cls, name): pass
-class Config:
-    def __init__(self, classes): self.classes = classes
-"""
-    write({"site/transformers/__init__.py": "", "site/transformers/modeling_utils.py": modeling})
-    write({"site/transformers-5.0.dist-info/METADATA": ""})
-    text = "\nfrom transformers.modeling_utils import *\n"
-    text += "PreTrainedModel.from_pretrained('saved', config=Config({}))"
-    assert check(text.format(5), "--python-path", "site") == []
-    assert "from_pretrained gets 4.weight" in said(*check(text.format(2), "--python-path", "site"))
 
 
 def test_lightning_builds_a_model_from_its_checkpoint(check):

@@ -15,7 +15,7 @@ from shapelint.python.project_machine import ProjectMachine
 from shapelint.python.text import written
 from shapelint.python.values import MISSING, Instance, Value
 from shapelint.python.workspace import real_path
-from shapelint.tracing.recorder import Array
+from shapelint.tracing.recorder import Array, Storage
 from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 from .formats.header import Header, NotRead
@@ -35,6 +35,7 @@ class Opened:
         self.results: dict[Hashable, Any] = {}
         self.names: list[str] = []  # one for each time that a file was read
         self.saved: dict[str, Value] = {}  # what the script itself has put in a checkpoint
+        self.files: dict[Storage, str] = {}  # where each of a checkpoint's tensors is from
         self.inputs: dict[Hashable, Array] = {}
 
 

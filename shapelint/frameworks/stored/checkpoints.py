@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
+from pathlib import Path
+from typing import Any, cast
 
 from shapelint.python.imports import member
 from shapelint.python.machine import Machine
@@ -25,8 +26,11 @@ def as_value(vm: Machine, name: str, saved: Any, key: object = None) -> Value:
     vm.spend()
     if isinstance(saved, Header):
         if type(key) is str and ("." in key or key.startswith(("weight", "bias"))):
-            return vm.tracer.constant(saved.shape, saved.dtype).alias(saved.dtype, saved.kind)
-        return array_of(vm, name, saved)
+            array = vm.tracer.constant(saved.shape, saved.dtype).alias(saved.dtype, saved.kind)
+        else:
+            array = array_of(vm, name, saved)
+        vm.state(Opened).files[array.storage] = Path(name).name
+        return array
     if isinstance(saved, dict):
         vm.allocate(len(saved))
         weights = [k for k, each in saved.items() if type(k) is str and isinstance(each, Header)]
@@ -39,7 +43,7 @@ def as_value(vm: Machine, name: str, saved: Any, key: object = None) -> Value:
     if isinstance(saved, list | tuple):
         if len(saved) > _LONGEST_LIST:
             why = vm.give_up(Kind.BUDGET, f"a list in {name} has over {_LONGEST_LIST:,} items")
-            return vm.fresh([Gap(why)]) if type(saved) is list else why
+            return cast(Value, vm.fresh([Gap(why)])) if type(saved) is list else why
         items = [as_value(vm, name, each) for each in saved]
         return vm.fresh(items) if type(saved) is list else tuple(items)
     if saved is checkpoints.OPAQUE:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from shapelint.limits import MAX_LISTED_FILES
 from shapelint.python.machine import Machine
@@ -47,7 +47,7 @@ def _listing(vm: Machine, name: str) -> _Listing:
     return _Listing(dict(sorted(found.items())), len(found) <= MAX_LISTED_FILES)
 
 
-def _some(vm: Machine, names: list[str], is_whole: bool) -> Value:
+def _some(vm: Machine, names: list[str], is_whole: bool) -> list[Any]:
     if is_whole and len(names) <= MAX_LISTED_FILES:
         return vm.fresh([*names])
     why = vm.give_up(Kind.FILE, f"a folder has more than {MAX_LISTED_FILES:,} files", of=str)
@@ -97,7 +97,7 @@ def _glob(vm: Machine, pattern: Value, is_recursive: Value, sees_hidden: Value) 
 
 
 @reads("native.stored.picture_folder")
-def _picture_folder(vm: Machine, root: Value) -> Value:
+def _picture_folder(vm: Machine, root: Value) -> Any:
     """Its classes, its first pictures, and their count if it is known."""
     entries, is_whole = _listing(vm, name := written(vm, root))
     classes = [each for each, is_folder in entries.items() if is_folder]

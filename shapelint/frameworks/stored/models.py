@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, BinaryIO, cast
 
-from shapelint.errors import UsageError
+from shapelint.errors import LoadError, UsageError
 from shapelint.graph import DType, Graph, Input
 from shapelint.inference import Analysis, analyze, write_shape
 from shapelint.input_spec import InputSpec
@@ -19,7 +19,7 @@ from shapelint.python.values import SHAPE_ERROR, Thrown, Value
 from shapelint.tracing.recorder import Array, Dim, Refused
 from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
-from .access import name_of, read, reads
+from .access import give_up, name_of, read, reads
 from .formats.header import NotRead
 from .refusals import escaped, refuse
 
@@ -32,6 +32,8 @@ def _graph(vm: Machine, source: Value) -> tuple[str, Graph]:
     graph: Graph = read(vm, name := name_of(vm, source), "models", vm.read_model)
     if any(each.container for each in graph.inputs):
         raise Undecided(f"{name} takes more than tensors")
+    if not _analysed(vm, graph, {}).tensors.keys() >= set(graph.outputs):
+        give_up(name, "is damaged")
     vm.project.discretion.allow(" ".join([*(each.name for each in graph.inputs), *graph.outputs]))
     return name, graph
 
@@ -42,19 +44,19 @@ def _analysis(graph: Graph, shapes: tuple[tuple[str, tuple[int | str, ...]], ...
 
 
 def _analysed(vm: Machine, graph: Graph, shapes: dict[str, tuple[int | str, ...]]) -> Analysis:
-    vm.spend(len(graph.nodes) * _STEPS_PER_NODE)
+    vm.spend(len(graph.nodes) * _STEPS_PER_NODE if shapes else 0)
     try:
         return _analysis(graph, tuple(shapes.items()))
-    except UsageError:
+    except (LoadError, UsageError):
         raise Undecided("a stored model cannot be followed at this input") from None
 
 
-def _fixed(shape: Sequence[object] | None) -> Value:
-    return shape and tuple(n if type(n) is int and n > 0 else None for n in shape)  # type: ignore[return-value]
+def _fixed(shape: Sequence[object] | None) -> tuple[int | None, ...] | None:
+    return None if shape is None else tuple(n if type(n) is int and n > 0 else None for n in shape)
 
 
 @reads("native.stored.signature")
-def _signature(vm: Machine, source: Value) -> Value:
+def _signature(vm: Machine, source: Value) -> Any:
     """The inputs and the outputs, each with its name, its fixed sizes and its type."""
     _, graph = _graph(vm, source)
     tensors = _analysed(vm, graph, {}).tensors
@@ -78,7 +80,7 @@ def _fit(
         tracer.refuse(f"{lead} {wanted}, but gets {array.dtype}", fault="input")
     if not own.shape or array.sizes is None:
         return
-    sizes = cast(tuple[int | None, ...], _fixed(own.shape))
+    sizes = _fixed(own.shape) or ()
     message = f"{lead} {write_shape(sizes)}, but gets {{}}"
     tracer.require(array.rank == len(sizes), message, array.shape, fault="input")
     for size, given in [*zip(sizes, array.shape, strict=True)][first:] if first is not None else ():

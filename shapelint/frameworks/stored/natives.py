@@ -6,7 +6,7 @@ import csv
 import io
 import os
 from functools import partial
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
 from shapelint.frameworks.arrays.dtypes import ELEMENT_TYPES
 from shapelint.limits import MAX_FOLLOWED_TEXT, MAX_TEXT_BYTES
@@ -62,7 +62,7 @@ def _text(vm: Machine, source: Value, *options: Value) -> Value:
 
 
 @reads("native.stored.lines")
-def _lines(vm: Machine, content: Value) -> Value:
+def _lines(vm: Machine, content: Value) -> list[Any]:
     if type(content) is Unknown:
         return vm.fresh([Gap(content.derived(), content.derived(str))])
     vm.allocate(len(content := frozen(vm, content)))
@@ -70,7 +70,7 @@ def _lines(vm: Machine, content: Value) -> Value:
 
 
 @reads("native.stored.records")
-def _records(vm: Machine, lines: Value, options: Value) -> Value:
+def _records(vm: Machine, lines: Value, options: Value) -> list[Any]:
     """As `csv.reader` gives them."""
     try:
         return [*map(list, csv.reader(frozen(vm, all_items(vm, lines)), **frozen(vm, options)))]
@@ -116,7 +116,7 @@ def _sound(vm: Machine, source: Value) -> Value:
 
 
 @reads("native.stored.hdf5")
-def _hdf5(vm: Machine, source: Value) -> Value:
+def _hdf5(vm: Machine, source: Value) -> Any:
     """The shape and type of each data set by its path, and None for each group."""
     from .formats import hdf5
 

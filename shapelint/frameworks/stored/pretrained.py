@@ -48,4 +48,4 @@ def _load_pretrained(vm: Machine, model: Value, folder: Value) -> None:
     if is_module(model):
         saved = _saved(vm, name := written(vm, folder))
         floats = {k: v for k, v in saved.items() if isinstance(v, Header) and is_float(v.dtype)}
-        load_state(vm, model, as_value(vm, name, floats), None, "from_pretrained")
+        load_state(vm, model, as_value(vm, name, floats), None)

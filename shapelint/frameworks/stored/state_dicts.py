@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from shapelint.frameworks.arrays.modules import is_module
 from shapelint.inference import Shape, write_shape
@@ -17,7 +17,8 @@ from shapelint.python.values import OTHERS, Function, Instance, Value, gap_in, p
 from shapelint.tracing.recorder import Array
 from shapelint.tracing.unknown import Kind, Unknown
 
-from .refusals import advice_for, note_unloaded, refuse
+from .access import Opened
+from .refusals import note_unloaded, refuse, refuse_shapes
 
 _MOST_DEPTH, _MOST_NAMED = 64, 3
 _NEARLY_ALL = 0.9
@@ -35,6 +36,7 @@ class Layout:
 
     def __init__(self, vm: Machine, module: Instance) -> None:
         self.tensors: dict[str, Array] = {}
+        self.owners: dict[str, Instance] = {}
         self.optional: set[str] = set()  # of `tensors`, those that a checkpoint may lack
         self.others: set[str] = set()  # names that may be tensors or modules
         self.open: set[str] = set()  # prefixes under which there may be more
@@ -53,8 +55,11 @@ class Layout:
         if gap_in(held) is not None or any(each.stands_for for each in module.cls.mro):
             self.open.add(prefix)
         self.wrappers.update(prefix + each for each in module.notes.get("wrappers", ()))
+        if not any("_buffer_names" in each.attributes for each in module.cls.mro):
+            self.unread.add(prefix)  # it is no module of torch's
+            return
         buffers, unsaved = (
-            listed(vm, held.get(key) if key in held else lookup(vm, module.cls.mro, key))
+            listed(vm, cast(Value, held.get(key, lookup(vm, module.cls.mro, key))))
             for key in ("_buffer_names", "_unsaved_names")
         )
         if not all(type(each) is str for each in (*buffers, *unsaved)):
@@ -67,7 +72,7 @@ class Layout:
             elif type(value) is Array and name not in unsaved:
                 is_buffer = name in buffers or (value.attributes or {}).get("_is_buffer")
                 if is_buffer or value.kind == _PARAMETER:
-                    self.tensors[prefix + name] = value
+                    self.tensors[prefix + name], self.owners[prefix + name] = value, module
                 elif any(each.kind == _PARAMETER for each in value.twins or ()):
                     self.others.add(prefix + name)  # `Parameter(x).to(device)` is one on a CPU
                 if name == "num_batches_tracked" or (
@@ -178,17 +183,15 @@ def _of_keys(found: Differences, given: Mapping[str, Value]) -> tuple[str, str]:
     return f"gets {', but '.join(parts)}", advice
 
 
-def refuse_shapes(vm: Machine, function: str, shapes: Mapping[str, tuple[Shape, Shape]]) -> None:
+def _refuse_first(
+    vm: Machine, layout: Layout, shapes: Mapping[str, tuple[Shape, Shape]], file: str
+) -> None:
     key, (own, saved) = next(iter(shapes.items()))
-    more = f", and {len(shapes) - 1} more of another shape" * (len(shapes) > 1)
-    message = f"gets {key} of {write_shape(saved)} where the model has {write_shape(own)}{more}"
-    pairs = [
-        (a, b)
-        for sides in shapes.values()
-        for a, b in zip(*sides, strict=False)
-        if len(sides[0]) == len(sides[1]) and type(a) is int and type(b) is int and a != b
-    ]
-    refuse(vm, function, "checkpoint", message, advice_for(vm, pairs))
+    (path, _, name), layer = key.rpartition("."), layout.owners[key]
+    message = f"has a {name} of {write_shape(own)}, but {file} holds one of {write_shape(saved)}"
+    message += f"; {len(shapes)} tensors differ" * (len(shapes) > 1)
+    label = f"{layer.cls.name} {path}" if path.isdigit() else path or layer.cls.name
+    refuse_shapes(vm, layer, label, message, list(shapes.values()))
 
 
 @native("native.stored.load_state")
@@ -203,7 +206,8 @@ def load_state(
     vm.spend(len(given))
     found = compare(layout, given, gap_in(table) is None)
     if found.shapes:
-        refuse_shapes(vm, function, found.shapes)
+        files = (vm.state(Opened).files.get(x.storage) for x in given.values() if type(x) is Array)
+        _refuse_first(vm, layout, found.shapes, next(filter(None, files), "the state dict"))
     if strict is True and (found.missing or found.unexpected):
         refuse(vm, function, "checkpoint", *_of_keys(found, given))
     count = len(layout.tensors.keys() - layout.optional)

@@ -270,6 +270,7 @@ def _refuse(
     message: str,
     *sizes: Value,
     fault: str = "shape",
+    advice: str = "",
 ) -> None:
     """A constructor's own test of its arguments, or that of the function of this name."""
     if holds is True or type(holds) is Unknown:
@@ -282,7 +283,11 @@ def _refuse(
         )
         site = own if own.origin.definition else site
     try:
-        vm.tracer.call(name, lambda: vm.tracer.require(holds, message, *sizes, fault=fault), site)
+        vm.tracer.call(
+            name,
+            lambda: vm.tracer.require(holds, message, *sizes, fault=fault, advice=advice),
+            site,
+        )
     except Refused:  # there is then no layer to go on with
         raise Thrown(exception(SHAPE_ERROR, message)) from None
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -28,6 +28,7 @@ def check_weights(program: Program, file: Path, models: Sequence[Instance]) -> N
     vm, name = program.vm, str(file.absolute())
     if not models:
         raise UsageError(f"no model was found for {file.name}; name one with --model")
+    work: Callable[[], object]
     try:
         if keras_models.is_layer(model := models[0]):
             from shapelint.frameworks.stored.models import keras_weights
@@ -37,7 +38,7 @@ def check_weights(program: Program, file: Path, models: Sequence[Instance]) -> N
         else:
             reader = (checkpoints.read_safetensors, "torch.Tensor")
             is_safe = file.suffix == ".safetensors"
-            saved = read(vm, name, "pickles", *(reader if is_safe else (checkpoints.read_torch,)))  # type: ignore[arg-type]
+            saved = read(vm, name, "pickles", *(reader if is_safe else (checkpoints.read_torch,)))
             choices = [(each, table) for table in _tables(saved) for each in models]
             if not choices:
                 raise UsageError(f"{file.name} holds no table of weights")

@@ -1,6 +1,7 @@
 """Small packages with the names and the kinds of plumbing of the libraries that are summarised."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -208,3 +209,16 @@ def test_a_tokenizer_gives_rows_of_tokens(install, width):
         y = Tiny.from_pretrained("saved")(**batch.to("cuda"))
         """
     assert width(script) == 5
+
+
+@pytest.mark.parametrize("name", ["model.safetensors", "part-1.safetensors"])
+def test_a_local_folder_s_weights_have_to_fit(install, check, name):
+    install(TRANSFORMERS)
+    table = {"dtype": "F32", "shape": [10, 5], "data_offsets": [0, 200]}
+    header = json.dumps({"table.weight": table}).encode()
+    index = json.dumps({"weight_map": {"table.weight": name}})
+    write({"saved/config.json": '{"width": 5}', "saved/model.safetensors.index.json": index})
+    Path("saved", name).write_bytes(len(header).to_bytes(8, "little") + header + bytes(200))
+    assert check(loading("'saved'")) == []
+    assert check(loading("'saved', width=8, ignore_mismatched_sizes=True")) == []
+    assert [each["rule"] for each in check(loading("'saved', width=8"))] == ["checkpoint-mismatch"]

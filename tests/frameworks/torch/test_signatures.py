@@ -45,6 +45,7 @@ NO_BEARING = {
         torch.Tensor.backward torch.nn.*Parallel.* torch.optim.* torch.multiprocessing.*""": "*",
     "torch.autograd.grad": "outputs grad_outputs retain_graph create_graph only_inputs materialize_grads",
     "torch.utils.checkpoint.*": "use_reentrant preserve_rng_state context_fn determinism_check debug early_stop segments kwargs",
+    "torch.load torch.save": "map_location mmap pickle_* weights_only _*",
     # These give an unknown value, whatever they are given.
     """*.state_dict *.load_from_checkpoint *.register_state_dict_* torch.set_default_* *Module.forward
         torch.nn.Module.compile""": "*",

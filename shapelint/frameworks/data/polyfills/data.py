@@ -172,7 +172,8 @@ class DataLoader:
             if shapes := native.batches.differing_shapes(sample, self.dataset[index]):
                 message = "cannot stack {} from {} and {} from {} into one batch"
                 message = message.format("{}", _escaped(name), "{}", _escaped(native.stored.last()))
-                native.refuse(self, False, message, *shapes, fault="merge")
+                advice = "resize or crop each sample to one shape, or pad them in a collate_fn"
+                native.refuse(self, False, message, *shapes, fault="merge", advice=advice)
 
 
 def _escaped(text: str) -> str:

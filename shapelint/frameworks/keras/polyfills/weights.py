@@ -19,7 +19,8 @@ def _kernel(layer: Any) -> Any:
     given = vars(layer).get("_keras_input")
     if type(layer).__name__ != kind or not native.is_array(given) or not native.has_rank(given):
         return None
-    shape, width = None, native.sizes(given)[-1]
+    shape: Any = None
+    width = native.sizes(given)[-1]
     if kind == "Dense":
         shape = width, layer.units
     elif kind == "Embedding":
@@ -48,12 +49,10 @@ def _by_class(layers: Any, shapes: Any) -> Any:
         yield layer, shapes.get(f"{own}/cell/vars/0" if kind in _GATES else f"{own}/vars/0")
 
 
-def _refuse(layer: Any, own: Any, saved: Any) -> None:
-    written = ["×".join(map(str, each)) for each in (saved, own)]
-    message = f"gets weights of {written[0]} for {layer.name}, which has {written[1]}"
-    pairs = [(a, b) for a, b in zip(own, saved, strict=False) if a != b]
-    advice = native.stored.advice_for(pairs if len(own) == len(saved) else [])
-    native.stored.refuse("load_weights", "checkpoint", message, advice)
+def _refuse(layer: Any, own: Any, saved: Any, file: Any) -> None:
+    written = ["×".join(map(str, each)) for each in (own, saved)]
+    message = f"has weights of {written[0]}, but {str(file).rpartition('/')[2]} holds {written[1]}"
+    native.stored.refuse_shapes(layer, layer.name, message, [(own, saved)])
 
 
 def check_weights(model: Any, filepath: Any) -> None:
@@ -91,4 +90,4 @@ def check_weights(model: Any, filepath: Any) -> None:
             and own != kernel
             and not (order and len(own) > 2 and sorted(own) == sorted(kernel))
         ):
-            _refuse(layer, own, kernel)
+            _refuse(layer, own, kernel, filepath)

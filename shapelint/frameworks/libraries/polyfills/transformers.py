@@ -265,7 +265,7 @@ def _from_pretrained(
         given, f"{HUB_OPTIONS} attn_implementation experts_implementation name_or_path"
     )
     model = with_types_unknown(cls(config, *args, **unused)).eval()
-    if not {"ignore_mismatched_sizes", "subfolder", "variant", "state_dict"} & set(options):
+    if not any(map(options.get, ("ignore_mismatched_sizes", "subfolder", "variant", "state_dict"))):
         native.stored.load_pretrained(model, pretrained_model_name_or_path)
     return (model, _not_followed()) if options.get("output_loading_info") else model
 

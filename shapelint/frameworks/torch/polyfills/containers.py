@@ -68,9 +68,9 @@ class ModuleList(_Listed):
             self.extend(modules)
 
 
-def _add_parameter(self: Any, name: str, value: Any) -> None:
-    is_plain = native.is_known(value) and type(value) is torch.Tensor
-    Module.add_module(self, name, torch.nn.Parameter(value) if is_plain else value)
+def _add_parameter(self: Any, name: str, module: Any) -> None:
+    is_plain = native.is_known(module) and type(module) is torch.Tensor
+    Module.add_module(self, name, torch.nn.Parameter(module) if is_plain else module)
 
 
 class ParameterList(ModuleList):

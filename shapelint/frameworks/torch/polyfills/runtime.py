@@ -42,9 +42,14 @@ def _itself(value: Any = None, *args: Any, **kwargs: Any) -> Any:
     return _itself if value is None else value
 
 
-script = ignore = unused = export = wrap = interface = script_if_tracing = _script_if_tracing = (
-    _itself
-)
+def export(model: Any = None, args: Any = None, f: Any = None, *more: Any, **options: Any) -> Any:
+    """That of `torch.onnx`, and the decorator of `torch.jit`."""
+    if f is not None:
+        native.stored.note_written(f, "models")
+    return _itself(model)
+
+
+script = ignore = unused = wrap = interface = script_if_tracing = _script_if_tracing = _itself
 disable = allow_in_graph = custom_fwd = custom_bwd = _itself
 
 
