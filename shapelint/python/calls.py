@@ -16,6 +16,7 @@ from .alternatives import on_each, perhaps
 from .attributes import bind, class_of, lookup, special
 from .callbacks import may_call
 from .code import Owner
+from .history import is_layer
 from .iteration import stream
 from .joins import Join, forget
 from .machine import FUNCTION_STEPS, MAX_DEPTH, MAX_RECURSIVE_CALLS, Machine, exception
@@ -327,6 +328,7 @@ def instantiate(vm: Machine, cls: Class, args: Sequence[Value], kwargs: Keywords
 
 def new_instance(vm: Machine, cls: Class, payload: Found = MISSING) -> Instance:
     made = Instance(cls, payload)
+    vm.layers_made += is_layer(cls)
     if vm.frame is not None:
         made.made_in = vm.frame, vm.frame.node
     if vm.journals:

@@ -232,8 +232,14 @@ def is_crowded(frame: Frame) -> bool:
     return len(frame.exits) > _MOST_EXITS
 
 
-def repeat(vm: Machine, frame: Frame, why: Unknown, one_round: Arm) -> Signal | None:
-    """Run a loop's body any number of times: until another round makes nothing less known."""
+def repeat(
+    vm: Machine,
+    frame: Frame,
+    why: Unknown,
+    one_round: Arm,
+    temporaries: frozenset[str] = frozenset(),
+) -> Signal | None:
+    """Run a loop's body any number of times: until the next round would start as this one did."""
     joiner = Join(vm, None, why, is_widening=True)
     vm.tracer.loop_depth += 1
     try:
@@ -252,6 +258,9 @@ def repeat(vm: Machine, frame: Frame, why: Unknown, one_round: Arm) -> Signal | 
                 return join(vm, frame, before, why, None, signal)
             close(vm, before)
             changed = joiner.state(before)
+            old = before.get(id(frame.variables), (None, None))[1] or {}
+            if all(frame.variables.get(k) is v for k, v in old.items() if k not in temporaries):
+                changed = [each for each in changed if each is not frame.variables]
             if not changed:
                 break
             # A condition on a counter may belong with a state that later rounds have yet to bring.

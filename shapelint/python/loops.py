@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections import Counter
 from collections.abc import Sized
 
 from shapelint.tracing.recorder import Array
@@ -11,12 +12,13 @@ from shapelint.tracing.unknown import Kind, Unknown
 from . import forks
 from .expressions import condition, evaluate
 from .iteration import counter, is_spent, iterate
+from .liveness import temporaries
 from .machine import Machine
 from .subscripts import any_item
-from .values import Frame, Gap, Jump, Signal, Thrown, Value, View
+from .values import Frame, Gap, Jump, Signal, Thrown, Value, View, gap_in
 
 _MOST_REPEATED_CALLS, _FEW_STEPS = 16, 10_000
-_FEW_ITEMS, _FEW_ROWS = 4, 32
+_FEW_ITEMS, _FEW_ROWS, _MOST_COUNTED = 4, 32, 4096
 _BREAK = Signal(Jump.BREAK)
 
 
@@ -29,11 +31,14 @@ def run_for(vm: Machine, node: ast.For, frame: Frame) -> Signal | None:
     is_filling = type(source) is range and bool(source[_FEW_ROWS:]) and _fills(node.body, frame)
     try:
         for item in iterate(vm, source):
-            if type(item) is not Gap and not is_short and (is_filling or pace.is_enough()):
-                why = vm.give_up(Kind.VARIES, "a long loop is followed for any number of rounds")
-                if type(source) is range and type(item) is int:
-                    item = Gap(why, counter(vm, range(item, source.stop, source.step)))
-                elif type(source) is list or type(source) is tuple:
+            if type(source) is range and type(item) is int:
+                left = range(item, source.stop, source.step)
+                if (is_filling or pace.is_enough() or pace.is_steady(left)) and left[1:]:
+                    signal = _rest_of_range(vm, node, frame, left)
+                    break
+            elif type(item) is not Gap and not is_short and pace.is_enough():
+                why = _long_loop(vm)
+                if type(source) is list or type(source) is tuple:
                     item = Gap(why, any_item(vm, source, why))
                 else:
                     item = Gap(why, _any_like(vm, item, why))
@@ -64,12 +69,52 @@ def run_while(vm: Machine, node: ast.While, frame: Frame) -> Signal | None:
                     if type(test) is Unknown
                     else vm.give_up(Kind.CONDITION, "a loop's length is not known")
                 )
-                signal = forks.repeat(vm, frame, Unknown(why.cause), tested_round)
+                signal = forks.repeat(
+                    vm, frame, Unknown(why.cause), tested_round, temporaries(node, frame)
+                )
                 break
             signal = _round(vm, node, frame)
     except Thrown as thrown:
         signal = forks.survivor(vm, frame, Jump.BREAK, mark, thrown)
     return _finish(vm, node, frame, mark, signal)
+
+
+def _long_loop(vm: Machine) -> Unknown:
+    return vm.give_up(Kind.VARIES, "a long loop is followed for any number of rounds")
+
+
+def _rest_of_range(vm: Machine, node: ast.For, frame: Frame, left: range) -> Signal | None:
+    """All at once, with a counter. A list that gets one item in each round keeps its length."""
+    lists = [each for each in map(frame.variables.get, _appended(node)) if type(each) is list]
+    counted = [
+        (each, len(each)) for each in lists if not left[_MOST_COUNTED:] and gap_in(each) is None
+    ]
+    signal = _any_rounds(vm, node, frame, Gap(_long_loop(vm), counter(vm, left)))
+    for items, length in counted:
+        if len(items) == length + 1 and type(gap := items[-1]) is Gap:
+            vm.allocate(len(left))
+            vm.touch(items)
+            items[-1:] = [_one_of(gap) for _ in left]
+    return signal
+
+
+def _one_of(gap: Gap) -> Value:
+    item = gap.take()
+    return item.alias(item.dtype) if type(item) is Array else item
+
+
+def _appended(loop: ast.For) -> list[str]:
+    """The names that the body uses for one `append` in every round, and for nothing else."""
+    nodes = [node for each in loop.body for node in ast.walk(each)]
+    if any(isinstance(each, ast.Break | ast.Continue | ast.Return | ast.Try) for each in nodes):
+        return []
+    uses = Counter(each.id for each in nodes if isinstance(each, ast.Name))
+    found = []
+    for statement in loop.body:
+        match statement:
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "append"))) if uses[name] == 1:
+                found.append(name)
+    return found
 
 
 def _fills(body: list[ast.stmt], frame: Frame) -> bool:
@@ -104,6 +149,24 @@ class _Pace:
     def __init__(self, vm: Machine, frame: Frame) -> None:
         self._vm, self._frame, self._start = vm, frame, vm.steps
         self._passes, self._calls = vm.backward_passes, vm.repeated_calls
+        self._marks: list[tuple[int, int, int]] = []  # at the start of the last rounds
+
+    def is_steady(self, left: range) -> bool:
+        """Whether two rounds did the same to the same shapes, and the rest would cost much."""
+        vm = self._vm
+        self._marks = [*self._marks[-2:], (vm.tracer.work, vm.layers_made, vm.steps)]
+        if len(self._marks) < 2:
+            return False
+        (work, layers, steps), (work_now, layers_now, _) = self._marks[-2:]
+        done = work_now - work
+        # What was steady once is so again, as an inner loop is.
+        is_same = done in vm.steady_work or (
+            len(self._marks) > 2 and done == work - self._marks[0][0]
+        )
+        is_costly = (vm.steps - steps) * len(left[:_FEW_STEPS]) > _FEW_STEPS // 4
+        if is_steady := bool(done) and is_same and layers == layers_now and is_costly:
+            vm.steady_work.add(done)
+        return is_steady
 
     def is_enough(self) -> bool:
         vm = self._vm
@@ -117,7 +180,7 @@ def _any_rounds(vm: Machine, node: ast.For, frame: Frame, gap: Gap) -> Signal | 
         vm.assign(node.target, gap.take(), frame)
         return _round(vm, node, frame)
 
-    return forks.repeat(vm, frame, Unknown(gap.why.cause), one_round)
+    return forks.repeat(vm, frame, Unknown(gap.why.cause), one_round, temporaries(node, frame))
 
 
 def _round(vm: Machine, node: ast.For | ast.While, frame: Frame) -> Signal | None:

@@ -103,6 +103,8 @@ class Machine(ABC):
         self.unknown_uses = 0  # so may arithmetic on an unknown, or a look at its parts
         # A library raises these to say that more rounds of a loop would only repeat its work.
         self.backward_passes, self.repeated_calls = 0, 0
+        self.layers_made = 0  # a loop that builds a model is followed round by round
+        self.steady_work: set[int] = set()  # of the rounds that were seen to repeat themselves
         self._states: dict[type, Any] = {}
         self.functions_run: set[Function] | None = None  # where someone wants to know
         self.exhausted_in: Frame | None = None

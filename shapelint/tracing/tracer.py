@@ -50,6 +50,7 @@ class Tracer(Recorder):
         self.loop_depth = 0  # in a loop, a node that was added before is not added again
         self.after_error = Cause("an error comes before it")
         self.has_error = False
+        self.work = 0  # grows by the same amount for the same operations on the same shapes
         self.model_number = 0  # counts the calls of `begin_model`
         self.has_wrong_guess = False  # a free input was used as if it were no tensor
         self.defaults: dict[str, str] = {}  # of the command line, that the program has read
@@ -164,6 +165,8 @@ class Tracer(Recorder):
         root, name, origin, _ = operation.site
         stated = tuple([each for each in attributes.items() if each[0] != "arguments"])
         key = op, inputs, stated, root, name, origin.call, is_certain
+        tensors = self.propagator.tensors
+        self.work += hash((op, name, origin.call, *[e and tensors[e].shape for e in inputs]))
         if self.loop_depth and key in self._added:
             return self._noted(self._added[key])
         outputs = tuple([self._name() for _ in range(count)])

@@ -4,6 +4,7 @@
 import pytest
 
 from tests.support.cli import run
+from tests.support.programs import evaluated
 
 HEAD = """
 import os, random, elsewhere
@@ -266,3 +267,18 @@ LATER_ROUNDS = {
 @pytest.mark.parametrize("text", LATER_ROUNDS.values(), ids=LATER_ROUNDS)
 def test_what_another_way_may_change_is_no_error(text, check):
     assert check(f"{HEAD}{text}{USE}") == []
+
+
+STEADY = "x, kept = torch.ones(3, 4), []\nfor at in range(500):\n  x = x.relu() + 1\n  {}\n"
+
+
+def test_a_steady_loop_costs_what_a_short_one_does_and_its_list_keeps_its_length():
+    program = evaluated(f"import torch\n{STEADY.format('kept.append(x)')}y = torch.stack(kept)")
+    assert program.module.variables["y"].sizes == (500, 3, 4)
+    assert len(program.vm.tracer.records) < 30
+
+
+@pytest.mark.parametrize("body", ["if at == 400: x = x[:, :2]", "if at % 2: kept.append(x)"])
+def test_what_only_later_rounds_do_makes_no_error(body, check):
+    after = "x + torch.ones(2) if not kept else torch.stack(kept) + torch.ones(250, 1, 1)"
+    assert check(f"\n{STEADY.format(body)}{after}") == []

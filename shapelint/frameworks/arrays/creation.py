@@ -76,8 +76,11 @@ def tensor(rec: Recorder, data: Argument, dtype: Argument = None, **_: Argument)
         own = "float64" if own and is_float(own) and "float64" in kinds else None
     if own == "float32" and not any(isinstance(each, Array) for each in leaves):
         own = default_float(rec)
-    if any(isinstance(each, Array) and each.rank for each in leaves):
-        return rec.shaped(leaves[0], shape).alias(stated(dtype, own))
+    arrays = [each for each in leaves if isinstance(each, Array)]
+    if any(each.rank or (rec.is_data(each) and rec.values(each) is None) for each in arrays):
+        return rec.shaped(arrays[0], shape, *filter(rec.is_data, arrays[1:2])).alias(
+            stated(dtype, own)
+        )
     return literal(
         rec, shape, [rec.item(x) if isinstance(x, Array) else x for x in leaves], stated(dtype, own)
     )
