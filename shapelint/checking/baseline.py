@@ -16,6 +16,7 @@ from shapelint.lint.finding import Finding, names_of_rule
 from .paths import relative_path
 from .replacing import replace_file
 from .results import FileResult
+from .targets import is_source
 
 _MARK = "shapelint-baseline"
 _VERSION = 1
@@ -98,12 +99,23 @@ class Baseline(NamedTuple):
             or not os.path.lexists(self.file.parent / entry.path)
         }
 
-    def _entries_for(self, result: FileResult) -> Iterator[tuple[Finding, list[Entry]]]:
+    def _named_entries(self, result: FileResult) -> Iterator[tuple[Finding, list[Entry]]]:
         """Each finding with the entries that accept it: by today's name, then by the file's."""
         path = self._key(result)
         for each in result.findings:
             names = each.node, result.former_names.get(each.node, each.node)
             yield each, [Entry(path, rule, n) for rule in names_of_rule(each.rule) for n in names]
+
+    def _entries_for(self, result: FileResult) -> Iterator[tuple[Finding, list[Entry]]]:
+        """In source, which repeated call shows a finding depends on how far loops are followed."""
+        named = [*self._named_entries(result)]
+        used, path = {each for _, entries in named for each in entries}, self._key(result)
+        spare = sorted(e for e in self.entries - used if e.path == path and is_source(result.path))
+        for finding, entries in named:
+            layers = {_any_repeat(each) for each in entries if self.entries.isdisjoint(entries)}
+            former = next((each for each in spare if _any_repeat(each) in layers), None)
+            spare = [each for each in spare if each != former]
+            yield finding, [*entries, *filter(None, [former])]
 
     def write(self) -> None:
         """One entry a line, sorted, for small diffs."""
@@ -115,6 +127,10 @@ class Baseline(NamedTuple):
 
     def _key(self, result: FileResult) -> str:
         return relative_path(Path(result.path), self.file.parent.resolve())
+
+
+def _any_repeat(entry: Entry) -> Entry:
+    return entry._replace(node=re.sub(r"@\d+$", "@", entry.node))
 
 
 def _damaged_line(data: bytes, error: Exception) -> int | None:

@@ -13,13 +13,13 @@ from shapelint.inference.provenance import Axis, ancestry, sources_of
 
 from .suspects import offending_axes
 
-_MOST_TENSORS, _MOST_LINES = 400, 8
+_MOST_TENSORS, _MOST_LINES, _MOST_NUMBERS = 400, 8, 3
 _RESIZES = re.compile("(?i)upsampl|interpolate|resize|pool")
 _INPUT_SIZES = ("in_features", "in_channels")
 _OUTPUT_SIZES = ("out_features", "out_channels")
 _WINDOW = ("kernel", "stride", "padding", "dilation", "output_padding")
 # What sets a clue back, against one more layer that changes the size in between.
-_PER_LINE, _PER_NUMBER, _IDLE, _SHARED, _FARTHEST_SOURCE = 0.7, 0.5, 1.0, 4.0, 1.5
+_PER_LINE, _PER_NUMBER, _IDLE, _SHARED, _FARTHEST_SOURCE = 0.7, 0.5, 1.0, 4.0, 1.0
 
 _Ranked = tuple[float, Clue]
 
@@ -155,7 +155,7 @@ class _Walk:
         for size in (each for each in dict.fromkeys(sizes) if isinstance(each, int) and each > 3):
             takers = self._sources.takers(size, f"the input's {size} may come from here")
             for at, clues in enumerate(takers):
-                yield from _in_turn(rank + 1 + at, clues)
+                yield from ((rank + at, each) for each in clues[:_MOST_NUMBERS])
 
     def _made(self, tensor: str, rank: float) -> Iterator[_Ranked]:
         label = f"this makes {write_shape(self._analysis.tensor(tensor).shape)}"

@@ -127,3 +127,12 @@ def test_a_full_disk_leaves_the_old_file_whole(monkeypatch):
     assert (status, err) == (2, "error: base.json: no space left on device\n")
     assert Path("base.json").read_text() == before
     assert sorted(each.name for each in Path().iterdir()) == [".git", "base.json", "nets"]
+
+
+def test_an_entry_for_one_repeated_call_matches_another_but_only_once(project):
+    script = "import torch\nx = torch.ones(4)\nx.view(4)\nx.view(5)\n"
+    entry = '{"path": "a.py", "rule": "reshape-size", "node": "view@7"}'
+    write({"a.py": script, "b.json": f'{{"shapelint-baseline": 1, "accepted": [{entry}]}}'})
+    assert run("a.py", "--baseline=b.json")[::2] == (0, "")
+    write({"a.py": script + "torch.ones(6).view(7)\n"})
+    assert run("a.py", "--baseline=b.json").status == 1

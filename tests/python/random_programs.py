@@ -10,7 +10,8 @@ PRELUDE = """
 import collections, copy, dataclasses, enum, functools, itertools, math, operator, os, typing
 from contextlib import contextmanager, suppress
 out = []
-def secret(n): return int(os.environ[f"SECRET_{n}"])
+secrets = [os.environ[f"SECRET_{n}"] for n in range(3)]  # where no handler gives a default
+def secret(n): return int(secrets[n])
 def twice(function):
     @functools.wraps(function)
     def wrapper(*args, **kwargs): return function(*args, **kwargs) * 2

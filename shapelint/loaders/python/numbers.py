@@ -155,7 +155,9 @@ def _passed(scope: Frame, name: str, value: Found) -> Iterator[_Written]:
         call, caller = caller.call, caller.caller
     is_bound = bool(function.owner) and signature.positional[:1] in (("self",), ("cls",))
     if caller is not None and isinstance(call, ast.Call):
-        if argument := argument_for(call, signature.positional[is_bound:], name):
+        argument = argument_for(call, signature.positional[is_bound:], name)
+        # A library in between, such as one that builds from settings, takes other arguments.
+        if argument and (caller is scope.caller or _same(value_of(argument, caller), value)):
             yield _Written(argument, caller, name, value)
             return
         yield from (_Written(e.value, caller) for e in call.args if isinstance(e, ast.Starred))
