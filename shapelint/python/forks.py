@@ -50,7 +50,7 @@ def fork(
 
     `is_linked` says that the choice was made earlier, with others that we no longer tell apart.
     """
-    is_ordinary = not is_linked and type(test) is Unknown and test.cause.kind is Kind.VARIES
+    is_ordinary = not is_linked and goes_either_way(test)
     outer, depth = vm.condition, vm.open_conditions
     vm.condition = outer if is_ordinary else (test, frame, frame.node)
     try:
@@ -58,6 +58,11 @@ def fork(
     finally:
         if vm.open_conditions <= depth:  # else one way has left, and what follows hangs on it
             vm.condition = outer
+
+
+def goes_either_way(test: Test | bool) -> bool:
+    """In ordinary runs, as a test on the number of a round does."""
+    return type(test) is Unknown and test.cause.kind is Kind.VARIES
 
 
 def _both_ways(

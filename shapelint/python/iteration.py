@@ -45,7 +45,9 @@ def iterate(vm: Machine, value: Value) -> Iterator[Value]:
 
 def counter(vm: Machine, values: range | Below | None = None) -> Unknown:
     """The number of a round."""
-    cause = vm.give_up(Kind.VARIES, "it counts the rounds of a loop").cause
+    cause = vm.give_up(
+        Kind.VARIES, "it depends on a loop that is not followed round by round"
+    ).cause
     return Unknown(cause, int, True, "", Counter(values) if isinstance(values, range) else values)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections import Counter
-from collections.abc import Sized
+from collections.abc import Iterator, Sized
 
 from shapelint.tracing.recorder import Array
 from shapelint.tracing.unknown import Kind, Unknown
@@ -28,12 +28,13 @@ def run_for(vm: Machine, node: ast.For, frame: Frame) -> Signal | None:
     signal = None
     # Such as the phases of training, each of which does something else.
     is_short = isinstance(source, list | tuple | dict | View) and _count(source) <= _FEW_ITEMS
-    is_filling = type(source) is range and bool(source[_FEW_ROWS:]) and _fills(node.body, frame)
+    is_filling = type(source) is range and bool(source[_FEW_ROWS:]) and _fills(node, frame)
     try:
-        for item in iterate(vm, source):
-            if type(source) is range and type(item) is int:
-                left = range(item, source.stop, source.step)
-                if (is_filling or pace.is_enough() or pace.is_steady(left)) and left[1:]:
+        for done, item in enumerate(iterate(vm, source)):
+            if type(source) is range:
+                left, is_past_budget = source[done:], type(item) is Gap
+                is_enough = is_filling or pace.is_enough() or pace.is_steady(left)
+                if is_past_budget or (is_enough and left[1:]):
                     signal = _rest_of_range(vm, node, frame, left)
                     break
             elif type(item) is not Gap and not is_short and pace.is_enough():
@@ -117,19 +118,44 @@ def _appended(loop: ast.For) -> list[str]:
     return found
 
 
-def _fills(body: list[ast.stmt], frame: Frame) -> bool:
-    """Whether it only writes into tensors, which leaves every shape as it is."""
-    for statement in body:
+def _fills(loop: ast.For, frame: Frame) -> bool:
+    """Whether it only writes into tensors, which leaves every shape as it is.
+
+    It may keep a count of its place, and name the parts that it writes.
+    """
+    writes = False
+    read: set[str] = set()  # a name that is read before it is set links one round to the next
+    for statement in _simple_statements(loop.body):
+        read |= _reads(statement)
         match statement:
-            case ast.If(body=first, orelse=second) if _fills(first + second, frame):
-                pass
-            case ast.Assign(targets=[ast.Subscript(value=ast.Name(id=name))]) if (
+            case ast.Assign([ast.Subscript(ast.Name(name))]) if (
                 type(frame.variables.get(name)) is Array
             ):
+                writes = True
+            case ast.AugAssign(ast.Name(), ast.Add(), ast.Constant()):
+                pass
+            case ast.Assign([ast.Name(name)], ast.BinOp(ast.Name(old), _, ast.Constant())) if (
+                name == old
+            ):
+                pass
+            case ast.Assign([ast.Name(name)], ast.Subscript()) if name not in read:
                 pass
             case _:
                 return False
-    return True
+    return writes
+
+
+def _simple_statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    for each in body:
+        if isinstance(each, ast.If | ast.For):
+            yield from _simple_statements(each.body + each.orelse)
+        else:
+            yield each
+
+
+def _reads(statement: ast.stmt) -> set[str]:
+    names = (each for each in ast.walk(statement) if isinstance(each, ast.Name))
+    return {each.id for each in names if isinstance(each.ctx, ast.Load)}
 
 
 def _any_like(vm: Machine, item: Value, why: Unknown) -> Value:

@@ -15,7 +15,7 @@ from .attributes import delete_attribute, get_attribute, set_attribute, special
 from .code import Owner
 from .definitions import define_class, define_coroutine, define_function
 from .expressions import condition, evaluate
-from .forks import fork, state_contract
+from .forks import fork, goes_either_way, state_contract
 from .iteration import listed
 from .machine import Machine, exception
 from .outline import UnparsedFunction
@@ -184,11 +184,23 @@ def _if(vm: Machine, node: ast.If, frame: Frame) -> Signal | None:
     test = condition(vm, node.test, frame)
     if not isinstance(test, bool):
         first, second = (partial(execute, vm, arm, frame) for arm in (node.body, node.orelse))
-        return fork(vm, frame, test, first, second)
+        whole = partial(fork, vm, frame, test, first, second)
+        lead = None if goes_either_way(test) else _sufficient(vm, node.test, frame)
+        return whole() if lead is None else fork(vm, frame, lead, first, whole)
     arm = node.body if test else node.orelse
     if reads == vm.tracer.size_reads or not arm or type(arm[-1]) is not ast.Raise:
         return execute(vm, arm, frame)
     return _contract(vm, partial(execute, vm, arm, frame), _sides(vm, node.test, frame))
+
+
+def _sufficient(vm: Machine, test: ast.expr, frame: Frame) -> Unknown | None:
+    """The `step % 10 == 0` of `step % 10 == 0 or unread`, which some round meets by itself."""
+    match test:
+        case ast.BoolOp(ast.Or(), [part, *_]) if _only_reads(part):
+            node, lead = frame.node, condition(vm, part, frame)
+            frame.node = node
+            return lead if type(lead) is Unknown and goes_either_way(lead) else None
+    return None
 
 
 def _sides(vm: Machine, test: ast.expr, frame: Frame) -> str:

@@ -48,6 +48,12 @@ ERRORS = {
     "a rank": "if torch.distributed.get_rank() == 0: fails()",
     "a loss": "if nn.Linear(4, 1)(torch.rand(4)).item() > 2: fails()",
     "a step": TRAIN.format(1000) + "  if step % 100 == 99: fails()",
+    "a step, or what is unread": TRAIN.format(1000) + "  if step % 100 == 99 or unread: fails()",
+    "a step past the budget": "for step in range(10**6):\n  if step >= 500_000: fails()",
+    "the sizes of a tensor that loops fill": (
+        "x, y, at = torch.ones(90, 90, 5), torch.zeros(8100, 5), 0\nfor i in range(90):\n"
+        "  for j in range(90):\n    part = x[i, j]\n    y[at] = part\n    at = at + 1\nnn.Linear(4, 2)(y)"
+    ),
     "a batch's number": "for at, _ in enumerate(elsewhere.data):\n  if at % 10 == 9: fails()",
     "a count": "n = 0\nwhile unread:\n  n += 1\n  if n % 50 == 0: fails()",
     "two ordinary conditions": "if gpu and random.random() > 0.5: fails()",
@@ -112,6 +118,7 @@ MAY_RUN = {
     "caught under a GPU": "if gpu:\n  try: fails()\n  except RuntimeError: pass",
     "a handler that may go on": "try: fails()\nexcept RuntimeError:\n  if unread: raise",
     "an exception that is not known": "try: fails()\nexcept elsewhere.Error: pass",
+    "neither a step nor what is unread": TRAIN.format(1000) + "  if step % 9 or unread: pass\n  else: fails()",
     "a step that never comes": TRAIN.format(10) + "  if step % 100 == 99: fails()",
     "a state of later rounds": (
         "last = torch.ones(1)\nfor at, _ in enumerate(elsewhere.data):\n"
