@@ -19,7 +19,9 @@ _COMMAND = re.compile(
     r"(?<![\w/-])(?:[A-Z_]+=\S+ +)*"
     r"(?:python[\d.]*|torchrun|accelerate launch|deepspeed|uv run) [^`]*"
 )
-_VARIABLE = re.compile(r"\s*(?:export +)?(\w+) *[:?]?= *[\"']?([^\s\"'$`(]+)[\"']?\s*(?:#.*)?")
+_VARIABLE = re.compile(
+    r"\s*(?:export +)?(\w+) *[:?]?= *[\"']?([^\s\"'$`(]{1,200})[\"']?\s*(?:#.*)?"
+)
 _CD = re.compile(r"(?<![\w-])cd +([\w./-]+)")
 _PLACEHOLDER = re.compile(r"\$|<\w[^>]*>|\[--?\w|\.\.\.|…| (--help|-h)\b")
 _END = re.compile(r"\s+(?:\d*>|[|&#;]).*")
@@ -65,11 +67,8 @@ def _documents(root: Path) -> Iterator[Path]:
     for folder, inner, names in os.walk(root):
         is_deep = len(Path(folder).relative_to(root).parts) >= _DEEPEST
         is_foreign = "pyvenv.cfg" in names
-        inner[:] = (
-            []
-            if is_deep or is_foreign
-            else [e for e in inner if e[0] != "." and e != "node_modules"]
-        )
+        own = [each for each in inner if each[0] != "." and each != "node_modules"]
+        inner[:] = [] if is_deep or is_foreign else own
         for file in (Path(folder, each) for each in names if _DOCUMENTS.fullmatch(each)):
             if file.is_file() and not file.is_symlink() and file.stat().st_size < _MOST_BYTES:
                 yield file

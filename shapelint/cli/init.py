@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import shlex
 from collections import Counter
 from collections.abc import Iterator
@@ -26,6 +27,7 @@ from shapelint.source import SourceFile
 from .terminal import echo, styler, warn, with_progress
 
 _FILE = "shapelint.toml"
+_SCRIPT = re.compile(rb"__main__|\.parse_args\(")
 _MOST_PER_SCRIPT, _MOST_RUNS = 3, 30
 _NEXT_STEPS = """\
 To check each commit, add this to .pre-commit-config.yaml, with shapelint installed:
@@ -59,8 +61,9 @@ def command() -> int:
     run = check_targets(
         [*commands], settings._replace(runs=(), baseline=None), InputSpec(), with_progress
     )
-    for file in (each for each in run.files if each.error):
-        warn(f"`{file.run}` is left out: {file.error}")
+    for file in run.files:
+        if obstacle := _obstacle(file):
+            warn(f"`{file.run}` is left out: {obstacle}")
     files = [*filter(_is_launch, run.files)]
     kept = [each for target, each in commands.items() if any(f.run == target.run for f in files)]
     if not kept:
@@ -87,10 +90,12 @@ def command() -> int:
 def _is_launch(file: FileResult) -> bool:
     """Whether the script itself works on tensors, and lacks none of its arguments."""
     names = [name for name, _, _ in file.models]
-    lacks = any(
-        gap.advice.startswith("add `--") for gap in (file.account.gaps if file.account else ())
-    )
-    return not (file.error or lacks) and ("__main__" in names or not names)
+    return not _obstacle(file) and ("__main__" in names or not names)
+
+
+def _obstacle(file: FileResult) -> str | None:
+    advice = (gap.advice for gap in (file.account.gaps if file.account else ()))
+    return file.error or next((each for each in advice if each.startswith("add `--")), None)
 
 
 def _candidates(root: Path, settings: Settings) -> Iterator[Command]:
@@ -99,7 +104,7 @@ def _candidates(root: Path, settings: Settings) -> Iterator[Command]:
     sources = [absolute(Path(each.path)) for each in found if each.is_source]
     documented = [each for each in dict.fromkeys(commands_in(root)) if each.script in sources]
     named = {each.script for each in documented}
-    others = (each for each in sources if each not in named and b"__main__" in each.read_bytes())
+    others = (each for each in sources if each not in named and _SCRIPT.search(each.read_bytes()))
     plain = [Command(f"python {shlex.quote(relative_path(e, root))}", root, e) for e in others]
     counts: Counter[Path] = Counter()
     for each in (*documented, *plain):

@@ -58,6 +58,18 @@ def test_a_script_without_a_usable_command_runs_at_its_defaults():
     assert runs() == [{"command": "python train.py"}]
 
 
+def test_a_script_needs_no_main_block():
+    write({"train.py": TRAIN.replace('__name__ == "__main__"', "True")})
+    run("init")
+    assert runs() == [{"command": "python train.py"}]
+
+
+def test_a_script_that_lacks_an_argument_is_named():
+    write({"other.py": TRAIN.replace("default=4", "required=True").replace("1, width", "1, 4")})
+    assert "`python other.py` is left out: add `-- --width" in run("init").err
+    assert runs() == [{"command": "python train.py"}]
+
+
 def test_a_command_that_the_script_refuses_is_left_out():
     write({"README.md": "python train.py --depth 8\npython train.py --width 8"})
     assert "--depth" in run("init").err
