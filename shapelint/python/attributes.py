@@ -291,6 +291,7 @@ def set_attribute(vm: Machine, target: Value, name: str, value: Value) -> None:
             else:
                 vm.call(hook, [target, name, value], {})
         case Unknown():
+            vm.history.visits.hand_over_functions([value], target.cause)
             on_each(vm, target, lambda option: set_attribute(vm, option, name, value))
         case Array():
             setter = lookup(vm, class_of(vm, target).mro, name)

@@ -36,6 +36,9 @@ class Visits:
             self.stops.setdefault(frame.function.node if frame.function else None, cause)
             frame = frame.caller
 
+    def hand_over_functions(self, values: Iterable[Value], cause: Cause) -> None:
+        self.hand_over((each for each in values if type(each) in (Function, Method)), cause)
+
     def hand_over(self, values: Iterable[Value], cause: Cause) -> None:
         for each in _parts(values):
             function = each.function if type(each) is Method else each
@@ -101,8 +104,8 @@ class History:
             visits.blind.setdefault(place, callee.cause)
             if not callee.name and isinstance(node.func, ast.Attribute):  # it may be any method
                 visits.handed.setdefault(node.func.attr, callee.cause)
-            functions = [each for each in given if type(each) in (Function, Method)]
-            visits.hand_over(functions if callee.is_harmless else given, callee.cause)
+            hand_over = visits.hand_over_functions if callee.is_harmless else visits.hand_over
+            hand_over(given, callee.cause)
         elif type(callee) is Instance and is_layer(callee.cls) and _is_users(callee.cls):
             first = given[0] if given else None
             doubt = first.cause if type(first) is Unknown and first.stand_in is None else None

@@ -164,6 +164,7 @@ def set_item(vm: Machine, container: Value, key: Value, value: Found = MISSING) 
     if not isinstance(container, list | dict):
         name, values = ("__delitem__", []) if value is MISSING else ("__setitem__", [value])
         if type(container) is Unknown:
+            vm.history.visits.hand_over_functions(values, container.cause)
             on_each(vm, container, lambda option: set_item(vm, option, key, value))
             return
         if (method := special(vm, container, name)) is MISSING:

@@ -61,6 +61,18 @@ def test_what_may_run_unseen_is_unchecked(text):
     assert SAMPLE in lines()["unchecked"]
 
 
+@pytest.mark.parametrize(
+    "text", ["absent.train(step)", "absent.hooks['step'] = step", "absent.engine.on_step = step"]
+)
+def test_a_model_that_a_callback_calls_is_not_unreached(text):
+    write(
+        {
+            "train.py": f"{NET}import absent\nmodel = Net()\ndef step(x): model(x.view(-1, 4))\n{text}"
+        }
+    )
+    assert lines()["unreached"] == [SAMPLE]
+
+
 def test_the_arm_that_a_launch_leaves_out_is_unreached():
     write(
         {
@@ -173,3 +185,18 @@ def test_the_page_lists_the_unchecked_lines():
     write({"train.py": NET + "import absent\nNet(4)(absent.load())"})
     page = run("report", "train.py::__main__", "-o", "-").out
     assert "train.py:8: not checked, since absent is not installed" in page
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x = np.loadtxt(absent.name)\nx = x[absent.rows]  # shapelint: shape 5,3\nx.dot(np.ones((3, 2)))",
+        "x = absent.load()  # shapelint: shape 2,5,3\ntorch.from_numpy(x.transpose(2, 0, 1).copy())\nx.astype('f')",
+        "x = np.load(absent.name)\nx = torch.as_tensor(absent.cut(x))  # shapelint: shape 2,5,3\nx.transpose(0, 1)",
+    ],
+    ids=["by where it comes from", "by its use", "a tensor by now"],
+)
+def test_a_comment_tells_an_array_from_a_tensor(text):
+    write({"train.py": f"import absent, torch, numpy as np\n{text}"})
+    assert run("train.py").status == 0
+    assert lines()["unchecked"] == []

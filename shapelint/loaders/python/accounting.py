@@ -51,6 +51,7 @@ class _Accountant:
         visits, records, _ = part
         self._vm, self._visits, self._doubts = vm, visits, Doubts(vm)
         self._records = records
+        self._shown = vm.discretion.shown if vm.discretion.is_needed else str
         codes = [c for c in visits.codes if not is_private(c.path, vm.project.root)]
         self._units = [unit for code in codes for unit in units_of(code)]
         self._entered = {
@@ -87,12 +88,8 @@ class _Accountant:
                 sight = Sight.UNCHECKED if causes else Sight.CHECKED
             if is_traced or (unit.has_tensors and sight is not Sight.CHECKED):
                 for line in unit.lines:
-                    if lines.get(line) is not Sight.UNCHECKED:
-                        lines[line] = (
-                            sight
-                            if sight is Sight.UNCHECKED
-                            else max(sight, lines.get(line, sight))
-                        )
+                    both = sight, lines.get(line, sight)  # statements may share a line
+                    lines[line] = Sight.UNCHECKED if Sight.UNCHECKED in both else max(both)
                     if causes:
                         lost.setdefault(line, causes[0])
         return Account(lines, tuple(self._gaps(lost)), tuple(self._models(lines)))
@@ -140,7 +137,7 @@ class _Accountant:
         for unit in self._units:
             if unit.statement not in visits.statements:
                 if unit.function in entered and (stop := visits.stops.get(unit.function)):
-                    pending.append((unit.names, stop))
+                    pending.append((self._callees(unit), stop))
             elif unit.has_tensors and not any(line in self._traced for line in unit.lines):
                 # What it calls may be any model that was made.
                 causes = (self._blind[line] for line in unit.lines if line in self._blind)
@@ -150,25 +147,26 @@ class _Accountant:
             names, cause = pending.pop()
             for unit in (unit for name in names for unit in waiting.pop(name, ())):
                 found.setdefault(unit.function, cause)
-                pending.append((unit.names, cause))
+                pending.append((self._callees(unit), cause))
         return found
+
+    def _callees(self, unit: Unit) -> Iterable[str]:
+        """Of a statement that was not followed. A model may go by any variable's name."""
+        return unit.names | self._visits.made if unit.has_tensors else unit.names
 
     def _gaps(self, lost: dict[Line, Cause]) -> Iterator[Gap]:
         by_place: dict[object, tuple[Cause, set[Line]]] = {}
         for line, cause in lost.items():
             by_place.setdefault((cause.reason, span_of(cause)), (cause, set()))[1].add(line)
-        shown = self._vm.discretion.shown if self._vm.discretion.is_needed else str
         for cause, lines in by_place.values():
             if cause is not self._vm.tracer.after_error:
                 span = span_of(cause)
                 span = None if span and is_private(span.file, self._vm.project.root) else span
-                yield Gap(
-                    shown(cause.reason), shown(self._doubts.advice(cause)), span, frozenset(lines)
-                )
+                reason, advice = map(self._shown, (cause.reason, self._doubts.advice(cause)))
+                yield Gap(reason, advice, span, frozenset(lines))
 
     def _models(self, lines: dict[Line, Sight]) -> Iterator[ModelCall]:
         own, best = {id(each) for each in self._records}, dict[str, ModelCall]()
-        shown = self._vm.discretion.shown if self._vm.discretion.is_needed else str
         for call in self._vm.state(Models).calls:
             records = [each for each in self._vm.tracer.records[call.records] if id(each) in own]
             spans = (each.node.origin.call for each in records)
@@ -177,6 +175,6 @@ class _Accountant:
                 call.name not in best or ("?" in best[call.name].inputs and "?" not in call.inputs)
             ):
                 best[call.name] = ModelCall(
-                    shown(call.name), call.inputs, call.result, frozenset(met)
+                    self._shown(call.name), call.inputs, call.result, frozenset(met)
                 )
         yield from best.values()

@@ -117,7 +117,8 @@ class Doubts:
         name = f"{ast.unparse(target)}=" if isinstance(target, ast.Name | ast.Attribute) else ""
         where = f"{span.file}:{f'cell {span.cell}:' if span.cell else ''}{span.line}"
         comment = f"# shapelint: shape {name}{_example(cause.first_use)}"
-        own = f"add `{comment}` to {where}, with the real sizes"
+        has_rank = getattr(cause.first_use.stand_in, "sizes", None)
+        own = f"add `{comment}` to {where}, with the real {'' if has_rank else 'axes and '}sizes"
         return (
             f"{cause.remedy}; or {own}" if cause.kind is Kind.UNREAD_CODE and cause.remedy else own
         )

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import ast
 import re
+import reprlib
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
@@ -23,6 +24,8 @@ from shapelint.source import Span
 
 _MOST_STEPS = 60
 _LONGEST_LABEL = 40
+_BRIEF = reprlib.Repr()  # a list that holds itself twice over would take for ever to write out
+_BRIEF.maxlevel, _BRIEF.maxlist, _BRIEF.maxtuple = 3, 16, 16
 
 
 class _Written(NamedTuple):
@@ -94,7 +97,7 @@ class Numbers:
                 yield _Written(node, frame, key, value)
 
     def _in_settings(self, key: str, value: Found) -> Iterator[Clue]:
-        numbers = re.findall(r"\d+", str(value)) if value is not MISSING else []
+        numbers = re.findall(r"\d+", _BRIEF.repr(value)) if value is not MISSING else []
         pattern = re.compile(rf"""(?<![\w-])["']?{re.escape(key)}["']?\s*[:=] *([^#\r\n]*)""")
         for path, text in self._settings.items() if numbers else ():
             for match in pattern.finditer(text):
@@ -236,7 +239,7 @@ def _is_numeric(value: Found, depth: int = 0) -> bool:
 
 
 def _same(first: Found, second: Found) -> bool:
-    return repr(first).strip("[]()") == repr(second).strip("[]()")
+    return _BRIEF.repr(first).strip("[]()") == _BRIEF.repr(second).strip("[]()")
 
 
 def _label(key: str, value: Found) -> str:

@@ -21,7 +21,7 @@ from .declarations import shapes_in
 
 _COMMENT = re.compile(r"#\s*shapelint:\s*shape\s+([^#]*)")
 _TORCH = "torch.Tensor"
-_GIVES_ARRAYS = re.compile(r"\b(np|numpy|pd|pandas|cv2|scipy|sklearn|h5py|librosa)\b")
+_LIBRARY = re.compile(r"\b(torch|np|numpy|pd|pandas|cv2|scipy|sklearn|h5py|librosa)\b")
 
 
 def with_declared_shape(vm: Machine, target: ast.expr, frame: Frame, value: Value) -> Value:
@@ -48,7 +48,7 @@ def with_declared_shape(vm: Machine, target: ast.expr, frame: Frame, value: Valu
     )
     dtype = getattr(shape, "dtype", None) or (array.dtype if type(array) is Array else None)
     made = vm.tracer.input(name, sizes, dtype, frame.code.span(target).line)
-    return made.alias(dtype, _kind(vm, value, frame.code, target))
+    return made.alias(dtype, _kind(value, frame, target))
 
 
 def _declared(code: Code, target: ast.expr, frame: Frame) -> dict[str | None, DeclaredShape]:
@@ -63,12 +63,20 @@ def _declared(code: Code, target: ast.expr, frame: Frame) -> dict[str | None, De
     return {}
 
 
-def _kind(vm: Machine, value: Value, code: Code, target: ast.expr) -> str:
-    """Whose rules it follows. The comment does not say, so its source and its file do."""
+def _kind(value: Value, frame: Frame, target: ast.expr) -> str:
+    """Whose rules it follows. The comment does not say, so the lines about that name do."""
     if type(value) is Array:
         return value.kind
     if type(value) is Unknown and type(value.detail) is OpenShape and value.detail.kind:
         return value.detail.kind
+    code, name = frame.code, re.escape(ast.unparse(target))
+    scope = frame.function.node if frame.function else None
+    start, end = (scope.lineno, scope.end_lineno) if scope else (0, None)
+    above = [e for e in code.lines[start : target.lineno - 1] if re.match(rf"\s*{name}\s*=", e)]
     reason = value.cause.reason if type(value) is Unknown else ""
-    is_numpy = _GIVES_ARRAYS.search(f"{reason} {code.lines[target.lineno - 1]}")
+    for text in (code.lines[target.lineno - 1], *reversed(above), reason):
+        if library := _LIBRARY.search(text):
+            return _TORCH if library[0] == "torch" else NDARRAY
+    below = "\n".join(code.lines[target.lineno : end])
+    is_numpy = re.search(rf"from_numpy\({name}\b|(?<![\w.]){name}\.astype\(", below)
     return NDARRAY if is_numpy or "torch" not in code.text else _TORCH
