@@ -35,6 +35,7 @@ class Discretion:
         self._own: dict[str, str] = {}  # the text of each file that was read, by its path
         self._libraries: dict[str, str] = {}
         self._private: dict[str, str] = {}
+        self._data: set[str] = set()  # the words of data files, in lower case
         self._quoted: set[str] = set()  # in the private ones
         self._public: set[str] = set()  # words that were looked up and found
         self._searched = 0
@@ -42,7 +43,7 @@ class Discretion:
 
     @property
     def is_needed(self) -> bool:
-        return bool(self._private)
+        return bool(self._private or self._data)
 
     def note(self, path: str, text: str, is_library: bool = False) -> None:
         """A file was read."""
@@ -54,9 +55,9 @@ class Discretion:
         else:
             self._own[path] = text
 
-    def note_data(self, path: str) -> None:
-        """The script has got text from a data file, which is private wherever it lies."""
-        self._private.setdefault(path, "")
+    def note_data(self, text: str) -> None:
+        """The script has got this text from a data file. Its words are private wherever it lies."""
+        self._data.update(_WORD.findall(text.lower()))
 
     def allow(self, text: str) -> None:
         """The user typed it."""
@@ -64,11 +65,11 @@ class Discretion:
 
     def knows(self, text: str) -> bool:
         """Whether it has only public words."""
-        return not self._private or all(map(self._is_public, _WORD.findall(text)))
+        return not self.is_needed or all(map(self._is_public, _WORD.findall(text)))
 
     def shown(self, text: str, has_sizes: bool = False) -> str:
         """`text`, with a stand-in for whatever may have come from a private file."""
-        if not self._private:
+        if not self.is_needed:
             return text
         text = text[:_LONGEST]
         if not self._may_search(len(self._quoted) * (len(text) + 100)):
@@ -77,7 +78,7 @@ class Discretion:
         for each in sorted((q for q in self._quoted if q in text), key=lambda q: (-len(q), q)):
             if _WORD.search(each) and not self._was_read(each):
                 text = re.sub(rf"(?<!\w){re.escape(each)}(?!\w)", self._unless_read, text)
-        for spelt in (_LETTERS,) if has_sizes else (_LETTERS, _CODES):
+        for spelt in (_LETTERS, _CODES)[: 2 - has_sizes] if self._private else ():
             text = spelt.sub(self._unless_read, text)
 
         def word(match: re.Match[str]) -> str:
@@ -120,6 +121,8 @@ class Discretion:
         return self._stand_ins.setdefault(text, f"withheld{len(self._stand_ins) + 1}")
 
     def _is_public(self, word: str) -> bool:
+        if not self._private and (word.isdigit() or self._data.isdisjoint(_parts(word))):
+            return True
         stem = _COUNTER.sub("", word) if word not in self._public else ""
         if stem in self._public:
             return True
@@ -142,6 +145,12 @@ class Discretion:
     def _may_search(self, characters: int) -> bool:
         self._searched += characters
         return self._searched < _MOST_SEARCHED
+
+
+def _parts(word: str) -> list[str]:
+    """Code joins words into names."""
+    word = word.lower()
+    return [word, *(each for each in word.split("_") if len(each) > 2 and not each.isdigit())]
 
 
 def _our_texts() -> Iterator[str]:

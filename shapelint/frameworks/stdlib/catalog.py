@@ -22,6 +22,7 @@ MODELS = {
     "functools": _stdlib("functools"),
     "importlib": _stdlib("modules"),
     **each("importlib.util importlib.machinery runpy", StandIn(("stdlib.modules",))),
+    "io": StandIn(("stdlib.opening",)),
     "inspect": _stdlib("inspect"),
     "itertools": _stdlib("itertools"),
     "keyword": StandIn(natives="stdlib.natives"),

@@ -141,10 +141,10 @@ def _attempt(
         return NotRead("is damaged, or of another format")
 
 
-def keep_private(vm: Machine, name: str) -> None:
-    """Text from this file reaches the script, and must reach no message."""
+def keep_private(vm: Machine, text: str) -> None:
+    """This text of a file reaches the script, and must reach no message."""
     assert isinstance(vm, ProjectMachine)
-    vm.project.discretion.note_data(name)
+    vm.project.discretion.note_data(text)
 
 
 def array_of(vm: Machine, name: str, header: Header) -> Array:

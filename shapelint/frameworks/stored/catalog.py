@@ -10,11 +10,12 @@ MODELS = {
     **each("scipy scipy.io", StandIn()),
     **each("pickle _pickle cPickle", StandIn(("stored.pickle",))),
     **each("safetensors safetensors.torch", StandIn(("stored.safetensors",))),
+    **each("imageio imageio.v2 imageio.v3 skimage.io", StandIn(("stored.imread",))),
     "cv2.dnn": StandIn(("stored.dnn",)),
     "onnxruntime": StandIn(("stored.onnxruntime",)),
     **each(
         "tensorflow.lite tflite_runtime.interpreter ai_edge_litert.interpreter",
         StandIn(("stored.tflite",)),
     ),
-    **each("ai_edge_litert tflite_runtime", StandIn()),
+    **each("ai_edge_litert skimage tflite_runtime", StandIn()),
 }

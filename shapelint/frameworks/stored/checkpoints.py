@@ -35,8 +35,7 @@ def as_value(vm: Machine, name: str, saved: Any, key: object = None) -> Value:
         vm.allocate(len(saved))
         weights = [k for k, each in saved.items() if type(k) is str and isinstance(each, Header)]
         vm.project.discretion.allow(" ".join(weights))
-        if len(weights) < len(saved):
-            keep_private(vm, name)
+        keep_private(vm, " ".join(map(str, saved.keys() - weights)))
         table = vm.fresh({k: as_value(vm, name, each, k) for k, each in saved.items()})
         is_plain = type(saved) is dict
         return table if is_plain else vm.call(member(vm, "argparse", "Namespace"), [], table)
@@ -51,7 +50,7 @@ def as_value(vm: Machine, name: str, saved: Any, key: object = None) -> Value:
         why.is_harmless = True
         return why
     if type(saved) is str:
-        keep_private(vm, name)
+        keep_private(vm, saved)
     atom: Value = saved
     return atom
 

@@ -36,14 +36,14 @@ def _listing(vm: Machine, name: str) -> _Listing:
     folder = find(vm, name or ".", os.path.isdir)
     if vm.tracer.files_written & {f"{folder.name}/", f"{PurePosixPath(name).name}/"}:
         give_up(name, "is written to by the script")
-    if not vm.project.holds(folder):
-        keep_private(vm, name)
     try:
         with os.scandir(folder) as scan:
             found = {each.name: each.is_dir() for each in islice(scan, MAX_LISTED_FILES + 1)}
     except OSError:
         give_up(name, "may not be read")
     vm.spend(len(found) // 4)
+    if not vm.project.holds(folder):
+        keep_private(vm, " ".join(found))
     return _Listing(dict(sorted(found.items())), len(found) <= MAX_LISTED_FILES)
 
 

@@ -54,8 +54,8 @@ def _text(vm: Machine, source: Value, *options: Value) -> Value:
     )
     if not content or not is_whole:
         give_up(name, "is empty" if is_whole else f"has more than {MAX_TEXT_BYTES >> 20} MiB")
-    keep_private(vm, name)
     if len(content) <= MAX_FOLLOWED_TEXT:
+        keep_private(vm, content)
         return content
     why = vm.give_up(Kind.FILE, f"{name} has more than {MAX_FOLLOWED_TEXT:,} characters")
     return Unknown(why.cause, str, True, "", LongText(len(content), frozenset(content)))
@@ -80,9 +80,9 @@ def _records(vm: Machine, lines: Value, options: Value) -> list[Any]:
 
 @reads("native.stored.frame")
 def _frame(vm: Machine, source: Value, *options: Value) -> Value:
-    first, *sizes = read(vm, name := name_of(vm, source), "text", text.frame, *frozen(vm, options))
+    first, *sizes = read(vm, name_of(vm, source), "text", text.frame, *frozen(vm, options))
     vm.allocate(len(first))
-    keep_private(vm, name)
+    keep_private(vm, " ".join(first))
     return cast(Value, (list(first), *sizes))
 
 

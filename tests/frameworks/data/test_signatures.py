@@ -19,6 +19,7 @@ NO_BEARING = {
     # The sizes that these give are not known, whatever they are given.
     "PIL.Image.open PIL.*.draft PIL.*.seek PIL.*.thumbnail": "*",
     "cv2.imdecode pandas.*.dropna": "buf how ignore_index subset thresh",
+    "pandas.*.sample": "random_state",
     # What is written, and values.
     "PIL.*.save cv2.imwrite pandas.*.to_csv pandas.*.fillna": "*",
     # A table's types and the labels of its rows are not followed, and its other members make its sizes unknown.
@@ -26,6 +27,7 @@ NO_BEARING = {
 }
 LEFT_OUT = {
     "PIL.*.reduce cv2.cvtColor": "box dstCn",
+    "pandas.*.sample pandas.*.reset_index": "n frac replace weights random_state axis ignore_index level drop name* col_* allow_duplicates",
     "sklearn.datasets.*": "as_frame n_class delay download_if_missing n_retries",
 }
 

@@ -113,3 +113,10 @@ def test_the_hook_checks_a_script_whose_file_has_changed(changed, files):
     script = "import torch\ntorch.ones(2) + 1\nFILES = 'a.npy', 'pictures', 'net.onnx'"
     write({"train.py": script, "other.py": script.rpartition("\n")[0]})
     assert [p for p in checked_paths("--skip-non-models", changed) if p != changed] == ["train.py"]
+
+
+def test_reading_text_costs_no_sight_and_no_advice(files, check):
+    text = "\nopen('words.txt').read()\nfor n in range(3): x = torch.ones(int(input()), 5) + n"
+    assert len(check(text + "\nnn.Linear(4, 2)(x)")) == 1
+    unread = "\nopen('words.txt').read()\nx = torch.load('absent.pt')\nnn.Conv2d(1, 1, 1)(x + x)"
+    assert "withheld" not in str(check(unread, severity="warning"))

@@ -4,6 +4,8 @@ from typing import Any
 
 from ...intrinsics import native
 
+_MOST_COMPARED = 16
+
 
 class Dataset:
     pass
@@ -147,6 +149,9 @@ class DataLoader:
             sample = data[index]
             if is_stacked and self._takes_all and is_counted and native.stored.count() > opened:
                 self._compare(sample, first, count)
+            is_alone = self.collate_fn is None and self._takes_all and is_counted and size == 1
+            if is_alone and count <= _MOST_COMPARED and native.batches.count_open_sizes(sample):
+                sample = _if_all_alike(data, count, sample)
             if is_stacked and native.batches.count_open_sizes(sample):
                 # At no particular place, a window into the data is known to be whole.
                 other = data[native.place_below(None, "it is not known which sample is taken")]
@@ -174,6 +179,17 @@ class DataLoader:
                 message = message.format("{}", _escaped(name), "{}", _escaped(native.stored.last()))
                 advice = "resize or crop each sample to one shape, or pad them in a collate_fn"
                 native.refuse(self, False, message, *shapes, fault="merge", advice=advice)
+
+
+def _if_all_alike(data: Any, count: Any, otherwise: Any) -> Any:
+    """The first sample, where all come from files of one shape."""
+    opened, first = native.stored.count(), data[0]
+    if native.stored.count() == opened:
+        return otherwise
+    for each in (first, *(data[index] for index in range(1, count))):
+        if native.batches.count_open_sizes(each) or native.batches.differing_shapes(first, each):
+            return otherwise
+    return first
 
 
 def _escaped(text: str) -> str:

@@ -20,7 +20,9 @@ _ONLY_READ = (
     "corr",
     "nunique",
     "value_counts",
+    *("apply", "groupby", "hist", "map", "median", "plot", "unique"),
 )
+_LONGEST_LIST = 20_000
 
 
 def _count() -> Any:
@@ -142,6 +144,8 @@ class _Table:
             return _table((self.shape[0], len(key)), self._names and key[:])
         if _is_span(key):
             return self.iloc[key]
+        if native.is_known(key) and type(key) is Series and "_is_mask" in vars(key):
+            return _table((_count(), *self.shape[1:]), self._names)
         if self._names and _are_names([key]):
             return _table(self.shape[:1])
         return native.unknown("this part of a table is not modelled")
@@ -202,6 +206,15 @@ class _Table:
         table.shape = (_count(), *self.shape[1:])
         return None if inplace else table
 
+    def sample(self, *, frac: Any, random_state: Any = None) -> Any:
+        is_all = native.is_known(frac) and frac == 1
+        return _table((self.shape[0] if is_all else _count(), *self.shape[1:]), self._names)
+
+    def reset_index(self, *, drop: Any = False, inplace: Any = False) -> Any:
+        if drop is not True:
+            return self.__getattr__("reset_index")
+        return None if inplace else self.copy()
+
     def pop(self, item: Any) -> Any:
         if not self._names or not _are_names([item]):
             return self.__getattr__("pop")
@@ -232,7 +245,15 @@ class _Table:
 
     __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = _combined
     __rtruediv__ = __floordiv__ = __mod__ = __pow__ = __and__ = __or__ = _combined
-    __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = _combined
+
+    def _compared(self, other: Any) -> Any:
+        if not native.is_known(other) or not isinstance(other, int | float | str):
+            return self._combined(other)
+        mask = self.copy()
+        mask._is_mask = True
+        return mask
+
+    __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = _compared
     __neg__ = __invert__ = __abs__ = copy
 
     def __getattr__(self, name: str) -> Any:
@@ -244,7 +265,21 @@ class _Table:
         self.shape, self._names = tuple(_count() for _ in self.shape), None
 
 
+class _Column(list[Any]):
+    """Its items are numbers or texts, so an array of them has one axis."""
+
+    def __array__(self) -> Any:
+        return np.zeros(len(self), native.varies("it depends on the data"))
+
+
 class Series(_Table):
+    def tolist(self) -> Any:
+        if not native.is_fixed(len(self) > 0) or len(self) > _LONGEST_LIST:
+            return native.any_number_of(native.varies("it is data"), "a column is not counted")
+        return _Column([native.varies("it is data")] * len(self))
+
+    to_list = tolist
+
     def __init__(
         self,
         data: Any = None,

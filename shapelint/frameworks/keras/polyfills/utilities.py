@@ -29,6 +29,12 @@ def _counted_by_data() -> Any:
     return native.unknown("the data decide the number of classes", int)
 
 
+def _classes_in(directory: Any) -> Any:
+    found = native.stored.picture_folder(directory)
+    is_plain = native.is_known(found) and not any(each.startswith(".") for each in found[0])
+    return len(found[0]) if is_plain else _counted_by_data()
+
+
 def to_categorical(x: Any, num_classes: Any = None, dtype: Any = None) -> Any:
     x = native.ranked(x)
     is_open = native.is_unknown(x) or (native.is_array(x) and not native.has_rank(x))
@@ -128,7 +134,9 @@ def image_dataset_from_directory(
     data_format: Any = None,
     **kwargs: Any,
 ) -> Any:
-    classes = _counted_by_data() if class_names is None else len(class_names)
+    is_inferred = native.is_sure(isinstance(labels, str))
+    classes = _classes_in(directory) if is_inferred else _counted_by_data()
+    classes = classes if class_names is None else len(class_names)
     label = {"int": (), "binary": (1,), "categorical": (classes,), None: None}[label_mode]
     size = (image_size, image_size) if isinstance(image_size, int) else image_size
     made = _pictures(
@@ -180,7 +188,7 @@ class ImageDataGenerator:
         **kwargs: Any,
     ) -> Any:
         image = _image(target_size, color_mode, self._data_format)
-        count = _counted_by_data() if classes is None else len(classes)
+        count = _classes_in(directory) if classes is None else len(classes)
         labels = {"categorical": (count,), "binary": (), "sparse": (), "input": image, None: None}
         return _Flow(_pictures(("N",), image, labels[class_mode]))
 
@@ -197,6 +205,8 @@ class _Picture:
 
 
 def load_img(path: Any, *args: Any, target_size: Any = None, **kwargs: Any) -> Any:
+    if not args and target_size is None and native.is_known(header := native.stored.picture(path)):
+        target_size = header[2], header[1]
     if args or target_size is None or "grayscale" in kwargs:
         return native.in_file("the size of a picture is not known", object)
     return _Picture(target_size, kwargs.get("color_mode", "rgb"))

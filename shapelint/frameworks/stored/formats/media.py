@@ -30,6 +30,8 @@ def picture(file: BinaryIO) -> tuple[str, int, int, bool]:
     with warnings.catch_warnings(action="ignore"), Image.open(file, formats=_PICTURES) as image:
         # A PNG's own method would decode the pixels.
         is_upright = Image.Image.getexif(image).get(_ORIENTATION, 1) == 1
+        if image.format == "PNG" and getattr(image, "is_animated", False):
+            raise NotRead("has several frames")
         return image.mode, image.width, image.height, is_upright
 
 
