@@ -57,6 +57,10 @@ def name_of(vm: Machine, model: Instance) -> str:
         return name_of(vm, wrapped)
     frame, node = vm.place()[:2]
     callee = node.func if isinstance(node, ast.Call) else None
+    if isinstance(callee, ast.Attribute) and frame is not None:  # `self.head(x)`, outside a forward
+        owner = frame.variables.get(getattr(callee.value, "id", ""))
+        if type(owner) is Instance and owner.attributes.get(callee.attr) is model:
+            return callee.attr
     owners = (callee, getattr(callee, "value", None))  # `net(x)`, or `net.fit(x)`
     names = (each.id for each in owners if isinstance(each, ast.Name))
     held = (

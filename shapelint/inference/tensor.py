@@ -83,5 +83,7 @@ def write_shape(shape: Sequence[Size | str | None] | None) -> str:
 
 def counted(size: Size, things: str) -> str:
     """`3 channels`, but `1 channel`."""
+    if size == 1 and things == "axes":
+        return "1 axis"
     is_plain_plural = things.endswith(_PLAIN_PLURALS)
     return f"{write_size(size)} {things[:-1] if size == 1 and is_plain_plural else things}"

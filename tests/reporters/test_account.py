@@ -200,3 +200,19 @@ def test_a_comment_tells_an_array_from_a_tensor(text):
     write({"train.py": f"import absent, torch, numpy as np\n{text}"})
     assert run("train.py").status == 0
     assert lines()["unchecked"] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "headline"),
+    [
+        (
+            "Net.head = lambda self, x: self.last(x)\nNet().head(torch.ones(3))",
+            "last expects 8 features",
+        ),
+        ("torch.ones(3).sum()[0]", "takes from 1 axis, but"),
+        ("torch.ones(1, 2, 3).t()", "t needs 0, 1 or 2 axes, but"),
+    ],
+)
+def test_a_headline_is_in_plain_words(text, headline):
+    write({"train.py": NET + text})
+    assert headline in run("train.py").out

@@ -6,6 +6,7 @@ import operator
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from shapelint.inference.tensor import counted
 from shapelint.limits import MAX_LISTED_ARGUMENTS
 from shapelint.tracing.recorder import Argument, Array, Dim, Recorder
 from shapelint.tracing.unknown import Kind, Undecided, Unknown
@@ -78,8 +79,9 @@ def size_at(rec: Recorder, array: Array, axis: int) -> Argument:
 def need_rank(rec: Recorder, array: Array, *ranks: int, what: str = "") -> None:
     if array.rank not in ranks:
         which = f" in {what}" if what else ""
-        needed = " or ".join(map(str, ranks))
-        rec.refuse(f"needs {needed} axes{which}, but gets {array.rank} ({{}})", array.shape)
+        *others, last = ranks
+        needed = " or ".join(filter(None, [", ".join(map(str, others)), counted(last, "axes")]))
+        rec.refuse(f"needs {needed}{which}, but gets {array.rank} ({{}})", array.shape)
 
 
 def need_shape(

@@ -12,7 +12,7 @@ from ..arrays import span_of, take
 from ..facts import Pads
 from ..op import Op, Undetermined
 from ..registry import Result, layer_rule
-from ..tensor import Basis, Shape, Tensor, write_size
+from ..tensor import Basis, Shape, Tensor, counted, write_size
 from .formulas import size_of, value_of
 from .gathering import check_indices
 from .joining import broadcast_sizes
@@ -78,7 +78,7 @@ def _spelt_out(op: Op, key: list[Any]) -> list[Any]:
     """The key with a whole slice for each axis that it leaves to an ellipsis or leaves off."""
     used, rank = sum(_axes_used(op, item) for item in key), len(op.shape())
     if used > rank or key.count(...) > 1:
-        op.fail(Fault.SHAPE, f"indexes {used} axes, but the tensor has {rank}")
+        op.fail(Fault.SHAPE, f"takes from {counted(used, 'axes')}, but the tensor has {rank}")
     at = key.index(...) if ... in key else len(key)
     return [*key[:at], *[_WHOLE] * (rank - used), *key[at + 1 :]]
 
