@@ -289,3 +289,16 @@ def test_a_steady_loop_costs_what_a_short_one_does_and_its_list_keeps_its_length
 def test_what_only_later_rounds_do_makes_no_error(body, check):
     after = "x + torch.ones(2) if not kept else torch.stack(kept) + torch.ones(250, 1, 1)"
     assert check(f"\n{STEADY.format(body)}{after}") == []
+
+
+def test_nested_loops_that_fill_a_tensor_are_not_followed_round_by_round(project):
+    text = """
+    import torch
+    x, y, at = torch.ones(40, 40, 5), torch.zeros(1600, 5), 0
+    for i in range(40):
+        for j in range(40):
+            part = x[i, j]
+            y[at] = part
+            at = at + 1
+    """
+    assert len(evaluated(text).vm.tracer.records) < 100
