@@ -6,11 +6,12 @@ cannot know.
 
 import random
 
+# They are read where no handler gives a default.
+SECRETS = 'secrets = [os.environ[f"SECRET_{n}"] for n in range(3)]\n'
 PRELUDE = """
 import collections, copy, dataclasses, enum, functools, itertools, math, operator, os, typing
 from contextlib import contextmanager, suppress
 out = []
-secrets = [os.environ[f"SECRET_{n}"] for n in range(3)]  # where no handler gives a default
 def secret(n): return int(secrets[n])
 def twice(function):
     @functools.wraps(function)
@@ -125,7 +126,7 @@ _BLOCKS = [
 def program(seed, has_secrets=False):
     writer = _Writer(random.Random(seed), has_secrets)
     return (
-        f"{PRELUDE}def main(a, b, c):\n    global total\n"
+        f"{PRELUDE}{SECRETS * has_secrets}def main(a, b, c):\n    global total\n"
         "    items, table, thing = [1, 2], {'p': 1}, Base(3)"
         f"{writer.block(2, False, 6)}\n    return a, b, c, items, table, thing.n\n"
         "result = main(1, -2, 5)\n"
