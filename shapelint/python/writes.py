@@ -15,10 +15,20 @@ from .values import Instance, Value
 _WRITES = re.compile(
     r"save|dump|write|export|download|retrieve|extract|unpack|convert|quantize|^to_|Checkpoint$"
 )
+_STARTS = re.compile(r"os\.(system|popen)|subprocess\.\w+")
+_ONLY_LOOKS = ("clear", "cls", "echo", "git", "hostname", "ls", "mkdir", "nvidia-smi", "pip")
+
+
+def _may_write(command: Value) -> bool:
+    """Whether another program may."""
+    first = command[0] if isinstance(command, list | tuple) and command else command
+    return type(first) is not str or first.partition(" ")[0] not in _ONLY_LOOKS
 
 
 def note_writes(vm: Machine, callee: Unknown, given: Sequence[Value]) -> None:
     """Its name has to tell. What is on disk under those names is then not what will be read."""
+    if _STARTS.fullmatch(callee.name) and given and _may_write(given[0]):
+        vm.tracer.files_written.add("*")
     if not _WRITES.search(name := callee.name.rpartition(".")[2] or callee.label):
         return
     for each in given:

@@ -62,6 +62,8 @@ def test_a_load_that_leaves_the_model_as_it_was_is_a_warning(check):
         "import missing\nnet(missing.COUNT).load_state_dict(torch.load('net.pt'))",
         "m = net()\nif torch.cuda.device_count() > 1: m = nn.DataParallel(m)\n"
         f"m.load_state_dict({WRAPPED})",
+        f"import accelerate\naccelerate.Accelerator().prepare(net()).load_state_dict({WRAPPED})",
+        "m = net(); torch.quantization.convert(m, inplace=True); m.load_state_dict({})",
         "m = net(3); m.register_load_state_dict_pre_hook(print)\n"
         "m.load_state_dict(torch.load('net.pt'))",
     ],

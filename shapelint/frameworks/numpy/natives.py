@@ -18,6 +18,7 @@ from shapelint.frameworks.arrays.dtypes import ElementType
 from shapelint.frameworks.arrays.natives import DTYPE, each_row, replace_data
 from shapelint.frameworks.arrays.open_lists import JOINERS, joined, samples_of
 from shapelint.frameworks.arrays.table import Lowering
+from shapelint.frameworks.stored.access import note_written
 from shapelint.python.attributes import call_method, lookup
 from shapelint.python.instances import descends_from
 from shapelint.python.iteration import stream
@@ -145,6 +146,10 @@ def _resize(vm: Machine, array: Array, *new_shape: Value, refcheck: Value = True
         )
 
 
+def _to_file(vm: Machine, array: Array, fid: Value, *_: Value, **__: Value) -> None:
+    note_written(vm, fid, "arrays text")
+
+
 def _become(vm: Machine, array: Array, value: Value) -> None:
     replace_data(vm, array, vm.tracer.array(value).alias(array.dtype))
 
@@ -167,6 +172,7 @@ def _array_class(vm: Machine) -> Class:
         "__iter__": Builtin("__iter__", _iterate, True),
         "shape": Property(_builtin(f"{NDARRAY}.@shape"), Builtin("shape", _set_shape)),
         "dtype": Property(_builtin(f"{NDARRAY}.@dtype"), Builtin("dtype", _set_type)),
+        "tofile": Builtin("tofile", _to_file, True),
         "resize": Builtin("resize", _resize, True),
     }
     cls = array_class(NDARRAY, members, _builtin)

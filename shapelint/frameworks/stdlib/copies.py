@@ -67,6 +67,8 @@ def _copied(
         case Instance(cls=cls, payload=payload) if not _is_its_own_copy(vm, value):
             made = copies[id(value)] = twin = new_instance(vm, cls)
             twin.made_in = value.made_in
+            if "wrappers" in value.notes:  # that a module stands for
+                twin.notes["wrappers"] = value.notes["wrappers"]
             twin.payload = payload if payload is MISSING else _copied(vm, payload, inner, {})
             _pass_state(vm, value, twin, inner, copies)
     return made

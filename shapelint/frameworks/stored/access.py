@@ -102,7 +102,7 @@ def read(
     assert isinstance(vm, ProjectMachine)
     opened, file = vm.state(Opened), find(vm, name)
     vm.project.discretion.allow(name)
-    if f"*{family}" in vm.tracer.files_written:
+    if vm.tracer.files_written & {"*", f"*{family}"}:
         give_up(name, "may be written by the script")
     if file.name.startswith(".") or ".git" in file.parts:
         give_up(name, "is a hidden file, which is not read")

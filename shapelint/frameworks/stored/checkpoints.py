@@ -5,11 +5,12 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any, cast
 
+from shapelint.python.calls import new_instance
 from shapelint.python.imports import member
 from shapelint.python.machine import Machine
 from shapelint.python.native import native
 from shapelint.python.project_machine import ProjectMachine
-from shapelint.python.values import Gap, Value
+from shapelint.python.values import Class, Gap, Instance, Value, plain
 from shapelint.tracing.recorder import Array
 from shapelint.tracing.unknown import Kind, Undecided
 
@@ -18,6 +19,12 @@ from .formats import checkpoints
 from .formats.header import Header
 
 _LONGEST_LIST, _MOST_LEVELS = 5000, 8
+
+
+def ordered(vm: Machine, table: dict[Value, Value]) -> Instance:
+    cls = member(vm, "collections", "OrderedDict")
+    assert type(cls) is Class
+    return new_instance(vm, cls, table)
 
 
 def as_value(vm: Machine, name: str, saved: Any, key: object = None) -> Value:
@@ -37,6 +44,8 @@ def as_value(vm: Machine, name: str, saved: Any, key: object = None) -> Value:
         vm.project.discretion.allow(" ".join(weights))
         keep_private(vm, " ".join(map(str, saved.keys() - weights)))
         table = vm.fresh({k: as_value(vm, name, each, k) for k, each in saved.items()})
+        if type(saved) is checkpoints.Ordered:
+            return ordered(vm, table)
         is_plain = type(saved) is dict
         return table if is_plain else vm.call(member(vm, "argparse", "Namespace"), [], table)
     if isinstance(saved, list | tuple):
@@ -91,8 +100,10 @@ def _copy(vm: Machine, value: Value, depth: int = 0) -> Value:
     vm.spend()
     if type(value) is Array:
         return value.alias(value.dtype)
-    if type(value) is dict and depth < _MOST_LEVELS:
-        return vm.fresh({key: _copy(vm, each, depth + 1) for key, each in value.items()})
+    is_ordered = type(value) is Instance and value.cls.name == "OrderedDict"
+    if type(table := plain(value) if is_ordered else value) is dict and depth < _MOST_LEVELS:
+        made = vm.fresh({key: _copy(vm, each, depth + 1) for key, each in table.items()})
+        return ordered(vm, made) if is_ordered else made
     if value is None or type(value) in (bool, int, float, str):
         return value
     why = vm.give_up(Kind.FILE, "an object that the script has saved is not followed")

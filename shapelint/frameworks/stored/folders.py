@@ -34,7 +34,7 @@ class _Listing(NamedTuple):
 def _listing(vm: Machine, name: str) -> _Listing:
     assert isinstance(vm, ProjectMachine)
     folder = find(vm, name or ".", os.path.isdir)
-    if vm.tracer.files_written & {f"{folder.name}/", f"{PurePosixPath(name).name}/"}:
+    if vm.tracer.files_written & {"*", f"{folder.name}/", f"{PurePosixPath(name).name}/"}:
         give_up(name, "is written to by the script")
     try:
         with os.scandir(folder) as scan:

@@ -18,6 +18,7 @@ from shapelint.tracing.recorder import Array
 from shapelint.tracing.unknown import Kind, Unknown
 
 from .access import Opened
+from .checkpoints import ordered
 from .refusals import note_unloaded, refuse, refuse_shapes
 
 _MOST_DEPTH, _MOST_NAMED = 64, 3
@@ -229,7 +230,7 @@ def _state_of(vm: Machine, module: Instance, prefix: Value) -> Value:
     state: dict[Value, Value] = {
         prefix + key: each.alias(each.dtype, "torch.Tensor") for key, each in layout.tensors.items()
     }
-    return vm.fresh(state if layout.is_whole else {**state, OTHERS: why.derived()})
+    return ordered(vm, vm.fresh(state if layout.is_whole else {**state, OTHERS: why.derived()}))
 
 
 @native("native.stored.may_be_wrapped")

@@ -22,7 +22,7 @@ NO_BEARING = {
     """numpy.allclose numpy.array_equal numpy.copyto numpy.put* numpy.place numpy.fill_diagonal numpy.ndarray.fill
         numpy.ndarray.put numpy.ndarray.sort numpy.ndarray.partition""": "*",
     # What is written, and how values are read.
-    "numpy.save*": "*",
+    "numpy.save* numpy.ndarray.tofile": "*",
     "numpy.load numpy.genfromtxt": "mmap_mode allow_pickle fix_imports encoding missing_values filling_values",
     "numpy.ndarray.__init__": "args kwargs",
     # Their methods are the functions of `numpy.random`, and unknown where those are.

@@ -47,6 +47,8 @@ def test_a_file_outside_is_read_only_at_a_given_path(project, check, tmp_path_fa
         "np.save('a', np.ones(4))",
         "np.save(input(), np.ones(4))",
         "open('a.npy', 'wb')",
+        "np.ones(4).tofile('a.npy')",
+        "import os; os.system('python prepare.py')",
         "import shutil; shutil.copy('b.npy', 'a.npy')",
         "import urllib.request; urllib.request.urlretrieve('url', 'a.npy')",
     ],

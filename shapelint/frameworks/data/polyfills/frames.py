@@ -22,6 +22,9 @@ _ONLY_READ = (
     "value_counts",
     *("apply", "groupby", "hist", "map", "median", "plot", "unique"),
 )
+# A table's own members go before its columns.
+_NAMED_LIKE_COLUMNS = """all any at count cov diff empty filter first flags index items keys last
+    mask max mean median min mode product query rank shift size skew std style sum var"""
 _LONGEST_LIST = 20_000
 
 
@@ -257,6 +260,8 @@ class _Table:
     __neg__ = __invert__ = __abs__ = copy
 
     def __getattr__(self, name: str) -> Any:
+        if self._names and name in self._names and name not in _NAMED_LIKE_COLUMNS.split():
+            return self[name]
         if name not in _ONLY_READ:
             self._forget()  # it may work in place
         return native.unknown(f"a table's {name} is not modelled")

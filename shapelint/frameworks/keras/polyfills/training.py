@@ -15,6 +15,8 @@ def _converted(data: Any) -> Any:
     """A list of numbers, or of such lists, is one array."""
     if native.is_unknown(data):  # it may be a dataset, which must not become its first batch
         return native.another(native.ranked(data))
+    if not native.is_array(data) and hasattr(type(data), "to_numpy") is True:  # a table
+        return data.to_numpy()
     if not native.is_known(data) or not isinstance(data, list) or not data:
         return data
     if any(native.is_array(each) or native.is_unknown(each) for each in data):

@@ -12,6 +12,8 @@ class Accelerator:
         pass
 
     def prepare(self, *args: Any, **kwargs: Any) -> Any:
+        for each in args:
+            native.stored.may_be_wrapped(each, "module.")
         return args[0] if len(args) == 1 else args
 
     def backward(self, loss: Any) -> None:

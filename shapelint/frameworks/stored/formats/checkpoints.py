@@ -43,6 +43,10 @@ class Namespace(dict[str, Any]):
     """`argparse`'s, in which scripts save their settings."""
 
 
+class Ordered(dict[Any, Any]):
+    """An `OrderedDict`, which scripts test for."""
+
+
 def read_torch(file: BinaryIO) -> Any:
     is_zip = file.read(4) == b"PK\x03\x04"
     file.seek(0)
@@ -88,9 +92,9 @@ def _plain(value: Any, done: dict[int, Any], depth: int = 0) -> Any:
 
 
 def _converted(value: Any, plain: Any) -> Any:
-    def table(pairs: Any) -> Any:
+    def table(pairs: Any, kind: type = dict) -> Any:
         are_simple = all(type(key) in (str, int, bytes) for key, _ in pairs)
-        return {key: plain(each) for key, each in pairs} if are_simple else OPAQUE
+        return kind({key: plain(each) for key, each in pairs}) if are_simple else OPAQUE
 
     if type(value) in (list, tuple):
         return type(value)(map(plain, value))
@@ -101,11 +105,11 @@ def _converted(value: Any, plain: Any) -> Any:
     package, name = value.name.partition(".")[0], value.name.rpartition(".")[2]
     match package, name, value.args, value.state:
         case _, _, (), _ if name in _TABLES:
-            return table(value.entries)
+            return table(value.entries, Ordered if name == "OrderedDict" else dict)
         case "collections", "OrderedDict", (list(pairs),), _:  # as Python 2 wrote it
-            return table(pairs)
+            return table(pairs, Ordered)
         case "argparse", "Namespace", _, dict(state):
-            return Namespace(table(state.items()))
+            return table(state.items(), Namespace)
         case "torch", "_rebuild_parameter" | "_rebuild_parameter_with_state", (tensor, *_), _:
             return plain(tensor)
         case "torch", "_rebuild_tensor" | "_rebuild_tensor_v2" | "_rebuild_tensor_v3", args, _:

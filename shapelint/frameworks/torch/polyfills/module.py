@@ -420,6 +420,12 @@ def Buffer(data: Any, *, persistent: bool = True) -> Any:  # noqa: N802
     return data
 
 
+def consume_prefix_in_state_dict_if_present(state_dict: Any, prefix: str) -> None:
+    for key in list(state_dict):
+        if key.startswith(prefix):
+            state_dict[key[len(prefix) :]] = state_dict.pop(key)
+
+
 def _repeater(count: int) -> Any:
     return lambda value: tuple(value) if isinstance(value, tuple | list) else (value,) * count
 

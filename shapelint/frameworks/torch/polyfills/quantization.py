@@ -3,7 +3,7 @@
 import copy
 from typing import Any
 
-from ...intrinsics import torch
+from ...intrinsics import native, torch
 from .layers import Identity
 from .module import Module
 
@@ -24,6 +24,15 @@ def fuse_modules(model: Any, modules_to_fuse: Any, inplace: bool = False) -> Any
         for name in group[1:]:
             model.set_submodule(name, Identity())
     return model
+
+
+def _quantized(model: Any, *args: Any, **kwargs: Any) -> Any:
+    """It may work in place."""
+    model._has_other_keys = True
+    return native.unknown("a quantised model is not followed", object)
+
+
+prepare = prepare_qat = convert = quantize_dynamic = _quantized
 
 
 class FloatFunctional(Module):
