@@ -211,7 +211,11 @@ DECLINED = {
         "loaded at a.py:7",
     ),
     "the padding of a loaded model": (
-        {"a.py": BLOCK.format("3", "x").replace("main(x)", "main.load_state_dict({})\nmain(x)")},
+        {
+            "a.py": BLOCK.format("3", "x").replace(
+                "main(x)", "main.load_state_dict(torch.load('w'))\nmain(x)"
+            )
+        },
         "loaded at a.py:6",
     ),
     "a checkpoint that no input suits": (

@@ -79,15 +79,13 @@ def test_a_file_that_is_too_long_to_parse_is_called_that(check):
     assert (status, "more than 500,000 words" in err) == (2, True)
 
 
-def test_only_settings_inside_the_project_are_read(check, project, tmp_path_factory):
+def test_only_files_inside_the_project_are_read(check, project, tmp_path_factory):
     outside = tmp_path_factory.mktemp("elsewhere") / "size.json"
     outside.write_text("4")
     Path("link.json").symlink_to(outside)
     script = "\nimport json\nnn.Linear(3, 2)(torch.ones(1, json.load(open({!r}))))"
-    assert len(check(script.format("size.json"), size__json="4", size__txt="4")) == 1
-    assert [check(script.format(name)) for name in (str(outside), "link.json", "size.txt")] == [
-        []
-    ] * 3
+    assert len(check(script.format("size.json"), size__json="4")) == 1
+    assert [check(script.format(name)) for name in (str(outside), "link.json")] == [[], []]
 
 
 def test_a_syntax_error_is_told_only_of_a_named_file(project):
