@@ -108,7 +108,8 @@ class Discretion:
         return ast.unparse(node.test) if isinstance(node, ast.Assert) else ""
 
     def _texts(self) -> Iterator[str]:
-        return chain(self._own.values(), self._libraries.values())
+        """The public files, and their paths, by which a place is named."""
+        return chain(self._own.values(), self._libraries.values(), self._own, self._libraries)
 
     def _was_read(self, text: str) -> bool:
         return any(self._may_search(len(each)) and text in each for each in self._texts())

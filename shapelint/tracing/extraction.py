@@ -77,7 +77,7 @@ def _cut(
         constants,
         framework=frameworks.most_common(1)[0][0] if nodes else Framework.PYTORCH,
         name=shown(name),
-        titles={**tracer.titles, **namer.titles},
+        titles={**tracer.titles, **namer.titles, **dict.fromkeys(constants, "a constant")},
         sources=tracer.evaluator.sources(namer.names),
         modules={shown(path): namer.names[tensor] for path, tensor in tracer.first_results.items()},
         rests_on=f"the default{'s' * (len(defaults) > 1)} {', '.join(defaults)}"

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from shapelint.python.discretion import Discretion
 from tests.conftest import HEADER
 from tests.support.cli import found, run, write
 
@@ -194,3 +195,11 @@ def test_a_linked_configuration_is_not_quoted(text, tmp_path, monkeypatch):
     Path("shapelint.toml").symlink_to("../private.toml")
     status, out, err = run(".")
     assert (status, "outside the project" in err, WORD in out + err) == (2, True, False)
+
+
+def test_the_name_of_a_script_stays_public_once_data_is_read(project):
+    discretion = Discretion(project)
+    discretion.note(str(project / "zqxj.py"), "import torch")
+    discretion.note_data("words.txt")
+    assert discretion.knows("zqxj.py")
+    assert not discretion.knows(WORD)

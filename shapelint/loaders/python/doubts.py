@@ -95,7 +95,9 @@ class Doubts:
                 or "state the condition's value in the source, or check that model with --model"
             )
             return Cause(
-                f"a condition is not decided, since {own.reason}",
+                own.reason
+                if own.kind is Kind.CONDITION
+                else f"a condition is not decided, since {own.reason}",
                 advice,
                 _site(frame, node),
                 own.kind,
