@@ -197,9 +197,9 @@ def test_a_linked_configuration_is_not_quoted(text, tmp_path, monkeypatch):
     assert (status, "outside the project" in err, WORD in out + err) == (2, True, False)
 
 
-def test_the_name_of_a_script_stays_public_once_data_is_read(project):
+def test_the_name_of_a_script_stays_public_once_outside_text_is_read(project):
     discretion = Discretion(project)
     discretion.note(str(project / "zqxj.py"), "import torch")
-    discretion.note_data("words.txt")
+    discretion.note(str(project.parent / "private.py"), f"W = '{WORD}'")
     assert discretion.knows("zqxj.py")
     assert not discretion.knows(WORD)
