@@ -67,7 +67,7 @@ CASES = {
     "pandas by columns": PD + "t = pd.read_csv('table.csv'); t.drop(['id'], axis=1, inplace=True); x = t[t.columns[:-1]].values",
     "vocabulary": "text = open('words.txt', encoding='utf-8').read(); x = np.zeros((len(text), len(set(text)), len(set(text.split()))))",
     "lines": "f = open('words.txt'); f.readline(); x = np.zeros((len(f.readlines()), len(pathlib.Path('words.txt').read_text().splitlines())))",
-    "hdf5": "import h5py\nwith h5py.File('a.h5', 'r') as f: x = np.concatenate([f['g']['x'][:], np.array(f['/g/x'])])",
+    "hdf5": "import h5py\nwith h5py.File('a.h5', 'r') as f: print(f.keys()); x = np.concatenate([f['g']['x'][:], np.array(f['/g/x'])])",
     "pickle": "with open('a.pkl', 'rb') as f: d = pickle.load(f)\nx = np.zeros((*d['x'].shape, d['size'], len(d['names'])))",
     "picture": "from PIL import Image\nx = np.array(Image.open(sorted(glob.glob('pictures/*/*.png'))[0]))",
     "gray picture": "from PIL import Image\nx = np.array(Image.open(next(pathlib.Path('pictures').rglob('*.jpg'))))",

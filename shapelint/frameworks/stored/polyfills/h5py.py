@@ -6,6 +6,7 @@ from ...intrinsics import native, np
 
 
 class Dataset:
+    __immutable__ = True
     __lacks__ = "*"
 
     def __init__(self, array: Any) -> None:
@@ -30,6 +31,7 @@ class Dataset:
 
 
 class Group:
+    __immutable__ = True
     __lacks__ = "*"
 
     def __init__(self, file: Any, members: Any, prefix: str) -> None:

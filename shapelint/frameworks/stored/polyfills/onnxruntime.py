@@ -18,6 +18,8 @@ class _Argument:
 
 
 class _Session:
+    __immutable__ = True
+
     def __init__(self, path: Any, inputs: Any, outputs: Any) -> None:
         self._path, self._inputs, self._outputs = path, inputs, outputs
 

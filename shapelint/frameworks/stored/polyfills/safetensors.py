@@ -28,6 +28,7 @@ def load_model(model: Any, filename: Any, strict: Any = True, device: Any = "cpu
 
 
 class _Reader:
+    __immutable__ = True
     __lacks__ = "*"
 
     def __init__(self, tensors: Any) -> None:
