@@ -137,6 +137,7 @@ class _Namer:
             own = label
         else:
             own = self.unique(f"{label}:more" if is_result else f"{label}#")
+            self.titles[own] = self.titles[label]
         outputs = (
             self.tensor(t, f"{own}:{at}" if at else own) for at, t in enumerate(node.outputs)
         )

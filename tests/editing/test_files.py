@@ -68,7 +68,7 @@ def script(project):
 
 def test_the_report_and_a_second_run(script):
     assert run(script, "--fix").out == (
-        "fixed: set in_features of Linear to 8\n  --> a.py:2:35\n\n"
+        "fixed: set in_features of fc to 8\n  --> a.py:2:35\n\n"
         "passed: no findings in a.py; 1 of 1 line checked; 1 error fixed\n"
     )
     written = script.stat()

@@ -43,7 +43,6 @@ def test_a_spent_budget_leaves_the_rest_to_be_checked(text, check):
     "value",
     [
         "math.fsum(range(HUGE))",
-        "nn.LSTM(4, 4, num_layers=10**8)(x)[0]",
         "re.match('(a|a)' * 40 + 'b', 'a' * 40)",
         "json.load(open('deep.json'))",
         "yaml.safe_load(open('deep.yaml'))",
@@ -54,6 +53,12 @@ def test_what_is_unknown_names_the_budget(value, check):
     text = f"{PRELUDE}nn.Linear(3, 2)({value})"
     (finding,) = check(text, severity="warning", deep__json=deep, deep__yaml=deep)
     assert "budget" in finding["message"]
+
+
+def test_a_range_past_the_budget_names_its_loop(check):
+    text = f"{PRELUDE}nn.Linear(3, 2)(nn.LSTM(4, 4, num_layers=10**8)(x)[0])"
+    (finding,) = check(text, severity="warning")
+    assert "a loop that is not followed round by round" in finding["message"]
 
 
 @pytest.mark.parametrize(
