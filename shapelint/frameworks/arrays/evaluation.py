@@ -61,7 +61,7 @@ class _Call:
         self.is_numpy = name.startswith("numpy.")
         self.word = name.rpartition(".")[2]
         self.types: set[str] = set()
-        self.is_rounded = False
+        self.is_rounded = self.has_rounded_number = False
 
     def operand(self, value: Any) -> Any:
         if value is NotImplemented:
@@ -78,7 +78,8 @@ class _Call:
         elif isinstance(value, ElementType):
             return np.dtype(value.name)
         elif type(value) is float and not self.is_numpy:
-            self.is_rounded |= float(np.float32(value)) != value
+            self.has_rounded_number |= float(np.float32(value)) != value
+            self.is_rounded |= self.has_rounded_number
         is_count = self.word in _COUNTING and isinstance(value, int | np.ndarray)
         if is_count and np.abs(value).max(initial=0) > _LARGEST_COUNT:
             raise ValueError("past the budget")
@@ -104,4 +105,9 @@ class _Call:
             return Cells(array)  # its operand passed the test below
         # The last digit must not decide how a value rounds to a whole number.
         is_close = np.abs(2 * exact - np.rint(2 * exact)) < _ROUNDING_ERROR * np.abs(2 * exact)
+        # A cell that hits it in double precision was not rounded, as in `b ** 0` and its multiples.
+        if not self.has_rounded_number:
+            is_close &= exact != np.rint(exact)
+        elif "pow" in self.word:
+            is_close &= exact != 1
         return None if is_close.any() else Cells(array, is_rounded=True)

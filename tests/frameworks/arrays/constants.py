@@ -22,6 +22,7 @@ t.view(2, 2).sum(1); t.view(2, 2).max(0).indices; t.sort()[0].diff().sum(); t.re
 t.repeat_interleave(2); torch.cat([t.flip(0), t]); torch.where(t > 8, t, 0); f.round().long()
 torch.linspace(16, 64, 4).round().int(); f.log().ceil().long(); torch.log2(torch.tensor(8.0))
 (f.log1p().exp2() * 3).int(); 100 - t.flip(0); 100 // t.flip(0); t.flip(0) % 3; 2 ** t.roll(1)
+(24 * torch.pow(2.49, torch.arange(4.0)) / 8).round().int()
 t.flip(0).float().mean(); (t.flip(0) / 8).floor(); (torch.ones(3) * 16).long(); f.sort()[0].long()
 torch.full((2,), 3).cumsum(0); t.flip(0).numpy().cumsum(); torch.stack([t, t.flip(0)]).amin(0)
 torch.tensor([int(x) for x in t.roll(1)]); torch.tensor(torch.zeros(t.flip(0).tolist()).shape)
@@ -63,6 +64,8 @@ HARD = [
     "t.flip(0).to(torch.uint8) * 20",
     "t.flip(0).bool().long()",
     "t.flip(0).add_(1)",
+    "(torch.tensor([8.0, 27.0, 1000.0]) ** (1 / 3)).floor()",
+    "(torch.arange(1.0, 50.0).flip(0).reciprocal() * torch.arange(1.0, 50.0).flip(0)).floor()",
     "torch.div(-t.flip(0), 3, rounding_mode='trunc')",
     "tf.cumsum(k, exclusive=True).numpy()",
     "tf.cumsum(k, 0, False, True).numpy()",
