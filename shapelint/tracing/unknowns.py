@@ -22,9 +22,8 @@ class Unknowns:
         self._recorder, self._choices, self._titles = recorder, choices, titles
         self.guesses: dict[object, Sequence[int]] = {}  # by place in the source, likeliest first
         self._causes: dict[str, Cause | None] = {}
-        self.counts: dict[
-            tuple[str, str], int | Dim
-        ] = {}  # by what is counted, and in which tensor
+        # By what is counted, and in which tensor.
+        self.counts: dict[tuple[str, str], int | Dim] = {}
         self._names: Tally[str] = Tally()
 
     def symbol(

@@ -189,7 +189,17 @@ def test_rules_are_listed_and_explained():
 def test_version_and_help():
     assert run("--version") == (0, f"shapelint {__version__}\n", "")
     listed = {line.split()[0] for line in run("--help").out.split("Commands:\n")[1].splitlines()}
-    assert listed == {"check", "shapes", "sizes", "diff", "pad", "report", "rules", "server"}
+    assert listed == {
+        "check",
+        "init",
+        "shapes",
+        "sizes",
+        "diff",
+        "pad",
+        "report",
+        "rules",
+        "server",
+    }
     assert run().status == 2
 
 

@@ -16,7 +16,7 @@ class Net(nn.Module):
     def forward(self, x):
         EFFECT
         return self.layers(x)[:, : min(cut, self.cut, options["cut"], 4 if self.training else 3)]
-net, x = Net(), torch.ones(2, 4)
+net, x = Net(), torch.randn(2, 4)
 net(x)
 """
 
@@ -27,7 +27,7 @@ def after(change, effect="pass"):
 
 
 def test_the_same_shapes_add_no_nodes():
-    assert after("") == after("for _ in range(5): net(torch.zeros(2, 4))")
+    assert after("") == after("for _ in range(5): net(torch.randn(2, 4))")
 
 
 @pytest.mark.parametrize(
@@ -51,6 +51,6 @@ def test_a_call_that_changes_something_runs_each_time(effect):
 
 
 def test_a_size_that_data_decides_is_not_shared_between_calls():
-    text = NET.replace("EFFECT", "x = x[x[:, 0] > 0]") + "a, b = net(x), net(x)"
+    text = NET.replace("EFFECT", "x = x[x[:, 0] > 0]") + "a, b = net(x), net(torch.randn(2, 4))"
     variables = evaluated(text).module.variables
     assert variables["a"].sizes[0] != variables["b"].sizes[0]

@@ -12,6 +12,7 @@ import yaml
 
 from shapelint.errors import LoadError, NotAModel
 from shapelint.graph import Constant, Graph, Input, Node
+from shapelint.limits import STORED_SUFFIXES
 from shapelint.loaders import is_unrelated, registry, suffixes
 from tests.support.cli import ROOT, found, run, write
 from tests.support.files import load_file
@@ -71,8 +72,8 @@ def test_bytes_need_not_be_on_disk(name):
 def test_the_hooks_take_the_suffixes_of_the_registry():
     for hook in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text()):
         listed = re.fullmatch(r"\(\?i\)\\\.\((.*)\)\$", hook["files"])[1].split("|")
-        # A changed configuration or settings file has the models that depend on it checked.
-        assert sorted(f".{each}" for each in listed) == sorted({*suffixes(), ".toml"})
+        # A changed file of settings or data has the models that depend on it checked.
+        assert {f".{each}" for each in listed} == {*suffixes(), *STORED_SUFFIXES, ".toml"}
 
 
 REFUSALS = {
