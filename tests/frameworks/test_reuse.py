@@ -54,3 +54,11 @@ def test_a_size_that_data_decides_is_not_shared_between_calls():
     text = NET.replace("EFFECT", "x = x[x[:, 0] > 0]") + "a, b = net(x), net(torch.randn(2, 4))"
     variables = evaluated(text).module.variables
     assert variables["a"].sizes[0] != variables["b"].sizes[0]
+
+
+def test_a_loop_around_a_failed_model_costs_no_more_for_more_rounds():
+    def steps(rounds):
+        loop = f"for n in range({rounds}): net(torch.randn(n + 1, 4))"
+        return evaluated(NET.replace("EFFECT", "x = x.view(3, 3)") + loop).vm.steps
+
+    assert steps(200) == steps(100)

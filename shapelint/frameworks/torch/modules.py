@@ -173,6 +173,7 @@ def call_module(vm: Machine, module: Instance, /, *args: Value, **kwargs: Value)
     if not tracer.scopes:
         # A real run has ended at the error since its last call, which another would only repeat.
         if tracer.has_error and module.notes.get("was_sound"):
+            vm.repeated_calls += 1  # so that the loop around it ends early too
             return Unknown(tracer.after_error, None, True)
         module.notes["was_sound"] = not tracer.has_error
     result: Value
