@@ -7,7 +7,7 @@ from collections.abc import Callable
 from itertools import islice
 
 from shapelint.tracing.recorder import Array, Dim
-from shapelint.tracing.unknown import Counter, Kind, OneOf, OptionalKeys, Term, Unknown
+from shapelint.tracing.unknown import Counter, Filed, Kind, OneOf, OptionalKeys, Term, Unknown
 
 from .forks import choose
 from .machine import Machine
@@ -43,6 +43,8 @@ def on_each(
 
 def perhaps(others: Unknown, key: Value) -> Found:
     """What a table with these `others` holds under a key that it does not show, if it has it."""
+    if type(others.detail) is Filed and type(filed := others.detail.value) is Unknown:
+        return filed.another()
     if type(others.detail) is not OptionalKeys:
         return others.derived()
     found: Found = others.detail.entries.get(key, MISSING)

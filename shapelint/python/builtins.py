@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterator
 from functools import partial
 
-from shapelint.tracing.recorder import Array, Dim
+from shapelint.tracing.recorder import Array, Dim, is_integer
 from shapelint.tracing.unknown import Below, Kind, OptionalKeys, Undecided, Unknown
 
 from . import objects, operators, scalars, strings
@@ -240,7 +240,15 @@ def _sum(vm: Machine, items: Value, /, start: Value = 0) -> Value:
 def _extreme(
     name: str, vm: Machine, *values: Value, key: Value = None, default: Found = MISSING
 ) -> Value:
-    items = all_items(vm, values[0]) if len(values) == 1 else list(values)
+    items = listed(vm, values[0]) if len(values) == 1 else list(values)
+    if (why := gap_in(items)) is not None:
+        items = [each.item if type(each) is Gap else each for each in items]
+        items += [] if default is MISSING else [default]
+    unknown = why if why is not None else next((e for e in items if type(e) is Unknown), None)
+    if unknown is not None and key is None and all(map(is_integer, items)):
+        return unknown.derived(int)
+    if why is not None:
+        raise Undecided(why.cause)
     if not items:
         return vm.fail("ValueError", f"{name} of nothing") if default is MISSING else default
     kinds = set(map(type, items))

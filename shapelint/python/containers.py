@@ -12,6 +12,7 @@ from shapelint.tracing.unknown import Kind, LongText, OptionalKeys, Undecided, U
 from . import operators
 from .alternatives import perhaps
 from .attributes import probe_attribute, special
+from .callbacks import may_call
 from .calls import new_instance
 from .expressions import mapping, set_of, update
 from .iteration import all_items, iterate, listed, stream
@@ -19,7 +20,7 @@ from .joins import Join, blank, overwrite
 from .machine import Machine
 from .native import method
 from .operators import decided, hashable, same
-from .subscripts import any_item, get_item, index_of, length, set_item
+from .subscripts import any_entry, any_item, get_item, index_of, length, set_item
 from .values import (
     CLASSES,
     MISSING,
@@ -200,9 +201,11 @@ def sorted_items(
         vm.spend()
         return -decided(vm, operators.ordered(vm, operators.LESS, left[0], right[0]))
 
-    keyed = [
-        (each if key is None else vm.call(key, [each], {}), each) for each in all_items(vm, items)
-    ]
+    found = listed(vm, items)
+    if (why := gap_in(found)) is not None:
+        may_call(vm, [key])
+        return [Gap(why, any_item(vm, found, why))]
+    keyed = [(each if key is None else vm.call(key, [each], {}), each) for each in found]
     return [each for _, each in sorted(keyed, key=cmp_to_key(order), reverse=decided(vm, reverse))]
 
 
@@ -247,7 +250,11 @@ def _entry_or(
     return found if default is MISSING else Join(vm, None, why).values(found, cast(Value, default))
 
 
-_reads(DICT, "get")(lambda vm, self, key, default=None: _entry_or(vm, self, key, default))
+@_reads(DICT, "get")
+def _get(vm: Machine, self: dict[Value, Value], key: Value, default: Value = None) -> Value:
+    if type(key) is Unknown:
+        return any_entry(vm, self, key.derived(), default)
+    return _entry_or(vm, self, key, default)
 
 
 @_changes(DICT, "setdefault")

@@ -21,7 +21,7 @@ from .joins import Join, blank, forget
 from .machine import MAX_ITEMS, Exhausted, Machine
 from .operators import combined, hashable, truth
 from .scopes import load_name, store_name
-from .subscripts import get_item, set_item
+from .subscripts import file_away, get_item, set_item
 from .text import formatted, written
 from .values import (
     MISSING,
@@ -300,12 +300,21 @@ def _produced(vm: Machine, node: _Comprehension, frame: Frame) -> Iterator[Value
             return evaluate(vm, node.key, scope), evaluate(vm, node.value, scope)
         return evaluate(vm, node.elt, scope)
 
+    def element_if(test: Unknown) -> list[Value]:
+        kept: list[Value] = []
+        choose(vm, scope, test, lambda: kept.append(element()), lambda: None)
+        return kept
+
     def clause(level: int, items: Value) -> Iterator[Value]:
         generator = node.generators[level]
         for item in iterate(vm, items):
             why = item.why if type(item) is Gap else None
             vm.assign(generator.target, item.take() if type(item) is Gap else item, scope)
             test = _junction(vm, generator.ifs, True, scope)
+            is_last = level + 1 == len(node.generators)
+            if type(test) is Unknown and why is not None and is_last:
+                yield Gap(why, *element_if(test))
+                return
             if type(test) is not bool:
                 yield Gap(
                     test
@@ -313,7 +322,7 @@ def _produced(vm: Machine, node: _Comprehension, frame: Frame) -> Iterator[Value
                     else vm.give_up(Kind.CONDITION, f"{test!r} is not decided")
                 )
                 return
-            if level + 1 < len(node.generators):
+            if not is_last:
                 deeper = test and evaluate(vm, node.generators[level + 1].iter, scope)
                 inner = clause(level + 1, deeper) if test else iter(())
             else:
@@ -321,7 +330,9 @@ def _produced(vm: Machine, node: _Comprehension, frame: Frame) -> Iterator[Value
             if why is None:
                 yield from inner
             else:
-                sample = next(inner, MISSING) if level + 1 == len(node.generators) else MISSING
+                sample = next(inner, MISSING)
+                if not is_last:  # one inner item speaks for the others only if it is any of them
+                    sample = sample.item if type(sample) is Gap else MISSING
                 yield Gap(why, sample)
 
     def entered(items: Iterator[Value]) -> Iterator[Value]:
@@ -343,7 +354,9 @@ def _produced(vm: Machine, node: _Comprehension, frame: Frame) -> Iterator[Value
 def _dict_comprehension(vm: Machine, node: ast.DictComp, frame: Frame) -> Value:
     entries: dict[Value, Value] = vm.fresh({})
     for item in _produced(vm, node, frame):
-        if type(item) is Gap:
+        if type(item) is Gap and type(item.item) is tuple:
+            file_away(vm, entries, item.why, item.item[1])
+        elif type(item) is Gap:
             blank(vm, entries, item.why)
         else:
             set_item(vm, entries, *all_items(vm, item))

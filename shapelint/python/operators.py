@@ -5,10 +5,10 @@ from __future__ import annotations
 import ast
 import operator
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
-from shapelint.symbolic import Predicate, Source
+from shapelint.symbolic import Expression, Predicate, Source
 from shapelint.tracing.recorder import Array, Dim
 from shapelint.tracing.unknown import Kind, OneOf, Undecided, Unknown
 
@@ -16,6 +16,7 @@ from .alternatives import combination, on_each, outcome, perhaps
 from .attributes import class_of, special
 from .costs import scan, weigh
 from .iteration import all_items, iterate, listed
+from .joins import Join
 from .machine import MAX_INTEGER_BITS, MAX_ITEMS, Machine
 from .text import interpolate
 from .values import (
@@ -277,6 +278,9 @@ def _repeated(vm: Machine, items: Value, times: int | Dim) -> Value:
         return NOT_IMPLEMENTED
     if (why := gap_in(items)) is not None:
         raise Undecided(why.cause)
+    if type(items) is list and items and type(times) is Dim and type(times.value) is Expression:
+        why = vm.give_up(Kind.NOT_MODELLED, f"a list is repeated {times} times")
+        return [_any_number_of(vm, items, why)]
     vm.allocate(len(items) * (count := operator.index(times)))
     return vm.fresh(items * count)
 
@@ -288,6 +292,8 @@ def _are_tests(*values: Value) -> bool:
 
 def _with_unknown(vm: Machine, op: Operator, unknown: Unknown, left: Value, right: Value) -> Value:
     other = right if left is unknown else left
+    if type(other) is list and other and op.symbol == "*" and unknown.kind is int:
+        return [_any_number_of(vm, other, unknown.derived())]
     if type(other) is list and (op.symbol == "*" or (op.symbol == "+" and other is left)):
         return (
             [*other, Gap(unknown)] if op.symbol == "+" and gap_in(other) is None else [Gap(unknown)]
@@ -302,6 +308,12 @@ def _with_unknown(vm: Machine, op: Operator, unknown: Unknown, left: Value, righ
     return combination(op.symbol, left, right, kind)
 
 
+def _any_number_of(vm: Machine, items: list[Value], why: Unknown) -> Gap:
+    vm.copies(len(items))
+    gaps = (each if type(each) is Gap else Gap(why, each) for each in items)
+    return reduce(Join(vm, None, why).gaps, gaps)
+
+
 def _concatenated(vm: Machine, left: Value, right: Value) -> Value:
     for family in (tuple, list, str, bytes):
         if isinstance(left, family) and isinstance(right, family):
@@ -309,7 +321,7 @@ def _concatenated(vm: Machine, left: Value, right: Value) -> Value:
             second: Any = right
             vm.allocate(len(first) + len(second))
             if (why := gap_in(first)) is not None:
-                return [*first[:-1], Gap(why)]
+                return [*first[:-1], _any_number_of(vm, [first[-1], *second], why)]
             joined = first + second
             return TensorShape(joined) if type(left) is TensorShape else vm.fresh(joined)
     return NOT_IMPLEMENTED

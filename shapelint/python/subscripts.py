@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import cast
 
-from shapelint.tracing.recorder import Array, Dim
+from shapelint.tracing.recorder import Array, Dim, is_integer
 from shapelint.tracing.unknown import Filed, Kind, LengthOf, LongText, OpenShape, Undecided, Unknown
 from shapelint.tracing.windows import window_length
 
@@ -59,8 +59,7 @@ def get_item(vm: Machine, container: Value, key: Value) -> Value:
             )
     except Undecided as error:
         why = vm.undecided(error)
-        filed = None if gap_in(container) is None else _tensors_in(container)
-        return any_item(vm, filed, why) if filed else why
+        return any_entry(vm, container, why)
     except (TypeError, IndexError, ValueError, OverflowError) as error:
         return vm.fail(type(error).__name__, str(error))
     if type(container) is Unknown:
@@ -68,9 +67,11 @@ def get_item(vm: Machine, container: Value, key: Value) -> Value:
             return container
         vm.unknown_uses += 1
         found = on_each(vm, container, lambda option: get_item(vm, option, key))
-        if found is MISSING and (count := _window(vm, container, key)):
-            return container.derived(object, OpenShape((count,)))
-        if found is MISSING and type(key) is tuple and type(container.detail) is OpenShape:
+        shape = container.detail if type(container.detail) is OpenShape else OpenShape()
+        if found is MISSING and not shape.is_closed and (count := _window(vm, container, key)):
+            front = () if type(key) is tuple or shape.holds_for_parts else shape.front[1:]
+            return container.derived(object, OpenShape((count, *front), kind=shape.kind))
+        if found is MISSING and shape.kind and type(key) is not str:
             getter = vm.attribute_of_data(container, "__getitem__")
             if type(getter) is Unknown and getter.stand_in is not None:
                 return vm.call(getter, [key], {})
@@ -88,13 +89,24 @@ def get_item(vm: Machine, container: Value, key: Value) -> Value:
     return vm.call(method, [key], {})
 
 
-def _tensors_in(table: Value) -> list[Value] | None:
-    """All the values of a table that is known to hold only tensors."""
-    if type(table) is not dict:
-        return None
-    details = ((each, getattr(each, "detail", None)) for each in table.values())
+def any_entry(vm: Machine, table: Value, why: Unknown, *more: Value) -> Value:
+    """What is known of a table's value under a key that is not, or of one of `more`."""
+    if not isinstance(table, dict):
+        return why
+    vm.copies(len(table))
+    details = ((each, getattr(each, "detail", None)) for each in (*table.values(), *more))
     values = [detail.value if type(detail) is Filed else each for each, detail in details]
-    return values if all(type(each) is Array for each in values) else None
+    if values and all(map(is_integer, values)):
+        return why.derived(int)
+    is_open = bool(more) or gap_in(table) is not None
+    are_tensors = bool(values) and all(type(each) is Array for each in values)
+    return any_item(vm, values, why) if is_open and are_tensors else why
+
+
+def file_away(vm: Machine, table: Value, why: Unknown, value: Value) -> None:
+    """Put a value under a key that is not known."""
+    entry = any_entry(vm, table, why, value)
+    blank(vm, table, why if entry is why else why.derived(None, Filed(entry)))
 
 
 def _window(vm: Machine, data: Value | Sequence[Value], key: Value) -> int | None:
@@ -195,9 +207,10 @@ def set_item(vm: Machine, container: Value, key: Value, value: Found = MISSING) 
             entries[key] = value
     except Undecided as error:
         why = vm.undecided(error)
-        if type(value) is Array and (filed := _tensors_in(container)) is not None:
-            why = why.derived(None, Filed(any_item(vm, [*filed, value], why)))
-        blank(vm, container, why)
+        if value is MISSING:
+            blank(vm, container, why)
+        else:
+            file_away(vm, container, why, value)
     except (TypeError, LookupError, ValueError) as error:
         vm.fail(type(error).__name__, str(error))
 

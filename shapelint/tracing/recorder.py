@@ -264,7 +264,7 @@ class Recorder(Builder):
         """An unknown integer is a symbol. Any other value stays."""
 
     @abstractmethod
-    def positive_size(self, label: str) -> Dim:
+    def positive_size(self, label: str, cause: Cause | None = None) -> Dim:
         """A new symbol for a size of at least 1."""
 
     @abstractmethod

@@ -335,8 +335,8 @@ class Tracer(Recorder):
     def as_size(self, value: Argument) -> Argument:
         return self.unknowns.size(value)
 
-    def positive_size(self, label: str) -> Dim:
-        return self.unknowns.symbol(label, 1)
+    def positive_size(self, label: str, cause: Cause | None = None) -> Dim:
+        return self.unknowns.symbol(label, 1, cause)
 
     def as_tensor(self, value: Unknown) -> Array:
         if type(value.stand_in) is Array:

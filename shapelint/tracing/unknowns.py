@@ -54,6 +54,13 @@ class Unknowns:
                 pass
         return self.symbol(value.label or "size", 0, value.cause, value.label)
 
+    def guess(self, place: object, options: Sequence[int]) -> int:
+        """The option that this trace takes at a place. The likeliest leads."""
+        if len(options) > 1:
+            self.guesses.setdefault(place, options)
+        chosen = self._choices.get(place, options[0])
+        return chosen if chosen in options else options[0]
+
     def shape(
         self, known: OpenShape, ranks: Sequence[int], place: object, label: str, cause: Cause
     ) -> list[Argument] | None:
@@ -63,10 +70,7 @@ class Unknowns:
         ranks = [least] if known.is_closed else [each for each in ranks if each >= least]
         if not ranks:
             return None
-        if len(ranks) > 1:
-            self.guesses.setdefault(place, ranks)
-        rank = self._choices.get(place, ranks[0])
-        sizes = [*front, *[None] * ((rank if rank in ranks else ranks[0]) - least), *back]
+        sizes = [*front, *[None] * (self.guess(place, ranks) - least), *back]
         return [
             self.symbol(f"{label}_{axis}", 1, cause, f"{label}.shape[{axis}]")
             if size is None

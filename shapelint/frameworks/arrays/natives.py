@@ -27,7 +27,7 @@ from .arguments import need_shape
 from .calling import argument, lowered
 from .dtypes import ELEMENT_TYPES, ElementType, category, is_float
 from .indexing import rows
-from .open_lists import JOINERS, joined, samples_of
+from .open_lists import for_open_lists
 from .table import Lowering, Table
 
 _NO_SHAPE_DEPENDS_ON = frozenset(
@@ -115,9 +115,8 @@ def call(
     if args and type(args[0]) is Array and args[0].is_guessed and name.endswith(_AS_CONTAINER):
         vm.tracer.has_wrong_guess |= not name.endswith("item__") or type(args[1]) is not tuple
     named = {key: _argument(vm, value) for key, value in kwargs.items()}
-    if args and name in JOINERS and (samples := samples_of(args[0])):
-        function, args = partial(joined, function, JOINERS[name]), (samples, *args[1:])
-    result = lowered(vm, name, kind, function, [_argument(vm, each) for each in args], named)
+    function, given = for_open_lists(name, function, args)
+    result = lowered(vm, name, kind, function, [_argument(vm, each) for each in given], named)
     if args and type(args[0]) is Array and type(result) is Array and result is not args[0]:
         place, _, word = name.rpartition(".")
         is_activation = place == "torch.nn.functional" and Array not in map(type, args[1:])

@@ -1,53 +1,109 @@
-"""Tensors made of lists of unknown length: only the axis that counts the items is unknown."""
+"""Tensors made of lists of unknown length: only the axes that count the items are unknown."""
 
 from __future__ import annotations
 
-from shapelint.python.values import Gap, Value, gap_in
+from collections.abc import Sequence
+from functools import partial
+
+from shapelint.limits import MAX_RANK
+from shapelint.python.values import Gap, Value, gap_in, plain
 from shapelint.tracing.recorder import Array, Recorder
-from shapelint.tracing.unknown import Undecided, Unknown
+from shapelint.tracing.unknown import OpenShape, Undecided, Unknown
 
 from .arguments import axis_of, replaced
-from .queries import not_known
 from .table import Lowering
 
-_MAKERS = "torch.tensor torch.as_tensor torch.FloatTensor torch.LongTensor torch.Tensor numpy.array"
-_JOINS = "torch.stack torch.cat torch.concat numpy.stack numpy.concatenate"
-# For each function, whether its second argument is the axis.
-JOINERS = dict.fromkeys([*_MAKERS.split(), "numpy.asarray", "numpy.vstack"], False) | dict.fromkeys(
-    _JOINS.split(), True
-)
+# The functions that make a tensor of nested lists, by the last word of their names.
+CONVERTS = frozenset(("tensor", "as_tensor", "from_numpy", "array", "asarray")) | {
+    f"{each}Tensor" for each in ("", "Float", "Double", "Long", "Int", "Byte", "Bool")
+}
+JOINS = ("stack", "cat", "concat", "concatenate")
 
 
-def samples_of(items: Value) -> list[Value] | None:
-    """The known items of a list of unknown length, with one that stands for the rest."""
-    if type(items) is not list or gap_in(items) is None:
-        return None
-    samples: list[Value] = [each.item if type(each) is Gap else each for each in items]
-    if all(type(each) is Array and each.sizes is not None for each in samples):
-        # The rest may be no items at all, so they must not be what fails.
-        return (
-            samples[:1]
-            if len({each.sizes for each in samples if type(each) is Array}) == 1
-            else None
+def for_open_lists(
+    name: str, function: Lowering, args: Sequence[Value]
+) -> tuple[Lowering, Sequence[Value]]:
+    """The call to make in place of one whose first argument is a list that is known in part."""
+    word, items = name.rpartition(".")[2], plain(args[0]) if args else None
+    if not isinstance(items, list | tuple) or not (word in CONVERTS or word in (*JOINS, "vstack")):
+        return function, args
+    # The sample is no argument of the call, or the result would be folded to a constant.
+    if (why := gap_in(items)) is not None and (first := _first_tensor(items)) is not None:
+        return partial(_joined, function, word in JOINS, first), (why, *args[1:])
+    if word not in CONVERTS:
+        return function, args
+    counts, leaf, why = _nesting(items)
+    if why is not None and _is_number(leaf):
+        numbers = [each.item if type(each) is Gap else each for each in items]
+        leaves = numbers if all(map(_is_number, numbers)) else [leaf]
+        return partial(_nested, function, counts, leaves), (why, *args[1:])
+    if type(leaf) is Unknown and not leaf.is_number:
+        # In a list, torch takes a tensor of one element for a number.
+        own = leaf.detail if type(leaf.detail) is OpenShape else OpenShape()
+        own = OpenShape() if own.kind == "torch.Tensor" or own.holds_for_parts else own
+        return function, (
+            leaf.derived(object, own._replace(front=(*counts, *own.front))),
+            *args[1:],
         )
-    if all(map(_is_number, samples)):
-        return samples
-    rows = [
-        each for each in samples if isinstance(each, list | tuple) and all(map(_is_number, each))
-    ]
-    return samples[:1] if len(rows) == len(samples) and len({*map(len, rows)}) == 1 else None
+    return function, args
+
+
+def _first_tensor(items: Sequence[Value]) -> Array | None:
+    """The rest may be no items at all, so they must not be what fails."""
+    samples = [each.item if type(each) is Gap else each for each in items]
+    shapes = {each.sizes if type(each) is Array else None for each in samples}
+    first = samples[0]
+    return first if len(shapes) == 1 and None not in shapes and type(first) is Array else None
+
+
+def _nesting(value: Value) -> tuple[list[int | None], Value, Unknown | None]:
+    """The lengths down to the first item, that item, and why a length is not known.
+
+    If the lists make a tensor at all, the others are like the first.
+    """
+    counts: list[int | None] = []
+    why = None
+    while isinstance(value, list | tuple) and value and len(counts) < MAX_RANK:
+        gap = gap_in(value)
+        counts.append(len(value) if gap is None else None)
+        why, value = (gap if why is None else why), value[0]
+        value = plain(value.item if type(value) is Gap else value)
+    return counts, value, why
 
 
 def _is_number(value: Value) -> bool:
-    return type(value) in (int, float) or (type(value) is Unknown and value.is_number)
+    return type(value) in (int, float, bool) or (type(value) is Unknown and value.is_number)
 
 
-def joined(
-    function: Lowering, has_axis: bool, rec: Recorder, /, *args: Value, **kwargs: Value
+def _nested(
+    function: Lowering,
+    counts: list[int | None],
+    leaves: list[Value],
+    rec: Recorder,
+    why: Unknown,
+    /,
+    *args: Value,
+    **kwargs: Value,
 ) -> Array:
-    result: Array = function(rec, *args, **kwargs)
-    dim = kwargs.get("dim", kwargs.get("axis", args[1] if len(args) > 1 else 0)) if has_axis else 0
+    if kwargs.get("ndmin"):
+        raise Undecided("it is not known which axis counts the items of a list")
+    sizes = [rec.positive_size("size", why.cause) if each is None else each for each in counts]
+    return rec.shaped(function(rec, leaves, *args, **kwargs), sizes)
+
+
+def _joined(
+    function: Lowering,
+    has_axis: bool,
+    first: Array,
+    rec: Recorder,
+    why: Unknown,
+    /,
+    *args: Value,
+    **kwargs: Value,
+) -> Array:
+    result: Array = function(rec, [first], *args, **kwargs)
+    dim = kwargs.get("dim", kwargs.get("axis", args[0] if args else 0)) if has_axis else 0
     if dim is None or kwargs.get("ndmin"):
         raise Undecided("it is not known which axis counts the items of a list")
-    count = not_known("the length of a list is not known", int)
+    count = rec.positive_size("size", why.cause)
     return rec.shaped(result, replaced(result.shape, axis_of(rec, dim, result.rank), count))

@@ -8,8 +8,10 @@ from functools import partial
 from shapelint.python.attributes import attribute_of_unknown, get_attribute
 from shapelint.python.machine import Machine
 from shapelint.python.values import Builtin, Keywords, TensorShape, Value, gap_in
-from shapelint.tracing.recorder import Dim
+from shapelint.tracing.recorder import Dim, is_integer
 from shapelint.tracing.unknown import OpenShape, SizesOf, Unknown
+
+from .open_lists import CONVERTS, JOINS
 
 # If their receiver is a tensor, these give one of its shape.
 _KEEPS_SHAPE = frozenset(
@@ -32,10 +34,12 @@ _KEEPS_SHAPE = frozenset(
         "type",
     ]
 )
-_CONVERTS = ("tensor", "as_tensor", "from_numpy", "array", "asarray")
-_REARRANGES = ("transpose", "unsqueeze", "flatten", "__getitem__")
 _MOST_GUESSES = 3
 _TORCH = "torch.Tensor"
+_REARRANGES = {
+    _TORCH: ("transpose", "unsqueeze", "flatten", "__getitem__"),
+    "numpy.ndarray": ("transpose", "__getitem__"),
+}
 _RESHAPES = ("view", "reshape")
 
 
@@ -44,15 +48,17 @@ def shape_through(
 ) -> OpenShape | None:
     """What is still known of a shape after a function that could not take it."""
     first, axes = args[0] if args else None, [*args[1:2], kwargs.get("dim"), kwargs.get("axis")]
-    if function in _CONVERTS and "ndmin" not in kwargs and type(first) is Unknown:
+    if function in CONVERTS and "ndmin" not in kwargs and type(first) is Unknown:
         return (first.detail if type(first.detail) is OpenShape else OpenShape())._replace(
             kind=kind
         )
     is_stacked = function == "stack" and all(e is None or (type(e) is int and not e) for e in axes)
-    if (is_stacked or function in _CONVERTS) and isinstance(first, list | tuple) and first:
+    if (is_stacked or function in CONVERTS) and isinstance(first, list | tuple) and first:
         known = first[0].detail if type(first[0]) is Unknown else None
         own = known if type(known) is OpenShape else OpenShape()
         return OpenShape((len(first), *own.front), own.back, own.is_closed, kind=kind)
+    if function in (*JOINS, "vstack"):
+        return OpenShape((None, None) if function == "vstack" else (None,), kind=kind)
     return None
 
 
@@ -62,7 +68,8 @@ def attribute_of_data(value: Unknown, name: str) -> Value:
         return other
     if name == "shape":
         return other.derived(object, SizesOf(value))
-    if name == "permute" or (name in _REARRANGES and _is_torch(value)):
+    kind = value.detail.kind if type(value.detail) is OpenShape else ""
+    if name == "permute" or name in _REARRANGES.get(kind, ()):
         other.stand_in = Builtin(name, partial(_rearranged, value, name, other.another()))
     elif name == "size" or name in _RESHAPES or name in _KEEPS_SHAPE:
         other.stand_in = Builtin(name, partial(_called, value, name, other.another()))
@@ -93,10 +100,6 @@ def _called(
     return method.derived(int) if name == "size" else vm.call(method, args, kwargs)
 
 
-def _is_torch(value: Unknown) -> bool:
-    return type(value.detail) is OpenShape and value.detail.kind == _TORCH
-
-
 def _rearranged(
     value: Unknown, name: str, method: Unknown, vm: Machine, /, *args: Value, **kwargs: Value
 ) -> Value:
@@ -113,7 +116,17 @@ def _rearranged(
             return method.derived(
                 object, OpenShape(((*known.front, None)[0], None), (), True, kind=_TORCH)
             )
+        case "__getitem__", _ if type(args[0]) is slice and not known.is_closed:
+            front = (None, *known.front[1:])  # of a tuple, the parts have theirs still
+            return method.derived(
+                object, None if known.holds_for_parts else known._replace(front=front)
+            )
+        case "__getitem__", _ if is_integer(args[0]) and known.front[1:] and not known.is_closed:
+            rest = known._replace(front=known.front[1:])
+            return method.derived(object, None if known.holds_for_parts else rest)
         case "permute", [*_]:
+            ranks = [len(axes)]
+        case "transpose", [_, _, *_] if known.kind != _TORCH:
             ranks = [len(axes)]
         case "transpose", [_, _]:
             least = max(*(axis + 1 if axis >= 0 else -axis for axis in axes), len(known.front))
@@ -124,7 +137,7 @@ def _rearranged(
     array = vm.tracer.with_rank(value, ranks) if ranks or known.is_closed else None
     if array is None or array.sizes is None:
         return vm.call(method, args, kwargs)
-    array.kind = _TORCH
+    array.kind = known.kind or _TORCH
     return vm.call(get_attribute(vm, array, name), args, kwargs)
 
 

@@ -16,7 +16,7 @@ from shapelint.frameworks.arrays.calling import (
 )
 from shapelint.frameworks.arrays.dtypes import ElementType
 from shapelint.frameworks.arrays.natives import DTYPE, each_row, replace_data
-from shapelint.frameworks.arrays.open_lists import JOINERS, joined, samples_of
+from shapelint.frameworks.arrays.open_lists import for_open_lists
 from shapelint.frameworks.arrays.table import Lowering
 from shapelint.frameworks.stored.access import note_written
 from shapelint.python.attributes import call_method, lookup
@@ -58,9 +58,7 @@ def _call(name: str, function: Lowering, vm: Machine, /, *args: Value, **kwargs:
         out.storage.is_written = True  # even if the call is not followed
     if any(map(_is_object_type, (*args, kwargs.get("dtype")))):
         function = _of_objects
-    given = [_converted(vm, each) for each in args]
-    if given and name in JOINERS and (samples := samples_of(given[0])):
-        function, given[0] = partial(joined, function, JOINERS[name]), samples
+    function, given = for_open_lists(name, function, [_converted(vm, each) for each in args])
     keywords = {
         key: argument(vm, _converted(vm, value))
         for key, value in kwargs.items()

@@ -20,6 +20,8 @@ NO_BEARING = {
     "PIL.Image.open PIL.*.draft PIL.*.seek PIL.*.thumbnail": "*",
     "cv2.imdecode pandas.*.dropna": "buf how ignore_index subset thresh",
     "pandas.*.sample": "random_state",
+    "pandas.*.sort_* pandas.*.drop_duplicates pandas.*.rename pandas.*.replace pandas.*.set_index": "*",
+    "pandas.*.interpolate pandas.*.?fill pandas.*.select_dtypes pandas.*.query": "*",
     # What is written, and values.
     "PIL.*.save cv2.imwrite pandas.*.to_csv pandas.*.fillna": "*",
     # A table's types and the labels of its rows are not followed, and its other members make its sizes unknown.

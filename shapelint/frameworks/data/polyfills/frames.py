@@ -41,6 +41,10 @@ def _are_names(key: Any) -> bool:
     )
 
 
+def _is_name(key: Any) -> bool:
+    return bool(native.is_fixed(isinstance(key, str)) and isinstance(key, str))
+
+
 def _is_array(value: Any) -> bool:
     return bool(native.is_known(value) and isinstance(value, np.ndarray))
 
@@ -149,8 +153,11 @@ class _Table:
             return self.iloc[key]
         if native.is_known(key) and type(key) is Series and "_is_mask" in vars(key):
             return _table((_count(), *self.shape[1:]), self._names)
-        if self._names and _are_names([key]):
+        if len(self.shape) == 2 and _is_name(key):
             return _table(self.shape[:1])
+        if native.is_fixed(isinstance(key, list)) and isinstance(key, list) and not _are_names(key):
+            are_names = len(self.shape) == 2 and _is_name(next(iter(key), None))
+            return _table((self.shape[0] if are_names else _count(), _count())[: len(self.shape)])
         return native.unknown("this part of a table is not modelled")
 
     def __setitem__(self, key: Any, value: Any) -> None:
@@ -183,7 +190,8 @@ class _Table:
 
     @property
     def columns(self) -> Any:
-        return _Columns(self._names) if self._names else native.unknown("a table is not known")
+        name = native.unknown("the name of a column is not known", object)
+        return _Columns(self._names or native.any_number_of(name, "a table is not known"))
 
     @columns.setter
     def columns(self, names: Any) -> None:
@@ -225,6 +233,15 @@ class _Table:
         self.shape = self.shape[0], len(self._names)
         return _table(self.shape[:1])
 
+    def _reordered(self, *args: Any, inplace: Any = False, **options: Any) -> Any:
+        """It keeps the axes, of whatever sizes."""
+        table = self if inplace else self.copy()
+        table._forget()
+        return None if inplace else table
+
+    sort_values = sort_index = drop_duplicates = rename = replace = set_index = _reordered
+    interpolate = ffill = bfill = select_dtypes = query = _reordered
+
     def head(self, n: Any = 5) -> Any:
         return self.iloc[:n]
 
@@ -234,11 +251,12 @@ class _Table:
         gone = labels if axis in (1, "columns") else columns
         gone = [gone] if _are_names([gone]) else gone
         is_in_place = options.pop("inplace", False)
-        if options or not self._names or not _are_names(gone):
-            return self.__getattr__("drop")
         table = self if is_in_place else self.copy()
-        table._names = [each for each in self._names if each not in gone]
-        table.shape = self.shape[0], len(table._names)
+        if options or not self._names or not _are_names(gone):
+            table._forget()
+        else:
+            table._names = [each for each in self._names if each not in gone]
+            table.shape = self.shape[0], len(table._names)
         return None if is_in_place else table
 
     def _combined(self, other: Any) -> Any:

@@ -15,11 +15,15 @@ from shapelint.frameworks.arrays.arguments import (
 )
 from shapelint.frameworks.arrays.creation import to_sizes
 from shapelint.frameworks.arrays.dtypes import ElementType
+from shapelint.symbolic import Predicate, Size, Source, equal
 from shapelint.tracing.recorder import Argument, Array, Recorder
+from shapelint.tracing.tracer import Tracer
 from shapelint.tracing.unknown import Undecided
 
 from .elementwise import along
 from .table import lowers
+
+_MOST_GUESSED_AXES = 3
 
 
 @lowers(both="reshape", Tensor="view")
@@ -72,7 +76,36 @@ def unflatten(rec: Recorder, input: Argument, dim: Argument, sizes: Argument) ->
 def squeeze(rec: Recorder, input: Argument, *dims: Argument, dim: Argument = None) -> Array:
     named = dims if dim is None else (dim,)
     axes = tuple(map(integer, spread(named))) if named else None
+    if isinstance(input, Array) and input.sizes:
+        input, axes = _with_ones_guessed(rec, input, axes)
     return rec.emit("SqueezeOnes", input, axes=axes)
+
+
+def _with_ones_guessed(
+    rec: Recorder, input: Array, axes: tuple[int, ...] | None
+) -> tuple[Array, tuple[int, ...] | None]:
+    """Whether a size of the data is 1 decides the rank, so it is a guess like any other rank."""
+    assert isinstance(rec, Tracer) and input.sizes is not None
+    rank = len(input.sizes)
+    if any(not -rank <= each < rank for each in axes or ()):
+        return input, axes
+    named = range(rank) if axes is None else [each % rank for each in axes]
+    undecided = [at for at in named if _may_be_one(rec, input.sizes[at])]
+    if not 0 < len(undecided) <= _MOST_GUESSED_AXES:
+        return input, axes
+    # Each bit says that one axis goes. One that is named is meant to.
+    options = range(2 ** len(undecided))
+    place = rec.evaluator.site("", None).origin.call
+    bits = rec.unknowns.guess(place, options if axes is None else options[::-1])
+    kept = [at for bit, at in enumerate(undecided) if not bits >> bit & 1]
+    sizes = [1 if at in undecided and at not in kept else n for at, n in enumerate(input.shape)]
+    return rec.shaped(input, sizes, guess=place), tuple(at for at in named if at not in kept)
+
+
+def _may_be_one(rec: Recorder, size: Size) -> bool:
+    is_one = rec.known.decide(equal(size, 1))
+    sources = {each.source for each in is_one.symbols} if isinstance(is_one, Predicate) else set()
+    return Source.DATA in sources and sources <= {Source.DATA, Source.INPUT}
 
 
 @lowers(both="unsqueeze")
