@@ -88,14 +88,14 @@ def stream(vm: Machine, items: Iterator[Value]) -> Stream:
 def advance(vm: Machine, source: Stream) -> Found:
     """The next item, a `Gap` from there on, or MISSING at the end."""
     state = source.state
-    if isinstance(gap := state.get("gap"), Gap | Unknown):
-        return gap if isinstance(gap, Gap) else Gap(gap)
     if type(state.get("taken")) is not int or state["taken"] != source.taken:
         return Gap(
             vm.give_up(
                 Kind.CONDITION, "an iterator was advanced under a condition that is not decided"
             )
         )
+    if source.rest is not None:
+        return source.rest
     if vm.iterators >= MAX_DEPTH:
         return Gap(
             vm.give_up(Kind.BUDGET, "iterators are nested more deeply than the budget allows")
@@ -110,7 +110,7 @@ def advance(vm: Machine, source: Stream) -> Found:
     finally:
         vm.iterators -= 1
     if type(item) is Gap:
-        state["gap"] = item
+        source.rest = item
     elif item is not MISSING:
         vm.touch(state)
         state["taken"] = source.taken = source.taken + 1

@@ -28,6 +28,7 @@ from .values import (
     Instance,
     Journal,
     Method,
+    Stream,
     TensorShape,
     Value,
     Variables,
@@ -136,6 +137,12 @@ class Join:
                 return self.vm.tracer.either(self.condition, one, other)
             case Gap() as one_gap, Gap() as other_gap:
                 return self.gaps(one_gap, other_gap, depth)
+            case Stream(rest=Gap() as rest, taken=0), Stream(rest=Gap() as other_rest, taken=0):
+                if (shared := self.gaps(rest, other_rest, depth)) is rest:
+                    return first
+                either = Stream(iter(()))
+                either.rest = shared
+                return either
             case Instance(cls=cls) as one_object, Instance() as other_object:
                 if cls is not other_object.cls or not _has_mark(one_object, "__joins__"):
                     return MISSING

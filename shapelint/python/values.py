@@ -310,11 +310,12 @@ class Instance:
 class Stream:
     """An iterator. It cannot be wound back, so `state` tells when a fork has spoilt it."""
 
-    __slots__ = ("items", "state", "taken")
+    __slots__ = ("items", "rest", "state", "taken")
 
     def __init__(self, items: Iterator[Value]) -> None:
         self.items, self.taken = items, 0
         self.state: Keywords = {"taken": 0}
+        self.rest: Gap | None = None  # once reached, it is what every later item is like
 
 
 @final

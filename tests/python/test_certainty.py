@@ -42,6 +42,11 @@ ERRORS = {
     "an average of weights": "torch.optim.swa_utils.AveragedModel(nn.Linear(4, 2))(torch.ones(5))",
     "several devices": "nn.parallel.data_parallel(nn.Linear(4, 2), torch.ones(2, 5), [0, 1])",
     "the rows of a packed sequence": "nn.Linear(4, 2)(nn.utils.rnn.pack_padded_sequence(torch.ones(3, 2, 5), [3, 1])[0])",
+    "an iterator that is started again": (
+        LOADER + "data = DataLoader(TensorDataset(torch.ones(64, 5)), 8)\nbatches = iter(data)\n"
+        "for step in range(9):\n  try: (x,) = next(batches)\n  except StopIteration:\n"
+        "    batches = iter(data)\n    (x,) = next(batches)\nnn.Linear(4, 2)(x)"
+    ),
     "a GPU": "if gpu: fails()",
     "no GPU": "if gpu: pass\nelse: fails()",
     "a draw": "if random.random() < 0.1: fails()",

@@ -8,6 +8,7 @@ from itertools import zip_longest
 from typing import cast
 
 from shapelint.frameworks.arrays.arguments import fixed
+from shapelint.frameworks.arrays.calling import NDARRAY
 from shapelint.frameworks.arrays.dtypes import of_number
 from shapelint.frameworks.arrays.spans import extremes
 from shapelint.frameworks.torch.modules import inside
@@ -125,6 +126,13 @@ def _last_sizes(vm: Machine, image: Unknown) -> Value:
 def _with_last_sizes(vm: Machine, image: Unknown, height: Value, width: Value) -> Value:
     """It may be a picture or a tensor, with any axes before these."""
     return image.derived(object, OpenShape(back=(height, width)))
+
+
+@native("native.batches.with_first_sizes")
+def _with_first_sizes(vm: Machine, source: Array | Unknown, sizes: list[Value]) -> Value:
+    """An array that is made from one of unknown rank, with any axes after these."""
+    cause = source.cause if isinstance(source, Unknown) else vm.tracer.cause_of(source)
+    return Unknown(cause, object, True, "", OpenShape(tuple(sizes), kind=NDARRAY))
 
 
 @native("native.batches.once")

@@ -13,6 +13,11 @@ MODELS = {
     "pandas": StandIn(("data.frames",)),
     "cv2": StandIn(("data.opencv",), "torch.natives"),
     "PIL.Image": _IMAGES,
+    **each("PIL.ImageEnhance PIL.ImageOps", StandIn(("data.image_operations",), "torch.natives")),
+    **each(
+        "scipy.ndimage scipy.ndimage.interpolation", StandIn(("data.ndimage",), "torch.natives")
+    ),
+    "skimage.transform": StandIn(("data.skimage",), "torch.natives"),
     **each("PIL sklearn", StandIn()),
 }
 ALIASES = {

@@ -13,14 +13,11 @@ MODELS |= each(
     "librosa librosa.core librosa.effects librosa.feature librosa.filters librosa.util",
     StandIn(("stored.librosa", "libraries.sounds")),
 )
-MODELS |= each(
-    "albumentations albumentations.pytorch albumentations.pytorch.transforms",
-    StandIn(("libraries.albumentations",), "torch.natives"),
-)
 ALIASES = each("accelerate tqdm", StandIn(("libraries.trainers",), "torch.natives")) | each(
     "lightning lightning_utilities pytorch_lightning",
     StandIn(("libraries.lightning", "libraries.lightning_cli"), "torch.natives"),
 )
+ALIASES["albumentations"] = StandIn(("libraries.albumentations",), "torch.natives")
 # Projects often have a package of this name, which then is the one that they import.
 COMMON_NAMES = frozenset({"datasets"})
 # Never read, and taken to change nothing that they are given.

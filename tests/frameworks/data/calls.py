@@ -1,4 +1,4 @@
-"""Calls of PIL, OpenCV, pandas and scikit-learn, written as those of `numpy/calls.py` are."""
+"""Calls of the libraries for pictures and tables, written as those of `numpy/calls.py` are."""
 
 # ruff: noqa: E501 (tables)
 
@@ -7,7 +7,9 @@ from tests.frameworks.numpy import calls as numpy
 PRELUDE = f"""{numpy.PRELUDE}
 import cv2
 import pandas as pd
-from PIL import Image
+from PIL import Image, ImageEnhance, ImageOps
+from scipy import ndimage
+from skimage import transform
 from sklearn import datasets, model_selection, preprocessing
 def image(mode): return Image.new(mode, (8, 6))
 def frame(): return pd.DataFrame(a('f4', 6, 3), columns=['x', 'y', 'z'])
@@ -43,6 +45,13 @@ TEMPLATES = [
     "frame().«drop('x', axis=1)|drop(columns=['x', 'y'])|drop(0)|drop(0, columns='x')|drop(columns='x', index=0)|head(4)|astype('f8')|copy()|dropna()».values",
     "after(frame(), lambda x: «put(x, 'w', 1)|put(x, 'x', a('f4', 6))|x.pop('y')|x.drop(columns='x', inplace=True)|setattr(x, 'columns', ['y', 'w', 'v'])|x.describe()|x.insert(0, 'w', 1)»)«|.drop(columns='y')».shape",
     "list(frame())",
+    "np.array(ImageOps.«expand|crop»(image($M), «1|(1, 2)|(0, 1, 2, 0)»))",
+    "np.array(ImageOps.«fit|pad»(image($M), (4, 5)))",
+    "np.array(ImageOps.«grayscale|flip|mirror|invert|autocontrast|solarize|equalize|exif_transpose»(image(«'L'|'RGB'»)))",
+    "np.array(ImageOps.«grayscale|flip|equalize»(image('P')))",
+    "np.array(ImageEnhance.«Color|Contrast|Brightness|Sharpness»(image(«'L'|'RGB'|'RGBA'»)).enhance(0.5))",
+    "transform.resize(a($U, $P), «(4, 5)|(4, 5), order=0|[4, 5, 2]|(4.0, 5.0)»)",
+    "ndimage.zoom(a($U, $P), «2|0.5|(1.5, 0.7)|[2, 2, 1], order=0»)",
     "isinstance(frame()«|['x']», pd.«DataFrame|Series»)",
     "[np.shape(x) for x in model_selection.train_test_split(«@(10, 3)|range(10)|list(range(10))|@(10), @(10, 2)|@(10), @(9)|frame()»«|, test_size=0.33|, test_size=2|, train_size=0.55|, train_size=3, test_size=0.2|, shuffle=False»)]",
     "preprocessing.«Standard|MinMax|Robust»Scaler().«fit_transform(@)|fit(@(5, 4)).transform(@)|fit(@(5, 4)).inverse_transform(@(2, 4))|fit_transform(frame())»",

@@ -1,4 +1,4 @@
-"""Writes `recorded.jsonl` and `signatures.json` for PIL, OpenCV, pandas and scikit-learn.
+"""Writes `recorded.jsonl` and `signatures.json` for the libraries for pictures and tables.
 
 Run `python -m tests.frameworks.data.record` where they are installed.
 """
@@ -13,7 +13,8 @@ from tests.frameworks.numpy.record import write
 from tests.support.real_library import record
 
 PLACES = """PIL.Image pandas.DataFrame pandas.Series pandas.read_csv sklearn.datasets
-sklearn.model_selection sklearn.preprocessing"""
+sklearn.model_selection sklearn.preprocessing PIL.ImageEnhance PIL.ImageOps scipy.ndimage.zoom
+skimage.transform.resize"""
 
 
 def overloads(name):

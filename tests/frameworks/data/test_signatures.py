@@ -10,6 +10,8 @@ NO_BEARING = {
     # Choices that only move values.
     "PIL.*": "colors dither matrix palette filter channel lut alpha kmeans resample reducing_gap center fill fillcolor translate color data",
     "PIL.*.quantize PIL.*.transform PIL.*.resize PIL.*.rotate PIL.*.frombytes": "method box angle args decoder_name",
+    "PIL.ImageOps.* PIL.ImageEnhance.*": "factor cutoff ignore mask preserve_tone bleed centering method bits threshold",
+    "scipy.* skimage.*": "order mode cval prefilter grid_mode clip preserve_range anti_aliasing*",
     "cv2.*": "dst borderType borderMode borderValue value interpolation anchor ksize sigma? hint kernel iterations flipCode",
     "cv2.warp* cv2.threshold": "M flags thresh maxval type",
     "sklearn.*": "random_state shuffle stratify groups y sample_weight fit_params copy data_home scaled",
@@ -28,7 +30,7 @@ NO_BEARING = {
     "pandas.*": ".* copy deep dtype errors index name na_value",
 }
 LEFT_OUT = {
-    "PIL.*.reduce cv2.cvtColor": "box dstCn",
+    "PIL.*.reduce cv2.cvtColor scipy.ndimage.zoom": "box dstCn output",
     "pandas.*.sample pandas.*.reset_index": "n frac replace weights random_state axis ignore_index level drop name* col_* allow_duplicates",
     "sklearn.datasets.*": "as_frame n_class delay download_if_missing n_retries",
 }

@@ -56,7 +56,8 @@ NO_BEARING = {
     "torch.nn.Module.set_extra_state *.get_params": "state img",
     " ".join(f"torchvision.*.{name}.__init__" for name in _SAME_SHAPE.split()): "*",
     "torchvision.*": """interpolation antialias fill padding_mode center degrees scale ratio top left
-        vertical_flip *_factor normalize pad_value scale_each value_range params""",
+        vertical_flip *_factor normalize pad_value scale_each value_range params gain gamma angle shear
+        translate kernel_size sigma""",
     "lightning.*": ".* logger verbose weights_only return_predictions stage dataloader_idx batch_idx device",
     "lightning.Trainer.__init__": """accelerator accumulate_grad_batches barebones benchmark check_val_* default_root_dir
         detect_anomaly deterministic devices enable_* gradient_clip_* inference_mode log_every_n_steps max_time min_*

@@ -8,7 +8,8 @@ _MOST_COMPARED = 16
 
 
 class Dataset:
-    pass
+    def __add__(self, other: Any) -> Any:
+        return ConcatDataset([self, other])
 
 
 class IterableDataset(Dataset):

@@ -8,6 +8,13 @@ from .images import Image
 from .images import open as open_image
 
 
+def pil_loader(path: Any) -> Any:
+    return open_image(path).convert("RGB")
+
+
+default_loader = pil_loader
+
+
 class VisionDataset(Dataset):
     _image: Any = None  # channels, height and width; None for photographs of any size
     _counts: Any = None  # for training, and for testing
@@ -30,10 +37,7 @@ class VisionDataset(Dataset):
         return self._counts[0] if self.train else self._counts[1]
 
     def __getitem__(self, index: Any) -> Any:
-        if self._image is None:
-            image = open_image(self._file(index)).convert("RGB")
-        else:
-            image = Image(*self._image)
+        image = pil_loader(self._file(index)) if self._image is None else Image(*self._image)
         image = native.unknown("an image is read by a loader") if self._has_own_loader else image
         label = native.varies("a label is data", int)
         return (
@@ -61,6 +65,9 @@ class VisionDataset(Dataset):
             return data if pixels.ndim == 2 else data.numpy()
         if name in ("targets", "train_labels", "test_labels") and self._image == (1, 28, 28):
             return torch.empty(len(self), dtype=torch.long)
+        if name == "targets" and self._counts is not None:
+            label = native.varies("a label is data", int)
+            return native.any_number_of(label, "the labels of a data set are not listed")
         return native.in_file("a data set's files are not read")
 
 

@@ -50,6 +50,26 @@ def adjust_contrast(img: Any, contrast_factor: Any) -> Any:
     return img
 
 
+def adjust_saturation(img: Any, saturation_factor: Any) -> Any:
+    return img
+
+
+def adjust_hue(img: Any, hue_factor: Any) -> Any:
+    return img
+
+
+def adjust_gamma(img: Any, gamma: Any, gain: Any = 1) -> Any:
+    return img
+
+
+def gaussian_blur(img: Any, kernel_size: Any, sigma: Any = None) -> Any:
+    return img
+
+
+def affine(img: Any, *_: Any, **__: Any) -> Any:
+    return img
+
+
 vflip = hflip
 
 

@@ -33,6 +33,8 @@ _CHANNELS = {
 
 def _like(src: Any, height: Any, width: Any) -> Any:
     """A single channel loses its axis."""
+    if not native.is_known(src.ndim):
+        return native.batches.with_first_sizes(src, (height, width))
     if src.ndim not in (2, 3):
         return native.unknown("only images of 2 or 3 axes are modelled")
     has_channels = src.ndim == 3 and src.shape[2] != 1
@@ -73,8 +75,11 @@ def imdecode(buf: Any, flags: Any) -> Any:
 
 
 def cvtColor(src: Any, code: Any, dst: Any = None) -> Any:
-    if not native.is_known(code) or code not in _CHANNELS or src.ndim not in (2, 3):
+    is_ranked = native.is_known(src.ndim)
+    if not native.is_known(code) or code not in _CHANNELS or (is_ranked and src.ndim not in (2, 3)):
         return native.unknown("this conversion of colours is not modelled")
+    if not is_ranked:
+        return np.zeros((_size(), _size(), _CHANNELS[code])[: 2 + (_CHANNELS[code] > 1)], src.dtype)
     height, width, channels = (*src.shape, 1)[:3]
     if code == COLOR_GRAY2BGR:
         native.refuse(

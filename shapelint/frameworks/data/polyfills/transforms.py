@@ -95,6 +95,13 @@ class RandomApply(Compose):
         return super()._change(image) if _drawn(self.p) else image
 
 
+class RandomOrder(Compose):
+    def _change(self, image: Any) -> Any:
+        if all(native.is_known(each) and type(each) is _Unchanged for each in self.transforms):
+            return image
+        return native.varies("the order of the transforms is random", object)
+
+
 class RandomChoice(_Transform):
     def __init__(self, transforms: Any, p: Any = None) -> None:
         self.transforms, self.p = transforms, p
@@ -217,6 +224,10 @@ class CenterCrop(_Transform):
 class RandomResizedCrop(CenterCrop):
     def __init__(self, size: Any, *_: Any, **__: Any) -> None:
         self.size = _pair(size)
+
+    @staticmethod
+    def get_params(img: Any, scale: Any, ratio: Any) -> Any:
+        return tuple(native.varies("it is random", int) for _ in range(4))
 
 
 class RandomCrop(CenterCrop):

@@ -30,6 +30,7 @@ GridDistortion = OpticalDistortion = RandomBrightnessContrast = RandomGamma = _T
 ColorJitter = HueSaturationValue = RGBShift = CLAHE = Sharpen = ChannelShuffle = _Transform
 Blur = GaussianBlur = MedianBlur = MotionBlur = GaussNoise = ISONoise = _Transform
 ImageCompression = CoarseDropout = Cutout = GridDropout = Posterize = Solarize = NoOp = _Transform
+RandomBrightness = RandomContrast = Equalize = Emboss = InvertImg = RandomShadow = _Transform
 
 
 def _kept_unless(option: str) -> Any:
@@ -54,8 +55,8 @@ ToFloat = Normalize
 
 
 def _sized(picture: Any, height: Any, width: Any) -> Any:
-    if not native.is_known(picture):
-        return native.unknown("the picture's axes are not known", object)
+    if not native.is_known(picture.ndim):
+        return native.batches.with_first_sizes(picture, (height, width))
     return np.random.random((height, width, *picture.shape[2:])).astype(picture.dtype)
 
 
