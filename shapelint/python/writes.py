@@ -16,13 +16,16 @@ _WRITES = re.compile(
     r"save|dump|write|export|download|retrieve|extract|unpack|convert|quantize|^to_|Checkpoint$"
 )
 _STARTS = re.compile(r"os\.(system|popen)|subprocess\.\w+")
-_ONLY_LOOKS = ("clear", "cls", "echo", "git", "hostname", "ls", "mkdir", "nvidia-smi", "pip")
+_ONLY_LOOKS = re.compile(
+    r"(clear|cls|echo|git|hostname|ls|mkdir|nvidia-smi|pip|pwd|stty|uname|which)( |$)"
+    r"|\S+ (--)?version$"
+)
 
 
 def _may_write(command: Value) -> bool:
     """Whether another program may."""
-    first = command[0] if isinstance(command, list | tuple) and command else command
-    return type(first) is not str or first.partition(" ")[0] not in _ONLY_LOOKS
+    words = command if isinstance(command, list | tuple) else [command]
+    return not _ONLY_LOOKS.match(" ".join(each if type(each) is str else "?" for each in words))
 
 
 def note_writes(vm: Machine, callee: Unknown, given: Sequence[Value]) -> None:

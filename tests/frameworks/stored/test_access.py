@@ -58,6 +58,11 @@ def test_a_file_that_is_written_first_is_not_what_is_on_disk(line, files, check)
     assert "written by the script" in reason(check, f"\n{line}" + USE.format("a.npy"))
 
 
+@pytest.mark.parametrize("command", ["'stty size'", "['poetry', 'version']", "'nvcc --version'"])
+def test_a_program_that_only_looks_writes_no_file(command, files, check):
+    assert len(check(f"\nimport subprocess; subprocess.run({command})" + USE.format("a.npy"))) == 1
+
+
 def test_a_model_that_is_exported_first_is_not_what_is_on_disk(files, check):
     export = "\ntorch.onnx.export(nn.ReLU(), torch.ones(2), 'net.onnx')"
     use = "\nimport onnxruntime\nonnxruntime.InferenceSession('net.onnx').run(None, {'x': 1})"
