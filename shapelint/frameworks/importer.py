@@ -78,9 +78,13 @@ class Importer:
                 process_of(self._vm).has_unread_imports = True
             if found is None and has_modelled_parts(name):
                 return self._absent(name)
-        elif type(parent := self.get(parent_name)) is not Module or parent.is_modelled:
-            return self._passed_over(name) if is_passed_over(name) else MISSING
         else:
+            del self.modules[name]  # the package's own body may import it
+            parent = self.get(parent_name)
+            if (loaded := self.modules.setdefault(name, MISSING)) is not MISSING:
+                return loaded
+            if type(parent) is not Module or parent.is_modelled:
+                return self._passed_over(name) if is_passed_over(name) else MISSING
             found = find_module(last, parent.folders)
         if found is None or found.file is None:
             return MISSING if found is None else Module(name, None, found.folders)

@@ -58,6 +58,19 @@ def test_an_editable_install_is_read_and_nothing_is_run(imported, project):
     assert (imported({"b": 4}), Path("ran").exists()) == (3, False)
 
 
+def test_a_submodule_is_found_by_the_package_that_its_import_starts(project):
+    write(
+        {
+            "train.py": "import torch\nfrom parts.sizes import ONE\nfrom parts import TWO\n"
+            "torch.ones(ONE) + torch.ones(TWO)",
+            "parts/__init__.py": "from .sizes import *",
+            "parts/sizes.py": "ONE, TWO = 3, 4",
+        }
+    )
+    (error,) = run("train.py", "--format=json").json["files"][0]["findings"]
+    assert error["rule"] == "merge-mismatch"
+
+
 def test_a_folder_above_the_project_makes_no_library_of_it(imported, project):
     write({"app/sizes.py": "import torch\ntorch.ones(2) + torch.ones(3)\nWIDTH = 1"})
     imported({}, PYTHONPATH=str(project))
