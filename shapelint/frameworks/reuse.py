@@ -8,9 +8,10 @@ from typing import NamedTuple, cast
 from shapelint.python import forks
 from shapelint.python.fingerprints import Fingerprint
 from shapelint.python.machine import Machine
-from shapelint.python.values import Function, Instance, Value
+from shapelint.python.values import SHAPE_ERROR, Function, Instance, Value
 from shapelint.symbolic import Expression, Size, Source, Symbol, is_known, substitute, symbol
 from shapelint.symbolic.size import of_factor
+from shapelint.tracing.operation import Conditional
 from shapelint.tracing.recorder import Array, Dim
 from shapelint.tracing.unknown import OpenShape, Unknown
 
@@ -77,6 +78,7 @@ class _Call(NamedTuple):
     state: Fingerprint
     is_certain: bool
     unknown_calls: int
+    conditional: list[Conditional]  # its nodes that hang on no condition but those around it
 
 
 class Reuse:
@@ -94,11 +96,12 @@ class Reuse:
             vm.copies(len(each.state))
             if each.state.matches(Fingerprint([model], each.functions)):
                 vm.unknown_calls += each.unknown_calls
+                _repeat_nodes(vm, each.conditional)
                 renamed = dict(zip(each.symbols, map(of_factor, before.symbols), strict=True))
                 sizes = (size for size in each.state.sizes if isinstance(size, Expression))
                 kept = {own: of_factor(own) for size in sizes for own in size.symbols}
                 return _copy(vm, each.result, {**kept, **renamed})
-        steps, unknown_calls = vm.steps, vm.unknown_calls
+        steps, unknown_calls, mark = vm.steps, vm.unknown_calls, len(tracer.conditional)
         functions, journal = set[Function](), forks.open_journal(vm)
         vm.functions_run = functions
         try:
@@ -110,9 +113,19 @@ class Reuse:
             state, count = Fingerprint([model], functions), vm.unknown_calls - unknown_calls
             has_effects = any(e.is_changed_in(journal) for e in (state, Fingerprint([given], ())))
             if not has_effects and _Summary(vm, result).is_whole:
-                call = _Call(before.symbols, _copy(vm, result), functions, state, is_certain, count)
+                own = [e for e in tracer.conditional[mark:] if e.depth == vm.open_conditions]
+                result_then = _copy(vm, result)
+                call = _Call(before.symbols, result_then, functions, state, is_certain, count, own)
                 calls[:] = [call, *calls][:_MOST_STATES]
         return result
+
+
+def _repeat_nodes(vm: Machine, nodes: list[Conditional]) -> None:
+    """The conditions of this call may uncover what those of the earlier one hid."""
+    if nodes and not vm.is_caught(SHAPE_ERROR):
+        vm.copies(len(nodes))
+        depth = vm.open_conditions
+        vm.tracer.conditional += (Conditional(each.node, each.fails, depth) for each in nodes)
 
 
 def _copy(vm: Machine, value: Value, renamed: dict[Symbol, Size] | None = None) -> Value:

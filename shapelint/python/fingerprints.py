@@ -6,13 +6,15 @@ import ast
 from collections.abc import Iterable, Iterator
 
 from shapelint.tracing.recorder import Array, Dim
-from shapelint.tracing.unknown import Unknown
+from shapelint.tracing.unknown import OneOf, Unknown
 
 from .code import Owner
+from .machine import Machine
 from .values import (
     Class,
     Frame,
     Function,
+    Gap,
     Instance,
     Journal,
     Method,
@@ -23,6 +25,7 @@ from .values import (
 )
 
 _MOST_VALUES = 200_000
+_DEEPEST, _MOST_OUTLINED = 6, 16
 _PLAIN = frozenset([int, float, bool, str, type(None)])
 
 
@@ -64,6 +67,31 @@ class Fingerprint:
             and [*map(id, _parts(now))] != [*map(id, _parts(before))]
             for key, (now, before) in journal.items()
         )
+
+
+def outline(vm: Machine, value: Value, depth: int = 0) -> object:
+    """What is known of a value. It is equal for two that differ only in which objects they are."""
+    vm.spend()
+    if type(value) in _PLAIN:
+        return type(value), value
+    if type(value) is Array:
+        sizes = value.sizes and [each if type(each) is int else None for each in value.sizes]
+        return sizes, value.dtype, value.kind
+    if type(value) is Dim:
+        return Dim, value.value if type(value.value) in _PLAIN else None
+    if depth < _DEEPEST:
+        match value:
+            case Unknown(detail=OneOf(options)):
+                return OneOf, outline(vm, options, depth + 1)
+            case Unknown():
+                return value.kind, value.cause.kind, type(value.detail)
+            case Gap():
+                return Gap, outline(vm, value.item, depth + 1)
+            case list() | tuple() if len(value) <= _MOST_OUTLINED:
+                return [outline(vm, each, depth + 1) for each in value]
+            case dict() if len(value) <= _MOST_OUTLINED or not depth:
+                return {key: outline(vm, each, depth + 1) for key, each in value.items()}
+    return id(value)
 
 
 def _parts(value: object) -> Iterable[object]:

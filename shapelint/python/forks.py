@@ -13,6 +13,7 @@ from shapelint.tracing.operation import Conditional
 from shapelint.tracing.recorder import Dim
 from shapelint.tracing.unknown import Cause, Kind, Undecided, Unknown
 
+from .fingerprints import outline
 from .joins import Join, blank, overwrite
 from .machine import Machine, words_of
 from .values import Exit, Frame, Instance, Journal, Jump, Signal, Thrown, Value
@@ -21,7 +22,7 @@ Arm: TypeAlias = Callable[[], Signal | None]
 Test: TypeAlias = Dim | Unknown
 
 HIDDEN = -1  # as the depth of a conditional node
-_MOST_ROUNDS = 6
+_FEW_ROUNDS, _MOST_ROUNDS = 2, 6
 _MOST_EXITS = 40
 
 
@@ -247,6 +248,7 @@ def repeat(
     """Run a loop's body any number of times: until the next round would start as this one did."""
     joiner = Join(vm, None, why, is_widening=True)
     vm.tracer.loop_depth += 1
+    earlier: list[object] = []
     try:
         for number in range(_MOST_ROUNDS):
             before, mark = open_journal(vm), len(vm.tracer.conditional)
@@ -266,8 +268,11 @@ def repeat(
             old = before.get(id(frame.variables), (None, None))[1] or {}
             if all(frame.variables.get(k) is v for k, v in old.items() if k not in temporaries):
                 changed = [each for each in changed if each is not frame.variables]
-            if not changed:
+            # A list that each round makes anew is another object, though no less is known of it.
+            outlines = [outline(vm, each) for each in changed] if number >= _FEW_ROUNDS else []
+            if not changed or (outlines and outlines == earlier):
                 break
+            earlier = outlines
             # A condition on a counter may belong with a state that later rounds have yet to bring.
             del vm.tracer.conditional[mark:]
             for container in changed if number == _MOST_ROUNDS - 1 else ():

@@ -143,6 +143,14 @@ class Join:
                 either = Stream(iter(()))
                 either.rest = shared
                 return either
+            case Instance(payload=tuple(fields)) as record, Instance(
+                payload=tuple(others)
+            ) as other_record if record.cls is other_record.cls and not (
+                record.attributes or other_record.attributes
+            ):  # named tuples
+                if (merged := self._alike(fields, others, depth)) is MISSING:
+                    return MISSING
+                return first if merged is fields else Instance(record.cls, merged)
             case Instance(cls=cls) as one_object, Instance() as other_object:
                 if cls is not other_object.cls or not _has_mark(one_object, "__joins__"):
                     return MISSING

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from shapelint.symbolic import Expression, Predicate, Source
 from shapelint.tracing.recorder import Array, Dim
-from shapelint.tracing.unknown import Kind, OneOf, Undecided, Unknown
+from shapelint.tracing.unknown import Kind, OneOf, OpenShape, Undecided, Unknown
 
 from .alternatives import combination, on_each, outcome, perhaps
 from .attributes import class_of, special
@@ -302,6 +302,10 @@ def _with_unknown(vm: Machine, op: Operator, unknown: Unknown, left: Value, righ
         each.kind if type(each) is Unknown else class_of(vm, each).host for each in (left, right)
     }
     vm.unknown_uses += 1
+    shape = unknown.detail if type(unknown.detail) is OpenShape else None
+    is_scaled = type(other) is float or (type(other) is int and op.symbol in ("/", "-"))
+    if shape and is_scaled and op.symbol != "@":  # which no list takes
+        return unknown.derived(object, shape)
     if kinds <= {int, bool} and op.symbol not in ("/", "**"):
         return combination(op.symbol, left, right, int)
     kind = float if kinds <= _NUMBERS else str if kinds == {str} else object

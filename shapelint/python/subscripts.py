@@ -161,6 +161,10 @@ def any_item(vm: Machine, items: Sequence[Value], why: Unknown) -> Value:
 def _outline(item: Value) -> object:
     if type(item) is tuple:
         return tuple(map(_outline, item))
+    if type(item) is Instance and type(item.payload) is tuple and not item.attributes:
+        return id(item.cls), _outline(item.payload)
+    if type(item) is Unknown and item.is_number:
+        return item.kind, id(item.cause) if item.cause.kind is not Kind.VARIES else None
     if type(item) is Array:
         return item.sizes, item.dtype, item.kind
     return item if type(item) is int else id(item)
@@ -209,6 +213,8 @@ def set_item(vm: Machine, container: Value, key: Value, value: Found = MISSING) 
         why = vm.undecided(error)
         if value is MISSING:
             blank(vm, container, why)
+        elif type(container) is list and is_integer(key):  # any item may be the new one now
+            container[:] = [Gap(why, any_item(vm, [*container, value], why))]
         else:
             file_away(vm, container, why, value)
     except (TypeError, LookupError, ValueError) as error:

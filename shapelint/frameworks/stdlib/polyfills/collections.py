@@ -61,9 +61,9 @@ class deque(list[Any]):  # noqa: N801
         if native.is_known(self):
             del self[: max(len(self) - self.maxlen, 0)]
         else:
-            member = self[native.varies("it is any member", int)]
+            members = self[1:]  # any number of them, since the oldest may be dropped
             self.clear()
-            super().extend(native.any_number_of(member, "the oldest members may be dropped"))
+            super().extend(members)
 
     def appendleft(self, item: Any) -> None:
         self.insert(0, item)

@@ -31,5 +31,7 @@ def sample(items: Any, k: Any) -> Any:
 
 
 def shuffle(items: Any) -> None:
-    if isinstance(items, list) and items:
-        items[:] = [choice(items)] * len(items)
+    if isinstance(items, list) and not (native.is_fixed(len(items) == 0) and len(items) == 0):
+        mixed = [choice(items)] * len(items)
+        items.clear()
+        items.extend(mixed)
