@@ -38,6 +38,7 @@ _HARMLESS = frozenset(
         "mlflow",
         "neptune",
         "numpy",
+        "oyaml",
         "pandas",
         "plotly",
         "rich",

@@ -7,7 +7,7 @@ from functools import partial
 
 from shapelint.python.attributes import attribute_of_unknown, get_attribute
 from shapelint.python.machine import Machine
-from shapelint.python.values import Builtin, Keywords, TensorShape, Value, gap_in
+from shapelint.python.values import Builtin, Keywords, TensorShape, Value, gap_in, plain
 from shapelint.tracing.recorder import Dim, is_integer
 from shapelint.tracing.unknown import OpenShape, SizesOf, Unknown
 
@@ -35,10 +35,10 @@ _KEEPS_SHAPE = frozenset(
     ]
 )
 _MOST_GUESSES = 3
-_TORCH = "torch.Tensor"
+_TORCH, _NUMPY = "torch.Tensor", "numpy.ndarray"
 _REARRANGES = {
     _TORCH: ("transpose", "unsqueeze", "flatten", "__getitem__"),
-    "numpy.ndarray": ("transpose", "__getitem__"),
+    _NUMPY: ("transpose", "__getitem__"),
 }
 _RESHAPES = ("view", "reshape")
 
@@ -69,7 +69,9 @@ def attribute_of_data(value: Unknown, name: str) -> Value:
     if name == "shape":
         return other.derived(object, SizesOf(value))
     kind = value.detail.kind if type(value.detail) is OpenShape else ""
-    if name == "permute" or name in _REARRANGES.get(kind, ()):
+    if name == "set_shape":
+        other.stand_in = Builtin(name, partial(_declared, value))
+    elif name in ("permute", "transpose") or name in _REARRANGES.get(kind, ()):
         other.stand_in = Builtin(name, partial(_rearranged, value, name, other.another()))
     elif name == "size" or name in _RESHAPES or name in _KEEPS_SHAPE:
         other.stand_in = Builtin(name, partial(_called, value, name, other.another()))
@@ -87,6 +89,8 @@ def _called(
         if -len(sizes) <= axis < len(sizes) and sizes[axis] is not None:
             size: Value = sizes[axis]
             return size
+    if name == "astype" and known and known.is_closed:  # pandas has no shape that is closed
+        return method.derived(object, known._replace(kind=known.kind or _NUMPY))
     if name in _KEEPS_SHAPE:
         return method.derived(object, known)
     target = args[0] if len(args) == 1 and type(args[0]) in (tuple, list, TensorShape) else args
@@ -108,6 +112,10 @@ def _rearranged(
     given = [*args[0]] if len(args) == 1 and isinstance(args[0], tuple | list) else [*args]
     axes = [each for each in given if type(each) is int]
     ranks: Sequence[int] = ()
+    if name == "transpose" and not known.kind:
+        if len(axes) < 3:  # which PyTorch takes too, in another sense
+            return vm.call(method, args, kwargs)
+        known = known._replace(kind=_NUMPY)
     match name, axes if len(axes) == len(given) and not kwargs else None:
         case "unsqueeze", [axis] if 0 <= axis <= len(known.front) and not known.is_closed:
             front = (*known.front[:axis], 1, *known.front[axis:])
@@ -139,6 +147,19 @@ def _rearranged(
         return vm.call(method, args, kwargs)
     array.kind = known.kind or _TORCH
     return vm.call(get_attribute(vm, array, name), args, kwargs)
+
+
+def _declared(value: Unknown, vm: Machine, /, shape: Value) -> None:
+    """TensorFlow's `set_shape`."""
+    sizes = plain(shape)
+    is_listed = isinstance(sizes, tuple | list) and all(e is None or _is_size(e) for e in sizes)
+    if (
+        is_listed
+        and isinstance(sizes, tuple | list)
+        and vm.tracer.evaluator.is_certain()
+        and value.stand_in is None
+    ):
+        value.detail = OpenShape(tuple(sizes), is_closed=True)
 
 
 def _is_size(value: Value) -> bool:

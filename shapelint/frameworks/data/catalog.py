@@ -13,6 +13,7 @@ MODELS = {
     "pandas": StandIn(("data.frames",)),
     "cv2": StandIn(("data.opencv",), "torch.natives"),
     "PIL.Image": _IMAGES,
+    "scipy.misc": StandIn(("data.scipy_misc",), "tensorflow.natives"),
     **each("PIL.ImageEnhance PIL.ImageOps", StandIn(("data.image_operations",), "torch.natives")),
     **each(
         "scipy.ndimage scipy.ndimage.interpolation", StandIn(("data.ndimage",), "torch.natives")

@@ -1,6 +1,6 @@
 """The modelled modules of Keras, under each name that it goes by."""
 
-from shapelint.frameworks.stand_in import StandIn
+from shapelint.frameworks.stand_in import StandIn, each
 from shapelint.frameworks.tensorflow.catalog import ROOTS as TF_ROOTS
 
 ROOTS = ("keras", "tensorflow", "tf_keras")
@@ -56,5 +56,10 @@ _KERAS_ROOTS = (
 MODELS: dict[str, StandIn] = {
     **{root + name: model for root in TF_ROOTS for name, model in _TENSORFLOW.items()},
     **{root + name: model for root in _KERAS_ROOTS for name, model in _KERAS.items()},
+    **each(
+        "tensorflow_addons.layers keras_contrib.layers keras_contrib.layers.normalization "
+        "keras_contrib.layers.normalization.instancenormalization",
+        _model("keras", "addons"),
+    ),
     "tensorflow.python.util.tf_export": _KERAS[".api_export"],
 }

@@ -10,6 +10,7 @@ MODELS = {
         "native.files ast os.path shutil json yaml toml torchinfo torchsummary",
         StandIn(natives="settings.files"),
     ),
+    "oyaml": StandIn(natives="settings.files", prefix="yaml"),
     **each("tomllib tomli", StandIn(natives="settings.files", prefix="toml")),
     **each("os dotenv", StandIn(("stdlib.os",), "settings.files")),
     "native.annotations": StandIn(natives="settings.annotations"),

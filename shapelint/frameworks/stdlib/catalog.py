@@ -12,6 +12,7 @@ MODELS = {
     "native": StandIn(natives="stdlib.natives"),
     "native.system": StandIn(natives="stdlib.system"),
     "abc": _stdlib("abc"),
+    "codecs": StandIn(("stdlib.codecs",)),
     "collections": _stdlib("collections"),
     "collections.abc": _stdlib("abstract"),
     "contextlib": _stdlib("contextlib"),

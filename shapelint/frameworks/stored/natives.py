@@ -12,9 +12,9 @@ from shapelint.frameworks.arrays.dtypes import ELEMENT_TYPES
 from shapelint.limits import MAX_FOLLOWED_TEXT, MAX_TEXT_BYTES
 from shapelint.python.iteration import all_items
 from shapelint.python.machine import Machine
-from shapelint.python.native import frozen
+from shapelint.python.native import frozen, native
 from shapelint.python.values import Gap, Value
-from shapelint.tracing.unknown import Kind, LongText, Undecided, Unknown
+from shapelint.tracing.unknown import Kind, LongText, OpenShape, Undecided, Unknown
 
 from . import checkpoints, folders, models, pretrained, state_dicts
 from .access import array_of, give_up, keep_private, name_of, read, reads
@@ -136,3 +136,9 @@ def _data(vm: Machine, source: Value, shape: Value, dtype: Value) -> Value:
     except ValueError:
         give_up(name_of(vm, source), "is too short for what is read from it")
     return array_of(vm, name_of(vm, source), header)
+
+
+@native("native.stored.array_for")
+def _array_for(vm: Machine, unread: Unknown) -> Unknown:
+    """Of a file that is not read, it is still known that it holds one array."""
+    return unread.derived(object, OpenShape(kind="numpy.ndarray"))

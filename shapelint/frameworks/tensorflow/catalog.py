@@ -10,13 +10,14 @@ def _model(prefix: str, *polyfills: str) -> StandIn:
 
 
 _MODULES = {
-    "": _model("tf", "toplevel", "sessions", "scopes", "functions"),
+    "": _model("tf", "toplevel", "sessions", "scopes", "functions", "records"),
     **{
         f".{name}": _model(f"tf.{name}")
         for name in ("linalg", "random", "dtypes", "bitwise", "compat", "contrib")
     },
     ".image": _model("tf.image", "images"),
-    ".io": _model("tf.io", "images"),
+    ".io": _model("tf.io", "images", "records"),
+    **each(".distributions .contrib.distributions", _model("keras", "distributions")),
     ".math": _model("tf.math", "top_k"),
     ".nn": _model("tf.nn", "top_k", "nn", "cells"),
     **each(".nn.rnn_cell .contrib.rnn", _model("keras", "cells")),
@@ -36,3 +37,4 @@ MODELS = {root + name: model for root in ROOTS for name, model in _MODULES.items
 MODELS["tensorflow.python"] = _model("keras")
 MODELS["tf_slim"] = MODELS["tensorflow.contrib.slim"]
 MODELS["tensorflow_datasets"] = _model("keras.datasets", "datasets")
+MODELS["tensorflow_probability.distributions"] = MODELS["tensorflow.distributions"]

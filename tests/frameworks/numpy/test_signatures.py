@@ -18,6 +18,7 @@ NO_BEARING = {
     "numpy.random.multivariate_normal": "cov",
     # The size of these is not known.
     "numpy.setdiff1d numpy.bincount": "ar2 minlength",
+    "numpy.frombuffer": "buffer offset",
     # These give a truth value, or write into an array, which keeps its shape.
     """numpy.allclose numpy.array_equal numpy.copyto numpy.put* numpy.place numpy.fill_diagonal numpy.ndarray.fill
         numpy.ndarray.put numpy.ndarray.sort numpy.ndarray.partition""": "*",

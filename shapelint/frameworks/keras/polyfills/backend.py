@@ -20,7 +20,6 @@ l2_normalize = tf.math.l2_normalize
 random_normal = tf.random.normal
 random_uniform = tf.random.uniform
 dropout = native.unchanged
-batch_dot = native.batch_dot
 
 
 def floatx() -> str:
@@ -125,3 +124,40 @@ def bias_add(x: Any, bias: Any, data_format: Any = None) -> Any:
 
 def binary_crossentropy(target: Any, output: Any, from_logits: bool = False) -> Any:
     return target * output
+
+
+def batch_dot(x: Any, y: Any, axes: Any = None) -> Any:
+    """Up to Keras 2.2.4 all but the last two axes were batch axes, and now only the first is."""
+    if max(ndim(x), ndim(y)) > 3:
+        return native.unknown("batch_dot on more than 3 axes depends on the version of Keras")
+    return native.batch_dot(x, y, axes)
+
+
+def placeholder(shape: Any = None, ndim: Any = None, *args: Any, **kwargs: Any) -> Any:
+    sizes = (None,) * ndim if shape is None and ndim else shape
+    return native.placeholder(sizes, kwargs.get("name"))
+
+
+def function(inputs: Any, outputs: Any, *args: Any, **kwargs: Any) -> Any:
+    def run(values: Any) -> Any:
+        if not native.is_sure(isinstance(inputs, list) and isinstance(values, list)):
+            return native.unknown("this form of a backend function is not modelled")
+        pairs = zip(inputs, values, strict=False)
+        fed = {x: _evened(x, value) for x, value in pairs if native.has_rank(x)}
+        return tf.Session().run(outputs, fed)
+
+    return run
+
+
+def _evened(source: Any, value: Any) -> Any:
+    """Some versions run the function as a model, which adds or drops a last axis of 1."""
+    if not native.has_rank(value):
+        return value
+    declared = native.declared(source)
+    return native.labelled("input", "fit_input", value, declared, "an input", False, True)
+
+
+def in_train_phase(x: Any, alt: Any, training: Any = None) -> Any:
+    is_training = native.varies("it depends on the phase", bool) if training is None else training
+    chosen = x if is_training else alt
+    return chosen() if native.is_function(chosen) else chosen

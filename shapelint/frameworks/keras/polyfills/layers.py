@@ -141,13 +141,17 @@ class _BuiltIn(Layer):
             return native.with_new_axis(args[0], own["output_dim"])
         if self._type == "RandomCrop" and kwargs.get("training") is False:
             return native.unknown("what RandomCrop does outside training differs by version")
+        states = args[1] if len(args) > 1 else kwargs.get("states")
+        if self._type.endswith("Cell") and native.is_unknown(states):
+            return native.unknown("the state of a cell is not known"), states
+        if native.is_unknown(kwargs.get("initial_state")):  # which may be any number of tensors
+            kwargs = {**kwargs, "initial_state": None}
         results = native.apply_layer(self, args, kwargs)
         if native.is_array(results) and "return_state" not in own:
             return _activated(vars(self).get("activation"), results)
         if self._type == "RNN" and own["return_state"] is True and native.is_known(results):
             return _by_cell(own["cell"], results)
         if self._type.endswith("Cell") and not native.is_unknown(results):
-            states = args[1] if len(args) > 1 else kwargs["states"]
             return results[0], results[1] if native.is_array(states) else results[1:]
         return results
 

@@ -53,7 +53,7 @@ class Model(Trainer, Layer):
             return native.labelled("model", "need_inputs", len(names), len(given))
         if len(given) != len(names) or not all(native.is_array(each) for each in self.inputs):
             return native.unknown("a model is given other inputs than it is known to take")
-        if any(each is None for each in given):
+        if any(native.is_sure(each is None) for each in given):
             return native.unknown("an optional input is left out")
         fitted = [self._keras_fitted(*pair) for pair in zip(self.inputs, given, strict=True)]
         return packed(self._keras_output, native.replay(self.inputs, fitted, self.outputs))

@@ -57,7 +57,10 @@ def pad_sequences(sequences: Any, maxlen: Any = None, *args: Any, **kwargs: Any)
         sizes = native.sizes(sequences)
         return _array("pad_sequences", sequences, (sizes[0], maxlen, *sizes[2:]), "int32")
     if native.is_unknown(sequences) or not hasattr(sequences, "_labels"):
-        return native.unknown("the sequences are not known")
+        unread = native.unknown("the sequences are not known", object)
+        if maxlen is None:
+            return unread
+        return native.as_kind(native.ranked(native.starting_with(unread, None, maxlen), 2, 3), True)
     length = native.unknown("the longest text is not known", int) if maxlen is None else maxlen
     return _array(
         "pad_sequences", sequences._labels, (len(sequences), length), "int32", sequences._words

@@ -58,6 +58,7 @@ def _make(original: Any) -> Any:
         if isinstance(create, str):
             module, _, name = create.partition(":")
             create = getattr(native.import_module(module), name)
+        kwargs.pop("autoreset", None)  # which is for `make` itself
         env = create(**{**spec.kwargs, **kwargs})
         steps = max_episode_steps or spec.max_episode_steps
         if not native.is_known(env):

@@ -29,6 +29,8 @@ def load(
     encoding: Any = "ASCII",
 ) -> Any:
     found = native.stored.arrays(file)
+    if not native.is_known(found) and str(file).endswith(".npy") is True and not allow_pickle:
+        return native.stored.array_for(found)
     return _Archive(found) if native.is_known(found) and isinstance(found, dict) else found
 
 
@@ -72,9 +74,14 @@ def fromfile(file: Any, dtype: Any = float, count: Any = -1, *, offset: Any = 0)
     return np.zeros((length,), dtype)
 
 
+def frombuffer(buffer: Any, dtype: Any = float, count: Any = -1, offset: Any = 0) -> Any:
+    length = native.in_file("the bytes of a buffer are not counted", int) if count < 0 else count
+    return np.zeros((length,), dtype)
+
+
 def _grid(found: Any, dtype: Any, usecols: Any, unpack: Any, ndmin: Any, most: Any) -> Any:
     if not native.is_known(found):
-        return found
+        return native.stored.array_for(found) if dtype in (float, int) else found
     is_plain = dtype in (float, int) or native.is_known(np.zeros(0, dtype or object).dtype)
     if not is_plain:
         return native.in_file("a table holds no plain numbers", object)

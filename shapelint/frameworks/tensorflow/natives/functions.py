@@ -33,6 +33,7 @@ _OLD_KEYWORDS = {
 _GIVES_LIST = ("split", "array_split", "unstack")
 _JOINS = ("stack", "concatenate", "hstack", "vstack", "dstack", "add_n")
 _CONVOLUTIONS = ("tf.nn.conv1d", "tf.nn.conv2d", "tf.nn.conv3d", "tf.nn.convolution")
+_OF_PICTURES = ("tf.image.resize",)  # which take one, or a batch
 # The names of TensorFlow 1, the second names of today's, and those for polyfills that wrap one.
 _ALIASES = {
     "native.where": "tf.where",
@@ -61,12 +62,18 @@ _ALIASES = {
 def call_function(path: str, vm: Machine, /, *args: Value, **kwargs: Value) -> Value:
     given = [argument(vm, each) for each in args]
     named = {_OLD_KEYWORDS.get(k, k): argument(vm, v) for k, v in kwargs.items() if k != "name"}
+    if given and path.startswith(_OF_PICTURES) and _lacks_rank(given[0]):
+        given[0] = vm.call(NATIVES["native.ranked"], [given[0], 3, 4], {})
     if path not in FUNCTIONS:
         return call_op(vm, path, path.rpartition(".")[2], given, named)
     result = lowered(vm, path, TENSOR, FUNCTIONS[path], given, named)
     if type(result) is Array and not path.startswith("native.") and "reshape" not in path:
         note_shape(vm, result, ("", "", "shape") if path == "tf.constant" else ("shape",))
     return result
+
+
+def _lacks_rank(value: Value) -> bool:
+    return type(value) is Unknown or (type(value) is Array and value.sizes is None)
 
 
 def call_op(vm: Machine, path: str, label: str, args: list[Value], kwargs: Keywords) -> Value:

@@ -286,14 +286,30 @@ def _ranked(vm: Machine, value: Value, *ranks: int) -> Value:
 def _ending_in(vm: Machine, data: Value, size: Value) -> Value:
     """Data of unknown rank, with this last size."""
     why = data if type(data) is Unknown else Unknown(vm.tracer.cause_of(vm.tracer.array(data)))
-    return why.derived(object, OpenShape(back=(size,)))
+    has_rows = type(why.detail) is OpenShape and bool(why.detail.front)
+    return why.derived(object, OpenShape((None,) * has_rows, (size,), kind=NDARRAY))
 
 
+native("native.starting_with")(lambda vm, data, *sizes: data.derived(object, OpenShape(sizes)))
 native("native.has_last_size")(
     lambda vm, x: type(x) is Unknown and type(x.detail) is OpenShape and bool(x.detail.back)
 )
 native("native.is_number")(
     lambda vm, x: type(x) is not Unknown and not (type(x) is Dim and type(x.value) is Expression)
+)
+
+
+@native("native.required_count")
+def _required_count(vm: Machine, function: Value) -> int | None:
+    """Of the arguments by position. None if it may as well be called with more."""
+    plain = function.function if type(function) is Method else function
+    if type(plain) is not Function or plain.node.args.vararg or plain.node.args.defaults:
+        return None
+    return len(plain.node.args.posonlyargs + plain.node.args.args) - (plain is not function)
+
+
+native("native.not_none")(
+    lambda vm, x: x.derived(object, x.detail) if type(x) is Unknown and x.kind is None else x
 )
 native("native.another")(lambda vm, x: x.another() if type(x) is Unknown else x)
 

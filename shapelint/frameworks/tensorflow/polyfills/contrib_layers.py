@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...intrinsics import keras, native
+from ...intrinsics import keras, native, tf
 from .scopes import _apply, variable_scope
 from .toplevel import _Context
 
@@ -85,7 +85,34 @@ def conv2d_transpose(
     return _weighted("Conv2DTranspose", "Conv2d_transpose", inputs, kw, num_outputs, *window)
 
 
+@add_arg_scope
+def separable_conv2d(
+    inputs: Any,
+    num_outputs: Any,
+    kernel_size: Any,
+    depth_multiplier: Any = 1,
+    stride: Any = 1,
+    padding: Any = "SAME",
+    data_format: Any = None,
+    rate: Any = 1,
+    **kw: Any,
+) -> Any:
+    """Without `num_outputs` it is the depthwise part alone."""
+    kind, own = (
+        ("DepthwiseConv2D", ()) if num_outputs is None else ("SeparableConv2D", (num_outputs,))
+    )
+    window = kernel_size, stride, padding.lower()
+    named = {
+        "depth_multiplier": depth_multiplier,
+        "data_format": _layout(data_format),
+        "dilation_rate": rate,
+    }
+    return _weighted(kind, "SeparableConv2d", inputs, kw, *own, *window, **named)
+
+
 convolution2d, convolution2d_transpose = conv2d, conv2d_transpose
+separable_convolution2d = separable_conv2d
+linear = relu = relu6 = fully_connected
 
 
 def _pool(kind: str) -> Any:
@@ -118,7 +145,7 @@ def dropout(inputs: Any, *args: Any, **kwargs: Any) -> Any:
     return native.unchanged(inputs)
 
 
-batch_norm = layer_norm = instance_norm = softmax = dropout
+batch_norm = layer_norm = instance_norm = group_norm = softmax = dropout
 
 
 def repeat(inputs: Any, repetitions: Any, layer: Any, *args: Any, **kwargs: Any) -> Any:
@@ -126,3 +153,15 @@ def repeat(inputs: Any, repetitions: Any, layer: Any, *args: Any, **kwargs: Any)
         for at in range(repetitions):
             inputs = layer(inputs, *args, scope=scope and f"{scope}_{at + 1}", **kwargs)
     return inputs
+
+
+def stack(inputs: Any, layer: Any, stack_args: Any, **kwargs: Any) -> Any:
+    with variable_scope(scope := kwargs.pop("scope", None), "Stack"):
+        for at, each in enumerate(stack_args):
+            args = each if isinstance(each, tuple | list) else (each,)
+            inputs = layer(inputs, *args, scope=scope and f"{scope}_{at + 1}", **kwargs)
+    return inputs
+
+
+def one_hot_encoding(labels: Any, num_classes: Any, *args: Any, **kwargs: Any) -> Any:
+    return tf.one_hot(labels, num_classes)

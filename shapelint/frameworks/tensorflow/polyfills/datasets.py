@@ -63,11 +63,14 @@ def load(
     **kwargs: Any,
 ) -> Any:
     key = name.partition(":")[0]
-    if native.is_unknown(key) or key not in _KNOWN or "decoders" in kwargs:
+    is_known = native.is_sure(key in _KNOWN and "decoders" not in kwargs)
+    if not is_known and (split is None or batch_size is not None):
         return native.in_file("this dataset is not known", object)
-    train, test, picture, classes = _KNOWN[key]
 
     def part(which: Any) -> Any:
+        if not is_known:
+            return Dataset(native.in_file("this dataset is not known", object))
+        train, test, picture, classes = _KNOWN[key]
         count = {"train": train, "test": test}.get(which) if native.is_known(which) else None
         image = native.data("image", picture, "uint8")
         # A part of a split may lack some of the classes.

@@ -14,12 +14,14 @@ _MOST_LISTED = 6  # batches that are followed one by one, where the last is shor
 def _leaves(function: Any, value: Any) -> Any:
     """To `tf.data` a list is a tensor, and no structure."""
     if native.is_unknown(value := native.ranked(value)):
-        return value
+        return native.not_none(value)
     if isinstance(value, dict):
         return {key: _leaves(function, each) for key, each in value.items()}
     if isinstance(value, tuple):
         return as_tuple(value, [_leaves(function, each) for each in value])
-    if isinstance(value, str) or (isinstance(value, list) and value and isinstance(value[0], str)):
+    if native.is_sure(isinstance(value, list) and len(value) == 0):
+        return native.unknown("the data are not known")
+    if not native.is_sure(not isinstance(value[0] if isinstance(value, list) else value, str)):
         return native.unknown("text is not followed")
     tensor = tf.convert_to_tensor(value)
     return function(tensor) if native.has_rank(tensor) else native.unknown("the data are not known")
@@ -56,8 +58,37 @@ def _in_graph(x: Any) -> Any:
     return native.placeholder((None, *native.sizes(x)[1:]), "batch", is_local=True)
 
 
+def _called_on(function: Any, element: Any) -> Any:
+    """An element that is not known has as many parts as the function requires."""
+    if native.is_unknown(element):
+        count = native.required_count(function)
+        if count is None:
+            return element
+        return function(*[native.another(element) for _ in range(count)])
+    is_spread = isinstance(element, tuple) and not hasattr(element, "_fields")
+    return function(*element) if is_spread else function(element)
+
+
 def _shapes(dataset: Any) -> Any:
     return mapped(lambda x: native.sizes(x) if native.has_rank(x) else x, dataset._element)
+
+
+def _of_shape(shape: Any) -> Any:
+    if not native.is_known(shape) or shape is None:
+        return native.unknown("the elements of a dataset are not known")
+    return native.data("element", list(shape), None)
+
+
+def _of_shapes(types: Any, shapes: Any, make: Any = _of_shape) -> Any:
+    """`types` tell the structure, since a shape looks like one."""
+    if native.is_sure(isinstance(types, dict)):
+        return {k: _of_shapes(each, shapes and shapes[k], make) for k, each in types.items()}
+    if native.is_sure(isinstance(types, tuple | list)):
+        return tuple(_of_shapes(each, shapes and shapes[at], make) for at, each in enumerate(types))
+    is_shape = native.is_sure(isinstance(shapes, tuple | list)) and not any(
+        native.is_sure(isinstance(each, tuple | list)) for each in shapes
+    )
+    return make(shapes) if is_shape else _of_shape(None)
 
 
 class Dataset:
@@ -130,15 +161,19 @@ class Dataset:
         name: Any = None,
     ) -> Any:
         def declared(spec: Any) -> Any:
-            if not isinstance(spec, TensorSpec) or spec.shape is None:
-                return native.unknown("the elements of a dataset are not known")
-            return native.data("element", list(spec.shape), None)
+            return _of_shape(spec.shape if isinstance(spec, TensorSpec) else None)
 
-        return (
-            Dataset._unread()
-            if output_signature is None
-            else Dataset(mapped(declared, output_signature))
-        )
+        if output_signature is not None:
+            return Dataset(mapped(declared, output_signature))
+        return Dataset(_of_shapes(output_types, output_shapes))
+
+    @property
+    def output_types(self) -> Any:
+        return mapped(lambda _: native.unknown("types are not followed", object), self._element)
+
+    @property
+    def output_shapes(self) -> Any:
+        return mapped(lambda x: x.shape, _Iterator(self).get_next())
 
     def batch(self, batch_size: Any, drop_remainder: Any = False, *args: Any, **kwargs: Any) -> Any:
         element = self._any_element()
@@ -160,6 +195,41 @@ class Dataset:
             return Dataset(first, count, with_rows, rest)
         return Dataset(first, count)
 
+    def padded_batch(
+        self,
+        batch_size: Any,
+        padded_shapes: Any = None,
+        padding_values: Any = None,
+        drop_remainder: Any = False,
+        name: Any = None,
+    ) -> Any:
+        """A size that is not given is that of the longest sample."""
+
+        def padded(sample: Any, shape: Any) -> Any:
+            if native.is_sure(isinstance(sample, dict)):
+                return {key: padded(each, shape and shape[key]) for key, each in sample.items()}
+            if native.is_sure(isinstance(sample, tuple)):
+                parts = [padded(each, shape and shape[at]) for at, each in enumerate(sample)]
+                return as_tuple(sample, parts)
+            if native.is_sure(shape is None):
+                return sample
+            if not native.has_rank(sample) or not native.is_sure(isinstance(shape, tuple | list)):
+                return _of_shape(None)
+            sizes = zip(shape, native.declared(sample), strict=False)
+            return _of_shape([own if size in (None, -1) else size for size, own in sizes])
+
+        element = padded(self._any_element(), padded_shapes)
+        return Dataset(element, self._count).batch(batch_size, drop_remainder)
+
+    def flat_map(self, map_func: Any, *args: Any, **kwargs: Any) -> Any:
+        inner = _called_on(map_func, self._any_element())
+        return inner._some() if native.is_sure(isinstance(inner, Dataset)) else Dataset._unread()
+
+    interleave = flat_map
+
+    def apply(self, transformation_func: Any) -> Any:
+        return transformation_func(self)
+
     def unbatch(self, name: Any = None) -> Any:
         return Dataset(Dataset.from_tensor_slices(self._element)._element)
 
@@ -170,15 +240,13 @@ class Dataset:
 
     def map(self, map_func: Any, *args: Any, **kwargs: Any) -> Any:
         def applied(element: Any) -> Any:
-            if native.is_unknown(element):
-                return element
-            is_spread = isinstance(element, tuple) and not hasattr(element, "_fields")
-            result = map_func(*element) if is_spread else map_func(element)
+            result = _called_on(map_func, element)
             is_list = not native.is_unknown(result) and isinstance(result, list)
             return mapped(_as_element, tuple(result) if is_list else result)
 
         opened = mapped(_in_graph, self._element)
-        if all(a is b for a, b in zip(flattened(opened), flattened(self._element), strict=True)):
+        pairs = zip(flattened(opened), flattened(self._element), strict=True)
+        if all(not native.has_rank(new) or new is old for new, old in pairs):
             return self._each(applied)
         trace = _Trace(applied, opened)
 
@@ -280,6 +348,29 @@ class _Iterator:
 
     def __getattr__(self, name: str) -> Any:
         return native.unknown(f"an iterator's {name} is not modelled")
+
+
+class Iterator(_Iterator):
+    """One that any dataset of these shapes may feed."""
+
+    def __init__(self, types: Any, shapes: Any) -> None:
+        self.output_types, self.output_shapes = types, shapes
+
+    @staticmethod
+    def from_structure(
+        output_types: Any, output_shapes: Any = None, *args: Any, **kwargs: Any
+    ) -> Any:
+        return Iterator(output_types, output_shapes)
+
+    @staticmethod
+    def from_string_handle(string_handle: Any, *args: Any, **kwargs: Any) -> Any:
+        return Iterator.from_structure(*args, **kwargs)
+
+    def get_next(self, name: Any = None) -> Any:
+        def opened(shape: Any) -> Any:
+            return native.placeholder(tuple(shape), "batch")
+
+        return _of_shapes(self.output_types, self.output_shapes, opened)
 
 
 def make_one_shot_iterator(dataset: Any, shared_name: Any = None) -> Any:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...intrinsics import native, tf
+from ...intrinsics import native, np, tf
 from .pipelines import Dataset
 from .structures import flattened, mapped, packed
 from .toplevel import _Context
@@ -62,6 +62,8 @@ InteractiveSession = get_default_session = Session
 def _fed(source: Any, value: Any) -> Any:
     """A tuple of tensors, such as a cell's state, is fed part by part."""
     if not native.is_sure(isinstance(source, tuple)):
+        if native.is_sure(isinstance(value, list)) and not native.is_fixed(len(value) > 1):
+            value = np.array(value)  # which takes a list of unknown length
         return [(source, native.ranked(value))]
     return [pair for at, each in enumerate(source) for pair in _fed(each, value[at])]
 
@@ -107,6 +109,11 @@ class _Optimizer(_Context):
         return _Step(losses[0] if len(losses) == 1 else None)
 
 
+class _MovingAverage(_Context):
+    def average(self, var: Any) -> Any:
+        return native.labelled("average", "unchanged", var) if native.is_array(var) else var
+
+
 class _Supervisor(_Context):
     def managed_session(self, *args: Any, **kwargs: Any) -> Any:
         return Session()
@@ -134,7 +141,7 @@ def _slices(tensor_list: Any, *args: Any, **kwargs: Any) -> Any:
 
 
 class _Train(_Context):
-    Supervisor = _Supervisor
+    Supervisor, ExponentialMovingAverage = _Supervisor, _MovingAverage
     MonitoredSession = MonitoredTrainingSession = SingularMonitoredSession = Session
     batch = shuffle_batch = staticmethod(_batches)
     slice_input_producer = staticmethod(_slices)

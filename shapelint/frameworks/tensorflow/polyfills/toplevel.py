@@ -90,6 +90,8 @@ class GradientTape(_Context):
         native.note_training_step()
         if native.is_array(sources):
             return native.labelled("gradient", "unchanged", sources)
+        if native.is_sure(isinstance(sources, list) and len(sources) == 1):
+            return [self.gradient(target, sources[0])]
         return native.unknown("gradients are not followed", object)
 
 

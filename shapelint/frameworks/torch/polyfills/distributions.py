@@ -42,5 +42,32 @@ class Categorical(_Distribution):
         self._draw = self.probs.argmax(-1)
 
 
+class Beta(_Distribution):
+    def __init__(self, concentration1: Any, concentration0: Any, validate_args: Any = None) -> None:
+        self._draw = torch.rand_like(torch.as_tensor(concentration1 * 1.0) + concentration0)
+        self.mean = self.entropy()
+
+
+class MultivariateNormal(_Distribution):
+    def __init__(
+        self,
+        loc: Any,
+        covariance_matrix: Any = None,
+        precision_matrix: Any = None,
+        scale_tril: Any = None,
+        validate_args: Any = None,
+    ) -> None:
+        matrix = covariance_matrix if precision_matrix is None else precision_matrix
+        matrix = matrix if scale_tril is None else scale_tril
+        # A size of 1 passes here, and is refused only by some of the methods.
+        self._draw = self.loc = self.mean = torch.randn_like(loc + matrix.sum(-1))
+
+    def log_prob(self, value: Any) -> Any:
+        return (value - self._draw).sum(-1)
+
+    def entropy(self) -> Any:
+        return self._draw.sum(-1)
+
+
 def kl_divergence(p: Any, q: Any) -> Any:
     return p.entropy() + q.entropy()
