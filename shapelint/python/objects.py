@@ -154,7 +154,7 @@ method(CLASSES[Stream], "__iter__")(lambda vm, self: self)
 method(CLASSES[Stream], "close")(lambda vm, self: None)
 
 
-@method(CLASSES[Stream], "__next__")
+@method(CLASSES[Stream], "__next__", "next")  # a loader's iterator had both until PyTorch 1.13
 def next_item(vm: Machine, self: Stream, default: Found = MISSING) -> Value:
     item = advance(vm, self)
     if type(item) is Gap:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from shapelint.tracing.recorder import Array, Dim
-from shapelint.tracing.unknown import Below, Undecided
+from shapelint.tracing.unknown import Below, Undecided, Unknown
 
 from .attributes import special
 from .containers import as_instance_of
@@ -107,6 +107,8 @@ def _number(host: type, vm: Machine, cls: Class, value: Value = 0, *base: Value)
         and (own := special(vm, value, f"__{host.__name__}__")) is not MISSING
     ):
         value = vm.call(own, [], {})
+    if type(value) is Unknown and value.kind is host and cls is CLASSES[host]:
+        return value
     if type(value) is not Dim:
         return as_instance_of(vm, cls, pure(host, host)(vm, value, *base))
     try:

@@ -47,6 +47,15 @@ ERRORS = {
         "for step in range(9):\n  try: (x,) = next(batches)\n  except StopIteration:\n"
         "    batches = iter(data)\n    (x,) = next(batches)\nnn.Linear(4, 2)(x)"
     ),
+    "an old iterator": LOADER + "nn.Linear(4, 2)(iter(DataLoader(TensorDataset(torch.ones(8, 5)))).next()[0])",
+    "any padding": "nn.Linear(4, 2)(torch.tensor(np.pad(np.ones((3, 5), 'f4'), ((int(elsewhere.n), 0), (0, 0)))))",
+    "a flip of any axis": "nn.Linear(4, 2)(torch.tensor(np.flip(np.ones((3, 5), 'f4'), int(elsewhere.n))))",
+    "any turn of a square": "nn.Linear(4, 2)(torch.rot90(torch.ones(5, 5), int(elsewhere.n)))",
+    "a part from any place": "nn.Linear(4, 2)(torch.ones(9).narrow(0, int(elsewhere.n), 5))",
+    "a count of equal sizes": (
+        "sizes = torch.tensor([torch.ones(9).shape[0]] * 5)\n"
+        "nn.Linear(4, 2)(torch.ones(sizes.unique_consecutive(return_counts=True)[1].item()))"
+    ),
     "a GPU": "if gpu: fails()",
     "no GPU": "if gpu: pass\nelse: fails()",
     "a draw": "if random.random() < 0.1: fails()",
@@ -115,6 +124,7 @@ ERRORS = {
 
 MAY_RUN = {
     "an unread condition": "if unread: fails()",
+    "any turn of an oblong": "nn.Linear(4, 2)(torch.rot90(torch.ones(4, 5), int(elsewhere.n)))",
     "its other arm": "if unread: pass\nelse: fails()",
     "an unread one in an ordinary one": "if gpu:\n  if unread: fails()",
     "an ordinary one in an unread one": "if unread:\n  if gpu: fails()",

@@ -24,6 +24,8 @@ WHOLE = {
         "x = elsewhere.tokens\nfor i in range(len(x) - 8): torch.tensor(x[i : i + 8]).permute(0) + torch.ones(7)"
     ),
     "whole chunks": "x = torch.ones(int(elsewhere.n))\nfor i in range(len(x) // 8): use(x[i * 8 : (i + 1) * 8])",
+    "a draw made whole": "x = torch.ones(99)\ni = int(random.randrange(len(x) - 8))\nuse(x[i : i + 8])",
+    "the last axis": "x = torch.ones(2, 3, 99)\ni = random.randrange(91)\nuse(x[..., i : i + 8])",
     "a loader's sample": DATASET.format("at : at + 8"),
 }
 PERHAPS_SHORT = {

@@ -85,6 +85,8 @@ def _as_many_as_before(rec: Recorder, rows: Array, mask: Array) -> Array:
 def _at_whole_window(rec: Recorder, input: Array, key: Argument) -> tuple[Array, Argument] | None:
     """The tensor cut to a window at an unknown place, and what is left of the key."""
     keys = list(key) if isinstance(key, tuple) else [key]
+    if keys and keys[0] is ... and input.sizes and all(isinstance(k, slice) for k in keys[1:]):
+        keys[:1] = [slice(None)] * (input.rank - len(keys) + 1)
     for axis, each in enumerate(takewhile(lambda k: isinstance(k, slice) or is_integer(k), keys)):
         if isinstance(each, slice) and isinstance(each.start, Unknown | Array):
             shape = input.shape

@@ -68,6 +68,21 @@ def test_a_setting_that_may_differ_makes_no_error(name, project):
     assert len(errors(f"{NOT_KNOWN[name]}\n{BAD}")) == 1
 
 
+def test_a_file_of_flags_stands_in_its_place_among_the_words(project):
+    script = f"from absl import flags\nflags.DEFINE_integer('size', 6, '')\nsize = flags.FLAGS.size\n{USE}"
+    write(
+        {"a.txt": "# sizes\n\n--size=5\n", "b.txt": "--flagfile=a.txt", "c.txt": "--flagfile=c.txt"}
+    )
+    (error,) = errors(script, "--", "--size=4", "--flagfile", "b.txt")
+    assert "5" in error["message"]
+    for words in (
+        ["--flagfile=a.txt", "--size=4"],
+        ["--flagfile=absent.txt"],
+        ["--flagfile=c.txt"],
+    ):
+        assert errors(script, "--", *words) == []
+
+
 def test_our_own_environment_does_not_reach_the_script(project, monkeypatch):
     script = f"size = int(os.getenv('SIZE', 5))\n{USE}"
     monkeypatch.setenv("SIZE", "4")

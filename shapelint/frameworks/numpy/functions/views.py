@@ -162,7 +162,7 @@ def pad(
     for width in (each for pair in widths for each in pair if type(each) is int and each < 0):
         rec.refuse("cannot pad by {}", width)
     pairs = [
-        per_axis(rec, pair, 2, "pad_width")
+        per_axis(rec, [*map(rec.as_size, pair)], 2, "pad_width")
         for pair in per_axis(rec, widths, source.rank, "pad_width")
     ]
     return rec.shaped(
@@ -174,7 +174,7 @@ def pad(
 @lowers(np="flip")
 def flip(rec: Recorder, m: Argument, axis: Argument = None) -> Any:
     array = as_array(rec, m)
-    if array.sizes is None:
+    if array.sizes is None or isinstance(axis, Unknown):
         return mapped(rec, array)
     axes = range(array.rank) if axis is None else axes_of(rec, axis, array.rank)
     return scalar(
@@ -196,16 +196,7 @@ lowers(np="roll")(lambda rec, a, shift, axis=None: along(rec, as_array(rec, a), 
 def rot90(rec: Recorder, m: Argument, k: Argument = 1, axes: Argument = (0, 1)) -> Any:
     array = mapped(rec, as_array(rec, m))
     first, second = axes_of(rec, axes, array.rank)
-    if isinstance(k, Unknown):  # either way round, which is the same for a square
-        is_square = array.sizes is not None and array.sizes[first] == array.sizes[second]
-        return rec.shaped(
-            array,
-            [
-                k.derived(int) if at in (first, second) and not is_square else size
-                for at, size in enumerate(array.shape)
-            ],
-        )
-    return swap_axes(rec, array, first, second) if integer(k) % 2 else array
+    return TORCH["torch.rot90"](rec, array, k, (first, second))
 
 
 @lowers(np="tril triu")

@@ -8,6 +8,7 @@ from .common import is_a, read, refuse
 
 _BOOLEANS = {"true": True, "t": True, "1": True, "false": False, "f": False, "0": False}
 # The flags of absl's own modules. The first take a value.
+_DEEPEST_FILE = 4
 _OWN_OPTIONS = "v verbosity log_dir logger_levels stderrthreshold profile_file undefok"
 _OWN_SWITCHES = (
     "logtostderr alsologtostderr showprefixforinfo only_check_args pdb pdb_post_mortem "
@@ -104,7 +105,8 @@ class FlagValues:
     def __call__(self, argv: Any, known_only: bool = False) -> Any:
         self.mark_as_parsed()
         words = native.options.words(argv, 1)
-        if not native.is_known(words) or any(each.startswith("--flagfile") for each in words):
+        words = _with_files(words) if native.is_known(words) else words
+        if not native.is_known(words):
             for flag in self._flags().values():
                 flag.value = native.not_given("the command line is not known")
             return native.not_given("the command line is not known", object)
@@ -137,6 +139,29 @@ class FlagValues:
                 refuse(f"Unknown command line flag '{name}'")
             return False
         return True
+
+
+def _with_files(words: Any, depth: int = 0) -> Any:
+    """Each line of a `--flagfile` is one word in its place."""
+    found: Any = []
+    while words and words[0] != "--":
+        word = words.pop(0)
+        name, is_joined, path = word.partition("=")
+        if name not in ("--flagfile", "-flagfile"):
+            found.append(word)
+            continue
+        if depth == _DEEPEST_FILE or not (is_joined or words):
+            return native.not_given("a file of flags is not followed", object)
+        with open(path if is_joined else words.pop(0)) as file:  # noqa: PTH123
+            text = file.read()
+        if not native.is_known(text):
+            return text
+        lines = [each.strip() for each in text.splitlines() if not each.startswith(("#", "//"))]
+        more = _with_files([each for each in lines if each], depth + 1)
+        if not native.is_known(more):
+            return more
+        found += more
+    return found + words
 
 
 FLAGS = FlagValues()

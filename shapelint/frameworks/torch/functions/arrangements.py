@@ -9,6 +9,7 @@ from typing import Any
 
 from shapelint.frameworks.arrays.arguments import (
     axis_of,
+    fixed,
     integer,
     multiplied,
     need_rank,
@@ -23,7 +24,7 @@ from shapelint.frameworks.arrays.indexing import index
 from shapelint.frameworks.arrays.natives import reshape_in_place
 from shapelint.tracing.recorder import Argument, Array, Recorder, is_integer
 from shapelint.tracing.tracer import Tracer
-from shapelint.tracing.unknown import Cause
+from shapelint.tracing.unknown import Cause, Unknown
 
 from .elementwise import along, broadcast, mapped
 from .joining import cat, members
@@ -160,7 +161,15 @@ lowers(both="histc")(lambda rec, input, bins=100, min=0, max=0: rec.shaped(input
 
 @lowers(both="rot90")
 def rot90(rec: Recorder, input: Argument, k: Argument = 1, dims: Argument = (0, 1)) -> Array:
-    return transpose(rec, input, *dims) if integer(k) % 2 else along(rec, input, dims)
+    if not isinstance(k, Unknown):
+        return transpose(rec, input, *dims) if integer(k) % 2 else along(rec, input, dims)
+    array = along(rec, input, dims)
+    turned = [axis_of(rec, each, array.rank) for each in dims]
+    if array.sizes and array.sizes[turned[0]] == array.sizes[turned[1]]:
+        return array  # a square, either way round
+    return rec.shaped(
+        array, [k.derived(int) if at in turned else n for at, n in enumerate(array.shape)]
+    )
 
 
 @lowers(both="take_along_dim")
@@ -218,6 +227,8 @@ def _distinct(
 ) -> Any:
     array = tensor(rec, input)
     values = rec.values(array)
+    if values is not None and all(fixed(each) is not None for each in values):
+        values = [*map(integer, values)]
     if values is None or not all(isinstance(each, int | float) for each in values):
         found = data_dependent(rec, array, (None,))
         return (found, found.alias("int64")) if return_counts else found

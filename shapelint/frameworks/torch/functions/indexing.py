@@ -10,6 +10,7 @@ from shapelint.frameworks.arrays.dtypes import need_indices, need_mask
 from shapelint.frameworks.arrays.indexing import assign, index, unpack
 from shapelint.frameworks.arrays.spans import need_entries
 from shapelint.tracing.recorder import Argument, Array, Recorder
+from shapelint.tracing.unknown import Unknown
 
 from .elementwise import along, broadcast
 from .table import lowers
@@ -40,8 +41,9 @@ def narrow(
     array = rec.array(input)
     axis = axis_of(rec, dim, array.rank)
     size = size_at(rec, array, axis)
-    end = (start + size if type(start) is int and start < 0 else start) + length
-    rec.require(end <= size, "reads up to {} on an axis of {}", end, size)
+    if not isinstance(start, Unknown):
+        end = (start + size if type(start) is int and start < 0 else start) + rec.as_size(length)
+        rec.require(end <= size, "reads up to {} on an axis of {}", end, size)
     return rec.shaped(array, replaced(array.shape, axis, length))
 
 
