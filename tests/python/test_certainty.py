@@ -56,6 +56,10 @@ ERRORS = {
         "sizes = torch.tensor([torch.ones(9).shape[0]] * 5)\n"
         "nn.Linear(4, 2)(torch.ones(sizes.unique_consecutive(return_counts=True)[1].item()))"
     ),
+    "two windows on a size of either way": (
+        "x = torch.ones(1, 2, 8) if gpu else torch.ones(1, 2, 12)\n"
+        "torch.cat([F.max_pool1d(x, 3, 1), F.max_pool1d(x, 5, 1)], 1)"
+    ),
     "a GPU": "if gpu: fails()",
     "no GPU": "if gpu: pass\nelse: fails()",
     "a draw": "if random.random() < 0.1: fails()",

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from shapelint.frameworks.arrays.calling import label_of
 from shapelint.python.values import Value
+from shapelint.symbolic import is_known
 from shapelint.tracing.recorder import Array
 from shapelint.tracing.tracer import Tracer
 from shapelint.tracing.unknown import OneOf, OpenShape, Unknown
@@ -34,6 +35,8 @@ _BROADCASTS = re.compile(r"r?(add|sub|mul|div|pow)|where|masked_fill|maximum|min
 
 def ranked(tracer: Tracer, function: str, args: Sequence[Value]) -> list[Value]:
     word, given = label_of(function), list(args)
+    if given and type(given[0]) is Array and _WINDOW.search(word):
+        given[0] = _with_symbols(tracer, given[0])
     if not any(map(_is_open, given)) or function.endswith("_") != function.endswith("__"):
         return given
     if _BROADCASTS.fullmatch(word) and not function.rpartition(".")[2].startswith("__i"):
@@ -42,6 +45,20 @@ def ranked(tracer: Tracer, function: str, args: Sequence[Value]) -> list[Value]:
         if ranks and _is_open(value) and isinstance(value, Array | Unknown):
             given[at] = tracer.with_rank(value, ranks)
     return given
+
+
+def _with_symbols(tracer: Tracer, array: Array) -> Array:
+    """A size that differs between paths is still one size, by which later ones can be compared."""
+    if all(map(is_known, array.sizes or ())) or tracer.has_error:
+        return array
+    sizes, symbols = [*array.shape], tracer.unknowns.counts
+    for axis in (at for at, size in enumerate(array.sizes or ()) if not is_known(size)):
+        if (key := (f"axis {axis}", array.name)) not in symbols:
+            symbols[key] = tracer.positive_size("size")
+        sizes[axis] = symbols[key]
+    return tracer.call("input", lambda: tracer.shaped(array, sizes), is_shown=False).alias(
+        array.dtype, array.kind
+    )
 
 
 def _ranks_for(word: str, first: Value) -> Sequence[Sequence[int]]:
