@@ -136,6 +136,8 @@ def call_unknown(vm: Machine, callee: Unknown, args: Sequence[Value], kwargs: Ke
 def _call_builtin(vm: Machine, callee: Builtin, args: Sequence[Value], kwargs: Keywords) -> Value:
     try:
         if args and type(last := args[-1]) is Gap:
+            if callee.name == "zip" and (columns := _columns(args)) is not None:
+                return stream(vm, map(vm.fresh, columns))
             raise Undecided(last.why.cause)
         if kwargs and (why := gap_in(kwargs)) is not None:
             raise Undecided(why.cause)
@@ -154,6 +156,15 @@ def _call_builtin(vm: Machine, callee: Builtin, args: Sequence[Value], kwargs: K
         raise
     except Exception as error:
         return Unknown(vm.own_error(callee.name, error))
+
+
+def _columns(rows: Sequence[Value]) -> list[Value] | None:
+    """Of `zip(*rows)`, for any number of rows of one length."""
+    if len(rows) > 1 or type(gap := rows[0]) is not Gap:
+        return None
+    if not isinstance(gap.item, tuple | list) or gap_in(gap.item) is not None:
+        return None
+    return [[Gap(gap.why, each)] for each in gap.item]
 
 
 def _call_function(

@@ -24,6 +24,7 @@ from .values import (
     OTHERS,
     Deferred,
     Found,
+    Function,
     Gap,
     Instance,
     Journal,
@@ -38,6 +39,7 @@ from .values import (
 _ATOMS = (int, float, bool, str, bytes, range, complex)
 _DEEPEST = 8
 _MOST_OPTIONS = 4
+_MOST_FUNCTIONS = 20
 _MOST_OPTIONAL_KEYS = 32
 
 
@@ -121,7 +123,12 @@ class Join:
                         return None
                 else:
                     found.append(option)
-        return tuple(found) if len(found) <= _MOST_OPTIONS else None
+        are_functions = all(type(each) is Function for each in found)  # as augmentations are drawn
+        return (
+            tuple(found)
+            if len(found) <= (_MOST_FUNCTIONS if are_functions else _MOST_OPTIONS)
+            else None
+        )
 
     def gaps(self, first: Gap, second: Gap, depth: int = 0) -> Gap:
         item = self.values(first.item, second.item, depth)

@@ -60,6 +60,12 @@ ERRORS = {
         "x = torch.ones(1, 2, 8) if gpu else torch.ones(1, 2, 12)\n"
         "torch.cat([F.max_pool1d(x, 3, 1), F.max_pool1d(x, 5, 1)], 1)"
     ),
+    "the columns of any number of rows": (
+        "xs, ys = zip(*[(torch.ones(5), 1) for _ in elsewhere.data])\nnn.Linear(4, 2)(torch.stack(xs))"
+    ),
+    "one of many augmentations": (
+        "pool = [lambda x, by=by: x * by for by in range(12)]\nnn.Linear(4, 2)(random.choice(pool)(torch.ones(5)))"
+    ),
     "a GPU": "if gpu: fails()",
     "no GPU": "if gpu: pass\nelse: fails()",
     "a draw": "if random.random() < 0.1: fails()",

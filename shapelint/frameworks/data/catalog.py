@@ -18,6 +18,7 @@ MODELS = {
     **each(
         "scipy.ndimage scipy.ndimage.interpolation", StandIn(("data.ndimage",), "torch.natives")
     ),
+    "scipy.linalg": StandIn(("data.linalg",), "torch.natives"),
     "skimage.transform": StandIn(("data.skimage",), "torch.natives"),
     **each("PIL sklearn", StandIn()),
 }

@@ -8,7 +8,7 @@ PRELUDE = f"""{numpy.PRELUDE}
 import cv2
 import pandas as pd
 from PIL import Image, ImageEnhance, ImageOps
-from scipy import ndimage
+from scipy import linalg, ndimage
 from skimage import transform
 from sklearn import datasets, model_selection, preprocessing
 def image(mode): return Image.new(mode, (8, 6))
@@ -51,6 +51,8 @@ TEMPLATES = [
     "np.array(ImageOps.«grayscale|flip|equalize»(image('P')))",
     "np.array(ImageEnhance.«Color|Contrast|Brightness|Sharpness»(image(«'L'|'RGB'|'RGBA'»)).enhance(0.5))",
     "transform.resize(a($U, $P), «(4, 5)|(4, 5), order=0|[4, 5, 2]|(4.0, 5.0)»)",
+    "linalg.«qr|lu»(a(«'f4'|'f8'|'i8'», «3, 3|4, 2|2, 4»))",
+    "ndimage.rotate(a('f4', «6, 8|6, 8, 3»), 30«|, reshape=False»)",
     "ndimage.zoom(a($U, $P), «2|0.5|(1.5, 0.7)|[2, 2, 1], order=0»)",
     "isinstance(frame()«|['x']», pd.«DataFrame|Series»)",
     "[np.shape(x) for x in model_selection.train_test_split(«@(10, 3)|range(10)|list(range(10))|@(10), @(10, 2)|@(10), @(9)|frame()»«|, test_size=0.33|, test_size=2|, train_size=0.55|, train_size=3, test_size=0.2|, shuffle=False»)]",

@@ -14,7 +14,7 @@ from tests.support.real_library import record
 
 PLACES = """PIL.Image pandas.DataFrame pandas.Series pandas.read_csv sklearn.datasets
 sklearn.model_selection sklearn.preprocessing PIL.ImageEnhance PIL.ImageOps scipy.ndimage.zoom
-skimage.transform.resize"""
+scipy.ndimage.rotate scipy.linalg.lu scipy.linalg.qr skimage.transform.resize"""
 
 
 def overloads(name):

@@ -11,7 +11,7 @@ NO_BEARING = {
     "PIL.*": "colors dither matrix palette filter channel lut alpha kmeans resample reducing_gap center fill fillcolor translate color data",
     "PIL.*.quantize PIL.*.transform PIL.*.resize PIL.*.rotate PIL.*.frombytes": "method box angle args decoder_name",
     "PIL.ImageOps.* PIL.ImageEnhance.*": "factor cutoff ignore mask preserve_tone bleed centering method bits threshold",
-    "scipy.* skimage.*": "order mode cval prefilter grid_mode clip preserve_range anti_aliasing*",
+    "scipy.* skimage.*": "order mode cval prefilter angle grid_mode clip preserve_range anti_aliasing*",
     "cv2.*": "dst borderType borderMode borderValue value interpolation anchor ksize sigma? hint kernel iterations flipCode",
     "cv2.warp* cv2.threshold": "M flags thresh maxval type",
     "sklearn.*": "random_state shuffle stratify groups y sample_weight fit_params copy data_home scaled",
@@ -31,6 +31,7 @@ NO_BEARING = {
 }
 LEFT_OUT = {
     "PIL.*.reduce cv2.cvtColor scipy.ndimage.zoom": "box dstCn output",
+    "scipy.linalg.* scipy.ndimage.rotate": "axes output overwrite_a lwork mode pivoting check_finite permute_l p_indices",
     "pandas.*.sample pandas.*.reset_index": "n frac replace weights random_state axis ignore_index level drop name* col_* allow_duplicates",
     "sklearn.datasets.*": "as_frame n_class delay download_if_missing n_retries",
 }

@@ -6,6 +6,23 @@ from ...intrinsics import native, np
 from .images import _computed
 
 
+def rotate(
+    input: Any,
+    angle: Any,
+    *,
+    reshape: Any = True,
+    order: Any = 3,
+    mode: Any = "constant",
+    cval: Any = 0,
+    prefilter: Any = True,
+) -> Any:
+    if not reshape:
+        return input.copy()
+    if not native.is_known(input.ndim):
+        return native.batches.with_first_sizes(input, ())
+    return np.zeros((_computed(), _computed(), *input.shape[2:]), input.dtype)
+
+
 def zoom(
     input: Any,
     zoom: Any,
