@@ -25,6 +25,7 @@ from shapelint.symbolic import (
     indicator,
     negate,
     select,
+    substitute,
 )
 from shapelint.symbolic.condition import Comparison, Divisibility, conjuncts
 from shapelint.symbolic.size import exact_quotient, of_terms
@@ -119,6 +120,14 @@ def either(test: Predicate, first: Size, second: Size, known: Assumptions) -> Si
     for case, other in ((negate(test), first), (test, second)):
         if any(exact_quotient(first - second, z) is not None for z in _zeros(case, known)):
             return other
+    if isinstance(test, Comparison) and test.operator == ">=":
+        under = Assumptions(known.ranges)
+        under.assume(test)
+        plain = substitute(first, {}, under.ranges)  # as it is where the test holds
+        ranges = known.ranges
+        for gap, extreme in ((plain - second, ranges.maximum), (second - plain, ranges.minimum)):
+            if gap - test.difference in (0, 1):  # as in cutting or padding to a length
+                return extreme(plain, second)
     stepped = _by_remainder(test, first, second)
     return select(test, first, second) if stepped is None else stepped
 

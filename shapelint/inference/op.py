@@ -179,6 +179,8 @@ class Op:
         if condition is True:
             return True
         asked, condition = condition, self.decide(condition)
+        if _needs_empty_data(condition, actual, expected):
+            asked = condition = False
         if isinstance(condition, Predicate):
             self._record(condition, fault)
         elif not condition and self._rests_on_a_guess(actual, expected, places):
@@ -283,6 +285,21 @@ class Op:
         expected = self.setting(name, size_of_weights(self, name, actual))
         self.match(actual, expected, fault, what, *places)
         return expected
+
+
+def _needs_empty_data(condition: Condition, actual: Size | None, expected: Size | None) -> bool:
+    """`2 * n` is `n` only where there is no data, and no script is run for that."""
+    if not isinstance(actual, Expression) or not isinstance(expected, Expression):
+        return False
+    if isinstance(condition, bool) or not is_known(actual):
+        return False
+    a, b = (next(iter(each.terms.values())) for each in (actual, expected))
+    is_multiple = a * b > 0 and actual * b == expected * a
+    return is_multiple and condition == equal(actual, expected) and _has_data(condition)
+
+
+def _has_data(condition: Predicate) -> bool:
+    return any(each.source is Source.DATA for each in condition.symbols)
 
 
 def size_of_weights(op: Op, name: str, actual: Size) -> Size:

@@ -7,7 +7,16 @@ from collections.abc import Callable
 from itertools import islice
 
 from shapelint.tracing.recorder import Array, Dim
-from shapelint.tracing.unknown import Counter, Filed, Kind, OneOf, OptionalKeys, Term, Unknown
+from shapelint.tracing.unknown import (
+    Counter,
+    Filed,
+    Kind,
+    OneOf,
+    OpenShape,
+    OptionalKeys,
+    Term,
+    Unknown,
+)
 
 from .forks import choose
 from .machine import Machine
@@ -28,6 +37,9 @@ def on_each(
     vm: Machine, value: Unknown, work: Callable[[Value], Value], takes_none: bool = False
 ) -> Found:
     """`work` on whatever the value can be, joined. MISSING if that is not known."""
+    shape = value.detail
+    if type(shape) is OpenShape and shape.is_closed and shape.kind and value.stand_in is None:
+        vm.tracer.with_rank(value, ()).kind = shape.kind  # all of it is known but some sizes
     if type(value.stand_in) is Array:
         return work(value.stand_in)
     if type(value.detail) is not OneOf or (frame := vm.frame) is None:

@@ -232,7 +232,8 @@ def _sum(vm: Machine, items: Value, /, start: Value = 0) -> Value:
             is_number = type(item.item) in (int, float, bool, Dim) or (
                 type(item.item) is Unknown and item.item.is_number
             )
-            return item.why.derived(float if is_number else None)
+            is_whole = is_integer(item.item) and is_integer(start)
+            return item.why.derived(int if is_whole else float if is_number else None)
         start = _arithmetic(vm, ast.Add, start, item)
     return start
 

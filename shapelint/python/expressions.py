@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from shapelint.tracing.recorder import Dim
-from shapelint.tracing.unknown import Kind, OptionalKeys, Undecided, Unknown
+from shapelint.tracing.recorder import Array, Dim, is_integer
+from shapelint.tracing.unknown import Kind, OpenShape, OptionalKeys, Undecided, Unknown
 
 from . import operators
 from .alternatives import on_each
@@ -144,9 +144,13 @@ def _elements(vm: Machine, nodes: Sequence[ast.expr], frame: Frame) -> list[Valu
 
 
 def _tuple(vm: Machine, node: ast.Tuple, frame: Frame) -> Value:
+    """Where its length is not known, it is still known whether it is a row of numbers."""
     items = _elements(vm, node.elts, frame)
-    why = gap_in(items)
-    return tuple(items) if why is None else why.derived(object)
+    if (why := gap_in(items)) is None:
+        return tuple(items)
+    samples = [each.item if type(each) is Gap else each for each in items]
+    is_row = all(is_integer(each) or (type(each) is Array and each.sizes == ()) for each in samples)
+    return why.derived(object, OpenShape((None,), is_closed=True) if is_row else None)
 
 
 def _list(vm: Machine, node: ast.List, frame: Frame) -> Value:

@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from shapelint.tracing.operation import Conditional
 from shapelint.tracing.recorder import Dim
-from shapelint.tracing.unknown import Cause, Kind, Undecided, Unknown
+from shapelint.tracing.unknown import Cause, Kind, OnSizes, Undecided, Unknown
 
 from .fingerprints import outline
 from .joins import Join, blank, overwrite
@@ -169,7 +169,8 @@ def join(
     condition = test if type(test) is Dim else None
     if _reach(one) == _reach(other):
         close(vm, aside)
-        joiner = Join(vm, condition, _why(vm, test))
+        on_data = test.detail if type(test) is Unknown else None
+        joiner = Join(vm, on_data.test if type(on_data) is OnSizes else condition, _why(vm, test))
         joiner.state(aside)
         return one and other and Signal(one.jump, joiner.values(one.value, other.value))
     if _reach(one) < _reach(other):

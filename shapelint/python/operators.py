@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from shapelint.symbolic import Expression, Predicate, Source
 from shapelint.tracing.recorder import Array, Dim
-from shapelint.tracing.unknown import Kind, OneOf, OpenShape, Undecided, Unknown
+from shapelint.tracing.unknown import Kind, OneOf, OnSizes, OpenShape, Undecided, Unknown
 
 from .alternatives import combination, on_each, outcome, perhaps
 from .attributes import class_of, special
@@ -113,7 +113,8 @@ def _truth_of_size(vm: Machine, dim: Dim) -> bool | Dim | Unknown:
     if all(symbol.source is Source.INPUT for symbol in test.value.symbols):
         vm.tracer.size_reads += 1
         return test
-    return vm.give_up(Kind.CONDITION, "a condition is on a size that is not known", of=bool)
+    why = vm.give_up(Kind.CONDITION, "a condition is on a size that is not known", of=bool)
+    return why.derived(bool, OnSizes(test))
 
 
 def decided(vm: Machine, value: Value) -> bool:
@@ -125,7 +126,7 @@ def negation(vm: Machine, value: Value) -> Value:
     test = truth(vm, value)
     if type(test) is Dim:
         return vm.compute("not", test)
-    return test if type(test) is Unknown else not test
+    return test.derived(bool) if type(test) is Unknown else not test
 
 
 def combined(vm: Machine, is_all: bool, values: Iterable[Value]) -> Value:
@@ -136,7 +137,7 @@ def combined(vm: Machine, is_all: bool, values: Iterable[Value]) -> Value:
         if type(test) is Dim:
             open_tests.append(test)
         elif type(test) is Unknown:
-            unknown = test
+            unknown = test.derived(bool)
         elif test is not is_all:
             return test
     if unknown is not None:
@@ -291,6 +292,8 @@ def _are_tests(*values: Value) -> bool:
 
 
 def _with_unknown(vm: Machine, op: Operator, unknown: Unknown, left: Value, right: Value) -> Value:
+    if op.symbol != "@" and (cells := _cellwise(left, right)) is not None:
+        return cells
     other = right if left is unknown else left
     if type(other) is list and other and op.symbol == "*" and unknown.kind is int:
         return [_any_number_of(vm, other, unknown.derived())]
@@ -363,7 +366,7 @@ def ordered(vm: Machine, op: Operator, left: Value, right: Value) -> Value:
         result = _dispatched(vm, f"__{op.name}__", f"__{_MIRRORED[op.name]}__", left, right)
         if result is not MISSING:
             return result
-        if op.symbol == "!=":
+        if op.symbol == "!=" and _cellwise(left, right) is None:
             return negation(vm, ordered(vm, EQUAL, left, right))
         left, right = plain(left), plain(right)
     result = plain_comparison(vm, op, left, right)
@@ -372,7 +375,21 @@ def ordered(vm: Machine, op: Operator, left: Value, right: Value) -> Value:
     return result
 
 
+def _cellwise(left: Value, right: Value) -> Unknown | None:
+    """What an operator makes of a tensor of unknown rank: with a number, one of the same shape."""
+    for one, other in ((left, right), (right, left)):
+        shape = one.detail if type(one) is Unknown else None
+        if type(one) is Unknown and type(shape) is OpenShape and shape.kind:
+            if type(other) in (*_NUMBERS, Dim) or (type(other) is Unknown and other.is_number):
+                return one.derived(object, shape)
+            if type(other) is Unknown and not shape.holds_for_parts:
+                return one.derived(object, OpenShape(kind=shape.kind))
+    return None
+
+
 def plain_comparison(vm: Machine, op: Operator, left: Value, right: Value) -> Value:
+    if (cells := _cellwise(left, right)) is not None:
+        return cells
     for one, other in ((left, right), (right, left)):
         if type(one) is Unknown:
             if other is None and one.kind is not None and op.symbol in ("==", "!="):

@@ -125,7 +125,12 @@ def _of_sequence(vm: Machine, items: Sequence[Value], key: Value) -> Value:
                 any_item(vm, items, drawn),
             )
             return vm.fresh([gap.take() for _ in range(count)])
-        cut = _plain_slice(vm, key)
+        try:
+            cut = _plain_slice(vm, key)
+        except Undecided as error:
+            if type(items) is not list or not items:
+                raise
+            return [Gap(why := vm.undecided(error), any_item(vm, items, why))]
         if why is not None:
             is_prefix = cut.stop is not None and 0 <= cut.stop < len(items)
             if not is_prefix or (cut.start or 0) < 0 or (cut.step or 1) < 0:

@@ -106,6 +106,12 @@ class SizesOf(NamedTuple):
     tensor: Any
 
 
+class OnSizes(NamedTuple):
+    """It is the truth of a test on sizes that the data decides."""
+
+    test: Any
+
+
 Detail: TypeAlias = (
     OneOf
     | OptionalKeys
@@ -117,6 +123,7 @@ Detail: TypeAlias = (
     | Term
     | OpenShape
     | SizesOf
+    | OnSizes
 )
 
 

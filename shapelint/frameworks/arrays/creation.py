@@ -9,7 +9,7 @@ from typing import Any
 from shapelint.graph import DType
 from shapelint.limits import MAX_TRACKED_VALUES
 from shapelint.tracing.recorder import Argument, Array, Dim, Recorder, formula_of
-from shapelint.tracing.unknown import Undecided, Unknown
+from shapelint.tracing.unknown import OpenShape, Undecided, Unknown
 
 from .dtypes import category, is_float, of_number, stated
 
@@ -63,6 +63,8 @@ def literal(
 
 
 def tensor(rec: Recorder, data: Argument, dtype: Argument = None, **_: Argument) -> Array:
+    if isinstance(data, Unknown) and type(data.detail) is OpenShape and data.detail.is_closed:
+        data = rec.array(data.another() if data.stand_in is None else data)  # it may be a list
     if isinstance(data, Array):
         return cast(rec, data, stated(dtype, data.dtype))
     shape, leaves = _measured(rec, data)

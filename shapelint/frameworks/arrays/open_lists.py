@@ -7,7 +7,7 @@ from functools import partial
 
 from shapelint.limits import MAX_RANK
 from shapelint.python.values import Gap, Value, gap_in, plain
-from shapelint.tracing.recorder import Array, Recorder
+from shapelint.tracing.recorder import Array, Dim, Recorder
 from shapelint.tracing.unknown import OpenShape, Undecided, Unknown
 
 from .arguments import axis_of, replaced
@@ -72,7 +72,9 @@ def _nesting(value: Value) -> tuple[list[int | None], Value, Unknown | None]:
 
 
 def _is_number(value: Value) -> bool:
-    return type(value) in (int, float, bool) or (type(value) is Unknown and value.is_number)
+    is_scalar = type(value) is Array and value.sizes == ()
+    is_plain = type(value) in (int, float, bool, Dim)
+    return is_scalar or is_plain or (type(value) is Unknown and value.is_number)
 
 
 def _nested(

@@ -57,7 +57,8 @@ def _some(vm: Machine, names: list[str], is_whole: bool) -> list[Any]:
 @reads("native.stored.listdir")
 def _listdir(vm: Machine, path: Value) -> Value:
     entries, is_whole = _listing(vm, name := written(vm, path))
-    if all(each.startswith(".") or each.lower().endswith(_PLACEHOLDERS) for each in entries):
+    is_empty = all(each.startswith(".") or each.lower().endswith(_PLACEHOLDERS) for each in entries)
+    if is_empty and "__init__.py" not in entries:  # a package is listed for its modules
         give_up(name, "holds no data")
     return _some(vm, list(entries), is_whole)
 

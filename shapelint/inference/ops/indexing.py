@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from shapelint.symbolic import Size, Source, all_of, at_least, at_most, select
+from shapelint.symbolic import Size, Source, all_of, at_least, at_most, is_known, select
 
 from ..analysis import Fault, InputAxis
 from ..arrays import span_of, take
@@ -86,8 +86,8 @@ def _spelt_out(op: Op, key: list[Any]) -> list[Any]:
 def _sliced(op: Op, item: slice, size: Size) -> tuple[Size, Size, int]:
     """The first index, the count and the step."""
     step = 1 if item.step is None else item.step
-    if not isinstance(step, int):
-        return op.unknown(), op.unknown(), 1
+    if not isinstance(step, int):  # or an end is not known, as of a batch or a window in a text
+        return op.unknown(), op.data_dependent() if is_known(size) else op.unknown(), 1
     if step == 0 or (step < 0 and op.flag("only_steps_forward")):
         op.fail(Fault.SHAPE, f"has a step of {step}")
     ends: Shape = (0, size) if step > 0 else (-1, -size - 1)

@@ -32,6 +32,10 @@ def _count() -> Any:
     return native.unknown("the size of a table is not known", int)
 
 
+def _part() -> Any:
+    return native.unknown("this part of a table is not modelled")
+
+
 def _are_names(key: Any) -> bool:
     return bool(
         native.is_known(key)
@@ -74,7 +78,7 @@ class _Places:
             native.is_known(each) and isinstance(each, int | slice | list | np.ndarray)
             for each in keys
         ):
-            return native.unknown("this part of a table is not modelled")
+            return _part()
         # Each key picks along its own axis.
         pairs = zip(shape, (*keys, slice(None)), strict=False)
         sizes = [
@@ -104,7 +108,10 @@ class _Labels:
                 part = names[start : None if part.stop is None else names.index(part.stop) + 1]
             if rows == slice(None):
                 return self._table[part]
-        return native.unknown("this part of a table is not modelled")
+        elif type(key) is tuple and len(key) == 2 and _is_span(key[0]) and key[0] == slice(None):
+            are_named = isinstance(key[1], list | str)
+            return self._table[key[1]] if native.is_fixed(are_named) and are_named else _part()
+        return _part()
 
     def __setitem__(self, key: Any, value: Any) -> None:
         self._table._forget()
@@ -158,7 +165,7 @@ class _Table:
         if native.is_fixed(isinstance(key, list)) and isinstance(key, list) and not _are_names(key):
             are_names = len(self.shape) == 2 and _is_name(next(iter(key), None))
             return _table((self.shape[0] if are_names else _count(), _count())[: len(self.shape)])
-        return native.unknown("this part of a table is not modelled")
+        return _part()
 
     def __setitem__(self, key: Any, value: Any) -> None:
         if self._names and _are_names([key]) and native.is_fixed(len(self) > 0) and len(self):
@@ -279,6 +286,8 @@ class _Table:
 
     def __getattr__(self, name: str) -> Any:
         if self._names and name in self._names and name not in _NAMED_LIKE_COLUMNS.split():
+            return self[name]
+        if len(self.shape) == 2 and name != "T" and not name.islower():  # as no member is named
             return self[name]
         if name not in _ONLY_READ:
             self._forget()  # it may work in place

@@ -17,7 +17,7 @@ def _load(
     *args: Any,
     **kwargs: Any,
 ) -> Any:
-    sizes = native.in_file("a sound's channels are not known", int), plumbing.count("samples")
+    sizes = plumbing.count("channels"), plumbing.count("samples")
     rate, header = native.in_file("a sound's rate is not known", int), native.stored.sound(uri)
     if native.is_known(header):
         frames, channels, rate, _ = header
