@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
+from shapelint.graph.formula import Formula
 from shapelint.symbolic import Size
 
 from .analysis import Analysis, InputAxis, Step
@@ -96,7 +97,9 @@ def sources_of(analysis: Analysis, tensor: str, position: int) -> list[Axis]:
 
 def _places(step: Step, output: Shape, axis: int) -> list[InputAxis]:
     """The axes of a step's inputs that decide one axis of its output."""
-    fact, first = step.fact, step.input_shape()
+    fact, first, stated = step.fact, step.input_shape(), step.node.attributes
+    if "reads" in stated and isinstance(sizes := stated.get("sizes"), tuple) and sizes[axis:]:
+        return axes_read(step, sizes[axis])
     if first is None:
         return []
     if isinstance(fact, Permutes) and len(fact.order) == len(output):
@@ -119,6 +122,16 @@ def _places(step: Step, output: Shape, axis: int) -> list[InputAxis]:
     return _same_size_in(step, output[axis])
 
 
+def axes_read(step: Step, formula: Formula) -> list[InputAxis]:
+    """Those whose sizes the source computed with."""
+    if not isinstance(formula, tuple):
+        return []
+    if formula[0] == "axis":
+        reads = cast(tuple[str, ...], step.node.attributes["reads"])
+        return [InputAxis(reads.index(formula[1]), formula[2])]
+    return list(dict.fromkeys(place for each in formula[1:] for place in axes_read(step, each)))
+
+
 def _reshaped_from(source: Shape, output: Shape, axis: int) -> range:
     """The axes that are left once those that both shapes begin and end with are set aside."""
     front = back = 0
@@ -135,18 +148,20 @@ def _reshaped_from(source: Shape, output: Shape, axis: int) -> range:
 
 
 def _joined_from(step: Step, output: Shape, axis: int, fact: Joins) -> list[InputAxis]:
-    places, basis = [], max([Basis.SHAPES, *(each.basis for each in step.inputs if each)])
+    """A constant counts only where nothing that depends on an input has the axis."""
+    places: dict[Basis, list[InputAxis]] = {}
     for index, tensor in enumerate(step.inputs):
-        if tensor is not None and tensor.shape is not None and tensor.basis is basis:
+        if tensor is not None and tensor.shape is not None:
             position = axis + len(tensor.shape) - len(output)
             if position >= 0 and (fact.axis is not None or tensor.shape[position] == output[axis]):
-                places.append(InputAxis(index, position))
-    return places
+                places.setdefault(tensor.basis, []).append(InputAxis(index, position))
+    return places[max(places)] if places else []
 
 
 def _same_size_in(step: Step, size: Size) -> list[InputAxis]:
+    basis = max(each.basis for each in step.inputs if each)
     for index, tensor in enumerate(step.inputs):
-        if tensor is not None and tensor.basis is Basis.DATA and size in (tensor.shape or ()):
+        if tensor is not None and tensor.basis is basis and size in (tensor.shape or ()):
             assert tensor.shape is not None
             return [InputAxis(index, tensor.shape.index(size))]
     return []

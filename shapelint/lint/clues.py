@@ -131,7 +131,7 @@ class _Walk:
         origin = step.node.origin
         if _slides_along(step, axes) and (span := origin.settings.get("stride")):
             yield rank, Clue(span, f"{step.name} keeps the size, at this stride")
-        elif _RESIZES.search(step.node.type) and 1 not in axes and origin.call:
+        elif _RESIZES.search(step.node.type) and {0, 1}.isdisjoint(axes) and origin.call:
             yield (
                 rank - _IDLE,
                 Clue(origin.definition or origin.call, f"{step.name} keeps the size"),

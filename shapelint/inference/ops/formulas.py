@@ -17,9 +17,10 @@ from shapelint.symbolic import (
     symbols_of,
 )
 
-from ..analysis import Fault, InputAxis
+from ..analysis import Fault
 from ..facts import Joins
 from ..op import Op, Undetermined
+from ..provenance import axes_read
 from ..registry import Result, layer_rule
 from ..tensor import Basis, Ratio, Shape, Tensor, write_shape, write_size
 from ..traits import Trait
@@ -56,14 +57,6 @@ def size_of(op: Op, formula: Formula) -> Size:
 def test_of(op: Op, formula: Formula) -> Condition | None:
     value = value_of(op, ("bool", formula))
     return value if isinstance(value, bool | Predicate) else None
-
-
-def places_of(op: Op, formula: Formula) -> list[InputAxis]:
-    if not isinstance(formula, tuple):
-        return []
-    if formula[0] == "axis":
-        return [InputAxis(op.attribute("reads", tuple).index(formula[1]), formula[2])]
-    return list(dict.fromkeys(place for each in formula[1:] for place in places_of(op, each)))
 
 
 @layer_rule("Sizes", traits=Trait.READS_SHAPE)
@@ -133,7 +126,7 @@ def require(op: Op) -> Result:
         )
 
     fault = Fault(op.text("fault"))
-    places, advice = places_of(op, test)[:2], str(op.attributes.get("remedy", ""))
+    places, advice = axes_read(op.step, test)[:2], str(op.attributes.get("remedy", ""))
     op.require(holds, fault, message, *places, actual=actual, expected=expected, advice=advice)
     return []
 

@@ -13,10 +13,11 @@ from ..arrays import Values, span_of, take, trackable
 from ..contracts import replaced
 from ..elements import multiply
 from ..op import Op, Undetermined
+from ..provenance import axes_read
 from ..registry import Result, layer_rule, shape_rule
 from ..tensor import Basis, Element, Shape, Tensor, write_shape, write_size
 from ..traits import Trait
-from .formulas import places_of, size_of
+from .formulas import size_of
 from .joining import broadcast_shapes
 from .weights import count_parameters
 
@@ -79,7 +80,8 @@ def check_entries(
 def entries(op: Op) -> Result:
     """Holds its first input to the formula `size`."""
     size: Any = op.attributes["size"]
-    check_entries(op, 0, size_of(op, size), op.text("what"), Fault.INDEX, *places_of(op, size))
+    places = axes_read(op.step, size)
+    check_entries(op, 0, size_of(op, size), op.text("what"), Fault.INDEX, *places)
     return []
 
 
