@@ -79,11 +79,11 @@ class Clues:
         if origin.definition or not isinstance(arguments := origin.settings, Arguments):
             return []
         names = self._history.operands.get((arguments.call, arguments.frame), ())
-        found = []
-        for name in (
-            each for each in names if each in self._tracer.constants or each not in self._names
-        ):
-            label = f"this makes {write_shape(self._tracer.propagator.tensors[name].shape)}"
+        found, tracer = [], self._tracer
+        for name in (each for each in names if each in tracer.constants or each not in self._names):
+            if tracer.is_fed(weight := tracer.tensor(name)):
+                continue
+            label = f"this makes {write_shape(weight.sizes)}"
             found += self._with_numbers(self._history.makers.get(name, {}), label)
         return found
 

@@ -12,6 +12,7 @@ from shapelint.inference.provenance import upstream
 from shapelint.input_spec import InputSpec
 
 from .accounting import Part
+from .program import MAIN
 from .session import Session
 
 Ranks: TypeAlias = Mapping[object, int]
@@ -44,6 +45,8 @@ def at_best_ranks(trace: Callable[[Ranks], Trace]) -> Trace:
     """One at which nothing that follows from a guess fails, or else the one that gets furthest."""
     ranks: dict[object, int] = {}
     best, spent = trace(ranks), 1
+    if _fails_first_without_a_guess(best):  # the run stops there, so the rest is not worth a trace
+        return _unchecked(best)
     while failure := next(_failures(best), None):
         guesses, is_cured = best.session.tracer.unknowns.guesses, False
         others = product(*(guesses[place] for place in failure.places))
@@ -65,7 +68,16 @@ def at_best_ranks(trace: Callable[[Ranks], Trace]) -> Trace:
     return best
 
 
+def _fails_first_without_a_guess(trace: Trace) -> bool:
+    first = next(_all_failures(trace), None)
+    return first is not None and not first.places and first.analysis.graph.name == MAIN
+
+
 def _failures(trace: Trace) -> Iterator[_Failure]:
+    return (each for each in _all_failures(trace) if each.places)
+
+
+def _all_failures(trace: Trace) -> Iterator[_Failure]:
     guesses = trace.session.tracer.unknowns.guesses
     for graph in trace.graphs if guesses else ():
         promised = InputSpec({}, {name: (size,) for name, size in graph.promises.items()})
@@ -73,8 +85,7 @@ def _failures(trace: Trace) -> Iterator[_Failure]:
         for step in analysis.failures:
             before = upstream(analysis, step.node.inputs)
             places = dict.fromkeys(each.node.attributes.get("guess") for each in before)
-            if guessed := [each for each in places if each in guesses]:
-                yield _Failure(analysis, step, guessed)
+            yield _Failure(analysis, step, [each for each in places if each in guesses])
 
 
 def _unchecked(trace: Trace, but_for: set[object] | None = None) -> Trace:
