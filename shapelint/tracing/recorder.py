@@ -15,7 +15,9 @@ The four classes refer to each other, and so share this file.
 from __future__ import annotations
 
 from abc import abstractmethod
+from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple, NoReturn, TypeAlias, final
 
 from shapelint.graph import LAYER
@@ -31,6 +33,7 @@ Argument: TypeAlias = Any
 Extremes: TypeAlias = tuple[int, int]
 
 _LONGEST_FORMULA = 400
+_MOST_READS = 6
 
 
 class Refused(Exception):
@@ -154,6 +157,7 @@ class Array(Operand):
     @property
     def rank(self) -> int:
         self.recorder.size_reads += 1
+        self.recorder.last_read.append(self.name)
         if self.sizes is None:
             raise Undecided(self.recorder.cause_of(self))
         return len(self.sizes)
@@ -215,6 +219,11 @@ class Recorder(Builder):
     kind = "torch.Tensor"  # of the tensors that the function in hand makes from nothing
     default_float: str | None = "float32"
     size_reads = 0  # counts looks at a shape, by which a test is known to be about sizes
+
+    @cached_property
+    def last_read(self) -> deque[str]:
+        """The tensors of the last few such looks."""
+        return deque(maxlen=_MOST_READS)
 
     @property
     @abstractmethod
@@ -420,6 +429,8 @@ class Recorder(Builder):
             sizes=shown,
             fault=fault,
             **({"remedy": advice} if advice else {}),
+            # A test on a rank names no tensor, though it has just looked at one.
+            **({"looked_at": tuple(self.last_read)} if holds is False else {}),
         )
         value = holds.value if isinstance(holds, Dim) else holds
         if not isinstance(value, Predicate | Unknown) and not value:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice, product
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-from shapelint.graph import Graph
+from shapelint.graph import Graph, Node
 from shapelint.inference import Analysis, Step, analyze
 from shapelint.inference.provenance import upstream
 from shapelint.input_spec import InputSpec
@@ -83,9 +83,19 @@ def _all_failures(trace: Trace) -> Iterator[_Failure]:
         promised = InputSpec({}, {name: (size,) for name, size in graph.promises.items()})
         analysis = analyze(graph, promised)
         for step in analysis.failures:
-            before = upstream(analysis, step.node.inputs)
-            places = dict.fromkeys(each.node.attributes.get("guess") for each in before)
+            before = [each.node for each in upstream(analysis, step.node.inputs)]
+            before += _behind(trace, step.node.attributes.get("looked_at", ()))
+            places = dict.fromkeys(each.attributes.get("guess") for each in before)
             yield _Failure(analysis, step, [each for each in places if each in guesses])
+
+
+def _behind(trace: Trace, tensors: Any) -> Iterator[Node]:
+    """The nodes that lead to these tensors, which have their names of the trace."""
+    wanted = set(tensors)
+    for node, *_ in reversed(trace.session.tracer.records) if wanted else ():
+        if not wanted.isdisjoint(node.outputs):
+            wanted.update(node.inputs)
+            yield node
 
 
 def _unchecked(trace: Trace, but_for: set[object] | None = None) -> Trace:
