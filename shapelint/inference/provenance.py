@@ -13,6 +13,8 @@ from .facts import Joins, Pads, Permutes, PoolsAll, Projects, Reshapes, Slides
 from .tensor import Basis, Shape
 from .traits import Trait
 
+_OF_FORMULAS = ("Shaped", "DataDependent")
+
 
 class Axis(NamedTuple):
     tensor: str
@@ -97,9 +99,9 @@ def sources_of(analysis: Analysis, tensor: str, position: int) -> list[Axis]:
 
 def _places(step: Step, output: Shape, axis: int) -> list[InputAxis]:
     """The axes of a step's inputs that decide one axis of its output."""
-    fact, first, stated = step.fact, step.input_shape(), step.node.attributes
-    if "reads" in stated and isinstance(sizes := stated.get("sizes"), tuple) and sizes[axis:]:
-        return axes_read(step, sizes[axis])
+    fact, first = step.fact, step.input_shape()
+    if step.node.op in _OF_FORMULAS:
+        return axes_read(step, cast(tuple[Formula, ...], step.node.attributes["sizes"])[axis])
     if first is None:
         return []
     if isinstance(fact, Permutes) and len(fact.order) == len(output):
@@ -118,6 +120,8 @@ def _places(step: Step, output: Shape, axis: int) -> list[InputAxis]:
     if isinstance(fact, Joins):
         return _joined_from(step, output, axis, fact)
     if len(first) == len(output):
+        if step.node.op == "MatMul" and axis == len(output) - 1:
+            return [InputAxis(1, len(step.input_shape(1) or (0,)) - 1)]
         return [InputAxis(0, axis)]
     return _same_size_in(step, output[axis])
 

@@ -7,13 +7,14 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 
 from shapelint.graph import Clue, Sources
-from shapelint.inference import Analysis, Step, write_shape
+from shapelint.inference import Analysis, Shape, Step, write_shape
 from shapelint.inference.facts import Slides
 from shapelint.inference.provenance import Axis, ancestry, sources_of
+from shapelint.source import Span
 
 from .suspects import offending_axes
 
-_MOST_TENSORS, _MOST_LINES, _MOST_NUMBERS = 400, 8, 3
+_MOST_TENSORS, _MOST_LINES, _MOST_NUMBERS, _FIRST_HOLDERS = 400, 8, 3, 2
 _RESIZES = re.compile("(?i)upsampl|interpolate|resize|pool")
 _INPUT_SIZES = ("in_features", "in_channels")
 _OUTPUT_SIZES = ("out_features", "out_channels")
@@ -63,6 +64,10 @@ def _all_axes(analysis: Analysis, tensor: str) -> list[Axis]:
 
 def _slides_along(step: Step, axes: list[int]) -> bool:
     return isinstance(step.fact, Slides) and not {*step.fact.axes}.isdisjoint(axes)
+
+
+def _passing(shape: Shape | None, span: Span) -> Clue:
+    return Clue(span, f"{write_shape(shape)} passes here")
 
 
 def _in_turn(rank: float, clues: Sequence[Clue]) -> Iterator[_Ranked]:
@@ -150,6 +155,9 @@ class _Walk:
     def _of_source(self, tensor: str, axes: list[int], rank: float) -> Iterator[_Ranked]:
         yield from self._made(tensor, rank)
         shape = self._analysis.tensor(tensor).shape or ()
+        # Data is most often left unprepared where it is first held.
+        held = self._sources.holders(tensor)[: -_FIRST_HOLDERS - 1 : -1]
+        yield from _in_turn(rank + _IDLE, [_passing(shape, span) for span in held])
         is_data = tensor not in self._analysis.graph.constants
         sizes = [shape[at] for at in axes if at < len(shape) and is_data]
         for size in (each for each in dict.fromkeys(sizes) if isinstance(each, int) and each > 3):
@@ -163,9 +171,9 @@ class _Walk:
 
     def _on_the_way(self, tensor: str, step: Step | None) -> Iterator[_Ranked]:
         """A step that is missing belongs on one of the lines that the tensor passes."""
-        label = f"{write_shape(self._analysis.tensor(tensor).shape)} passes here"
+        shape = self._analysis.tensor(tensor).shape
         spans = [*self._sources.holders(tensor), step.node.origin.call if step else None]
         for span in filter(None, spans):
             count = self._lines.setdefault((span.file, span.cell, span.line), len(self._lines))
             if count < _MOST_LINES:
-                yield self._first_line + count * _PER_LINE, Clue(span, label)
+                yield self._first_line + count * _PER_LINE, _passing(shape, span)

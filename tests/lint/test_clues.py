@@ -33,6 +33,16 @@ MISTAKES = {
         "\nfrom torchvision import datasets, transforms as T\nsize = 14  # !\n\nt = T.Compose([T.Resize(size), T.ToTensor()])\n\n"
         "for x, _ in torch.utils.data.DataLoader(datasets.MNIST('.', transform=t), 8): nn.Linear(784, 2)(x.flatten(1))"
     ),
+    "a tensor made in a model": (
+        "\nclass Net(nn.Module):\n    def forward(self, x):\n        mask = torch.ones(5, 1)  # !\n\n"
+        "        mask = 2 * (1 - mask.repeat(1, 3))\n\n        return x * mask\n\nNet()(torch.ones(4, 3))"
+    ),
+    "noise for each sample": (
+        "\nfrom torchvision import datasets, transforms as T\nup = nn.Sequential(*(nn.Upsample(scale_factor=2) for _ in range(4)))\n"
+        "for x, _ in torch.utils.data.DataLoader(datasets.MNIST('.', transform=T.ToTensor()), 8):\n"
+        "    z = torch.randn(x.size(0), 1, 2, 1)  # !\n\n    nn.Linear(256, 2)(up(z).flatten(1))"
+    ),
+    "the second operand of a product": "\nk = torch.ones(2, 4, 3) + 1  # !\n\na = (torch.ones(2, 5, 4) + 1) @ k\n\na + torch.ones(5, 5)",
     "a test of settings": "\nwide, heads = 10, 4  # !\n\nassert torch.ones(wide).shape[0] % heads == 0",
 }
 

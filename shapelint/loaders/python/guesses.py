@@ -36,9 +36,11 @@ class _Failure(NamedTuple):
         return self.step.node.origin.call, self.step.violations[0][2:4]
 
     @property
-    def progress(self) -> int:
+    def progress(self) -> tuple[int, bool]:
+        """The calls that it passes, and whether it gets as far as comparing two sizes."""
         steps = self.analysis.steps[: self.analysis.position[self.step]]
-        return len({each.node.origin.call for each in steps if each.is_checked})
+        calls = {each.node.origin.call for each in steps if each.is_checked}
+        return len(calls), isinstance(self.step.violations[0].actual, int)
 
 
 def at_best_ranks(trace: Callable[[Ranks], Trace]) -> Trace:
