@@ -67,6 +67,7 @@ class History:
     def __init__(self) -> None:
         self.visits = Visits()
         self._bindings: dict[int, tuple[Unknown, ast.expr, Frame]] = {}
+        self.names: dict[str, tuple[ast.expr, Frame]] = {}  # the first that a tensor was given
         self.statements: dict[ast.stmt, list[Frame]] = {}
         self.makers: dict[str, dict[Located, Frame]] = defaultdict(dict)  # the calls that gave it
         self.holders: dict[str, dict[Located, Frame]] = defaultdict(dict)  # where it was passed on

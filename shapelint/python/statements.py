@@ -62,6 +62,8 @@ def assign(vm: Machine, target: ast.expr, value: Value, frame: Frame) -> None:
         value.label = value.label or getattr(target, "id", "") or getattr(target, "attr", "")
         if frame.code.owner is Owner.USER:
             vm.history.bound(target, frame, value)
+    elif type(value) is Array and frame.code.owner is Owner.USER:
+        vm.history.names.setdefault(value.name, (target, frame))
     if type(target) is ast.Name:
         store_name(vm, target.id, value, frame)
     elif type(target) is ast.Attribute:
@@ -96,6 +98,8 @@ def _unpacked(vm: Machine, targets: list[ast.expr], value: Value) -> list[Value]
         rest = [gap.take() if is_uniform else why.derived() for _ in targets[len(known) :]]
         return [[Gap(why)] if at == star else item for at, item in enumerate(known + rest)]
     if len(items) == count if star is None else len(items) >= count - 1:
+        if type(value) is TensorShape and vm.frame and isinstance(vm.frame.node, ast.stmt):
+            _note_kept(vm, vm.frame.node, vm.frame)
         if star is None:
             return items
         end = len(items) - (count - star - 1)
@@ -187,10 +191,20 @@ def _if(vm: Machine, node: ast.If, frame: Frame) -> Signal | None:
         whole = partial(fork, vm, frame, test, first, second)
         lead = None if goes_either_way(test) else _sufficient(vm, node.test, frame)
         return whole() if lead is None else fork(vm, frame, lead, first, whole)
-    arm = node.body if test else node.orelse
-    if reads == vm.tracer.size_reads or not arm or type(arm[-1]) is not ast.Raise:
-        return execute(vm, arm, frame)
-    return _contract(vm, partial(execute, vm, arm, frame), _sides(vm, node.test, frame))
+    arm, other = (node.body, node.orelse) if test else (node.orelse, node.body)
+    if reads != vm.tracer.size_reads:
+        if arm and type(arm[-1]) is ast.Raise:
+            return _contract(vm, partial(execute, vm, arm, frame), _sides(vm, node.test, frame))
+        if other and type(other[-1]) is ast.Raise:
+            _note_kept(vm, other[-1], frame)
+    return execute(vm, arm, frame)
+
+
+def _note_kept(vm: Machine, refusal: ast.stmt, frame: Frame) -> None:
+    """The sizes keep a contract of the author's, so its line was checked."""
+    if frame.code.owner is Owner.USER:
+        frame.node = refusal
+        vm.tracer.call("check", vm.tracer.note_test)
 
 
 def _sufficient(vm: Machine, test: ast.expr, frame: Frame) -> Unknown | None:
@@ -249,6 +263,8 @@ def _assert(vm: Machine, node: ast.Assert, frame: Frame) -> Signal | None:
         vm.unknown_calls += 1
     elif not isinstance(test, bool):
         fork(vm, frame, test, lambda: None, refuse)
+    elif reads != vm.tracer.size_reads:
+        _note_kept(vm, node, frame)
     return None
 
 

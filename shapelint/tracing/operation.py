@@ -31,12 +31,13 @@ class Site(NamedTuple):
 class Operation:
     """One call of a function. Of its nodes, the user sees those that give its results."""
 
-    __slots__ = ("function", "place", "results", "site")
+    __slots__ = ("function", "has_tested", "place", "results", "site")
 
     def __init__(self, function: str, place: Any = None) -> None:
         self.function, self.place = function, place
         self.site: Site | None = None  # looked up when the first node needs it
         self.results: set[str] = set()
+        self.has_tested = False
 
 
 class Record(NamedTuple):

@@ -282,6 +282,10 @@ class Recorder(Builder):
     @abstractmethod
     def guard(self, dim: Dim) -> None: ...
 
+    @abstractmethod
+    def note_test(self) -> None:
+        """The function in hand has tested a shape, and found it right."""
+
     # Numbers
 
     def compute(self, name: str, *operands: Argument) -> Any:
@@ -413,6 +417,7 @@ class Recorder(Builder):
         Raises `Refused` if the condition is false.
         """
         if holds is True:
+            self.note_test()
             return
         shown = tuple(
             ("shape", *map(formula_of, each)) if isinstance(each, tuple) else formula_of(each)

@@ -66,6 +66,7 @@ class Tracer(Recorder):
         self._causes: dict[str, Cause] = {}
         self._ranked: dict[int, tuple[object, Array, object]] = {}  # under a condition, by id
         self._guards: set[object] = set()
+        self._tested: set[object] = set()
         self._literals: dict[object, str] = {}
         self._added: dict[object, Step] = {}
 
@@ -97,11 +98,24 @@ class Tracer(Recorder):
         self.kind = kind or self.kind
         try:
             result = work()
+            if operation.has_tested and operation.site is None:
+                self._record_test()
         finally:
             self._operation, self.kind = outer
         if operation.site is not None and is_shown:
             operation.results.update(each.name for each in arrays_in(result))
         return result
+
+    def note_test(self) -> None:
+        if self._operation is not None:
+            self._operation.has_tested = True
+
+    def _record_test(self) -> None:
+        """For the account alone: no graph keeps a node that reads nothing and fails nowhere."""
+        place = self.model_number, self.evaluator.place().node
+        if place not in self._tested:
+            self._tested.update([place] * self.evaluator.is_certain())
+            self.with_formulas("Require", (), (), 0, test=True)
 
     def keeps_shape(self, *names: str) -> bool:
         """Whether the user says that a layer of one of these names returns its input's shape."""
@@ -134,10 +148,17 @@ class Tracer(Recorder):
         for name, tensor in zip(step.node.outputs, step.outputs, strict=True):
             if tensor.shape is None:
                 causes = (self._causes[each] for each in inputs if each in self._causes)
-                self._causes[name] = next(causes, self.after_error if self.has_error else None) or (
-                    Cause(f"the rank of the result of {self._current(op).function} is not known")
-                )
+                self._causes[name] = next(causes, None) or self._why_unranked(op)
         return step.node.outputs
+
+    def _why_unranked(self, op: str) -> Cause:
+        if self.has_error:
+            return self.after_error
+        if op == "Choice":
+            reason = "the rank of a tensor depends on which way a condition goes"
+        else:
+            reason = f"the rank of what {self._current(op).function} gives is not known"
+        return Cause(reason, "", self.evaluator.place())
 
     def tensor(self, name: str, kind: str = "") -> Array:
         return Array(self, name, self.propagator.tensors[name].shape, None, kind or self.kind)

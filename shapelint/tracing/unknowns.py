@@ -31,7 +31,8 @@ class Unknowns:
     ) -> Dim:
         self._names[label] += 1
         count = self._names[label]
-        name = label if count == 1 else f"{label}_{count}"
+        # Messages put the title in place of the name, so a plain word needs one.
+        name = label if count == 1 and title else f"{label}_{count}"
         self._titles[name] = title or "?"
         size, self._causes[name] = symbol(name, least, Source.DATA), cause
         return Dim(self._recorder, size, size)

@@ -52,7 +52,9 @@ def test_an_error_after_a_squeeze_holds_whether_or_not_the_axis_goes(check):
 
 
 def test_a_rank_that_was_only_tried_is_no_error(check):
-    text = "x = nn.Linear(4, 8)(elsewhere.data)\nbatch, length, width = x.shape\nnn.Linear({}, 2)(x)"
+    text = (
+        "x = nn.Linear(4, 8)(elsewhere.data)\nbatch, length, width = x.shape\nnn.Linear({}, 2)(x)"
+    )
     assert check(HEAD + text.format(8)) == []
     assert [each["rule"] for each in check(HEAD + text.format(9))] == ["matmul-mismatch"]
 

@@ -13,6 +13,7 @@ from shapelint.python.history import Visits
 from shapelint.tracing.operation import Record
 from shapelint.tracing.unknown import Cause, Kind
 
+from .advice import advice_for
 from .doubts import Doubts, span_of, stands_in
 from .session import Session
 from .tensor_code import ENTRIES, Definition, Unit, lines_of, units_of
@@ -68,31 +69,33 @@ class _Accountant:
     def account(self, otherwise: Cause | None = None) -> Account:
         """With `otherwise`, that is why no model class counts as unreached."""
         lines: dict[Line, Sight] = {}
-        lost: dict[Line, Cause] = {}
+        lost: dict[Line, tuple[Cause, Unit]] = {}
         hidden = self._behind_calls()
         for unit in self._units:
-            causes = [cause for line in unit.lines for cause in self._traced.get(line, ())]
             is_traced = any(line in self._traced for line in unit.lines)
-            if unit.statement not in self._visits.statements:
-                why = hidden.get(unit.function) or self._visits.stops.get(unit.function)
-                why = why or (otherwise if self._is_untried(unit) else None)
-                causes = [why] if why else []
-                sight = Sight.UNCHECKED if why else Sight.UNREACHED
+            if not (is_traced or unit.has_tensors):
+                continue
+            if is_traced or unit.statement in self._visits.statements:
+                why, sight = self._doubt_about(unit, is_traced, otherwise), Sight.CHECKED
             else:
-                if unit.has_tensors and not is_traced:
-                    causes += (self._blind[line] for line in unit.lines if line in self._blind)
-                if unit.has_tensors and unit.cls in self._visits.given_up:
-                    causes = [self._visits.given_up[unit.cls]]
-                elif unit.has_tensors and unit.cls and otherwise and not (is_traced or causes):
-                    causes = [otherwise] * (not self._records)
-                sight = Sight.UNCHECKED if causes else Sight.CHECKED
-            if is_traced or (unit.has_tensors and sight is not Sight.CHECKED):
-                for line in unit.lines:
-                    both = sight, lines.get(line, sight)  # statements may share a line
-                    lines[line] = Sight.UNCHECKED if Sight.UNCHECKED in both else max(both)
-                    if causes:
-                        lost.setdefault(line, causes[0])
+                why = hidden.get(unit.function) or self._visits.stops.get(unit.function)
+                why, sight = why or (otherwise if self._is_untried(unit) else None), Sight.UNREACHED
+            for line in unit.lines:
+                if why:
+                    lost.setdefault(line, (why, unit))
+                elif is_traced or sight is Sight.UNREACHED:  # statements may share a line
+                    lines[line] = max(sight, lines.get(line, sight))
+        lines |= dict.fromkeys(lost, Sight.UNCHECKED)
         return Account(lines, tuple(self._gaps(lost)), tuple(self._models(lines)))
+
+    def _doubt_about(self, unit: Unit, is_traced: bool, otherwise: Cause | None) -> Cause | None:
+        """Of a statement that has run."""
+        if unit.has_tensors and unit.cls in self._visits.given_up:
+            return self._visits.given_up[unit.cls]
+        if is_traced:
+            return next((each for line in unit.lines for each in self._traced.get(line, ())), None)
+        blind = (self._blind[line] for line in unit.lines if line in self._blind)
+        return next(blind, otherwise if unit.cls and not self._records else None)
 
     def _is_untried(self, unit: Unit) -> bool:
         """Whether it is in the `forward` of a class of the checked file, which never ran."""
@@ -154,16 +157,17 @@ class _Accountant:
         """Of a statement that was not followed. A model may go by any variable's name."""
         return unit.names | self._visits.made if unit.has_tensors else unit.names
 
-    def _gaps(self, lost: dict[Line, Cause]) -> Iterator[Gap]:
-        by_place: dict[object, tuple[Cause, set[Line]]] = {}
-        for line, cause in lost.items():
-            by_place.setdefault((cause.reason, span_of(cause)), (cause, set()))[1].add(line)
-        for cause, lines in by_place.values():
+    def _gaps(self, lost: dict[Line, tuple[Cause, Unit]]) -> Iterator[Gap]:
+        by_place: dict[object, list[Line]] = defaultdict(list)
+        for line, (cause, _) in lost.items():
             if cause is not self._vm.tracer.after_error:
-                span = span_of(cause)
-                span = None if span and is_private(span.file, self._vm.project.root) else span
-                reason, advice = map(self._shown, (cause.reason, self._doubts.advice(cause)))
-                yield Gap(reason, advice, span, frozenset(lines))
+                by_place[cause.reason, span_of(cause)].append(line)
+        for lines in by_place.values():
+            cause, units = lost[lines[0]][0], [lost[each][1] for each in lines]
+            span = span_of(cause)
+            span = None if span and is_private(span.file, self._vm.project.root) else span
+            advice = advice_for(self._vm, self._doubts, cause, units)
+            yield Gap(self._shown(cause.reason), self._shown(advice), span, frozenset(lines))
 
     def _models(self, lines: dict[Line, Sight]) -> Iterator[ModelCall]:
         own, best = {id(each) for each in self._records}, dict[str, ModelCall]()

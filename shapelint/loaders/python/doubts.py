@@ -1,12 +1,12 @@
-"""Why a traced operation was not checked, and the one thing that would check it."""
+"""Why a traced operation was not checked."""
 
 from __future__ import annotations
 
-import ast
 from functools import cached_property
 from itertools import chain
 
-from shapelint.inference import Fault
+from shapelint.graph.formula import tensors_in
+from shapelint.inference import Fault, Shape
 from shapelint.python.code import Located, Owner
 from shapelint.python.machine import CallSite
 from shapelint.python.values import Frame
@@ -26,50 +26,77 @@ class Doubts:
     def __init__(self, vm: Session) -> None:
         self._vm, self._tracer = vm, vm.tracer
         self._assumed: set[Symbol] = set()  # sizes that a layer has taken to be what it needs
-        self._in_some_rounds = Cause(
-            "it runs only in some rounds of a loop, whose state is not known"
-        )
-        self._unexplained = Cause("a size differs between paths, or with the data")
-        self._caught = Cause(
-            "a handler may catch a failure",
-            "catch less, or move the call out of the try",
-            None,
-            Kind.CONDITION,
-        )
+        self.tensors: dict[Cause, str] = {}  # the first that each cause has left in doubt
+        self._of_place: dict[object, Cause] = {}
 
     def of(self, record: Record) -> Cause | None:
         """None if a mistake at this node would be reported."""
         node, step, tracer = record.node, record.step, self._tracer
         shapes = {name: tracer.propagator.tensors[name].shape for name in node.inputs if name}
-        for name, shape in shapes.items():
-            if shape is None or not all(map(is_known, shape)):
-                return self._reason_for(name)
+        if unranked := next((name for name, shape in shapes.items() if shape is None), None):
+            return self._reason_for(unranked)
         asked = (each for each in step.open_contracts if each.fault not in _LOWER_BOUNDS)
+        symbols = {symbol for each in asked for symbol in each.condition.symbols}
         free = self._vm.free_inputs.get(id(record))
-        sources = (Source.DATA, Source.INPUT) if free else (Source.DATA,)
-        own = {s for each in asked for s in each.condition.symbols if s.source in sources}
+        own = {each for each in symbols if free or each.source is not Source.INPUT}
         self._assumed |= own
         if not node.is_certain:
             return self._of_condition(record)
         for each in sorted(own, key=lambda each: each.name):
             if free and each.source is Source.INPUT:
                 return free
-            return tracer.unknowns.cause_of(each) or self._reason_for(next(iter(shapes), ""))
+            holders = (n for n, shape in shapes.items() if each in _symbols_in(shape))
+            tensor = next(chain(holders, shapes), "")
+            return self._noted(tracer.unknowns.cause_of(each), tensor) or self._reason_for(tensor)
         if not step.is_supported or not (step.is_checked or step.open_contracts):
-            return self._reason_for([*node.outputs, *shapes, ""][0])
+            unknown = (n for n, shape in shapes.items() if not all(map(is_known, shape or ())))
+            return self._reason_for(next(chain(unknown, node.outputs, shapes), ""))
         return None
 
     def is_assumed(self, record: Record) -> bool:
         """Whether it passes only since an earlier call of the same layer set a size."""
-        shapes = (
-            self._tracer.propagator.tensors[name].shape for name in record.node.inputs if name
-        )
-        return any(symbols_of(size) & self._assumed for each in shapes for size in each or ())
+        tensors = self._tracer.propagator.tensors
+        return any(_symbols_in(tensors[e].shape) & self._assumed for e in record.node.inputs if e)
+
+    def way_to(self, tensor: str) -> list[str]:
+        """The tensors of open shape that lead to this one, from the first."""
+        propagator, way = self._tracer.propagator, [tensor]
+        while (step := propagator.producers.get(way[-1])) is not None:
+            shape = propagator.tensors[way[-1]].shape
+            wanted = {each for each in _symbols_in(shape) if each.source is not Source.INPUT}
+            sources = (
+                name
+                for name, each in zip(step.node.inputs, step.inputs, strict=True)
+                if each is not None and (each.shape is None or wanted & _symbols_in(each.shape))
+            )
+            if (source := next(sources, None)) is None:
+                break
+            way.append(source)
+        return way[::-1]
+
+    def _noted(self, cause: Cause | None, tensor: str) -> Cause | None:
+        if cause is not None and tensor:
+            self.tensors.setdefault(cause, tensor)
+        return cause
 
     def _reason_for(self, tensor: str) -> Cause:
-        return self._losses.get(tensor) or (
-            self._tracer.after_error if self._tracer.has_error else self._unexplained
-        )
+        cause = self._losses.get(tensor) or self._at_origin(tensor)
+        self._noted(cause, tensor)
+        return cause
+
+    def _at_origin(self, tensor: str) -> Cause:
+        if self._tracer.has_error:
+            return self._tracer.after_error
+        step = self._tracer.propagator.producers.get(tensor and self.way_to(tensor)[0])
+        if step is None:
+            return self._at(None, "a size of the data is not known")
+        origin = step.node.origin
+        if step.node.op == "Choice":
+            return self._at(origin.call, "a size depends on which way a condition goes")
+        return self._at(origin.call, f"a size that {origin.type} gives depends on the data")
+
+    def _at(self, span: Span | None, reason: str, remedy: str = "") -> Cause:
+        return self._of_place.setdefault((span, reason), Cause(reason, remedy, span))
 
     @cached_property
     def _losses(self) -> dict[str, Cause]:
@@ -84,57 +111,29 @@ class Doubts:
 
     def _of_condition(self, record: Record) -> Cause:
         if record.condition is None:
-            return self._caught
+            remedy = "catch less, or move the call out of the try"
+            return Cause("a handler may catch a failure", remedy, None, Kind.CONDITION)
         if not record.condition:
-            return self._in_some_rounds
+            return self._at(None, "it runs only in some rounds of a loop")
         test, frame, node = record.condition
-        if type(test) is Unknown:
-            own = test.cause
-            advice = (
-                own.remedy
-                or "state the condition's value in the source, or check that model with --model"
-            )
-            return Cause(
-                own.reason
-                if own.kind is Kind.CONDITION
-                else f"a condition is not decided, since {own.reason}",
-                advice,
-                _site(frame, node),
-                own.kind,
-            )
-        return Cause(
-            f"it is not known whether {test}",
-            "give the sizes with --input or --dim",
-            _site(frame, node),
-        )
-
-    def advice(self, cause: Cause) -> str:
-        bound = self._vm.history.binding_of(cause.first_use)
-        if (
-            cause.remedy and cause.kind in (Kind.LAUNCH, Kind.INTERNAL, Kind.CONDITION)
-        ) or not bound:
-            return cause.remedy or "name the model and its input, with --model and --input"
-        target, frame = bound
-        span = frame.code.span(target)
-        name = f"{ast.unparse(target)}=" if isinstance(target, ast.Name | ast.Attribute) else ""
-        where = f"{span.file}:{f'cell {span.cell}:' if span.cell else ''}{span.line}"
-        comment = f"# shapelint: shape {name}{_example(cause.first_use)}"
-        has_rank = getattr(cause.first_use.stand_in, "sizes", None)
-        own = f"add `{comment}` to {where}, with the real {'' if has_rank else 'axes and '}sizes"
-        return (
-            f"{cause.remedy}; or {own}" if cause.kind is Kind.UNREAD_CODE and cause.remedy else own
-        )
+        if type(test) is not Unknown:
+            cause = Cause("a condition on a size is not decided", "", _site(frame, node))
+            return self._noted(cause, next(tensors_in(test.formula), "")) or cause
+        own = test.cause
+        is_own = own.kind is Kind.CONDITION
+        reason = own.reason if is_own else f"a condition is not decided: {own.reason}"
+        return Cause(reason, own.remedy, _site(frame, node), own.kind)
 
 
 def stands_in(record: Record) -> bool:
-    """Whether the node is ours, and no operation of the source's."""
-    return record.operation.function in _STANDS_IN
+    """Whether the node is ours, and no operation or test of the source's."""
+    return record.operation.function in _STANDS_IN and record.node.op != "Require"
 
 
 def span_of(cause: Cause) -> Span | None:
-    place = cause.place
-    frame, node = (place.frame, place.node) if isinstance(place, CallSite) else (None, None)
-    return frame.code.span(node) if frame and node else None
+    if not isinstance(place := cause.place, CallSite):
+        return place if isinstance(place, Span) else None
+    return place.frame.code.span(place.node) if place.frame and place.node else None
 
 
 def _site(frame: Frame | None, node: Located | None) -> CallSite:
@@ -143,9 +142,5 @@ def _site(frame: Frame | None, node: Located | None) -> CallSite:
     return CallSite(frame, node)
 
 
-def _example(value: Unknown) -> str:
-    sizes = getattr(value.stand_in, "sizes", None) or ("N", "C", "H", "W")
-    names = {1: "N", 2: "NC", 3: "NLC", 4: "NCHW", 5: "NCDHW"}.get(len(sizes), "N" * len(sizes))
-    return ",".join(
-        str(n) if isinstance(n, int) else own for n, own in zip(sizes, names, strict=True)
-    )
+def _symbols_in(shape: Shape | None) -> set[Symbol]:
+    return {symbol for size in shape or () for symbol in symbols_of(size)}

@@ -30,6 +30,9 @@ _FUNCTIONS = re.compile(
 _MODELS = re.compile(
     r"(?i)\w*(model|net|criterion|loss_f\w*|encoder|decoder|generator|discriminator|backbone)(_?[a-z\d])?"
 )
+_REDUCTIONS = ("mean", "sum", "max")
+_NO_TENSORS = ("pandas", "os", "sklearn")
+_HANDLES_MODELS = ("load", "get", "create", "build", "save", "make")
 _TRAINS = ("fit", "predict", "evaluate", "fit_generator")
 _OWN_METHODS = re.compile(r"log|register_|add_|apply$|save_|_?init|reset_|to$|train$|eval$|build")
 
@@ -75,10 +78,8 @@ def _units(
                 nodes = [node for each in parts for node in ast.walk(each)]
                 names = frozenset(getattr(n, "id", "") or getattr(n, "attr", "") for n in nodes)
                 has_tensors = any(_is_tensor_code(each, function, cls, imports) for each in nodes)
-                if isinstance(statement, ast.Expr) and is_layer_class(
-                    cls
-                ):  # as a metric is updated
-                    has_tensors = has_tensors and function is not None and function.name in ENTRIES
+                if isinstance(statement, ast.Expr) and cls and _is_layer(cls):
+                    has_tensors &= _is_entry(function, cls)  # elsewhere it updates a metric
                 lines = lines_of(code, parts[0], parts[-1])
                 yield Unit(statement, lines, function, cls, has_tensors, names)
             for block in _blocks(statement):
@@ -126,51 +127,51 @@ def _dotted(node: ast.expr, imports: dict[str, str]) -> str:
 def _is_tensor_code(
     node: ast.AST, function: Definition | None, cls: ast.ClassDef | None, imports: dict[str, str]
 ) -> bool:
-    is_entry = cls is not None and function is not None and function.name in ENTRIES
     match node:
         case ast.BinOp(op=ast.MatMult()):
             return True
         case ast.AugAssign(ast.Name(), ast.Add(), ast.Name() | ast.Call()) | ast.BinOp(
             ast.Name() | ast.Call(), ast.Add() | ast.Mult(), ast.Name() | ast.Call()
         ):
-            return is_entry
+            return _is_entry(function, cls)
         case ast.Call(callee) if _FUNCTIONS.fullmatch(_dotted(callee, imports)):
             return True
         case ast.Call(ast.Call(maker), [_, *_]):  # a layer that is made and called at once
             return _dotted(maker, imports).startswith(("keras", "tensorflow", "torch.nn"))
-        case ast.Call(ast.Attribute(ast.Name("self"), name), [_, *_]) if cls and is_layer_class(
-            cls
-        ):
-            methods = [each.name for each in cls.body if isinstance(each, Definition)]
+        case ast.Call(ast.Attribute(ast.Name("self"), name), [_, *_]) if cls and _is_layer(cls):
             is_made = function is not None and function.name == "__init__"
-            return not (is_made or name in methods or _OWN_METHODS.match(name))
-        case ast.Call(ast.Attribute(owner, name), args, keywords):
-            has_axis = any(each.arg in _ALONG_AN_AXIS for each in keywords)
-            is_model = _MODELS.fullmatch(name) or (name in _TRAINS and _is_model(owner))
-            is_imported = _dotted(owner, imports).partition(".")[0] in ("pandas", "os", "sklearn")
-            is_shaping = _METHODS.fullmatch(name) or (has_axis and name in ("mean", "sum", "max"))
-            return bool(
-                (is_shaping and not is_imported)
-                or (
-                    args
-                    and is_model
-                    and name.islower()
-                    and not name.startswith(("load", "get", "create", "build", "save", "make"))
-                )
-            )
-        case ast.Call(ast.Name(name) as callee, [_, *_]):
-            return name == "self" or (
-                name not in imports
-                and name[0].islower()
-                and _is_model(callee)
-                and "_" not in name.removeprefix("loss_")
-            )
+            return not (is_made or name in _methods(cls) or _OWN_METHODS.match(name))
+        case ast.Call(ast.Attribute() as method):
+            is_foreign = _dotted(method, imports).partition(".")[0] in _NO_TENSORS
+            return (_shapes(node, method) and not is_foreign) or _runs_model(node, method)
+        case ast.Call(ast.Name(name) as callee, [_, *_]) if name not in imports:
+            is_variable = name[0].islower() and "_" not in name.removeprefix("loss_")
+            return name == "self" or (is_variable and _is_model(callee))
     return False
+
+
+def _shapes(call: ast.Call, method: ast.Attribute) -> bool:
+    has_axis = any(each.arg in _ALONG_AN_AXIS for each in call.keywords)
+    return bool(_METHODS.fullmatch(method.attr)) or (has_axis and method.attr in _REDUCTIONS)
+
+
+def _runs_model(call: ast.Call, method: ast.Attribute) -> bool:
+    name = method.attr
+    is_model = _is_model(method) or (name in _TRAINS and _is_model(method.value))
+    return bool(call.args) and is_model and name.islower() and not name.startswith(_HANDLES_MODELS)
 
 
 def _is_model(node: ast.expr) -> bool:
     return _MODELS.fullmatch(getattr(node, "id", "") or getattr(node, "attr", "")) is not None
 
 
-def is_layer_class(cls: ast.ClassDef | None) -> bool:
-    return any(isinstance(e, Definition) and e.name in ENTRIES for e in (cls.body if cls else ()))
+def _is_entry(function: Definition | None, cls: ast.ClassDef | None) -> bool:
+    return cls is not None and function is not None and function.name in ENTRIES
+
+
+def _is_layer(cls: ast.ClassDef) -> bool:
+    return not _methods(cls).isdisjoint(ENTRIES)
+
+
+def _methods(cls: ast.ClassDef) -> set[str]:
+    return {each.name for each in cls.body if isinstance(each, Definition)}
