@@ -116,7 +116,9 @@ class _Accountant:
             site = records[0].operation.site
             if site is None or (span := site.origin.call) is None:
                 continue
-            key = Line(span.file, span.cell, span.line), (span, site.root, site.name)
+            # One layer has several names, if it is reached from more than one model.
+            layer = id(site.origin.settings) if site.origin.definition else site[:2]
+            key = Line(span.file, span.cell, span.line), (span, layer)
             if key in layers and (layers[key] is None or self._doubts.is_assumed(records[0])):
                 continue
             doubts = [self._doubts.of(each) for each in records]

@@ -32,6 +32,8 @@ class Doubts:
     def of(self, record: Record) -> Cause | None:
         """None if a mistake at this node would be reported."""
         node, step, tracer = record.node, record.step, self._tracer
+        if _is_bookkeeping(record):
+            return None
         shapes = {name: tracer.propagator.tensors[name].shape for name in node.inputs if name}
         if unranked := next((name for name, shape in shapes.items() if shape is None), None):
             return self._reason_for(unranked)
@@ -128,6 +130,13 @@ class Doubts:
 def stands_in(record: Record) -> bool:
     """Whether the node is ours, and no operation or test of the source's."""
     return record.operation.function in _STANDS_IN and record.node.op != "Require"
+
+
+def _is_bookkeeping(record: Record) -> bool:
+    """A library's work on indices and counts, where no size of the user's can be at fault."""
+    origin, inputs = record.node.origin, filter(None, record.step.inputs)
+    is_small = all(len(each.shape or ()) < 2 for each in inputs)
+    return origin.inside is not None and origin.definition is None and is_small
 
 
 def span_of(cause: Cause) -> Span | None:
