@@ -36,7 +36,11 @@ class _Summary:
     def _of(self, value: object) -> Hashable:
         match value:
             case Array(sizes=None):
-                return value.kind, value.dtype, value.is_guessed
+                return (
+                    self._of(tuple(self._tracer.open_shape(value))),
+                    value.dtype,
+                    value.is_guessed,
+                )
             case Array(attributes=None):
                 self.arrays.append((value, value.sizes))
                 known = self._tracer.propagator.tensors[value.name]

@@ -69,6 +69,8 @@ def combination(operator: str, left: Value, right: Value, kind: type | None) -> 
     why = next((each for each in unknowns if each.cause.kind is not Kind.VARIES), unknowns[0])
     if operator == "%":  # a count comes round, whatever is added to it
         why = next((each for each in _leaves(left) if each.cause.kind is Kind.VARIES), why)
+    if (shape := _kept_shape(operator, left, right)) is not None:
+        return why.derived(object, shape)
     is_whole = all(
         each.kind in (int, None, object) if type(each) is Unknown else type(each) in (int, Dim)
         for each in (left, right)
@@ -77,6 +79,17 @@ def combination(operator: str, left: Value, right: Value, kind: type | None) -> 
     if is_whole and operator in _INTEGER_OPERATORS and length <= _LONGEST_TERM:
         return why.derived(kind, Term(operator, (left, right), length))
     return why.derived(kind)
+
+
+def _kept_shape(operator: str, left: Value, right: Value) -> OpenShape | None:
+    """That of a tensor which meets a number. A list takes neither `-` nor `/`."""
+    for one, other in ((left, right), (right, left)):
+        if type(one) is Unknown and type(shape := one.detail) is OpenShape:
+            is_number = type(other) in (int, float) or (type(other) is Unknown and other.is_number)
+            is_tensor = (shape.kind or shape.is_closed) and not shape.holds_for_parts
+            if is_number and (is_tensor or operator in ("-", "/")):
+                return shape._replace(holds_for_parts=False)
+    return None
 
 
 def outcome(compare: Callable[[int, int], object], left: Value, right: Value) -> bool | None:

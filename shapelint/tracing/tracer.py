@@ -21,7 +21,7 @@ from .builder import Label, Tensors
 from .operation import Conditional, Evaluator, Operation, Record, Scope
 from .recorder import Argument, Array, Dim, Extremes, Recorder, Refused, formula_of
 from .unknown import Cause, OneOf, OpenShape, Undecided, Unknown
-from .unknowns import Unknowns
+from .unknowns import Unknowns, covers, shared_front
 from .withholding import can_be_reported
 
 _Result = TypeVar("_Result")
@@ -64,6 +64,7 @@ class Tracer(Recorder):
         self._count = 0
         self._fed: set[str] = set()  # the tensors that depend on an input
         self._causes: dict[str, Cause] = {}
+        self._open_shapes: dict[str, OpenShape] = {}  # of tensors whose rank is not known
         self._ranked: dict[int, tuple[object, Array, object]] = {}  # under a condition, by id
         self._guards: set[object] = set()
         self._tested: set[object] = set()
@@ -315,8 +316,11 @@ class Tracer(Recorder):
         dtype = first.dtype if first.dtype == second.dtype else None
         kind = first.kind if first.kind == second.kind else self.kind
         has_values = self.propagator.tensors[first.name].values is not None or first.recipe
-        is_covered = first.sizes is None or (
-            second.sizes is not None
+        own = self._open_shapes.get(first.name, OpenShape())
+        is_open = first.sizes is None and covers(own, self.open_shape(second))
+        is_covered = is_open or (
+            first.sizes is not None
+            and second.sizes is not None
             and len(first.sizes) == len(second.sizes)
             and all(
                 a == b or not is_known(a) for a, b in zip(first.sizes, second.sizes, strict=True)
@@ -332,9 +336,27 @@ class Tracer(Recorder):
         chosen = self.call(
             "if", lambda: self.with_formulas("Choice", (first, second), [test], test=test)
         )
+        if chosen[0].sizes is None:
+            self.note_shape(chosen[0], shared_front(*map(self.open_shape, (first, second))))
         return chosen[0].alias(dtype, kind)
 
     # What is not known
+
+    def open_shape(self, value: object) -> OpenShape:
+        """What is known of the shape of a value, if it is a tensor."""
+        if type(value) is Unknown and type(value.stand_in) is not Array:
+            return value.detail if type(value.detail) is OpenShape else OpenShape()
+        array = value.stand_in if type(value) is Unknown else value
+        if type(array) is not Array:
+            return OpenShape()
+        if array.sizes is not None:
+            return OpenShape(array.shape, is_closed=True, kind=array.kind)
+        return self._open_shapes.get(array.name, OpenShape())._replace(kind=array.kind)
+
+    def note_shape(self, array: Array, known: OpenShape) -> Array:
+        if array.sizes is None and (known.front or known.back):
+            self._open_shapes[array.name] = known._replace(holds_for_parts=False)
+        return array
 
     def lost(self, cause: Cause, *inputs: Array) -> Array:
         """Sight is lost once for each cause. Later nodes only count as unchecked."""
@@ -371,14 +393,13 @@ class Tracer(Recorder):
                 return options[0]
         if type(value.detail) is OpenShape and value.detail.is_closed:
             return self.with_rank(value, ())
-        return self.lost(value.cause)
+        return self.note_shape(self.lost(value.cause), self.open_shape(value))
 
     def with_rank(self, value: Array | Unknown, ranks: Sequence[int]) -> Array:
         """A tensor that something takes at one of these ranks, of whatever sizes."""
         if (earlier := self._on_path(value)) is not None:
             return earlier
-        detail = value.detail if type(value) is Unknown else None
-        known = detail if type(detail) is OpenShape else OpenShape()
+        known = self.open_shape(value)
         is_new = type(value) is Unknown and known.is_closed and value.stand_in is None
         array = self.lost(value.cause) if is_new and type(value) is Unknown else self.array(value)
         if array.sizes is not None or self.cause_of(array) is self.after_error:

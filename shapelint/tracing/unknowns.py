@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import Counter as Tally
 from collections.abc import Mapping, Sequence
 
-from shapelint.symbolic import Source, Symbol, symbol
+from shapelint.symbolic import Expression, Source, Symbol, is_known, symbol
 
 from .recorder import Argument, Dim, Recorder
 from .unknown import Cause, OpenShape, Term, Undecided, Unknown
@@ -78,3 +78,21 @@ class Unknowns:
             else self.size(size)
             for axis, size in enumerate(sizes)
         ]
+
+
+def shared_front(first: OpenShape, second: OpenShape) -> OpenShape:
+    """What is known of a tensor that has either shape."""
+    pairs = zip(first.front, second.front, strict=False)
+    return OpenShape(tuple(one if _is_same_size(one, other) else None for one, other in pairs))
+
+
+def covers(wider: OpenShape, shape: OpenShape) -> bool:
+    shared = shared_front(wider, shape).front
+    return not wider.back and [*map(id, shared)] == [*map(id, wider.front)]
+
+
+def _is_same_size(*sizes: Argument) -> bool:
+    one, other = (each.value if type(each) is Dim else each for each in sizes)
+    if Unknown in (type(one), type(other)) or one is None or other is None:
+        return one is other
+    return isinstance(one, int | Expression) and is_known(one) and one == other

@@ -66,6 +66,7 @@ ERRORS = {
     "one of many augmentations": (
         "pool = [lambda x, by=by: x * by for by in range(12)]\nnn.Linear(4, 2)(random.choice(pool)(torch.ones(5)))"
     ),
+    "a rank that no guess allows": "a, b = nn.Conv2d(3, 3, 1)(elsewhere.load()).shape",
     "a GPU": "if gpu: fails()",
     "no GPU": "if gpu: pass\nelse: fails()",
     "a draw": "if random.random() < 0.1: fails()",
@@ -134,6 +135,8 @@ ERRORS = {
 
 MAY_RUN = {
     "an unread condition": "if unread: fails()",
+    "a guessed rank that is unpacked": "a, b, c = nn.Linear(3, 3)(elsewhere.load()).shape",
+    "a guessed rank that is asserted": "assert nn.Linear(3, 3)(elsewhere.load()).dim() == 3",
     "any turn of an oblong": "nn.Linear(4, 2)(torch.rot90(torch.ones(4, 5), int(elsewhere.n)))",
     "its other arm": "if unread: pass\nelse: fails()",
     "an unread one in an ordinary one": "if gpu:\n  if unread: fails()",

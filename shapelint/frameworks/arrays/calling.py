@@ -30,12 +30,12 @@ from shapelint.python.values import (
 from shapelint.tracing.operation import Site
 from shapelint.tracing.recorder import Array
 from shapelint.tracing.tracer import arrays_in
-from shapelint.tracing.unknown import OneOf, SizesOf, Undecided, Unknown
+from shapelint.tracing.unknown import OneOf, OpenShape, SizesOf, Undecided, Unknown
 
 from .folding import with_recipes
 from .spans import drop_stale_span
 from .table import Lowering
-from .unknown_data import shape_through
+from .unknown_data import ranked_by_axes, shape_through
 
 NDARRAY = "numpy.ndarray"
 
@@ -118,7 +118,11 @@ def lowered(
             for each in arrays_in([args, list(kwargs.values())]):
                 drop_stale_span(tracer, each)
                 each.storage.is_tested |= name.endswith(_TESTS)
-            result = function(tracer, *args, **kwargs)
+            given = ranked_by_axes(tracer, label_of(name), kind, args, kwargs)
+            result = function(tracer, *given, **kwargs)
+            if type(result) is Array and result.sizes is None:
+                known = shape_through(tracer, label_of(name), kind, args, kwargs)
+                tracer.note_shape(result, known or OpenShape())
             return cast(Value, with_recipes(tracer, name, args, kwargs, result))
         except Undecided as error:
             cause = error.cause
@@ -130,7 +134,8 @@ def lowered(
                 return Unknown(cause, object, True, "", SizesOf(args[0]))
             return Unknown(cause, int if name.endswith(_COUNTS) else object, True)
         tracer.lost(cause, *arrays_in([args, list(kwargs.values())]))
-        return Unknown(cause, object, True, "", shape_through(label_of(name), kind, args, kwargs))
+        known = shape_through(tracer, label_of(name), kind, args, kwargs)
+        return Unknown(cause, object, True, "", known)
 
     return tracer.call(label_of(name), work, site, kind)
 

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import partial
+from types import EllipsisType
+from typing import cast
 
 from shapelint.python.attributes import attribute_of_unknown, get_attribute
 from shapelint.python.machine import Machine
 from shapelint.python.values import Builtin, Keywords, TensorShape, Value, gap_in, plain
-from shapelint.tracing.recorder import Dim, is_integer
+from shapelint.tracing.recorder import Array, Dim, is_integer
+from shapelint.tracing.tracer import Tracer
 from shapelint.tracing.unknown import OpenShape, SizesOf, Unknown
 
 from .open_lists import CONVERTS, JOINS
@@ -41,24 +45,75 @@ _REARRANGES = {
     _NUMPY: ("transpose", "__getitem__"),
 }
 _RESHAPES = ("view", "reshape")
+# These keep the shape of a tensor that has nothing but numbers beside it.
+_CELLWISE = re.compile(
+    "add|sub|subtract|mul|multiply|div|divide|clip|clamp|abs|log|log1p|exp|sqrt|sigmoid|tanh|relu"
+    "|round|sign|flip|fliplr|flipud|ascontiguousarray|float32|uint8|nan_to_num|gt|lt|ge|le"
+)
+
+
+def ranked_by_axes(
+    tracer: Tracer, function: str, kind: str, args: list[Value], kwargs: Keywords
+) -> list[Value]:
+    """An order of all axes tells the rank of the tensor that it is for."""
+    if function != ("permute" if kind == _TORCH else "transpose") or not args:
+        return args
+    first, *order = *args, *kwargs.values()
+    order = [*order[0]] if len(order) == 1 and isinstance(order[0], tuple | list) else order
+    is_open = type(first) is Unknown or (type(first) is Array and first.sizes is None)
+    if not is_open or not order or any(type(each) is not int for each in order):
+        return args
+    return [tracer.with_rank(cast(Array | Unknown, first), [len(order)]), *args[1:]]
 
 
 def shape_through(
-    function: str, kind: str, args: list[Value], kwargs: Keywords
+    tracer: Tracer, function: str, kind: str, args: list[Value], kwargs: Keywords
 ) -> OpenShape | None:
     """What is still known of a shape after a function that could not take it."""
     first, axes = args[0] if args else None, [*args[1:2], kwargs.get("dim"), kwargs.get("axis")]
-    if function in CONVERTS and "ndmin" not in kwargs and type(first) is Unknown:
-        return (first.detail if type(first.detail) is OpenShape else OpenShape())._replace(
-            kind=kind
-        )
+    if isinstance(first, Array | Unknown):
+        own = tracer.open_shape(first)._replace(kind=kind)
+        if function in CONVERTS and "ndmin" not in kwargs:
+            return own
+        own, others = own._replace(holds_for_parts=False), [*args[1:], *kwargs.values()]
+        if _keeps_shape(function, others):
+            return own
+        if function in ("unsqueeze", "expand_dims") and len(others) == 1:
+            return _with_axis(own, others[0])
+        if function == "index" and len(others) == 1:
+            return _with_axis(own, _added_axis(others[0]))
     is_stacked = function == "stack" and all(e is None or (type(e) is int and not e) for e in axes)
     if (is_stacked or function in CONVERTS) and isinstance(first, list | tuple) and first:
-        known = first[0].detail if type(first[0]) is Unknown else None
-        own = known if type(known) is OpenShape else OpenShape()
+        own = OpenShape() if type(first[0]) is Array else tracer.open_shape(first[0])
         return OpenShape((len(first), *own.front), own.back, own.is_closed, kind=kind)
     if function in (*JOINS, "vstack"):
         return OpenShape((None, None) if function == "vstack" else (None,), kind=kind)
+    return None
+
+
+def _keeps_shape(function: str, others: Sequence[Value]) -> bool:
+    is_cellwise = _CELLWISE.fullmatch(function) and all(map(_is_number, others))
+    return function in _KEEPS_SHAPE or bool(is_cellwise)
+
+
+def _with_axis(known: OpenShape, axis: Value) -> OpenShape | None:
+    """With one more of size 1, where that lies among the known axes."""
+    front, back = known.front, known.back
+    if type(axis) is not int or known.is_closed or not -len(back) - 1 <= axis <= len(front):
+        return None
+    if axis >= 0:
+        return known._replace(front=(*front[:axis], 1, *front[axis:]), holds_for_parts=False)
+    at = len(back) + axis + 1
+    return known._replace(back=(*back[:at], 1, *back[at:]), holds_for_parts=False)
+
+
+def _added_axis(key: Value) -> int | None:
+    """Of a subscript that does nothing else."""
+    match key:
+        case None | (None, EllipsisType()):
+            return 0
+        case (EllipsisType(), None):
+            return -1
     return None
 
 
@@ -73,7 +128,12 @@ def attribute_of_data(value: Unknown, name: str) -> Value:
         other.stand_in = Builtin(name, partial(_declared, value))
     elif name in ("permute", "transpose") or name in _REARRANGES.get(kind, ()):
         other.stand_in = Builtin(name, partial(_rearranged, value, name, other.another()))
-    elif name == "size" or name in _RESHAPES or name in _KEEPS_SHAPE:
+    elif (
+        name == "size"
+        or name in _RESHAPES
+        or name in _KEEPS_SHAPE
+        or (kind and _CELLWISE.fullmatch(name))
+    ):
         other.stand_in = Builtin(name, partial(_called, value, name, other.another()))
     return other
 
@@ -91,7 +151,7 @@ def _called(
             return size
     if name == "astype" and known and known.is_closed:  # pandas has no shape that is closed
         return method.derived(object, known._replace(kind=known.kind or _NUMPY))
-    if name in _KEEPS_SHAPE:
+    if _keeps_shape(name, [*args, *kwargs.values()]):
         return method.derived(object, known)
     target = args[0] if len(args) == 1 and type(args[0]) in (tuple, list, TensorShape) else args
     is_listed = name in _RESHAPES and isinstance(target, tuple | list) and gap_in(target) is None
@@ -117,9 +177,10 @@ def _rearranged(
             return vm.call(method, args, kwargs)
         known = known._replace(kind=_NUMPY)
     match name, axes if len(axes) == len(given) and not kwargs else None:
-        case "unsqueeze", [axis] if 0 <= axis <= len(known.front) and not known.is_closed:
-            front = (*known.front[:axis], 1, *known.front[axis:])
-            return method.derived(object, known._replace(front=front, holds_for_parts=False))
+        case "unsqueeze", [axis] if longer := _with_axis(known, axis):
+            return method.derived(object, longer)
+        case "__getitem__", _ if longer := _with_axis(known, _added_axis(args[0])):
+            return method.derived(object, longer)
         case "flatten", [1] if not known.is_closed:
             return method.derived(
                 object, OpenShape(((*known.front, None)[0], None), (), True, kind=_TORCH)
@@ -164,3 +225,7 @@ def _declared(value: Unknown, vm: Machine, /, shape: Value) -> None:
 
 def _is_size(value: Value) -> bool:
     return type(value) in (int, Dim) or (type(value) is Unknown and value.kind in (int, None))
+
+
+def _is_number(value: Value) -> bool:
+    return type(value) in (int, float, bool, Dim) or (type(value) is Unknown and value.is_number)

@@ -76,7 +76,8 @@ def _collate(
         if not isinstance(inner, Array | Unknown):
             return vm.give_up(Kind.NOT_MODELLED, "a sample holds no tensor")
         why = inner if isinstance(inner, Unknown) else Unknown(tracer.cause_of(inner))
-        own = why.detail if type(why.detail) is OpenShape else OpenShape(holds_for_parts=True)
+        is_array = type(inner) is Array or type(why.detail) is OpenShape
+        own = tracer.open_shape(inner) if is_array else OpenShape(holds_for_parts=True)
         (size,) = tracer.input(name, (batch,), None, line).shape
         return why.derived(None, own._replace(front=(size, *own.front), kind="torch.Tensor"))
 

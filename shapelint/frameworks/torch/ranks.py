@@ -10,7 +10,7 @@ from shapelint.python.values import Value
 from shapelint.symbolic import is_known
 from shapelint.tracing.recorder import Array
 from shapelint.tracing.tracer import Tracer
-from shapelint.tracing.unknown import OneOf, OpenShape, Unknown
+from shapelint.tracing.unknown import OneOf, Unknown
 
 _WINDOW = re.compile(r"(?:conv|conv_transpose|pool)([123])d")
 _ANY = (2, 3, 4, 1, 5)
@@ -30,6 +30,13 @@ _RANKS: dict[str, Sequence[Sequence[int]]] = {
     "matmul": [_ANY],
     "index_select": [(), (), (1, 0)],
 }
+# How many axes fewer than the scores a loss's target can have.
+_TARGETS = {
+    "cross_entropy": (1, 0),
+    "nll_loss": (1,),
+    "binary_cross_entropy": (0,),
+    "binary_cross_entropy_with_logits": (0,),
+}
 _BROADCASTS = re.compile(r"r?(add|sub|mul|div|pow)|where|masked_fill|maximum|minimum")
 
 
@@ -41,7 +48,7 @@ def ranked(tracer: Tracer, function: str, args: Sequence[Value]) -> list[Value]:
         return given
     if _BROADCASTS.fullmatch(word) and not function.rpartition(".")[2].startswith("__i"):
         return _broadcast(tracer, given)
-    for at, (value, ranks) in enumerate(zip(given, _ranks_for(word, given[0]), strict=False)):
+    for at, (value, ranks) in enumerate(zip(given, _ranks_for(tracer, word, *given), strict=False)):
         if ranks and _is_open(value) and isinstance(value, Array | Unknown):
             given[at] = tracer.with_rank(value, ranks)
     return given
@@ -61,13 +68,15 @@ def _with_symbols(tracer: Tracer, array: Array) -> Array:
     )
 
 
-def _ranks_for(word: str, first: Value) -> Sequence[Sequence[int]]:
+def _ranks_for(tracer: Tracer, word: str, first: Value, *others: Value) -> Sequence[Sequence[int]]:
     if window := _WINDOW.search(word):
         return [(int(window[1]) + 2, int(window[1]) + 1)]
     if word == "linear":  # the features are seldom a batch's axis, or a window's
-        shape = first.detail if type(first) is Unknown else None
-        known = len(shape.front) if type(shape) is OpenShape else 0
+        known = len(tracer.open_shape(first).front)
         return [sorted(_ANY, key=lambda rank: rank <= known)]
+    has_sizes = word in _TARGETS and others and tracer.open_shape(others[0]).front
+    if has_sizes and type(first) is Array and first.sizes:
+        return [(), [len(first.sizes) - each for each in _TARGETS[word]]]
     return _RANKS.get(word, ())
 
 

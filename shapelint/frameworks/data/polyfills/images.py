@@ -159,7 +159,9 @@ class Image:
 
     def __array__(self) -> Any:
         sizes = (self.height, self.width, self.channels)
-        return np.zeros(sizes[:2] if self.channels == 1 else sizes, self._dtype)
+        if self.channels == 1:
+            return np.zeros(sizes[:2], self._dtype)
+        return np.zeros(sizes, self._dtype)
 
     def __enter__(self) -> Any:
         return self
