@@ -11,6 +11,7 @@ from shapelint.inference import Analysis, Shape, Step, write_shape
 from shapelint.inference.facts import Slides
 from shapelint.inference.provenance import Axis, ancestry, sources_of
 from shapelint.source import Span
+from shapelint.symbolic import Size
 
 from .suspects import offending_axes
 
@@ -21,6 +22,7 @@ _OUTPUT_SIZES = ("out_features", "out_channels")
 _WINDOW = ("kernel", "stride", "padding", "dilation", "output_padding")
 # What sets a clue back, against one more layer that changes the size in between.
 _PER_LINE, _PER_NUMBER, _IDLE, _SHARED, _FARTHEST_SOURCE = 0.7, 0.5, 1.0, 4.0, 1.0
+_MOVED = 0.25
 
 _Ranked = tuple[float, Clue]
 
@@ -90,7 +92,7 @@ class _Walk:
         self._lines: dict[object, int] = {}
 
     def clues(self, side: list[Axis]) -> Iterator[_Ranked]:
-        pending = deque([(side[0].tensor, [each.position for each in side], 0)])
+        pending = deque([(side[0].tensor, [each.position for each in side], 0.0)])
         seen: set[str] = set()
         while pending and len(seen) < _MOST_TENSORS:
             tensor, axes, changes = pending.popleft()
@@ -113,7 +115,9 @@ class _Walk:
                 if sample := self._sources.sample(tensor):
                     above[sample] = [at - 1 for at in axes if at]
             elif self._is_changed(step, tensor, axes, above):
-                found, changes = self._of_step(step, axes, changes), changes + 1
+                found = self._of_step(step, axes, changes)
+                above = above or self._all_that_enters(step)
+                changes += self._weight(step, tensor, axes, above)
             else:
                 found = self._of_idle(step, axes, changes + _IDLE)
             for rank, clue in (*found, *self._on_the_way(tensor, step)):
@@ -130,6 +134,24 @@ class _Walk:
         weights = self._analysis.graph.constants if step.node.origin.definition else ()
         own = sizes(tensor, axes)
         return all(name in weights or sizes(name, at) != own for name, at in above.items())
+
+    def _all_that_enters(self, step: Step) -> dict[str, list[int]]:
+        """Where it is not known which axes a step computes with."""
+        rank = len(step.input_shape() or ())
+        return {step.node.inputs[0]: [*range(1, rank)]} if rank and step.fact is None else {}
+
+    def _weight(
+        self, step: Step, tensor: str, axes: list[int], above: dict[str, list[int]]
+    ) -> float:
+        """A step that only moves the sizes, or that is no line of its own, is hardly a step."""
+
+        def sizes(name: str, positions: list[int]) -> list[Size]:
+            shape = self._analysis.tensor(name).shape or ()
+            return [shape[at] for at in positions if at < len(shape)]
+
+        is_moved = any(sizes(*each) == sizes(tensor, axes) for each in above.items())
+        origin = step.node.origin
+        return _MOVED if is_moved or (origin.inside and not origin.definition) else 1
 
     def _of_idle(self, step: Step, axes: list[int], rank: float) -> Iterator[_Ranked]:
         """A layer that keeps the size, though it may be meant to change it."""

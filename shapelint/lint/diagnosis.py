@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain
 
 from shapelint.graph import Node
 from shapelint.inference import Analysis, Fault, Step
 from shapelint.inference.analyze import propagate
-from shapelint.inference.provenance import upstream
+from shapelint.inference.provenance import ancestry, upstream
 from shapelint.sizes.promises import Verdict, judge, promises_of, showcase
 from shapelint.sizes.solution import Point, Solution
 from shapelint.symbolic import Source, Symbol, symbols_of
@@ -18,7 +19,7 @@ from .fixes.fix import Fix
 from .fixes.repeated_layers import layer_of
 from .fixes.search import Search, changed
 from .phrases import listed
-from .suspects import find_suspects
+from .suspects import find_suspects, offending_axes
 
 _MOST_EXPLAINED = 20
 _NEAREST_CLUES = 2
@@ -114,6 +115,9 @@ def _has_same_cause(analysis: Analysis, first: Failure, later: Step) -> bool:
     is_cured = any(fix.changes for fix in first.fixes)
     if not is_cured and first.step in upstream(analysis, later.node.inputs):
         return True
+    behind = ancestry(analysis, chain.from_iterable(offending_axes(later)))
+    if not behind.keys().isdisjoint(first.step.node.inputs[:1]):
+        return True  # its size comes with the tensor that failed first, whatever mends that layer
     sizes = ({*each.violations[0][2:4]} - {None, 0, 1} for each in (first.step, later))
     is_alike = first.violation.fault is later.violations[0].fault and set.intersection(*sizes)
     if is_alike or first.step.node.origin.call == later.node.origin.call:

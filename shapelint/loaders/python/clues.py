@@ -40,7 +40,8 @@ class Clues:
         if not isinstance(arguments := origin.settings, Arguments):
             return []
         nodes = [arguments.nodes[each] for each in settings if each in arguments.nodes]
-        nodes = nodes or _operands(self._test_of(arguments.call))
+        given = _operands(self._test_of(arguments.call))
+        nodes = nodes or [e for e in given if type(value_of(e, arguments.frame)) is not bool]
         return self._public(self._numbers.behind(nodes, arguments.frame))
 
     def factors(self, origin: Origin, size: int) -> tuple[int, ...]:

@@ -186,6 +186,7 @@ def fit_input(
     own = _axes(source) if isinstance(source, Array) else ()
     if array.rank != len(declared):
         rec.refuse(message, given, own)
+    rec.note_test()
     for axis, (size, wanted) in enumerate(zip(array.shape, declared, strict=True)):
         if wanted is not None and holds_sizes:
             fault = "channels" if axis == len(declared) - 1 > 2 else "shape"

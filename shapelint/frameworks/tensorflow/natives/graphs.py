@@ -45,6 +45,7 @@ def new_input(
         name = next(each for each in names if each not in taken)
         taken.add(name)
         shape.append(symbol(name))
+        tracer.titles[name] = stem
         if is_open and size is None:
             state.open_sizes.add(name)
     place = vm.place()
