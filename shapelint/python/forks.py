@@ -82,7 +82,7 @@ def _both_ways(
     except BaseException:
         close(vm, start)
         raise
-    failures = _settle(vm, mark, is_ordinary)
+    earlier = _settle(vm, mark, is_ordinary)
     aside, mark = open_journal(vm), len(vm.tracer.conditional)
     restore(vm, start)
     try:
@@ -95,25 +95,37 @@ def _both_ways(
         close(vm, aside)
         raise
     finally:
-        _settle(vm, mark, is_ordinary, failures)
+        _settle(vm, mark, is_ordinary, earlier)
     return join(vm, frame, aside, test, one, other, is_ordinary)
 
 
 def _settle(
     vm: Machine, mark: int, is_ordinary: bool, earlier: Sequence[Conditional] = ()
 ) -> list[Conditional]:
-    """Judge an arm's nodes by its condition, and give the failures that hang on no other.
+    """Judge an arm's nodes by its condition, and give those that hang on no other.
 
-    A condition that goes either way in ordinary runs hides nothing. Nor does any if both ways fail.
+    A condition that goes either way in ordinary runs hides nothing. Nor does any hide what both
+    ways share: a failure, or the very same operations.
     """
     depth = vm.open_conditions
     own = [each for each in vm.tracer.conditional[mark:] if each.depth == depth + 1]
-    failures = [each for each in own if each.fails]
-    for each in own if is_ordinary else (*earlier, *failures) if earlier and failures else ():
-        each.depth = depth
+    failures = [[each for each in arm if each.fails] for arm in (earlier, own)]
+    if is_ordinary:
+        shown = own
+    elif len(earlier) == len(own) and all(map(_is_same_operation, earlier, own)):
+        shown = [*earlier, *own]
+    else:
+        shown = [*failures[0], *failures[1]] if all(failures) else []
     for each in own:  # no condition further out can uncover what this one hides
-        each.depth = each.depth if each.depth == depth else HIDDEN
-    return failures
+        each.depth = HIDDEN
+    for each in shown:
+        each.depth = depth
+    return own
+
+
+def _is_same_operation(first: Conditional, second: Conditional) -> bool:
+    one, other = first.node, second.node
+    return (one.op, one.inputs, one.attributes) == (other.op, other.inputs, other.attributes)
 
 
 def choose(
@@ -250,12 +262,16 @@ def repeat(
     joiner = Join(vm, None, why, is_widening=True)
     vm.tracer.loop_depth += 1
     earlier: list[object] = []
+    first: object = None
     try:
         for number in range(_MOST_ROUNDS):
-            before, mark = open_journal(vm), len(vm.tracer.conditional)
+            before, mark, work = open_journal(vm), len(vm.tracer.conditional), vm.tracer.work
             try:
                 signal = one_round()
             except Thrown:
+                if vm.tracer.has_error:  # the state without a round is not what follows it
+                    close(vm, before)
+                    raise
                 restore(vm, before)  # so the loop does not go round, or nothing follows it
                 vm.unknown_calls += 1
                 return None
@@ -272,7 +288,14 @@ def repeat(
             # A list that each round makes anew is another object, though no less is known of it.
             outlines = [outline(vm, each) for each in changed] if number >= _FEW_ROUNDS else []
             if not changed or (outlines and outlines == earlier):
+                vm.settled_rounds.update([first] if number == 1 and first else [])
                 break
+            # An inner loop need not show again that a first round like this one is enough.
+            is_sound = not any(each.fails for each in vm.tracer.conditional[mark:])
+            if not number and is_sound and work != vm.tracer.work:
+                first = temporaries, vm.tracer.work - work, len(changed)
+                if first in vm.settled_rounds:
+                    break
             earlier = outlines
             # A condition on a counter may belong with a state that later rounds have yet to bring.
             del vm.tracer.conditional[mark:]

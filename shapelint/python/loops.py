@@ -33,7 +33,7 @@ def run_for(vm: Machine, node: ast.For, frame: Frame) -> Signal | None:
         for done, item in enumerate(iterate(vm, source)):
             if type(source) is range:
                 left, is_past_budget = source[done:], type(item) is Gap
-                is_enough = is_filling or pace.is_enough() or pace.is_steady(left)
+                is_enough = is_filling or pace.is_enough(done, left) or pace.is_steady(left)
                 if is_past_budget or (is_enough and left[1:]):
                     signal = _rest_of_range(vm, node, frame, left)
                     break
@@ -194,10 +194,11 @@ class _Pace:
             vm.steady_work.add(done)
         return is_steady
 
-    def is_enough(self) -> bool:
-        vm = self._vm
-        calls, is_costly = vm.repeated_calls - self._calls, vm.steps - self._start > _FEW_STEPS
-        is_repetitive = calls > (1 if is_costly else _MOST_REPEATED_CALLS)
+    def is_enough(self, done: int = 0, left: range = range(0)) -> bool:
+        """A loop that is bound to be cut short before the rounds that are `left` is cut now."""
+        vm, scale = self._vm, 1 + len(left[1:_FEW_STEPS]) / done if done else 1
+        calls, steps = vm.repeated_calls - self._calls, vm.steps - self._start
+        is_repetitive = calls * scale > (1 if steps * scale > _FEW_STEPS else _MOST_REPEATED_CALLS)
         return vm.backward_passes > self._passes or is_repetitive or forks.is_crowded(self._frame)
 
 

@@ -105,6 +105,7 @@ class Machine(ABC):
         self.backward_passes, self.repeated_calls = 0, 0
         self.layers_made = 0  # a loop that builds a model is followed round by round
         self.steady_work: set[int] = set()  # of the rounds that were seen to repeat themselves
+        self.settled_rounds: set[object] = set()  # after which another round changed nothing
         self._states: dict[type, Any] = {}
         self.functions_run: set[Function] | None = None  # where someone wants to know
         self.exhausted_in: Frame | None = None

@@ -57,3 +57,9 @@ def test_a_rank_that_was_only_tried_is_no_error(check):
     )
     assert check(HEAD + text.format(8)) == []
     assert [each["rule"] for each in check(HEAD + text.format(9))] == ["matmul-mismatch"]
+
+
+def test_a_loop_that_fails_is_not_taken_for_one_that_never_ran(check):
+    loop = "rows = []\nfor w in words:\n    a, b = torch.ones(2, 3, 4).shape\n    rows.append(a)\n"
+    (finding,) = check(HEAD + loop + "torch.tensor(rows).view(-1, 0)")
+    assert "3 axes" in finding["message"]

@@ -216,3 +216,40 @@ def test_a_comment_tells_an_array_from_a_tensor(text):
 def test_a_headline_is_in_plain_words(text, headline):
     write({"train.py": NET + text})
     assert headline in run("train.py").out
+
+
+@pytest.mark.parametrize(
+    ("text", "checked"),
+    [
+        ("assert x.shape[1] == 4", [3]),
+        ("if x.dim() != 2:\n    raise ValueError('no matrix')", [4]),
+        ("rows, columns = x.shape", [3]),
+        ("assert len('ab') == 2", []),
+        ("if absent.flag:\n    assert x.shape[1] == 4", []),
+        ("if absent.flag:\n    y = x.t()\nelse:\n    y = x.t()", [4, 6]),
+        ("if absent.flag:\n    y = x.t()\nelse:\n    y = x.flatten()", []),
+    ],
+    ids=["an assert", "a raise", "unpacking", "no size", "unread", "both ways", "one way each"],
+)
+def test_a_line_is_checked_where_a_failure_would_be_an_error(text, checked):
+    write({"train.py": f"import torch, absent\nx = torch.ones(3, 4)\n{text}\nx.sum(1)"})
+    assert lines()["checked"][:-1] == checked
+
+
+def test_a_size_that_data_decides_can_be_stated():
+    text = "import torch\nx = torch.rand(9)\nkept = x[x > 0.5]{}\nkept + torch.ones(4)"
+    write({"train.py": text.format("")})
+    assert "`# shapelint: shape kept=N` to train.py:3" in advice()
+    write({"train.py": text.format("  # shapelint: shape kept=4")})
+    assert "passed" in run("train.py").out
+
+
+def test_a_model_behind_a_condition_can_be_checked_by_itself():
+    write(
+        {
+            "net.py": NET,
+            "train.py": "import net, torch\nif torch.__version__ < '2': net.Net()(torch.ones(3, 4))",
+        }
+    )
+    command = re.search(r"`shapelint (.*)`", advice())[1]
+    assert "passed" in run(*shlex.split(command.replace("N,C,H,W", "N,4"))).out

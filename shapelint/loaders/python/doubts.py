@@ -129,7 +129,9 @@ class Doubts:
 
 def stands_in(record: Record) -> bool:
     """Whether the node is ours, and no operation or test of the source's."""
-    return record.operation.function in _STANDS_IN and record.node.op != "Require"
+    function = record.operation.function
+    # What a comment states of a size that is not known is taken on the user's word.
+    return function == "shape" if record.node.op == "Require" else function in _STANDS_IN
 
 
 def _is_bookkeeping(record: Record) -> bool:
