@@ -182,6 +182,8 @@ def _globals(vm: Machine, module: Found = MISSING) -> Value:
 
 @native("builtins.dir")
 def _dir(vm: Machine, value: Value) -> Value:
+    if type(value) is Module and value.is_modelled:  # a stand-in has the names of every version
+        raise Undecided(f"the names in {value.name} depend on its version")
     if type(value) is Module:
         return _globals(vm, value)
     cls = value if type(value) is Class else class_of(vm, value)
