@@ -93,6 +93,21 @@ def need_shape(
         rec.require(size == wanted, message, shape, array.shape, fault=fault)
 
 
+def need_length(rec: Recorder, vector: Argument, length: int | None, what: str) -> None:
+    """Of one that has a value for each channel, where both counts are fixed."""
+    sizes = vector.sizes if isinstance(vector, Array) else None
+    if (
+        length is not None
+        and sizes
+        and len(sizes) == 1
+        and type(sizes[0]) is int
+        and sizes[0] != length
+    ):
+        rec.refuse(
+            f"needs {what} of {{}}, but gets {{}}", length, vector.shape[0], fault="channels"
+        )
+
+
 def need_stretch(rec: Recorder, array: Array, shape: tuple[Argument, ...], what: str) -> None:
     """Demand that `array` broadcasts to `shape` without changing it."""
     message = f"cannot stretch {what} of {{}} to {{}}"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from functools import partial
 
-from shapelint.frameworks.arrays.arguments import integer
+from shapelint.frameworks.arrays.arguments import integer, multiplied, need_shape
 from shapelint.frameworks.arrays.calling import NDARRAY, array_class, declare_class
 from shapelint.frameworks.arrays.dtypes import ELEMENT_TYPES, ElementType
 from shapelint.frameworks.arrays.natives import DTYPE, call, each_row, find, replace_data
@@ -97,8 +97,28 @@ NATIVES.update({f"torch.{word}": getattr(math, word) for word in ("pi", "e", "in
 NATIVES.update({"torch.dtype": DTYPE, "torch.Size": CLASSES[TensorShape]})
 
 
-def _backward(vm: Machine, /, *_: Value, **__: Value) -> None:
+def _backward(vm: Machine, /, loss: Value, gradient: Value = None, *_: Value, **__: Value) -> None:
     vm.backward_passes += 1
+    need_gradient(vm, "backward", loss, gradient)
+
+
+@native("native.need_gradient")
+def need_gradient(vm: Machine, name: str, output: Value, gradient: Value) -> None:
+    """Only a single number needs none, and one that is given has the output's shape."""
+    tracer = vm.tracer
+    if type(output) is not Array or output.sizes is None:
+        return
+
+    def demand() -> None:
+        if type(gradient) is Array and gradient.sizes is not None:
+            need_shape(tracer, gradient, output.shape, "a gradient")
+        elif gradient is None and output.sizes:
+            message, advice = "needs a single number, but gets {}", "take its mean or its sum"
+            tracer.require(
+                multiplied(output.shape) == 1, message, output.shape, fault="loss", advice=advice
+            )
+
+    tracer.call(name, demand)
 
 
 def _tensor_class(vm: Machine) -> Class:

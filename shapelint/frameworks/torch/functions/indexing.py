@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapelint.frameworks.arrays.arguments import axis_of, replaced, size_at
+from shapelint.frameworks.arrays.arguments import axis_of, need_shape, replaced, size_at
 from shapelint.frameworks.arrays.creation import data_dependent
 from shapelint.frameworks.arrays.dtypes import need_indices, need_mask
 from shapelint.frameworks.arrays.indexing import assign, index, unpack
@@ -101,7 +101,24 @@ def _need_within(
         need_entries(rec, picker, array.shape[axis], f"axis {axis} has only {{}} entries")
 
 
-@lowers(both="index_add index_copy index_fill index_put masked_scatter put")
+@lowers(both="index_add index_copy")
+def at_indices(
+    rec: Recorder,
+    input: Argument,
+    dim: Argument,
+    index: Argument,
+    source: Argument,
+    *,
+    alpha: Argument = 1,
+) -> Array:
+    array, picker, given = map(rec.array, (input, index, source))
+    if array.sizes and given.sizes and picker.sizes and not isinstance(dim, Unknown):
+        wanted = replaced(array.shape, axis_of(rec, dim, array.rank), picker.shape[0])
+        need_shape(rec, given, wanted, "a source")
+    return rec.emit("Elementwise", array)
+
+
+@lowers(both="index_fill index_put masked_scatter put")
 def scattered(rec: Recorder, input: Argument, *_: Argument, **__: Argument) -> Array:
     return rec.emit("Elementwise", input)
 

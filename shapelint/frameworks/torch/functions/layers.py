@@ -2,7 +2,14 @@
 
 from __future__ import annotations
 
-from shapelint.frameworks.arrays.arguments import fixed, multiplied, need_rank, need_shape, sequence
+from shapelint.frameworks.arrays.arguments import (
+    fixed,
+    multiplied,
+    need_length,
+    need_rank,
+    need_shape,
+    sequence,
+)
 from shapelint.frameworks.arrays.dtypes import is_float, need_floats, need_indices, need_same_type
 from shapelint.frameworks.arrays.spans import need_entries
 from shapelint.tracing.recorder import Argument, Array, Recorder
@@ -21,6 +28,8 @@ def linear(rec: Recorder, input: Argument, weight: Argument, bias: Argument = No
         return matmul(rec, array, reversed_axes(rec, matrix))
     need_same_type(rec, array, matrix)
     gives, takes = map(fixed, matrix.shape)
+    if isinstance(bias, Array) and bias.sizes != (1,):
+        need_length(rec, bias, gives, "a bias")
     result = rec.emit("Dense", array, in_features=takes, out_features=gives, bias=bias is not None)
     return result.alias(matrix.dtype if array.dtype in (None, matrix.dtype) else None)
 
@@ -73,6 +82,8 @@ def _per_channel(
         if (rank := more.get("rank")) and array.sizes is not None:
             need_rank(rec, array, *((2, 3) if rank == 1 else (rank + 2,)))
         return rec.emit("Elementwise", array)
+    for each, what in zip(learnt, ("a weight", "a bias"), strict=False):
+        need_length(rec, each, channels, what)
     count = sum(each is not None for each in learnt)
     return rec.emit(
         "Normalization",
@@ -186,6 +197,8 @@ def layer_norm(
         ):
             need_shape(rec, array, (*array.shape[: -len(stated)], *stated), "an input", "channels")
         return rec.emit("Elementwise", array)
+    for each, what in ((weight, "a weight"), (bias, "a bias")):
+        need_length(rec, each, sizes[0] if len(sizes) == 1 else None, what)
     return rec.emit(
         "Normalization",
         array,

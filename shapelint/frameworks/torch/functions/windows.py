@@ -4,7 +4,14 @@ from __future__ import annotations
 
 from functools import partial
 
-from shapelint.frameworks.arrays.arguments import fixed, integer, need_rank, per_axis, replaced
+from shapelint.frameworks.arrays.arguments import (
+    fixed,
+    integer,
+    need_length,
+    need_rank,
+    per_axis,
+    replaced,
+)
 from shapelint.frameworks.arrays.dtypes import need_same_type
 from shapelint.graph import Framework, Padding, Window, WindowKind
 from shapelint.tracing.recorder import Argument, Array, Recorder
@@ -51,6 +58,7 @@ def _convolution(
 ) -> Array:
     array = rec.array(input)
     need_same_type(rec, array, weight)
+    need_length(rec, bias, fixed(gives), "a bias")
     result = rec.emit(
         "Convolution",
         array,

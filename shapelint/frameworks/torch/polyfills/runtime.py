@@ -133,6 +133,9 @@ def grad(
     *,
     materialize_grads: bool = False,
 ) -> Any:
+    if native.is_known(outputs) and torch.is_tensor(outputs):
+        is_listed = native.is_known(grad_outputs) and isinstance(grad_outputs, list | tuple)
+        native.need_gradient("grad", outputs, grad_outputs[0] if is_listed else grad_outputs)
     return tuple(
         None
         if allow_unused and native.unknown("a gradient may be unused", bool)
