@@ -17,6 +17,7 @@ from .suspects import offending_axes
 
 _MOST_TENSORS, _MOST_LINES, _MOST_NUMBERS, _FIRST_HOLDERS = 400, 8, 3, 2
 _RESIZES = re.compile("(?i)upsampl|interpolate|resize|pool")
+_FROM_SIZES = ("Shaped", "DataDependent")
 _INPUT_SIZES = ("in_features", "in_channels")
 _OUTPUT_SIZES = ("out_features", "out_channels")
 _WINDOW = ("kernel", "stride", "padding", "dilation", "output_padding")
@@ -105,7 +106,7 @@ class _Walk:
                 above.setdefault(source.tensor, []).append(source.position)
             found: Iterable[_Ranked] = ()
             if step is None or (
-                not above and step.node.op == "Shaped" and not step.node.origin.definition
+                not above and step.node.op in _FROM_SIZES and not step.node.origin.definition
             ):
                 # The size of the data may be wrong for both sides of a join.
                 yield from self._of_source(
@@ -113,7 +114,8 @@ class _Walk:
                 )
                 found = () if step is None else self._of_step(step, axes, changes)
                 if sample := self._sources.sample(tensor):
-                    above[sample] = [at - 1 for at in axes if at]
+                    old, new = (len(_all_axes(self._analysis, each)) for each in (sample, tensor))
+                    above[sample] = [at + old - new for at in axes if at + old >= new]
             elif self._is_changed(step, tensor, axes, above):
                 found = self._of_step(step, axes, changes)
                 above = above or self._all_that_enters(step)

@@ -42,6 +42,7 @@ from .values import (
     WouldRaise,
     Wrapped,
     gap_in,
+    plain,
 )
 from .writes import note_writes
 
@@ -160,11 +161,13 @@ def _call_builtin(vm: Machine, callee: Builtin, args: Sequence[Value], kwargs: K
 
 def _columns(rows: Sequence[Value]) -> list[Value] | None:
     """Of `zip(*rows)`, for any number of rows of one length."""
-    if len(rows) > 1 or type(gap := rows[0]) is not Gap:
+    *known, gap = rows
+    assert type(gap) is Gap
+    found = [plain(each) for each in (*known, gap.item)]
+    table = [each for each in found if isinstance(each, tuple | list) and gap_in(each) is None]
+    if len(table) < len(found) or len({*map(len, table)}) > 1:
         return None
-    if not isinstance(gap.item, tuple | list) or gap_in(gap.item) is not None:
-        return None
-    return [[Gap(gap.why, each)] for each in gap.item]
+    return [[*cells[:-1], Gap(gap.why, cells[-1])] for cells in zip(*table, strict=True)]
 
 
 def _call_function(

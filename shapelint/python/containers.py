@@ -142,14 +142,18 @@ def _extend(vm: Machine, self: list[Value], items: Value) -> None:
 _changes(LIST, "__iadd__")(
     lambda vm, self, items: vm.call(LIST.attributes["extend"], [self, items], {})
 )
-_changes(LIST, "reverse")(lambda vm, self: overwrite(vm, self, all_items(vm, self)[::-1]))
+_changes(LIST, "reverse")(
+    lambda vm, self: overwrite(vm, self, listed(vm, get_item(vm, self, slice(None, None, -1))))
+)
 _changes(LIST, "sort")(lambda vm, self, **how: overwrite(vm, self, sorted_items(vm, self, **how)))
 
 
 @_changes(LIST, "insert")
 def _insert(vm: Machine, self: list[Value], index: Value, item: Value) -> None:
-    all_items(vm, self)
-    self.insert(index_of(vm, index), item)
+    if (why := gap_in(self)) is None:
+        self.insert(index_of(vm, index), item)
+    else:
+        self[:] = [Gap(why, any_item(vm, [*self, item], why))]
 
 
 @_changes(LIST, "pop")

@@ -7,7 +7,7 @@ from functools import partial
 
 from shapelint.limits import MAX_RANK
 from shapelint.python.values import Gap, Value, gap_in, plain
-from shapelint.tracing.recorder import Array, Dim, Recorder
+from shapelint.tracing.recorder import Array, Dim, Recorder, is_integer
 from shapelint.tracing.unknown import OpenShape, Undecided, Unknown
 
 from .arguments import axis_of, replaced
@@ -23,8 +23,11 @@ JOINS = ("stack", "cat", "concat", "concatenate")
 def for_open_lists(
     name: str, function: Lowering, args: Sequence[Value]
 ) -> tuple[Lowering, Sequence[Value]]:
-    """The call to make in place of one whose first argument is a list that is known in part."""
+    """The call to make where the first argument or the key is a list that is known in part."""
     word, items = name.rpartition(".")[2], plain(args[0]) if args else None
+    if word == "__getitem__" and type(key := args[-1]) is list and (why := gap_in(key)) is not None:
+        is_places = all(is_integer(each.item if type(each) is Gap else each) for each in key)
+        return (partial(_picked, function), (args[0], why)) if is_places else (function, args)
     if not isinstance(items, list | tuple) or not (word in CONVERTS or word in (*JOINS, "vstack")):
         return function, args
     # The sample is no argument of the call, or the result would be folded to a constant.
@@ -46,6 +49,11 @@ def for_open_lists(
             *args[1:],
         )
     return function, args
+
+
+def _picked(function: Lowering, rec: Recorder, rows: Array, why: Unknown) -> Value:
+    found: Value = function(rec, rows, rec.create((rec.positive_size("size", why.cause),), "int64"))
+    return found
 
 
 def _first_tensor(items: Sequence[Value]) -> Array | None:

@@ -40,12 +40,14 @@ _KERAS = {
     ".initializers": _model("keras", "initializers"),
     ".losses": _model("keras", "losses"),
     ".metrics": _model("keras", "metrics", "losses"),
+    ".optimizers": _model("keras", "optimizers"),
     ".callbacks": _model("keras", "callbacks"),
     ".datasets": _model("keras", "datasets"),
 }
 _TENSORFLOW = {
     ".losses": StandIn(("tensorflow.v1_losses", "keras.losses"), "keras.natives", "keras"),
     ".metrics": _KERAS[".metrics"],
+    ".optimizers": _KERAS[".optimizers"],
     ".initializers": _KERAS[".initializers"],
 }
 _KERAS_ROOTS = (

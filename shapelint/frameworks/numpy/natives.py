@@ -159,6 +159,13 @@ def _iterate(vm: Machine, array: Array) -> Value:
     )
 
 
+def _allocate(vm: Machine, cls: Class, *args: Value, **kwargs: Value) -> Value:
+    """`np.ndarray(shape, dtype)`."""
+    if cls is not vm.array_class(NDARRAY) or args[2:] or not kwargs.keys() <= {"shape", "dtype"}:
+        raise Undecided("this way to make an array is not modelled")
+    return vm.call(NATIVES["numpy.empty"], args, kwargs)
+
+
 def _is_array(vm: Machine, cls: Class, value: Value) -> Value:
     if type(value) is Array and value.kind == NDARRAY and value.sizes == ():
         return vm.give_up(Kind.NOT_MODELLED, "it may be a scalar or an array without axes", of=bool)
@@ -170,6 +177,7 @@ def _array_class(vm: Machine) -> Class:
         "__iter__": Builtin("__iter__", _iterate, True),
         "shape": Property(_builtin(f"{NDARRAY}.@shape"), Builtin("shape", _set_shape)),
         "dtype": Property(_builtin(f"{NDARRAY}.@dtype"), Builtin("dtype", _set_type)),
+        "__new__": Builtin("ndarray", _allocate),
         "tofile": Builtin("tofile", _to_file, True),
         "resize": Builtin("resize", _resize, True),
     }

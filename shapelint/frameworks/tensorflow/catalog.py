@@ -24,7 +24,7 @@ _MODULES = {
     **each(".contrib.seq2seq .contrib.legacy_seq2seq", _model("keras", "sequences")),
     ".estimator": _model("keras", "estimators"),
     ".estimator.inputs": _model("keras", "estimators"),
-    ".data": _model("keras", "pipelines"),
+    **each(".data .contrib.data", _model("keras", "pipelines")),
     ".layers": _model("keras", "v1_layers"),
     **each(".contrib.layers .contrib.slim .contrib.framework", _model("keras", "contrib_layers")),
     **each(
@@ -34,7 +34,17 @@ _MODULES = {
     ),
 }
 MODELS = {root + name: model for root in ROOTS for name, model in _MODULES.items()}
-MODELS["tensorflow.python"] = _model("keras")
+# Programs of TensorFlow 1 import public names from the modules that defined them.
+MODELS |= each(
+    "tensorflow.python tensorflow.python.ops tensorflow.python.framework", _model("keras")
+)
+for _public, _inner in {
+    "": "framework.ops framework.dtypes framework.constant_op ops.array_ops ops.math_ops "
+    "ops.init_ops ops.random_ops ops.variable_scope",
+    ".nn": "ops.nn ops.nn_ops ops.rnn",
+    ".nn.rnn_cell": "ops.rnn_cell ops.rnn_cell_impl",
+}.items():
+    MODELS |= {f"tensorflow.python.{name}": _MODULES[_public] for name in _inner.split()}
 MODELS["tf_slim"] = MODELS["tensorflow.contrib.slim"]
 MODELS["tensorflow_datasets"] = _model("keras.datasets", "datasets")
 MODELS["tensorflow_probability.distributions"] = MODELS["tensorflow.distributions"]

@@ -22,6 +22,53 @@ def run(x, *shape):
 files = glob.glob("data/*.png")
 """
 PROGRAMS = {
+    "whole floats as sizes": """
+x = tf.nn.relu(feed(None, 8, 8, 6))
+w = tf.get_variable("w", [3, 3, int(x.get_shape()[-1]) * 2 / <<1|2>>, 4])
+tf.nn.conv2d(x, w, [1, 1, 1, 1], "SAME")""",
+    "inner modules of TensorFlow": """
+from tensorflow.python.ops.rnn import dynamic_rnn
+from tensorflow.python.ops import array_ops, rnn_cell
+outputs, _ = dynamic_rnn(rnn_cell.GRUCell(4), feed(None, 7, 3), dtype=tf.float32)
+array_ops.transpose(outputs, <<[1, 0]|[1, 0, 2]>>)""",
+    "an array from its class": """
+net(4, 1).predict(np.ndarray((len(files), <<5|4>>), dtype=np.uint8)[..., np.newaxis])""",
+    "columns of rows that are not counted": """
+Row = collections.namedtuple("Row", "state reward")
+batch = Row(*zip(*[Row(np.zeros(<<5|4>>), 1.0) for _ in files]))
+net(4).predict(np.array(batch.state))""",
+    "channels that set_shape tells": """
+x = tf.image.decode_png(unread.contents); x.set_shape([None, None, <<1|3>>])
+net(8, 8, 3).predict(tf.image.resize(x, (8, 8))[None])""",
+    "the value of a size that was worked out": """
+x = tf.reshape(feed(8, 6, 6, 4), (8, -1, 2))
+tf.matmul(x[:, :, 0], tf.zeros((x.shape[1].value * <<2|1>>, 2)))""",
+    "a step that an optimizer counts": """
+m, optimizer = net(4), keras.optimizers.Adam()
+for _ in range(100):
+    if optimizer.iterations.numpy() % 50 == 0: m(np.zeros((1, <<5|4>>)))""",
+    "batches of places": """
+from torch.utils.data.sampler import BatchSampler, SubsetRandomSampler
+states = torch.tensor([np.zeros(<<5|4>>) for _ in files])
+for places in BatchSampler(SubsetRandomSampler(range(len(files))), 32, False):
+    torch.nn.Linear(4, 1)(states[places].float())""",
+    "returns from the last to the first": """
+returns = []
+for _ in files: returns.insert(0, [0.5] * <<5|4>>)
+returns.reverse()
+net(4).predict(np.array(returns))""",
+    "a loss that improves": """
+x = feed(None, 4); loss = tf.reduce_mean(tf.layers.dense(x, 1)); best = 1e9
+for _ in range(20):
+    now = tf.Session().run(loss, {x: np.frombuffer(unread.data).reshape(8, 4)})
+    if best > now: best = now; run(np.zeros((8, <<5|4>>)), None, 4)""",
+    "pictures and masks from one reader": """
+import scipy.misc
+def read(name): return scipy.misc.imresize(scipy.misc.imread(name), [<<9|8>>, 8])
+run(np.array([read(each) for each in files]), None, 8, 8, 3)
+run(np.array([read(each) for each in files]), None, 8, 8)""",
+    "pictures of unknown channels": """
+net(8, 8, 3).predict(np.array([cv2.resize(unread.picture(each), (<<9|8>>, 8)) for each in files]))""",
     "a ring of transitions": """
 m, ring, at = net(4), [], 0
 for step in range(100000):
@@ -198,3 +245,11 @@ for episode in unread.episodes:
         if seen > 100: critic(torch.zeros(8, 4)).sum().backward()"""
     assert errors_in(tmp_path, PRELUDE + source.format(4)) == []
     assert errors_in(tmp_path, PRELUDE + source.format(5))
+
+
+def test_a_size_is_traced_back_through_queues_and_batches(tmp_path):
+    source = """pictures = np.fromfile("absent", np.uint8).reshape((600, 8, 16))
+batch = tf.train.batch(tf.train.slice_input_producer([pictures / 255]), 4)
+tf.matmul(batch, tf.zeros((8, 2)))"""
+    (error,) = errors_in(tmp_path, PRELUDE + source)
+    assert PRELUDE.count("\n") + 1 in [each.span.line for each in error.related]

@@ -201,3 +201,17 @@ def _repeated(sample: Any, count: Any) -> Any:
     if count is None:
         return native.any_number_of(sample, "the size of a batch is not known")
     return [sample] * count
+
+
+class BatchSampler:
+    __lacks__ = "*"
+
+    def __init__(self, sampler: Any, batch_size: Any, drop_last: Any) -> None:
+        self.sampler, self.batch_size, self.drop_last = sampler, batch_size, drop_last
+
+    def __len__(self) -> Any:
+        return native.unknown("the number of batches is not followed", int)
+
+    def __iter__(self) -> Any:
+        count = self.batch_size if self.drop_last is True else _any_index()
+        return iter(native.any_number_of([_any_index()] * count, "it is a loop over a data set"))

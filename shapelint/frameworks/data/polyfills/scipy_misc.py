@@ -9,12 +9,13 @@ _CHANNELS = {"L": (), "F": (), "RGB": (3,), "YCbCr": (3,), "RGBA": (4,)}
 
 
 def imresize(arr: Any, size: Any, interp: Any = "bilinear", mode: Any = None) -> Any:
-    sizes = native.sizes(native.ranked(arr, 3, 2))
-    # It takes any axis of 3 or 4 for the channels, the first that it finds.
-    is_plain = len(sizes) == 2 or not native.is_sure(sizes[0] < 5 or sizes[1] < 5)
-    if not isinstance(size, tuple | list) or mode is not None or not is_plain:
+    if not isinstance(size, tuple | list) or mode is not None:
         return native.unknown("this form of imresize is not modelled", object)
-    return np.zeros((size[0], size[1], *sizes[2:]), "uint8")
+    if not native.is_known(arr.ndim):
+        return native.batches.with_first_sizes(arr, (size[0], size[1]))
+    if arr.ndim > 2 and native.is_sure(arr.shape[0] < 5 or arr.shape[1] < 5):
+        return native.unknown("imresize may take another axis for the channels", object)
+    return np.zeros((size[0], size[1], *arr.shape[2:]), "uint8")
 
 
 def imread(name: Any, flatten: Any = False, mode: Any = None) -> Any:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...intrinsics import native
-from ...tensorflow.polyfills.structures import flattened, packed
+from ...tensorflow.polyfills.structures import flattened, packed, ranked_like
 from .base import Input, InputLayer, Layer
 from .training import Trainer
 from .weights import check_weights
@@ -62,6 +62,7 @@ class Model(Trainer, Layer):
         declared = native.declared(source)
         if not declared or value is None or "input_spec" in vars(self):
             return value
+        value = ranked_like(value, source) if native.has_first_sizes(value) else value
         name = native.input_name(source) or "input"
         what = "an input" if name == "input" else name
         return native.labelled(

@@ -181,7 +181,8 @@ class Trainer:
     def _keras_run(self: Any, loop: str, batch: Any) -> Any:
         batch = mapped(lambda each: native.as_kind(each, False), tuple(batch))
         step = self._keras_step_of(loop)
-        is_followed = any(native.has_rank(each) for each in flattened(batch[:2]))
+        parts = flattened(batch[:2])
+        is_followed = any(native.has_rank(each) or native.has_first_sizes(each) for each in parts)
         # A model that is not built yet can still be held to itself.
         is_followed |= native.has_last_size(batch[1]) or (loop == "train" and not self.built)
         if is_followed:

@@ -9,6 +9,7 @@ from shapelint.frameworks.arrays.creation import data_dependent, tensor
 from shapelint.frameworks.arrays.dtypes import stated
 from shapelint.frameworks.arrays.spans import counting, extremes, need_entries, without_span
 from shapelint.tracing.recorder import Argument, Array, Recorder
+from shapelint.tracing.tracer import Tracer
 from shapelint.tracing.unknown import Unknown
 
 from .table import lowers
@@ -128,9 +129,14 @@ def shaped(rec: Recorder, source: Argument, sizes: Argument, holding: Argument =
     """
     span = extremes(rec, holding)
     stated = tuple(None if isinstance(each, Unknown) else each for each in sequence(sizes))
+    whole = rec.array(source)
     if sum(each is None for each in stated) == 1:
-        return data_dependent(rec, rec.array(source), stated, span=span)
-    return rec.shaped(source, sequence(sizes), span=span)
+        made = data_dependent(rec, whole, stated, span=span)
+    else:
+        made = rec.shaped(whole, sequence(sizes), span=span)
+    if isinstance(rec, Tracer) and whole.sizes and whole.sizes[-1:] == (made.sizes or ())[-1:]:
+        rec.samples[made.name] = whole.name  # a batch of them, or one of its rows
+    return made
 
 
 lowers(native="without_span")(without_span)

@@ -142,8 +142,15 @@ def _iterate(vm: Machine, array: Array) -> Value:
 
 def _set_shape(vm: Machine, array: Array, shape: Value) -> None:
     """It can only add to what is known."""
-    if array.sizes is None and not vm.open_conditions:
-        sizes = [vm.tracer.item(array) if n is None else n for n in sequence(argument(vm, shape))]
+    given = sequence(argument(vm, shape))
+    if array.sizes is None:
+        sizes = [vm.tracer.item(array) if n is None else n for n in given]
+    elif len(given) == array.rank and not all(type(each) is int for each in array.sizes):
+        known = zip(given, array.sizes, array.shape, strict=True)
+        sizes = [own if n is None or type(size) is int else n for n, size, own in known]
+    else:
+        return
+    if not vm.open_conditions:
         shaped = lowered(vm, "set_shape", TENSOR, type(vm.tracer).shaped, [array, sizes], {})
         if type(shaped) is Array:
             array.name, array.sizes = shaped.name, shaped.sizes
@@ -233,10 +240,9 @@ def _weight(vm: Machine, shape: Value, *positional: str) -> Value:
     sizes = list(sequence(argument(vm, shape)))
     if any(each is None for each in sizes):
         raise Undecided("a weight is made for a size that is open")
-    sizes = [
-        vm.tracer.item(n) if type(n) is Array else int(n) if type(n) is float else n for n in sizes
-    ]
-    sizes = [n.pinned() if type(getattr(n, "value", None)) is int else n for n in sizes]
+    sizes = [vm.tracer.item(n) if type(n) is Array else n for n in sizes]
+    sizes = [n.pinned() if type(getattr(n, "value", None)) in (int, float) else n for n in sizes]
+    sizes = [int(n) if type(n) is float else n for n in sizes]  # as TensorFlow 1 took them
     if all(type(size) is int and size >= 0 for size in sizes):
         made: Value = vm.tracer.constant(tuple(sizes), "float32")
     else:
@@ -291,6 +297,17 @@ def _ending_in(vm: Machine, data: Value, size: Value) -> Value:
 
 
 native("native.starting_with")(lambda vm, data, *sizes: data.derived(object, OpenShape(sizes)))
+
+
+@native("native.has_first_sizes")
+def _has_first_sizes(vm: Machine, x: Value) -> bool:
+    """Past the count of samples, and no others."""
+    shape = x.detail if type(x) is Unknown and x.stand_in is None else None
+    if type(shape) is not OpenShape or shape.back or shape.holds_for_parts or not shape.kind:
+        return False
+    return any(type(each) is int for each in shape.front[1:])
+
+
 native("native.has_last_size")(
     lambda vm, x: type(x) is Unknown and type(x.detail) is OpenShape and bool(x.detail.back)
 )
@@ -319,13 +336,15 @@ def _is_tensor(vm: Machine, x: Value) -> Value:
     return x.derived(bool) if type(x) is Unknown else type(x) is Array and x.kind != NDARRAY
 
 
-@native("native.is_read_as_dimension")
-def _is_read_as_dimension(vm: Machine, size: Value) -> bool:
-    """Whether the line in hand asks a size for its `value`, as TensorFlow 1 lets it."""
+@native("native.read_as_dimension")
+def _read_as_dimension(vm: Machine, size: Value) -> Value:
+    """The number, if the line in hand asks a size for its `value`, as TensorFlow 1 lets it."""
     frame, node = vm.place()[:2]
-    return bool(
-        frame and node and type(size) is int and ".value" in frame.code.lines[node.lineno - 1]
-    )
+    if not frame or not node or ".value" not in frame.code.lines[node.lineno - 1]:
+        return None
+    if type(size) is Dim and type(size.value) is int:
+        return size.pinned()
+    return size if type(size) is int else None
 
 
 native("native.noted")(

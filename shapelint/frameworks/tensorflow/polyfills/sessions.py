@@ -4,7 +4,7 @@ from typing import Any
 
 from ...intrinsics import native, np, tf
 from .pipelines import Dataset
-from .structures import flattened, mapped, packed
+from .structures import flattened, mapped, packed, ranked_like
 from .toplevel import _Context
 
 
@@ -50,7 +50,7 @@ class Session(_Context):
         needed = flattened([_needed_by(each) for each in asked if not native.is_array(each)])
         results = native.replay(sources, given, asked + needed)
         values = [
-            native.as_kind(result, True) if native.is_array(each) else _no_tensor()
+            _fetched(result, bool(sources)) if native.is_array(each) else _no_tensor()
             for each, result in zip(asked, results, strict=False)
         ]
         return packed(fetches, values)
@@ -64,8 +64,15 @@ def _fed(source: Any, value: Any) -> Any:
     if not native.is_sure(isinstance(source, tuple)):
         if native.is_sure(isinstance(value, list)) and not native.is_fixed(len(value) > 1):
             value = np.array(value)  # which takes a list of unknown length
-        return [(source, native.ranked(value))]
+        return [(source, ranked_like(value, source))]
     return [pair for at, each in enumerate(source) for pair in _fed(each, value[at])]
+
+
+def _fetched(result: Any, is_fed: bool) -> Any:
+    """A loss differs from batch to batch, however the batch was made."""
+    value = native.as_kind(result, True)
+    is_number = native.is_array(result) and native.is_unknown(value)
+    return native.varies("it depends on the data", float) if is_number and is_fed else value
 
 
 def _no_tensor() -> Any:

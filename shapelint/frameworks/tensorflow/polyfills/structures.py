@@ -46,3 +46,10 @@ def with_rows(value: Any, rows: Any, label: str = "batch") -> Any:
     if not native.has_rank(value) or not native.sizes(value):
         return native.unknown("the shape of the data is not known")
     return native.labelled(label, "shaped", value, (rows, *native.sizes(value)[1:]), value)
+
+
+def ranked_like(value: Any, source: Any) -> Any:
+    """Data of which the first sizes alone are known, at the rank of the input that takes it."""
+    if not native.has_first_sizes(value) or not native.has_rank(source):
+        return native.ranked(value)
+    return native.ranked(native.another(value), len(native.sizes(source)))

@@ -25,7 +25,8 @@ class TensorShape(tuple[Any, ...]):
         found = list(self)[key]
         if isinstance(key, slice):
             return TensorShape(found)
-        return Dimension(found) if native.is_read_as_dimension(found) else found
+        number = native.read_as_dimension(found)
+        return found if number is None else Dimension(number)
 
     def __add__(self, other: Any) -> Any:
         return TensorShape([*self, *other])
