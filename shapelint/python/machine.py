@@ -96,6 +96,7 @@ class Machine(ABC):
         self.running: dict[ast.AST, int] = {}  # how often each function is on the stack
         self.costs: dict[ast.AST, tuple[int, int]] = {}  # the calls and steps of each of the user's
         self.journals: list[Journal] = []
+        self.lengths: dict[int, Unknown] = {}  # of open containers, by id, until they change
         self.open_conditions = 0  # the undecided ones, on the path to the code in hand
         self.handlers: list[Sequence[Value]] = []  # what each enclosing `try` catches
         self.handling: list[Thrown] = []
@@ -211,6 +212,7 @@ class Machine(ABC):
     def touch(self, container: Any) -> None:
         """Call before changing a list, a dict or a set."""
         key, image = id(container), None
+        self.lengths.pop(key, None)
         for journal in reversed(self.journals):
             if key in journal:
                 return  # and so it is in every older one

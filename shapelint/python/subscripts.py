@@ -8,7 +8,16 @@ from functools import partial
 from typing import cast
 
 from shapelint.tracing.recorder import Array, Dim, is_integer
-from shapelint.tracing.unknown import Filed, Kind, LengthOf, LongText, OpenShape, Undecided, Unknown
+from shapelint.tracing.unknown import (
+    Filed,
+    Kind,
+    LengthOf,
+    LongText,
+    OpenShape,
+    SizesOf,
+    Undecided,
+    Unknown,
+)
 from shapelint.tracing.windows import window_length
 
 from .alternatives import on_each, perhaps
@@ -16,6 +25,7 @@ from .attributes import class_of, find_attribute, special
 from .iteration import all_items
 from .joins import Join, blank
 from .machine import Machine
+from .open_shapes import after_subscript
 from .operators import hashable
 from .values import (
     MISSING,
@@ -66,11 +76,17 @@ def get_item(vm: Machine, container: Value, key: Value) -> Value:
         if container.name.startswith("typing."):
             return container
         vm.unknown_uses += 1
+        data = container.detail.tensor if type(container.detail) is SizesOf else None
+        if type(data) is Unknown and type(key) is int:
+            return cast(Value, vm.tracer.size_at(data, key))
         found = on_each(vm, container, lambda option: get_item(vm, option, key))
         shape = container.detail if type(container.detail) is OpenShape else OpenShape()
         if found is MISSING and not shape.is_closed and (count := _window(vm, container, key)):
             front = () if type(key) is tuple or shape.holds_for_parts else shape.front[1:]
             return container.derived(object, OpenShape((count, *front), kind=shape.kind))
+        is_ranked = type(key) is tuple and shape.kind  # then its length suggests the rank
+        if found is MISSING and not is_ranked and (part := after_subscript(shape, key)):
+            return container.derived(object, part)
         if found is MISSING and shape.kind and type(key) is not str:
             getter = vm.attribute_of_data(container, "__getitem__")
             if type(getter) is Unknown and getter.stand_in is not None:
@@ -237,16 +253,15 @@ def length(vm: Machine, value: Value) -> int | Dim | Unknown:
             found if isinstance(found, int | Dim | Unknown) else value.derived(int, LengthOf(value))
         )
     if type(value) in _SEQUENCES or isinstance(value, dict | set | frozenset):
-        why = gap_in(value)
-        return (
-            len(cast(Sequence[Value], value)) if why is None else why.derived(int, LengthOf(value))
-        )
+        if (why := gap_in(value)) is None:
+            return len(cast(Sequence[Value], value))
+        return vm.lengths.setdefault(id(value), why.derived(int, LengthOf(value)))
     method = special(vm, value, "__len__")
     if method is MISSING:
         return vm.fail("TypeError", f"a value of type {class_of(vm, value).name} has no length")
     result = plain(vm.call(method, [], {}))
     if type(result) is Unknown:
-        return result.derived(int)
+        return result if result.kind is int else result.derived(int)
     return (
         result if isinstance(result, int | Dim) else vm.fail("TypeError", "a length is no integer")
     )

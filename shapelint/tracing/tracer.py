@@ -353,6 +353,24 @@ class Tracer(Recorder):
             return OpenShape(array.shape, is_closed=True, kind=array.kind)
         return self._open_shapes.get(array.name, OpenShape())._replace(kind=array.kind)
 
+    def size_at(self, value: Unknown, axis: int) -> Any:
+        """A size of a tensor of unknown rank. It is remembered, since layers are made for it."""
+        known, size = self.open_shape(value), value.derived(int)
+        is_front = axis >= 0 or known.is_closed
+        sizes = [*(known.front if is_front else known.back)]
+        if -len(sizes) <= axis < len(sizes) and sizes[axis] is not None:
+            return sizes[axis]
+        # An axis from the front may be one of those from the back, and another path may lack it.
+        is_apart = not (known.back if is_front else known.front) and not known.is_closed
+        is_plain = value.stand_in is None and type(value.detail) in (OpenShape, type(None))
+        if is_apart and is_plain and abs(axis) < MAX_RANK and self.evaluator.is_certain():
+            more = [None] * ((axis + 1 if is_front else -axis) - len(sizes))
+            sizes = sizes + more if is_front else more + sizes
+            sizes[axis] = size
+            front, back = (tuple(sizes), ()) if is_front else ((), tuple(sizes))
+            value.detail = OpenShape(front, back, kind=known.kind)
+        return size
+
     def note_shape(self, array: Array, known: OpenShape) -> Array:
         if array.sizes is None and (known.front or known.back):
             self._open_shapes[array.name] = known._replace(holds_for_parts=False)

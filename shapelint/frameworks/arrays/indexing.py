@@ -12,7 +12,7 @@ from shapelint.tracing.unknown import Below, Cause, Kind, Undecided, Unknown
 from shapelint.tracing.windows import window_length
 
 from .arguments import fixed, need_stretch, replaced
-from .creation import tensor
+from .creation import data_dependent, tensor
 from .dtypes import is_float
 from .table import Lowering
 
@@ -44,10 +44,13 @@ def index(rec: Recorder, input: Array, key: Argument) -> Array:
         elif is_integer(each):
             item = ("at", formula_of(each))
             formulas.append(item[1])
-        elif isinstance(each, Unknown):
+        elif isinstance(each, Unknown) and not getattr(each.detail, "is_closed", False):
             raise Undecided(each.cause)
         else:
-            arrays.append(picker := tensor(rec, each))
+            picker = tensor(rec, each)
+            if picker.dtype is None and len(picker.sizes or ()) == 1:  # either picks some rows
+                picker = data_dependent(rec, picker, (None,)).alias("int64")
+            arrays.append(picker)
             if picker.dtype is None:
                 raise Undecided(
                     "it is not known whether a tensor holds indices or a mask", kind=Kind.CONDITION

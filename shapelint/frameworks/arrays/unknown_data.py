@@ -11,7 +11,7 @@ from typing import cast
 from shapelint.python.attributes import attribute_of_unknown, get_attribute
 from shapelint.python.machine import Machine
 from shapelint.python.values import Builtin, Keywords, TensorShape, Value, gap_in, plain
-from shapelint.tracing.recorder import Array, Dim, is_integer
+from shapelint.tracing.recorder import Array, Dim
 from shapelint.tracing.tracer import Tracer
 from shapelint.tracing.unknown import OpenShape, SizesOf, Unknown
 
@@ -144,11 +144,8 @@ def _called(
     known = value.detail if type(value.detail) is OpenShape else None
     if name == "size" and not args and not kwargs:
         return method.derived(object, SizesOf(value))
-    if name == "size" and known and len(args) == 1 and type(axis := args[0]) is int:
-        sizes = known.front if axis >= 0 else known.back
-        if -len(sizes) <= axis < len(sizes) and sizes[axis] is not None:
-            size: Value = sizes[axis]
-            return size
+    if name == "size" and len(args) == 1 and type(axis := args[0]) is int:
+        return cast(Value, vm.tracer.size_at(value, axis))
     if name == "astype" and known and known.is_closed:  # pandas has no shape that is closed
         return method.derived(object, known._replace(kind=known.kind or _NUMPY))
     if _keeps_shape(name, [*args, *kwargs.values()]):
@@ -185,14 +182,8 @@ def _rearranged(
             return method.derived(
                 object, OpenShape(((*known.front, None)[0], None), (), True, kind=_TORCH)
             )
-        case "__getitem__", _ if type(args[0]) is slice and not known.is_closed:
-            front = (None, *known.front[1:])  # of a tuple, the parts have theirs still
-            return method.derived(
-                object, None if known.holds_for_parts else known._replace(front=front)
-            )
-        case "__getitem__", _ if is_integer(args[0]) and known.front[1:] and not known.is_closed:
-            rest = known._replace(front=known.front[1:])
-            return method.derived(object, None if known.holds_for_parts else rest)
+        case "__getitem__", _ if type(args[0]) is slice and not known.front:
+            return method.derived(object, known._replace(front=(None,)))
         case "permute", [*_]:
             ranks = [len(axes)]
         case "transpose", [_, _, *_] if known.kind != _TORCH:

@@ -30,6 +30,7 @@ MODELS: dict[str, StandIn] = {
     "torch.optim.swa_utils": StandIn(("torch.averaging",)),
     "torch.fft": StandIn(natives="torch.natives"),
     "torch.linalg": StandIn(natives="torch.natives"),
+    "torch.sparse": StandIn(natives="torch.natives"),
     "torch.special": StandIn(natives="torch.natives"),
 }
 # A module that is only another way into one above, with all that is under it.

@@ -28,6 +28,8 @@ _RANKS: dict[str, Sequence[Sequence[int]]] = {
     "spmm": [(2,), (2,)],
     "bmm": [(3,), (3,)],
     "matmul": [_ANY],
+    "sort": [(1, 2, 3)],
+    "argsort": [(1, 2, 3)],
     "index_select": [(), (), (1, 0)],
 }
 # How many axes fewer than the scores a loss's target can have.
@@ -42,8 +44,10 @@ _BROADCASTS = re.compile(r"r?(add|sub|mul|div|pow)|where|masked_fill|maximum|min
 
 def ranked(tracer: Tracer, function: str, args: Sequence[Value]) -> list[Value]:
     word, given = label_of(function), list(args)
-    if given and type(given[0]) is Array and _WINDOW.search(word):
+    if given and type(given[0]) is Array and (_WINDOW.search(word) or word == "embedding"):
         given[0] = _with_symbols(tracer, given[0])
+    if word == "einsum" and given and type(given[0]) is str:
+        return [given[0], *_by_equation(tracer, given[0], given[1:])]
     if not any(map(_is_open, given)) or function.endswith("_") != function.endswith("__"):
         return given
     if _BROADCASTS.fullmatch(word) and not function.rpartition(".")[2].startswith("__i"):
@@ -52,6 +56,21 @@ def ranked(tracer: Tracer, function: str, args: Sequence[Value]) -> list[Value]:
         if ranks and _is_open(value) and isinstance(value, Array | Unknown):
             given[at] = tracer.with_rank(value, ranks)
     return given
+
+
+def _by_equation(tracer: Tracer, equation: str, operands: Sequence[Value]) -> Sequence[Value]:
+    """A term without an ellipsis has a letter for each axis."""
+    first = operands[0] if len(operands) == 1 else None
+    given = first if isinstance(first, list | tuple) else operands
+    terms = equation.replace(" ", "").partition("->")[0].split(",")
+    if len(terms) != len(given) or not any(map(_is_open, given)):
+        return operands
+    return [
+        tracer.with_rank(each, [len(term)])
+        if term.isalpha() and _is_open(each) and isinstance(each, Array | Unknown)
+        else each
+        for each, term in zip(given, terms, strict=True)
+    ]
 
 
 def _with_symbols(tracer: Tracer, array: Array) -> Array:

@@ -5,7 +5,7 @@
 import math
 from typing import Any
 
-from ...intrinsics import native, np
+from ...intrinsics import native, np, plumbing
 
 
 def train_test_split(
@@ -48,6 +48,8 @@ class StandardScaler:
 
     def _rows(self, X: Any) -> Any:
         array = np.asarray(X)
+        if not native.is_known(array):
+            array = plumbing.of_rank(array, (2,), "numpy.ndarray")
         native.refuse(self, array.ndim == 2, "needs 2 axes, but gets {}", array.shape)
         return array
 
@@ -67,7 +69,7 @@ class StandardScaler:
         return np.zeros(array.shape, (array / 1).dtype)
 
     def fit_transform(self, X: Any, y: Any = None, **fit_params: Any) -> Any:
-        return self.fit(X).inverse_transform(X)
+        return self.fit(X).transform(X)
 
     partial_fit = fit
 

@@ -32,7 +32,9 @@ def _ranked(rec: Recorder, input: Argument, other: Argument, *ranks: int) -> Arr
     return matmul(rec, *arrays)
 
 
-lowers(both="mm", torch="spmm")(lambda rec, input, mat2: _ranked(rec, input, mat2, 2, 2))
+lowers(both="mm", torch="spmm", sparse="mm")(
+    lambda rec, input, mat2: _ranked(rec, input, mat2, 2, 2)
+)
 lowers(both="bmm")(lambda rec, input, mat2: _ranked(rec, input, mat2, 3, 3))
 lowers(both="mv")(lambda rec, input, vec: _ranked(rec, input, vec, 2, 1))
 lowers(both="dot vdot")(lambda rec, input, tensor: _ranked(rec, input, tensor, 1, 1))

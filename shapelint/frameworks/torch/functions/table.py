@@ -9,6 +9,7 @@ FUNCTIONS = Table(
     F="torch.nn.functional",
     fft="torch.fft",
     linalg="torch.linalg",
+    sparse="torch.sparse",
     special="torch.special",
     runtime="torch.runtime",
     einops="einops",
