@@ -47,8 +47,10 @@ def loss_mismatch(model: Model) -> Iterator[Problem]:
             )
         elif target and target == (*scores, 1):
             advice = "squeeze the target's last axis, or give the prediction a last axis of 1"
-        elif len(target) == len(scores) and target[-1:] == (1,) and len(target) > 1:
+        elif len(target) > 1 and target == (*scores[:-1], 1):
             advice = "squeeze the target's last axis, so that it holds one class for each sample"
+        elif len(target) == len(scores) and target[1:] == scores[1:]:
+            advice = "the two hold different numbers of samples; take both from one batch"
         else:
             advice = "give the prediction and the target the shapes that this loss takes"
         yield failure.problem(advice=advice)

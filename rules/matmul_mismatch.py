@@ -6,7 +6,8 @@ from shapelint.plugin import Failure, Fault, Model, Problem, Severity, product, 
 
 from ._flattens import flatten_at_fault
 
-_ADVICE = "the last axis of the first operand has to match the weights, or the second operand"
+_OF_A_LAYER = "make the last axis of its input as wide as the layer takes"
+_OF_A_PRODUCT = "the last axis of the first operand has to match the rows of the second"
 
 
 @rule("matmul-mismatch", Severity.ERROR)
@@ -37,7 +38,8 @@ def matmul_mismatch(model: Model) -> Iterator[Problem]:
     """
     for failure in model.failures(Fault.MATMUL):
         if flatten_at_fault(failure) is None:
-            yield failure.problem(failure.violation.message + _unflattened(failure), _ADVICE)
+            advice = _OF_A_LAYER if "in_features" in failure.step.settings else _OF_A_PRODUCT
+            yield failure.problem(failure.violation.message + _unflattened(failure), advice)
 
 
 def _unflattened(failure: Failure) -> str:

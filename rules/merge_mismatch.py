@@ -40,7 +40,14 @@ def merge_mismatch(model: Model) -> Iterator[Problem]:
 
 
 def _advice(failure: Failure) -> str:
-    shapes = [failure.step.input_shape(place.input) or () for place in failure.violation.places]
+    places = failure.violation.places
+    shapes = [failure.step.input_shape(place.input) or () for place in places]
+    if not shapes:
+        return "reshape one side, so that all have the same number of axes"
     if len({len(shape) for shape in shapes}) != 1:
         return "axes are matched from the last; reshape one side so that like axes meet"
+    if places[0].axis == 0:
+        return "the sides hold different numbers of samples; take both from one batch size"
+    if len(shapes[0]) == 2:
+        return "make both sides equally wide"
     return "pad, crop or resize one side, or project its channels, to match the other"

@@ -1,7 +1,8 @@
 """Runs every ```console and ```python block of the documentation.
 
 In a console block, each `$ shapelint ...` line is run, and the lines after it are its output,
-failures first; a line `...` stands for any lines. The Python blocks of a page are one program.
+failures first; a line `...` stands for any lines. A ```diff block between them is applied.
+The Python blocks of a page are one program.
 """
 
 import re
@@ -9,6 +10,7 @@ import shlex
 import shutil
 import sys
 import textwrap
+from pathlib import Path
 
 import pytest
 
@@ -40,17 +42,36 @@ def checkout(project):
     shutil.copytree(ROOT / "examples", project / "examples")
 
 
+def apply(diff):
+    for part in re.split(r"^--- ", diff, flags=re.MULTILINE)[1:]:
+        name, *lines = part.splitlines(keepends=True)
+        old, new = ("".join(each[1:] for each in lines if each[0] == sign) for sign in "-+")
+        text = (file := Path(name.strip())).read_text("utf-8")
+        assert text.count(old) == 1
+        file.write_text(text.replace(old, new), "utf-8")
+
+
+def play(block, monkeypatch):
+    before, *sessions = re.split(r"^\$ ", block, flags=re.MULTILINE)
+    assert not before, "a console block starts with a command"
+    for session in sessions:
+        command, _, shown = session.partition("\n")
+        program, *arguments = shlex.split(command, comments=True)
+        if program == "cd":
+            monkeypatch.chdir(*arguments)
+            continue
+        assert program == "shapelint", "other commands belong in an sh block"
+        _, out, err = run(*arguments)
+        assert is_shown_by(shown, err + out), f"$ {command}\n{err}{out}"
+
+
 @pytest.mark.parametrize("page", pages_with("console"))
-def test_commands_print_what_is_shown(page, checkout):
-    for block in blocks(page, "console"):
-        before, *sessions = re.split(r"^\$ ", block, flags=re.MULTILINE)
-        assert not before, "a console block starts with a command"
-        for session in sessions:
-            command, _, shown = session.partition("\n")
-            program, *arguments = shlex.split(command, comments=True)
-            assert program == "shapelint", "other commands belong in an sh block"
-            _, out, err = run(*arguments)
-            assert is_shown_by(shown, err + out), f"$ {command}\n{err}{out}"
+def test_commands_print_what_is_shown(page, checkout, monkeypatch):
+    for block in blocks(page, "(?:console|diff)"):
+        if block.startswith("--- "):
+            apply(block)
+        else:
+            play(block, monkeypatch)
 
 
 @pytest.mark.parametrize("page", pages_with("python"))

@@ -33,7 +33,7 @@ def with_likeliest_clues(finding: Finding) -> Finding:
             related.append(Related(span, label))
     related = [
         each._replace(label=f"{each.label}; changed since the last commit")
-        if is_changed(each.span) and not each.label.endswith("defined here")
+        if is_changed(each.span) and each.span != finding.definition
         else each
         for each in sorted(related, key=lambda each: not is_changed(each.span))
     ]

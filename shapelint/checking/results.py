@@ -221,10 +221,8 @@ def without_repeats(results: Sequence[FileResult]) -> list[FileResult]:
             if not is_source(span.file):
                 return owners.setdefault(key, index) == index
             # One line of source runs for every block that is built from it, and is mended once.
-            made_at = [
-                each.span[1:] for each in finding.related if each.label.endswith("defined here")
-            ]
-            return places.setdefault((*key, *made_at), finding) is finding
+            made_at = finding.definition and finding.definition[1:]
+            return places.setdefault((*key, made_at), finding) is finding
 
         return list(filter(is_first, findings))
 

@@ -19,7 +19,7 @@ from .fixes.fix import Fix
 from .fixes.repeated_layers import layer_of
 from .fixes.search import Search, changed
 from .phrases import listed
-from .suspects import find_suspects, offending_axes
+from .suspects import find_suspects, sides_of
 
 _MOST_EXPLAINED = 20
 _NEAREST_CLUES = 2
@@ -115,15 +115,11 @@ def _has_same_cause(analysis: Analysis, first: Failure, later: Step) -> bool:
     is_cured = any(fix.changes for fix in first.fixes)
     if not is_cured and first.step in upstream(analysis, later.node.inputs):
         return True
-    behind = ancestry(analysis, chain.from_iterable(offending_axes(later)))
+    behind = ancestry(analysis, chain.from_iterable(sides_of(analysis, later)))
     if not behind.keys().isdisjoint(first.step.node.inputs[:1]):
         return True  # its size comes with the tensor that failed first, whatever mends that layer
-    sizes = ({*each.violations[0][2:4]} - {None, 0, 1} for each in (first.step, later))
-    is_alike = first.violation.fault is later.violations[0].fault and set.intersection(*sizes)
-    if is_alike or first.step.node.origin.call == later.node.origin.call:
-        own, other = (_nearest_lines(analysis, each) for each in (first.step, later))
-        return not own.isdisjoint(other)
-    return False
+    own, other = (_nearest_lines(analysis, each) for each in (first.step, later))
+    return not own.isdisjoint(other)
 
 
 def _nearest_lines(analysis: Analysis, step: Step) -> set[object]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from shapelint.graph import Graph, Origin
@@ -50,8 +50,17 @@ def lint(graph: Graph, request: InputSpec, rules: Iterable[Rule]) -> Outcome:
     order = {graph.scoped(step.name): index for index, step in enumerate(steps)}
     ordered = sorted(findings.values(), key=lambda f: order.get(f.node, -1))
     if ordered and graph.sources:
-        ordered = [*map(retitler(analysis), ordered)]
+        ordered = [*map(retitler(analysis), _with_echoes(ordered))]
     return Outcome(analysis, ordered, crashes, error_count)
+
+
+def _with_echoes(findings: list[Finding]) -> Iterator[Finding]:
+    """Errors that one and the same edit cures have one cause."""
+    cures: set[str] = set()
+    for each in findings:
+        own = set(each.fixes[:1]) if each.severity is Severity.ERROR else set()
+        yield each._replace(is_echo=True) if own & cures else each
+        cures |= own
 
 
 def _sketch(analysis: Analysis, model: Model, at: Step | str) -> Sketch | None:
@@ -106,4 +115,5 @@ def _finding(rule: Rule, problem: Problem, graph: Graph) -> Finding | None:
         suggestions=problem.suggestions or tuple(map(Suggestion, problem.fixes)),
         clues=problem.clues,
         is_echo=problem.is_echo,
+        definition=defined,
     )

@@ -37,6 +37,16 @@ def offending_axes(step: Step) -> list[list[Axis]]:
     return list(sides.values())
 
 
+def sides_of(analysis: Analysis, step: Step) -> list[list[Axis]]:
+    """The axes at fault in each input, or all of them where the shape rule names none."""
+    named = {side[0].tensor: side for side in offending_axes(step) if side}
+    return [named.get(name) or all_axes(analysis, name) for name in step.node.inputs if name]
+
+
+def all_axes(analysis: Analysis, tensor: str) -> list[Axis]:
+    return [Axis(tensor, at) for at in range(len(analysis.tensor(tensor).shape or ()) or 1)]
+
+
 def find_suspects(analysis: Analysis, step: Step) -> list[Suspect]:
     """Every step that shapes the axes at fault, in running order."""
     sides = [ancestry(analysis, axes) for axes in offending_axes(step)]

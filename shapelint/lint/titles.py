@@ -29,7 +29,7 @@ def _retitled(titles: Mapping[str, str], finding: Finding) -> Finding:
     return finding._replace(
         message=worded(finding.message),
         advice=worded(finding.advice),
-        fixes=tuple(map(worded, finding.fixes)),
+        fixes=tuple(dict.fromkeys(map(worded, finding.fixes))),
         brief=worded(finding.brief),
         trail=tuple(TrailRow(*map(worded, row)) for row in finding.trail),
         related=tuple(each._replace(label=worded(each.label)) for each in finding.related),

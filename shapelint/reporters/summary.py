@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from shapelint.checking.results import Coverage, FileResult, Run, Status, count_lines
@@ -31,9 +32,19 @@ def _found(files: Sequence[FileResult], shows_notes: bool) -> str:
     findings = [finding for file in files for finding in file.findings]
     nothing = "nothing new" if any(file.accepted for file in files) else "no findings"
     hides_notes = not shows_notes and any(each.severity is Severity.NOTE for each in findings)
-    where = files[0].path if len(files) == 1 else plural(sum(len(f.models) for f in files), "model")
     hint = " (--verbose shows notes)" if hides_notes else ""
-    return f"{write_tally(findings) or nothing} in {where}{hint}"
+    return f"{write_tally(findings) or nothing} in {_where(files)}{hint}"
+
+
+def _where(files: Sequence[FileResult]) -> str:
+    """Source is counted by its runs and files, since one model may lie in several."""
+    if len(files) == 1:
+        return files[0].path
+    counts = Counter[str]()
+    for file in files:
+        noun = "run" if file.run else "model" if file.account is None else "source file"
+        counts[noun] += len(file.models) if noun == "model" else 1
+    return " and ".join(plural(count, noun) for noun, count in sorted(counts.items()))
 
 
 def _coverage(run: Run, files: Sequence[FileResult]) -> Iterator[str]:

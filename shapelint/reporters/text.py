@@ -152,18 +152,34 @@ class _FileText:
     def _list(self, group: Group, room: int) -> Iterator[str]:
         if not (others := group.others):
             return
-        listed = others[: max(room, 0)]
+        if all(each.span and is_source(each.span.file) for each in others):
+            rows = _by_line(others)
+        else:
+            has_lines = any(f.line != group.first.line for f in others)  # JSON is often one line
+            rows = [
+                (f.node, f"line {f.line}" * bool(has_lines and f.line), f.brief) for f in others
+            ]
         lead = f"at {plural(len(others), 'more layer')}"
-        if len(listed) < len(others):
+        if room < len(rows):
             lead += " (--verbose lists them all)"
         yield f"  {self._style('also:', 'bold')} {lead}"
-        has_lines = any(f.line != group.first.line for f in others)  # JSON is often one line
-        rows = [(f.node, f"line {f.line}" if has_lines and f.line else "", f.brief) for f in listed]
-        yield from self._table(rows)
+        yield from self._table(rows[: max(room, 0)])
 
     def _table(self, rows: list[tuple[str, str, str]]) -> Iterator[str]:
         filled = [column for column in zip(*rows, strict=True) if any(column)]
         return self._style.barred(columns(list(zip(*filled, strict=True))))
+
+
+def _by_line(findings: list[Finding]) -> list[tuple[str, str, str]]:
+    """A row for each line of source that makes some of the layers, since that is what is mended."""
+    made: dict[str, list[Finding]] = {}
+    for each in findings:
+        if span := each.definition or each.span:
+            made.setdefault(write_lines([span]), []).append(each)
+    return [
+        (line, plural(len(own), "layer") * (len(own) > 1), own[0].brief)
+        for line, own in made.items()
+    ]
 
 
 def _headline(severity: Severity, rules: str, message: str, style: Styler) -> str:

@@ -253,3 +253,23 @@ def test_a_model_behind_a_condition_can_be_checked_by_itself():
     )
     command = re.search(r"`shapelint (.*)`", advice())[1]
     assert "passed" in run(*shlex.split(command.replace("N,C,H,W", "N,4"))).out
+
+
+def test_a_model_that_raises_has_its_row():
+    strict = NET.replace(
+        "        x = self.first(x)", "        x = self.first(x)\n        assert x.dim() == 3"
+    )
+    write({"train.py": strict + "Net()(torch.ones(3, 4))"})
+    assert re.search(r"Net +3×4 → \? +fails", run("train.py").out)
+
+
+def test_padding_warnings_are_listed_by_the_line_that_makes_them():
+    layer = "keras.layers.Conv2D(4, {}, padding='same')"
+    block = f"for _ in range(5):\n    x = {layer}(x)\n"
+    write(
+        {
+            "train.py": f"import keras\nx = keras.Input((8, 8, 3))\n{block.format(2)}{block.format(4)}"
+        }
+    )
+    (row,) = re.findall(r"\| +(train.py:\d+)", run("train.py").out)
+    assert row == "train.py:6"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
@@ -26,6 +26,7 @@ from shapelint.python.values import (
     Function,
     Gap,
     Instance,
+    Keywords,
     Method,
     Property,
     Thrown,
@@ -176,29 +177,32 @@ def call_module(vm: Machine, module: Instance, /, *args: Value, **kwargs: Value)
             vm.repeated_calls += 1  # so that the loop around it ends early too
             return Unknown(tracer.after_error, None, True)
         module.notes["was_sound"] = not tracer.has_error
-    result: Value
+    result: Value = None
     start = len(tracer.records)
     with inside(vm, module, forward) as scope:
-        if tracer.keeps_shape(scope.path, module.cls.name):
-            result = tracer.call(module.cls.name, lambda: tracer.emit("Elementwise", args[0]))
-        elif (
-            "_hooks" in module.attributes
-            or type(lookup(vm, module.cls.mro, "_shared_hooks")) is dict
-        ):
-            result = vm.call(get_attribute(vm, module, "_call_with_hooks"), args, kwargs)
-        elif scope.layer is None:
-            work = partial(vm.call, forward, args, kwargs)
-            result = vm.state(Reuse).call(vm, module, (args, kwargs), work)
-        else:
-            result = vm.call(forward, args, kwargs)
-    if is_outermost and scope.layer is None:
-        vm.state(Models).note(vm, module, (args, kwargs), result, start)
+        try:
+            result = _run(vm, scope, forward, args, kwargs)
+        finally:  # a model that raises has its row in the account too
+            if is_outermost and scope.layer is None:
+                vm.state(Models).note(vm, module, (args, kwargs), result, start)
     if vm.watch and vm.frame:
         vm.watch(vm.frame.node, vm.frame, result)
     first = next(tensors_in(result), None)
     if scope.path and scope.path not in tracer.first_results and first is not None:
         tracer.first_results[scope.path] = "" if type(first) is Unknown else first.name
     return result
+
+
+def _run(
+    vm: Machine, scope: Scope, forward: Value, args: Sequence[Value], kwargs: Keywords
+) -> Value:
+    tracer, module = vm.tracer, scope.owner
+    if tracer.keeps_shape(scope.path, module.cls.name):
+        return tracer.call(module.cls.name, lambda: tracer.emit("Elementwise", args[0]))
+    if "_hooks" in module.attributes or type(lookup(vm, module.cls.mro, "_shared_hooks")) is dict:
+        return vm.call(get_attribute(vm, module, "_call_with_hooks"), args, kwargs)
+    work = partial(vm.call, forward, args, kwargs)
+    return work() if scope.layer else vm.state(Reuse).call(vm, module, ((*args,), kwargs), work)
 
 
 @contextmanager

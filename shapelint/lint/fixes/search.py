@@ -18,7 +18,7 @@ from ..suspects import Suspect, find_suspects, is_misaligned
 from .fix import INPUT_SIZE, LAYOUT, WINDOW, Fix
 from .inputs import depends_on_input_size, layout_fixes, size_fixes, suits_loader
 from .repeated_layers import RepeatedLayers
-from .structure import restructure
+from .structure import flattens, restructure
 from .weights import resize_upstream, resize_weights
 from .windows import window_fixes
 
@@ -147,7 +147,13 @@ def changed(scenario: Scenario, fix: Fix) -> Scenario:
 
 
 def _weights_after(step: Step) -> _FollowUp:
-    return lambda _, blocker: () if blocker.node is step.node else resize_weights(blocker)
+    def follow_up(trial: Analysis, blocker: Step) -> Iterator[Fix]:
+        if blocker.node is not step.node:
+            if blocker.node.inputs[:1] == step.node.inputs[:1]:  # a second head on the same map
+                yield from flattens(trial, blocker)
+            yield from resize_weights(blocker)
+
+    return follow_up
 
 
 def _any_correction(trial: Analysis, blocker: Step) -> Iterator[Fix]:

@@ -18,7 +18,7 @@ _MOST_STEPS_BACK = 8
 
 def restructure(analysis: Analysis, step: Step, suspects: list[Suspect]) -> Iterator[Fix]:
     violation = step.violations[0]
-    yield from _flattens(analysis, step)
+    yield from flattens(analysis, step)
     yield from _switches(analysis, step)
     if violation.fault is Fault.RESHAPE:
         yield from _retargets(step, AT_THE_ERROR)
@@ -38,7 +38,7 @@ def restructure(analysis: Analysis, step: Step, suspects: list[Suspect]) -> Iter
             yield _repad(source, source.fact, suspect.axes, gap[1] - gap[0])
 
 
-def _flattens(analysis: Analysis, step: Step) -> Iterator[Fix]:
+def flattens(analysis: Analysis, step: Step) -> Iterator[Fix]:
     """On the side of a join that is still a map, or before the first dense layer to get one."""
     ranks = [len(step.input_shape(index) or ()) for index in range(len(step.inputs))]
     if (

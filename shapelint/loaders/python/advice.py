@@ -25,7 +25,7 @@ def advice_for(vm: Session, doubts: Doubts, cause: Cause, units: list[Unit]) -> 
     if cause.remedy and cause.kind in _IS_OWN_CURE:
         return cause.remedy
     is_absent = cause.kind is Kind.FILE and "is not here" in cause.reason
-    supply = cause.remedy if cause.kind is Kind.UNREAD_CODE else "put it there" * is_absent
+    supply = cause.remedy if cause.kind is Kind.UNREAD_CODE else "supply the file" * is_absent
     if comment := next(_comments(vm, doubts, cause), None):
         return f"{supply}; or {comment}" if supply else comment
     return supply or _model_alone(units) or _NOTHING

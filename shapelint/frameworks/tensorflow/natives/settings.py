@@ -55,7 +55,9 @@ def with_weight(origin: Origin, weight: object, roles: dict[str, int]) -> Origin
     for role, axis in roles.items():
         settings.nodes[role] = sizes.elts[axis]
         settings[role] = written_at(sizes.elts[axis], frame)
-    spelling = {role: f"shape[{axis % len(sizes.elts)}]" for role, axis in roles.items()}
+    spelling = {
+        role: f"axis {axis % len(sizes.elts)} of the weights" for role, axis in roles.items()
+    }
     return origin._replace(
         spelling={**origin.spelling, **spelling},
         settings=settings,
