@@ -13,7 +13,7 @@ from shapelint.inference.provenance import Axis, ancestry, sources_of
 from shapelint.source import Span
 from shapelint.symbolic import Size
 
-from .suspects import offending_axes
+from .suspects import all_axes, sides_of
 
 _MOST_TENSORS, _MOST_LINES, _MOST_NUMBERS, _FIRST_HOLDERS = 400, 8, 3, 2
 _RESIZES = re.compile("(?i)upsampl|interpolate|resize|pool")
@@ -38,14 +38,14 @@ def clues_to(analysis: Analysis, step: Step, blamed: Sequence[Step], has_cure: b
         ranked += _in_turn(
             at / 2 + _PER_NUMBER, sources.behind(each.node.origin, _OUTPUT_SIZES + _WINDOW)
         )
-    sides = _sides(analysis, step)
+    sides = sides_of(analysis, step)
     if not step.node.outputs:  # a test, which may have read the sizes earlier
         named = (
             name for name in sources.mentioned(step.node.origin) if name not in step.node.inputs
         )
-        sides += (_all_axes(analysis, name) for name in named)
+        sides += (all_axes(analysis, name) for name in named)
     if first := sources.built_on(step.node.origin):
-        sides.append(_all_axes(analysis, first)[-1:])
+        sides.append(all_axes(analysis, first)[-1:])
     ancestors = [ancestry(analysis, side).keys() for side in sides if len(sides) > 1]
     shared = {
         t for at, one in enumerate(ancestors) for other in ancestors[:at] for t in one & other
@@ -53,16 +53,6 @@ def clues_to(analysis: Analysis, step: Step, blamed: Sequence[Step], has_cure: b
     for side in sides:
         ranked += _Walk(analysis, sources, shared, 1.6 if has_cure else 0.1).clues(side)
     return [clue for _, clue in sorted(ranked, key=lambda each: each[0])]
-
-
-def _sides(analysis: Analysis, step: Step) -> list[list[Axis]]:
-    """The axes at fault in each input, or all of them where the shape rule names none."""
-    named = {side[0].tensor: side for side in offending_axes(step) if side}
-    return [named.get(name) or _all_axes(analysis, name) for name in step.node.inputs if name]
-
-
-def _all_axes(analysis: Analysis, tensor: str) -> list[Axis]:
-    return [Axis(tensor, at) for at in range(len(analysis.tensor(tensor).shape or ()) or 1)]
 
 
 def _slides_along(step: Step, axes: list[int]) -> bool:
@@ -114,7 +104,7 @@ class _Walk:
                 )
                 found = () if step is None else self._of_step(step, axes, changes)
                 if sample := self._sources.sample(tensor):
-                    old, new = (len(_all_axes(self._analysis, each)) for each in (sample, tensor))
+                    old, new = (len(all_axes(self._analysis, each)) for each in (sample, tensor))
                     above[sample] = [at + old - new for at in axes if at + old >= new]
             elif self._is_changed(step, tensor, axes, above):
                 found = self._of_step(step, axes, changes)

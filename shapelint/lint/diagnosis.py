@@ -112,12 +112,16 @@ def _root_failures(
 
 def _has_same_cause(analysis: Analysis, first: Failure, later: Step) -> bool:
     """In source, where one line can set many sizes, and a run stops at its first error."""
-    is_cured = any(fix.changes for fix in first.fixes)
-    if not is_cured and first.step in upstream(analysis, later.node.inputs):
+    follows = first.step in upstream(analysis, later.node.inputs)
+    if follows and not any(fix.changes for fix in first.fixes):
         return True
     behind = ancestry(analysis, chain.from_iterable(sides_of(analysis, later)))
     if not behind.keys().isdisjoint(first.step.node.inputs[:1]):
         return True  # its size comes with the tensor that failed first, whatever mends that layer
+    sizes = ({*each.violations[0][2:4]} - {None, 0, 1} for each in (first.step, later))
+    is_alike = first.violation.fault is later.violations[0].fault and set.intersection(*sizes)
+    if follows and not is_alike and first.step.node.origin.call != later.node.origin.call:
+        return False
     own, other = (_nearest_lines(analysis, each) for each in (first.step, later))
     return not own.isdisjoint(other)
 
