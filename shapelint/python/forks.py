@@ -16,6 +16,7 @@ from shapelint.tracing.unknown import Cause, Kind, OnSizes, Undecided, Unknown
 from .fingerprints import outline
 from .joins import Join, blank, overwrite
 from .machine import Machine, words_of
+from .short_batches import assume_false, skips_batch
 from .values import Exit, Frame, Instance, Journal, Jump, Signal, Thrown, Value
 
 Arm: TypeAlias = Callable[[], Signal | None]
@@ -191,6 +192,10 @@ def join(
         aside, one, other = present, other, one
         condition = None if condition is None else vm.tracer.compute("not", condition)
     assert one is not None
+    if condition is not None and skips_batch(vm, frame, one, condition):
+        # What follows runs only for the other batches, which are the ordinary ones.
+        assume_false(vm, condition)
+        test, condition, is_ordinary = vm.give_up(Kind.VARIES, "a batch may be short"), None, True
     _leave_early(vm, frame, one, aside, condition, _why(vm, test) if is_ordinary else None)
     return other
 

@@ -67,6 +67,10 @@ ERRORS = {
         "pool = [lambda x, by=by: x * by for by in range(12)]\nnn.Linear(4, 2)(random.choice(pool)(torch.ones(5)))"
     ),
     "a rank that no guess allows": "a, b = nn.Conv2d(3, 3, 1)(elsewhere.load()).shape",
+    "a folder's own loader": (
+        "from torchvision import datasets, transforms as T\n"
+        "nn.Conv2d(1, 2, 1)(T.ToTensor()(datasets.ImageFolder('absent').loader('a.png'))[None])"
+    ),
     "a GPU": "if gpu: fails()",
     "no GPU": "if gpu: pass\nelse: fails()",
     "a draw": "if random.random() < 0.1: fails()",

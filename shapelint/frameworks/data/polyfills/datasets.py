@@ -112,6 +112,7 @@ class ImageFolder(VisionDataset):
 
     def __init__(self, root: Any = None, *args: Any, **kwargs: Any) -> None:
         super().__init__(root, *args, **kwargs)
+        self._loader = args[2] if len(args) > 2 else kwargs.get("loader", pil_loader)
         is_plain = type(self) is ImageFolder and len(args) < 4 and "is_valid_file" not in kwargs
         found = native.stored.picture_folder(root) if is_plain else None
         if native.is_known(found) and found is not None:
@@ -137,6 +138,8 @@ class ImageFolder(VisionDataset):
         return (None, range(self._classes)) if is_whole else ()
 
     def __getattr__(self, name: str) -> Any:
+        if name == "loader":
+            return self._loader
         self._is_opened = self._is_opened or name in ("samples", "imgs")
         return native.in_file("a data set's files are not read")
 
