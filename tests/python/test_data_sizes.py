@@ -31,6 +31,15 @@ FAILS = {
     "an equation's operand": "nn.Linear(4, 2)(torch.einsum('ij,jk->ik', [elsewhere.a, torch.ones(5, 3)]))",
     "a sparse product": "nn.Linear(4, 2)(torch.sparse.mm(elsewhere.a, torch.ones(5, 3)))",
     "rows that are picked": "nn.Linear(4, 2)(torch.ones(5, 3)[elsewhere.load().reshape(-1)])",
+    "tokens": "import tiktoken\ntorch.tensor(tiktoken.get_encoding('gpt2').encode('a b'))[:, 0]",
+    "Lightning's digits": (
+        "from lightning.pytorch.demos.mnist_datamodule import MNIST\nfrom torchvision import transforms\n"
+        "nn.Linear(784, 2)(MNIST('.', transform=transforms.ToTensor())[0][0])"
+    ),
+    "the first process's part": (
+        "from lightning.pytorch.utilities import rank_zero_only\n"
+        "rank_zero_only(lambda x: x.sum(1))(torch.ones(n))"
+    ),
     "a tuple of counts": "np.array((0, *(len(w) for w in elsewhere.words))).sum(1)",
     "a sum of counts": "torch.ones(sum(len(w) for w in elsewhere.words)).sum(1)",
 }

@@ -9,6 +9,11 @@ MODELS: dict[str, StandIn] = {
     for name in ("", ".dataclasses", ".errors", ".hub_mixin", ".utils")
 } | {"plumbing": StandIn(natives="libraries.plumbing")}
 MODELS["datasets"] = StandIn(("libraries.hub_datasets",), "torch.natives")
+MODELS["tiktoken"] = StandIn(("libraries.tiktoken",))
+MODELS |= each(
+    "lightning.pytorch.demos.mnist_datamodule pytorch_lightning.demos.mnist_datamodule",
+    StandIn(("data.datasets",), "torch.natives"),  # its MNIST is that of torchvision
+)
 MODELS |= each(
     "librosa librosa.core librosa.effects librosa.feature librosa.filters librosa.util",
     StandIn(("stored.librosa", "libraries.sounds")),

@@ -361,6 +361,14 @@ class Trainer:
         return native.unknown(f"Lightning's {name} is not modelled")
 
 
+def _on_first_process(fn: Any, default: Any = None) -> Any:
+    return fn
+
+
+rank_zero_only: Any = _on_first_process
+rank_zero_only.rank = native.varies("it is the rank of a process", int)
+
+
 def _listed(callbacks: Any) -> Any:
     """Those that we can read. Lightning's own change no shape."""
     if callbacks is None:
