@@ -40,6 +40,11 @@ FAILS = {
         "from lightning.pytorch.utilities import rank_zero_only\n"
         "rank_zero_only(lambda x: x.sum(1))(torch.ones(n))"
     ),
+    "either of two, cut or padded": (
+        "x = torch.ones(2, n) if elsewhere.test() else torch.ones(2, 3 * n)\n"
+        "if x.shape[1] > 9: x = x[:, :9]\n"
+        "if x.shape[1] < 9: x = F.pad(x, (0, 9 - x.shape[1]))\nnn.Linear(8, 2)(x)"
+    ),
     "a tuple of counts": "np.array((0, *(len(w) for w in elsewhere.words))).sum(1)",
     "a sum of counts": "torch.ones(sum(len(w) for w in elsewhere.words)).sum(1)",
 }

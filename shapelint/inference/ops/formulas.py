@@ -160,9 +160,12 @@ def choice(op: Op) -> Result:
             return a
         if any(each.source is Source.DOUBT for each in symbols_of(a) | symbols_of(b)):
             return op.doubt()
-        if holds is None or not (is_known(a) and is_known(b)):
+        if holds is None:
             return op.unknown()
-        return either(holds, a, b, op.propagator.assumptions)
+        size = either(holds, a, b, op.propagator.assumptions)
+        # Of a size that we lost track of, only a cut or a pad to a length is worth keeping.
+        is_plain = size in (op.minimum(a, b), op.maximum(a, b))
+        return size if is_plain or (is_known(a) and is_known(b)) else op.unknown()
 
     op.note(Joins(None, is_arithmetic=False))
     return Tensor(tuple(map(merged, first.shape, second.shape)), dtype)
