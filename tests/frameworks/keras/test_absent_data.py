@@ -22,6 +22,28 @@ def run(x, *shape):
 files = glob.glob("data/*.png")
 """
 PROGRAMS = {
+    "a text split into batches": """
+text = np.frombuffer(unread.data, np.uint8)
+parts = np.split(text.reshape(<<16|8>>, -1), int(text.size / 80), 1)
+run(parts[0], 8, 10)""",
+    "batches of two sizes through an unread part": """
+x = Input((4,)); m = Model(x, L.Dense(1, "sigmoid")(L.LSTM(2)(unread.part(x))))
+m.compile("sgd", "binary_crossentropy")
+m.train_on_batch(np.zeros((20, 4)), np.zeros((20, 1)))
+m.train_on_batch(np.zeros((8, 4)), np.zeros((8, <<3|1>>)))""",
+    "pictures named in a table": """
+g = keras.preprocessing.image.ImageDataGenerator().flow_from_dataframe(unread.df, target_size=(<<64|32>>, 32))
+net(32, 32, 3).fit(g)""",
+    "a process": """
+import torch.multiprocessing as mp
+mp.Process(target=lambda n: torch.nn.Linear(4, 2)(torch.zeros(n)), args=(<<5|4>>,)).start()""",
+    "the parent of a process": """
+widths = [<<5|4>>]
+def work():
+    widths[0] = 7
+    while True: pass
+torch.multiprocessing.Process(target=work).start()
+torch.nn.Linear(4, 2)(torch.zeros(widths[0]))""",
     "whole floats as sizes": """
 x = tf.nn.relu(feed(None, 8, 8, 6))
 w = tf.get_variable("w", [3, 3, int(x.get_shape()[-1]) * 2 / <<1|2>>, 4])

@@ -195,8 +195,26 @@ class ImageDataGenerator:
         labels = {"categorical": (count,), "binary": (), "sparse": (), "input": image, None: None}
         return _Flow(_pictures(("N",), image, labels[class_mode]))
 
-    def flow_from_dataframe(self, *args: Any, **kwargs: Any) -> Any:
-        return _Flow(Dataset(native.unknown("the rows of a table are not known")))
+    def flow_from_dataframe(
+        self,
+        dataframe: Any,
+        directory: Any = None,
+        x_col: Any = "filename",
+        y_col: Any = "class",
+        weight_col: Any = None,
+        target_size: Any = (256, 256),
+        color_mode: Any = "rgb",
+        classes: Any = None,
+        class_mode: Any = "categorical",
+        *args: Any,
+        **kwargs: Any,
+    ) -> Any:
+        images = _pictures(("N",), _image(target_size, color_mode, self._data_format), None)
+        if class_mode is None:
+            return _Flow(images)
+        count = 1 if weight_col is None else 2
+        rest = [native.unknown("the rows of a table are not known", object) for _ in range(count)]
+        return _Flow(Dataset((images._element, *rest)))
 
 
 class _Picture:

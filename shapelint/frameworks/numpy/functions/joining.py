@@ -5,10 +5,12 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-from shapelint.frameworks.arrays.arguments import axis_of, bounded, integer, replaced
+from shapelint.frameworks.arrays.arguments import axis_of, bounded, fixed, integer, replaced
 from shapelint.frameworks.arrays.creation import cast, data_dependent
 from shapelint.frameworks.arrays.indexing import index
+from shapelint.frameworks.arrays.queries import not_known
 from shapelint.frameworks.torch.functions import FUNCTIONS as TORCH
+from shapelint.python.values import Gap
 from shapelint.tracing.recorder import Argument, Array, Recorder, is_integer
 from shapelint.tracing.unknown import Undecided, Unknown
 
@@ -96,6 +98,10 @@ _MOST_PARTS = 512
 @lowers(np="split")
 def split(rec: Recorder, ary: Argument, indices_or_sections: Argument, axis: Argument = 0) -> Any:
     array, count = as_array(rec, ary), indices_or_sections
+    if is_integer(count) and fixed(count) is None:
+        at, why = axis_of(rec, axis, array.rank), not_known("the parts are not counted", int)
+        sizes = replaced(array.shape, at, rec.positive_size("size", why.cause))
+        return [Gap(why, rec.shaped(array, sizes).alias(array.dtype))]
     parts = array_split(rec, array, count, axis)
     if is_integer(count):
         size = array.shape[axis_of(rec, axis, array.rank)]

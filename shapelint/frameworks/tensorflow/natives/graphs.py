@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import partial
 
 from shapelint.frameworks.arrays.calling import argument, listed
+from shapelint.frameworks.arrays.creation import data_dependent
 from shapelint.graph import LAYER
 from shapelint.inference.inputs import SPATIAL_NAMES
 from shapelint.python.machine import Machine
@@ -19,7 +20,7 @@ from shapelint.symbolic import Size, symbol
 from shapelint.tracing.operation import Operation, Record
 from shapelint.tracing.recorder import Array, Dim, Extremes, Refused
 from shapelint.tracing.tracer import Tracer
-from shapelint.tracing.unknown import Undecided, Unknown
+from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 from .lowering import site_of
 from .state import TENSOR, LayerCall, Run, Stage, state_of
@@ -172,6 +173,8 @@ def _replay(vm: Machine, inputs: Value, given: Value, outputs: Value) -> list[Va
     if _is_broken(tracer, positions):
         return [Unknown(tracer.after_error, None, True) for _ in wanted]
     vm.repeated_calls += 1
+    if _has_guessed_rows(tracer, names, names_of(outputs)):
+        return [_for_any_rows(vm, each) for each in wanted]
     key = tuple(names), tuple(names_of(outputs))
     stale = _stale_stages(vm, positions, names)
     if not stale and (known := _reused_run(vm, key, names, positions, wanted)) is not None:
@@ -196,6 +199,28 @@ def _replay(vm: Machine, inputs: Value, given: Value, outputs: Value) -> list[Va
         tracer.tensor(names.get(each.name, each.name), TENSOR) if type(each) is Array else each
         for each in wanted
     ]
+
+
+def _has_guessed_rows(tracer: Tracer, inputs: Collection[str], outputs: Iterable[str]) -> bool:
+    """Whether a tensor on the way was unknown. Its symbols would be the same for every batch."""
+    pending, seen, producers = list(outputs), set(inputs), tracer.propagator.producers
+    while pending:
+        if (name := pending.pop()) not in seen and (step := producers.get(name)):
+            seen.add(name)
+            tracer.evaluator.spend(1)
+            if "guess" in step.node.attributes:
+                return True
+            pending += step.node.inputs
+    return False
+
+
+def _for_any_rows(vm: Machine, output: Value) -> Value:
+    if type(output) is not Array:
+        return output
+    if not output.sizes or any(type(size) is not int for size in output.sizes[1:]):
+        return vm.give_up(Kind.NOT_MODELLED, "a part of a graph is not known")
+    again = partial(data_dependent, vm.tracer, output, (None, *output.sizes[1:]))
+    return vm.tracer.call("again", again, site_of(vm, "model")).alias(None, TENSOR)
 
 
 def _stale_stages(vm: Machine, positions: list[int], fed: Iterable[str]) -> dict[int, Stage]:
