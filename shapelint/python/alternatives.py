@@ -11,6 +11,7 @@ from shapelint.tracing.unknown import (
     Counter,
     Filed,
     Kind,
+    LengthOf,
     OneOf,
     OpenShape,
     OptionalKeys,
@@ -69,6 +70,9 @@ def combination(operator: str, left: Value, right: Value, kind: type | None) -> 
     why = next((each for each in unknowns if each.cause.kind is not Kind.VARIES), unknowns[0])
     if operator == "%":  # a count comes round, whatever is added to it
         why = next((each for each in _leaves(left) if each.cause.kind is Kind.VARIES), why)
+    elif operator == "==":  # and it comes to the end of what it counts
+        leaves = [e for e in (*_leaves(left), *_leaves(right)) if type(e.detail) is not LengthOf]
+        why = leaves[0] if leaves and all(e.cause.kind is Kind.VARIES for e in leaves) else why
     if (shape := _kept_shape(operator, left, right)) is not None:
         return why.derived(object, shape)
     is_whole = all(

@@ -16,7 +16,7 @@ from shapelint.tracing.unknown import Cause, Kind, OnSizes, Undecided, Unknown
 from .fingerprints import outline
 from .joins import Join, blank, overwrite
 from .machine import Machine, words_of
-from .short_batches import assume_false, skips_batch
+from .short_batches import assume_false, at_first_batch, skips_batch
 from .values import Exit, Frame, Instance, Journal, Jump, Signal, Thrown, Value
 
 Arm: TypeAlias = Callable[[], Signal | None]
@@ -73,17 +73,18 @@ def _both_ways(
     condition = test if type(test) is Dim else None
     opposite = None if condition is None else vm.tracer.compute("not", condition)
     start, mark = open_journal(vm), len(vm.tracer.conditional)
+    taken = None if condition is None else at_first_batch(vm, condition)
     try:
         one = _attempt(vm, frame, condition, first)
     except Thrown as thrown:
         restore(vm, start)
-        _settle(vm, mark, is_ordinary)
+        _settle(vm, mark, is_ordinary, is_taken=taken is True)
         _rule_out(vm, opposite, thrown)
         return second()
     except BaseException:
         close(vm, start)
         raise
-    earlier = _settle(vm, mark, is_ordinary)
+    earlier = _settle(vm, mark, is_ordinary, is_taken=taken is True)
     aside, mark = open_journal(vm), len(vm.tracer.conditional)
     restore(vm, start)
     try:
@@ -96,17 +97,22 @@ def _both_ways(
         close(vm, aside)
         raise
     finally:
-        _settle(vm, mark, is_ordinary, earlier)
+        _settle(vm, mark, is_ordinary, earlier, taken is False)
     return join(vm, frame, aside, test, one, other, is_ordinary)
 
 
 def _settle(
-    vm: Machine, mark: int, is_ordinary: bool, earlier: Sequence[Conditional] = ()
+    vm: Machine,
+    mark: int,
+    is_ordinary: bool,
+    earlier: Sequence[Conditional] = (),
+    is_taken: bool = False,
 ) -> list[Conditional]:
     """Judge an arm's nodes by its condition, and give those that hang on no other.
 
     A condition that goes either way in ordinary runs hides nothing. Nor does any hide what both
-    ways share: a failure, or the very same operations.
+    ways share: a failure, or the very same operations. An arm that `is_taken` at least once fails
+    for certain, though what it demands of sizes need not hold where it is not.
     """
     depth = vm.open_conditions
     own = [each for each in vm.tracer.conditional[mark:] if each.depth == depth + 1]
@@ -116,7 +122,7 @@ def _settle(
     elif len(earlier) == len(own) and all(map(_is_same_operation, earlier, own)):
         shown = [*earlier, *own]
     else:
-        shown = [*failures[0], *failures[1]] if all(failures) else []
+        shown = [*failures[0], *failures[1]] if all(failures) else failures[1] if is_taken else []
     for each in own:  # no condition further out can uncover what this one hides
         each.depth = HIDDEN
     for each in shown:

@@ -1,13 +1,23 @@
-"""A loop that passes over a loader's short batch is followed at the others."""
+"""Conditions on the size of a loader's batch, which is full but for the last."""
 
 from __future__ import annotations
 
 from shapelint.graph.formula import tensors_in
-from shapelint.symbolic import Predicate
+from shapelint.symbolic import Predicate, substitute_in
 from shapelint.tracing.recorder import Dim
 
 from .machine import Machine
 from .values import Frame, Jump, Signal
+
+
+def at_first_batch(vm: Machine, test: Dim) -> bool | None:
+    """None unless the size of that batch decides it."""
+    if not isinstance(test.value, Predicate):
+        return None
+    sizes = vm.tracer.first_batches
+    given = {each: sizes[each.name] for each in test.value.symbols if each.name in sizes}
+    holds = substitute_in(test.value, given)
+    return holds if type(holds) is bool else None
 
 
 def skips_batch(vm: Machine, frame: Frame, signal: Signal, test: Dim) -> bool:

@@ -261,6 +261,8 @@ def length(vm: Machine, value: Value) -> int | Dim | Unknown:
         return vm.fail("TypeError", f"a value of type {class_of(vm, value).name} has no length")
     result = plain(vm.call(method, [], {}))
     if type(result) is Unknown:
+        is_plain = result.kind is int and result.detail is None
+        result.detail = LengthOf(value) if is_plain else result.detail
         return result if result.kind is int else result.derived(int)
     return (
         result if isinstance(result, int | Dim) else vm.fail("TypeError", "a length is no integer")

@@ -71,6 +71,9 @@ ERRORS = {
         "from torchvision import datasets, transforms as T\n"
         "nn.Conv2d(1, 2, 1)(T.ToTensor()(datasets.ImageFolder('absent').loader('a.png'))[None])"
     ),
+    "a clock": "import time\nstart = time.time()\ntime.sleep(1)\nif time.time() - start > 60: fails()",
+    "the last batch": LOADER + "data = DataLoader(elsewhere.data)\nfor at, _ in enumerate(data):\n  if at == len(data) - 1: fails()",
+    "a full batch": LOADER + "for (x,) in DataLoader(TensorDataset(torch.ones(50)), 16):\n  if len(x) == 16: fails()",
     "a GPU": "if gpu: fails()",
     "no GPU": "if gpu: pass\nelse: fails()",
     "a draw": "if random.random() < 0.1: fails()",
@@ -139,6 +142,8 @@ ERRORS = {
 
 MAY_RUN = {
     "an unread condition": "if unread: fails()",
+    "a batch of a size that need not come": LOADER + "for (x,) in DataLoader(TensorDataset(torch.ones(50)), 16):\n  if len(x) == 1: fails()",
+    "an empty loader": LOADER + "if len(DataLoader(elsewhere.data)) == 0: fails()",
     "a guessed rank that is unpacked": "a, b, c = nn.Linear(3, 3)(elsewhere.load()).shape",
     "a guessed rank that is asserted": "assert nn.Linear(3, 3)(elsewhere.load()).dim() == 3",
     "any turn of an oblong": "nn.Linear(4, 2)(torch.rot90(torch.ones(4, 5), int(elsewhere.n)))",

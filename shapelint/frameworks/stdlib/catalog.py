@@ -36,6 +36,7 @@ MODELS = {
     **each("six six.moves", _stdlib("six")),
     "string": StandIn(natives="stdlib.natives"),
     "sys": _stdlib("sys"),
+    "time": _stdlib("time"),
     "types": _stdlib("types"),
     "urllib": StandIn(),
     "urllib.parse": _stdlib("urls"),
