@@ -23,7 +23,9 @@ _VARIABLE = re.compile(
     r"\s*(?:export +)?(\w+) *[:?]?= *[\"']?([^\s\"'$`(]{1,200})[\"']?\s*(?:#.*)?"
 )
 _CD = re.compile(r"(?<![\w-])cd +([\w./-]+)")
-_PLACEHOLDER = re.compile(r"\$|<[\w/][^>]*>|\[--?\w| \[[a-zA-Z][^],]* [^]]*]|\.\.\.|…| (--help|-h)\b")
+_PLACEHOLDER = re.compile(
+    r"\$|<[\w/][^>]*>|\[--?\w| \[[a-zA-Z][^],]* [^]]*]|\.\.\.|…| (--help|-h)\b"
+)
 _END = re.compile(r"\s+(?:\d*>|[|&#;]).*")
 _DEEPEST, _MOST_BYTES = 3, 1 << 20
 

@@ -51,7 +51,7 @@ def called_at(place: CallSite, origin: Origin) -> Origin:
 
 
 def ignored_at(code: Code, node: Located) -> frozenset[str]:
-    if "shapelint:" not in code.text:
+    if not code.mentions("shapelint:"):
         return frozenset()
     last = node.end_lineno if isinstance(node, ast.expr) else node.lineno
     lists = _IGNORE.findall("\n".join(code.lines[node.lineno - 1 : last]))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import sys
 from collections.abc import Iterator
 from functools import partial
 
@@ -23,11 +24,12 @@ from .callbacks import may_call
 from .code import Owner
 from .containers import sorted_items
 from .instances import is_instance, is_subclass
-from .iteration import all_items, counter, iterate, listed, stream
+from .iteration import all_items, counter, iterate, listed, opened, stream
 from .joins import Join, blank, forget
 from .machine import Machine
 from .native import NATIVES, frozen, native, pure
 from .operators import combined, decided, hashable, truth
+from .series import series_of, side_by_side
 from .subscripts import get_item, length
 from .text import formatted, written
 from .values import (
@@ -277,7 +279,8 @@ for _name in ("min", "max"):
 def _iter(vm: Machine, value: Value) -> Value:
     if type(value) is Instance and special(vm, value, "__next__") is not MISSING:
         return value
-    return value if type(value) is Stream else stream(vm, iterate(vm, value))
+    source = opened(vm, value)
+    return source if type(source) is Stream else stream(vm, iterate(vm, source), series_of(source))
 
 
 @native("builtins.next")
@@ -291,14 +294,17 @@ def _next(vm: Machine, source: Value, default: Found = MISSING) -> Value:
 
 @native("builtins.enumerate")
 def _enumerate(vm: Machine, iterable: Value, start: Value = 0) -> Value:
+    source = opened(vm, iterable)
+
     def pairs() -> Iterator[Value]:
-        for count, item in enumerate(iterate(vm, iterable)):
+        for count, item in enumerate(iterate(vm, source)):
             if type(item) is Gap:
                 yield Gap(item.why, (counter(vm), item.item))
             else:
                 yield _arithmetic(vm, ast.Add, start, count), item
 
-    return stream(vm, pairs())
+    counts = range(start, start + sys.maxsize) if type(start) is int else None
+    return stream(vm, pairs(), side_by_side(counts, series_of(source)))
 
 
 def _zipped(vm: Machine, sources: tuple[Value, ...]) -> Iterator[Value]:
@@ -310,7 +316,10 @@ def _zipped(vm: Machine, sources: tuple[Value, ...]) -> Iterator[Value]:
             yield Gap(gap.why, tuple(e.item if type(e) is Gap else gap.why.derived() for e in row))
 
 
-native("builtins.zip")(lambda vm, *sources, strict=False: stream(vm, _zipped(vm, sources)))
+@native("builtins.zip")
+def _zip(vm: Machine, *iterables: Value, strict: Value = False) -> Value:
+    sources = tuple(opened(vm, each) for each in iterables)
+    return stream(vm, _zipped(vm, sources), side_by_side(*map(series_of, sources)))
 
 
 @native("builtins.map")
@@ -339,6 +348,8 @@ def _filter(vm: Machine, function: Value, items: Value) -> Value:
 def _reversed(vm: Machine, value: Value) -> Value:
     if type(value) is Instance and (own := special(vm, value, "__reversed__")) is not MISSING:
         return vm.call(own, [], {})
+    if type(value) is range:
+        return _iter(vm, value[::-1])
     items = listed(vm, value)
     why = gap_in(items)
     return stream(vm, iter(items[::-1] if why is None else [Gap(why, get_item(vm, items, -1))]))

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
+from shapelint.symbolic import is_known
 from shapelint.tracing.recorder import Array, Dim, is_integer
 from shapelint.tracing.unknown import Kind, OpenShape, OptionalKeys, Undecided, Unknown
 
@@ -16,11 +17,13 @@ from .attributes import find_attribute, get_attribute
 from .code import Owner
 from .definitions import make_function
 from .forks import choose
-from .iteration import all_items, iterate, listed, stream
+from .iteration import all_items, iterate, listed, opened, stream
 from .joins import Join, blank, forget
 from .machine import MAX_ITEMS, Exhausted, Machine
 from .operators import combined, hashable, truth
+from .pace import Pace
 from .scopes import load_name, store_name
+from .series import another, any_of, length_of, part_of, series_of
 from .subscripts import file_away, get_item, set_item
 from .text import formatted, written
 from .values import (
@@ -310,8 +313,17 @@ def _produced(vm: Machine, node: _Comprehension, frame: Frame) -> Iterator[Value
         return kept
 
     def clause(level: int, items: Value) -> Iterator[Value]:
-        generator = node.generators[level]
-        for item in iterate(vm, items):
+        generator, items = node.generators[level], opened(vm, items)
+        is_plain = len(node.generators) == 1 and not generator.ifs
+        series, pace, last = series_of(items) if is_plain else None, Pace(vm, scope), None
+        for done, item in enumerate(iterate(vm, items)):
+            left = 0 if series is None or type(item) is Gap else length_of(series) - done
+            if series and pace.is_steady(left) and _is_data(vm, last) and left <= MAX_ITEMS // 50:
+                vm.assign(generator.target, any_of(vm, part_of(series, done), item), scope)
+                if _is_data(vm, last := element()):
+                    yield from (another(last) for _ in range(left))
+                    return
+                series = None
             why = item.why if type(item) is Gap else None
             vm.assign(generator.target, item.take() if type(item) is Gap else item, scope)
             test = _junction(vm, generator.ifs, True, scope)
@@ -330,7 +342,7 @@ def _produced(vm: Machine, node: _Comprehension, frame: Frame) -> Iterator[Value
                 deeper = test and evaluate(vm, node.generators[level + 1].iter, scope)
                 inner = clause(level + 1, deeper) if test else iter(())
             else:
-                inner = iter([element()] if test else [])
+                inner = iter([last := element()] if test else [])
             if why is None:
                 yield from inner
             else:
@@ -353,6 +365,13 @@ def _produced(vm: Machine, node: _Comprehension, frame: Frame) -> Iterator[Value
                 return
 
     return entered(clause(0, source))
+
+
+def _is_data(vm: Machine, value: Value) -> bool:
+    """A tensor of which only the shape is known, so that another of that shape is as good."""
+    if type(value) is not Array or value.sizes is None or value.recipe:
+        return False
+    return vm.tracer.values(value) is None and all(map(is_known, value.sizes))
 
 
 def _dict_comprehension(vm: Machine, node: ast.DictComp, frame: Frame) -> Value:

@@ -18,6 +18,7 @@ from .values import (
     Found,
     Gap,
     Instance,
+    Series,
     Stream,
     TensorShape,
     Thrown,
@@ -27,6 +28,7 @@ from .values import (
 )
 
 _SEQUENCES = (tuple, list, range, str, bytes, TensorShape)
+_ITERATED = (dict, View, Stream, set, frozenset, Unknown)
 _ALWAYS_FOLLOWED = 64  # items, unless they cost several times the allowance
 _LEAST_ALLOWANCE = 2000
 
@@ -79,8 +81,8 @@ def all_items(vm: Machine, value: Value) -> list[Value]:
     return items
 
 
-def stream(vm: Machine, items: Iterator[Value]) -> Stream:
-    made = Stream(items)
+def stream(vm: Machine, items: Iterator[Value], series: Series | None = None) -> Stream:
+    made = Stream(items, series)
     vm.fresh(made.state)
     return made
 
@@ -117,6 +119,17 @@ def advance(vm: Machine, source: Stream) -> Found:
     return item
 
 
+def opened(vm: Machine, value: Value) -> Value:
+    """What its `__iter__` gives, if it is an object that has one."""
+    is_plain = type(value) in _SEQUENCES or isinstance(value, _ITERATED)
+    if is_plain or (method := special(vm, value, "__iter__")) is MISSING:
+        return value
+    iterator = vm.call(method, [], {})
+    if type(iterator) is Instance and special(vm, iterator, "__next__") is not MISSING:
+        return stream(vm, _asked(vm, iterator, "__next__"))
+    return vm.fail("TypeError", "__iter__ gives no iterator") if iterator is value else iterator
+
+
 def _items(vm: Machine, value: Value) -> Iterator[Value]:
     if type(value) in _SEQUENCES:
         return iter(cast(Sequence[Value], value))
@@ -132,11 +145,8 @@ def _items(vm: Machine, value: Value) -> Iterator[Value]:
         case Unknown():
             found = on_each(vm, value, partial(listed, vm))
             return iter(found if type(found) is list else [Gap(value)])
-    method = special(vm, value, "__iter__")
-    if method is not MISSING:
-        iterator = vm.call(method, [], {})
-        is_own = type(iterator) is Instance and special(vm, iterator, "__next__") is not MISSING
-        return _asked(vm, iterator, "__next__") if is_own else _items(vm, iterator)
+    if (iterator := opened(vm, value)) is not value:
+        return _items(vm, iterator)
     if special(vm, value, "__getitem__") is not MISSING:
         return _asked(vm, value, "__getitem__")
     return iter(

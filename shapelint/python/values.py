@@ -306,14 +306,17 @@ class Instance:
         return f"<{self.cls.name} object>"
 
 
+Series: TypeAlias = "range | int | tuple[Series, ...]"  # see `series.py`
+
+
 @final
 class Stream:
     """An iterator. It cannot be wound back, so `state` tells when a fork has spoilt it."""
 
-    __slots__ = ("items", "rest", "state", "taken")
+    __slots__ = ("items", "rest", "series", "state", "taken")
 
-    def __init__(self, items: Iterator[Value]) -> None:
-        self.items, self.taken = items, 0
+    def __init__(self, items: Iterator[Value], series: Series | None = None) -> None:
+        self.items, self.taken, self.series = items, 0, series
         self.state: Keywords = {"taken": 0}
         self.rest: Gap | None = None  # once reached, it is what every later item is like
 

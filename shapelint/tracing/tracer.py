@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from shapelint.errors import LoadError
@@ -15,7 +16,7 @@ from shapelint.inference.arrays import span_of
 from shapelint.inference.propagator import Propagator
 from shapelint.inference.tensor import Ratio
 from shapelint.limits import MAX_INTEGER, MAX_LISTED_ARGUMENTS, MAX_RANK, MAX_TRACKED_VALUES
-from shapelint.symbolic import Assumptions, Expression, Size, is_known, symbol
+from shapelint.symbolic import Assumptions, Expression, Size, Source, is_known, symbol, symbols_of
 
 from .builder import Label, Tensors
 from .operation import Conditional, Evaluator, Operation, Record, Scope
@@ -188,7 +189,9 @@ class Tracer(Recorder):
         stated = tuple([each for each in attributes.items() if each[0] != "arguments"])
         key = op, inputs, stated, root, name, origin.call, is_certain
         tensors = self.propagator.tensors
-        self.work += hash((op, name, origin.call, *[e and tensors[e].shape for e in inputs]))
+        self.work += hash(
+            (op, name, origin.call, *[e and _outline(tensors[e].shape) for e in inputs])
+        )
         if self.loop_depth and key in self._added:
             return self._noted(self._added[key])
         outputs = tuple([self._name() for _ in range(count)])
@@ -484,6 +487,13 @@ class Tracer(Recorder):
             )
         except Refused:
             return
+
+
+@lru_cache(4096)
+def _outline(shape: Shape | None) -> int:
+    """Data gives a new symbol in each round of a loop, which makes the round no other."""
+    is_stated = (all(e.source is Source.INPUT for e in symbols_of(size)) for size in shape or ())
+    return hash(shape and tuple(n if ok else None for n, ok in zip(shape, is_stated, strict=True)))
 
 
 def arrays_in(value: object) -> Iterator[Array]:

@@ -3,6 +3,7 @@
 
 import pytest
 
+from tests.support.cli import run, write
 from tests.support.programs import evaluated
 
 NET = """
@@ -62,3 +63,26 @@ def test_a_loop_around_a_failed_model_costs_no_more_for_more_rounds():
         return evaluated(NET.replace("EFFECT", "x = x.view(3, 3)") + loop).vm.steps
 
     assert steps(200) == steps(100)
+
+
+LOOPS = {
+    "backwards": "for i in reversed(range(ROUNDS)): y = (x * 2).sum(0)",
+    "a progress bar": "from tqdm import tqdm\nfor i in tqdm(range(ROUNDS)): y = (x * 2).sum(0)",
+    "rows side by side": "for i, (a, b) in enumerate(zip(torch.rand(ROUNDS, 3), torch.rand(ROUNDS, 3))): y = a * b",
+    "a comprehension": "y = torch.stack([x[i % 2] * 2 for i in range(ROUNDS)]).view(ROUNDS, 3).sum(0)",
+    "a list that grows": "rows = []\nfor a in torch.rand(ROUNDS, 3): rows.append(a * 2)\ny = torch.stack(rows).view(ROUNDS, 3)[0]",
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("loop", LOOPS.values(), ids=LOOPS)
+def test_more_rounds_make_no_more_nodes(loop, check):
+    def text(rounds):
+        return f"\nimport torch\nx = torch.rand(2, 3)\n{loop.replace('ROUNDS', str(rounds))}\n"
+
+    def count(rounds):
+        write({"loop.py": text(rounds)})
+        return len(run("shapes", "loop.py", "--format=json").json["nodes"])
+
+    assert count(400) <= count(200) < 30
+    (finding,) = check(text(400) + "y + torch.ones(4)")
+    assert "3 against 4" in finding["message"]

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from string import ascii_lowercase
 from typing import cast
 
 from shapelint.python.attributes import get_attribute
-from shapelint.python.iteration import listed
+from shapelint.python.iteration import listed, stream
 from shapelint.python.machine import Machine
 from shapelint.python.values import (
     CLASSES,
@@ -16,8 +17,10 @@ from shapelint.python.values import (
     Class,
     Gap,
     Property,
+    Stream,
     Value,
     builtin_class,
+    gap_in,
 )
 from shapelint.tracing.recorder import Array
 from shapelint.tracing.tracer import Tracer
@@ -199,14 +202,19 @@ def find(table: Table, name: str) -> Lowering | None:
     return function and partial(_in_place, function, plain in _CHANGES_SHAPE)
 
 
-def each_row(kind: str, vm: Machine, array: Array) -> list[Value]:
+def each_row(
+    kind: str, vm: Machine, array: Array, convert: Callable[[Array], Value] = lambda row: row
+) -> Stream:
     """What a loop over a tensor gives."""
     vm.tracer.has_wrong_guess |= array.is_guessed
     found = lowered(vm, "rows", kind, rows, [array], {})
     if found is None:
         why = vm.give_up(Kind.BUDGET, "a loop over a tensor is too long to follow")
         found = [Gap(why, vm.call(get_attribute(vm, array, "__getitem__"), [why.derived(int)], {}))]
-    return found if type(found) is list else listed(vm, found)
+    items = found if type(found) is list else listed(vm, found)
+    are_alike = gap_in(items) is None and not (array.recipe or vm.tracer.values(array))
+    converted = [convert(each) if type(each) is Array else each for each in items]
+    return stream(vm, iter(converted), len(items) if are_alike else None)
 
 
 def replace_data(vm: Machine, array: Array, value: Value) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from functools import partial
-from typing import NoReturn, cast
+from typing import NoReturn
 
 from shapelint.frameworks.arrays.arguments import spread
 from shapelint.frameworks.arrays.calling import (
@@ -21,7 +21,6 @@ from shapelint.frameworks.arrays.table import Lowering
 from shapelint.frameworks.stored.access import note_written
 from shapelint.python.attributes import call_method, lookup
 from shapelint.python.instances import descends_from
-from shapelint.python.iteration import stream
 from shapelint.python.machine import Machine
 from shapelint.python.native import NATIVES, method
 from shapelint.python.values import (
@@ -153,10 +152,7 @@ def _become(vm: Machine, array: Array, value: Value) -> None:
 
 
 def _iterate(vm: Machine, array: Array) -> Value:
-    found = each_row(NDARRAY, vm, array)
-    return stream(
-        vm, iter([cast(Value, scalar(vm.tracer, x)) if type(x) is Array else x for x in found])
-    )
+    return each_row(NDARRAY, vm, array, lambda row: scalar(vm.tracer, row))
 
 
 def _allocate(vm: Machine, cls: Class, *args: Value, **kwargs: Value) -> Value:

@@ -11,7 +11,6 @@ from shapelint.frameworks.arrays.dtypes import ELEMENT_TYPES, ElementType
 from shapelint.frameworks.arrays.natives import DTYPE, call, each_row, find, replace_data
 from shapelint.frameworks.arrays.table import Lowering
 from shapelint.python.imports import member
-from shapelint.python.iteration import stream
 from shapelint.python.machine import Machine
 from shapelint.python.native import NATIVES, method, native
 from shapelint.python.text import written
@@ -77,7 +76,7 @@ def _builtin(name: str) -> Builtin | None:
 
 
 def _iterate(vm: Machine, array: Array) -> Value:
-    return stream(vm, iter(each_row(TENSOR, vm, array)))
+    return each_row(TENSOR, vm, array)
 
 
 for _name in FUNCTIONS:

@@ -21,7 +21,6 @@ from shapelint.frameworks.arrays.queries import item, length, truth
 from shapelint.frameworks.arrays.spans import extremes
 from shapelint.frameworks.arrays.table import Lowering
 from shapelint.python.imports import member
-from shapelint.python.iteration import stream
 from shapelint.python.machine import Machine
 from shapelint.python.native import NATIVES, native
 from shapelint.python.operators import truth as truth_of
@@ -137,7 +136,7 @@ def _as_class(array: Array, kind: str) -> Array:
 
 
 def _iterate(vm: Machine, array: Array) -> Value:
-    return stream(vm, iter(each_row(TENSOR, vm, array)))
+    return each_row(TENSOR, vm, array)
 
 
 def _set_shape(vm: Machine, array: Array, shape: Value) -> None:
