@@ -7,6 +7,7 @@ what undoes every later write; it is joined by merging that journal into the sta
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import cycle
 from typing import TypeAlias
 
 from shapelint.tracing.operation import Conditional
@@ -119,7 +120,7 @@ def _settle(
     failures = [[each for each in arm if each.fails] for arm in (earlier, own)]
     if is_ordinary:
         shown = own
-    elif len(earlier) == len(own) and all(map(_is_same_operation, earlier, own)):
+    elif _are_alike(earlier, own):
         shown = [*earlier, *own]
     else:
         shown = [*failures[0], *failures[1]] if all(failures) else failures[1] if is_taken else []
@@ -130,9 +131,12 @@ def _settle(
     return own
 
 
-def _is_same_operation(first: Conditional, second: Conditional) -> bool:
-    one, other = first.node, second.node
-    return (one.op, one.inputs, one.attributes) == (other.op, other.inputs, other.attributes)
+def _are_alike(first: Sequence[Conditional], second: Sequence[Conditional]) -> bool:
+    """An arm that is itself a choice does the same once for each of its ways."""
+    if not first or not second or len(second) % len(first):
+        return False
+    pairs = ((one.node, other.node) for one, other in zip(cycle(first), second))
+    return all((a.op, a.inputs, a.attributes) == (b.op, b.inputs, b.attributes) for a, b in pairs)
 
 
 def choose(
