@@ -112,12 +112,14 @@ class _Accountant:
             if not stands_in(record):
                 calls[record.operation].append(record)
         layers: dict[tuple[Line, object], Cause | None] = {}
+        names: dict[int, object] = {}
         for records in calls.values():
             site = records[0].operation.site
             if site is None or (span := site.origin.call) is None:
                 continue
-            # One layer has several names, if it is reached from more than one model.
-            layer = id(site.origin.settings) if site.origin.definition else site[:2]
+            # A layer has several names if several models reach it, and one if it is made anew.
+            name = site[:2], site.origin.definition
+            layer = names.setdefault(id(site.origin.settings), name) if name[1] else name
             key = Line(span.file, span.cell, span.line), (span, layer)
             if key in layers and (layers[key] is None or self._doubts.is_assumed(records[0])):
                 continue

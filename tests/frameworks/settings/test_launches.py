@@ -57,7 +57,7 @@ def test_what_is_left_out_is_asked_for_and_the_rest_is_checked(name, project):
     script, advice = LEFT_OUT[name]
     assert len(errors(f"{script}\n{BAD}")) == 1
     assert errors(f"{script}\n{USE}") == []
-    (lost,) = findings(f"{script}\nnn.Linear(4, 2)(torch.ones(3, 4)[{{1: 0}}[size]])")
+    (lost,) = findings(f"{script}\nnn.Linear(4, 2)(torch.ones([3, 4][:size]))")
     assert advice in lost["help"]
 
 
