@@ -29,6 +29,7 @@ _INTEGER_OPERATORS: dict[str, Callable[[int, int], int]] = {
     "*": operator.mul,
     "//": operator.floordiv,
     "%": operator.mod,
+    "min": min,
 }
 _LONGEST_TERM = 32
 _MOST_COUNTS = 1000

@@ -11,7 +11,7 @@ from shapelint.tracing.recorder import Array, Dim, is_integer
 from shapelint.tracing.unknown import Below, Kind, OptionalKeys, Undecided, Unknown
 
 from . import objects, operators, scalars, strings
-from .alternatives import perhaps
+from .alternatives import combination, perhaps
 from .attributes import (
     class_of,
     delete_attribute,
@@ -251,7 +251,8 @@ def _extreme(
         items += [] if default is MISSING else [default]
     unknown = why if why is not None else next((e for e in items if type(e) is Unknown), None)
     if unknown is not None and key is None and all(map(is_integer, items)):
-        return unknown.derived(int)
+        is_pair = name == "min" and why is None and len(items) == 2
+        return combination(name, items[0], items[1], int) if is_pair else unknown.derived(int)
     if why is not None:
         raise Undecided(why.cause)
     if not items:

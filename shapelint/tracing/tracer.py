@@ -427,12 +427,13 @@ class Tracer(Recorder):
             return array
         place = self.evaluator.site("", None).origin.call
         label = (value.label if type(value) is Unknown else "") or "input"
-        if (sizes := self.unknowns.shape(known, ranks, place, label, self.cause_of(array))) is None:
+        if (found := self.unknowns.shape(known, ranks, place, label, self.cause_of(array))) is None:
             return array
+        guess, sizes = found
         formulas = tuple(map(formula_of, sizes))
 
         def add() -> list[Array]:
-            return self.with_formulas("Shaped", (array,), formulas, sizes=formulas, guess=place)
+            return self.with_formulas("Shaped", (array,), formulas, sizes=formulas, guess=guess)
 
         (made,) = self.call("input", add, self.evaluator.place(), is_shown=False)
         made.dtype, made.kind = array.dtype, array.kind

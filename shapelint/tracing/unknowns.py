@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import Counter as Tally
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from shapelint.symbolic import Expression, Source, Symbol, is_known, symbol
 
@@ -15,15 +16,24 @@ from .recorder import Argument, Dim, Recorder
 from .unknown import Cause, OpenShape, Term, Undecided, Unknown
 
 
+class Guess(NamedTuple):
+    """One line may get an image and then a mask, so each value that comes by has its own."""
+
+    place: object
+    turn: int
+
+
 class Unknowns:
     def __init__(
         self, recorder: Recorder, choices: Mapping[object, int], titles: dict[str, str]
     ) -> None:
         self._recorder, self._choices, self._titles = recorder, choices, titles
-        self.guesses: dict[object, Sequence[int]] = {}  # by place in the source, likeliest first
+        self.guesses: dict[object, Sequence[int]] = {}  # the options of each, the one taken first
+        self._last: dict[object, tuple[int, int | None]] = {}  # by place: the turn, and the choice
         self._causes: dict[str, Cause | None] = {}
         # By what is counted, and in which tensor.
         self.counts: dict[tuple[str, str], int | Dim] = {}
+        self._lengths: dict[tuple[int, object], tuple[Unknown, Dim]] = {}
         self._names: Tally[str] = Tally()
 
     def symbol(
@@ -36,6 +46,12 @@ class Unknowns:
         self._titles[name] = title or "?"
         size, self._causes[name] = symbol(name, least, Source.DATA), cause
         return Dim(self._recorder, size, size)
+
+    def length(self, value: Unknown, how: object) -> Dim:
+        """One positive symbol for all lengths that follow from this value in the same way."""
+        if (key := (id(value), how)) not in self._lengths:
+            self._lengths[key] = value, self.symbol("length", 1)  # held, so the id stays its own
+        return self._lengths[key][1]
 
     def cause_of(self, size: Symbol) -> Cause | None:
         return self._causes.get(size.name)
@@ -55,24 +71,30 @@ class Unknowns:
                 pass
         return self.symbol(value.label or "size", 0, value.cause, value.label)
 
-    def guess(self, place: object, options: Sequence[int]) -> int:
-        """The option that this trace takes at a place. The likeliest leads."""
-        if len(options) > 1:
-            self.guesses.setdefault(place, options)
-        chosen = self._choices.get(place, options[0])
-        return chosen if chosen in options else options[0]
+    def guess(self, place: object, options: Sequence[int]) -> tuple[Guess, int]:
+        """The option that this trace takes: as for the last value there, or else the first."""
+        if len(options) == 1:
+            return Guess(place, 0), options[0]
+        turn, last = self._last.get(place, (0, None))
+        guess = Guess(place, turn + 1)
+        wanted = self._choices.get(guess, last)
+        chosen = wanted if wanted is not None and wanted in options else options[0]
+        self._last[place] = guess.turn, wanted
+        self.guesses[guess] = [chosen, *(each for each in options if each != chosen)]
+        return guess, chosen
 
     def shape(
         self, known: OpenShape, ranks: Sequence[int], place: object, label: str, cause: Cause
-    ) -> list[Argument] | None:
+    ) -> tuple[Guess, list[Argument]] | None:
         """Sizes for a tensor that may have one of these ranks. None if it can have none."""
         front, back = known.front, known.back
         least = len(front) + len(back)
         ranks = [least] if known.is_closed else [each for each in ranks if each >= least]
         if not ranks:
             return None
-        sizes = [*front, *[None] * (self.guess(place, ranks) - least), *back]
-        return [
+        guess, rank = self.guess(place, ranks)
+        sizes = [*front, *[None] * (rank - least), *back]
+        return guess, [
             self.symbol(f"{label}_{axis}", 1, cause, f"{label}.shape[{axis}]")
             if size is None
             else self.size(size)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from .recorder import Argument, Array, Dim, Recorder
 from .unknown import Below, Counter, LengthOf, Term, Undecided, Unknown
+from .unknowns import Unknowns
 
 
 class _Line(NamedTuple):
@@ -29,19 +30,78 @@ def window_length(rec: Recorder, key: slice, data: object, size: Argument = None
     match start.place.detail:
         case Below(None):  # in a sample, whose windows could not be stacked if any were short
             return stop.offset - start.offset
-        case Below(limit):
-            pass
-        case Counter(values) if values and min(values[0], values[-1]) >= 0:
-            limit = max(values[0], values[-1]) + 1
-        case _:
-            return None
-    sizes = _lengths_of(data, limit) if size is None else [size]
+    if (last := _last(start.place)) is None:
+        return None
     with suppress(Undecided):
-        end = (rec.as_size(limit) - 1) * stop.scale + stop.offset
-        fits = (end <= rec.as_size(each) for each in sizes)
-        if any((each.value if type(each) is Dim else each) is True for each in fits):
+        end = rec.as_size(last) * stop.scale + stop.offset
+        sizes = _lengths_of(data, last) if size is None else [size]
+        if any(_holds(end <= rec.as_size(each)) for each in sizes):
             return stop.offset - start.offset
     return None
+
+
+def shared_length(unknowns: Unknowns, key: slice, size: Argument) -> Argument:
+    """Of a window that is not empty, but may be short: a symbol that others as long have too."""
+    start = _line(key.start)
+    if start is None or start.place is None or start.scale <= 0 or start.offset < 0:
+        return None
+    place, last = start.place, _last(start.place)
+    if key.step is not None or last is None:
+        return None
+    with suppress(Undecided):
+        # Any place, told by how far it is from the last.
+        at = unknowns.size(last) - unknowns.symbol("rest")
+        room = size - (at * start.scale + start.offset)
+        if (stop := _line(key.stop)) is not None:
+            width = stop.offset - start.offset
+            if stop.place is not place or stop.scale != start.scale or width < 1:
+                return None
+            same = start.scale, start.offset, width, size.value if type(size) is Dim else size
+            return unknowns.length(place, same) if _holds(room >= 1) else None
+        if (length := _added(key.stop, start)) is not None:
+            bounds = [_at(unknowns, each, place, at) for each in _upper_bounds(length)]
+            if all(_holds(e >= 1) for e in bounds) and any(_holds(e <= room) for e in bounds):
+                return unknowns.length(length, ())
+    return None
+
+
+def _holds(test: Argument) -> bool:
+    return (test.value if type(test) is Dim else test) is True
+
+
+def _last(place: Unknown) -> Argument:
+    match place.detail:
+        case Below(int(limit)):
+            return limit - 1
+        case Below(limit) if limit is not None:
+            return Unknown(place.cause, int, detail=Term("-", (limit, 1), 1))
+        case Counter(values) if values and min(values[0], values[-1]) >= 0:
+            return max(values[0], values[-1])
+    return None
+
+
+def _added(stop: Argument, start: _Line) -> Unknown | None:
+    """The `n` of `start + n`."""
+    match stop:
+        case Unknown(detail=Term("+", (left, Unknown() as length))) if line := _line(left):
+            return length if line.place is start.place and line[1:] == start[1:] else None
+    return None
+
+
+def _upper_bounds(value: Unknown) -> tuple[Argument, ...]:
+    term = value.detail
+    return term.operands if type(term) is Term and term.operator == "min" else (value,)
+
+
+def _at(unknowns: Unknowns, value: Argument, place: Unknown, at: Argument) -> Argument:
+    """The value as a size, with `at` for the place."""
+    match value:
+        case _ if value is place:
+            return at
+        case Unknown(detail=Term("+" | "-" as sign, operands)):
+            left, right = (_at(unknowns, each, place, at) for each in operands)
+            return left + right if sign == "+" else left - right
+    return unknowns.size(value)
 
 
 def _line(value: Argument) -> _Line | None:

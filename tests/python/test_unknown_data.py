@@ -63,3 +63,14 @@ def test_a_loop_that_fails_is_not_taken_for_one_that_never_ran(check):
     loop = "rows = []\nfor w in words:\n    a, b = torch.ones(2, 3, 4).shape\n    rows.append(a)\n"
     (finding,) = check(HEAD + loop + "torch.tensor(rows).view(-1, 0)")
     assert "3 axes" in finding["message"]
+
+
+def test_values_that_pass_one_line_may_differ_in_rank(check):
+    text = HEAD + (
+        "def halved(x): return nn.functional.max_pool2d(x, 2)\n"
+        "images = halved(elsewhere.images()).permute(0, 2, 3, 1)\n"
+        "masks = halved(elsewhere.masks()).permute(1, 2, 0)\n"
+    )
+    assert check(text) == []
+    (finding,) = check(text + "masks.sum(4)")
+    assert "axis 4" in finding["message"]

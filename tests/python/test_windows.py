@@ -49,3 +49,27 @@ def test_a_whole_window_has_its_length(text, check):
 @pytest.mark.parametrize("text", PERHAPS_SHORT.values(), ids=PERHAPS_SHORT)
 def test_one_that_may_be_short_makes_no_error(text, check):
     assert check(HEAD + text) == []
+
+
+SEQUENCE = """
+x, y = (torch.ones(n, 4) for n in [len(elsewhere.text)] * 2)
+for i in range(0, len(x) - 1, 8):
+    n = min(8, len(x) - 1 - i)
+    torch.cat([{0}.view(-1, {2}), {1}], 1)
+"""
+ALIKE = {
+    "one step apart": ("x[i : i + n]", "x[i + 1 : i + 1 + n]"),
+    "of two tensors": ("x[i : i + 8]", "y[i : i + 8]"),
+}
+
+
+@pytest.mark.parametrize("windows", ALIKE.values(), ids=ALIKE)
+def test_windows_that_may_be_short_are_as_long_as_each_other(windows, check):
+    assert check(HEAD + SEQUENCE.format(*windows, 4)) == []
+    (finding,) = check(HEAD + SEQUENCE.format(*windows, 2))
+    assert "cat" in finding["message"]
+
+
+@pytest.mark.parametrize("other", ["x[i + 2 : i + 2 + n]", "x[i + 1 : i + 9]"])
+def test_a_window_that_the_end_may_cut_more_is_not_as_long(other, check):
+    assert check(HEAD + SEQUENCE.format(other, "x[i : i + n]", 2)) == []

@@ -9,7 +9,7 @@ from shapelint.python.alternatives import combination
 from shapelint.tracing.recorder import Argument, Array, Recorder, formula_of, is_integer
 from shapelint.tracing.tracer import Tracer
 from shapelint.tracing.unknown import Below, Cause, Kind, Undecided, Unknown
-from shapelint.tracing.windows import window_length
+from shapelint.tracing.windows import shared_length, window_length
 
 from .arguments import fixed, need_stretch, replaced
 from .creation import data_dependent, tensor
@@ -92,8 +92,12 @@ def _at_whole_window(rec: Recorder, input: Array, key: Argument) -> tuple[Array,
         keys[:1] = [slice(None)] * (input.rank - len(keys) + 1)
     for axis, each in enumerate(takewhile(lambda k: isinstance(k, slice) or is_integer(k), keys)):
         if isinstance(each, slice) and isinstance(each.start, Unknown | Array):
-            shape = input.shape
-            if axis < len(shape) and (count := window_length(rec, each, input, shape[axis])):
+            if axis >= len(shape := input.shape):
+                break
+            count: Argument = window_length(rec, each, input, shape[axis])
+            if count is None and isinstance(rec, Tracer):
+                count = shared_length(rec.unknowns, each, shape[axis])
+            if count is not None:
                 cut = rec.shaped(input, replaced(shape, axis, count))
                 return cut, (*keys[:axis], slice(None), *keys[axis + 1 :])
     return None

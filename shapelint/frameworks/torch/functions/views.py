@@ -96,10 +96,10 @@ def _with_ones_guessed(
     # Each bit says that one axis goes. One that is named is meant to.
     options = range(2 ** len(undecided))
     place = rec.evaluator.site("", None).origin.call
-    bits = rec.unknowns.guess(place, options if axes is None else options[::-1])
+    guess, bits = rec.unknowns.guess(place, options if axes is None else options[::-1])
     kept = [at for bit, at in enumerate(undecided) if not bits >> bit & 1]
     sizes = [1 if at in undecided and at not in kept else n for at, n in enumerate(input.shape)]
-    return rec.shaped(input, sizes, guess=place), tuple(at for at in named if at not in kept)
+    return rec.shaped(input, sizes, guess=guess), tuple(at for at in named if at not in kept)
 
 
 def _may_be_one(rec: Recorder, size: Size) -> bool:
