@@ -129,7 +129,10 @@ def run_with(vm: Machine, node: ast.With, frame: Frame, index: int = 0) -> Signa
         forks.open_journal(vm) if swallowed else {},
         (vm.unknown_calls, vm.unknown_uses),
     )
+    # That unread code swallows a failure is only a doubt, as a condition that we cannot read is.
+    doubts = int(bool(swallowed) and type(manager) is Unknown)
     vm.handlers.append(swallowed)
+    vm.open_conditions += doubts
     try:
         signal = run_with(vm, node, frame, index + 1)
     except Thrown as thrown:
@@ -138,6 +141,7 @@ def run_with(vm: Machine, node: ast.With, frame: Frame, index: int = 0) -> Signa
         failure = None
     finally:
         vm.handlers.pop()
+        vm.open_conditions -= doubts
         forks.close(vm, start)
     if swallowed and guesses != (
         vm.unknown_calls,

@@ -36,6 +36,7 @@ MODELS = {
     **each("six six.moves", _stdlib("six")),
     "string": StandIn(natives="stdlib.natives"),
     "sys": _stdlib("sys"),
+    "threading": _stdlib("threading"),
     "time": _stdlib("time"),
     "types": _stdlib("types"),
     "urllib": StandIn(),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import keyword
 import math
+import re
 import string
 from functools import partial, reduce
 from urllib.parse import urlsplit
@@ -38,6 +39,8 @@ from shapelint.tracing.recorder import Dim
 from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 from . import regular_expressions
+
+_WAITS = re.compile(r"\b(wait|wait_for|acquire|recv|sleep)\(|(?i:queue)")
 
 __all__ = ["regular_expressions"]  # imported for the native that it declares
 
@@ -175,6 +178,16 @@ def _has_handler(vm: Machine, function: Value) -> bool:
     return type(function) is not Function or any(
         isinstance(each, ast.ExceptHandler) for each in ast.walk(function.node)
     )
+
+
+@native("native.may_wait")
+def _may_wait(vm: Machine, work: Value) -> bool:
+    """Whether a thread may wait for what another has yet to do, going by the text of its file."""
+    function = work.function if type(work) is Method else work
+    if type(function) is not Function:
+        return True
+    vm.spend(len(function.code.text) // 1000)
+    return _WAITS.search(function.code.text) is not None
 
 
 @native("native.local_names")

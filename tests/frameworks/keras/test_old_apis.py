@@ -141,3 +141,17 @@ x = tf.layers.conv2d(tf.reshape(feed(None, 64), [-1, 16, 8, 1]), 4, 3, 2, "same"
 tf.layers.dense(tf.reshape(x, [-1, {}]), 10)"""
     assert errors_in(tmp_path, V1 + source.format(4 * 4 * 4)) == []
     assert len(errors_in(tmp_path, V1 + source.format(2 * 4 * 4))) == 1
+
+
+def test_a_sigmoid_is_seen_in_a_model_that_has_run_before(check):
+    text = """
+        from keras.layers.core import Activation, Dense
+        from keras.models import Sequential
+        critic = Sequential([Dense({}, input_dim=3), Activation("sigmoid")])
+        both = Sequential([Dense(3, input_dim=3), critic])
+        critic.compile(loss="binary_crossentropy")
+        critic.train_on_batch(np.ones((4, 3)), [1] * 4)
+        """
+    assert check(text.format(1)) == []
+    (finding,) = check(text.format(2))
+    assert "a prediction of 4×2 and a target of 4×1" in finding["message"]

@@ -77,6 +77,7 @@ def _has_open_width(vm: Machine, x: Value) -> bool:
 @native("native.is_sigmoid")
 def _is_sigmoid(vm: Machine, x: Value) -> bool:
     """Whether it comes straight from a layer with that activation."""
-    step = vm.tracer.propagator.producers.get(x.name) if type(x) is Array else None
+    name = x.name if type(x) is Array else ""
+    step = vm.tracer.propagator.producers.get(state_of(vm).repeats.get(name, name))
     arguments = step.node.attributes.get("arguments") if step else None
     return isinstance(arguments, dict) and arguments.get("activation") == "sigmoid"

@@ -270,7 +270,9 @@ def _reused_run(
     batch = tracer.tensor(data, TENSOR)
 
     def again(result: Array) -> Array:
-        return tracer.shaped(result, (batch.shape[0], *result.shape[1:]), batch)
+        made = tracer.shaped(result, (batch.shape[0], *result.shape[1:]), batch)
+        state_of(vm).repeats[made.name] = result.name
+        return made
 
     site = site_of(vm, "model")
     earlier = [tracer.tensor(names[each.name], TENSOR) for each in outputs]

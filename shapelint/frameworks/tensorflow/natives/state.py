@@ -48,6 +48,7 @@ class State:
         self.calls: dict[str, list[LayerCall]] = {}  # by the first tensor that each returns
         # Of each graph's last run: the model it was in, and the tensor that each became.
         self.runs: dict[Run, tuple[object, dict[str, str]]] = {}
+        self.repeats: dict[str, str] = {}  # the earlier result behind each of a run that was spared
         self.training: Value = None  # what the enclosing layer was called with
         self.visits: list[Visit] = []
         self.stages: list[Stage] = []  # each after those inside it
