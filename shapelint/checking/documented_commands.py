@@ -24,7 +24,7 @@ _VARIABLE = re.compile(
 )
 _CD = re.compile(r"(?<![\w-])cd +([\w./-]+)")
 _PLACEHOLDER = re.compile(
-    r"\$|<[\w/][^>]*>|\[--?\w| \[[a-zA-Z][^],]* [^]]*]|\.\.\.|…| (--help|-h)\b"
+    r"\$|<[\w/][^>]*>|\[(--?\w|[A-Z][A-Z -]+\])| \[[a-zA-Z][^],]* [^]]*]|\.\.\.|…| (--help|-h)\b"
 )
 _END = re.compile(r"\s+(?:\d*>|[|&#;]).*")
 _DEEPEST, _MOST_BYTES = 3, 1 << 20

@@ -15,19 +15,24 @@ from shapelint.checking.commands import parse_command, written_command
 from shapelint.checking.config import find_settings
 from shapelint.checking.documented_commands import Command, commands_in
 from shapelint.checking.paths import absolute, relative_path
-from shapelint.checking.results import FileResult, Status
+from shapelint.checking.results import FileResult, Run, Status
 from shapelint.checking.search import find_targets
 from shapelint.checking.settings import Settings
 from shapelint.checking.targets import Target
 from shapelint.errors import UsageError, explain_os_error
 from shapelint.input_spec import InputSpec
 from shapelint.loaders import suffixes
+from shapelint.loaders.detection import is_source
 from shapelint.source import SourceFile
 
 from .terminal import echo, styler, warn, with_progress
 
 _FILE = "shapelint.toml"
-_SCRIPT = re.compile(rb"__main__|\.parse_args\(")
+# A script may also train at its top level, in a loop or by `fit`.
+_SCRIPT = re.compile(rb"(?m)__main__|\.parse_args\(|^(for|while|with) |^\w[^\n#(]*\.fit\w*\(")
+_ARGUMENT = re.compile(r"add `-- (.*)`")
+_BLANK = re.compile(r"[A-Z_]+$")  # what the advice has in place of a value
+_MOST_RETRIES = 4
 _MOST_PER_SCRIPT, _MOST_RUNS = 3, 30
 _NEXT_STEPS = """\
 To check each commit, add this to .pre-commit-config.yaml, with shapelint installed:
@@ -53,25 +58,16 @@ def command() -> int:
 
     It looks in README files, shell scripts and Makefiles, and overwrites nothing.
     """
-    from shapelint.checking.run import check_targets
     from shapelint.reporters import text
 
     root, settings, style = Path.cwd().resolve(), find_settings(warn), styler()
-    commands = {_target(each, root): each for each in _candidates(root, settings)}
-    run = check_targets(
-        [*commands], settings._replace(runs=(), baseline=None), InputSpec(), with_progress
-    )
-    for file in run.files:
-        if obstacle := _obstacle(file):
-            warn(f"`{file.run}` is left out: {obstacle}")
-    files = [*filter(_is_launch, run.files)]
-    kept = [each for target, each in commands.items() if any(f.run == target.run for f in files)]
+    run, kept = _tried([*_candidates(root, settings)], root, settings)
     if not kept:
         echo(
             style("no script that trains or runs a model was found; `shapelint .` checks the rest")
         )
         return Status.PASSED
-    echo(text.render(run._replace(files=files), style) + "\n")
+    echo(text.render(run, style) + "\n")
     tables = "\n".join(_table(each, root) for each in kept)
     if settings != Settings() or Path(_FILE).exists():
         echo(style("there is a configuration already, so nothing was written; these can be added:"))
@@ -85,6 +81,50 @@ def command() -> int:
         echo(style(f"wrote {len(kept)} run{'s' * (len(kept) > 1)} to {_FILE}") + "\n")
     echo(_NEXT_STEPS.format(suffixes="|".join(each[1:] for each in suffixes())))
     return Status.PASSED
+
+
+def _tried(commands: list[Command], root: Path, settings: Settings) -> tuple[Run, list[Command]]:
+    """The commands that launch a model, and their check. One that cannot start is amended."""
+    from shapelint.checking.run import check_targets
+
+    settings = settings._replace(runs=(), baseline=None)
+    files: list[FileResult] = []
+    kept: dict[Command, None] = {}
+    seen = set(commands)
+    for retries in reversed(range(_MOST_RETRIES + 1)):
+        targets = {_target(each, root): each for each in commands}
+        run = check_targets([*targets], settings, InputSpec(), with_progress)
+        by_name = {target.run: each for target, each in targets.items()}
+        results = [(by_name[file.run], file) for file in run.files if file.run in by_name]
+        files += (file for _, file in results if _is_launch(file))
+        kept |= {each: None for each, file in results if _is_launch(file)}
+        commands = []
+        for each, file in results:
+            if not (obstacle := _obstacle(file)):
+                continue
+            completed = _completed(each, obstacle) if retries else None
+            if completed is None:
+                warn(f"`{file.run}` is left out: {obstacle}")
+            is_covered = any(other.script == each.script for other in kept)
+            amended = completed or _at_defaults(each.script, root)
+            if amended not in seen and (completed or not is_covered):
+                seen.add(amended)
+                commands.append(amended)
+        if not commands:
+            break
+    return run._replace(files=files), [*kept]
+
+
+def _completed(command: Command, obstacle: str) -> Command | None:
+    """With the argument that it lacks, if the script lists the values for that."""
+    if (wanted := _ARGUMENT.fullmatch(obstacle)) and not _BLANK.search(wanted[1]):
+        return command._replace(text=f"{command.text} {wanted[1]}")
+    return None
+
+
+def _at_defaults(script: Path, root: Path) -> Command:
+    path = shlex.quote(relative_path(script, root))
+    return Command(f"python {path}" if script.suffix else f"./{path}", root, script)
 
 
 def _is_launch(file: FileResult) -> bool:
@@ -102,15 +142,22 @@ def _candidates(root: Path, settings: Settings) -> Iterator[Command]:
     """The documented commands, and then each other script at its defaults."""
     found, _ = find_targets(["."], settings._replace(runs=()))
     sources = [absolute(Path(each.path)) for each in found if each.is_source]
+    sources += sorted(filter(_is_program, root.iterdir()))
     documented = [each for each in dict.fromkeys(commands_in(root)) if each.script in sources]
     named = {each.script for each in documented}
     others = (each for each in sources if each not in named and _SCRIPT.search(each.read_bytes()))
-    plain = [Command(f"python {shlex.quote(relative_path(e, root))}", root, e) for e in others]
+    plain = [_at_defaults(each, root) for each in others]
     counts: Counter[Path] = Counter()
     for each in (*documented, *plain):
         if counts[each.script] < _MOST_PER_SCRIPT and counts.total() < _MOST_RUNS:
             counts[each.script] += 1
             yield each
+
+
+def _is_program(file: Path) -> bool:
+    """A script without a suffix, which a search passes over."""
+    is_plain = not file.suffix and file.is_file() and not file.is_symlink()
+    return is_plain and is_source(str(file))
 
 
 def _target(command: Command, root: Path) -> Target:

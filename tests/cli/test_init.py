@@ -70,6 +70,43 @@ def test_a_script_that_lacks_an_argument_is_named():
     assert runs() == [{"command": "python train.py"}]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "import torch\nfor _ in range(2):\n    torch.nn.Linear(4, 2)(torch.ones(1, 4))",
+        "import keras, numpy as np\nnet = keras.Sequential([keras.layers.Dense(2)])\n"
+        "net.compile(loss='mse')\nnet.fit(np.ones((3, 4)), np.ones((3, 2)))",
+    ],
+    ids=["a loop", "fit"],
+)
+def test_a_script_may_train_at_its_top_level(text):
+    write({"train.py": text, "layers.py": "import torch\nfor name in 'ab':\n    print(name)"})
+    run("init")
+    assert runs() == [{"command": "python train.py"}]
+
+
+def test_a_script_needs_no_suffix():
+    Path("train.py").unlink()
+    write({"train": f"#!/usr/bin/env python3{TRAIN}", "fetch": "#!/bin/sh\necho __main__"})
+    run("init")
+    assert runs() == [{"command": "./train"}]
+    assert "1×4 → 1×2" in run(".").out
+
+
+def test_a_required_argument_takes_its_first_choice():
+    text = TRAIN.replace("default=4", "required=True, choices=[8, 16]")
+    write({"train.py": text.replace("1, width", "1, 8")})
+    assert run("init").err == ""
+    assert runs() == [{"command": "python train.py --width 8"}]
+
+
+@pytest.mark.parametrize("words", ["--depth 8", "[DATA PATH]"])
+def test_a_script_whose_commands_are_all_unfit_runs_at_its_defaults(words):
+    write({"README.md": f"python train.py {words}"})
+    run("init")
+    assert runs() == [{"command": "python train.py"}]
+
+
 def test_a_command_that_the_script_refuses_is_left_out():
     write({"README.md": "python train.py --depth 8\npython train.py --width 8"})
     assert "--depth" in run("init").err

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shlex
 from typing import cast
 
 from shapelint.frameworks.stdlib.system import NO_ARGUMENTS
@@ -37,10 +38,12 @@ def _words(vm: Machine, arguments: Value, start: int = 0) -> Value:
 
 
 @native("native.options.left_out")
-def _left_out(vm: Machine, flag: str, of: Value = None) -> Value:
-    """A required argument. `of` is its type, if that is a plain one."""
+def _left_out(vm: Machine, flag: str, of: Value = None, choice: Value = None) -> Value:
+    """A required argument. `of` is its type, if that is plain; `choice` is a value it accepts."""
     kind = of.host if type(of) is Class and of.host in (int, float, bool, str) else object
     example = f"{flag} VALUE" if flag.startswith("-") else flag if "=" in flag else flag.upper()
+    if type(choice) in (str, int):
+        example = shlex.join([flag, str(choice)] if flag.startswith("-") else [str(choice)])
     why = vm.give_up(Kind.LAUNCH, f"{flag.partition('=')[0]} is not given", f"add `-- {example}`")
     return Unknown(why.cause, kind, True)
 

@@ -70,7 +70,8 @@ def _left_out(action: Any) -> Any:
     if not is_plain or isinstance(action.nargs, str):
         return native.options.left_out(flag)
     if action.nargs is None:
-        return native.options.left_out(flag, kind)
+        choices = action.choices if isinstance(action.choices, (list, tuple, dict)) else ()
+        return native.options.left_out(flag, kind, next(iter(choices), None))
     return [native.options.left_out(flag, kind) for _ in range(action.nargs)]
 
 
