@@ -66,8 +66,10 @@ def combined(accounts: Iterable[Account]) -> Account:
         for line, sight in account.lines.items():
             lines[line] = max(sight, lines.get(line, sight))
         for gap in account.gaps:
-            first = gaps.setdefault((gap.reason, gap.span), gap)
-            gaps[gap.reason, gap.span] = first._replace(lines=first.lines | gap.lines)
+            # Runs that miss different files at one place need the same thing done.
+            key = (gap.span or gap.reason, gap.advice)
+            first = gaps.setdefault(key, gap)
+            gaps[key] = first._replace(lines=first.lines | gap.lines)
         models += account.models
     return Account(lines, tuple(gaps.values()), tuple(dict.fromkeys(models))).improved(lines)
 

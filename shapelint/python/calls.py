@@ -202,9 +202,7 @@ def _call_function(
     # Functions that each call the next twice take for ever, without a loop or a recursion.
     start, (calls, cost) = vm.steps, vm.costs.get(node, (0, 0))
     if calls > _FEW_CALLS and cost > FUNCTION_STEPS:
-        why = vm.give_up(
-            Kind.BUDGET, f"the calls of {function.name} take more steps than the budget allows"
-        )
+        why = vm.give_up(Kind.BUDGET, f"the calls of {function.name} take too long to follow")
         return call_unknown(vm, why, args, kwargs)
     vm.frame, vm.running[node] = frame, nesting + 1
     vm.depth += 1

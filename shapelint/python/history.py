@@ -66,7 +66,7 @@ class History:
 
     def __init__(self) -> None:
         self.visits = Visits()
-        self._bindings: dict[int, tuple[Unknown, ast.expr, Frame]] = {}
+        self.bindings: dict[int, tuple[Unknown, ast.expr, Frame]] = {}
         self.names: dict[str, tuple[ast.expr, Frame]] = {}  # the first that a tensor was given
         self.statements: dict[ast.stmt, list[Frame]] = {}
         self.makers: dict[str, dict[Located, Frame]] = defaultdict(dict)  # the calls that gave it
@@ -83,13 +83,13 @@ class History:
 
     def bound(self, target: ast.expr, frame: Frame, value: Unknown) -> None:
         if value.cause.first_use is not value:
-            self._bindings[id(value)] = value, target, frame
+            self.bindings[id(value)] = value, target, frame
         if not value.is_number and value.kind is not str and frame.node is not None:
             self.visits.blind.setdefault((target, frame.code), value.cause)
 
     def binding_of(self, value: Unknown | None) -> tuple[ast.expr, Frame] | None:
         """The last name that it got before it was used as a tensor."""
-        return self._bindings[id(value)][1:] if id(value) in self._bindings else None
+        return self.bindings[id(value)][1:] if id(value) in self.bindings else None
 
     def passed(self, node: Located, frame: Frame, values: Iterable[Value]) -> None:
         for each in _parts(values):

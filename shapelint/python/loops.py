@@ -80,7 +80,7 @@ def run_while(vm: Machine, node: ast.While, frame: Frame) -> Signal | None:
 
 
 def _long_loop(vm: Machine) -> Unknown:
-    return vm.give_up(Kind.VARIES, "a long loop is followed for any number of rounds")
+    return vm.give_up(Kind.VARIES, "this loop is too long to follow each round")
 
 
 def _rest_of_series(

@@ -35,13 +35,15 @@ def render(run: Run, style: Styler, is_verbose: bool) -> Iterator[str]:
 
 
 def _row(model: ModelCall, account: Account, failing: set[Line]) -> tuple[str, str, str]:
-    lost = sum(account.lines.get(each) is Sight.UNCHECKED for each in model.lines)
+    lost = {each for each in model.lines if account.lines.get(each) is Sight.UNCHECKED}
     if failing & model.lines:
         verdict = "fails"
-    elif lost == len(model.lines):
-        verdict = "not checked"
+    elif not lost:
+        verdict = "checked" + ", but for its result" * ("?" in model.result.split(", "))
     else:
-        verdict = f"{lost} of {plural(len(model.lines), 'line')} not checked" if lost else "checked"
+        share = f"{len(lost)} of {plural(len(model.lines), 'line')} " * (lost != model.lines)
+        is_explained = any(lost & each.lines for each in account.gaps)
+        verdict = f"{share}not checked" + ", past an error" * bool(failing and not is_explained)
     return model.name, f"{model.inputs or '?'} → {model.result or '?'}", verdict
 
 

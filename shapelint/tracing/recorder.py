@@ -80,7 +80,9 @@ class Dim:
     def pinned(self) -> int | float:
         """Its plain value. What follows holds only at sizes that give the same one."""
         if not isinstance(self.value, int | float):
-            raise Undecided(f"{self.value} is no fixed number", "give the size with --dim")
+            raise Undecided(
+                f"a plain number is needed, and {self.value} may vary", "give the size with --dim"
+            )
         self.recorder.guard(self)
         return self.value
 

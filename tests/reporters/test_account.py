@@ -130,6 +130,49 @@ def test_the_advised_comment_restores_sight():
     assert run("train.py").status == 1
 
 
+def test_the_advised_comment_names_each_tensor_of_its_line():
+    loop = "for x, y, path in absent.batches():{}\n    nn.MSELoss()(Net()(x), y)"
+    write({"train.py": f"{NET}import absent\n{loop.format('')}"})
+    assert re.search(r"shape x=N,C y=[\w,]+` to train.py:15", advice())
+    write({"train.py": f"{NET}import absent\n{loop.format('  # shapelint: shape x=N,4 y=N,2')}"})
+    assert "passed" in run("train.py").out
+
+
+def test_a_letter_in_a_comment_keeps_a_size_that_is_known():
+    text = "import torch, absent\nx = torch.ones(3, absent.width)  # shapelint: shape N,4\nx + torch.ones(5, 4)"
+    write({"train.py": text})
+    assert run("train.py").status == 1
+
+
+def test_a_missing_file_is_named_from_the_project():
+    load = "import os, numpy\nx = numpy.load(os.path.join(os.path.dirname(os.path.abspath(__file__)), 'x.npy'))"
+    write({"train.py": f"{NET}{load}\nNet()(torch.from_numpy(x))"})
+    assert "since x.npy is not here" in run("train.py").out
+
+
+def test_missing_settings_are_asked_for():
+    load = "import yaml\nwidth = yaml.safe_load(open('run.yml'))['width']"
+    write({"train.py": f"{NET}{load}\nNet(width)(torch.ones(3, 4))"})
+    assert advice().startswith("supply the file")
+
+
+def test_arithmetic_on_scalars_that_may_not_run_is_not_counted():
+    text = "import torch, absent\nloss = torch.ones(3).sum()\nif absent.flag:\n    print(loss / 3)"
+    write({"train.py": text})
+    assert lines() == {"checked": [2], "unchecked": [], "unreached": []}
+
+
+def test_a_model_is_not_advised_alone_for_what_is_unknown_within_it():
+    body = "        if self.first.weight.grad_fn.name(): x.t()\n        x = self.first(x)"
+    write({"train.py": NET.replace("        x = self.first(x)", body) + "Net()(torch.ones(3, 4))"})
+    assert "--model" not in advice()
+
+
+def test_a_model_that_follows_an_error_says_so():
+    write({"train.py": NET + "x = torch.ones(3, 4).view(5, 5)\nNet()(x)"})
+    assert re.search(r"Net .* not checked, past an error", run("train.py").out)
+
+
 def test_the_advised_argument_restores_sight():
     parser = "import argparse\np = argparse.ArgumentParser()\np.add_argument('--width', type=int, required=True)\n"
     write({"train.py": f"{NET}{parser}Net(p.parse_args().width)(torch.ones(3, 4))"})

@@ -55,9 +55,10 @@ def read(vm: Machine, name: Value) -> str:
             return text
     except (OSError, UnicodeError):
         pass
-    raise Undecided(
-        f"{written(vm, name)} is no settings file of the project's that can be read", kind=Kind.FILE
-    )
+    text = written(vm, name)
+    is_there = any(map(os.path.lexists, filter(vm.project.holds, vm.process.places(text))))
+    why = "cannot be read as a settings file" if is_there else "is not here"
+    raise Undecided(f"{text} {why}", kind=Kind.FILE)
 
 
 @native("native.files.new_module")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from shapelint.tracing.operation import Record
 from shapelint.tracing.unknown import Cause, Kind
 
 from .advice import advice_for
-from .doubts import Doubts, span_of, stands_in
+from .doubts import Doubts, is_tally, span_of, stands_in
 from .session import Session
 from .tensor_code import ENTRIES, Definition, Unit, lines_of, units_of
 
@@ -109,7 +110,7 @@ class _Accountant:
         """A layer is checked if one of its calls is, since a mistake would show there."""
         calls: dict[object, list[Record]] = defaultdict(list)
         for record in self._records:
-            if not stands_in(record):
+            if not (stands_in(record) or is_tally(record)):
                 calls[record.operation].append(record)
         layers: dict[tuple[Line, object], Cause | None] = {}
         names: dict[int, object] = {}
@@ -171,7 +172,8 @@ class _Accountant:
             span = span_of(cause)
             span = None if span and is_private(span.file, self._vm.project.root) else span
             advice = advice_for(self._vm, self._doubts, cause, units)
-            yield Gap(self._shown(cause.reason), self._shown(advice), span, frozenset(lines))
+            reason = cause.reason.replace(f"{self._vm.project.root}{os.sep}", "")
+            yield Gap(self._shown(reason), self._shown(advice), span, frozenset(lines))
 
     def _models(self, lines: dict[Line, Sight]) -> Iterator[ModelCall]:
         own, best = {id(each) for each in self._records}, dict[str, ModelCall]()

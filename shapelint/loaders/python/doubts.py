@@ -122,8 +122,10 @@ class Doubts:
             cause = Cause("a condition on a size is not decided", "", _site(frame, node))
             return self._noted(cause, next(tensors_in(test.formula), "")) or cause
         own = test.cause
+        if own is self._tracer.after_error:
+            return own
         is_own = own.kind is Kind.CONDITION
-        reason = own.reason if is_own else f"a condition is not decided: {own.reason}"
+        reason = own.reason if is_own else f"it is not known whether this runs: {own.reason}"
         return Cause(reason, own.remedy, _site(frame, node), own.kind)
 
 
@@ -132,6 +134,12 @@ def stands_in(record: Record) -> bool:
     function = record.operation.function
     # What a comment states of a size that is not known is taken on the user's word.
     return function == "shape" if record.node.op == "Require" else function in _STANDS_IN
+
+
+def is_tally(record: Record) -> bool:
+    """Arithmetic on scalars that may not run, such as a log's: there is no shape to check."""
+    values = (*filter(None, record.step.inputs), *record.step.outputs)
+    return not record.node.is_certain and all(each.shape == () for each in values)
 
 
 def _is_bookkeeping(record: Record) -> bool:

@@ -13,7 +13,7 @@ from shapelint.input_spec import DeclaredShape
 from shapelint.python.code import Code
 from shapelint.python.machine import Machine
 from shapelint.python.values import Frame, Value
-from shapelint.symbolic import symbol
+from shapelint.symbolic import Size, Source, symbol, symbols_of
 from shapelint.tracing.recorder import Array, Refused
 from shapelint.tracing.unknown import OpenShape, Unknown
 
@@ -44,11 +44,20 @@ def with_declared_shape(vm: Machine, target: ast.expr, frame: Frame, value: Valu
     elif type(value) is not Unknown and type(value) is not Array:
         return value
     sizes = tuple(
-        n if isinstance(n, int) else symbol(n or f"{name}_{at}") for at, n in enumerate(shape)
+        n if isinstance(n, int) else _known_size(array, at) or symbol(n or f"{name}_{at}")
+        for at, n in enumerate(shape)
     )
     dtype = getattr(shape, "dtype", None) or (array.dtype if type(array) is Array else None)
     made = vm.tracer.input(name, sizes, dtype, frame.code.span(target).line)
     return made.alias(dtype, _kind(value, frame, target))
+
+
+def _known_size(array: Value, axis: int) -> Size | None:
+    """A letter must not part a batch's size from that of its labels."""
+    sizes = (array.sizes if type(array) is Array else None) or ()
+    size = sizes[axis] if axis < len(sizes) else None
+    is_known = size is not None and all(each.source is Source.INPUT for each in symbols_of(size))
+    return size if is_known else None
 
 
 def _declared(code: Code, target: ast.expr, frame: Frame) -> dict[str | None, DeclaredShape]:

@@ -124,7 +124,7 @@ class DataLoader:
     def __iter__(self) -> Any:
         return iter(
             native.any_number_of(
-                native.batches.once(self, self._batch), "it is a loop over a data set"
+                native.batches.once(self, self._batch), "the number of batches is not known"
             )
         )
 
@@ -214,4 +214,6 @@ class BatchSampler:
 
     def __iter__(self) -> Any:
         count = self.batch_size if self.drop_last is True else _any_index()
-        return iter(native.any_number_of([_any_index()] * count, "it is a loop over a data set"))
+        return iter(
+            native.any_number_of([_any_index()] * count, "the number of batches is not known")
+        )

@@ -106,7 +106,7 @@ class StandardGraphs(Dataset):
     index_select = __getitem__
 
     def __iter__(self) -> Any:
-        return iter(native.any_number_of(self[0], "it is a loop over a data set"))
+        return iter(native.any_number_of(self[0], "the number of batches is not known"))
 
     def shuffle(self, return_perm: Any = False) -> Any:
         return (self, torch.randperm(len(self))) if return_perm else self

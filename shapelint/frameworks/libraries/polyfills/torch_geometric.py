@@ -387,7 +387,7 @@ class _Neighbourhoods:
 
     def __iter__(self) -> Any:
         part = native.batches.once(self, self._part)
-        return iter(native.any_number_of(part, "it is a loop over a data set"))
+        return iter(native.any_number_of(part, "the number of batches is not known"))
 
     def _part(self) -> Any:
         whole, seeds = self.data, plumbing.count("seeds")
