@@ -72,10 +72,11 @@ class Op:
             return tuple(self.unknown() for _ in range(rank))
         if len(shape) < min_rank or rank not in (None, len(shape)):
             needed = f"at least {min_rank}" if rank is None else rank
+            axes = "axis" if (min_rank if rank is None else rank) == 1 else "axes"
             which = f" in input {index}" if index else ""
             self.fail(
                 Fault.SHAPE,
-                f"needs {needed} axes{which}, but gets {len(shape)} ({write_shape(shape)})",
+                f"needs {needed} {axes}{which}, but gets {len(shape)} ({write_shape(shape)})",
             )
         return shape
 

@@ -252,7 +252,10 @@ def test_a_comment_tells_an_array_from_a_tensor(text):
             "Net.head = lambda self, x: self.last(x)\nNet().head(torch.ones(3))",
             "last expects 8 features",
         ),
-        ("torch.ones(3).sum()[0]", "takes from 1 axis, but"),
+        ("torch.ones(3).sum()[0]", "takes from 1 axis, but gets a scalar"),
+        ("torch.ones(3).sum().data[0]", "help: leave the index out, or use .item()"),
+        ("Net()(torch.ones(3).sum())", "first needs at least 1 axis, but"),
+        ("nn.BCELoss()(torch.rand(3), torch.full((3,), 1))", "help: cast the targets to float32"),
         ("torch.ones(1, 2, 3).t()", "t needs 0, 1 or 2 axes, but"),
     ],
 )

@@ -91,7 +91,10 @@ def need_same_type(rec: Recorder, input: Array, other: Argument, what: str = "we
     """Autocast mixes the narrower floats, so only a double or an integer is sure to be refused."""
     types = {input.dtype, other.dtype if isinstance(other, Array) else None}
     if None not in types and len(types) > 1 and not types <= {"float16", "bfloat16", "float32"}:
-        rec.refuse(f"gets {input.dtype}, but its {what} are {other.dtype}", fault="type")
+        message = f"gets {input.dtype}, but its {what} are {other.dtype}"
+        is_targets_fault = what == "targets" and "float" in (input.dtype or "")
+        advice = f"cast the targets to {input.dtype}" * is_targets_fault
+        rec.require(False, message, fault="type", advice=advice)
 
 
 def need_indices(rec: Recorder, indices: Array) -> None:

@@ -16,8 +16,8 @@ from shapelint.tracing.unknown import Kind, Undecided, Unknown
 
 _MOST_WORDS = 1000
 _BEARS_ON_NO_SHAPE = re.compile(
-    r"epoch|seed|\blr\b|log|worker|interval|port\b|gpu|cuda|device|patience|verbose|save|print|"
-    r"iter|rank|warmup|dir|path|resume"
+    r"epoch|seed|\blr\b|log|worker|thread|interval|port\b|gpu|cuda|device|patience|verbose|save|"
+    r"print|iter|rank|warmup|dir|path|resume"
 )
 
 

@@ -77,6 +77,10 @@ def _axes_used(op: Op, item: Any) -> int:
 def _spelt_out(op: Op, key: list[Any]) -> list[Any]:
     """The key with a whole slice for each axis that it leaves to an ellipsis or leaves off."""
     used, rank = sum(_axes_used(op, item) for item in key), len(op.shape())
+    if used and not rank:
+        message = f"takes from {counted(used, 'axes')}, but gets a scalar"
+        op.require(False, Fault.SHAPE, message, advice="leave the index out, or use .item()")
+        raise Undetermined
     if used > rank or key.count(...) > 1:
         op.fail(Fault.SHAPE, f"takes from {counted(used, 'axes')}, but the tensor has {rank}")
     at = key.index(...) if ... in key else len(key)
