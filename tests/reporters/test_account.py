@@ -173,6 +173,19 @@ def test_a_model_that_follows_an_error_says_so():
     assert re.search(r"Net .* not checked, past an error", run("train.py").out)
 
 
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("try:\n    step()\nexcept Exception: pass", "try"),
+        ("with absent.lock():\n    step()", "block"),
+    ],
+)
+def test_what_may_catch_a_failure_is_pointed_at(text, word):
+    write({"train.py": f"{NET}import absent\ndef step(): Net()(torch.ones(3, 4))\n{text}"})
+    assert advice().endswith(word)
+    assert "--> train.py:16:1" in run("train.py").out
+
+
 def test_the_advised_argument_restores_sight():
     parser = "import argparse\np = argparse.ArgumentParser()\np.add_argument('--width', type=int, required=True)\n"
     write({"train.py": f"{NET}{parser}Net(p.parse_args().width)(torch.ones(3, 4))"})

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import ast
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
 
@@ -28,6 +30,7 @@ class Doubts:
         self._assumed: set[Symbol] = set()  # sizes that a layer has taken to be what it needs
         self.tensors: dict[Cause, str] = {}  # the first that each cause has left in doubt
         self._of_place: dict[object, Cause] = {}
+        self._of_handlers: dict[Span | None, Cause] = {}
 
     def of(self, record: Record) -> Cause | None:
         """None if a mistake at this node would be reported."""
@@ -113,8 +116,11 @@ class Doubts:
 
     def _of_condition(self, record: Record) -> Cause:
         if record.condition is None:
-            remedy = "catch less, or move the call out of the try"
-            return Cause("a handler may catch a failure", remedy, None, Kind.CONDITION)
+            # The search reads whole functions, so it is made once for a line.
+            span = record.node.origin.call
+            if span not in self._of_handlers:
+                self._of_handlers[span] = _of_handler(span and self._vm.handled.get(span))
+            return self._of_handlers[span]
         if not record.condition:
             return self._at(None, "it runs only in some rounds of a loop")
         test, frame, node = record.condition
@@ -127,6 +133,32 @@ class Doubts:
         is_own = own.kind is Kind.CONDITION
         reason = own.reason if is_own else f"it is not known whether this runs: {own.reason}"
         return Cause(reason, own.remedy, _site(frame, node), own.kind)
+
+
+def _of_handler(place: CallSite | None) -> Cause:
+    """At the nearest `try` around the call, or else the outermost `with`."""
+    blocks = [*_blocks_around(place)] if place else []
+    tries = (each for each in blocks if getattr(each.node, "handlers", None))
+    withs = [each for each in blocks if isinstance(each.node, ast.With)]
+    if (site := next(tries, None)) is None and withs:
+        reason = "a `with` block around them may swallow a failure"
+        return Cause(reason, "move the call out of that block", withs[-1], Kind.CONDITION)
+    remedy = "catch less, or move the call out of the try"
+    return Cause("a handler may catch a failure", remedy, site, Kind.CONDITION)
+
+
+def _blocks_around(site: CallSite) -> Iterator[CallSite]:
+    """From the innermost, through all callers."""
+    frame, node = site[:2]
+    while frame is not None:
+        if node is not None and frame.code.owner is Owner.USER:
+            scope = [frame.function.node] if frame.function else frame.code.body
+            nodes = (each for part in scope for each in ast.walk(part))
+            blocks = [each for each in nodes if isinstance(each, ast.Try | ast.With)]
+            for each in reversed(blocks):
+                if each.body[0].lineno <= node.lineno <= (each.body[-1].end_lineno or 0):
+                    yield CallSite(frame, each)
+        node, frame = frame.call, frame.caller
 
 
 def stands_in(record: Record) -> bool:

@@ -28,7 +28,7 @@ from shapelint.python.values import (
     Module,
     Value,
 )
-from shapelint.source import SourceFile
+from shapelint.source import SourceFile, Span
 from shapelint.tracing.operation import Record, Site
 from shapelint.tracing.tracer import Tracer
 from shapelint.tracing.unknown import Cause, Unknown
@@ -62,6 +62,7 @@ class Session(ProjectMachine):
         self.importer = Importer(self, project)
         self.records_of: dict[Graph, Sequence[Record]] = {}  # of each call of a model by itself
         self.free_inputs: dict[int, Cause] = {}  # by the id of each record that follows from one
+        self.handled: dict[Span, CallSite] = {}  # the calls whose failure may be caught
         self.array_classes: dict[str, Class] = {}
         workspace = project.workspace
         self.watch = Watcher(self, workspace) if workspace else None
@@ -89,6 +90,10 @@ class Session(ProjectMachine):
     def site(self, function: str, place: CallSite | Site | None) -> Site:
         if isinstance(place, Site):  # of a node that is added again
             return place
+        if self.handlers and self.is_caught(SHAPE_ERROR):
+            frame, node = here = self.place()[:2]
+            if frame and node:
+                self.handled.setdefault(frame.code.span(node), CallSite(*here))
         scopes = self.tracer.scopes
         root, path, layer = scopes[-1][1:4] if scopes else ("", "", None)
         holder = scopes[0].holder if scopes else ""
