@@ -50,6 +50,7 @@ NO_BEARING = {
     "tensorflow.gradients": "ys grad_ys gate_gradients aggregation_method stop_gradients unconnected_gradients",
     "*.interleave *.padded_batch *.parse_single_example": "block_length cycle_length padding_values serialized example_names",
     "tensorflow.*.eval": "session",
+    "tensorflow.while_loop": "back_prop parallel_iterations shape_invariants swap_memory",
     "tensorflow.map_fn": "back_prop fn_output_signature infer_shape parallel_iterations swap_memory",
     "tensorflow.data.Dataset.*": """buffer_size reshuffle_each_iteration deterministic num_parallel_calls synchronous
         use_unbounded_threadpool filename options kwargs""",

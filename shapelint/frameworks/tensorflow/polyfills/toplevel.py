@@ -3,6 +3,7 @@
 from typing import Any
 
 from ...intrinsics import keras, native
+from .structures import flattened, mapped
 
 zeros_initializer = ones_initializer = constant_initializer = keras.initializers.Initializer
 random_normal_initializer = random_uniform_initializer = keras.initializers.Initializer
@@ -115,6 +116,47 @@ def custom_gradient(f: Any) -> Any:
 
 def cond(pred: Any, true_fn: Any = None, false_fn: Any = None, *args: Any, **kwargs: Any) -> Any:
     return true_fn() if pred else false_fn()
+
+
+def _in_any_round(value: Any) -> Any:
+    if native.has_rank(value):
+        return native.labelled("while_loop", "shaped", value, native.sizes(value))
+    if native.is_known(value) and type(value) in (int, float, bool):
+        return native.varies("it changes from round to round", type(value))
+    return value
+
+
+def while_loop(
+    cond: Any,
+    body: Any,
+    loop_vars: Any,
+    shape_invariants: Any = None,
+    parallel_iterations: Any = 10,
+    back_prop: Any = True,
+    swap_memory: Any = False,
+    maximum_iterations: Any = None,
+    name: Any = None,
+) -> Any:
+    """One round is followed. If it changes no shape, then no other does."""
+    lost = native.unknown("the shapes in a while_loop may change")
+    if not native.is_sure(isinstance(loop_vars, (list, tuple))) or len(loop_vars) < 2:
+        native.may_call(cond, body)
+        return lost
+    if native.is_sure(maximum_iterations == 0) or native.is_sure(cond(*loop_vars) is False):
+        return loop_vars
+    first = mapped(_in_any_round, loop_vars)
+    before, after = flattened(first), flattened(body(*first))
+    native.may_call(cond, body)
+    is_steady = len(before) == len(after) and all(map(_is_as_before, before, after))
+    return first if is_steady else lost
+
+
+def _is_as_before(before: Any, after: Any) -> bool:
+    if not native.has_rank(before):
+        return native.is_unknown(before) is True
+    return bool(
+        native.has_rank(after) and native.is_sure(native.sizes(before) == native.sizes(after))
+    )
 
 
 def map_fn(fn: Any, elems: Any, *args: Any, **kwargs: Any) -> Any:
