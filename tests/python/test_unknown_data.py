@@ -74,3 +74,15 @@ def test_values_that_pass_one_line_may_differ_in_rank(check):
     assert check(text) == []
     (finding,) = check(text + "masks.sum(4)")
     assert "axis 4" in finding["message"]
+
+
+def test_an_error_is_found_behind_several_guesses(check):
+    text = HEAD + (
+        "order = torch.sort(elsewhere.lengths())[1]\n"
+        "states, last = nn.GRU(6, 8, batch_first=True)(nn.Embedding(9, 6)(elsewhere.tokens()))\n"
+        "rows, steps, width = states[order].shape\n"
+        "nn.Linear({}, 2)(states[order] + last.squeeze().sum())"
+    )
+    assert check(text.format(8)) == []
+    (finding,) = check(text.format(7))
+    assert "expects 7 features, but gets 8" in finding["message"]

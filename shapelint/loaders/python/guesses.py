@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from itertools import islice, product
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias, cast
 
 from shapelint.graph import Graph, Node
 from shapelint.inference import Analysis, Step, analyze
 from shapelint.inference.provenance import upstream
 from shapelint.input_spec import InputSpec
+from shapelint.tracing.unknowns import Guess
 
 from .accounting import Part
 from .program import MAIN
@@ -17,7 +17,9 @@ from .session import Session
 
 Ranks: TypeAlias = Mapping[object, int]
 
-_MOST_TRACES = 6
+_MOST_TRACES, _MOST_SHORT_TRACES = 6, 16
+_MOST_GUESSES = 200  # behind one failure
+_SHORT = 150_000  # steps
 
 
 class Trace(NamedTuple):
@@ -43,28 +45,72 @@ class _Failure(NamedTuple):
         return len(calls), isinstance(self.step.violations[0].actual, int)
 
 
+class _Search:
+    """The choices that may yet cure a failure. One that fails rules out those like it."""
+
+    def __init__(self) -> None:
+        self._options: dict[object, Sequence[int]] = {}
+        self._failed: list[Ranks] = []
+
+    def rule_out(self, trace: Trace, failure: _Failure, asked: Ranks) -> None:
+        guesses = trace.session.tracer.unknowns.guesses
+        self._failed.append({each: asked.get(each, guesses[each][0]) for each in failure.places})
+        for each in failure.places:
+            self._options.setdefault(each, guesses[each])
+
+    def next_choice(self) -> Ranks | None:
+        """Those come first in which all values that pass one line are alike."""
+        found = (self._completed({}, is_uniform) for is_uniform in (True, False))
+        return next((each for each in found if not isinstance(each, set)), None)
+
+    def _completed(self, chosen: Ranks, is_uniform: bool) -> Ranks | set[object]:
+        """Or else the guesses among `chosen` that are to blame."""
+        if failed := next((each for each in self._failed if each.items() <= chosen.items()), None):
+            return set(failed)
+        if (guess := next((each for each in self._options if each not in chosen), None)) is None:
+            return chosen
+        options = self._options[guess]
+        alike = [e for e in chosen if _line(e) == _line(guess) and chosen[e] in options]
+        blamed = set(alike[:1] if is_uniform else ())
+        for option in [chosen[each] for each in blamed] or options:
+            found = self._completed({**chosen, guess: option}, is_uniform)
+            if not isinstance(found, set) or guess not in found:
+                return found
+            blamed |= found
+        return blamed - {guess}
+
+
+def _line(guess: object) -> object:
+    return cast(Guess, guess).place
+
+
 def at_best_ranks(trace: Callable[[Ranks], Trace]) -> Trace:
     """One at which nothing that follows from a guess fails, or else the one that gets furthest."""
     ranks: dict[object, int] = {}
     best, spent = trace(ranks), 1
     if _fails_first_without_a_guess(best):  # the run stops there, so the rest is not worth a trace
         return _unchecked(best)
+    most = _MOST_SHORT_TRACES if best.session.steps < _SHORT else _MOST_TRACES
     while failure := next(_failures(best), None):
-        guesses, is_cured = best.session.tracer.unknowns.guesses, False
-        others = product(*(guesses[place] for place in failure.places))
-        for choice in islice(others, 1, None):
-            if (spent := spent + 1) > _MOST_TRACES:
+        search, is_cured = _Search(), False
+        search.rule_out(best, failure, {})
+        if len(failure.places) > _MOST_GUESSES:
+            return _unchecked(best)
+        while choice := search.next_choice():
+            if (spent := spent + 1) > most:
                 return _unchecked(best)
-            tried = ranks | dict(zip(failure.places, choice, strict=True))
-            other = trace(tried)
+            other = trace(tried := {**ranks, **choice})
             later = (each for each in _failures(other) if {*each.places} & {*failure.places})
             if (rival := next(later, None)) is None:
                 best, ranks, is_cured = other, tried, True
                 break
             if rival.sizes == failure.sizes and isinstance(rival.step.violations[0].actual, int):
                 break  # the same two numbers meet, so the rank is not what makes them differ
-            if rival.progress > failure.progress:
-                best, failure = other, rival._replace(places=failure.places)
+            search.rule_out(other, rival, choice)
+            # One that needs guesses at more lines to get further is less likely the real run.
+            is_as_likely = {*map(_line, rival.places)} <= {*map(_line, failure.places)}
+            if is_as_likely and rival.progress > failure.progress:
+                best, failure = other, rival._replace(places=[*failure.places, *rival.places])
         if not is_cured:
             return _unchecked(best, but_for={*failure.places})
     return best
