@@ -20,7 +20,7 @@ from shapelint.python.values import MISSING, Deferred, Found, Frame, Module, Thr
 from shapelint.tracing.unknown import Kind, Unknown
 
 from .catalog import MODELS, has_modelled_parts, is_harmless, is_passed_over, model_of
-from .libraries.catalog import COMMON_NAMES, SUMMARISED
+from .libraries.catalog import COMMON_NAMES, IF_ABSENT, SUMMARISED
 from .stand_in import StandIn, polyfill_name
 
 _INTRINSICS = {"F": "torch.nn.functional", "nn": "torch.nn", "np": "numpy", "tf": "tensorflow"}
@@ -85,6 +85,8 @@ class Importer:
                 return loaded
             if type(parent) is not Module or parent.is_modelled:
                 return self._passed_over(name) if is_passed_over(name) else MISSING
+            if parent.code is None and name in IF_ABSENT:
+                return self._modelled(name, IF_ABSENT[name])
             found = find_module(last, parent.folders)
         if found is None or found.file is None:
             return MISSING if found is None else Module(name, None, found.folders)
@@ -137,7 +139,7 @@ class Importer:
             absent = Unknown(
                 self._vm.give_up(Kind.NOT_MODELLED, reason, remedy).cause, object, False, dotted
             )
-            return self.get(dotted) if model_of(dotted) else absent
+            return self.get(dotted) if model_of(dotted) or dotted in IF_ABSENT else absent
 
         module.binder = bind
         return module

@@ -80,6 +80,7 @@ class Finding(NamedTuple):
     suggestions: tuple[Suggestion, ...] = ()  # one for each of `fixes`
     clues: tuple[Clue, ...] = ()  # lines that may be to blame, until a few have joined `related`
     is_echo: bool = False  # an earlier error has the same cause, so only a baseline sees this one
+    is_traced: bool = False  # its model was built by following source
     definition: Span | None = None  # where its layer is made, if that is another line
 
     @property

@@ -115,5 +115,6 @@ def _finding(rule: Rule, problem: Problem, graph: Graph) -> Finding | None:
         suggestions=problem.suggestions or tuple(map(Suggestion, problem.fixes)),
         clues=problem.clues,
         is_echo=problem.is_echo,
+        is_traced=bool(graph.sources and origin.call),
         definition=defined,
     )

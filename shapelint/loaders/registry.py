@@ -142,6 +142,16 @@ FORMATS = [
         lazily("spec"),
         MAX_YAML_FILE_BYTES,
     ),
+    Format(
+        "Ultralytics",
+        (".yaml", ".yml"),
+        mentions(
+            rb"(?m)^\W{0,4}backbone\W?:", rb"(?m)^\W?head\W?:", rb"-1\W{1,20}\d+\W{1,20}[a-zA-Z]"
+        ),
+        lazily("python.ultralytics"),
+        MAX_YAML_FILE_BYTES,
+        needs_suffix=True,
+    ),
     Format("Python", (".py",), mentions(rb"import"), lazily("python"), 8 << 20, needs_suffix=True),
     Format(
         "notebook",

@@ -97,11 +97,6 @@ for _host in (chr, ord, bin, hex, oct):
     native(f"builtins.{_host.__name__}")(pure(_host))
 
 
-@native("builtins.__import__")
-def _not_run(vm: Machine, /, *args: Value, **kwargs: Value) -> Value:
-    return vm.give_up(Kind.UNREAD_CODE, "code in a string is not read")
-
-
 # Attributes
 
 

@@ -311,11 +311,12 @@ def _bound(
 
 def _not_taken(vm: Machine, function: Function, args: Sequence[Value], words: str) -> Unknown:
     """The real function may well take what its polyfill does not."""
-    if function.code.owner is not Owner.POLYFILL:
-        return vm.fail("TypeError", f"{function.name} {words}")
     is_made = function.name == "__init__" and bool(args)
     name = class_of(vm, args[0]).name if is_made else function.name
-    why = vm.give_up(Kind.NOT_MODELLED, f"{name} is not modelled for these arguments")
+    if function.code.owner is Owner.POLYFILL:
+        why = vm.give_up(Kind.NOT_MODELLED, f"{name} is not modelled for these arguments")
+    else:
+        why = vm.fail("TypeError", f"{name} {words}")
     if is_made and type(made := args[0]) is Instance:
         made.attributes[OTHERS] = why
     return why

@@ -30,6 +30,8 @@ class Owner(Enum):
 class Code:
     """For a notebook, `text` is its cells in a row, and `cells` gives each one's first line."""
 
+    is_settings = False  # a file that describes layers, which a library then makes and calls
+
     def __init__(
         self, path: str, text: str, owner: Owner, cells: Sequence[tuple[int, int]] = ()
     ) -> None:

@@ -29,6 +29,7 @@ from .values import (
     Class,
     Found,
     Gap,
+    Stream,
     TensorShape,
     Value,
     View,
@@ -131,6 +132,10 @@ def append(vm: Machine, self: list[Value], item: Value) -> None:
 
 @_changes(LIST, "extend")
 def _extend(vm: Machine, self: list[Value], items: Value) -> None:
+    if type(items) is Stream:  # it may read the list as that grows
+        for item in iterate(vm, items):
+            vm.call(LIST.attributes["extend"], [self, [item]], {})
+        return
     more = listed(vm, items)
     vm.allocate(len(more))
     if (why := gap_in(self)) is None:

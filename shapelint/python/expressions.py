@@ -353,6 +353,7 @@ def _produced(vm: Machine, node: _Comprehension, frame: Frame) -> Iterator[Value
 
     def entered(items: Iterator[Value]) -> Iterator[Value]:
         while True:
+            scope.call = vm.frame.node if vm.frame else None
             scope.caller, vm.frame = vm.frame, scope
             try:
                 item = next(items, MISSING)

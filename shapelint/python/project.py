@@ -80,6 +80,11 @@ class Project:
         own = [] if self.package else [str(self.file.parent)]
         self.folders = tuple(dict.fromkeys([*first, *own, *last, *self._usual]))
 
+    def read_as_library(self, folder: Path) -> None:
+        self.libraries.append(folder)
+        self.folders = self._usual = (str(folder), *self.folders)
+        self.package = ""
+
     def owner(self, file: Path) -> Owner:
         is_library = any(file.is_relative_to(each) for each in self.libraries)
         return Owner.LIBRARY if is_library and file != self.file else Owner.USER

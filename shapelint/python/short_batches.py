@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from shapelint.graph.formula import tensors_in
 from shapelint.symbolic import Predicate, substitute_in
-from shapelint.tracing.recorder import Dim
+from shapelint.tracing.recorder import Dim, tensors_read_by
 
 from .machine import Machine
 from .values import Frame, Jump, Signal
@@ -31,6 +30,6 @@ def assume_false(vm: Machine, test: Dim) -> None:
     """And that no batch is larger than the first, so that one which is not short is full."""
     tracer = vm.tracer
     tracer.guard(Dim(tracer, False, test.formula))
-    for size in (each for name in tensors_in(test.formula) for each in tracer.tensor(name).shape):
+    for size in (each for name in tensors_read_by(test) for each in tracer.tensor(name).shape):
         if (first := tracer.first_batches.get(str(size))) is not None:
             tracer.guard(Dim(tracer, True, (size <= first).formula))

@@ -7,8 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from shapelint.graph.formula import tensors_in
-from shapelint.tracing.recorder import Array, Dim
+from shapelint.tracing.recorder import Array, Dim, tensors_read_by
 from shapelint.tracing.unknown import Kind, SizesOf, Undecided, Unknown
 
 from . import handlers, imports, loops, operators, patterns
@@ -111,8 +110,7 @@ def _unpacked(vm: Machine, targets: list[ast.expr], value: Value) -> list[Value]
             EXCEPTIONS["ValueError"], f"the shape {tuple(value)} has {len(items)} axes, not {count}"
         )
         thrown = Thrown(error_value, vm.place())
-        sizes = (each.formula for each in value if type(each) is Dim)
-        vm.tracer.last_read.extend(name for each in sizes for name in tensors_in(each))
+        vm.tracer.last_read.extend(name for each in value for name in tensors_read_by(each))
         state_contract(vm, False, thrown)
         raise thrown
     failure = vm.fail("ValueError", message)

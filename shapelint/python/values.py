@@ -186,6 +186,12 @@ class Frame:
     def is_class(self) -> bool:
         return self.owner is not None
 
+    def placed(self, code: Code, node: Located | None) -> Frame:
+        """For work that this frame does on behalf of another file, with its own names."""
+        frame = Frame(self.module, code, self.variables, self.parent, self, self.function)
+        frame.node = node
+        return frame
+
 
 @final
 class Function:

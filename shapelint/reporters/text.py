@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from shapelint.checking.results import MIN_COVERAGE, FileResult, Repair, Run
-from shapelint.checking.targets import is_source
 from shapelint.errors import place
 from shapelint.lint.finding import Finding, Severity
 
@@ -93,7 +92,7 @@ class _FileText:
 
     def _tell(self, group: Group) -> Iterator[str]:
         finding, style = group.first, self._style
-        is_traced = bool(finding.span and is_source(finding.span.file))
+        is_traced = finding.is_traced
         headline, notes = (
             split_message(finding, self._is_verbose) if is_traced else (finding.message, [])
         )
@@ -129,11 +128,11 @@ class _FileText:
 
     def _place(self, finding: Finding) -> str:
         where, span = place(self._file.path, finding.line), finding.span
-        if span and is_source(span.file):
+        if span and finding.is_traced:
             where = write_span(span)
             if Path(span.file).resolve() != Path(self._file.path).resolve():
                 where += f", from {self._file.path}"
-        is_named = self._is_verbose or not (span and is_source(span.file))
+        is_named = self._is_verbose or not finding.is_traced
         if is_named and finding.node not in finding.message:
             where += f", at {finding.node}"
         source = finding.source
@@ -152,7 +151,7 @@ class _FileText:
     def _list(self, group: Group, room: int) -> Iterator[str]:
         if not (others := group.others):
             return
-        if all(each.span and is_source(each.span.file) for each in others):
+        if all(each.is_traced for each in others):
             rows = _by_line(others)
         else:
             has_lines = any(f.line != group.first.line for f in others)  # JSON is often one line

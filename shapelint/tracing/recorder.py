@@ -16,7 +16,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, NoReturn, TypeAlias, final
 
@@ -205,6 +205,11 @@ def formula_of(value: Argument) -> Formula:
     if isinstance(value, Unknown):
         return value.stand_in.formula if type(value.stand_in) is Dim else None
     raise Undecided(f"a size is a value of type {type(value).__name__}")
+
+
+def tensors_read_by(value: Argument) -> Iterator[str]:
+    """The tensors whose sizes a number was computed from."""
+    return tensors_in(value.formula if isinstance(value, Dim) else None)
 
 
 def is_integer(value: Argument) -> bool:

@@ -53,6 +53,11 @@ class Unknowns:
             self._lengths[key] = value, self.symbol("length", 1)  # held, so the id stays its own
         return self._lengths[key][1]
 
+    @property
+    def causes(self) -> list[Cause]:
+        """Of the symbols so far."""
+        return list(filter(None, self._causes.values()))
+
     def cause_of(self, size: Symbol) -> Cause | None:
         return self._causes.get(size.name)
 

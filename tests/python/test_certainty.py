@@ -339,3 +339,9 @@ def test_nested_loops_that_fill_a_tensor_are_not_followed_round_by_round(project
             at = at + 1
     """
     assert len(evaluated(text).vm.tracer.records) < 100
+
+
+def test_a_list_is_extended_by_a_generator_that_reads_it(check):
+    layers = "\nmaps = [torch.ones(2, 3)]\nlayers = [nn.Linear(3, 4), nn.Linear(4, 5)]\n"
+    assert check(layers + "maps.extend(each(maps[-1]) for each in layers)") == []
+    assert len(check(layers + "maps.extend([each(maps[-1]) for each in layers])")) == 1

@@ -23,6 +23,8 @@ ALIASES = each("accelerate tqdm", StandIn(("libraries.trainers",), "torch.native
     StandIn(("libraries.lightning", "libraries.lightning_cli"), "torch.natives"),
 )
 ALIASES["albumentations"] = StandIn(("libraries.albumentations",), "torch.natives")
+# Used only where the library itself is not found.
+IF_ABSENT = {"torchvision.ops": StandIn(("libraries.torchvision_ops",), "torch.natives")}
 # Projects often have a package of this name, which then is the one that they import.
 COMMON_NAMES = frozenset({"datasets"})
 # Never read, and taken to change nothing that they are given.
@@ -39,5 +41,6 @@ SUMMARISED = {"gym": "gymnasium"} | {
         "torchaudio",
         "torchvision",
         "transformers",
+        "ultralytics",
     )
 }

@@ -16,7 +16,7 @@ from shapelint.python.project_machine import ProjectMachine
 from shapelint.python.text import written
 from shapelint.python.values import Keywords, Module, Value
 from shapelint.tracing.recorder import Array
-from shapelint.tracing.unknown import Kind, OpenShape, Unknown
+from shapelint.tracing.unknown import Kind, OpenShape, Undecided, Unknown
 
 from .hub import NoConfig, read_config
 
@@ -72,6 +72,28 @@ def _hub_config(
         return unknown
     weigh(vm, config)
     return config
+
+
+@native("plumbing.model_file")
+def _model_file(vm: ProjectMachine, name: Value, package: Value = None) -> Value:
+    """An Ultralytics model file of the project's, or one that the `package` ships. Else None."""
+    from shapelint.frameworks.settings.files import located
+
+    from .model_rows import settings_of
+
+    project, path = vm.project, written(vm, name)
+    file = project.file if Path(path).absolute() == project.file else located(vm, path)
+    if file is None and type(package) is Module:
+        folders = (Path(each, "cfg", "models") for each in package.folders)
+        shipped = (each for folder in folders for each in folder.glob("*/*.yaml"))
+        file = next((each for each in shipped if each.name == path), None)
+    if file is None:
+        return None
+    try:
+        code = project.code(file)
+    except (OSError, SyntaxError, UnicodeError):
+        raise Undecided(f"{file.name} cannot be read", kind=Kind.FILE) from None
+    return settings_of(vm, code.path, code.text, code.owner)
 
 
 @native("plumbing.tagged")

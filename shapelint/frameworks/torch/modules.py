@@ -260,7 +260,14 @@ class _Paths:
 def _call(vm: Machine, module: Instance, /, *args: Value, **kwargs: Value) -> Value:
     if type(own := lookup(vm, module.cls.mro, "_call_impl")) is Function:
         return vm.call(own, [module, *args], kwargs)
-    return call_module(vm, module, *args, **kwargs)
+    (maker, row), caller = module.made_in or (None, None), vm.frame
+    if maker is None or caller is None or not maker.code.is_settings:
+        return call_module(vm, module, *args, **kwargs)
+    vm.frame = caller.placed(maker.code, row)
+    try:
+        return call_module(vm, module, *args, **kwargs)
+    finally:
+        vm.frame = caller
 
 
 NATIVES["native.call_module"] = Builtin("native.call_module", _call, True)

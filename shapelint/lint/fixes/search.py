@@ -11,6 +11,7 @@ from shapelint.graph import Node
 from shapelint.inference import Analysis, Fault, Step
 from shapelint.inference.scenario import Scenario
 from shapelint.inference.trial import Trial
+from shapelint.loaders.detection import is_source
 from shapelint.sizes.solution import Solution
 from shapelint.symbolic import Symbol
 
@@ -90,9 +91,16 @@ class Search:
             # However large the model, each kind of fix gets one try.
             if len(found) == _MOST_PER_KIND or self._budget < (0 if number else -_BUDGET):
                 break
+            if not all(self._can_be_edited(each.node) for each in candidate.edits):
+                continue
             if fix := self._completed(self._layers.as_edited(candidate), follow_up):
                 found.append(fix)
         return found
+
+    def _can_be_edited(self, node: Node) -> bool:
+        """A library makes many layers of a row of settings, by rules that a fix cannot foresee."""
+        span = node.origin.definition or node.origin.call
+        return not (self._analysis.graph.sources and span) or is_source(span.file)
 
     def _completed(self, fix: Fix, follow_up: _FollowUp | None) -> Fix | None:
         """`fix` if it works, perhaps with the further changes that it calls for."""

@@ -44,7 +44,7 @@ _HOST_FRAMES = 20_000  # the evaluator takes a dozen for each call of the source
 def models_of(code: Code, options: LoadOptions) -> list[Graph]:
     """Raises `UsageError` where `--model` or `--input` does not fit the file."""
 
-    with _room_to_work():
+    with room_to_work():
         traces = [at_best_ranks(partial(_trace, code, options, ""))]
         if cls := _fed_unseen(code, traces[0], options):
             script = at_best_ranks(partial(_trace, code, options, cls))
@@ -120,7 +120,7 @@ def _models(program: Program, options: LoadOptions) -> tuple[list[Graph], list[P
 
 
 @contextmanager
-def _room_to_work() -> Iterator[None]:
+def room_to_work() -> Iterator[None]:
     """Syntax trees are many small objects that all stay, so collecting only costs time."""
     limit, is_collecting = sys.getrecursionlimit(), gc.isenabled()
     sys.setrecursionlimit(max(limit, _HOST_FRAMES))

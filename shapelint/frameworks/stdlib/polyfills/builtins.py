@@ -16,6 +16,16 @@ class _Code:
         return native.unknown(f"a function's {name} is not modelled", object)
 
 
+def __import__(  # noqa: N807
+    name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+) -> Any:
+    if level:
+        return native.unknown("a relative __import__ is not followed")
+    load = native.import_module("importlib").import_module
+    module = load(name)
+    return module if fromlist else load(name.partition(".")[0])
+
+
 class _ModuleNames:
     """What `globals()` gives."""
 
