@@ -101,6 +101,8 @@ def _places(step: Step, output: Shape, axis: int) -> list[InputAxis]:
     """The axes of a step's inputs that decide one axis of its output."""
     fact, first = step.fact, step.input_shape()
     if step.node.op in _OF_FORMULAS:
+        if step.node.attributes.get("cut_axis", axis) != axis:
+            return [InputAxis(0, axis)]
         return axes_read(step, cast(tuple[Formula, ...], step.node.attributes["sizes"])[axis])
     if first is None:
         return []
@@ -152,14 +154,15 @@ def _reshaped_from(source: Shape, output: Shape, axis: int) -> range:
 
 
 def _joined_from(step: Step, output: Shape, axis: int, fact: Joins) -> list[InputAxis]:
-    """A constant counts only where nothing that depends on an input has the axis."""
+    """A constant counts where it adds to the size, or nothing that depends on an input has it."""
     places: dict[Basis, list[InputAxis]] = {}
     for index, tensor in enumerate(step.inputs):
         if tensor is not None and tensor.shape is not None:
             position = axis + len(tensor.shape) - len(output)
             if position >= 0 and (fact.axis is not None or tensor.shape[position] == output[axis]):
                 places.setdefault(tensor.basis, []).append(InputAxis(index, position))
-    return places[max(places)] if places else []
+    bases = sorted(places, reverse=True)[: None if axis == fact.axis else 1]
+    return [place for each in bases for place in places[each]]
 
 
 def _same_size_in(step: Step, size: Size) -> list[InputAxis]:

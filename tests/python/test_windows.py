@@ -73,3 +73,13 @@ def test_windows_that_may_be_short_are_as_long_as_each_other(windows, check):
 @pytest.mark.parametrize("other", ["x[i + 2 : i + 2 + n]", "x[i + 1 : i + 9]"])
 def test_a_window_that_the_end_may_cut_more_is_not_as_long(other, check):
     assert check(HEAD + SEQUENCE.format(other, "x[i : i + n]", 2)) == []
+
+
+def test_a_size_is_followed_back_through_a_window_and_a_join(check):
+    (finding,) = check(
+        HEAD + "labels = np.zeros((len(elsewhere.y), 20))\n"
+        "for i in range(len(labels) // 4):\n"
+        "    rows = labels[i * 4 : (i + 1) * 4]\n"
+        "    np.concatenate((rows, np.ones((4, 2))), axis=1) @ np.ones((12, 3))"
+    )
+    assert "this makes ?×20" in str(finding)

@@ -98,7 +98,7 @@ def _at_whole_window(rec: Recorder, input: Array, key: Argument) -> tuple[Array,
             if count is None and isinstance(rec, Tracer):
                 count = shared_length(rec.unknowns, each, shape[axis])
             if count is not None:
-                cut = rec.shaped(input, replaced(shape, axis, count))
+                cut = rec.shaped(input, replaced(shape, axis, count), cut_axis=axis)
                 return cut, (*keys[:axis], slice(None), *keys[axis + 1 :])
     return None
 
