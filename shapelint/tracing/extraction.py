@@ -66,6 +66,7 @@ def _cut(
     stored = tracer.constants
     constants = {namer.tensor(t, f"#{t}"): stored[t] for t in sorted(wanted & stored.keys())}
     nodes = [namer.node(record) for record in kept]
+    tracer.extracted.update(zip((each.node for each in kept), nodes, strict=True))
     frameworks = Counter(node.origin.framework for node in nodes)
     read = {tensor for node in nodes for tensor in node.inputs}
     ends = [t for node in nodes if not node.part_of for t in node.outputs if t not in read]

@@ -54,6 +54,7 @@ class Tracer(Recorder):
         self.work = 0  # grows by the same amount for the same operations on the same shapes
         self.model_number = 0  # counts the calls of `begin_model`
         self.has_wrong_guess = False  # a free input was used as if it were no tensor
+        self.extracted: dict[Node, Node] = {}  # each node's copy in the graph that is checked
         self.defaults: dict[str, str] = {}  # of the command line, that the program has read
         self.first_batches: dict[str, int] = {}  # the size of a loader's first, by its symbol
         self.samples: dict[str, str] = {}  # the tensor that was stacked, by the name of its batch

@@ -186,6 +186,23 @@ def test_what_may_catch_a_failure_is_pointed_at(text, word):
     assert "--> train.py:16:1" in run("train.py").out
 
 
+def test_a_failure_that_a_guess_keeps_from_being_an_error_is_not_called_checked():
+    text = """import torch, absent
+embed, gru = torch.nn.Embedding(9, 8), torch.nn.GRU(8, 8)
+_, state = gru(embed(absent.source()).view(-1, 1, 8))
+out, _ = gru(embed(absent.token()).view(1, 1, -1), state)
+out.view(7, -1)"""
+    write({"train.py": text})
+    assert (run("train.py").status, 5 in lines()["unchecked"]) in [(0, True), (1, False)]
+
+
+def test_the_advised_python_path_restores_sight():
+    write({"train.py": "import torch, extra\ntorch.cat([extra.rows(), torch.ones(2, 4)])"})
+    assert "--python-path" in advice()
+    write({"libs/deep/extra.py": "import torch\ndef rows(): return torch.ones(3, 4)"})
+    assert "passed" in run("train.py", "--python-path=libs/deep").out
+
+
 def test_the_advised_argument_restores_sight():
     parser = "import argparse\np = argparse.ArgumentParser()\np.add_argument('--width', type=int, required=True)\n"
     write({"train.py": f"{NET}{parser}Net(p.parse_args().width)(torch.ones(3, 4))"})

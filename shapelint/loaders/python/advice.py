@@ -30,7 +30,7 @@ def advice_for(vm: Session, doubts: Doubts, cause: Cause, units: list[Unit]) -> 
     if first := next(_named(vm, doubts, cause), None):
         comment = _comment(first, _beside(vm, first, units))
         return f"{cure}; or {comment}" if cure else comment
-    return cure or _model_alone(cause, units) or _NOTHING
+    return cure or _model_alone(cause, units) or cause.remedy or _NOTHING
 
 
 def _cure(cause: Cause) -> str:

@@ -40,6 +40,9 @@ class Doubts:
         shapes = {name: tracer.propagator.tensors[name].shape for name in node.inputs if name}
         if unranked := next((name for name, shape in shapes.items() if shape is None), None):
             return self._reason_for(unranked)
+        if node.is_certain and not tracer.extracted.get(node, node).is_certain:
+            # It fails, but after a guess at a rank, so that no error is reported.
+            return self._reason_for(max(shapes, key=self._losses.__contains__, default=""))
         asked = (each for each in step.open_contracts if each.fault not in _LOWER_BOUNDS)
         symbols = {symbol for each in asked for symbol in each.condition.symbols}
         free = self._vm.free_inputs.get(id(record))
