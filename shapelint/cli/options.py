@@ -39,6 +39,14 @@ class ScriptCommand(click.Command):
         return [*super().collect_usage_pieces(ctx), "[-- SCRIPT-ARGS]"]
 
 
+depth_option = click.option(
+    "--depth",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Fold the modules that lie deeper than this.  [default: what fits a screen]",
+)
+
+
 def format_option(*more_formats: str) -> Callable[[_Command], _Command]:
     """`--format`, passed on as `output_format`."""
     return click.option(

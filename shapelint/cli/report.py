@@ -14,7 +14,7 @@ from shapelint.checking.targets import Target
 from shapelint.errors import UsageError, explain_os_error
 
 from .model import check_model, finish
-from .options import ScriptCommand, model_options
+from .options import ScriptCommand, depth_option, model_options
 from .terminal import echo, styler
 
 
@@ -28,7 +28,8 @@ from .terminal import echo, styler
     help="Where to write it, or - for standard output.  [default: the model's name, as .html]",
 )
 @model_options
-def command(file: str, output: Path | None, **options: Any) -> int:
+@depth_option
+def command(file: str, output: Path | None, depth: int | None, **options: Any) -> int:
     """Draw the graph, with its findings in place, as one HTML page.
 
     It replaces an earlier report, and never any other file.
@@ -42,7 +43,7 @@ def command(file: str, output: Path | None, **options: Any) -> int:
         findings = [each for each in findings if each.rule != "unknown-op"]
     findings = [*findings, *notes_by_gap(combined(accounts))]
     file = Target.parse(file).path
-    text = page.render(file, analysis, findings)
+    text = page.render(file, analysis, findings, depth)
     output = output or Path(f"{Path(file).stem}.html")
     if str(output) == "-":
         echo(text)

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from .model import check_model, finish, open_model
-from .options import ScriptCommand, format_option, model_options
+from .options import ScriptCommand, depth_option, format_option, model_options
 from .terminal import echo, styler
 
 
@@ -15,8 +15,11 @@ from .terminal import echo, styler
 @click.argument("file")
 @model_options
 @format_option()
-@click.option("--all", "shows_all", is_flag=True, help="Show an exporter's shape arithmetic too.")
-def command(file: str, output_format: str, shows_all: bool, **options: Any) -> int:
+@depth_option
+@click.option("--all", "shows_all", is_flag=True, help="Show every node, shape arithmetic too.")
+def command(
+    file: str, output_format: str, depth: int | None, shows_all: bool, **options: Any
+) -> int:
     """Show every layer's output shape, padding, parameters and receptive field."""
     if output_format == "json":
         from shapelint.inference.ranks import analyze_assuming_ranks
@@ -30,5 +33,5 @@ def command(file: str, output_format: str, shows_all: bool, **options: Any) -> i
     from shapelint.reporters import shapes_text
 
     analysis, findings, status = check_model(file, **options)
-    echo(shapes_text.render(analysis, findings, styler(), shows_all))
+    echo(shapes_text.render(analysis, findings, styler(), shows_all, depth))
     return finish(status)

@@ -17,7 +17,7 @@ from .model import Model
 from .problem import Problem
 from .rule import Rule
 from .strip import TYPICAL_IMAGE, Sketch, sketch_of
-from .titles import retitler
+from .titles import retitled, wording
 
 
 class Outcome(NamedTuple):
@@ -50,7 +50,8 @@ def lint(graph: Graph, request: InputSpec, rules: Iterable[Rule]) -> Outcome:
     order = {graph.scoped(step.name): index for index, step in enumerate(steps)}
     ordered = sorted(findings.values(), key=lambda f: order.get(f.node, -1))
     if ordered and graph.sources:
-        ordered = [*map(retitler(analysis), _with_echoes(ordered))]
+        worded = wording(analysis)
+        ordered = [retitled(each, worded) for each in _with_echoes(ordered)]
     return Outcome(analysis, ordered, crashes, error_count)
 
 

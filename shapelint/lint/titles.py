@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 
 from shapelint.inference import Analysis
@@ -14,18 +14,19 @@ from .finding import Finding, TrailRow
 _NAME = re.compile(r"[\w/@#]+(?:[.:][\w/@#]+)*")
 
 
-def retitler(analysis: Analysis) -> Callable[[Finding], Finding]:
-    """A finding's `node` and `causes` stay, since baselines and ignores hold those."""
+def wording(analysis: Analysis) -> Callable[[str], str]:
+    """Gives any text in the user's words."""
+    if analysis.graph.sources is None:
+        return str
     shapes = (each.shape or () for each in analysis.tensors.values())
     symbols = {symbol for shape in shapes for size in shape for symbol in symbols_of(size)}
     unnamed = {each.name: "?" for each in symbols if each.source is not Source.INPUT}
-    return partial(_retitled, {**unnamed, **analysis.graph.titles})
+    titles = {**unnamed, **analysis.graph.titles}
+    return partial(_NAME.sub, lambda name: titles.get(name[0], name[0]))
 
 
-def _retitled(titles: Mapping[str, str], finding: Finding) -> Finding:
-    def worded(text: str) -> str:
-        return _NAME.sub(lambda name: titles.get(name[0], name[0]), text)
-
+def retitled(finding: Finding, worded: Callable[[str], str]) -> Finding:
+    """Its `node` and `causes` stay, since baselines and ignores hold those."""
     return finding._replace(
         message=worded(finding.message),
         advice=worded(finding.advice),

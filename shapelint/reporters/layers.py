@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import ceil
 from typing import NamedTuple
@@ -11,11 +11,13 @@ from shapelint.inference import Analysis, Basis, Step, write_shape, write_size
 from shapelint.inference.facts import Slides
 from shapelint.lint.finding import Finding
 from shapelint.lint.phrases import write_pads
+from shapelint.loaders.detection import is_source
 from shapelint.symbolic import Size, is_known
 
 from .parameters import parameter_counts
 from .receptive import Field, receptive_fields
 from .shapes_json import visible_steps
+from .style import write_lines
 
 _LONGEST_PADS = 32
 
@@ -50,6 +52,13 @@ class Layer(NamedTuple):
         return text if is_fixed or len(text) <= _LONGEST_PADS else "by size"
 
     @property
+    def place(self) -> str:
+        """The line of source that calls it."""
+        origin = self.step.node.origin
+        is_code = origin.call and is_source(origin.call.file)
+        return write_lines([origin.call]) if origin.call and is_code else origin.source
+
+    @property
     def field_size(self) -> str:
         if self.field is None:
             return ""
@@ -80,6 +89,14 @@ def findings_by_node(findings: Iterable[Finding]) -> dict[str, list[Finding]]:
 
 def write_count(count: Size) -> str:
     return f"{count:,}" if isinstance(count, int) else write_size(count)
+
+
+def count_in(layers: Sequence[Layer]) -> str:
+    """Their parameters. Nothing for none."""
+    counts = [each.parameters for each in layers if each.parameters != 0]
+    if len(counts) > 1 and not all(isinstance(each, int) for each in counts):
+        return "?"
+    return write_count(sum(counts[1:], counts[0])) if counts else ""
 
 
 def write_parameters(layers: Iterable[Layer]) -> str:

@@ -6,39 +6,53 @@ from collections.abc import Iterator, Sequence
 
 from shapelint.inference import Analysis, write_shape
 from shapelint.lint.finding import Finding, Severity
+from shapelint.lint.titles import wording
 
-from .layers import Layer, findings_by_node, layers_of, write_count, write_parameters
+from .layers import Layer, count_in, findings_by_node, layers_of, write_parameters
+from .outline import Row, flat_rows, rows_of
 from .style import SEVERITY_COLOURS, Styler, columns, gravest_first, plural, write_tally
 
-_HEADER = ("layer", "type", "output", "pads", "params", "field", "stride")
+_HEADER = ("layer", "type", "output", "pads", "params", "field", "stride", "line")
 _NUMBERS = range(4, 7)  # the columns that are aligned to the right
 _MARKS = {Severity.ERROR: "E", Severity.WARNING: "W", Severity.NOTE: "n"}
 _WIDEST_CELL = 64
 
 
-def render(analysis: Analysis, findings: Sequence[Finding], style: Styler, shows_all: bool) -> str:
+def render(
+    analysis: Analysis,
+    findings: Sequence[Finding],
+    style: Styler,
+    shows_all: bool = False,
+    depth: int | None = None,
+) -> str:
     layers = layers_of(analysis, findings)
     shown = [each for each in layers if shows_all or not each.is_plumbing]
-    at = findings_by_node(findings)
+    outline = flat_rows(shown) if shows_all and not depth else rows_of(shown, findings, depth)
+    at, worded = findings_by_node(findings), wording(analysis)
+    inputs = [(n, "input", write_shape(s), *[""] * 5) for n, s in analysis.inputs.items()]
     rows: list[Sequence[str]] = [_HEADER]
-    rows += [(n, "input", write_shape(s), "", "", "", "") for n, s in analysis.inputs.items()]
-    rows += map(_cells, shown)
-    marks = [*(at.get(name, []) for name in analysis.inputs), *(each.findings for each in shown)]
+    rows += ([*map(worded, cells)] for cells in (*inputs, *map(_cells, outline)))
+    marks = [*(at.get(name, []) for name in analysis.inputs), *(each.findings for each in outline)]
     header, *body = columns(_tidied(rows), _WIDEST_CELL)
     margin = "  " if findings else ""
-    width = len(header)
+    width = max(map(len, [header, *body]))
     lines = [margin + style(header, "bold")]
     for line, found in zip(body, marks, strict=True):
         lines.append(_marked(line.ljust(width), found, style) if found else margin + line)
     errors = [each for each in findings if each.severity is Severity.ERROR]
     lines += ["", *(f"{style.label(f.severity, f.rule)}: {style(f.message)}" for f in errors)]
-    return "\n".join([*lines, "; ".join(_totals(analysis, layers, len(shown), findings))])
+    totals = [*_totals(analysis, layers, len(shown), findings)]
+    if depth is None and sum(each.is_layer for each in outline) < len(shown):
+        totals.insert(1, "modules are folded (--depth N opens them)")
+    return "\n".join([*lines, "; ".join(totals)])
 
 
-def _cells(layer: Layer) -> Sequence[str]:
-    step, count = layer.step, write_count(layer.parameters) if layer.parameters != 0 else ""
-    field = layer.field_size, layer.total_stride
-    return step.name, step.node.type, layer.shapes, layer.pads, count, *field
+def _cells(row: Row) -> Sequence[str]:
+    name, last = "  " * row.level + row.label, row.layers[-1]
+    if row.is_heading:
+        return name, *[""] * 7
+    pads, field = last.pads * row.is_layer, (last.field_size, last.total_stride)
+    return name, row.contents, last.shapes, pads, count_in(row.layers), *field, row.layers[0].place
 
 
 def _tidied(rows: list[Sequence[str]]) -> list[Sequence[str]]:
@@ -53,7 +67,8 @@ def _tidied(rows: list[Sequence[str]]) -> list[Sequence[str]]:
 
 def _marked(line: str, findings: list[Finding], style: Styler) -> str:
     worst = min(findings, key=gravest_first).severity
-    rules = ", ".join(style(each.rule, SEVERITY_COLOURS[each.severity]) for each in findings)
+    named = dict.fromkeys(style(each.rule, SEVERITY_COLOURS[each.severity]) for each in findings)
+    rules = ", ".join(named)
     return f"{style(_MARKS[worst], SEVERITY_COLOURS[worst], 'bold')} {line}  {rules}"
 
 

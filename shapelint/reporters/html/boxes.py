@@ -9,8 +9,10 @@ from shapelint.inference import Analysis, Step, write_shape
 from shapelint.inference.facts import Joins, PoolsAll, Projects, Slides
 from shapelint.lint.finding import Finding, Severity
 from shapelint.lint.phrases import write_window
+from shapelint.lint.titles import wording
 
 from ..layers import Layer, findings_by_node
+from ..outline import rows_of
 from ..style import gravest_first
 
 
@@ -20,7 +22,12 @@ class Box(NamedTuple):
     shapes: str
     sources: list[int]  # earlier boxes
     findings: list[Finding]
-    layer: Layer | None = None  # None for an input
+    nodes: list[str]  # the names by which findings know what it stands for
+    layers: Sequence[Layer] = ()  # none for an input, and several for a folded module
+
+    @property
+    def layer(self) -> Layer | None:
+        return self.layers[0] if len(self.layers) == 1 else None
 
     @property
     def severity(self) -> Severity | None:
@@ -34,7 +41,7 @@ class Box(NamedTuple):
     def family(self) -> str:
         """Which colour it gets."""
         if self.layer is None:
-            return "input"
+            return "module" if self.layers else "input"
         fact = self.layer.slides or self.layer.step.fact
         if isinstance(fact, Slides):
             return "pool" if fact.window.is_pool else "conv"
@@ -43,23 +50,30 @@ class Box(NamedTuple):
         return "join" if isinstance(fact, Joins) and len(self.sources) > 1 else "other"
 
 
-def boxes_of(analysis: Analysis, layers: list[Layer], findings: Sequence[Finding]) -> list[Box]:
+def boxes_of(
+    analysis: Analysis, layers: list[Layer], findings: Sequence[Finding], depth: int | None
+) -> list[Box]:
     """In running order, without shape arithmetic that no finding points at."""
-    at = findings_by_node(findings)
+    at, worded = findings_by_node(findings), wording(analysis)
     causes = {name for finding in findings for name in finding.causes}
-    shown = {e.step: e for e in layers if not e.is_plumbing or e.step.name in causes}
+    shown = [each for each in layers if not each.is_plumbing or each.step.name in causes]
     boxes = [
-        Box(name, "input", write_shape(shape), [], at.get(name, []))
+        Box(worded(name), "input", worded(write_shape(shape)), [], at.get(name, []), [name])
         for name, shape in analysis.inputs.items()
     ]
+    box_of: dict[Step, int] = {}
+    for row in (each for each in rows_of(shown, findings, depth) if not each.is_heading):
+        box_of |= {each.step: len(boxes) for each in row.layers}
+        name, contents, shapes = map(worded, (row.name, row.contents, row.layers[-1].shapes))
+        nodes = [each.step.name for each in row.layers]
+        boxes.append(Box(name, contents, shapes, [], row.findings, nodes, row.layers))
     origins = {name: [index] for index, name in enumerate(analysis.inputs)}
     for step in analysis.steps:
         sources = list({box: None for name in _read(step) for box in origins.get(name, ())})
-        if layer := shown.get(step):
-            boxes.append(
-                Box(step.name, step.node.type, layer.shapes, sources, layer.findings, layer)
-            )
-            sources = [len(boxes) - 1]
+        if (index := box_of.get(step)) is not None:
+            own = boxes[index].sources
+            own += [each for each in sources if each != index and each not in own]
+            sources = [index]
         elif not step.node.part_of:  # whereas a hidden piece passes its sources on to its layer
             sources = []
         origins.update(dict.fromkeys(filter(None, step.node.outputs), sources))

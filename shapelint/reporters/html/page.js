@@ -92,7 +92,7 @@ function findingCard(finding, isChosen) {
 }
 
 function choose(index) {
-  const { name, type, facts, strips, example } = boxes[index];
+  const { name, type, facts, code, inside, strips, example } = boxes[index];
   const own = findings.filter((each) => each.box === index);
   mark("chosen", [drawn[index]]);
   // A layer on the trail can be looked at without putting the trail out.
@@ -100,8 +100,10 @@ function choose(index) {
   byId("layer").replaceChildren(
     element("h2", "", name, element("small", "", type)),
     table(facts),
+    ...(code ? [element("pre", "", code)] : []),
     ...(strips.length ? [paddingFigure(strips, example)] : []),
     ...own.map((each) => findingCard(each, true)),
+    ...(inside.length ? [element("h3", "", "Folded into it"), table(inside)] : []),
   );
   listFindings(findings.filter((each) => each.box !== index), own.length > 0);
 }
@@ -136,7 +138,8 @@ function visitMatch(step) {
 
 byId("search").oninput = ({ target }) => {
   const wanted = target.value.trim().toLowerCase();
-  const isMatch = ({ name, type }) => wanted && `${name} ${type}`.toLowerCase().includes(wanted);
+  const words = ({ name, type, inside }) => [name, type, ...inside.map(([own]) => own)].join(" ");
+  const isMatch = (box) => wanted && words(box).toLowerCase().includes(wanted);
   matches = [...boxes.keys()].filter((index) => isMatch(boxes[index]));
   current = Math.max(matches.findIndex((index) => boxes[index].name.toLowerCase() === wanted), 0);
   mark("match", matches.map((index) => drawn[index]));

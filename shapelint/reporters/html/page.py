@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from hashlib import sha256
 from html import escape
 from pathlib import Path
@@ -13,30 +13,36 @@ from string import Template
 from shapelint.inference import Analysis, write_shape
 from shapelint.lint.finding import Finding
 from shapelint.lint.strip import sketch_of, typical_point
+from shapelint.lint.titles import wording
+from shapelint.loaders.detection import is_source
 from shapelint.sizes.solution import Point, Solution
+from shapelint.source import SourceFile
 
-from ..layers import layers_of, write_count, write_parameters
+from ..excerpts import line_at
+from ..layers import Layer, count_in, layers_of, write_parameters
 from ..style import gravest_first, plural, printable, tally
 from . import svg
 from .boxes import Box, boxes_of, trail
 
 # How every page starts, by which one is told from a file that must not be overwritten.
 OPENING = "<!doctype html><!-- shapelint report -->"
+_MOST_LISTED, _LONGEST_CODE = 2000, 200
 
 
-def render(path: str, analysis: Analysis, findings: Sequence[Finding]) -> str:
+def render(path: str, analysis: Analysis, findings: Sequence[Finding], depth: int | None) -> str:
     """All ASCII, so that no name depends on an encoding."""
     layers = layers_of(analysis, findings)
-    boxes = boxes_of(analysis, layers, findings)
-    index_of = {box.name: index for index, box in enumerate(boxes)}
+    boxes = boxes_of(analysis, layers, findings, depth)
+    index_of = {name: index for index, box in enumerate(boxes) for name in box.nodes}
+    worded, checked = wording(analysis), SourceFile(path)
     point = typical_point(Solution(analysis))
     ordered = sorted(findings, key=gravest_first)
     data = {
-        "boxes": [_box(box, analysis, point) for box in boxes],
+        "boxes": [_box(box, analysis, point, worded, checked) for box in boxes],
         "findings": [_finding(each, boxes, index_of) for each in ordered],
     }
     style, script = _asset("page.css"), _asset("padding.js") + _asset("page.js")
-    count = plural(len(boxes) - len(analysis.inputs), "layer")
+    count = plural(sum(len(box.layers) for box in boxes), "layer")
     page = Template(_asset("page.html")).substitute(
         title=escape(printable(Path(path).name)),
         summary=f"{count}, {write_parameters(layers)}",
@@ -63,32 +69,48 @@ def _chips(findings: Sequence[Finding]) -> str:
     return "".join(f'<span class="chip {kind}">{text}</span>' for kind, text in chips)
 
 
-def _box(box: Box, analysis: Analysis, point: Point) -> dict[str, object]:
+def _box(
+    box: Box, analysis: Analysis, point: Point, worded: Callable[[str], str], checked: SourceFile
+) -> dict[str, object]:
+    inside = [] if box.layer else [_inner(each) for each in box.layers[:_MOST_LISTED]]
     sketch = sketch_of(analysis, box.layer.step, point) if box.layer else None
     return {
         "name": printable(box.name),
         "type": printable(box.type),
-        "facts": [(label, printable(text)) for label, text in _facts(box) if text],
+        "facts": [(label, printable(worded(text))) for label, text in _facts(box) if text],
+        "code": printable(_code(box, checked)),
+        "inside": [[printable(worded(cell)) for cell in row] for row in inside],
         "strips": [each._asdict() for each in sketch.strips] if sketch else [],
         "example": sketch.example if sketch else "",
     }
 
 
+def _inner(layer: Layer) -> tuple[str, str, str]:
+    return layer.step.name, layer.shapes, layer.place
+
+
+def _code(box: Box, checked: SourceFile) -> str:
+    span = box.layer.step.node.origin.call if box.layer else None
+    text = line_at(span, checked) if span and is_source(span.file) else None
+    return (text or "").strip()[:_LONGEST_CODE]
+
+
 def _facts(box: Box) -> Iterator[tuple[str, str]]:
     layer = box.layer
     if layer is None:
-        yield "shape", box.shapes
+        yield "output" if box.layers else "shape", box.shapes
+        yield "parameters", count_in(box.layers)
         return
     step, origin = layer.step, layer.step.node.origin
     yield "input", ", ".join(write_shape(each.shape) for each in step.inputs if each)
     yield "output", box.shapes
     yield "window", box.window
     yield "pads", layer.pads
-    yield "parameters", write_count(layer.parameters) if layer.parameters != 0 else ""
+    yield "parameters", count_in([layer])
     yield "receptive field", layer.field_size
     yield "total stride", layer.total_stride
-    yield "line", str(origin.line or "")
-    yield "source", ", ".join(filter(None, [origin.module, origin.source]))
+    yield "module", origin.module
+    yield "line", layer.place or str(origin.line or "")
 
 
 def _finding(finding: Finding, boxes: list[Box], index_of: dict[str, int]) -> dict[str, object]:
