@@ -150,6 +150,50 @@ _HEADED = [
     ("CLIPVision SiglipVision ViTMAE", "Model", f"{_SMALL}, image_size=64", PIXELS),
 ]
 
+GRAPH = {"x": [7, 12], "edge_index": [2, 9]}
+_CONVOLUTIONS = """GCN SAGE Graph ResGatedGraph GAT GATv2 Transformer TAG ARMA SG MF FeaSt LE
+ClusterGCN GEN FiLM SuperGAT EG General MixHop"""
+_DEEP = "GCN GraphSAGE GIN GAT EdgeCNN"
+_POOLS = "TopKPooling SAGPooling ASAPooling EdgePooling"
+_AGGREGATIONS = "Sum Mean Max Min Mul Var Std Softmax PowerMean Median"
+_EDGED, _GROUPED = {**GRAPH, "edge_attr": [9, 3]}, {"x": [7, 12], "index": [7]}
+_DENSE = {"x": [2, 7, 12], "adj": [2, 7, 7]}
+PYG = {
+    **{f"{name}Conv(12, 16)": GRAPH for name in _CONVOLUTIONS.split()},
+    **{f"{name}Conv(-1, 16)": GRAPH for name in ("GCN", "SAGE", "GAT")},
+    **{f"{name}Conv(12, 5, 3, edge_dim=3)": _EDGED for name in ("GAT", "GATv2", "Transformer")},
+    **{f"{name}(12, 16, 2, 5, norm='batch_norm', jk='cat')": GRAPH for name in _DEEP.split()},
+    **{f"{name}(12)": {**GRAPH, "batch": [7]} for name in _POOLS.split()},
+    **{f"{name}Aggregation()": _GROUPED for name in _AGGREGATIONS.split()},
+    **{f"{name}Norm(12)": {"x": [7, 12]} for name in ("Batch", "Layer", "Instance", "Graph")},
+    **{f"Dense{name}Conv(12, 16)": _DENSE for name in ("GCN", "SAGE", "Graph", "GAT")},
+    "ChebConv(12, 16, 3)": GRAPH,
+    "SSGConv(12, 16, 0.1)": GRAPH,
+    "GatedGraphConv(16, 2)": GRAPH,
+    "AGNNConv()": GRAPH,
+    "APPNP(2, 0.1)": GRAPH,
+    "LGConv()": GRAPH,
+    "SimpleConv()": GRAPH,
+    "SAGEConv(12, 16, ['mean', 'max'])": GRAPH,
+    "GINConv(g.nn.MLP([12, 16, 5]))": GRAPH,
+    "EdgeConv(g.nn.MLP([24, 16]))": GRAPH,
+    "GPSConv(12, g.nn.GCNConv(12, 12), 2)": GRAPH,
+    "GraphUNet(12, 16, 5, 2)": GRAPH,
+    "GINEConv(g.nn.MLP([12, 16]), edge_dim=3)": _EDGED,
+    "NNConv(12, 5, g.nn.Linear(3, 60))": _EDGED,
+    "CGConv(12, 3)": _EDGED,
+    "GMMConv(12, 16, 3, 2)": _EDGED,
+    "PDNConv(12, 16, 3, 4)": _EDGED,
+    "RGCNConv(12, 16, 3, num_bases=2)": {**GRAPH, "edge_type": [9]},
+    "FastRGCNConv(12, 16, 3)": {**GRAPH, "edge_type": [9]},
+    "PointNetConv(g.nn.MLP([15, 16]))": {**GRAPH, "pos": [7, 3]},
+    "PointTransformerConv(12, 16)": {**GRAPH, "pos": [7, 3]},
+    "Set2Set(12, 2)": _GROUPED,
+    "SortAggregation(3)": _GROUPED,
+    "AttentionalAggregation(g.nn.Linear(12, 1))": _GROUPED,
+    "GraphMultisetTransformer(12, 3)": _GROUPED,
+}
+
 # For each library: how it is imported, and each model's inputs by the expression that builds it.
 LIBRARIES = {
     "segmentation_models_pytorch": (
@@ -158,6 +202,7 @@ LIBRARIES = {
     ),
     "monai": ("monai", {f"monai.networks.nets.{call}": inputs for call, inputs in MONAI.items()}),
     "diffusers": ("diffusers", {f"diffusers.{call}": inputs for call, inputs in DIFFUSERS.items()}),
+    "torch_geometric": ("torch_geometric as g", {f"g.nn.{call}": x for call, x in PYG.items()}),
     "transformers_heads": (
         "transformers as t",
         {
