@@ -34,8 +34,13 @@ class _Failure(NamedTuple):
     places: list[object]  # of the guesses that it follows from
 
     @property
-    def sizes(self) -> object:
-        return self.step.node.origin.call, self.step.violations[0][2:4]
+    def numbers(self) -> object:
+        """Those that collide, with their place. None unless all are plain numbers."""
+        violation, shapes = self.step.violations[0], (e and e.shape for e in self.step.inputs)
+        sizes = [n for shape in shapes for n in shape or (None,)]
+        own = violation[2:4] if isinstance(violation.actual, int) else sizes
+        is_plain = isinstance(violation.actual, int) or (own and {*map(type, own)} == {int})
+        return (self.step.node.origin.call, own) if is_plain else None
 
     @property
     def progress(self) -> tuple[int, bool]:
@@ -104,8 +109,8 @@ def at_best_ranks(trace: Callable[[Ranks], Trace]) -> Trace:
             if (rival := next(later, None)) is None:
                 best, ranks, is_cured = other, tried, True
                 break
-            if rival.sizes == failure.sizes and isinstance(rival.step.violations[0].actual, int):
-                break  # the same two numbers meet, so the rank is not what makes them differ
+            if failure.numbers and rival.numbers == failure.numbers:
+                break  # the same numbers meet, so the rank is not what makes them differ
             search.rule_out(other, rival, choice)
             # One that needs guesses at more lines to get further is less likely the real run.
             is_as_likely = {*map(_line, rival.places)} <= {*map(_line, failure.places)}
