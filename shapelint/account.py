@@ -43,6 +43,7 @@ class Account(NamedTuple):
     lines: Mapping[Line, Sight] = {}
     gaps: tuple[Gap, ...] = ()  # the most costly first
     models: tuple[ModelCall, ...] = ()
+    steps: int = 0  # what it cost the evaluator
 
     def count_of(self, sight: Sight) -> int:
         return sum(each is sight for each in self.lines.values())
@@ -55,14 +56,16 @@ class Account(NamedTuple):
         }
         left = {line for line, sight in lines.items() if sight is Sight.UNCHECKED}
         gaps = (each._replace(lines=each.lines & left) for each in self.gaps)
-        return Account(lines, _by_cost(gaps), self.models)
+        return self._replace(lines=lines, gaps=_by_cost(gaps))
 
 
 def combined(accounts: Iterable[Account]) -> Account:
     lines: dict[Line, Sight] = {}
     gaps: dict[object, Gap] = {}
     models: list[ModelCall] = []
+    steps = 0
     for account in accounts:
+        steps += account.steps
         for line, sight in account.lines.items():
             lines[line] = max(sight, lines.get(line, sight))
         for gap in account.gaps:
@@ -71,7 +74,7 @@ def combined(accounts: Iterable[Account]) -> Account:
             first = gaps.setdefault(key, gap)
             gaps[key] = first._replace(lines=first.lines | gap.lines)
         models += account.models
-    return Account(lines, tuple(gaps.values()), tuple(dict.fromkeys(models))).improved(lines)
+    return Account(lines, (*gaps.values(),), (*dict.fromkeys(models),), steps).improved(lines)
 
 
 def _by_cost(gaps: Iterable[Gap]) -> tuple[Gap, ...]:

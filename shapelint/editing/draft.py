@@ -37,6 +37,7 @@ class Draft:
         self._steps_left = budget
         self.settings, self.targets = checker.settings, targets
         self._checker, self._is_stale = checker, is_stale
+        self.costs: dict[Target, int] = {}  # of checks that were made before, in steps
         self.buffers = dict(buffers or {})
         self.originals: dict[Path, bytes] = {}  # of the files that were read for editing
         self._written: dict[Path, list[range]] = {}  # by earlier edits, as offsets
@@ -57,8 +58,10 @@ class Draft:
         return self._traced(target, buffers, given)
 
     def afford(self, target: Target) -> None:
-        """Raises `OutOfSteps` unless another trace like the last fits in the budget."""
-        if self._steps_left <= (self._checked[target].cost if target in self._checked else 0):
+        """Raises `OutOfSteps` unless a trial fits in the budget, and the trace to compare it to."""
+        is_traced = target in self._checked
+        needed = self._checked[target].cost if is_traced else 2 * self.costs.get(target, 0)
+        if self._steps_left <= needed:
             raise OutOfSteps(
                 "trying edits takes more steps than this run allows; --fix on one file has the most"
             )

@@ -46,6 +46,7 @@ class Repairs:
         found: dict[str, dict[_Key, Repair]] = {}
         for target, file in self._with_errors(run):
             own = found.setdefault(file.path, {})
+            self._draft.costs[target] = file.account.steps if file.account else 0
             for error in file.editable_errors[:MAX_FIXES]:
                 if not own.get(key := _key(error), Repair("")).edits:
                     own[key] = repair(self._draft, target, error)

@@ -36,6 +36,7 @@ class Code:
         self, path: str, text: str, owner: Owner, cells: Sequence[tuple[int, int]] = ()
     ) -> None:
         self.path, self.text, self.owner = path, text, owner
+        self._spans: dict[Located, Span] = {}
         self._mentions: dict[str, bool] = {}
         self.cells = cells  # (first line, number in the notebook)
 
@@ -62,6 +63,11 @@ class Code:
         return frozenset(re.findall(r"\w+", " ".join(_TYPE_PARAMETERS.findall(self.text))))
 
     def span(self, node: Located) -> Span:
+        if node not in self._spans:
+            self._spans[node] = self._span(node)
+        return self._spans[node]
+
+    def _span(self, node: Located) -> Span:
         line, column = node.lineno, self._column(node.lineno, node.col_offset)
         end_line = node.end_lineno or line
         end_column = self._column(end_line, node.end_col_offset or 0)

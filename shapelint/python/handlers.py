@@ -6,9 +6,10 @@ import ast
 from collections.abc import Sequence
 from functools import partial
 
-from shapelint.tracing.unknown import Kind, Unknown
+from shapelint.tracing.unknown import Kind, OneOf, Unknown
 
 from . import forks
+from .alternatives import on_each
 from .attributes import class_of, own_attribute, special
 from .code import Owner
 from .expressions import evaluate
@@ -157,21 +158,25 @@ def run_with(vm: Machine, node: ast.With, frame: Frame, index: int = 0) -> Signa
 
 def enter(vm: Machine, item: ast.withitem, frame: Frame) -> Value:
     manager = evaluate(vm, item.context_expr, frame)
-    method = manager if type(manager) is Unknown else special(vm, manager, "__enter__")
-    value = (
-        vm.give_up(Kind.RAISES, "this is no context manager")
-        if method is MISSING
-        else vm.call(method, [], {})
-    )
+    value = _entered(vm, manager)
     if item.optional_vars is not None:
         vm.assign(item.optional_vars, value, frame)
     return manager
 
 
+def _entered(vm: Machine, manager: Value) -> Value:
+    if type(manager) is Unknown:
+        value = on_each(vm, manager, partial(_entered, vm))
+        return vm.call(manager, [], {}) if value is MISSING else value
+    if (method := special(vm, manager, "__enter__")) is MISSING:
+        return vm.give_up(Kind.RAISES, "this is no context manager")
+    return vm.call(method, [], {})
+
+
 def leave(vm: Machine, manager: Value, failure: Thrown | None) -> bool:
     """Whether the manager may have swallowed the failure."""
     if type(manager) is Unknown:
-        return not manager.is_harmless
+        return bool(_swallowed_by(vm, manager))
     method = special(vm, manager, "__exit__")
     if method is MISSING:
         return True
@@ -181,6 +186,8 @@ def leave(vm: Machine, manager: Value, failure: Thrown | None) -> bool:
 
 def _swallowed_by(vm: Machine, manager: Value) -> Sequence[Value]:
     """A polyfill states what it swallows. Any other may swallow all, if it returns a value."""
+    if type(manager) is Unknown and type(manager.detail) is OneOf:
+        return [kind for each in manager.detail.options for kind in _swallowed_by(vm, each)]
     if type(manager) is Unknown:
         return () if manager.is_harmless else (_ANYTHING,)
     stated = own_attribute(vm, manager, "__swallows__") if type(manager) is Instance else MISSING

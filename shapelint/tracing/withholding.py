@@ -11,12 +11,14 @@ from .operation import Discretion
 
 _MESSAGES = ("message", "reason", "remedy")
 _STATED = "arguments"  # a Keras layer's, which no shape rule reads
+_OWN = ("reads", "looked_at")  # which hold only our names for tensors
+_NOT_READ = frozenset([*_MESSAGES, _STATED, *_OWN])
 
 
 def can_be_reported(attributes: Mapping[str, object], discretion: Discretion) -> bool:
     """A text that a shape rule reads, such as an equation, cannot be changed afterwards."""
-    read = [value for key, value in attributes.items() if key not in (*_MESSAGES, _STATED)]
-    return all(map(discretion.knows, leaves(read, str)))
+    read = [value for key, value in attributes.items() if key not in _NOT_READ]
+    return not read or all(map(discretion.knows, leaves(read, str)))
 
 
 def withhold(node: Node, discretion: Discretion) -> None:

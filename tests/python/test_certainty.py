@@ -345,3 +345,11 @@ def test_a_list_is_extended_by_a_generator_that_reads_it(check):
     layers = "\nmaps = [torch.ones(2, 3)]\nlayers = [nn.Linear(3, 4), nn.Linear(4, 5)]\n"
     assert check(layers + "maps.extend(each(maps[-1]) for each in layers)") == []
     assert len(check(layers + "maps.extend([each(maps[-1]) for each in layers])")) == 1
+
+
+def test_a_choice_of_managers_that_swallow_nothing_hides_nothing(check):
+    choice = "\nimport contextlib\n"
+    choice += "mixed = torch.autocast('cuda') if torch.cuda.is_available() else {}\n"
+    use = "with mixed:\n    torch.ones(2) + torch.ones(3)"
+    assert len(check(choice.format("contextlib.nullcontext()") + use)) == 1
+    assert check(choice.format("contextlib.suppress(RuntimeError)") + use) == []

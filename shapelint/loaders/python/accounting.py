@@ -45,7 +45,7 @@ def account_of(vm: Session, parts: Sequence[Part]) -> Account:
             Account({k: v for k, v in each.lines.items() if v is Sight.CHECKED})
             for each in accounts
         ]
-    return combined([own, *accounts])
+    return combined([own, *accounts])._replace(steps=vm.steps)
 
 
 class _Accountant:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias, cast
 
 from shapelint.graph import Graph, Node
@@ -22,10 +24,16 @@ _MOST_GUESSES = 200  # behind one failure
 _SHORT = 150_000  # steps
 
 
-class Trace(NamedTuple):
+@dataclass
+class Trace:
     graphs: list[Graph]
     session: Session
     parts: list[Part]
+
+    @cached_property
+    def failures(self) -> list[_Failure]:
+        """Only looked for where something was guessed."""
+        return list(_all_failures(self))
 
 
 class _Failure(NamedTuple):
@@ -122,12 +130,12 @@ def at_best_ranks(trace: Callable[[Ranks], Trace]) -> Trace:
 
 
 def _fails_first_without_a_guess(trace: Trace) -> bool:
-    first = next(_all_failures(trace), None)
+    first = next(iter(trace.failures), None)
     return first is not None and not first.places and first.analysis.graph.name == MAIN
 
 
 def _failures(trace: Trace) -> Iterator[_Failure]:
-    return (each for each in _all_failures(trace) if each.places)
+    return (each for each in trace.failures if each.places)
 
 
 def _all_failures(trace: Trace) -> Iterator[_Failure]:
@@ -152,7 +160,7 @@ def _behind(trace: Trace, tensors: Any) -> Iterator[Node]:
 
 
 def _unchecked(trace: Trace, but_for: set[object] | None = None) -> Trace:
-    for failure in list(_failures(trace)):
+    for failure in _failures(trace):
         if not {*failure.places} <= (but_for or set()):
             failure.step.node.is_certain = False
     return trace
