@@ -17,16 +17,16 @@ class Timing(NamedTuple):
     in_process: float | None  # what the process itself reported
 
 
-def race(commands, rounds, folder, home="."):
+def race(commands, rounds, folder, homes=None):
     """The median for each command, or None for one that fails. A first round warms the caches."""
     # An installed package has its bytecode compiled; a checkout gets that in the first round.
     environment = {**os.environ, "PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
-    folder = folder / home
-    runs = {name: [] for name, each in commands.items() if _run(each, folder, environment)}
+    homes = {name: folder / (homes or {}).get(name, ".") for name in commands}
+    runs = {name: [] for name, each in commands.items() if _run(each, homes[name], environment)}
     for _ in range(rounds):
         for name, timings in runs.items():
-            timings.append(_run(commands[name], folder, environment))
+            timings.append(_run(commands[name], homes[name], environment))
     return {name: _median(runs[name]) if name in runs else None for name in commands}
 
 
