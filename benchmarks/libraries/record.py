@@ -2,18 +2,19 @@
 
 Run it with a Python that has the libraries: `python record.py OUT.jsonl [LIBRARY...]`.
 It appends, and passes over what OUT has already, so it may be stopped and started again.
+With `--weights` it records each `state_dict()`, and runs no model.
 """
 
 from __future__ import annotations
 
+import argparse
 import dataclasses
 import inspect
 import json
 import logging
 import os
-import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain, zip_longest
 from pathlib import Path
@@ -143,14 +144,23 @@ def shapes_in(value: Any) -> Iterator[list[int]]:
         yield from shapes_in(vars(value))
 
 
-def record(library: str, source: str) -> dict[str, Any]:
-    """Raises whatever the model does, if it runs at none of the inputs."""
+def built(source: str, device: str) -> Any:
     scope: dict[str, Any] = {}
     exec(source, scope)
-    device = "cpu" if library in by_hand.LIBRARIES else "meta"
     # Some of torchvision's compute their widths with tensors, which needs real ones.
     with torch.device("cpu" if "get_model('regnet" in source else device):
-        model = scope["build"]().to(device)
+        return scope["build"]().to(device)
+
+
+def record_weights(library: str, source: str) -> dict[str, Any]:
+    state = built(source, "meta").state_dict()
+    return {"weights": {k: list(v.shape) for k, v in state.items() if torch.is_tensor(v)}}
+
+
+def record_shapes(library: str, source: str) -> dict[str, Any]:
+    """Raises whatever the model does, if it runs at none of the inputs."""
+    device = "cpu" if library in by_hand.LIBRARIES else "meta"
+    model = built(source, device)
     # The grouped product of a mixture of experts takes no other type on the meta device.
     has_experts = device == "meta" and any(n.endswith("experts") for n, _ in model.named_modules())
     floats = torch.bfloat16 if has_experts else torch.float32
@@ -182,7 +192,7 @@ def record(library: str, source: str) -> dict[str, Any]:
     raise failure
 
 
-def main(out: Path, libraries: list[str]) -> None:
+def main(out: Path, libraries: list[str], record: Callable[[str, str], dict[str, Any]]) -> None:
     warnings.simplefilter("ignore")
     logging.disable(logging.ERROR)
     out.touch()
@@ -212,4 +222,9 @@ LIBRARIES = {
 }
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2:])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("out", type=Path)
+    parser.add_argument("libraries", nargs="*")
+    parser.add_argument("--weights", action="store_true")
+    options = parser.parse_args()
+    main(options.out, options.libraries, record_weights if options.weights else record_shapes)

@@ -129,8 +129,8 @@ def _differ(own: Shape, saved: Shape) -> bool:
     )
 
 
-def compare(layout: Layout, given: Mapping[str, Value], is_whole: bool) -> Differences:
-    """Only what is certain."""
+def compare(layout: Layout, given: Mapping[str, Shape | None], is_whole: bool) -> Differences:
+    """Only what is certain. `given` has the saved shapes."""
     saved = {layout.unwrapped(key): each for key, each in given.items()}
     unread = set(layout.unread)
     for key in saved.keys() - layout.tensors.keys():
@@ -140,12 +140,11 @@ def compare(layout: Layout, given: Mapping[str, Value], is_whole: bool) -> Diffe
                 unread.add(owner)
     own = {k: each for k, each in layout.tensors.items() if unread.isdisjoint(_prefixes(k))}
     shapes = {
-        key: (each.sizes, other.sizes)
+        key: (each.sizes, other)
         for key, each in own.items()
-        if type(other := saved.get(key)) is Array
+        if (other := saved.get(key)) is not None
         and each.sizes is not None
-        and other.sizes is not None
-        and _differ(each.sizes, other.sizes)
+        and _differ(each.sizes, other)
     }
     missing = [key for key in own if is_whole and key not in saved and key not in layout.optional]
     unsure = unread | layout.open | {f"{each}." for each in layout.others}
@@ -205,7 +204,8 @@ def load_state(
     layout = Layout(vm, module)
     given = {key: each for key, each in table.items() if type(key) is str and key is not OTHERS}
     vm.spend(len(given))
-    found = compare(layout, given, gap_in(table) is None)
+    shapes = {key: each.sizes if type(each) is Array else None for key, each in given.items()}
+    found = compare(layout, shapes, gap_in(table) is None)
     if found.shapes:
         files = (vm.state(Opened).files.get(x.storage) for x in given.values() if type(x) is Array)
         _refuse_first(vm, layout, found.shapes, next(filter(None, files), "the state dict"))
