@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import growth
+from . import growth, stored
 from .contenders import KERAS, LIBRARY, ONNX, SHAPELINT, SYMBOLIC
 from .timing import race
 
@@ -28,7 +28,12 @@ AGAINST_ITSELF = {
 
 
 def main():
-    tables = {"peers": print_against_peers, "itself": print_against_itself, "growth": print_growth}
+    tables = {
+        "peers": print_against_peers,
+        "itself": print_against_itself,
+        "growth": print_growth,
+        "stored": print_stored,
+    }
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("models", nargs="*", type=Path, help="ONNX files to time as well")
     parser.add_argument("--rounds", type=int, default=5)
@@ -39,7 +44,7 @@ def main():
     chosen = options.table or list(tables)
     with tempfile.TemporaryDirectory() as name:
         # Built elsewhere, since a child process is charged the peak memory of its parent.
-        for builder in {"growth" if table == "growth" else "files" for table in chosen}:
+        for builder in {table if table in ("growth", "stored") else "files" for table in chosen}:
             subprocess.run([sys.executable, "-m", f"benchmarks.{builder}", name], check=True)
         for table in chosen:
             tables[table](Path(name), options)
@@ -95,6 +100,15 @@ def print_growth(folder, options):
         pair = [[next(home.glob("model.*"), home)] for home in reversed(homes.values())]
         counts = " and ".join(f"{count:,}" for count in reversed(homes))
         print_row(title, counts, *compared(pair, options.rounds, folder))
+
+
+def print_stored(folder, options):
+    print_header("work", "added time", "added memory")
+    for title, _ in rows(stored.WORK, options):
+        commands = {name: [SHAPELINT, name] for name in stored.scripts(title)}
+        large, twin = race(commands, options.rounds, folder).values()
+        seconds, megabytes = large.processor - twin.processor, large.megabytes - twin.megabytes
+        print_row(title, f"{seconds:.2f} s", f"{megabytes:.0f} MB")
 
 
 def compared(pair, rounds, folder, home="."):

@@ -23,6 +23,9 @@ MAX_REPEATED_NODES = 50_000
 MAX_TEXT_BYTES = 4 << 20
 MAX_FOLLOWED_TEXT = 50_000
 MAX_LISTED_FILES = 1000
+MAX_LABEL_BYTES = 1 << 20  # of an array whose values are read
+MAX_READ_COLUMNS = 200  # of a table whose values are read
+MAX_LABEL = 500_000  # a greater number is no class or token
 MAX_PICKLE_BYTES = 64 << 20
 MAX_PICKLE_INSTRUCTIONS = 500_000
 

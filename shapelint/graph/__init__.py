@@ -12,7 +12,9 @@ from .model import (
     Input,
     Node,
     Origin,
+    Signature,
     Sources,
+    StoredSpan,
 )
 from .window import Padding, Placement, Window, WindowKind
 
@@ -30,7 +32,9 @@ __all__ = [
     "Origin",
     "Padding",
     "Placement",
+    "Signature",
     "Sources",
+    "StoredSpan",
     "Window",
     "WindowKind",
 ]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, Self
 
 from shapelint.input_spec import DeclaredShape
 from shapelint.source import Span
@@ -89,6 +89,31 @@ class Constant(NamedTuple):
     span: tuple[int, int] | None = None  # the least and the greatest of a larger table of indices
 
 
+class StoredSpan(tuple[int, int]):
+    """The least and the greatest label in a data file. No message repeats them."""
+
+    file: str
+    classes: int | None  # how many differ, in a tensor that holds them all
+
+    def __new__(cls, ends: tuple[int, int], file: str = "", classes: int | None = None) -> Self:
+        self = super().__new__(cls, ends)
+        self.file, self.classes = file, classes
+        return self
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is StoredSpan and vars(self) == vars(other) and (*self,) == (*other,)
+
+    __hash__ = tuple.__hash__
+
+
+class Signature(NamedTuple):
+    """Of a SavedModel: the tensor for each key that a caller uses."""
+
+    name: str
+    inputs: Mapping[str, str]
+    outputs: Mapping[str, str]
+
+
 class Input(NamedTuple):
     name: str
     shape: DeclaredShape | None  # None where the file gives none; of one item, for a sequence
@@ -151,6 +176,7 @@ class Graph:
     exporter: str = ""  # the program that wrote the file, if the file says: "pytorch", "tf2onnx"
     # From this axis on, its runtime refuses other sizes than `inputs` state. None if it resizes.
     fixed_from_axis: int | None = None
+    signature: Signature | None = None
 
     # For traced source:
     sources: Sources | None = None

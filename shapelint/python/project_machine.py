@@ -15,7 +15,7 @@ from .project import Project
 
 class ProjectMachine(Interpreter):
     project: Project
-    read_model: Callable[[BinaryIO], Any]  # gives the graph of a stored model
+    read_model: Callable[[BinaryIO, bool], Any]  # the graphs of a stored model, which may be text
 
     @cached_property
     def process(self) -> Process:

@@ -26,6 +26,7 @@ class Workspace:
         self.given = given or {}  # the script's options that are not at their defaults, by flag
         self.options: dict[str, object] = {}  # those that it read, with their values
         self.files: dict[Path, None] = {}  # the user's modules and settings that were read
+        self.data: set[Path] = set()  # the data files and folders that were looked for
         self.watchers: list[Any] = []  # a `python.watching.Watcher` for each evaluation
 
     def read(self, file: Path | str) -> bytes:

@@ -24,7 +24,11 @@ from .positions import overlap
 from .scheduler import Scheduler
 
 _STACK_BYTES = 64 << 20  # the evaluator recurses deeply, and a thread's stack may be 512 KiB
-_WATCHED = "**/*.{py,yaml,yml,json,toml}"
+_WATCHED = (
+    "**/*.{py,yaml,yml,json,toml,"
+    "pt,pth,ckpt,tar,bin,pkl,pickle,safetensors,h5,hdf5,keras,onnx,tflite,pb,prototxt,"
+    "npy,npz,csv,tsv,txt,png,jpg,jpeg,bmp,wav}"
+)
 _CONFIGURATIONS = ("shapelint.toml", "pyproject.toml")
 _NOTEBOOKS = types.NotebookDocumentSyncOptions(
     [types.NotebookDocumentFilterWithCells([types.NotebookCellLanguage("python")])]

@@ -116,7 +116,9 @@ def _report(job: Job, places: TextRanges) -> Report:
         remarks.append(Remark(places.of_whole(line), note, related))
     hints = [(places.of(each.at), each) for each in hints_of(checked)]
     hovers = [(places.of(span), text) for span, text in hovers_of(checked).items()]
-    reads = frozenset(file for each in runs for file in each.workspace.files)
+    reads = frozenset(
+        file for each in runs for file in {*each.workspace.files, *each.workspace.data}
+    )
     return Report(remarks, hints, hovers, places.lines, reads)
 
 

@@ -59,12 +59,12 @@ class Scheduler:
             self.refresh(file.path)
 
     def refresh(self, path: Path | None = None) -> None:
-        """Check again the open files that read `path`, or else all."""
+        """Check again the open files that read `path` or list its folder, or else all."""
         self._changes += 1
         for uri, file in self._files.items():
             reads = self.reports[uri].reads if uri in self.reports else None
-            is_reader = path is None or reads is None or path in reads or uri in self.failures
-            if file.is_checked and is_reader:
+            is_reader = path is None or reads is None or not reads.isdisjoint((path, path.parent))
+            if file.is_checked and (is_reader or uri in self.failures):
                 self._waiting[uri] = None
         if self._waiting and (self._task is None or self._task.done()):
             self._task = asyncio.create_task(self._work())

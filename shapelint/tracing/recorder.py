@@ -110,6 +110,7 @@ class Storage:
 
     is_written = False  # then the values that the graph knows of them are stale
     is_tested = False  # the source looked at a value, and may keep some from what follows
+    text = ""  # names a column of text in it, which torch does not take
 
 
 class Recipe(NamedTuple):

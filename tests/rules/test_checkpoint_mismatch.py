@@ -40,6 +40,18 @@ def test_one_finding_names_the_cause(line, words, check):
     assert words in said(finding)
 
 
+def test_a_model_with_a_base_that_is_not_read_is_held_to_its_own_layers(check):
+    model = "import elsewhere\nclass Net(nn.Sequential, elsewhere.Mixin): pass\n"
+    (finding,) = check(f"{NET}{model}Net(*net(3)).load_state_dict(torch.load('net.pt'))")
+    assert finding["rule"] == "checkpoint-mismatch"
+
+
+def test_a_model_that_loads_in_its_own_way_still_saves_as_usual(check):
+    model = "class Own(nn.Linear):\n    def _load_from_state_dict(self, *args): pass\n"
+    assert check(f"{NET}{model}Own(2, 3).load_state_dict(nn.Linear(2, 4).state_dict())") == []
+    assert len(check(f"{NET}{model}nn.Linear(2, 4).load_state_dict(Own(2, 3).state_dict())")) == 1
+
+
 def test_the_option_is_named(check):
     options = "import argparse\np = argparse.ArgumentParser()\n"
     options += "p.add_argument('--classes', type=int, default=3)\n"

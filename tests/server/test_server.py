@@ -183,6 +183,17 @@ def test_editing_a_module_refreshes_its_importers(editor):
     assert editor.diagnostics("net.py") == []
 
 
+def test_a_script_is_checked_again_when_its_data_changes(editor):
+    load = "torch.tensor(np.loadtxt('rows.txt')).float()"
+    editor.open("train.py", f"import torch, numpy as np\ntorch.nn.Linear(2, 1)({load})")
+    for rows, count in [(None, 0), ("1 2 3\n4 5 6\n", 1), ("1 2\n3 4\n", 0)]:
+        if rows:
+            write({"rows.txt": rows})
+            changes = [{"uri": editor.uri("rows.txt"), "type": 2}]
+            editor.notify("workspace/didChangeWatchedFiles", changes=changes)
+        assert sum(each["severity"] == 1 for each in editor.diagnostics("train.py")) == count
+
+
 def test_stale_work_is_dropped(editor):
     editor.open("net.py", SOUND)
     editor.diagnostics("net.py")

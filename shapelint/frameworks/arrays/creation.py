@@ -66,6 +66,9 @@ def tensor(rec: Recorder, data: Argument, dtype: Argument = None, **_: Argument)
     if isinstance(data, Unknown) and type(data.detail) is OpenShape and data.detail.is_closed:
         data = rec.array(data.another() if data.stand_in is None else data)  # it may be a list
     if isinstance(data, Array):
+        if data.storage.text and data.sizes and data.dtype is None and rec.kind == "torch.Tensor":
+            advice = "drop that column, or encode it as numbers"
+            rec.require(False, f"gets {data.storage.text}", fault="type", advice=advice)
         return cast(rec, data, stated(dtype, data.dtype))
     shape, leaves = _measured(rec, data)
     kinds = [each.dtype if isinstance(each, Array) else of_number(each) for each in leaves]

@@ -6,6 +6,7 @@ such as that of `argmax` or of some rows of the labels, could prove no error, an
 
 from __future__ import annotations
 
+from shapelint.graph import StoredSpan
 from shapelint.tracing.recorder import Argument, Array, Extremes, Recorder, formula_of
 
 from .dtypes import is_float
@@ -21,6 +22,8 @@ def extremes(rec: Recorder, value: Argument) -> Extremes | None:
     if type(value) is range:
         return counting(value.start, value.stop)
     match rec.span(value) if type(value) is Array and not _is_stale(value) else None:
+        case StoredSpan() as span:
+            return StoredSpan(span, span.file)  # at any one time, it may lack a class
         case int(low), int(high):
             return low, high
     return None
@@ -48,7 +51,11 @@ def need_entries(rec: Recorder, indices: Argument, size: Argument, what: str) ->
         rec.with_formulas("Entries", (indices,), (formula,), 0, size=formula, what=what)
 
 
-def class_count(labels: Argument) -> int | None:
-    """Of the whole labels of a standard data set, in which every class occurs."""
-    is_whole = type(labels) is Array and not labels.storage.is_written
-    return (labels.attributes or {}).get("_classes") if is_whole else None
+def classes_of(labels: Argument) -> tuple[int, int] | None:
+    """Of the whole labels of a data set: how many differ, and how many a one-hot row has."""
+    if type(labels) is not Array or labels.storage.is_written:
+        return None
+    if isinstance(span := labels.recorder.span(labels), StoredSpan) and span.classes:
+        return span.classes, span[1] + 1
+    count = (labels.attributes or {}).get("_classes")
+    return (count, count) if count else None

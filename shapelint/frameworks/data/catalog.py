@@ -10,7 +10,7 @@ MODELS = {
         "sklearn.datasets sklearn.model_selection sklearn.preprocessing",
         StandIn(("data.tables",), "torch.natives"),
     ),
-    "pandas": StandIn(("data.frames",)),
+    "pandas": StandIn(("data.pandas", "data.frames")),
     "cv2": StandIn(("data.opencv",), "torch.natives"),
     "PIL.Image": _IMAGES,
     "scipy.misc": StandIn(("data.scipy_misc",), "tensorflow.natives"),

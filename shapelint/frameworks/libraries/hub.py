@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -36,11 +36,9 @@ def read_config(
     """
     inner = Path(subfolder, file)
     places = [each / name if name.endswith(".json") else each / name / inner for each in folders]
-    is_repository = _REPOSITORY.fullmatch(name) and not name.endswith(".json")
     try:
-        if is_repository and not any((each / name).is_dir() for each in folders):
-            caches = [each / cache_dir for each in folders] if cache_dir else _caches(environment)
-            places = [each / inner for each in _snapshots(caches, name, revision)]
+        if cached := snapshots(name, folders, environment, revision, cache_dir):
+            places = [each / inner for each in cached]
             remedy = f"`hf download {name} {inner.as_posix()}` fetches it, without the weights"
             absence = f"the {inner.as_posix()} of {name} is not in the Hugging Face cache"
         else:
@@ -82,10 +80,23 @@ def _caches(environment: Mapping[str, str]) -> list[Path]:
     return [Path(os.path.expandvars(each)).expanduser() for each in caches if each]
 
 
-def _snapshots(caches: Sequence[Path], name: str, revision: str) -> Iterator[Path]:
-    for cache in caches:
-        repository = cache / f"models--{name.replace('/', '--')}"
-        reference = repository / "refs" / revision
-        is_reference = reference.is_file() and reference.stat().st_size <= _LONGEST_REFERENCE
-        commit = decode(reference.read_bytes()).strip() if is_reference else revision
-        yield repository / "snapshots" / commit
+def snapshots(
+    name: str,
+    folders: Sequence[Path],
+    environment: Mapping[str, str],
+    revision: str = "main",
+    cache_dir: str = "",
+) -> list[Path]:
+    """Where the caches would keep a repository. Nowhere, if `name` is a path."""
+    is_repository = _REPOSITORY.fullmatch(name) and not name.endswith(".json")
+    if not is_repository or any((each / name).is_dir() for each in folders):
+        return []
+    caches = [each / cache_dir for each in folders] if cache_dir else _caches(environment)
+    return [_snapshot(each / f"models--{name.replace('/', '--')}", revision) for each in caches]
+
+
+def _snapshot(repository: Path, revision: str) -> Path:
+    reference = repository / "refs" / revision
+    is_reference = reference.is_file() and reference.stat().st_size <= _LONGEST_REFERENCE
+    commit = decode(reference.read_bytes()).strip() if is_reference else revision
+    return repository / "snapshots" / commit

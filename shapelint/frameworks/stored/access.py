@@ -8,6 +8,7 @@ from functools import lru_cache, wraps
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
+from shapelint.graph import StoredSpan
 from shapelint.python.attributes import call_method, lookup
 from shapelint.python.machine import Machine
 from shapelint.python.native import native
@@ -86,6 +87,8 @@ def find(vm: Machine, name: str, is_there: Callable[[Path], bool] = os.path.isfi
     places = [each for each in vm.process.places(name) if is_open_to(vm, each)]
     if not places or name.startswith("~") or "://" in name:
         give_up(name, "is outside the project")
+    if workspace := vm.project.workspace:
+        workspace.data.update(map(real_path, places))
     found = [each for each in places if is_there(each)]
     if len(found) != 1:
         give_up(name, "may be either of two files" if found else "is not here")
@@ -99,8 +102,20 @@ def read(
 
     `family` is the kind of file, for a script that writes one whose name is not known.
     """
+    return read_at(vm, find(vm, name), name, family, reader, *options)
+
+
+def read_at(
+    vm: Machine,
+    file: Path,
+    name: str,
+    family: str,
+    reader: Callable[..., _Result],
+    *options: Hashable,
+) -> _Result:
+    """As `read`, for a file that a library finds."""
     assert isinstance(vm, ProjectMachine)
-    opened, file = vm.state(Opened), find(vm, name)
+    opened = vm.state(Opened)
     vm.project.discretion.allow(name)
     if vm.tracer.files_written & {"*", f"*{family}"}:
         give_up(name, "may be written by the script")
@@ -154,7 +169,9 @@ def array_of(vm: Machine, name: str, header: Header) -> Array:
         return tracer.constant(header.shape, header.dtype).alias(header.dtype, header.kind)
     if (name, header) not in inputs:
         line = tracer.evaluator.site("load", None).origin.line
-        inputs[name, header] = tracer.input(Path(name).name, header.shape, header.dtype, line)
+        label, labels = Path(name).name, header.labels
+        span = labels and StoredSpan(labels[:2], label, labels[2])
+        inputs[name, header] = tracer.input(label, header.shape, header.dtype, line, span)
     return Array(tracer, inputs[name, header].name, header.shape, header.dtype, header.kind)
 
 

@@ -8,13 +8,13 @@ from typing import Any, cast
 from shapelint.python.calls import new_instance
 from shapelint.python.imports import member
 from shapelint.python.machine import Machine
-from shapelint.python.native import native
+from shapelint.python.native import frozen, native
 from shapelint.python.project_machine import ProjectMachine
-from shapelint.python.values import Class, Gap, Instance, Value, plain
+from shapelint.python.values import Class, Function, Gap, Instance, Value, plain
 from shapelint.tracing.recorder import Array
 from shapelint.tracing.unknown import Kind, Undecided
 
-from .access import Opened, array_of, keep_private, name_of, note_written, read, reads
+from .access import Opened, array_of, give_up, keep_private, name_of, note_written, read, reads
 from .formats import checkpoints
 from .formats.header import Header
 
@@ -38,6 +38,10 @@ def as_value(vm: Machine, name: str, saved: Any, key: object = None) -> Value:
             array = array_of(vm, name, saved)
         vm.state(Opened).files[array.storage] = Path(name).name
         return array
+    if type(saved) is checkpoints.Module:
+        vm.project.discretion.allow(" ".join(saved))
+        parts = {k: as_value(vm, name, each, "weight") for k, each in saved.items()}
+        return vm.call(member(vm, "native.stored.modules", "SavedModule"), [vm.fresh(parts)], {})
     if isinstance(saved, dict):
         vm.allocate(len(saved))
         weights = [k for k, each in saved.items() if type(k) is str and isinstance(each, Header)]
@@ -85,7 +89,23 @@ def _checkpoint(vm: Machine, source: Value) -> Value:
     saved, name = vm.state(Opened).saved, name_of(vm, source)
     if name in saved:
         return _copy(vm, saved[name])
-    return _loaded(vm, name, read(vm, name, "pickles", checkpoints.read_torch))
+    found = read(vm, name, "pickles", checkpoints.read_torch)
+    if type(found) is checkpoints.Module and "*scripts" in vm.tracer.files_written:
+        give_up(name, "may be written by the script")
+    return _loaded(vm, name, found)
+
+
+@native("native.stored.note_scripted")
+def _note_scripted(vm: Machine, model: Value) -> None:
+    """What TorchScript makes of a model can save itself, which is not followed."""
+    if type(model) is not Function:
+        vm.tracer.files_written.add("*scripts")
+
+
+@native("native.stored.unread_class")
+def _unread_class(vm: Machine) -> Value:
+    """As a base, it leaves `isinstance` undecided."""
+    return vm.give_up(Kind.FILE, "the class of a saved model is not read")
 
 
 @native("native.stored.save")
@@ -112,9 +132,11 @@ def _copy(vm: Machine, value: Value, depth: int = 0) -> Value:
 
 
 @reads("native.stored.pickle")
-def _pickle(vm: Machine, source: Value) -> Value:
+def _pickle(vm: Machine, source: Value, encoding: str) -> Value:
     name = name_of(vm, source)
-    return _loaded(vm, name, read(vm, name, "pickles", checkpoints.read_pickle))
+    return _loaded(
+        vm, name, read(vm, name, "pickles", checkpoints.read_pickle, frozen(vm, encoding))
+    )
 
 
 @reads("native.stored.safetensors")

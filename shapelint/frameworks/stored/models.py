@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import zipfile
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, BinaryIO, cast
 
@@ -14,6 +15,7 @@ from shapelint.inference import Analysis, analyze, write_shape
 from shapelint.input_spec import InputSpec
 from shapelint.limits import MAX_PICKLE_BYTES
 from shapelint.python.machine import Machine, exception
+from shapelint.python.native import frozen
 from shapelint.python.project_machine import ProjectMachine
 from shapelint.python.values import SHAPE_ERROR, Thrown, Value
 from shapelint.tracing.recorder import Array, Dim, Refused
@@ -28,8 +30,16 @@ _STEPS_PER_NODE = 3
 
 
 def _graph(vm: Machine, source: Value) -> tuple[str, Graph]:
+    """`source` is a path, or a pair of one and "prototxt" or the name of a signature."""
     assert isinstance(vm, ProjectMachine)
-    graph: Graph = read(vm, name := name_of(vm, source), "models", vm.read_model)
+    path, part = source if type(source) is tuple else (source, None)
+    name, part = name_of(vm, path), frozen(vm, part)
+    graphs: list[Graph] = read(vm, name, "models", vm.read_model, part == "prototxt")
+    if part not in (None, "prototxt"):
+        graphs = [each for each in graphs if each.signature and each.signature.name == part]
+    if len(graphs) != 1:
+        give_up(name, "holds several models" if graphs else "has no such signature")
+    (graph,) = graphs
     if any(each.container for each in graph.inputs):
         raise Undecided(f"{name} takes more than tensors")
     if not _analysed(vm, graph, {}).tensors.keys() >= set(graph.outputs):
@@ -40,6 +50,9 @@ def _graph(vm: Machine, source: Value) -> tuple[str, Graph]:
 
 @lru_cache(16)
 def _analysis(graph: Graph, shapes: tuple[tuple[str, tuple[int | str, ...]], ...]) -> Analysis:
+    if graph.signature and shapes:  # TensorFlow does not hold a call to the ranks either
+        fed = [own._replace(shape=dict(shapes).get(own.name, own.shape)) for own in graph.inputs]
+        graph = replace(graph, inputs=fed)
     return analyze(graph, InputSpec(dict(shapes)))
 
 
@@ -70,34 +83,56 @@ def _signature(vm: Machine, source: Value) -> Any:
     )
 
 
-def _fit(
-    vm: Machine, name: str, own: Input, array: Array, first: int | None, is_typed: bool
-) -> None:
+@reads("native.stored.keys")
+def _keys(vm: Machine, source: Value) -> Any:
+    """Of a SavedModel's signature: the place of each input and each output, by its key."""
+    assert isinstance(vm, ProjectMachine)
+    name, graph = _graph(vm, source)
+    assert graph.signature is not None
+    _, takes, gives = graph.signature
+    inputs = [each.name for each in graph.inputs]
+    if sorted(takes.values()) != sorted(inputs) or not {*gives.values()} <= {*graph.outputs}:
+        give_up(name, "has a signature that is not followed")
+    vm.project.discretion.allow(" ".join([*takes, *gives]))
+    return (
+        {key: inputs.index(each) for key, each in takes.items()},
+        {key: graph.outputs.index(each) for key, each in gives.items()},
+    )
+
+
+def _fit_type(vm: Machine, lead: str, own: Input, array: Array) -> None:
+    if (wanted := _TYPES.get(own.dtype)) and array.dtype and array.dtype != wanted:
+        vm.tracer.refuse(f"{lead} {wanted}, but gets {array.dtype}", fault="input")
+
+
+def _fit_shape(vm: Machine, lead: str, own: Input, array: Array, first: int | None) -> None:
     """From axis `first` on, the sizes have to be those that the file states."""
-    tracer, wanted = vm.tracer, _TYPES.get(own.dtype)
-    lead = escaped(f"feeds {name}, whose input {own.name} takes")
-    if is_typed and wanted and array.dtype and array.dtype != wanted:
-        tracer.refuse(f"{lead} {wanted}, but gets {array.dtype}", fault="input")
     if not own.shape or array.sizes is None:
         return
     sizes = _fixed(own.shape) or ()
     message = f"{lead} {write_shape(sizes)}, but gets {{}}"
-    tracer.require(array.rank == len(sizes), message, array.shape, fault="input")
+    vm.tracer.require(array.rank == len(sizes), message, array.shape, fault="input")
     for size, given in [*zip(sizes, array.shape, strict=True)][first:] if first is not None else ():
         if size is not None:
-            tracer.require(given == size, message, array.shape, fault="input")
+            vm.tracer.require(given == size, message, array.shape, fault="input")
 
 
 @reads("native.stored.feed")
 def _feed(vm: Machine, function: str, source: Value, at: int, array: Value, how: str) -> None:
-    """`how` is "exact", "resizes", or "converts" for a runtime that casts and takes any batch."""
+    """`how` is "exact", "typed" for a runtime that takes any shape, or "converts" if it casts."""
     name, graph = _graph(vm, source)
-    first = {"exact": 0, "resizes": None, "converts": graph.fixed_from_axis}[how]
+    own = graph.inputs[at]
+    lead = escaped(f"feeds {name}, whose input {own.name} takes")
+
+    def fit(array: Array) -> None:
+        if how != "converts":
+            _fit_type(vm, lead, own, array)
+        if how != "typed":
+            _fit_shape(vm, lead, own, array, 0 if how == "exact" else graph.fixed_from_axis)
+
     if type(array) is Array:
         try:
-            vm.tracer.call(
-                function, lambda: _fit(vm, name, graph.inputs[at], array, first, how != "converts")
-            )
+            vm.tracer.call(function, lambda: fit(array))
         except Refused:
             raise Thrown(exception(SHAPE_ERROR, "a model refuses its input")) from None
 
@@ -122,7 +157,9 @@ def _run(vm: Machine, function: str, source: Value, fed: list[Value], kind: str)
 
     for own, array in zip(graph.inputs, fed, strict=True):
         if type(array) is Array and array.sizes is not None:
-            stated = own.shape or (None,) * array.rank
+            stated = (
+                own.shape if own.shape and len(own.shape) == array.rank else [None] * array.rank
+            )
             shapes[own.name] = tuple(map(size, array.shape, stated, range(array.rank)))
     analysis = _analysed(vm, graph, shapes)
     # A fault that the file has at any input is reported where the file is checked.

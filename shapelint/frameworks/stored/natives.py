@@ -9,16 +9,18 @@ from functools import partial
 from typing import Any, BinaryIO, cast
 
 from shapelint.frameworks.arrays.dtypes import ELEMENT_TYPES
+from shapelint.frameworks.arrays.spans import classes_of
 from shapelint.limits import MAX_FOLLOWED_TEXT, MAX_TEXT_BYTES
 from shapelint.python.iteration import all_items
 from shapelint.python.machine import Machine
 from shapelint.python.native import frozen, native
 from shapelint.python.values import Gap, Value
+from shapelint.tracing.recorder import Array
 from shapelint.tracing.unknown import Kind, LongText, OpenShape, Undecided, Unknown
 
 from . import checkpoints, folders, models, pretrained, state_dicts
 from .access import array_of, give_up, keep_private, name_of, read, reads
-from .formats import media, text
+from .formats import media, tables, text
 from .formats.header import Header, NotRead
 
 __all__ = ["checkpoints", "folders", "models", "pretrained", "state_dicts"]
@@ -80,7 +82,7 @@ def _records(vm: Machine, lines: Value, options: Value) -> list[Any]:
 
 @reads("native.stored.frame")
 def _frame(vm: Machine, source: Value, *options: Value) -> Value:
-    first, *sizes = read(vm, name_of(vm, source), "text", text.frame, *frozen(vm, options))
+    first, *sizes = read(vm, name_of(vm, source), "text", tables.frame, *frozen(vm, options))
     vm.allocate(len(first))
     keep_private(vm, " ".join(first))
     return cast(Value, (list(first), *sizes))
@@ -94,7 +96,7 @@ def _count_for(vm: Machine, table: Unknown) -> Value:
 
 @reads("native.stored.grid")
 def _grid(vm: Machine, source: Value, *options: Value) -> Value:
-    return read(vm, name_of(vm, source), "text", text.grid, *frozen(vm, options))
+    return read(vm, name_of(vm, source), "text", tables.grid, *frozen(vm, options))
 
 
 @reads("native.stored.picture")
@@ -129,10 +131,10 @@ def _hdf5(vm: Machine, source: Value) -> Any:
 
 
 @reads("native.stored.data")
-def _data(vm: Machine, source: Value, shape: Value, dtype: Value) -> Value:
+def _data(vm: Machine, source: Value, shape: Value, dtype: Value, labels: Value = None) -> Value:
     """An array of a shape that a file has told."""
     try:
-        header = Header(frozen(vm, shape), frozen(vm, dtype))
+        header = Header(frozen(vm, shape), frozen(vm, dtype), labels=frozen(vm, labels))
     except ValueError:
         give_up(name_of(vm, source), "is too short for what is read from it")
     return array_of(vm, name_of(vm, source), header)
@@ -142,3 +144,13 @@ def _data(vm: Machine, source: Value, shape: Value, dtype: Value) -> Value:
 def _array_for(vm: Machine, unread: Unknown) -> Unknown:
     """Of a file that is not read, it is still known that it holds one array."""
     return unread.derived(object, OpenShape(kind="numpy.ndarray"))
+
+
+@native("native.stored.note_text")
+def _note_text(vm: Machine, array: Value, words: str) -> None:
+    """Its type is `object`, and so is that of every view of it."""
+    if type(array) is Array:
+        array.storage.text = words
+
+
+native("native.stored.classes")(lambda vm, labels: classes_of(labels))

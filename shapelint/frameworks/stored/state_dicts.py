@@ -24,7 +24,7 @@ from .refusals import note_unloaded, refuse, refuse_shapes
 _MOST_DEPTH, _MOST_NAMED = 64, 3
 _NEARLY_ALL = 0.9
 _PARAMETER = "torch.nn.Parameter"
-_OWN_WAYS = ("_load_from_state_dict", "_save_to_state_dict", "get_extra_state", "set_extra_state")
+_OWN_SAVING = ("_save_to_state_dict", "get_extra_state", "set_extra_state")
 # Weight and spectral norms, pruning and quantisation put these in place of a weight.
 _REPLACED = re.compile(
     r"(.*?)(?:(?:weight|bias)\w*_(?:orig|mask|g|v|u)|parametrizations\..*|_packed_params.*"
@@ -42,6 +42,7 @@ class Layout:
         self.others: set[str] = set()  # names that may be tensors or modules
         self.open: set[str] = set()  # prefixes under which there may be more
         self.unread: set[str] = set()  # prefixes under which nothing is sure
+        self.lenient: set[str] = set()  # prefixes under which loading has rules of its own
         self.wrappers: set[str] = set()  # prefixes that may or may not be in a key
         self._vm = vm
         self._add(module, "", ())
@@ -50,10 +51,12 @@ class Layout:
         vm, held = self._vm, module.attributes
         vm.spend(1 + len(held) // 8)
         is_endless = len(above) > _MOST_DEPTH or any(each is module for each in above)
-        if is_endless or self._has_own_ways(module, is_root=not above):
+        if is_endless or self._has_other_keys(module, is_root=not above):
             self.unread.add(prefix)
             return
-        if gap_in(held) is not None or any(each.stands_for for each in module.cls.mro):
+        if self._has_own_loading(module):
+            self.lenient.add(prefix)
+        if gap_in(held) is not None or any(c.stands_for is not None for c in module.cls.mro):
             self.open.add(prefix)
         self.wrappers.update(prefix + each for each in module.notes.get("wrappers", ()))
         if not any("_buffer_names" in each.attributes for each in module.cls.mro):
@@ -85,19 +88,26 @@ class Layout:
         for name, child in children:
             self._add(child, f"{prefix}{name}.", (*above, module))
 
-    def _has_own_ways(self, module: Instance, is_root: bool) -> bool:
+    def _has_other_keys(self, module: Instance, is_root: bool) -> bool:
         held = module.attributes
-        hooks = held.get("_hooks", {})
-        names = _OWN_WAYS if is_root else (*_OWN_WAYS, "state_dict")
-        methods = (lookup(self._vm, module.cls.mro, name) for name in names)
         return (
             held.get("_waiting") is not None
             or "parametrizations" in held
             or "_has_other_keys" in held
-            or type(hooks) is not dict
-            or any(key in hooks for key in ("before loading", "after loading"))
-            or any(type(m) is Function and m.code.owner is not Owner.POLYFILL for m in methods)
+            or self._overrides(module, _OWN_SAVING if is_root else (*_OWN_SAVING, "state_dict"))
         )
+
+    def _has_own_loading(self, module: Instance) -> bool:
+        hooks = module.attributes.get("_hooks", {})
+        return (
+            type(hooks) is not dict
+            or any(key in hooks for key in ("before loading", "after loading"))
+            or self._overrides(module, ["_load_from_state_dict"])
+        )
+
+    def _overrides(self, module: Instance, names: Iterable[str]) -> bool:
+        methods = (lookup(self._vm, module.cls.mro, name) for name in names)
+        return any(type(m) is Function and m.code.owner is not Owner.POLYFILL for m in methods)
 
     def unwrapped(self, key: str) -> str:
         for _ in self.wrappers:
@@ -132,7 +142,7 @@ def _differ(own: Shape, saved: Shape) -> bool:
 def compare(layout: Layout, given: Mapping[str, Shape | None], is_whole: bool) -> Differences:
     """Only what is certain. `given` has the saved shapes."""
     saved = {layout.unwrapped(key): each for key, each in given.items()}
-    unread = set(layout.unread)
+    unread = layout.unread | layout.lenient
     for key in saved.keys() - layout.tensors.keys():
         if match := _REPLACED.fullmatch(key):
             owner = match[1][: match[1].rfind(".") + 1]

@@ -52,6 +52,7 @@ ALIASES: dict[str, StandIn] = {
     **dict.fromkeys(
         ("torch.ao", "torch.quantization", "torch.nn.quantized"), StandIn(("torch.quantization",))
     ),
+    "torch.jit": StandIn(("stored.torch", "torch.runtime"), "torch.natives", "torch.runtime"),
     "torch.nn.utils": StandIn(("torch.utilities",), "torch.natives", "torch.nn.utils"),
     **dict.fromkeys(
         (
@@ -66,7 +67,6 @@ ALIASES: dict[str, StandIn] = {
                 "compiler",
                 "cuda",
                 "fx",
-                "jit",
                 "onnx",
                 "overrides",
                 "utils",

@@ -88,8 +88,8 @@ def shaped(op: Op) -> Result:
 
 def _with_span(op: Op, shape: Shape) -> Tensor:
     """The attribute `span` holds the least and the greatest value, where they are known."""
-    span = op.integers("span", ())
-    return Tensor(shape, DType.UNKNOWN, span=(span[0], span[1]) if span else None)
+    span: Any = op.attributes.get("span")
+    return Tensor(shape, DType.UNKNOWN, span=span)
 
 
 @layer_rule("Opaque")

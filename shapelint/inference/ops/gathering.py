@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import reduce
 from typing import Any, cast
 
-from shapelint.graph import DType
+from shapelint.graph import DType, StoredSpan
 from shapelint.symbolic import Size, all_of, any_of, at_least, at_most, equal
 
 from ..analysis import Fault, InputAxis
@@ -41,12 +41,19 @@ def check_indices(
     def message() -> str:
         index = low if at_most(high, size - 1) is True else high
         entries = write_size(size)
-        return f"reads index {write_size(index)} of axis {axis}, which has only {entries} entries"
+        named = _named("index", index, span).removeprefix("the ")
+        return f"reads {named} of axis {axis}, which has only {entries} entries"
 
     holds = any_of([fits, *(op.decide(equal(each, 0)) for each in count)])
     return op.require(
         holds, _index_fault(op), message, InputAxis(0, axis), actual=high + 1, expected=size
     )
+
+
+def _named(noun: str, value: Size, span: tuple[Size, Size]) -> str:
+    if isinstance(span, StoredSpan):
+        return f"the {'highest' if value == span[1] else 'lowest'} {noun} in {span.file}"
+    return f"the {noun} {write_size(value)}"
 
 
 def _index_fault(op: Op) -> Fault:
@@ -69,11 +76,11 @@ def check_entries(
     empty = [op.decide(equal(each, 0)) for each in tensor.shape]
     noun = "label" if fault is Fault.LOSS else "index"
     if high != ignored:
-        message = f"gets the {noun} {write_size(high)}, but {what.format(write_size(size))}"
+        message = f"gets {_named(noun, high, span)}, but {what.format(write_size(size))}"
         holds = any_of([at_most(high, size - 1), *empty])
         op.require(holds, fault, message, *places, actual=size, expected=high + 1)
     if low != ignored and isinstance(low, int) and low < 0 and not op.step.violations:
-        op.require(any_of(empty), fault, f"gets the {noun} {low}, but counts from 0")
+        op.require(any_of(empty), fault, f"gets {_named(noun, low, span)}, but counts from 0")
 
 
 @layer_rule("Entries")

@@ -8,7 +8,7 @@ from typing import Any
 
 from shapelint.errors import NotAModel
 from shapelint.frameworks.layers.layer import Tensors
-from shapelint.graph import Constant, DeclaredShape, DType, Framework, Graph, Input
+from shapelint.graph import Constant, DeclaredShape, DType, Framework, Graph, Input, Signature
 from shapelint.limits import MAX_NODES
 from shapelint.loaders.registry import LoadOptions
 from shapelint.loaders.wire import too_many_nodes
@@ -25,7 +25,7 @@ _UPKEEP = ("Save", "Restore", "MergeV2Checkpoints", "Assign", "Apply", "Resource
 
 
 def build_graphs(message: Any, options: LoadOptions) -> list[Graph]:
-    signatures: dict[str, Tensors] = {}
+    signatures: list[Signature] = []
     if message.DESCRIPTOR.name == "SavedModel":
         if not message.meta_graphs:
             return []
@@ -45,31 +45,30 @@ def build_graphs(message: Any, options: LoadOptions) -> list[Graph]:
 
     is_old = message.versions.producer <= _LAST_WITHOUT_UNKNOWN_RANK
     repeats = Repeats()
+
+    def build(outputs: Tensors, name: str = "") -> Graph:
+        return _build(operations, functions, repeats, outputs, options, is_old, name)
+
+    graphs = []
+    for each in signatures:
+        outputs = tuple(sorted(set(each.outputs.values())))
+        graphs.append(build(outputs, each.name if len(signatures) > 1 else ""))
+        graphs[-1].signature = each
+    return graphs or [build(_ends(operations))]
+
+
+def _signatures(meta_graph: Any) -> list[Signature]:
+    """The default's first."""
+
+    def tensors(entries: Any) -> dict[str, str]:
+        return {str(e.key): name for e in entries if (name := tensor_name(e.value.name))}
+
+    entries = {str(each.key): each.value for each in meta_graph.signature_def}
     return [
-        _build(
-            operations,
-            functions,
-            repeats,
-            outputs,
-            options,
-            is_old,
-            name if len(signatures) > 1 else "",
-        )
-        for name, outputs in (signatures or {"": _ends(operations)}).items()
+        Signature(name, tensors(entries[name].inputs), outputs)
+        for name in sorted(entries, key=lambda name: (name != "serving_default", name))
+        if not name.startswith("__saved_model") and (outputs := tensors(entries[name].outputs))
     ]
-
-
-def _signatures(meta_graph: Any) -> dict[str, Tensors]:
-    """The outputs of each, the default's first."""
-    entries = sorted(
-        meta_graph.signature_def, key=lambda e: (e.key != "serving_default", str(e.key))
-    )
-    return {
-        str(entry.key): tuple(sorted(names))
-        for entry in entries
-        if not str(entry.key).startswith("__saved_model")
-        if (names := {tensor_name(each.value.name) for each in entry.value.outputs} - {""})
-    }
 
 
 def _ends(operations: dict[str, Operation]) -> Tensors:

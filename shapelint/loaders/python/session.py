@@ -40,11 +40,10 @@ from .shape_comments import with_declared_shape
 from .watching import Watcher
 
 
-def _read_model(file: BinaryIO) -> Graph:
+def _read_model(file: BinaryIO, is_text: bool) -> list[Graph]:
     source = SourceFile(file.name)
-    found = next(each for each in identify(source, True) if each.text_limit is None)
-    (graph,) = found.load(source, LoadOptions())
-    return graph
+    formats = (each for each in identify(source, True) if (each.text_limit is not None) == is_text)
+    return next(formats).load(source, LoadOptions())
 
 
 class Session(ProjectMachine):

@@ -1,6 +1,7 @@
 """Small packages with the names and the kinds of plumbing of the libraries that are summarised."""
 
 import json
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -222,3 +223,20 @@ def test_a_local_folder_s_weights_have_to_fit(install, check, name):
     assert check(loading("'saved'")) == []
     assert check(loading("'saved', width=8, ignore_mismatched_sizes=True")) == []
     assert [each["rule"] for each in check(loading("'saved', width=8"))] == ["checkpoint-mismatch"]
+
+
+def test_the_shards_in_the_cache_have_to_fit(install, check, monkeypatch, tmp_path_factory):
+    install(TRANSFORMERS)
+    monkeypatch.setenv("HF_HUB_CACHE", str(cache := tmp_path_factory.mktemp("hub")))
+    (folder := cache / "models--some--net/snapshots/main").mkdir(parents=True)
+    (folder / "config.json").write_text('{"width": 5}')
+    (folder / "pytorch_model.bin.index.json").write_text(
+        '{"weight_map": {"table.weight": "1.bin"}}'
+    )
+    with zipfile.ZipFile(folder / "1.bin", "w") as archive:
+        tensor = b"ctorch._utils\n_rebuild_tensor\n"
+        tensor += b"((Vstorage\nctorch\nFloatStorage\ntQI0\n(I10\nI5\nttR"
+        archive.writestr("a/data.pkl", b"}Vtable.weight\n" + tensor + b"s.")
+    assert check(loading("'some/net'")) == []
+    (error,) = check(loading("'some/net', width=8"))
+    assert "holds one of 10×5" in error["message"]

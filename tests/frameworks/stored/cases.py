@@ -35,7 +35,32 @@ def dense(classes=3, width=4):
     import keras
     from keras import layers
     return keras.Sequential([keras.Input((6, 2)), layers.Conv1D(width, 3), layers.BatchNormalization(), layers.GRU(2), layers.Dropout(0.1), layers.Dense(classes)])
+def forked(width=4):
+    import keras
+    from keras import layers
+    given = keras.Input((3, 2))
+    short, long = layers.Dense(5)(given), layers.Dense(7)(layers.Dense(width)(given))
+    return keras.Model(given, layers.Bidirectional(layers.GRU(2))(layers.Concatenate()([short, long])))
+def subclassed(width=4, classes=3):
+    import keras
+    from keras import layers
+    class Net(keras.Model):
+        def __init__(self):
+            super().__init__()
+            self.first, self.blocks, self.out = layers.Dense(2), [layers.Dense(5), layers.Dense(width)], layers.Dense(classes)
+        def call(self, x):
+            return self.out(self.blocks[1](self.blocks[0](self.first(x))))
+    model = Net()
+    model(np.zeros((1, 6)))
+    return model
 """
+FRUIT = (
+    "import pandas as pd\nfrom sklearn import preprocessing as P\nt = pd.read_csv('fruit.csv')\n"
+)
+LOSS = "x = nn.functional.cross_entropy(torch.ones(len(y), {}), torch.tensor(y))"
+PICKLED = "c = torch.load('pickled.pt', weights_only=False); m = c['net']\n"
+SAVED = "import tensorflow as tf\nm = tf.saved_model.load('exported'); f = m.signatures['serving_default']\n"
+DNN = "import cv2\nn = cv2.dnn.{}\nn.setInput(cv2.dnn.blobFromImage(np.zeros((9, 9, 3), 'uint8'), 1, {})); x = n.forward()"
 PD = "import pandas as pd\n"
 TV = "from torchvision import datasets, transforms as T\nfrom torch.utils.data import DataLoader\n"
 KERAS = "import keras\n"
@@ -127,4 +152,54 @@ CASES = {
     "tflite": LITE + "i.set_tensor(d['index'], np.zeros(d['shape'], d['dtype']))" + INVOKE,
     "tflite, other size": LITE + "i.set_tensor(d['index'], np.zeros((1, 5), np.float32))" + INVOKE,
     "tflite, other type": LITE + "i.set_tensor(d['index'], np.zeros((1, 4)))" + INVOKE,
+    "labels": "y = np.load('labels.npy'); " + LOSS.format(8),
+    "labels past the classes": "y = np.load('labels.npy'); " + LOSS.format(7),
+    "labels that are shifted": "y = np.load('labels.npy'); y -= 1; " + LOSS.format(7),
+    "some of the labels": "y = np.load('labels.npy')[:2]; " + LOSS.format(3),
+    "labels counted": KERAS + "y = np.load('labels.npy'); x = keras.utils.to_categorical(y)[:len(np.unique(y))]",
+    "tokens past an embedding": "x = nn.Embedding(7, 2)(torch.tensor(np.load('labels.npy')))",
+    "a column of labels": FRUIT + "y = t.iloc[:, 3].to_numpy(); " + LOSS.format(8),
+    "a column past the classes": FRUIT + "y = t.sort_values('a').grade.values; " + LOSS.format(7),
+    "a column that is set": FRUIT + "t['grade'] -= 1; y = t['grade'].values; " + LOSS.format(7),
+    "a column set as an attribute": FRUIT + "t.grade = t.grade - 1; y = t['grade'].values; " + LOSS.format(7),
+    "a cell that is set": FRUIT + "t.iloc[2, 3] = 0; y = t['grade'].values; " + LOSS.format(3),
+    "a column that is replaced": FRUIT + "y = t.replace(7, 0)['grade'].values; " + LOSS.format(3),
+    "some rows of a column": FRUIT + "y = t[t.grade < 3]['grade'].values; " + LOSS.format(3),
+    "text into a tensor": FRUIT + "x = torch.tensor(t.values[:, :2])",
+    "text as numbers": FRUIT + "x = t.astype('float32').values",
+    "text into a scaler": FRUIT + "x = P.StandardScaler().fit_transform(t)",
+    "text that is cut off": FRUIT + "x = torch.tensor(t.values[:, :2].astype('float32'))",
+    "text that is left out": FRUIT + "x = torch.tensor(t.iloc[:1, 5:].astype(float).values)",
+    "text that is encoded": FRUIT + "t.kind = P.LabelEncoder().fit_transform(t.kind); del t['mixed']; x = torch.tensor(t.values)",
+    "columns of numbers": FRUIT + "x = torch.tensor(t.select_dtypes('number').set_index('a').rename(columns={'b': 'c'}).drop(columns='c').values)",
+    "doubles into a layer": FRUIT + "x = nn.Linear(2, 1)(torch.tensor(t[['b', 'gap']].values))",
+    "dummies of a column": FRUIT + "x = pd.get_dummies(t['grade'], drop_first=True).values",
+    "dummies of a table": FRUIT + "x = pd.get_dummies(t.drop(columns='mixed')).values",
+    "encoded labels": FRUIT + KERAS + "e = P.LabelEncoder(); x = keras.utils.to_categorical(e.fit_transform(t.kind))[:len(e.classes_)]",
+    "one-hot columns": FRUIT + "x = P.OneHotEncoder().fit_transform(t[['kind', 'grade']]).toarray()",
+    "one column scaled back": FRUIT + "x = P.MinMaxScaler().fit(t[['a', 'b']]).inverse_transform(np.ones((3, 1)))",
+    "a pickle of bytes": "d = pickle.load(open('bytes.pkl', 'rb'), encoding='bytes'); x = np.zeros((d[b'n'], *d[b'x'].shape))",
+    "a pickled model": PICKLED + "net(c['classes']).load_state_dict(m.state_dict()); x = m.state_dict()['0.weight']",
+    "a pickled model of other classes": PICKLED + "net(3).load_state_dict(m if isinstance(m, dict) else m.float().state_dict())",
+    "a pickled model that is changed": PICKLED + "m.add_module('4', nn.Linear(8, 3)); net(3).load_state_dict(m.state_dict())" + ONE,
+    "the class of a pickled model": PICKLED + "if not isinstance(m, nn.Sequential): net(3).load_state_dict(m.state_dict())" + ONE,
+    "TorchScript": "s = torch.jit.load('traced.pt').state_dict(); net().load_state_dict(s); x = s['4.weight']",
+    "TorchScript of other classes": "net(3).load_state_dict(torch.jit.load('traced.pt').state_dict())",
+    "TorchScript that is saved anew": "torch.jit.trace(net(3).eval(), torch.ones(1, 3, 4, 4)).save('traced.pt'); net(3).load_state_dict(torch.jit.load('traced.pt').state_dict())" + ONE,
+    "branches": "forked().load_weights('forked.weights.h5'); forked().load_weights('forked.h5')" + ONE,
+    "branches of another width": "forked(6).load_weights('forked.weights.h5')",
+    "branches of another width, in the older layout": "forked(6).load_weights('forked.h5')",
+    "a subclass": "subclassed().load_weights('subclassed.weights.h5')" + ONE,
+    "a subclass of another width": "subclassed(6).load_weights('subclassed.weights.h5')",
+    "a subclass of other classes": "subclassed(4, 2).load_weights('subclassed.weights.h5')",
+    "a signature": SAVED + "x = f(rows=np.zeros((3, 4)))['output_0']",
+    "a signature of another width": SAVED + "f(tf.zeros((3, 5)))",
+    "a signature of another rank": SAVED + "f(tf.zeros(4))",
+    "a signature of another type": SAVED + "f(tf.zeros((3, 4), tf.float64))",
+    "a signature of another name": SAVED + "f(image=tf.zeros((3, 4)))",
+    "an export that serves": SAVED + "x = m.serve(np.zeros((3, 4)))",
+    "an export of another width": SAVED + "m.serve(tf.zeros((3, 5)))",
+    "a frozen graph in OpenCV": DNN.format("readNetFromTensorflow('frozen.pb')", (4, 2)),
+    "a frozen graph at another size": DNN.format("readNet('frozen.pb')", (5, 2)),
+    "a Caffe net in OpenCV": DNN.format("readNetFromCaffe('pool.prototxt')", (12, 10)),
 }  # fmt: skip

@@ -1,15 +1,18 @@
 """Write `files/` with the real libraries, and record what each of `cases.py` does with them.
 
 Run it as `python -m tests.frameworks.stored.record`, where those libraries are installed.
+OpenCV has to be of version 4, the last with readers for Caffe and TensorFlow.
 """
 
 import argparse
 import contextlib
+import io
 import json
 import pickle
 import shutil
 import tempfile
 from pathlib import Path
+from zipfile import ZipFile
 
 from .cases import CASES, HEADER
 
@@ -66,6 +69,48 @@ def write_models(made):
     onnx.save(onnx.parser.parse_model(text), "net.onnx")
 
 
+def write_labels():
+    import numpy as np
+
+    np.save("labels.npy", np.array([1, 2, 7, 2]))
+    rows = [
+        "a,b,kind,grade,gap,mixed",
+        "0.5,1,tangerine,1,,1",
+        "1,2,lime,2,3,lime",
+        "2,3,lime,7,4,2",
+    ]
+    Path("fruit.csv").write_text("\n".join(rows) + "\n")
+    Path("bytes.pkl").write_bytes(pickle.dumps({b"x": np.zeros((2, 3)), b"n": np.int64(4)}, 3))
+
+
+def write_whole_models(made):
+    import keras
+    import numpy as np
+    import tensorflow as tf
+    import torch
+
+    torch.save({"net": made["net"](), "classes": np.int64(5)}, "pickled.pt")
+    traced = torch.jit.trace(made["net"]().eval(), torch.ones(1, 3, 4, 4)).save_to_buffer()
+    with ZipFile(io.BytesIO(traced)) as whole, ZipFile("traced.pt", "w") as archive:
+        for name in whole.namelist():
+            if not name.endswith(".debug_pkl"):  # which has the paths of the machine
+                archive.writestr(name, whole.read(name))
+    (model := made["forked"]()).save_weights("forked.weights.h5")
+    model.save("forked.h5")
+    made["subclassed"]().save_weights("subclassed.weights.h5")
+    keras.Sequential([keras.Input((4,), name="rows"), keras.layers.Dense(2)]).export("exported")
+    with tf.Graph().as_default() as graph:
+        image = tf.compat.v1.placeholder("float32", (1, 2, 4, 3))
+        maps = tf.nn.conv2d(image, np.ones((1, 1, 3, 2), "float32"), 1, "SAME")
+        tf.matmul(tf.reshape(maps, (1, -1)), np.ones((16, 2), "float32"))
+    Path("frozen.pb").write_bytes(graph.as_graph_def().SerializeToString())
+    Path("pool.prototxt").write_text(
+        'input: "data"\ninput_shape { dim: 1 dim: 3 dim: 6 dim: 8 }\n'
+        'layer { name: "p" type: "Pooling" bottom: "data" top: "p"\n'
+        "  pooling_param { pool: MAX kernel_size: 3 stride: 2 } }\n"
+    )
+
+
 def outcome(script):
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         shutil.copytree(HERE / "files", ".", dirs_exist_ok=True)
@@ -81,6 +126,8 @@ if __name__ == "__main__":
     exec(HEADER, made := {})
     with contextlib.chdir(HERE / "files"):
         write_data()
+        write_labels()
         write_models(made)
+        write_whole_models(made)
     rows = (f" {json.dumps(name)}: {json.dumps(outcome(each))}" for name, each in CASES.items())
     (HERE / "recorded.json").write_text("{\n" + ",\n".join(rows) + "\n}\n")

@@ -97,6 +97,10 @@ LOADS = {
     "a.wav": "wavfile.read(f)[1]",
     "net.pt": "torch.load(f)['4.bias']",
     "old.pt": "torch.load(f)['4.bias']",
+    "pickled.pt": "torch.load(f)['net'].state_dict()",
+    "traced.pt": "torch.jit.load(f).state_dict()",
+    "labels.npy": "np.unique(np.load(f))",
+    "fruit.csv": "pd.get_dummies(pd.read_csv(f)).values",
     "net.safetensors": "load_file(f)['4.bias']",
     "net.onnx": "InferenceSession(f).get_inputs()",
     "sheet.csv": "pd.read_csv(f, sep=';').values",
@@ -123,3 +127,19 @@ def test_a_damaged_file_costs_only_its_value(name, files, check):
         lines.append(f"f = '{number}-{Path(name).name}'; {LOADS[name]}\n")
     (error,) = check(IMPORTS + "".join(lines) + "nn.Linear(4, 2)(torch.ones(5))")
     assert error["rule"] == "matmul-mismatch"
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "nn.functional.cross_entropy(torch.ones(2, 3), torch.tensor(y))",
+        "torch.ones(3)[torch.tensor(y)]",
+        "import keras\nm = keras.Sequential([keras.layers.Dense(3)])\n"
+        "m.compile(loss='sparse_categorical_crossentropy')\nm.fit(np.ones((2, 1)), y)",
+    ],
+)
+def test_a_label_is_not_repeated(use, project, check):
+    Path("y.csv").write_text("y\n0\n4711\n")
+    (error,) = check(f"\nimport pandas as pd\ny = pd.read_csv('y.csv').y.values\n{use}")
+    assert "in y.csv" in error["message"]
+    assert "4711" not in str(error)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ...intrinsics import native, np
+from .contents import NOTHING
 
 # These change nothing, and give nothing by which a table could be changed.
 _ONLY_READ = (
@@ -18,9 +19,8 @@ _ONLY_READ = (
     "max",
     "sum",
     "corr",
-    "nunique",
     "value_counts",
-    *("apply", "groupby", "hist", "map", "median", "plot", "unique"),
+    *("apply", "groupby", "hist", "map", "median", "plot"),
 )
 # A table's own members go before its columns.
 _NAMED_LIKE_COLUMNS = """all any at count cov diff empty filter first flags index items keys last
@@ -62,9 +62,16 @@ def _is_span(key: Any) -> bool:
     )
 
 
-def _table(shape: Any, names: Any = None) -> Any:
+def _is_number_type(dtype: Any) -> bool:
+    """pandas has types of its own too, such as "category"."""
+    if not native.is_known(dtype) or isinstance(dtype, str):
+        return bool(native.is_known(dtype) and dtype.startswith(("float", "int")))
+    return dtype in (float, int, np.float32, np.float64, np.int32, np.int64)
+
+
+def _table(shape: Any, names: Any = None, contents: Any = NOTHING) -> Any:
     table = object.__new__(DataFrame if len(shape) == 2 else Series)
-    table.shape, table._names = shape, names
+    table.shape, table._names, table._contents = shape, names, contents
     return table
 
 
@@ -86,11 +93,24 @@ class _Places:
             for size, each in pairs
             if not isinstance(each, int)
         ]
-        names = self._table._names if len(keys) == 1 and len(sizes) == 2 else None
-        return _table(tuple(sizes), names) if sizes else native.varies("it is data")
+        if not sizes:
+            return native.varies("it is data")
+        rows, columns = (*keys, slice(None))[:2]
+        names, contents = self._table._names, self._table._contents
+        if isinstance(rows, int):
+            return _table(tuple(sizes))
+        if len(keys) == 2:
+            is_plain = type(columns) is int or _is_span(columns)
+            if not is_plain or not native.is_known(shape[1]):
+                return _table(tuple(sizes))
+            places = list(range(shape[1]))[columns]
+            contents = contents.at([places] if type(columns) is int else places)
+            names = names[columns] if names and len(sizes) == 2 else None
+        is_whole = type(rows) is slice and rows == slice(None)
+        return _table(tuple(sizes), names, contents if is_whole else contents.of_some_rows())
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        pass
+        self._table._contents.forget()
 
 
 class _Labels:
@@ -151,17 +171,30 @@ class _Table:
 
     shape: Any
     _names: Any
+    _contents: Any = NOTHING
+
+    def _with_columns(self, names: Any) -> Any:
+        """The contents of the columns of these names."""
+        own = self._names or []
+        return self._contents.at([own.index(each) if each in own else None for each in names])
+
+    def _keep(self, names: Any) -> None:
+        self._contents, self._names = self._with_columns(names), names
+        self.shape = self.shape[0], len(names)
 
     def __getitem__(self, key: Any) -> Any:
         key = key.tolist() if native.is_known(key) and type(key) is _Columns else key
         if _are_names(key) and len(set(key)) == len(key) and len(self.shape) == 2:
-            return _table((self.shape[0], len(key)), self._names and key[:])
+            return _table(
+                (self.shape[0], len(key)), self._names and key[:], self._with_columns(key)
+            )
         if _is_span(key):
             return self.iloc[key]
         if native.is_known(key) and type(key) is Series and "_is_mask" in vars(key):
-            return _table((_count(), *self.shape[1:]), self._names)
+            return _table((_count(), *self.shape[1:]), self._names, self._contents.of_some_rows())
         if len(self.shape) == 2 and _is_name(key):
-            return _table(self.shape[:1])
+            contents = self._with_columns([key]) if native.is_known(key) else NOTHING
+            return _table(self.shape[:1], None, contents)
         if native.is_fixed(isinstance(key, list)) and isinstance(key, list) and not _are_names(key):
             are_names = len(self.shape) == 2 and _is_name(next(iter(key), None))
             return _table((self.shape[0] if are_names else _count(), _count())[: len(self.shape)])
@@ -170,12 +203,23 @@ class _Table:
     def __setitem__(self, key: Any, value: Any) -> None:
         if self._names and _are_names([key]) and native.is_fixed(len(self) > 0) and len(self):
             self._names = self._names if key in self._names else [*self._names, key]
+            places = [None if each == key else at for at, each in enumerate(self._names)]
+            self._contents = self._contents.at(places)
             self.shape = self.shape[0], len(self._names)
         else:
             self._forget()
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in ("shape", "columns", "index") or name.startswith("_"):
+            object.__setattr__(self, name, value)
+        elif self._names and name in self._names:
+            self[name] = value
+        else:
+            self._contents.forget()
+            object.__setattr__(self, name, value)
+
     def __delitem__(self, key: Any) -> None:
-        self._forget()
+        self.drop(columns=key, inplace=True)
 
     def __len__(self) -> Any:
         return self.shape[0]
@@ -187,9 +231,9 @@ class _Table:
         return self.to_numpy()
 
     def to_numpy(self, dtype: Any = None, copy: Any = False, na_value: Any = None) -> Any:
-        return np.zeros(
-            self.shape, native.varies("it depends on the data") if dtype is None else dtype
-        )
+        if _is_number_type(dtype):
+            self._contents.need_numbers("to_numpy")
+        return self._contents.array(self.shape, dtype)
 
     values = property(__array__)
     iloc, loc = property(_Places), property(_Labels)
@@ -205,28 +249,50 @@ class _Table:
         self._names = names[:] if _are_names(names) and len(set(names)) == len(names) else None
 
     def copy(self, deep: Any = True) -> Any:
+        return _table(self.shape, self._names, self._contents)
+
+    def _with_other_values(self) -> Any:
         return _table(self.shape, self._names)
 
+    def _changed(self, is_in_place: Any) -> Any:
+        """What a method gives that changes values alone."""
+        if not is_in_place:
+            return self._with_other_values()
+        self._contents.forget()
+        return None
+
     def astype(self, dtype: Any, copy: Any = None, errors: Any = None) -> Any:
-        return self.copy()
+        if errors is None and _is_number_type(dtype):
+            self._contents.need_numbers("astype")
+        return self._with_other_values()
 
     def to_csv(self, path_or_buf: Any = None, *args: Any, **kwargs: Any) -> Any:
         native.stored.note_written(path_or_buf, "text")
         return native.in_file("files are not written")
 
     def fillna(self, value: Any = None, *, inplace: Any = False, **options: Any) -> Any:
-        return None if inplace else self.copy()
+        return self._changed(inplace)
+
+    def replace(self, *args: Any, inplace: Any = False, **options: Any) -> Any:
+        return self._changed(inplace)
+
+    interpolate = ffill = bfill = clip = round = replace
 
     def dropna(self, axis: Any = 0, *, inplace: Any = False, **options: Any) -> Any:
         if axis != 0:
             return self.__getattr__("dropna")
+        return self.drop_duplicates(inplace=inplace)
+
+    def drop_duplicates(self, *args: Any, inplace: Any = False, **options: Any) -> Any:
         table = self if inplace else self.copy()
-        table.shape = (_count(), *self.shape[1:])
+        table.shape, table._contents = (_count(), *self.shape[1:]), self._contents.of_some_rows()
         return None if inplace else table
+
+    query = drop_duplicates
 
     def sample(self, *, frac: Any, random_state: Any = None) -> Any:
         is_all = native.is_known(frac) and frac == 1
-        return _table((self.shape[0] if is_all else _count(), *self.shape[1:]), self._names)
+        return self.copy() if is_all else self.drop_duplicates()
 
     def reset_index(self, *, drop: Any = False, inplace: Any = False) -> Any:
         if drop is not True:
@@ -236,18 +302,42 @@ class _Table:
     def pop(self, item: Any) -> Any:
         if not self._names or not _are_names([item]):
             return self.__getattr__("pop")
-        self._names = [each for each in self._names if each != item]
-        self.shape = self.shape[0], len(self._names)
-        return _table(self.shape[:1])
+        column = self[item]
+        self._keep([each for each in self._names if each != item])
+        return column
 
-    def _reordered(self, *args: Any, inplace: Any = False, **options: Any) -> Any:
-        """It keeps the axes, of whatever sizes."""
+    def sort_values(self, by: Any = None, *, inplace: Any = False, **options: Any) -> Any:
         table = self if inplace else self.copy()
-        table._forget()
+        if options.get("axis", 0) != 0:
+            table._names, table._contents = None, NOTHING
         return None if inplace else table
 
-    sort_values = sort_index = drop_duplicates = rename = replace = set_index = _reordered
-    interpolate = ffill = bfill = select_dtypes = query = _reordered
+    sort_index = sort_values
+
+    def rename(self, *args: Any, columns: Any = None, inplace: Any = False, **options: Any) -> Any:
+        table = self if inplace else self.copy()
+        is_plain = self._names and not args and native.is_known(columns) and type(columns) is dict
+        table.columns = [columns.get(each, each) for each in self._names] if is_plain else None
+        return None if inplace else table
+
+    def set_index(self, keys: Any, *, inplace: Any = False, **options: Any) -> Any:
+        return self.drop(columns=keys, inplace=inplace, **options)
+
+    def select_dtypes(self, include: Any = None, exclude: Any = None) -> Any:
+        kinds = [each[0] for each in self._contents.columns() or [(None,)]]
+        wanted = include[0] if type(include) is list and len(include) == 1 else include
+        are_numbers = native.is_known(wanted) and isinstance(wanted, str) and wanted == "number"
+        if not are_numbers or exclude is not None or None in kinds or not self._names:
+            return _table((self.shape[0], _count()))
+        return self[[name for name, kind in zip(self._names, kinds, strict=True) if kind != "text"]]
+
+    def unique(self) -> Any:
+        count = self.nunique()
+        return np.zeros(count, native.varies("it is data")) if native.is_known(count) else count
+
+    def nunique(self) -> Any:
+        columns = self._contents.columns() if len(self.shape) == 1 else None
+        return (columns and columns[0][1]) or native.varies("it depends on the data")
 
     def head(self, n: Any = 5) -> Any:
         return self.iloc[:n]
@@ -262,14 +352,21 @@ class _Table:
         if options or not self._names or not _are_names(gone):
             table._forget()
         else:
-            table._names = [each for each in self._names if each not in gone]
-            table.shape = self.shape[0], len(table._names)
+            table._keep([each for each in self._names if each not in gone])
         return None if is_in_place else table
 
     def _combined(self, other: Any) -> Any:
         """Another table is lined up by its labels, and may add rows and columns."""
         is_number = native.is_known(other) and isinstance(other, int | float)
-        return self.copy() if is_number else native.unknown("arithmetic on tables is not modelled")
+        if is_number:
+            return self._with_other_values()
+        return native.unknown("arithmetic on tables is not modelled")
+
+    def _updated(self, other: Any) -> Any:
+        self._contents.forget()
+        return self._combined(other)
+
+    __iadd__ = __isub__ = __imul__ = __itruediv__ = __ifloordiv__ = __imod__ = _updated
 
     __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = _combined
     __rtruediv__ = __floordiv__ = __mod__ = __pow__ = __and__ = __or__ = _combined
@@ -277,12 +374,12 @@ class _Table:
     def _compared(self, other: Any) -> Any:
         if not native.is_known(other) or not isinstance(other, int | float | str):
             return self._combined(other)
-        mask = self.copy()
+        mask = self._with_other_values()
         mask._is_mask = True
         return mask
 
     __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = _compared
-    __neg__ = __invert__ = __abs__ = copy
+    __neg__ = __invert__ = __abs__ = _with_other_values
 
     def __getattr__(self, name: str) -> Any:
         if self._names and name in self._names and name not in _NAMED_LIKE_COLUMNS.split():
@@ -294,6 +391,7 @@ class _Table:
         return native.unknown(f"a table's {name} is not modelled")
 
     def _forget(self) -> None:
+        self._contents.forget()
         self.shape, self._names = tuple(_count() for _ in self.shape), None
 
 
@@ -345,74 +443,3 @@ class DataFrame(_Table):
             and all(_is_array(each) and each.ndim == 1 for each in data.values())
         ):
             self.shape, self.columns = (len(next(iter(data.values()))), len(data)), list(data)
-
-
-# Options that change values alone.
-_OF_VALUES = """converters date_format dayfirst decimal dtype encoding_errors engine false_values
-    float_precision keep_default_na low_memory memory_map na_filter na_values thousands
-    true_values"""
-
-
-def read_csv(
-    filepath_or_buffer: Any,
-    sep: Any = ",",
-    *,
-    delimiter: Any = None,
-    header: Any = "infer",
-    names: Any = None,
-    index_col: Any = None,
-    usecols: Any = None,
-    skiprows: Any = None,
-    nrows: Any = None,
-    encoding: Any = None,
-    parse_dates: Any = None,
-    delim_whitespace: Any = False,
-    **options: Any,
-) -> Any:
-    if isinstance(header, list | tuple) or {"chunksize", "iterator", "squeeze"} & set(options):
-        return native.unknown("what is read is no plain table")
-    sep = r"\s+" if delim_whitespace else delimiter or sep
-    given = sep, header, names, index_col, usecols, skiprows, nrows, parse_dates
-    if (
-        not all(map(native.is_known, given))
-        or not set(options) <= set(_OF_VALUES.split())
-        or not (sep == r"\s+" or (isinstance(sep, str) and len(sep) == 1))
-        or header not in ("infer", 0, None)
-        or not isinstance(skiprows or 0, int)
-        or callable(usecols)
-        or not (parse_dates in (None, True, False) or _are_keys(parse_dates))
-    ):
-        return DataFrame()
-    found = native.stored.frame(
-        filepath_or_buffer, encoding, None if sep == r"\s+" else sep, skiprows or 0
-    )
-    if not native.is_known(found):
-        return _table((native.stored.count_for(found), native.stored.count_for(found)))
-    first, width, rows = found
-    has_header = header == 0 or (header == "infer" and names is None)
-    own = [each or f"Unnamed: {at}" for at, each in enumerate(first)]
-    labels = list(names) if names is not None else own if has_header else list(range(len(first)))
-    if len(labels) != len(first) or width > len(first) or len(set(labels)) != len(labels):
-        return DataFrame()
-    if usecols is not None:
-        are_places = all(type(each) is int for each in usecols)
-        labels = [x for at, x in enumerate(labels) if (at if are_places else x) in usecols]
-        if len(labels) != len(usecols):
-            return DataFrame()
-    if index_col is not None and index_col is not False:
-        keys = index_col if isinstance(index_col, list | tuple) else [index_col]
-        gone = [labels[each] if type(each) is int else each for each in keys]
-        labels = [each for each in labels if each not in gone]
-    if rows is None:
-        rows = native.in_file("a table is too long to count", int)
-    else:
-        rows = rows - has_header if nrows is None else min(rows - has_header, nrows)
-    return _table((rows, len(labels)), labels if _are_names(labels) else None)
-
-
-def _are_keys(keys: Any) -> bool:
-    return type(keys) is list and all(isinstance(each, int | str) for each in keys)
-
-
-def read_table(filepath_or_buffer: Any, sep: Any = "\t", **options: Any) -> Any:
-    return read_csv(filepath_or_buffer, sep, **options)

@@ -6,6 +6,7 @@ import math
 from typing import Any
 
 from ...intrinsics import native, np, plumbing
+from .frames import DataFrame, Series
 
 
 def train_test_split(
@@ -47,6 +48,8 @@ class StandardScaler:
         self._width = None  # of what it was fitted to
 
     def _rows(self, X: Any) -> Any:
+        if _is_table(X):
+            X._contents.need_numbers(type(self).__name__)
         array = np.asarray(X)
         if not native.is_known(array):
             array = plumbing.of_rank(array, (2,), "numpy.ndarray")
@@ -62,10 +65,15 @@ class StandardScaler:
         if self._width is not None:
             message, width = "was fitted to {} columns, but gets {}", array.shape[1]
             native.refuse(self, self._width == width, message, self._width, width)
-        return self.inverse_transform(array)
+        return np.zeros(array.shape, (array / 1).dtype)
 
     def inverse_transform(self, X: Any, copy: Any = None) -> Any:
         array = np.asarray(X)
+        # It works in place, so only a scaler of one column is broadcast.
+        if self._width is not None and native.is_known(array) and array.ndim == 2:
+            message, width = "was fitted to {} columns, but gets {}", array.shape[1]
+            if native.is_fixed(self._width > 1) and self._width > 1:
+                native.refuse(self, self._width == width, message, self._width, width)
         return np.zeros(array.shape, (array / 1).dtype)
 
     def fit_transform(self, X: Any, y: Any = None, **fit_params: Any) -> Any:
@@ -82,16 +90,67 @@ class RobustScaler(StandardScaler):
     pass
 
 
+def _is_table(value: Any) -> bool:
+    return bool(native.is_known(value) and type(value) in (DataFrame, Series))
+
+
+def _class_counts(values: Any) -> Any:
+    """For each column, if all are known."""
+    if _is_table(values):
+        counts = [each[1] for each in values._contents.columns() or ()]
+        return counts if counts and all(counts) else None
+    classes = native.stored.classes(values)
+    return [classes[0]] if classes and values.shape[1:] in ((), (1,)) else None
+
+
 class LabelEncoder:
     __lacks__ = "*"
 
     def fit(self, y: Any) -> Any:
+        counts = _class_counts(y)
+        self._count = counts and counts[0]
+        self.classes_ = native.varies("it is data")
+        if counts:
+            self.classes_ = np.zeros(self._count, self.classes_)
         return self
 
     def transform(self, y: Any) -> Any:
         return np.zeros(len(y), np.int64)
 
-    fit_transform = transform
+    def fit_transform(self, y: Any) -> Any:
+        if not (count := self.fit(y)._count) or not native.is_known(len(y)):
+            return self.transform(y)
+        return native.stored.data("the encoded labels", (len(y),), "int64", (0, count - 1, count))
+
+
+class _Sparse:
+    __lacks__ = "*"
+
+    def __init__(self, array: Any) -> None:
+        self._array, self.shape = array, array.shape
+
+    def toarray(self) -> Any:
+        return self._array
+
+
+class OneHotEncoder:
+    __lacks__ = "*"
+
+    def __init__(self, *, dtype: Any = float, handle_unknown: Any = None, **options: Any) -> None:
+        self._is_sparse = options.pop("sparse_output", options.pop("sparse", True))
+        self._dtype, self._is_plain = dtype, not options
+
+    def fit(self, X: Any, y: Any = None) -> Any:
+        counts = _class_counts(X) if self._is_plain else None
+        self._width = sum(counts) if counts else native.varies("it depends on the data", int)
+        return self
+
+    def transform(self, X: Any) -> Any:
+        array = np.zeros((len(X), self._width), self._dtype)
+        return _Sparse(array) if self._is_sparse else array
+
+    def fit_transform(self, X: Any, y: Any = None) -> Any:
+        return self.fit(X).transform(X)
 
 
 class _Bunch(dict[str, Any]):

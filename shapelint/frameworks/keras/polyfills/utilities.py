@@ -44,8 +44,8 @@ def to_categorical(x: Any, num_classes: Any = None, dtype: Any = None) -> Any:
     if len(sizes) > 1 and sizes[-1] == 1:
         sizes = sizes[:-1]
     if num_classes is None:
-        is_noted = native.is_array(x) and "_classes" in native.noted(x)
-        num_classes = x._classes if is_noted else _counted_by_data()
+        classes = native.stored.classes(x)
+        num_classes = classes[1] if classes else _counted_by_data()
     elif native.is_array(x) and native.is_sure(num_classes != 0):
         native.labelled("to_categorical", "need_entries", x, num_classes, "has only {} classes")
     source = x if native.is_array(x) else native.data("labels", sizes, "int64")

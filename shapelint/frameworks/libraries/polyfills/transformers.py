@@ -266,7 +266,8 @@ def _from_pretrained(
     )
     model = with_types_unknown(cls(config, *args, **unused)).eval()
     if not any(map(options.get, ("ignore_mismatched_sizes", "subfolder", "variant", "state_dict"))):
-        native.stored.load_pretrained(model, pretrained_model_name_or_path)
+        base = getattr(cls, "base_model_prefix", "")
+        native.stored.load_pretrained(model, pretrained_model_name_or_path, base, options)
     return (model, _not_followed()) if options.get("output_loading_info") else model
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from shapelint.frameworks.arrays.arguments import axis_of, replaced
 from shapelint.frameworks.arrays.creation import data_dependent
 from shapelint.frameworks.arrays.indexing import assign, index, unpack
-from shapelint.frameworks.arrays.spans import class_count
+from shapelint.frameworks.arrays.spans import classes_of
 from shapelint.frameworks.torch.functions import FUNCTIONS as TORCH
 from shapelint.frameworks.torch.functions.elementwise import mapped
 from shapelint.tracing.recorder import Argument, Array, Recorder
@@ -124,8 +124,8 @@ def unique(
     axis: Argument = None,
 ) -> Any:
     source = as_array(rec, ar)
-    if axis is None and (classes := class_count(source)):
-        found = rec.shaped(source, (classes,))
+    if axis is None and (classes := classes_of(source)):
+        found = rec.shaped(source, classes[:1])
         counts = found.alias("int64")
     elif axis is None:
         found, counts = TORCH["torch.unique"](rec, source, return_counts=True)

@@ -11,7 +11,7 @@ from typing import Any
 from shapelint.frameworks.arrays.arguments import integer, multiplied, replaced, sequence
 from shapelint.frameworks.arrays.creation import literal
 from shapelint.frameworks.arrays.dtypes import real
-from shapelint.frameworks.arrays.spans import class_count
+from shapelint.frameworks.arrays.spans import classes_of
 from shapelint.frameworks.torch.functions.elementwise import along, mapped
 from shapelint.tracing.recorder import Argument, Array, Dim, Recorder, is_integer
 
@@ -103,8 +103,9 @@ def _extreme(
     out: Argument = None,
     keepdims: Argument = False,
 ) -> Any:
-    if op == "ReduceMax" and axis is None and keepdims is False and (classes := class_count(a)):
-        return classes - 1
+    classes = classes_of(a) if op == "ReduceMax" and axis is None and keepdims is False else None
+    if classes and classes[0] == classes[1]:  # any other label is a file's content
+        return classes[0] - 1
     return _folded(op, rec, a, axis, out, keepdims, own_type(a))
 
 

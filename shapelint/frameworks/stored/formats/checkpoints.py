@@ -4,18 +4,24 @@ from __future__ import annotations
 
 import json
 import os
+import re
+import struct
 import zipfile
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, BinaryIO
 
 from shapelint.limits import MAX_NESTING, MAX_PICKLE_BYTES
 
 from . import pickles
-from .header import Header, NotRead
+from .header import Header
 from .pickles import Record
 
 OPAQUE = object()  # stands for an object of any other class
 
-_TENSOR = "torch.Tensor"
+_Declared = dict[str, list[list[str]]]  # by class: the names of its parameters, and of its buffers
+
+_TENSOR, _PARAMETER = "torch.Tensor", "torch.nn.Parameter"
 _TORCH_MAGIC = 0x1950A86A20F9469CFC6C
 _STORAGES = {
     "Float": "float32",
@@ -37,6 +43,10 @@ _CODES = {  # of safetensors, and of NumPy
     "b1": "bool",
 }
 _TABLES = ("OrderedDict", "AttributeDict")
+_SCALARS = {"i4": "<i", "i8": "<q", "f4": "<f", "f8": "<d"}
+_DECLARATION = re.compile(
+    r"^class (\w+)\(Module\):\n  __parameters__ = (.*)\n  __buffers__ = (.*)", re.MULTILINE
+)
 
 
 class Namespace(dict[str, Any]):
@@ -45,6 +55,10 @@ class Namespace(dict[str, Any]):
 
 class Ordered(dict[Any, Any]):
     """An `OrderedDict`, which scripts test for."""
+
+
+class Module(dict[str, Any]):
+    """A model that was saved whole: its tensors and its submodules, by name."""
 
 
 def read_torch(file: BinaryIO) -> Any:
@@ -57,13 +71,46 @@ def read_torch(file: BinaryIO) -> Any:
         return _plain(saved, {})
     with zipfile.ZipFile(file) as archive:
         names = {each.partition("/")[2]: each for each in archive.namelist()}
+        saved = pickles.load(archive.open(names["data.pkl"]))
         if "constants.pkl" in names:
-            raise NotRead("holds TorchScript, which is not read")
-        return _plain(pickles.load(archive.open(names["data.pkl"])), {})
+            return _scripted(saved, _declared_weights(archive, names), {})
+        return _plain(saved, {})
 
 
-def read_pickle(file: BinaryIO) -> Any:
-    return _plain(pickles.load(file), {})
+def _declared_weights(archive: zipfile.ZipFile, names: Mapping[str, str]) -> _Declared:
+    """Only TorchScript's code tells a parameter or a buffer from another tensor."""
+    declared, left = {}, MAX_PICKLE_BYTES
+    for path, member in names.items():
+        if path.startswith("code/") and path.endswith(".py"):
+            left -= len(code := archive.open(member).read(left))
+            module = path.removeprefix("code/").removesuffix(".py").replace("/", ".")
+            for name, *lists in _DECLARATION.findall(code.decode()):
+                declared[f"{module}.{name}"] = [each.split('"')[1::2] for each in lists]
+    return declared
+
+
+def _scripted(module: Record, declared: _Declared, done: dict[int, Any]) -> Any:
+    if id(module) not in done:
+        done[id(module)] = OPAQUE
+        if type(state := module.state) is dict:
+            own = [{k: _plain(state.get(k), {}) for k in names} for names in declared[module.name]]
+            children = {
+                name: _scripted(each, declared, done)
+                for name, each in state.items()
+                if isinstance(each, Record) and each.name in declared
+            }
+            done[id(module)] = _module(own[0], own[1] | children)
+    return done[id(module)]
+
+
+def _module(parameters: Mapping[Any, Any], others: Mapping[Any, Any]) -> Module:
+    parts = {k: replace(v, kind=_PARAMETER) for k, v in parameters.items() if type(v) is Header}
+    parts |= {k: v for k, v in others.items() if type(v) in (Header, Module)}
+    return Module({k: v for k, v in parts.items() if type(k) is str})
+
+
+def read_pickle(file: BinaryIO, encoding: str = "latin1") -> Any:
+    return _plain(pickles.load(file, encoding), {})
 
 
 def read_safetensors(file: BinaryIO, kind: str) -> dict[str, Header]:
@@ -91,7 +138,7 @@ def _plain(value: Any, done: dict[int, Any], depth: int = 0) -> Any:
     return done[id(value)]
 
 
-def _converted(value: Any, plain: Any) -> Any:
+def _converted(value: Any, plain: Callable[[Any], Any]) -> Any:
     def table(pairs: Any, kind: type = dict) -> Any:
         are_simple = all(type(key) in (str, int, bytes) for key, _ in pairs)
         return kind({key: plain(each) for key, each in pairs}) if are_simple else OPAQUE
@@ -119,9 +166,26 @@ def _converted(value: Any, plain: Any) -> Any:
             "_frombuffer",
             (_, dtype, shape, _),
             _,
-        ) if dtype.args[0] in _CODES:
-            return Header(tuple(shape), _CODES[dtype.args[0]])
+        ) if (code := os.fsdecode(dtype.args[0])) in _CODES:
+            return Header(tuple(shape), _CODES[code])
+        case "numpy", "scalar", (Record(args=(code, *_), state=(_, "<", *_)), data), _:
+            # Before its third protocol, pickle writes bytes as a call that encodes a text.
+            data = data.args[0].encode("latin1") if isinstance(data, Record) else data
+            if code in _SCALARS and type(data) is bytes:
+                return struct.unpack(_SCALARS[code], data)[0]
+        case _, _, _, {"_parameters": parameters, "_buffers": buffers, "_modules": children}:
+            own, buffers, children = tables = [*map(plain, (parameters, buffers, children))]
+            if OPAQUE not in tables and not plain(value.state.get("_state_dict_hooks")):
+                unsaved = _members(value.state.get("_non_persistent_buffers_set", ()))
+                return _module(
+                    own, {k: v for k, v in buffers.items() if k not in unsaved} | children
+                )
     return OPAQUE
+
+
+def _members(saved: Any) -> set[Any]:
+    """Of a set, which older protocols write as a call."""
+    return set(saved.args[0] if isinstance(saved, Record) else saved)
 
 
 def _type_of_storage(storage: Any) -> str | None:

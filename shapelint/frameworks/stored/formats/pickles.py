@@ -86,8 +86,8 @@ def _counted(code: int) -> Callable[[_Reader], None]:
 class _Reader(_STANDARD):  # type: ignore[misc]
     dispatch: ClassVar = {code: _counted(code) for code in _STANDARD.dispatch}
 
-    def __init__(self, file: IO[bytes]) -> None:
-        super().__init__(_Source(file), encoding="latin1")
+    def __init__(self, file: IO[bytes], encoding: str) -> None:
+        super().__init__(_Source(file), encoding=encoding)
         self.count, self._hashed = 0, 0
         self._classes: dict[str, type[Record]] = {}
         self._tuples: dict[int, tuple[object, int, int]] = {}  # each with its size and depth
@@ -118,6 +118,6 @@ class _Reader(_STANDARD):  # type: ignore[misc]
             raise NotRead("expands too far")
 
 
-def load(file: IO[bytes]) -> Any:
-    """The next pickle in `file`."""
-    return _Reader(file).load()
+def load(file: IO[bytes], encoding: str = "latin1") -> Any:
+    """The next pickle in `file`. `encoding` is that of Python 2's texts."""
+    return _Reader(file, encoding).load()

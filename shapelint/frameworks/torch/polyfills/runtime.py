@@ -49,7 +49,12 @@ def export(model: Any = None, args: Any = None, f: Any = None, *more: Any, **opt
     return _itself(model)
 
 
-script = ignore = unused = wrap = interface = script_if_tracing = _script_if_tracing = _itself
+def script(obj: Any = None, *args: Any, **kwargs: Any) -> Any:
+    native.stored.note_scripted(obj)
+    return _itself(obj)
+
+
+ignore = unused = wrap = interface = script_if_tracing = _script_if_tracing = _itself
 disable = allow_in_graph = custom_fwd = custom_bwd = _itself
 
 
@@ -78,7 +83,7 @@ def trace(func: Any, example_inputs: Any = None, *args: Any, **kwargs: Any) -> A
             func(*example_inputs if type(example_inputs) in (tuple, list) else (example_inputs,))
         finally:
             _traced.pop()
-    return func
+    return script(func)
 
 
 def checkpoint(
