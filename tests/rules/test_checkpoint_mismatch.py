@@ -52,6 +52,13 @@ def test_a_model_that_loads_in_its_own_way_still_saves_as_usual(check):
     assert len(check(f"{NET}{model}nn.Linear(2, 4).load_state_dict(Own(2, 3).state_dict())")) == 1
 
 
+@pytest.mark.parametrize("layers", ["elsewhere.layers()", "OrderedDict(elsewhere.pairs())"])
+def test_layers_that_are_not_known_may_have_any_names(layers, check):
+    imports = "import elsewhere\nfrom collections import OrderedDict\n"
+    load = f"nn.Sequential({layers}).load_state_dict({{'first.bias': torch.ones(2)}})"
+    assert check(NET + imports + load) == []
+
+
 def test_the_option_is_named(check):
     options = "import argparse\np = argparse.ArgumentParser()\n"
     options += "p.add_argument('--classes', type=int, default=3)\n"

@@ -85,6 +85,8 @@ class Layout:
                     self.optional.add(prefix + name)
             elif type(value) is Unknown and value.kind in (None, object) and name is not OTHERS:
                 self.others.add(prefix + name)
+                if name == "0":  # what a `Sequential` is given may be a dict of named layers
+                    self.open.add(prefix)
         for name, child in children:
             self._add(child, f"{prefix}{name}.", (*above, module))
 

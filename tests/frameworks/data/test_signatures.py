@@ -23,10 +23,12 @@ NO_BEARING = {
     "cv2.imdecode pandas.*.dropna": "buf how ignore_index subset thresh",
     "pandas.*.sample": "random_state",
     "pandas.*.sort_* pandas.*.drop_duplicates pandas.*.rename pandas.*.replace pandas.*.set_index": "*",
-    "pandas.*.interpolate pandas.*.?fill pandas.*.select_dtypes pandas.*.query": "*",
+    "pandas.*.clip pandas.*.round pandas.*.interpolate pandas.*.?fill pandas.*.select_dtypes pandas.*.query": "*",
+    # Only a column without gaps is counted.
+    "pandas.*.nunique": "axis dropna",
     # What is written, and values.
     "PIL.*.save cv2.imwrite pandas.*.to_csv pandas.*.fillna": "*",
-    # A table's types and the labels of its rows are not followed, and its other members make its sizes unknown.
+    # The labels of a table's rows are not followed, and its other members make its sizes unknown.
     "pandas.*": ".* copy deep dtype errors index name na_value",
 }
 LEFT_OUT = {

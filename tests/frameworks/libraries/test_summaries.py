@@ -1,12 +1,13 @@
 """Small packages with the names and the kinds of plumbing of the libraries that are summarised."""
 
 import json
+import shutil
 import zipfile
 from pathlib import Path
 
 import pytest
 
-from tests.support.cli import write
+from tests.support.cli import ROOT, write
 
 TIMM = {
     "timm/__init__.py": "from .models._factory import create_model",
@@ -23,10 +24,16 @@ TIMM = {
         def model_entrypoint(model_name):
             return makers[model_name]
         """,
+    "timm/models/_helpers.py": """
+        import os, torch
+        def load_checkpoint(model, path):
+            if not os.path.isfile(path): raise FileNotFoundError()
+            model.load_state_dict(torch.load(path))
+        """,
     "timm/models/_factory.py": """
         import os
         from ._registry import model_entrypoint
-        def load_checkpoint(model, path): fetch(model, path)
+        from ._helpers import load_checkpoint
         def create_model(model_name, checkpoint=None):
             model = model_entrypoint(model_name)()
             if checkpoint: load_checkpoint(model, checkpoint)
@@ -223,6 +230,13 @@ def test_a_local_folder_s_weights_have_to_fit(install, check, name):
     assert check(loading("'saved'")) == []
     assert check(loading("'saved', width=8, ignore_mismatched_sizes=True")) == []
     assert [each["rule"] for each in check(loading("'saved', width=8"))] == ["checkpoint-mismatch"]
+
+
+def test_timm_holds_a_model_to_a_checkpoint_that_is_here(install, check):
+    install(TIMM)
+    shutil.copy(ROOT / "tests/frameworks/stored/files/net.pt", ".")
+    (error,) = check("\nimport timm\ntimm.create_model('wide_9', checkpoint='net.pt')")
+    assert error["rule"] == "checkpoint-mismatch"
 
 
 def test_the_shards_in_the_cache_have_to_fit(install, check, monkeypatch, tmp_path_factory):

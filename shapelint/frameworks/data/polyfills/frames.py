@@ -335,7 +335,7 @@ class _Table:
         count = self.nunique()
         return np.zeros(count, native.varies("it is data")) if native.is_known(count) else count
 
-    def nunique(self) -> Any:
+    def nunique(self, axis: Any = 0, dropna: Any = True) -> Any:
         columns = self._contents.columns() if len(self.shape) == 1 else None
         return (columns and columns[0][1]) or native.varies("it depends on the data")
 

@@ -131,7 +131,18 @@ def _yes(*args: Any, **kwargs: Any) -> bool:
     return True
 
 
-@replaces("timm.models.*", "load_pretrained", "load_custom_pretrained", "load_checkpoint")
+@adapts("timm.models.*helpers", "load_checkpoint")
+def _if_it_is_here(original: Any) -> Any:
+    def load(model: Any, checkpoint_path: Any, *args: Any, **kwargs: Any) -> Any:
+        size = native.stored.size(checkpoint_path)
+        if not native.is_known(size) or str(checkpoint_path).endswith((".npz", ".npy")):
+            return native.in_file("a checkpoint is not read", object)
+        return original(model, checkpoint_path, *args, **kwargs)
+
+    return load
+
+
+@replaces("timm.models.*", "load_pretrained", "load_custom_pretrained")
 @replaces("timm.models.*", "_init_weight*", "*._init_weight*", "init_weights_*", "*_init_weights")
 def _no_weights(*args: Any, **kwargs: Any) -> None:
     pass

@@ -47,7 +47,10 @@ def frame(
     is_counted = is_whole and (len(first) > 1 or '"' not in content)
     if not is_counted:
         return first, second, None, None
-    is_regular = set(widths) == {len(first)} and len(first) <= MAX_READ_COLUMNS
+    # pandas ends a text at a NUL.
+    is_regular = (
+        "\0" not in content and set(widths) == {len(first)} and len(first) <= MAX_READ_COLUMNS
+    )
     cells = zip(*(body if has_header else [first, *body]), strict=True) if is_regular else ()
     return first, second, len(body) + 1, tuple(_column(set(each)) for each in cells) or None
 

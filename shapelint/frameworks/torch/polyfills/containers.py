@@ -79,7 +79,8 @@ class ParameterList(ModuleList):
 
 class Sequential(_Listed):
     def __init__(self, *args: Any) -> None:
-        if len(args) == 1 and native.is_known(args[0]) and isinstance(args[0], dict):
+        is_named = len(args) == 1 and isinstance(args[0], dict)
+        if native.is_fixed(is_named) and is_named:
             for name, module in args[0].items():
                 self.add_module(name, module)
         else:
