@@ -57,7 +57,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status. No failure gets out as a traceback."""
     thresholds = gc.get_threshold()
     # A run builds many objects and drops few, so frequent collections find nothing.
-    gc.set_threshold(200_000)
+    gc.set_threshold(600_000)
     try:
         return int(_shapelint.main(arguments, "shapelint", standalone_mode=False) or 0)
     except (click.Abort, KeyboardInterrupt):
