@@ -114,7 +114,7 @@ def print_stored(folder, options):
 def compared(pair, rounds, folder, home="."):
     """The processor times of two runs of shapelint, and their ratios of time and memory."""
     commands = {index: [SHAPELINT, *arguments] for index, arguments in enumerate(pair)}
-    subject, base = race(commands, rounds, folder, home).values()
+    subject, base = race(commands, rounds, folder, dict.fromkeys(commands, home)).values()
     ratios = subject.processor / base.processor, subject.megabytes / base.megabytes
     return f"{subject.processor:.2f} s", f"{base.processor:.2f} s", *map("{:.2f}".format, ratios)
 

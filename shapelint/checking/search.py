@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from shapelint.errors import LoadError, NotAModel, UsageError, explain_os_error
 from shapelint.limits import SETTINGS_SUFFIXES, STORED_SUFFIXES
 from shapelint.loaders import is_unrelated, load_models, suffixes
+from shapelint.python.boundary import project_root
 from shapelint.source import SourceFile
 
 from .dependencies import Imports
@@ -23,6 +25,9 @@ _OTHER_PEOPLES_FOLDERS = frozenset({"__pycache__", "node_modules", "site-package
 _SHARED_SUFFIXES = (".json", ".yaml", ".yml")  # of models, and of much else
 
 _OPENED = (*SETTINGS_SUFFIXES, *STORED_SUFFIXES)
+# A script may also train at its top level, in a loop or by `fit`.
+_SCRIPT = re.compile(rb"(?m)__main__|\.parse_args\(|^(for|while|with) |^\w[^\n#(]*\.fit\w*\(")
+_MOST_USERS = 3
 
 
 def find_targets(
@@ -75,6 +80,23 @@ def find_targets(
         return list(dict.fromkeys(path.as_posix() + "/" * path.is_dir() for path in kept))
 
     return list(targets.values()), Skipped(left_out(ignored), left_out(excluded))
+
+
+def users_of(file: Path, settings: Settings) -> list[Target]:
+    """The runs that may read a file. Where there are none, a few of the scripts that may."""
+    imports, changed = Imports(settings.python_path), [str(file)]
+    runs = [each.target for each in settings.runs if _is_reached(each.target, changed, imports)]
+    if runs or (root := project_root(file)) == Path.home():
+        return runs
+    sources = _Search(root, settings.exclude, True, imports, is_for_source=True).targets
+    paths = [Path(e.path) for e in sources if not e.error and imports.depends_on(e.path, changed)]
+    paths = [each for each in paths if each != file and is_script(each)]
+    paths.sort(key=lambda each: ("train" not in each.stem, len(each.parts)))
+    return [run for each in paths[:_MOST_USERS] for run in launched(_found(each), settings)]
+
+
+def is_script(file: Path) -> bool:
+    return bool(_SCRIPT.search(file.read_bytes()))
 
 
 def _may_be_model(path: str, imports: Imports) -> bool:

@@ -16,7 +16,7 @@ from shapelint.checking.config import find_settings
 from shapelint.checking.documented_commands import Command, commands_in
 from shapelint.checking.paths import absolute, relative_path
 from shapelint.checking.results import FileResult, Run, Status
-from shapelint.checking.search import find_targets
+from shapelint.checking.search import find_targets, is_script
 from shapelint.checking.settings import Settings
 from shapelint.checking.targets import Target
 from shapelint.errors import UsageError, explain_os_error
@@ -28,8 +28,6 @@ from shapelint.source import SourceFile
 from .terminal import echo, styler, warn, with_progress
 
 _FILE = "shapelint.toml"
-# A script may also train at its top level, in a loop or by `fit`.
-_SCRIPT = re.compile(rb"(?m)__main__|\.parse_args\(|^(for|while|with) |^\w[^\n#(]*\.fit\w*\(")
 _ARGUMENT = re.compile(r"add `-- (.*)`")
 _BLANK = re.compile(r"[A-Z_]+$")  # what the advice has in place of a value
 _MOST_RETRIES = 4
@@ -145,7 +143,7 @@ def _candidates(root: Path, settings: Settings) -> Iterator[Command]:
     sources += sorted(filter(_is_program, root.iterdir()))
     documented = [each for each in dict.fromkeys(commands_in(root)) if each.script in sources]
     named = {each.script for each in documented}
-    others = (each for each in sources if each not in named and _SCRIPT.search(each.read_bytes()))
+    others = (each for each in sources if each not in named and is_script(each))
     plain = [_at_defaults(each, root) for each in others]
     counts: Counter[Path] = Counter()
     for each in (*documented, *plain):

@@ -1,4 +1,4 @@
-"""What a layer does to its input, in Markdown: its shapes, and a window's arithmetic."""
+"""What a layer does to its input: its shapes, and a window's arithmetic."""
 
 from __future__ import annotations
 
@@ -35,7 +35,11 @@ def _told(steps: list[Step]) -> str:
     texts = ["\n".join(_lines(each)) for each in shown]
     if len(steps) > len(shown):
         texts.append(f"and {len(steps) - len(shown)} more")
-    text = "\n\n".join(texts)
+    return "\n\n".join(texts)
+
+
+def fenced(text: str) -> str:
+    """As Markdown, in which a user's text stays text."""
     fence = "`" * max([3, *(len(each) + 1 for each in re.findall("`+", text))])
     return f"{fence}text\n{text}\n{fence}"
 

@@ -72,6 +72,11 @@ def _path_of(uri: str, suffix: str) -> Path:
     return real_path(quote(uri, safe="") + suffix)
 
 
+def is_document_of(uri: str, path: Path) -> bool:
+    """A cell, or a buffer that was never saved, is only ever checked from itself."""
+    return uri_scheme(uri) != "file" or _path_of(uri, "") == path
+
+
 def _encoded(text: str, path: Path) -> bytes:
     data = text.encode(errors="replace")
     if path.suffix.lower() == ".py":

@@ -7,7 +7,7 @@ import os
 import sys
 import threading
 from contextlib import suppress
-from functools import partial
+from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
@@ -17,10 +17,11 @@ from pygls.uris import to_fs_path
 from shapelint import __version__
 from shapelint.python.workspace import real_path
 
-from . import reports, views
+from . import views
 from .connection import Protocol
 from .open_files import open_file
-from .positions import overlap
+from .quick_fixes import QuickFixes
+from .roots import Root
 from .scheduler import Scheduler
 
 _STACK_BYTES = 64 << 20  # the evaluator recurses deeply, and a thread's stack may be 512 KiB
@@ -30,6 +31,9 @@ _WATCHED = (
     "npy,npz,csv,tsv,txt,png,jpg,jpeg,bmp,wav}"
 )
 _CONFIGURATIONS = ("shapelint.toml", "pyproject.toml")
+_WATCHES = "workspace.did_change_watched_files.dynamic_registration"
+_REFRESHES_HINTS = "workspace.inlay_hint.refresh_support"
+_REFRESHES_LENSES = "workspace.code_lens.refresh_support"
 _NOTEBOOKS = types.NotebookDocumentSyncOptions(
     [types.NotebookDocumentFilterWithCells([types.NotebookCellLanguage("python")])]
 )
@@ -44,15 +48,23 @@ class Server(LanguageServer):
         self.was_shut_down = False
 
     def _publish(self, uris: set[str]) -> None:
-        scheduler = self.scheduler
-        loading = {u: r for u, r in scheduler.reports.items() if u not in scheduler.failures}
+        reports = self.scheduler.reports | self.scheduler.failures
         for uri in sorted(uris):
-            found = views.diagnostics(self.workspace, loading | scheduler.failures, uri)
+            found = [each.diagnostic for each in views.diagnostics(self.workspace, reports, uri)]
             version = self.workspace.get_text_document(uri).version
-            params = types.PublishDiagnosticsParams(uri, [each[0] for each in found], version)
-            self.text_document_publish_diagnostics(params)
-        if uris and self.supports("workspace.inlay_hint.refresh_support"):
+            self.text_document_publish_diagnostics(
+                types.PublishDiagnosticsParams(uri, found, version)
+            )
+        if uris and self.supports(_REFRESHES_HINTS):
             self.workspace_inlay_hint_refresh(None)
+        if uris and self.supports(_REFRESHES_LENSES):
+            self.workspace_code_lens_refresh(None)
+
+    async def reports(self, refresh: str) -> views.Reports:
+        """Those that we have, if the client can be told to ask again. Or else the final ones."""
+        if not self.supports(refresh):
+            await self.scheduler.settled()
+        return self.scheduler.reports
 
     def supports(self, capability: str) -> bool:
         found: object = self.client_capabilities
@@ -87,7 +99,7 @@ def _initialize(params: types.InitializeParams) -> None:
 
 @server.feature(types.INITIALIZED)
 def _watch_files(_: types.InitializedParams) -> None:
-    if server.supports("workspace.did_change_watched_files.dynamic_registration"):
+    if server.supports(_WATCHES):
         options = types.DidChangeWatchedFilesRegistrationOptions(
             [types.FileSystemWatcher(_WATCHED)]
         )
@@ -124,7 +136,8 @@ for _method, _handler in {
 @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
 def _saved(params: types.DidSaveTextDocumentParams) -> None:
     """For a client that watches no files. A module that was missing may be there now."""
-    server.scheduler.refresh()
+    if not server.supports(_WATCHES):
+        server.scheduler.refresh()
 
 
 @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
@@ -138,33 +151,45 @@ def _changed_on_disk(params: types.DidChangeWatchedFilesParams) -> None:
 
 @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
 async def _inlay_hints(params: types.InlayHintParams) -> list[types.InlayHint]:
-    await server.scheduler.settled()
-    uri = params.text_document.uri
-    return views.inlay_hints(server.workspace, server.scheduler.reports, uri, params.range)
+    reports = await server.reports(_REFRESHES_HINTS)
+    return views.inlay_hints(server.workspace, reports, params.text_document.uri, params.range)
 
 
 @server.feature(types.TEXT_DOCUMENT_HOVER)
 async def _hover(params: types.HoverParams) -> types.Hover | None:
-    await server.scheduler.settled()
-    uri = params.text_document.uri
-    return views.hover(server.workspace, server.scheduler.reports, uri, params.position)
+    reports = await server.reports(_REFRESHES_HINTS)  # so that it agrees with the hints
+    return views.hover(server.workspace, reports, params.text_document.uri, params.position)
+
+
+@server.feature(types.TEXT_DOCUMENT_CODE_LENS)
+async def _lenses(params: types.CodeLensParams) -> list[types.CodeLens]:
+    reports = await server.reports(_REFRESHES_LENSES)
+    return views.lenses(server.workspace, reports, params.text_document.uri)
+
+
+@server.command(views.CHOOSE_RUN)
+def _choose_run(path: str, run: str) -> None:
+    server.scheduler.choose(Root(Path(path), run))
 
 
 @server.feature(
-    types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix])
+    types.TEXT_DOCUMENT_CODE_ACTION,
+    types.CodeActionOptions([types.CodeActionKind.QuickFix], resolve_provider=True),
 )
 async def _code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
-    workspace, scheduler = server.workspace, server.scheduler
     if params.context.only and types.CodeActionKind.QuickFix not in params.context.only:
         return []
-    await scheduler.settled()
-    offered: list[types.CodeAction | None] = []
-    for shown, owner, remark in views.diagnostics(
-        workspace, scheduler.reports, params.text_document.uri
-    ):
-        if overlap(shown.range, params.range):
-            work = partial(reports.actions, finding=remark.finding)
-            actions, lines = await scheduler.run(owner, work) or ([], {})
-            view = views.View(workspace, lines)
-            offered += [view.code_action(a, shown, a is actions[0]) for a in actions]
-    return [each for each in offered if each]
+    can_resolve = server.supports("text_document.code_action.resolve_support")
+    fixes = QuickFixes(server.workspace, server.scheduler)
+    return await fixes.menu(params.text_document.uri, params.range, can_resolve)
+
+
+@server.feature(types.CODE_ACTION_RESOLVE)
+async def _resolve(action: types.CodeAction) -> types.CodeAction:
+    action.edit = action.edit or await QuickFixes(server.workspace, server.scheduler).edit_of(
+        action
+    )
+    if action.edit is None:
+        text = "shapelint found no edit that is safe here"
+        server.window_show_message(types.ShowMessageParams(types.MessageType.Info, text))
+    return action

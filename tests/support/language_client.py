@@ -130,6 +130,9 @@ class Editor:
         found = self._ask("hover", name, position=position)
         return found and found["contents"]["value"]
 
+    def lenses(self, name):
+        return [each["command"] for each in self._ask("codeLens", name)]
+
     def actions(self, name, diagnostic):
         context = {"diagnostics": [diagnostic]}
         return self._ask("codeAction", name, range=diagnostic["range"], context=context)
