@@ -54,13 +54,27 @@ def _some(vm: Machine, names: list[str], is_whole: bool) -> list[Any]:
     return vm.fresh([Gap(why, why.another())])
 
 
-@reads("native.stored.listdir")
-def _listdir(vm: Machine, path: Value) -> Value:
-    entries, is_whole = _listing(vm, name := written(vm, path))
+def _with_data(vm: Machine, name: str) -> _Listing:
+    entries, _ = listing = _listing(vm, name)
     is_empty = all(each.startswith(".") or each.lower().endswith(_PLACEHOLDERS) for each in entries)
     if is_empty and "__init__.py" not in entries:  # a package is listed for its modules
         give_up(name, "holds no data")
+    return listing
+
+
+@reads("native.stored.listdir")
+def _listdir(vm: Machine, path: Value) -> Value:
+    entries, is_whole = _with_data(vm, written(vm, path))
     return _some(vm, list(entries), is_whole)
+
+
+@reads("native.stored.entries")
+def _entries(vm: Machine, path: Value) -> Value:
+    """The folders and the files in one, for `os.walk`."""
+    entries, is_whole = _with_data(vm, name := written(vm, path))
+    if not is_whole or find(vm, name, os.path.isdir).is_symlink():
+        give_up(name, "is a link" if is_whole else f"has more than {MAX_LISTED_FILES:,} files")
+    return tuple(vm.fresh([k for k in entries if entries[k] is each]) for each in (True, False))
 
 
 @reads("native.stored.glob")

@@ -5,6 +5,7 @@ from typing import Any
 from ...intrinsics import native, np
 
 UNREAD = None, None, None
+NUMBERS = {"int64", "float64"}
 
 
 class Source:
@@ -57,7 +58,7 @@ class Contents:
 
     def array(self, shape: Any, dtype: Any) -> Any:
         kinds = {each[0] for each in self.columns() or [UNREAD]}
-        if not kinds <= {"int64", "float64"}:
+        if not kinds <= NUMBERS:
             array = np.zeros(
                 shape, native.varies("it depends on the data") if dtype is None else dtype
             )

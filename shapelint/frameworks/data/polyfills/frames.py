@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...intrinsics import native, np
-from .contents import NOTHING
+from .contents import NOTHING, NUMBERS
 
 # These change nothing, and give nothing by which a table could be changed.
 _ONLY_READ = (
@@ -13,14 +13,11 @@ _ONLY_READ = (
     "dtypes",
     "isna",
     "isnull",
-    "mean",
-    "std",
-    "min",
-    "max",
     "sum",
     "corr",
+    "index",
     "value_counts",
-    *("apply", "groupby", "hist", "map", "median", "plot"),
+    *("apply", "groupby", "hist", "map", "plot"),
 )
 # A table's own members go before its columns.
 _NAMED_LIKE_COLUMNS = """all any at count cov diff empty filter first flags index items keys last
@@ -41,7 +38,7 @@ def _are_names(key: Any) -> bool:
         native.is_known(key)
         and type(key) is list
         and native.is_fixed(len(key) > 0)
-        and all(native.is_known(each) and type(each) is str for each in key)
+        and all(native.is_known(each) and type(each) in (str, int) for each in key)
     )
 
 
@@ -123,7 +120,10 @@ class _Labels:
         names = self._table._names
         if names and type(key) is tuple and len(key) == 2 and _is_span(key[0]):
             rows, part = key
-            if type(part) is slice and part.step is None:
+            if type(part) is slice:
+                ends = (part.start, part.stop)
+                if part.step is not None or not all(end in (None, *names) for end in ends):
+                    return _part()
                 start = 0 if part.start is None else names.index(part.start)
                 part = names[start : None if part.stop is None else names.index(part.stop) + 1]
             if rows == slice(None):
@@ -172,6 +172,7 @@ class _Table:
     shape: Any
     _names: Any
     _contents: Any = NOTHING
+    _rows: Any = None  # of a summary: the names of the columns that it is of
 
     def _with_columns(self, names: Any) -> Any:
         """The contents of the columns of these names."""
@@ -192,7 +193,7 @@ class _Table:
             return self.iloc[key]
         if native.is_known(key) and type(key) is Series and "_is_mask" in vars(key):
             return _table((_count(), *self.shape[1:]), self._names, self._contents.of_some_rows())
-        if len(self.shape) == 2 and _is_name(key):
+        if len(self.shape) == 2 and (_is_name(key) or _are_names([key])):
             contents = self._with_columns([key]) if native.is_known(key) else NOTHING
             return _table(self.shape[:1], None, contents)
         if native.is_fixed(isinstance(key, list)) and isinstance(key, list) and not _are_names(key):
@@ -357,10 +358,28 @@ class _Table:
 
     def _combined(self, other: Any) -> Any:
         """Another table is lined up by its labels, and may add rows and columns."""
-        is_number = native.is_known(other) and isinstance(other, int | float)
-        if is_number:
-            return self._with_other_values()
+        is_known = native.is_known(other)
+        is_own = is_known and type(other) is Series and self._is_summed_up_by(other)
+        if is_own or (is_known and isinstance(other, int | float)):
+            result = self._with_other_values()
+            result._rows = self._rows
+            return result
         return native.unknown("arithmetic on tables is not modelled")
+
+    def _summary(self, *args: Any, **options: Any) -> Any:
+        """One value for each column. Old versions of pandas leave out those of text."""
+        kinds = {each[0] for each in self._contents.columns() or [(None,)]}
+        if len(self.shape) != 2 or args or options or not self._names or not kinds <= NUMBERS:
+            return native.unknown("a summary of this table is not modelled")
+        summary = _table(self.shape[1:])
+        summary._rows = self._names
+        return summary
+
+    mean = std = min = max = median = _summary
+
+    def _is_summed_up_by(self, other: Any) -> bool:
+        own = self._names if len(self.shape) == 2 else self._rows
+        return bool(own and native.is_fixed(own == other._rows) and own == other._rows)
 
     def _updated(self, other: Any) -> Any:
         self._contents.forget()
@@ -392,6 +411,7 @@ class _Table:
 
     def _forget(self) -> None:
         self._contents.forget()
+        self._rows = None
         self.shape, self._names = tuple(_count() for _ in self.shape), None
 
 

@@ -103,3 +103,22 @@ def get_dummies(
         else:
             width += count - bool(drop_first) if count else _count()
     return _table((data.shape[0], width))
+
+
+def concat(objs: Any, axis: Any = 0, *, ignore_index: Any = False) -> Any:
+    """The labels of rows are not followed, so tables side by side have any number of rows."""
+    is_listed = native.is_known(objs) and type(objs) in (list, tuple) and len(objs) > 0
+    if not native.is_fixed(is_listed) or not is_listed or not native.is_known(axis):
+        return native.unknown("these tables are not known")
+    if not all(native.is_known(each) and type(each) in (DataFrame, Series) for each in objs):
+        return native.unknown("these tables are not known")
+    if axis in (1, "columns"):
+        table = _table((_count(), sum((*each.shape, 1)[1] for each in objs)))
+        if not ignore_index and all(each._names for each in objs):
+            table.columns = [name for each in objs for name in each._names]
+        return table
+    first, rows = objs[0], sum(len(each) for each in objs)
+    if all(type(each) is Series for each in objs):
+        return _table((rows,))
+    are_alike = first._names and all(each._names == first._names for each in objs)
+    return _table((rows, first.shape[1]), first._names) if are_alike else _table((rows, _count()))

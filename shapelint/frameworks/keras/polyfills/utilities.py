@@ -116,12 +116,12 @@ def _image(size: Any, color_mode: str, data_format: Any) -> Any:
     return (channels, size[0], size[1]) if is_first else (size[0], size[1], channels)
 
 
-def _pictures(batch: Any, image: Any, label: Any) -> Any:
+def _pictures(batch: Any, image: Any, label: Any, holding: Any = None) -> Any:
     images = native.data("images", (*batch, *image), "float32")
     if label is None:
         return Dataset(images)
     rows = native.sizes(images)[: len(batch)]
-    return Dataset((images, native.labelled("labels", "shaped", images, (*rows, *label))))
+    return Dataset((images, native.labelled("labels", "shaped", images, (*rows, *label), holding)))
 
 
 def image_dataset_from_directory(
@@ -142,10 +142,12 @@ def image_dataset_from_directory(
     classes = classes if class_names is None else len(class_names)
     label = {"int": (), "binary": (1,), "categorical": (classes,), None: None}[label_mode]
     size = (image_size, image_size) if isinstance(image_size, int) else image_size
+    is_whole = is_inferred and subset is None and not args and native.is_known(classes)
     made = _pictures(
         () if batch_size is None else ("N",),
         _image(size, color_mode, data_format),
         None if labels is None else label,
+        range(classes) if is_whole and label_mode == "int" else None,
     )
     if class_names is not None:
         made.class_names = list(class_names)

@@ -34,6 +34,16 @@ def listdir(path: Any = ".") -> Any:
     return native.stored.listdir(path)
 
 
+def walk(top: Any) -> Any:
+    def below(folder: Any, found: Any) -> Any:
+        yield folder, *found
+        for name in found[0]:  # which the caller may have pruned
+            yield from walk(f"{folder.removesuffix('/')}/{name}")
+
+    found = native.stored.entries(top)
+    return below(str(top), found) if native.is_known(found) else found
+
+
 def load_dotenv(*args: Any, **kwargs: Any) -> Any:
     """Such a file holds secrets, so it is not read."""
     native.forget("a .env file may set any variable", environ)
