@@ -133,12 +133,21 @@ def _hasattr(vm: Machine, value: Value, name: Value) -> Value:
 _SETTINGS = (type(None), bool, int, float, str, tuple, list, dict, Dim)
 
 
+class Misplaced:
+    """What `setattr` has put under a name that is not known, on an object that is not known."""
+
+    def __init__(self) -> None:
+        self.objects: list[Instance] = []
+
+
 @native("builtins.setattr")
 def _setattr(vm: Machine, target: Value, name: Value, value: Value) -> None:
     if type(name) is not Unknown:
         set_attribute(vm, target, _named(vm, name), value)
     elif type(target) is Instance:
         blank(vm, target.attributes, name.derived())
+    elif type(target) is Unknown and type(value) is Instance:
+        vm.state(Misplaced).objects.append(value)
     elif isinstance(target, Module | Class) and target.code and target.code.owner is Owner.USER:
         # A name that is not known is that of a setting, not of an import or a definition.
         own = target.variables if isinstance(target, Module) else target.attributes

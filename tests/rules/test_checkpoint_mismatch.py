@@ -59,6 +59,11 @@ def test_layers_that_are_not_known_may_have_any_names(layers, check):
     assert check(NET + imports + load) == []
 
 
+def test_a_layer_that_is_put_in_an_unknown_place_may_replace_any(check):
+    surgery = "m = net(3)\nsetattr(getattr(m, input(), m), input(), nn.Linear(8, 5))\n"
+    assert check(f"{NET}{surgery}m.load_state_dict(torch.load('net.pt'))") == []
+
+
 def test_the_option_is_named(check):
     options = "import argparse\np = argparse.ArgumentParser()\n"
     options += "p.add_argument('--classes', type=int, default=3)\n"

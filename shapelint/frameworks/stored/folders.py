@@ -74,7 +74,8 @@ def _entries(vm: Machine, path: Value) -> Value:
     entries, is_whole = _with_data(vm, name := written(vm, path))
     if not is_whole or find(vm, name, os.path.isdir).is_symlink():
         give_up(name, "is a link" if is_whole else f"has more than {MAX_LISTED_FILES:,} files")
-    return tuple(vm.fresh([k for k in entries if entries[k] is each]) for each in (True, False))
+    folders = [each for each, is_folder in entries.items() if is_folder]
+    return _some(vm, folders, True), _some(vm, [k for k in entries if not entries[k]], True)
 
 
 @reads("native.stored.glob")

@@ -9,6 +9,7 @@ from typing import NamedTuple, cast
 from shapelint.frameworks.arrays.modules import is_module
 from shapelint.inference import Shape, write_shape
 from shapelint.python.attributes import lookup
+from shapelint.python.builtins import Misplaced
 from shapelint.python.code import Owner
 from shapelint.python.iteration import listed
 from shapelint.python.machine import Machine
@@ -45,7 +46,10 @@ class Layout:
         self.lenient: set[str] = set()  # prefixes under which loading has rules of its own
         self.wrappers: set[str] = set()  # prefixes that may or may not be in a key
         self._vm = vm
-        self._add(module, "", ())
+        if any(map(is_module, vm.state(Misplaced).objects)):
+            self.unread.add("")  # any layer may have been replaced
+        else:
+            self._add(module, "", ())
 
     def _add(self, module: Instance, prefix: str, above: tuple[Instance, ...]) -> None:
         vm, held = self._vm, module.attributes
