@@ -61,22 +61,16 @@ def _by_class(layers: Any, shapes: Any, group: str = "layers") -> Any:
 
 
 def _by_attribute(model: Any, shapes: Any) -> Any:
-    """A subclass's layers go by their attributes, or else by its `layers`, which has them all."""
+    """Some of a subclass's layers go by their attributes, and the others by an unknown turn."""
     pairs: Any = []
-    layers: Any = []
-    is_listed = True
     for name, value in list(vars(model).items()):
-        if name.startswith("_"):
-            continue
         if _is_layer(value):
             pairs.append((value, _saved_at(shapes, name)))
-            layers += [value] if is_listed and not any(value is x for x in layers) else []
         elif native.is_known(value) and type(value) is list and all(map(_is_layer, value)):
             pairs += _by_class(value, shapes, name)
-            layers += [x for x in value if is_listed and not any(x is y for y in layers)]
-        elif not native.is_known(value) or isinstance(value, list | tuple | dict | set):
-            is_listed = False  # it may hold layers, which take the next turns
-    return [*pairs, *_by_class(layers, shapes)]
+    layers = list({id(layer): layer for layer, _ in pairs}.values())
+    saved = [each for path, each in shapes.items() if path.endswith("/vars/0")]
+    return pairs + _unmatched(layers, saved, False)
 
 
 def _is_layer(value: Any) -> bool:
