@@ -130,7 +130,9 @@ def assign(rec: Recorder, input: Array, key: Argument, value: Argument) -> None:
     try:
         if isinstance(value, Array):
             shape = index(rec, input, key).shape
-            while value.rank > len(shape) and value.sizes and value.sizes[0] == 1:
+            while value.rank > len(shape):  # leading axes of one are dropped
+                message = "cannot stretch a value of {} to {}"
+                rec.require(value.shape[0] == 1, message, value.shape, shape, fault="merge")
                 value = index(rec, value, 0)
             need_stretch(rec, value, shape, "a value")
         elif input.sizes == () and isinstance(key, tuple):
