@@ -299,6 +299,8 @@ class Machine(ABC):
         """Python would raise here. Unless the source catches that, the fault may be ours."""
         if self.handlers and self.is_caught(EXCEPTIONS[name]):
             raise Thrown(exception(EXCEPTIONS[name], message))
+        if (frame := self.place().frame) is not None and not self.open_conditions:
+            frame.code.note_failure(self, frame, name, message)
         return self.give_up(Kind.RAISES, message)
 
     def global_name(self, module: Module, name: str, position: int | None = None) -> Found:

@@ -70,7 +70,9 @@ def get_item(vm: Machine, container: Value, key: Value) -> Value:
     except Undecided as error:
         why = vm.undecided(error)
         return any_entry(vm, container, why)
-    except (TypeError, IndexError, ValueError, OverflowError) as error:
+    except TypeError as error:
+        return vm.fail("TypeError", str(error))
+    except (IndexError, ValueError, OverflowError) as error:
         return vm.fail(type(error).__name__, str(error))
     if type(container) is Unknown:
         if container.name.startswith("typing."):

@@ -33,6 +33,8 @@ from shapelint.tracing.recorder import Refused
 from shapelint.tracing.unknown import Kind, Undecided
 
 _PARTS = ("backbone", "head")
+# What a row's own values cause. A name that is not found may be one that we do not model.
+_SLIPS = ("TypeError", "IndexError", "SyntaxError")
 
 
 class ModelFile(Code):
@@ -67,6 +69,13 @@ class ModelFile(Code):
                 message = "a row is [from, repeats, module, [arguments]]"
                 raise LoadError(message, row.start_mark.line + 1)
         return list(map(self._place, rows))
+
+    def note_failure(self, vm: Machine, frame: Frame, name: str, message: str) -> None:
+        """It is an error where the parser or a constructor fails while a row is built."""
+        is_read = vm.frame is not None and vm.frame.code.owner is not Owner.POLYFILL
+        is_building = frame.caller is not None and not vm.tracer.scopes
+        if name in _SLIPS and is_read and is_building and isinstance(frame.node, ast.Pass):
+            _refuse(vm, f"{self.rows.index(frame.node)} cannot be built: {message} ({name})")
 
     def _place(self, row: Any) -> ast.Pass:
         (line, start), (last, end) = (
@@ -121,8 +130,13 @@ def _check(vm: Machine, number: int, sources: int | list[int], module: str, pars
         return
     else:
         message = f"{number} names {module}, which {parser.module.name} neither defines nor imports"
+    _refuse(vm, message)
+
+
+def _refuse(vm: Machine, message: str) -> None:
+    literal = message.replace("{", "(").replace("}", ")")  # braces would stand for sizes
     try:
-        vm.tracer.call("row", lambda: vm.tracer.refuse(message, fault="graph"))
+        vm.tracer.call("row", lambda: vm.tracer.refuse(literal, fault="graph"))
     except Refused:
         raise Thrown(exception(SHAPE_ERROR, message)) from None
 

@@ -90,6 +90,10 @@ MISTAKES = {
     "an assert of the library's": ("Conv, [4]", "Conv, [6]", "invalid-shape", 8),
     "a repeated row": ("1, Conv, [16", "2, Conv, [16", "channel-mismatch", 4),
     "a later row": ("[-1, 0]", "[-1, 3]", "invalid-graph", 7),
+    "too many arguments": ("Conv, [4]", "Conv, [4, 1, 1, 1]", "invalid-graph", 8),
+    "too few arguments": ("Conv, [4]", "Conv, []", "invalid-graph", 8),
+    "one row to join": ("[-1, 0]", "-1", "invalid-graph", 7),
+    "two rows for one input": ("[-1, 1, Conv, [4]", "[[-1, 0], 1, Conv, [4]", "invalid-graph", 8),
     "a misspelt module": ("Concat", "Concats", "invalid-graph", 7),
 }  # fmt: skip
 
