@@ -15,7 +15,7 @@ from shapelint.python.native import frozen, native
 from shapelint.python.project_machine import ProjectMachine
 from shapelint.python.text import written
 from shapelint.python.values import Keywords, Module, Value
-from shapelint.tracing.recorder import Array
+from shapelint.tracing.recorder import Array, Dim
 from shapelint.tracing.unknown import Kind, OpenShape, Undecided, Unknown
 
 from .hub import NoConfig, read_config
@@ -112,6 +112,13 @@ def _count(vm: Machine, label: str, of: Value = None) -> Value:
     if (label, of.name) not in unknowns.counts:
         unknowns.counts[label, of.name] = unknowns.symbol(label, 1)
     return unknowns.counts[label, of.name]
+
+
+@native("plumbing.note_count")
+def _note_count(vm: Machine, label: str, of: Value, size: Value) -> None:
+    """What `count` gives for this tensor from now on."""
+    if type(of) is Array and isinstance(size, int | Dim):
+        vm.tracer.unknowns.counts[label, of.name] = size
 
 
 @native("plumbing.of_rank")

@@ -11,7 +11,9 @@ _ONE_GRAPH: dict[str, Any] = {
     "Planetoid": {"cora": (1433, 7), "citeseer": (3703, 6), "pubmed": (500, 3)},
     "Amazon": {"computers": (767, 10), "photo": (745, 8)},
     "Coauthor": {"cs": (6805, 15), "physics": (8415, 5)},
-    "CitationFull": {},
+    "CitationFull": {"cora_ml": (2879, 7), "dblp": (1639, 4)},
+    "Actor": {"": (932, 5)},
+    "WebKB": dict.fromkeys(("cornell", "texas", "wisconsin"), (1703, 5)),
     "Flickr": {"": (500, 7)},
     "KarateClub": {"": (34, 4)},
     "Reddit": {"": (602, 41)},
@@ -26,6 +28,13 @@ _MANY_GRAPHS: dict[str, Any] = {
         "reddit-binary": (0, 2),
     },
     "MNISTSuperpixels": {"": (1, 10)},
+    "MoleculeNet": {
+        **dict.fromkeys(("esol", "freesolv", "lipo", "hiv", "bace", "bbbp"), (9, 1)),
+        "tox21": (9, 12),
+        "sider": (9, 27),
+        "clintox": (9, 2),
+    },
+    "ZINC": {"": (1, None)},
     "PPI": {"": (50, 121)},
     "QM9": {"": (11, 19)},
 }
@@ -45,7 +54,8 @@ class StandardGraphs(Dataset):
         self._family = family = type(self).__name__ if "_parameters" in vars(type(self)) else ""
         table = _ONE_GRAPH.get(family) or _MANY_GRAPHS.get(family) or {}
         features, classes = table.get(name.lower() if native.is_known(name) else "", (None, None))
-        is_tabled = features is not None and given.get("use_node_attr", False) is False
+        is_plain = given.get("use_node_attr", False) is False and not given.get("from_smiles")
+        is_tabled = features is not None and is_plain
         self._features = features if is_tabled else _in_files()
         self._classes = _in_files() if classes is None else classes
         self._length = 1 if family in _ONE_GRAPH else _in_files()
@@ -65,16 +75,24 @@ class StandardGraphs(Dataset):
         else:
             parts["x"] = torch.empty(nodes, self._features)
         parts["y"] = torch.empty(nodes if family in _ONE_GRAPH else 1, dtype=torch.long)
-        if family in ("Planetoid", "Flickr", "KarateClub", "Reddit"):
+        if family in ("Planetoid", "Flickr", "KarateClub", "Reddit", "Actor", "WebKB"):
             for name in ("train_mask", "val_mask", "test_mask"):
                 parts[name] = torch.empty(nodes, dtype=torch.bool)
-                if self._split == "geom-gcn":  # which has a column for each of ten splits
+                if self._split == "geom-gcn" or family in ("Actor", "WebKB"):  # ten splits
                     parts[name] = torch.empty(nodes, 10, dtype=torch.bool)
         if family in ("PPI", "QM9"):
             parts["y"] = torch.empty(nodes if family == "PPI" else 1, self._classes)
         if family == "QM9":
             parts["pos"], parts["edge_attr"] = torch.empty(nodes, 3), torch.empty(edges, 4)
             parts["z"] = torch.empty(nodes, dtype=torch.long)
+        if family in ("MoleculeNet", "ZINC") and not native.is_known(self._features):
+            return _in_files(object)
+        if family in ("MoleculeNet", "ZINC"):
+            is_zinc, parts["x"] = family == "ZINC", parts["x"].long()
+            parts["edge_attr"] = torch.empty((edges,) if is_zinc else (edges, 3), dtype=torch.long)
+            parts["y"] = torch.empty((1,) if is_zinc else (1, self._classes))
+        if family in ("MoleculeNet", "QM9"):
+            parts["smiles"] = _in_files(str)
         if family == "MNISTSuperpixels":
             parts["pos"] = torch.empty(nodes, 2)
         if family == "TUDataset" and self.name == "MUTAG":
@@ -117,6 +135,7 @@ class StandardGraphs(Dataset):
     @property
     def num_node_features(self) -> Any:
         graph = self[0]
+        graph = graph[0] if native.is_known(graph) and isinstance(graph, tuple) else graph
         return graph.num_node_features if native.is_known(graph) else self._features
 
     num_features = num_node_features
@@ -127,7 +146,8 @@ class StandardGraphs(Dataset):
 
     @property
     def num_classes(self) -> Any:
-        return self._classes
+        """Of targets that are numbers, it counts those that differ."""
+        return _in_files() if self._family == "MoleculeNet" else self._classes
 
     def __getattr__(self, name: str) -> Any:
         return _Store(self) if name in ("data", "_data") else _in_files(object)

@@ -3,18 +3,25 @@
 The layers, `propagate`, `Data` and the transforms are read.
 """
 
+import copy
 import functools
 import inspect
+import re
 from typing import Any
 
 from ...intrinsics import native, nn, plumbing, torch
 from .common import adapts, gives, itself, replaces
+from .graph_batches import (
+    Collated,
+    Samples,
+    any_edges,
+    data_class,
+    is_graph,
+    is_surely,
+    join,
+    sampled,
+)
 from .graph_datasets import StandardGraphs
-
-
-def _is_surely(condition: Any) -> Any:
-    return native.is_fixed(condition) and condition
-
 
 # What is installed, and how the program is run
 
@@ -22,7 +29,8 @@ def _is_surely(condition: Any) -> Any:
 @gives("torch_geometric.typing", "WITH_*")
 def _is_installed(name: str) -> bool:
     """PyTorch is recent. Kernels that only save time are absent, and those for points are here."""
-    return name.startswith("WITH_PT") or name[5:] in ("FPS", "KNN", "RADIUS", "TORCH_CLUSTER")
+    needed = ("FPS", "GRACLUS", "GRID_CLUSTER", "KNN", "NEAREST", "RADIUS", "TORCH_CLUSTER")
+    return name.startswith("WITH_PT") or name[5:] in needed
 
 
 @gives("torch_geometric.typing", "SparseTensor", "SparseStorage", "TensorFrame")
@@ -59,7 +67,7 @@ def _no(*args: Any, **kwargs: Any) -> bool:
 @replaces("torch_geometric.nn.inits", "uniform", "kaiming_uniform", "glorot*", "normal", "reset")
 @replaces("torch_geometric.nn.inits", "constant", "zeros", "ones")
 @replaces("torch_geometric.nn.*", "*.reset_parameters")
-@replaces("torch_geometric.data.dataset", "Dataset._download", "Dataset._process")
+@replaces("torch_geometric.data.dataset", "Dataset._download")
 @replaces("torch_geometric.seed", "seed_everything")
 def _nothing(*args: Any, **kwargs: Any) -> None:
     pass
@@ -121,16 +129,12 @@ class _Inspector:
         }
 
 
-def _edges(*args: Any, **kwargs: Any) -> Any:
-    return torch.empty(2, plumbing.count("edges"), dtype=torch.long)
-
-
 def _as_taken(name: str, value: Any) -> Any:
     """Any kind of adjacency gives the same shapes, and so does a pair of features."""
     if native.is_known(value) or name not in ("x", "edge_index"):
         return value
     if name == "edge_index":
-        return _edges()
+        return any_edges()
     features = native.unknown("the features of a graph are not known", object)
     return plumbing.of_rank(features, (2, 3), "torch.Tensor")
 
@@ -156,9 +160,34 @@ def _along_any_edges(original: Any) -> Any:
     return along
 
 
+@replaces("torch_geometric.utils.*negative_sampling", "negative_sampling", "batched_*")
 @replaces("torch_geometric.nn.pool", "knn", "knn_graph", "radius", "radius_graph")
 def _neighbours(*args: Any, **kwargs: Any) -> Any:
-    return _edges()
+    return any_edges()
+
+
+@adapts("torch_geometric.nn.pool.*", "TopKPooling.forward", "SAGPooling.forward")
+def _keeping_each_graph(original: Any) -> Any:
+    def forward(
+        self: Any,
+        x: Any,
+        edge_index: Any,
+        edge_attr: Any = None,
+        batch: Any = None,
+        attn: Any = None,
+    ) -> Any:
+        x, edge_index = _as_taken("x", x), _as_taken("edge_index", edge_index)
+        result = original(self, x, edge_index, edge_attr, batch, attn)
+        graphs = 1 if batch is None else plumbing.count("groups", batch)
+        plumbing.note_count("groups", result[3], graphs)
+        return result
+
+    return forward
+
+
+@replaces("torch_geometric.nn.to_hetero*", "to_hetero", "to_hetero_with_bases")
+def _rewritten(*args: Any, **kwargs: Any) -> Any:
+    return native.unknown("a model that torch.fx rewrites is not followed", object)
 
 
 @replaces("torch_geometric.nn.pool", "fps")
@@ -169,6 +198,52 @@ def _farthest_points(*args: Any, **kwargs: Any) -> Any:
 @replaces("torch_geometric.nn.conv.message_passing", "MessagePassing._index_select")
 def _at_ends(self: Any, src: Any, index: Any) -> Any:
     return src.index_select(self.node_dim, index)
+
+
+@replaces("torch_geometric.nn.conv.message_passing", "*._lift", "*.__lift__")
+def _lifted(self: Any, src: Any, edge_index: Any, dim: Any) -> Any:
+    """In older versions it catches every failure, to see whether it can word it better."""
+    return _at_ends(self, src, edge_index[dim])
+
+
+@replaces("torch_geometric.nn.sequential", "Sequential")
+class _Sequential(nn.Module):  # type: ignore[misc]
+    """The real one generates its `forward`."""
+
+    def __init__(self, input_args: str, modules: Any) -> None:
+        super().__init__()
+        self._inputs, self._steps = _names(input_args.partition("->")[0]), []
+        if not isinstance(modules, dict):
+            modules = {f"module_{at}": each for at, each in enumerate(modules)}
+        results = self._inputs
+        for name, entry in modules.items():
+            is_listed = native.is_known(entry) and isinstance(entry, tuple | list)
+            module, *header = entry if is_listed else (entry,)
+            taken, results = map(_names, header[0].split("->")) if header else (results, results)
+            setattr(self, name, module)
+            self._steps.append((name, taken, results))
+
+    def __len__(self) -> int:
+        return len(self._steps)
+
+    def __getitem__(self, idx: Any) -> Any:
+        return getattr(self, self._steps[idx][0])
+
+    def reset_parameters(self) -> None:
+        pass
+
+    def forward(self, *args: Any, **kwargs: Any) -> Any:
+        values = dict(zip(self._inputs, args, strict=False), **kwargs)
+        for name, taken, results in self._steps:
+            made = getattr(self, name)(*[values[each] for each in taken])
+            for at, each in enumerate(results):
+                values[each] = made if len(results) == 1 else made[at]
+        return made
+
+
+def _names(header: str) -> list[str]:
+    """Without their types, whose brackets may hold commas."""
+    return [each.partition(":")[0].strip() for each in re.sub(r"\[[^:]*\]", "", header).split(",")]
 
 
 @replaces("torch_geometric.utils._scatter", "scatter")
@@ -218,7 +293,7 @@ def _linear(original: Any) -> Any:
         def __init__(
             self, in_channels: Any, out_channels: Any, bias: Any = True, *args: Any, **kwargs: Any
         ) -> None:
-            self._waiting = _is_surely(in_channels <= 0)
+            self._waiting = is_surely(in_channels <= 0)
             super().__init__(0 if self._waiting else in_channels, out_channels, bias)
             self.in_channels, self.out_channels = in_channels, out_channels
 
@@ -279,14 +354,10 @@ def _batch_class(of: Any) -> Any:
     return of if issubclass(of, Batch) else type(f"{of.__name__}Batch", (Batch, of), {})
 
 
-def _data_class() -> Any:
-    return native.import_module("torch_geometric.data").Data
-
-
 @replaces("torch_geometric.data.batch", "Batch")
 class Batch:
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
-        return object.__new__(_batch_class(_data_class()) if cls is Batch else cls)
+        return object.__new__(_batch_class(data_class()) if cls is Batch else cls)
 
     @classmethod
     def from_data_list(
@@ -305,44 +376,13 @@ class Batch:
 
 
 def _joined(graph: Any, count: Any, follow: Any, exclude: Any, is_typical: bool) -> Any:
-    """One graph of `count` like this. If it `is_typical`, all share the sizes that it has fixed."""
-    if not native.is_known(graph) or not isinstance(graph, _data_class()):
+    if not is_graph(graph) or type(graph).__name__ == "TemporalData":
         return native.unknown("the graphs of a batch are not known", object)
-    totals: list[Any] = []
-
-    def total(size: Any, key: str) -> Any:
-        if is_typical and native.is_fixed(size == 1) and native.is_fixed(size == 1 << 40):
-            return count * size
-        for other, found in totals:
-            if is_typical and _is_surely(other == size):
-                return found
-        totals.append((size, plumbing.count("edges" if "edge" in key else "nodes")))
-        return totals[-1][1]
-
     batch = object.__new__(_batch_class(graph.__class__))
-    _data_class().__init__(batch)
+    library = native.import_module("torch_geometric.data")
+    (library.Data if isinstance(graph, library.Data) else library.HeteroData).__init__(batch)
     vars(batch)["_num_graphs"] = count
-    for key, value in graph.to_dict().items():
-        if key in (exclude or ()) or key == "num_nodes":
-            continue
-        if native.is_known(value) and isinstance(value, int | float):
-            value = torch.tensor(value)
-        if not native.is_known(value) or not torch.is_tensor(value):
-            batch[key] = native.unknown(f"the batch's {key} is not known", object)
-            continue
-        axis = graph.__cat_dim__(key, value, None)
-        if axis is None or value.dim() == 0:
-            value, axis = value.unsqueeze(0), 0
-        sizes = list(value.shape)
-        sizes[axis] = total(sizes[axis], key)
-        batch[key] = value.new_empty(sizes)
-        if key in (follow or ()):
-            batch[f"{key}_batch"] = torch.empty(sizes[axis], dtype=torch.long)
-    if "num_nodes" in graph:
-        batch.num_nodes = total(graph.num_nodes, "")
-    if "batch" not in graph and batch.num_nodes is not None:
-        batch.batch = torch.empty(batch.num_nodes, dtype=torch.long)
-        batch.ptr = torch.empty(count + 1, dtype=torch.long)
+    join(graph, batch, count, follow or (), exclude or (), is_typical)
     return batch
 
 
@@ -350,11 +390,14 @@ def _joined(graph: Any, count: Any, follow: Any, exclude: Any, is_typical: bool)
 def _collate(original: Any) -> Any:
     def collate(self: Any, batch: Any) -> Any:
         sample = batch[0]
-        if native.is_known(sample) and not hasattr(type(sample), "__cat_dim__"):
+        if native.is_known(sample) and not is_graph(sample):
             return original(self, batch)
         is_typical = native.is_known(sample)
-        if not is_typical and native.is_known(self.dataset) and isinstance(self.dataset, list):
-            sample = self.dataset[0]
+        dataset = getattr(self, "dataset", None)
+        if not is_typical and native.is_known(dataset) and dataset is not None:
+            sample = dataset[0]
+            if not native.is_known(sample) and hasattr(dataset, "_processed"):
+                sample = dataset.get(0) if dataset.transform is None else sample
         return _joined(sample, len(batch), self.follow_batch, self.exclude_keys, is_typical)
 
     return collate
@@ -367,8 +410,7 @@ def _stacked(data_list: Any) -> Any:
     return Batch(**native.batches.collate(data_list[0].to_dict(), len(data_list), False))
 
 
-@adapts("torch_geometric.loader.*", "LinkNeighborLoader", "*NeighborSampler", "HGTLoader")
-@adapts("torch_geometric.loader.*", "Cluster*", "GraphSAINT*", "ShaDow*", "RandomNodeLoader")
+@adapts("torch_geometric.loader.*", "*NeighborSampler", "HGTLoader", "ShaDow*")
 def _sampler(original: Any) -> Any:
     if not isinstance(original, type):
         return original
@@ -376,32 +418,76 @@ def _sampler(original: Any) -> Any:
 
 
 @replaces("torch_geometric.loader.neighbor_loader", "NeighborLoader")
-class _Neighbourhoods:
-    __lacks__ = "*"
-
-    def __init__(self, data: Any, *args: Any, transform: Any = None, **options: Any) -> None:
-        self.data, self.transform = data, transform
-
-    def __len__(self) -> Any:
-        return native.unknown("the number of batches is not followed", int)
-
-    def __iter__(self) -> Any:
-        part = native.batches.once(self, self._part)
-        return iter(native.any_number_of(part, "the number of batches is not known"))
-
+class _Neighbourhoods(Samples):
     def _part(self) -> Any:
-        whole, seeds = self.data, plumbing.count("seeds")
-        if not native.is_known(whole) or not isinstance(whole, _data_class()):
-            return native.unknown("the graph is not known", object)
-        nodes, edge_index = seeds + plumbing.count("neighbours") - 1, _edges()
-        parts = {"n_id": torch.empty(nodes, dtype=torch.long), "batch_size": seeds}
-        for key, value in whole.to_dict().items():
-            parts[key] = native.unknown(f"the sample's {key} is not known", object)
-            is_tensor = native.is_known(value) and torch.is_tensor(value) and value.dim() > 0
-            if is_tensor and "edge" not in key and _is_surely(len(value) == whole.num_nodes):
-                parts[key] = value.new_empty(nodes, *value.shape[1:])
-        part = _data_class()(**{**parts, "edge_index": edge_index, "num_nodes": nodes})
-        return part if self.transform is None else self.transform(part)
+        seeds = plumbing.count("seeds")
+        part = sampled(self.data, seeds + plumbing.count("neighbours") - 1)
+        if native.is_known(part):
+            part.n_id, part.batch_size = torch.empty(part.num_nodes, dtype=torch.long), seeds
+        return part
+
+
+@replaces("torch_geometric.loader.link_neighbor_loader", "LinkNeighborLoader")
+class _AroundLinks(Samples):
+    def _part(self) -> Any:
+        options = self._options
+        if options.get("neg_sampling") is not None:
+            return native.unknown("this way of sampling links is not followed", object)
+        part, links = super()._part(), any_edges()
+        if native.is_known(part):
+            part.n_id, part.edge_label_index = torch.empty(part.num_nodes, dtype=torch.long), links
+            part.edge_label = native.unknown("the sample's edge_label is not known", object)
+            if options.get("neg_sampling_ratio") and options.get("edge_label") is None:
+                part.edge_label = torch.empty(links.size(1))
+        return part
+
+
+@replaces("torch_geometric.loader.graph_saint", "GraphSAINT*")
+class _Weighted(Samples):
+    def _part(self) -> Any:
+        part = super()._part()
+        if native.is_known(part):
+            part.node_norm, part.edge_norm = (
+                torch.empty(part.num_nodes),
+                torch.empty(part.num_edges),
+            )
+        return part
+
+
+@replaces("torch_geometric.loader.*", "ClusterData", "RandomNodeLoader")
+class _Parts(Samples):
+    def __getitem__(self, index: Any) -> Any:
+        return self._part()
+
+
+@replaces("torch_geometric.loader.cluster", "ClusterLoader")
+def _of_clusters(cluster_data: Any, *args: Any, **kwargs: Any) -> Any:
+    return Samples(cluster_data.data)
+
+
+@adapts("torch_geometric.transforms.random_link_split", "RandomLinkSplit.forward")
+def _split_links(original: Any) -> Any:
+    """The real one takes shares of the number of edges, which have no formula."""
+
+    def part(self: Any, whole: Any) -> Any:
+        graph = copy.copy(whole)
+        for key in graph.to_dict():
+            if "edge" in key:
+                graph[key] = native.unknown(f"the split's {key} is not known", object)
+        graph.edge_index = any_edges()
+        for key in (f"pos_{self.key}", f"neg_{self.key}") if self.split_labels else (self.key,):
+            graph[f"{key}_index"] = links = any_edges()
+            graph[key] = torch.empty(links.size(1))
+        return graph
+
+    def forward(self: Any, data: Any) -> Any:
+        if not native.is_known(data):
+            return data, data, data
+        if not isinstance(data, data_class()) or self.key in data:
+            return original(self, data)
+        return part(self, data), part(self, data), part(self, data)
+
+    return forward
 
 
 @replaces("torch_geometric.transforms.to_sparse_tensor", "ToSparseTensor.forward")
@@ -422,7 +508,7 @@ def _padded(self: Any, data: Any) -> Any:
     data.edge_index = data.edge_attr = None
     for key in ("x", "pos", "y"):
         value = getattr(data, key)
-        if torch.is_tensor(value) and (key != "y" or _is_surely(len(value) == nodes)):
+        if torch.is_tensor(value) and (key != "y" or is_surely(len(value) == nodes)):
             data[key] = value.new_empty(room, *value.shape[1:])
     return data
 
@@ -439,17 +525,74 @@ def _standard(original: Any) -> Any:
     return type(original.__name__, (StandardGraphs,), {"_parameters": parameters})
 
 
-@replaces("torch_geometric.data.in_memory_dataset", "InMemoryDataset.get")
-def _stored(self: Any, idx: Any) -> Any:
-    return native.in_file("a data set's files are not read", object)
+# The user's own data set holds the graphs that its `process` makes.
+
+_COLLATED: list[Collated] = []
 
 
-@replaces("torch_geometric.data.in_memory_dataset", "InMemoryDataset.len", "*.num_classes")
-@replaces("torch_geometric.data.dataset", "Dataset.num_classes")
-def _stored_count(self: Any) -> Any:
-    return native.in_file("a data set's files are not read", int)
+@replaces("torch_geometric.data.dataset", "Dataset._process")
+def _process(self: Any) -> None:
+    """Files that are here already may hold other graphs."""
+    before, paths = len(_COLLATED), self.processed_paths
+    is_stored = native.is_known(paths) and any(is_surely(native.files.exists(e)) for e in paths)
+    if hasattr(type(self), "collate") and not is_stored:
+        self.process()
+    vars(self)["_processed"] = _COLLATED[-1] if is_surely(len(_COLLATED) == before + 1) else None
+
+
+@replaces("torch_geometric.data.in_memory_dataset", "InMemoryDataset.collate")
+def _collated(data_list: Any) -> Any:
+    _COLLATED.append(Collated(data_list))
+    return _COLLATED[-1], _in_files(object)
+
+
+@replaces("torch_geometric.data.in_memory_dataset", "InMemoryDataset.save")
+def _save(cls: Any, data_list: Any, *args: Any, **kwargs: Any) -> None:
+    cls.collate(data_list)
 
 
 @replaces("torch_geometric.data.in_memory_dataset", "InMemoryDataset.load")
 def _load(self: Any, *args: Any, **kwargs: Any) -> None:
-    self._data = self.slices = native.in_file("a data set's files are not read", object)
+    self.data = self.slices = _in_files(object)
+
+
+@adapts("torch_geometric.data.in_memory_dataset", "InMemoryDataset")
+def _in_memory(original: Any) -> Any:
+    def store(self: Any, value: Any) -> None:
+        processed = vars(self).get("_processed")
+        self._data = value if native.is_known(value) or processed is None else processed
+
+    original.data = property(lambda self: self._data, store)
+    return original
+
+
+def _in_files(of: Any) -> Any:
+    return native.in_file("a data set's files are not read", of)
+
+
+def _graphs(dataset: Any) -> Any:
+    held = dataset._data
+    return held.graphs if native.is_known(held) and type(held) is Collated else _in_files(object)
+
+
+@replaces("torch_geometric.data.in_memory_dataset", "InMemoryDataset.get")
+def _stored(self: Any, idx: Any) -> Any:
+    return copy.copy(_graphs(self)[idx])
+
+
+@replaces("torch_geometric.data.in_memory_dataset", "InMemoryDataset.len")
+def _stored_count(self: Any) -> Any:
+    return len(_graphs(self))
+
+
+@replaces("torch_geometric.data.dataset", "Dataset.shuffle")
+def _shuffled(self: Any, return_perm: Any = False) -> Any:
+    """Any graph may now be at any place."""
+    dataset = copy.copy(self)
+    dataset._indices = [native.place_below(self.len())] * len(self)
+    return (dataset, torch.randperm(len(self))) if return_perm else dataset
+
+
+@replaces("torch_geometric.data.*dataset", "*.num_classes")
+def _class_count(self: Any) -> Any:
+    return _in_files(int)
