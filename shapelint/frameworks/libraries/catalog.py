@@ -36,6 +36,7 @@ SUMMARISED = {"gym": "gymnasium"} | {
         "diffusers",
         "gymnasium",
         "monai",
+        "stable_baselines3",
         "timm",
         "torch_geometric",
         "torchaudio",

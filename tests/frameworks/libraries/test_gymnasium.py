@@ -15,6 +15,8 @@ def package(name, version="0.17.3"):
             class Env:
                 @property
                 def unwrapped(self): return self
+                def reset(self): raise NotImplementedError
+                def step(self, action): raise NotImplementedError
             class Wrapper(Env):
                 def __init__(self, env):
                     self.env = env
@@ -34,6 +36,21 @@ def package(name, version="0.17.3"):
                 max_episode_steps=9,
             )
             """,
+        "envs/mujoco/__init__.py": "from .leg import Leg",
+        "envs/mujoco/leg.py": """
+            from ...core import Env
+            from ...spaces import Box
+            try:
+                import mujoco
+            except ImportError:
+                raise RuntimeError("install it")
+            class MujocoEnv(Env):
+                def __init__(self, model_path, frame_skip, observation_space): compile_model()
+            class Leg(MujocoEnv):
+                def __init__(self, file):
+                    super().__init__(file, 4, None)
+                    self.observation_space = Box(0, 1, (self.data.qpos.size - 1,))
+            """,
         "envs/swing.py": """
             import numpy as np
             from ..core import Env
@@ -47,6 +64,7 @@ def package(name, version="0.17.3"):
             """,
         "wrappers.py": """
             from .core import Wrapper
+            def __getattr__(name): raise AttributeError(name)
             class TimeLimit(Wrapper):
                 def __init__(self, env, steps): super().__init__(env)
                 def reset(self): return count()
@@ -75,6 +93,13 @@ def observing(library, *lines):
         ("seen, reward, ended, cut, info = env.step(np.zeros(2))", 6),
         ("seen = env.step(np.zeros((1, 2)))[0]", None),
         ("seen, info = gym.make('Absent-v0').reset()", None),
+        ("seen = gym.make('ALE/Pong-v5').reset()[0].T", 210),
+        ("seen = gym.make('ALE/Pong-v5', obs_type='ram').step(0)[0]", 128),
+        ("seen = np.zeros(gym.make('BreakoutNoFrameskip-v4').action_space.n)", 4),
+        ("seen = gym.envs.mujoco.Leg('hopper.xml').observation_space.low", 5),
+        ("seen = gym.envs.mujoco.Leg('hopper.xml').action_space.low", 3),
+        ("seen = gym.envs.mujoco.Leg('./own.xml').action_space.low", None),
+        ("env = gym.wrappers.Bygone(env)\nseen = np.zeros(7)", 7),
         ("seen = gym.vector.SyncVectorEnv([lambda: env] * 4).reset()[0].T", 4),
     ],
 )
@@ -101,3 +126,8 @@ def test_the_users_environment_is_read_whole(install, width):
         "seen, info = gym.make('Own-v0').reset()",
     )
     assert width(script) == 7
+
+
+@pytest.mark.parametrize(("rows", "count"), [("len(load())", 0), ("1", 0), ("2", 1)])
+def test_a_step_of_a_rollout_takes_one_row(check, rows, count):
+    assert len(check(f"\ntorch.zeros(9, 8)[0] = torch.zeros({rows}, 8)")) == count

@@ -8,7 +8,8 @@ import math
 from typing import Any
 
 from ...intrinsics import native, np, plumbing
-from .common import adapts, nothing, replaces
+from .common import adapts, gives, nothing, replaces
+from .simulators import game_named, simulation
 
 # The registry
 
@@ -52,6 +53,8 @@ def _make(original: Any) -> Any:
         if isinstance(id, str):
             plumbing.run_calls(native.import_module(f"{library}.envs"), "register", id)
         spec = _SPECS.get((library, id))
+        if spec is None and isinstance(id, str) and (game := game_named(id)):
+            spec = _Spec(id, _game(library, *game), {})
         if spec is None or spec.additional_wrappers or "apply_api_compatibility" in kwargs:
             return native.unknown("the environment is registered by code that is not read", object)
         create = spec.entry_point
@@ -115,7 +118,7 @@ def _declare(space: Any, shape: Any, dtype: Any) -> None:
         space.shape = shape
 
 
-def _array(shape: Any, dtype: Any) -> Any:
+def array(shape: Any, dtype: Any) -> Any:
     return np.random.random(shape).astype(dtype)
 
 
@@ -124,8 +127,11 @@ def _box(
     self: Any, low: Any, high: Any, shape: Any = None, dtype: Any = "float32", seed: Any = None
 ) -> None:
     _declare(self, (np.shape(low) or np.shape(high) or (1,)) if shape is None else (*shape,), dtype)
-    self.low, self.high = _array(self.shape, dtype), _array(self.shape, dtype)
-    self.bounded_below = self.bounded_above = _array(self.shape, bool)
+    self.low, self.high = array(self.shape, dtype), array(self.shape, dtype)
+    # Whether it spans all that a byte holds, by which Stable-Baselines3 tells a picture.
+    are_numbers = isinstance(low, int | float) is True and isinstance(high, int | float) is True
+    self.is_full = low == 0 and high == 255 if are_numbers else _depends_on_values()
+    self.bounded_below = self.bounded_above = array(self.shape, bool)
 
 
 @replaces("gym*.spaces.discrete", "Discrete.__init__")
@@ -142,7 +148,7 @@ def _multi_discrete(self: Any, nvec: Any, dtype: Any = "int64", *args: Any, **kw
 
 @replaces("gym*.spaces.*", "Box.sample", "*Discrete.sample", "MultiBinary.sample")
 def _sample(self: Any, *args: Any, **kwargs: Any) -> Any:
-    return _member(self, self.dtype)
+    return member(self, self.dtype)
 
 
 @replaces("gym*.spaces.*", "*.contains", "*.__eq__", "Box.is_bounded")
@@ -150,21 +156,21 @@ def _depends_on_values(*args: Any, **kwargs: Any) -> Any:
     return native.unknown("the bounds of a space are not followed", bool)
 
 
-def _member(space: Any, dtype: Any = None, front: Any = ()) -> Any:
+def member(space: Any, dtype: Any = None, front: Any = ()) -> Any:
     """`front` are the sizes of a batch of members."""
     kind = type(space).__name__ if native.is_known(space) else ""
     if kind == "Dict":
-        return {key: _member(each, dtype, front) for key, each in space.spaces.items()}
+        return {key: member(each, dtype, front) for key, each in space.spaces.items()}
     if kind == "Tuple":
-        return tuple(_member(each, dtype, front) for each in space.spaces)
+        return tuple(member(each, dtype, front) for each in space.spaces)
     if kind == "Discrete" and not front:
         return native.varies("it depends on the episode", int)
     if kind in ("Box", "Discrete", "MultiDiscrete", "MultiBinary"):
-        return _array((*front, *space.shape), space.dtype if dtype is None else dtype)
+        return array((*front, *space.shape), space.dtype if dtype is None else dtype)
     return native.unknown("the members of this space are not modelled", object)
 
 
-def _may_hold(space: Any, value: Any) -> Any:
+def may_hold(space: Any, value: Any) -> Any:
     """False for an array of another shape, of which a simulation may make anything."""
     if not native.is_known(space) or not native.is_known(value) or type(space).__name__ != "Box":
         return True
@@ -177,14 +183,14 @@ def _may_hold(space: Any, value: Any) -> Any:
 
 def _observation(env: Any, is_typed: bool) -> Any:
     dtype = None if is_typed else native.unknown("gym's observations may have any type")
-    return _member(env.observation_space, dtype)
+    return member(env.observation_space, dtype)
 
 
 def _flag() -> Any:
     return native.varies("it depends on the episode", bool)
 
 
-def _info() -> Any:
+def episode_info() -> Any:
     return native.varies("it depends on the episode", object)
 
 
@@ -201,7 +207,7 @@ def _reset(original: Any) -> Any:
     def reset(self: Any, *args: Any, return_info: Any = False, **kwargs: Any) -> Any:
         has_info = _has_truncation(original)
         observation = _observation(self, has_info is True)
-        return (observation, _info()) if has_info or return_info else observation
+        return (observation, episode_info()) if has_info or return_info else observation
 
     return reset
 
@@ -214,15 +220,80 @@ def _step(original: Any) -> Any:
             return native.unknown("this version of gym is not modelled", object)
         observation = _observation(self, is_new)
         reward = native.varies("it depends on the episode", float)
-        if not _may_hold(self.action_space, action):
+        if not may_hold(self.action_space, action):
             observation = native.unknown("the action has not the shape of its space", object)
             reward = native.unknown("the action has not the shape of its space", object)
-        return observation, reward, *[_flag() for _ in range(1 + is_new)], _info()
+        return observation, reward, *[_flag() for _ in range(1 + is_new)], episode_info()
 
     return step
 
 
+# Simulators, which need not be installed
+
+
+def _game(library: str, actions: int, can_fire: bool) -> Any:
+    gym = native.import_module(library)
+
+    class AtariEnv(gym.Env):  # type: ignore[misc, name-defined]
+        __lacks__ = "*"
+        ale = _frameskip = native.unknown("an emulator is not followed", object)
+        reset, step, close, render = _reset(gym.Env.reset), _step(gym.Env.step), nothing, nothing
+
+        def __init__(self, obs_type: Any = "rgb", full_action_space: Any = False, **_: Any) -> None:
+            shape = {"ram": (128,), "grayscale": (210, 160)}.get(obs_type, (210, 160, 3))
+            self.observation_space = gym.spaces.Box(0, 255, shape, np.uint8)
+            self.action_space = gym.spaces.Discrete(18 if full_action_space else actions)
+
+        def get_action_meanings(self) -> Any:
+            second = "FIRE" if can_fire or self.action_space.n == 18 else "UP"
+            return ["NOOP", second, *[self.ale] * (self.action_space.n - 2)]
+
+    def create(continuous: Any = False, **options: Any) -> Any:
+        if continuous:
+            return native.unknown("a game with continuous actions is not modelled", object)
+        return AtariEnv(**options)
+
+    return create
+
+
+@gives("gym*.envs.box2d.*", "contactListener")
+def _foreign_class(name: str) -> Any:
+    return object
+
+
+@gives("gym*.envs.*", "Box2D", "b2", "*Shape", "*Def", "mujoco", "mujoco_py", "pygame")
+def _simulator(name: str) -> Any:
+    return native.unknown("a simulation is not followed", object)
+
+
+@replaces("gym*.envs.mujoco.*", "Mujoco*Env.__init__", "MuJocoPyEnv.__init__")
+def _bodies(
+    self: Any, model_path: Any, frame_skip: Any, observation_space: Any, *args: Any, **kwargs: Any
+) -> None:
+    actuators, self.data = simulation(model_path)
+    self.model = self.sim = self.mujoco_renderer = _simulator("")
+    self.init_qpos, self.init_qvel, self.frame_skip = self.data.qpos, self.data.qvel, frame_skip
+    library = [each for each in type(self).__mro__ if each.__name__ == "Env"][-1]
+    spaces = native.import_module(f"{_library_of(library)}.spaces")
+    self.observation_space, self.action_space = observation_space, spaces.Box(-1, 1, (actuators,))
+
+
 # Wrappers that keep accounts
+
+
+@adapts("gym*.wrappers", "__getattr__")
+def _any_wrapper(original: Any) -> Any:
+    """A script may be written for another version, which names its wrappers otherwise."""
+
+    def find(name: str) -> Any:
+        try:
+            return original(name)
+        except AttributeError:
+            if not name[0].isupper():
+                raise
+            return native.unknown(f"the installed version has no wrapper {name}", object)
+
+    return find
 
 
 @replaces("gym*.wrappers*", "RecordEpisodeStatistics.step", "RecordVideo.step", "Monitor.step")
@@ -232,7 +303,7 @@ def _step_within(self: Any, action: Any, /) -> Any:
     if not native.is_known(result):
         return result
     ends = [_flag() if isinstance(each, bool) is True else each for each in result[2:-1]]
-    return *result[:2], *ends, _info()
+    return *result[:2], *ends, episode_info()
 
 
 @replaces("gym*.wrappers*", "RecordEpisodeStatistics.reset", "RecordVideo.reset", "Monitor.reset")
@@ -256,8 +327,8 @@ def _seen_through(wrapper: Any, result: Any) -> Any:
     if not native.is_known(result):
         return result
     is_several = isinstance(result, tuple)
-    observation = _member(wrapper.observation_space, native.unknown("the type is not followed"))
-    if not _may_hold(wrapper.env.observation_space, result[0] if is_several else result):
+    observation = member(wrapper.observation_space, native.unknown("the type is not followed"))
+    if not may_hold(wrapper.env.observation_space, result[0] if is_several else result):
         observation = native.unknown("an observation has not the shape of its space", object)
     return (observation, *result[1:]) if is_several else observation
 
@@ -286,7 +357,7 @@ def _flat_size(space: Any) -> Any:
 def _flattened(space: Any, x: Any) -> Any:
     if native.is_known(space) and type(space).__name__ == "Box":
         return np.asarray(x, space.dtype).flatten()
-    return _array((_flat_size(space),), native.unknown("the type is not followed"))
+    return array((_flat_size(space),), native.unknown("the type is not followed"))
 
 
 @replaces("gym*.spaces.utils", "flatten_space")
@@ -320,7 +391,9 @@ def _vector(self: Any, env_fns: Any, *args: Any, **kwargs: Any) -> None:
 def _batched(space: Any, n: Any = 1) -> Any:
     kind = type(space).__name__ if native.is_known(space) else ""
     if kind == "Box":
-        return _spaces_like(space).Box(0, 0, (n, *space.shape), space.dtype)
+        batch = _spaces_like(space).Box(0, 0, (n, *space.shape), space.dtype)
+        batch.is_full = space.is_full
+        return batch
     if kind == "Discrete":
         return _spaces_like(space).MultiDiscrete(np.full(n, space.n))
     return native.unknown("a batch of this space is not modelled", object)
@@ -332,8 +405,12 @@ def _reset_all(original: Any) -> Any:
         if not hasattr(self, "_first"):
             return original(self, **kwargs)
         self._first.reset()
-        observations = _member(self.single_observation_space, None, (self.num_envs,))
-        return (observations, _info()) if _has_truncation(original) or return_info else observations
+        observations = member(self.single_observation_space, None, (self.num_envs,))
+        return (
+            (observations, episode_info())
+            if _has_truncation(original) or return_info
+            else observations
+        )
 
     return reset
 
@@ -344,11 +421,11 @@ def _step_all(original: Any) -> Any:
         if not hasattr(self, "_first"):
             return original(self, actions)
         is_new, front = _has_truncation(original), (self.num_envs,)
-        self._first.step(_member(self.single_action_space))
+        self._first.step(member(self.single_action_space))
         if is_new is None:
             return native.unknown("this version of gym is not modelled", object)
-        ends = [_array(front, bool) for _ in range(1 + is_new)]
-        observations = _member(self.single_observation_space, None, front)
-        return observations, _array(front, "float64"), *ends, _info()
+        ends = [array(front, bool) for _ in range(1 + is_new)]
+        observations = member(self.single_observation_space, None, front)
+        return observations, array(front, "float64"), *ends, episode_info()
 
     return step
