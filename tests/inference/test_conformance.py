@@ -12,6 +12,7 @@ import pytest
 
 from shapelint.inference.registry import registered_operators
 from tests.support.conformance import outcomes
+from tests.support.figures import FIGURES, write_table
 
 PAGE = Path(__file__).parents[2] / "docs" / "operators.md"
 MARKER = "<!-- The rest is written by `python -m tests.inference.test_conformance`. -->\n"
@@ -33,7 +34,7 @@ def test_the_page_lists_every_operator():
 
 
 def test_the_page_has_the_current_figures():
-    page = PAGE.read_text(encoding="utf-8")
+    page = FIGURES.read_text(encoding="utf-8")
     if f"onnx {onnx.__version__}" not in page:
         pytest.skip("the figures are those of another release of onnx")
     assert figures() in page
@@ -57,11 +58,12 @@ def figures():
         exact = f"{counts[0]} ({counts[0] / sum(counts):.1%})"
         rows.append(f"| {label} | {exact} | {' | '.join(map(str, counts[1:]))} |\n")
     return (
-        f"\n| input sizes (onnx {onnx.__version__}) | exact | partly unknown | other shape "
+        f"| input sizes (onnx {onnx.__version__}) | exact | partly unknown | other shape "
         f"| false error |\n| --- | --- | --- | --- | --- |\n{''.join(rows)}"
     )
 
 
 if __name__ == "__main__":
     prose = PAGE.read_text(encoding="utf-8").partition(MARKER)[0]
-    PAGE.write_text(prose + MARKER + figures() + operator_lists(), encoding="utf-8")
+    PAGE.write_text(prose + MARKER + operator_lists(), encoding="utf-8")
+    write_table(figures())

@@ -83,6 +83,6 @@ def test_the_manual_states_how_often_the_cause_is_named():
     first = sum(culprit in names[:2] for culprit, names in verdicts)
     among = sum(culprit in names for culprit, names in verdicts)
     with_fix = sum(bool(failures[0].fixes) for *_, failures in broken_models())
-    manual = (ROOT / "docs" / "findings.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "figures.md").read_text(encoding="utf-8")
     stated = [int(count) for count in re.findall(rf"\| (\d+) of {MODELS}", manual)]
     assert stated == [with_fix, first, among]

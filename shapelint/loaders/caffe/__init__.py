@@ -1,4 +1,4 @@
-"""Caffe's .prototxt nets. See docs/caffe.md."""
+"""Caffe's .prototxt nets. See docs/formats.md."""
 
 from __future__ import annotations
 

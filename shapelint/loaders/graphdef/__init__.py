@@ -1,4 +1,4 @@
-"""TensorFlow's GraphDef and SavedModel, read without their weights. See docs/graphdef.md."""
+"""TensorFlow's GraphDef and SavedModel, read without their weights. See docs/formats.md."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Keras models of every age: JSON, `.keras` archives and `.h5` files. See docs/keras.md.
+"""Keras models of every age: JSON, `.keras` archives and `.h5` files. See docs/formats.md.
 
 Each entry point imports its reader when called, so that JSON costs no `zipfile`.
 """

@@ -1,4 +1,4 @@
-"""TensorFlow Lite models, read without their weights. See docs/tflite.md."""
+"""TensorFlow Lite models, read without their weights. See docs/formats.md."""
 
 from __future__ import annotations
 
