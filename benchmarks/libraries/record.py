@@ -13,6 +13,7 @@ import inspect
 import json
 import logging
 import os
+import re
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -25,7 +26,8 @@ os.environ["HF_HUB_OFFLINE"] = "1"
 import by_hand
 import torch
 
-WHOLE = ("input_ids", "mask", "labels", "timestep", "timesteps")  # the inputs of integers
+# How the names of the inputs of integers end.
+WHOLE = ("input_ids", "mask", "labels", "timestep", "timesteps", "index", "batch", "edge_type")
 Inputs = dict[str, list[int]]
 Case = tuple[str, str, str]  # the library, the architecture, and the script that builds it
 
@@ -90,6 +92,19 @@ def transformers_cases() -> list[Case]:
     ]
 
 
+def ultralytics_cases() -> list[Case]:
+    """Each file that the package ships at its first scale, and the plain detectors at all."""
+    import ultralytics
+
+    names = []
+    for file in sorted(Path(ultralytics.__file__).parent.glob("cfg/models/*/*.yaml")):
+        names += [] if "TorchVision" in file.read_text() else [file.name]  # which downloads
+        if re.fullmatch(r"yolov?(8|11|12|26)", file.stem):
+            names += [f"{file.stem}{scale}.yaml" for scale in "smlx"]
+    calls = {name: f"u.{'RTDETR' if 'rtdetr' in name else 'YOLO'}({name!r})" for name in names}
+    return [("ultralytics", k, script("ultralytics as u", f"{v}.model")) for k, v in calls.items()]
+
+
 def cases_by_hand(library: str) -> list[Case]:
     imports, models = by_hand.LIBRARIES[library]
     names = [call.partition("(")[0].rpartition(".")[2] for call in models]
@@ -106,6 +121,8 @@ def candidates(library: str, source: str, model: Any) -> Iterator[Inputs]:
         yield next(v for k, v in by_hand.LIBRARIES[library][1].items() if f" {k}.eval" in source)
     elif library.startswith("timm"):
         yield {parameters[0]: [2, *model.pretrained_cfg.get("input_size", (3, 224, 224))]}
+    elif library == "ultralytics":
+        yield {parameters[0]: [2, 3, 128, 192]}
     elif library == "torchvision":
         for shape in ([2, 3, 224, 224], [2, 3, 16, 224, 224]):
             yield dict.fromkeys(parameters[: 1 + ("image2" in parameters)], shape)
@@ -134,14 +151,17 @@ def candidates(library: str, source: str, model: Any) -> Iterator[Inputs]:
                 )
 
 
-def shapes_in(value: Any) -> Iterator[list[int]]:
+def shapes_in(value: Any, seen: set[int] | None = None) -> Iterator[list[int]]:
+    """A list that occurs twice counts once, as in shapelint's results."""
+    seen = set() if seen is None else seen
     if isinstance(value, torch.Tensor):
         yield list(value.shape)
-    elif isinstance(value, dict | list | tuple):
+    elif isinstance(value, dict | list | tuple) and id(value) not in seen:
+        seen.add(id(value))
         for each in value.values() if isinstance(value, dict) else value:
-            yield from shapes_in(each)
-    elif dataclasses.is_dataclass(value):
-        yield from shapes_in(vars(value))
+            yield from shapes_in(each, seen)
+    elif dataclasses.is_dataclass(value) and not isinstance(value, dict):
+        yield from shapes_in(vars(value), seen)
 
 
 def built(source: str, device: str) -> Any:
@@ -159,7 +179,7 @@ def record_weights(library: str, source: str) -> dict[str, Any]:
 
 def record_shapes(library: str, source: str) -> dict[str, Any]:
     """Raises whatever the model does, if it runs at none of the inputs."""
-    device = "cpu" if library in by_hand.LIBRARIES else "meta"
+    device = "cpu" if library in (*by_hand.LIBRARIES, "ultralytics") else "meta"
     model = built(source, device)
     # The grouped product of a mixture of experts takes no other type on the meta device.
     has_experts = device == "meta" and any(n.endswith("experts") for n, _ in model.named_modules())
@@ -218,6 +238,7 @@ LIBRARIES = {
     "timm_features": timm_features_cases,
     "torchvision": torchvision_cases,
     "transformers": transformers_cases,
+    "ultralytics": ultralytics_cases,
     **{name: partial(cases_by_hand, name) for name in by_hand.LIBRARIES},
 }
 
