@@ -139,6 +139,8 @@ def find_attribute(vm: Machine, value: Value, name: str) -> Found:
             return _of_super(vm, value, name)
         case Function():
             return _of_function(vm, value, name)
+        case Builtin() if name in ("__self__", "__defaults__", "__kwdefaults__"):
+            return vm.harmless(f"a function's {name}", object)
         case Method(function, receiver) if name not in ("__call__", "__class__"):
             parts = {"__self__": receiver, "__func__": function}
             return parts[name] if name in parts else find_attribute(vm, function, name)

@@ -85,3 +85,11 @@ def test_a_replay_buffer_keeps_the_shapes_of_its_members(width):
         y = random.choice(memory)[0]
         """
     assert width(script) == 3
+
+
+def test_a_library_may_look_into_a_function_of_torch(width):
+    assert width("y = torch.ones(3) if torch.meshgrid.__kwdefaults__ else torch.zeros(3)") == 3
+
+
+def test_no_tensor_is_a_proxy(width):
+    assert width("y = torch.ones(3 if isinstance(torch.ones(1), torch.fx.Proxy) else 4)") == 4

@@ -8,6 +8,7 @@ from ...intrinsics import native, np
 from .images import _size
 
 IMREAD_GRAYSCALE, IMREAD_COLOR = 0, 1
+IMREAD_COLOR_BGR, IMREAD_COLOR_RGB = 1, 256
 ROTATE_90_CLOCKWISE, ROTATE_180, ROTATE_90_COUNTERCLOCKWISE = 0, 1, 2
 COLOR_BGR2BGRA = COLOR_RGB2RGBA = 0
 COLOR_BGRA2BGR = COLOR_RGBA2RGB = 1
@@ -55,7 +56,7 @@ def _is_empty(dsize: Any) -> Any:
 
 
 def imread(filename: Any, flags: Any = IMREAD_COLOR) -> Any:
-    if flags not in (IMREAD_GRAYSCALE, IMREAD_COLOR):
+    if flags not in (IMREAD_GRAYSCALE, IMREAD_COLOR, IMREAD_COLOR_RGB):
         return native.in_file("the channels of an image file are not known")
     header = None if filename is None else native.stored.picture(filename)
     if native.is_known(header) and header is not None and header[3]:  # else OpenCV may turn it

@@ -4,19 +4,24 @@ from typing import Any
 
 from ...intrinsics import native, np, torch
 
+_TARGETS = {"image": "image", "mask": "mask"}
+
 
 class _Transform:
     """It keeps the sizes."""
 
     __lacks__ = "*"
 
-    def __init__(self, *args: Any, **options: Any) -> None:
-        pass
+    def __init__(self, *args: Any, p: Any = 1, **options: Any) -> None:
+        self.p = p
 
     def __call__(self, **given: Any) -> Any:
+        return self._on_targets(given, _TARGETS)
+
+    def _on_targets(self, given: Any, targets: Any) -> Any:
         return {
-            name: self._apply(value, name == "image")
-            if name in ("image", "mask")
+            name: self._apply(value, targets[name] == "image")
+            if targets.get(name) in _TARGETS
             else native.unknown(f"what becomes of {name} is not modelled", object)
             for name, value in given.items()
         }
@@ -31,6 +36,9 @@ ColorJitter = HueSaturationValue = RGBShift = CLAHE = Sharpen = ChannelShuffle =
 Blur = GaussianBlur = MedianBlur = MotionBlur = GaussNoise = ISONoise = _Transform
 ImageCompression = CoarseDropout = Cutout = GridDropout = Posterize = Solarize = NoOp = _Transform
 RandomBrightness = RandomContrast = Equalize = Emboss = InvertImg = RandomShadow = _Transform
+RandomFog = RandomRain = RandomSnow = RandomSunFlare = RandomToneCurve = Downscale = _Transform
+MultiplicativeNoise = PiecewiseAffine = PixelDropout = ChannelDropout = FancyPCA = _Transform
+ToSepia = UnsharpMask = Defocus = GlassBlur = RandomGridShuffle = SafeRotate = _Transform
 
 
 def _kept_unless(option: str) -> Any:
@@ -46,9 +54,18 @@ Rotate = _kept_unless("crop_border")
 Affine = _kept_unless("fit_output")
 
 
+def Perspective(scale: Any = None, *, p: Any = 0.5) -> Any:  # noqa: N802
+    return _Transform()
+
+
+def ToGray(*, p: Any = 0.5) -> Any:  # noqa: N802
+    return _Transform()
+
+
 class Normalize(_Transform):
     def _apply(self, picture: Any, is_image: bool) -> Any:
-        return picture.astype(np.float32) if is_image else picture
+        kind = np.float32 if self.p == 1 else native.varies("it is random")
+        return picture.astype(kind) if is_image else picture
 
 
 ToFloat = Normalize
@@ -65,23 +82,100 @@ class _AnySize(_Transform):
         return _sized(picture, *[native.varies("it depends on the picture", int) for _ in "hw"])
 
 
-RandomRotate90 = Transpose = RandomScale = _AnySize
-LongestMaxSize = SmallestMaxSize = PadIfNeeded = _AnySize
+RandomScale = RandomSizedCrop = Crop = _AnySize
 
 
-class Resize(_AnySize):
+class Transpose(_AnySize):
+    def _apply(self, picture: Any, is_image: bool) -> Any:
+        is_square = picture.shape[0] == picture.shape[1]
+        return (
+            picture
+            if native.is_fixed(is_square) and is_square
+            else super()._apply(picture, is_image)
+        )
+
+
+RandomRotate90 = D4 = Transpose
+
+
+class _Sizing(_AnySize):
+    """`_sizes` gives the new height and width for the old."""
+
+    _sizes: Any
+
+    def _apply(self, picture: Any, is_image: bool) -> Any:
+        if not native.is_fixed(self.p == 1) or self.p != 1:
+            return super()._apply(picture, is_image)
+        return _sized(picture, *self._sizes(picture.shape[0], picture.shape[1]))
+
+
+class LongestMaxSize(_Sizing):
+    _pick: Any = max
+
+    def __init__(self, max_size: Any = None, *args: Any, p: Any = 1, **options: Any) -> None:
+        self._size, self.p = (
+            max_size,
+            p if native.is_known(max_size) and type(max_size) is int and not args else None,
+        )
+
+    def _sizes(self, *sizes: Any) -> Any:
+        if all(native.is_fixed(each % 2) for each in sizes):
+            return [round(each * (self._size / self._pick(sizes))) for each in sizes]
+        free = [native.varies("it depends on the picture", int) for _ in sizes]
+        return [-self._pick(-each, -self._size) for each in free]
+
+
+class SmallestMaxSize(LongestMaxSize):
+    _pick = min
+
+
+class PadIfNeeded(_Sizing):
+    def __init__(
+        self,
+        min_height: Any = 1024,
+        min_width: Any = 1024,
+        pad_height_divisor: Any = None,
+        pad_width_divisor: Any = None,
+        *,
+        p: Any = 1,
+        **options: Any,
+    ) -> None:
+        self._axes, self.p = ((min_height, pad_height_divisor), (min_width, pad_width_divisor)), p
+
+    def _sizes(self, *sizes: Any) -> Any:
+        return [
+            (size + step - 1) // step * step if least is None else max(size, least)
+            for size, (least, step) in zip(sizes, self._axes, strict=True)
+        ]
+
+
+class Resize(_Sizing):
     def __init__(self, height: Any = None, width: Any = None, *args: Any, **options: Any) -> None:
         is_pair = native.is_known(height) and isinstance(height, tuple | list)
         self._size = options.get("size", height if is_pair else (height, width))
-        self._is_always = options.get("p", 1) == 1 and len(args) < 2
+        self.p = options.get("p", 1) if len(args) < 2 else None
 
-    def _apply(self, picture: Any, is_image: bool) -> Any:
-        if self._is_always:
-            return _sized(picture, *self._size)
-        return super()._apply(picture, is_image)
+    def _sizes(self, *sizes: Any) -> Any:
+        return self._size
 
 
-RandomCrop = CenterCrop = RandomResizedCrop = Resize
+RandomResizedCrop = Resize
+
+
+class RandomCrop(Resize):
+    def __init__(self, height: Any, width: Any, *args: Any, **options: Any) -> None:
+        super().__init__(height, width, *args, **options)
+        self._may_pad = bool(args) or options.get("pad_if_needed", False)
+
+    def _sizes(self, *sizes: Any) -> Any:
+        for size, asked in () if self._may_pad else zip(sizes, self._size, strict=True):
+            if native.is_fixed(size >= asked):
+                native.refuse(self, size >= asked, "cannot crop {} pixels from {}", asked, size)
+        return self._size
+
+
+class CenterCrop(RandomCrop):
+    pass
 
 
 class ToTensorV2(_Transform):
@@ -102,15 +196,24 @@ class Compose:
 
     def __init__(self, transforms: Any, *args: Any, p: Any = 1, **options: Any) -> None:
         self.transforms, self.p = transforms, p
+        self._targets = {**_TARGETS, **(options.get("additional_targets") or {})}
 
     def __call__(self, **given: Any) -> Any:
+        return self._on_targets(given, self._targets)
+
+    def _on_targets(self, given: Any, targets: Any) -> Any:
         if self.p != 1 and native.varies("it is random", bool):
             return given
         for each in self.transforms:
-            given = each(**given)
+            is_ours = native.is_known(each) and isinstance(each, _Transform | Compose)
+            given = each._on_targets(given, targets) if is_ours else each(**given)
             if not native.is_known(given):
                 break
         return given
+
+
+def Sequential(transforms: Any, p: Any = 0.5) -> Any:  # noqa: N802
+    return Compose(transforms, p=p)
 
 
 def OneOf(transforms: Any, *args: Any, **options: Any) -> Any:  # noqa: N802

@@ -1,9 +1,9 @@
-"""Hugging Face's `datasets`, which is not read. Of a row, only what `map` adds is known."""
+"""Hugging Face's `datasets`, which is not read. Of a row, only what the script made is known."""
 
 import copy
 from typing import Any
 
-from ...intrinsics import native, plumbing, torch
+from ...intrinsics import native, np, plumbing, torch
 
 
 def _column(name: Any) -> Any:
@@ -25,6 +25,17 @@ def _several(value: Any) -> Any:
     return native.any_number_of(value, "the number of rows is data")
 
 
+def _any_of(rows: Any) -> Any:
+    return rows[native.varies("it is any row", int)]
+
+
+def _holds_floats(value: Any) -> Any:
+    if native.is_known(value) and isinstance(value, list) and value:
+        return _holds_floats(value[0])
+    is_float = isinstance(value, float)
+    return native.is_fixed(is_float) and is_float
+
+
 class _Rows(Row):
     def __missing__(self, name: Any) -> Any:
         return _several(_column(name))
@@ -36,6 +47,24 @@ class Dataset:
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         self._columns: Any = {}
         self._is_torch, self._is_split = False, True
+        self._transform: Any = None
+
+    @classmethod
+    def from_dict(cls, mapping: Any, *, split: Any = None) -> Any:
+        if not native.is_known(mapping):
+            return cls()
+        return cls()._with(_columns={name: _any_of(each) for name, each in mapping.items()})
+
+    @classmethod
+    def from_list(cls, mapping: Any, *, split: Any = None) -> Any:
+        row = _any_of(mapping)
+        return cls()._with(_columns=dict(row) if native.is_known(row) else {})
+
+    @classmethod
+    def from_pandas(cls, *args: Any, **options: Any) -> Any:
+        return cls()
+
+    from_csv = from_json = from_generator = from_parquet = from_pandas
 
     def _with(self, **changes: Any) -> Any:
         other = copy.copy(self)
@@ -51,14 +80,23 @@ class Dataset:
         is_row = isinstance(key, int)
         if not native.is_fixed(is_row) or not is_row or not native.is_known(self._columns):
             return _column(key)
-        return Row({name: self._formatted(each) for name, each in self._columns.items()})
+        row = Row({name: self._formatted(each) for name, each in self._columns.items()})
+        if self._transform is None:
+            return row
+        made = self._transform(_Rows({name: [each] for name, each in row.items()}))
+        if not native.is_known(made):
+            return made
+        return Row({name: each[0] for name, each in made.items()})
 
     def _formatted(self, value: Any) -> Any:
         """It is stored as lists, whatever `map` gave."""
         if not native.is_known(value) and not native.is_fixed(isinstance(value, list | int)):
             return value
-        if torch.is_tensor(value):
+        if native.is_known(value) and isinstance(value, np.ndarray):
+            value = torch.as_tensor(value)
+        if native.is_known(value) and torch.is_tensor(value):
             wide = torch.float32 if value.is_floating_point() else torch.long
+            wide = torch.bool if value.dtype == torch.bool else wide
             return value.to(wide) if self._is_torch else plumbing.as_lists(value)
         if not isinstance(value, list | int | float):
             return _column(None)
@@ -74,11 +112,14 @@ class Dataset:
         if batched:
             row = _Rows({name: _several(each) for name, each in row.items()})
         result = function(row, **options.get("fn_kwargs", {}))
-        kept = {} if options.get("remove_columns") is not None else self._columns
+        removed = options.get("remove_columns")
+        kept = self._columns if removed is None else self.remove_columns(removed)._columns
         if not native.is_known(result) or not isinstance(result, dict):
             return self._with(_columns={})
-        anywhere = native.varies("it is any row", int)
-        added = {name: each[anywhere] if batched else each for name, each in result.items()}
+        added = {name: _any_of(each) if batched else each for name, each in result.items()}
+        for name in [name for name in added if name in kept]:
+            if _holds_floats(kept[name]) is not _holds_floats(added[name]):
+                added[name] = _column(name)  # it may be cast to the column's type
         return self._with(_columns={**kept, **added})
 
     def select(self, *args: Any, **kwargs: Any) -> Any:
@@ -102,7 +143,7 @@ class Dataset:
         return other
 
     def set_format(self, type: Any = None, columns: Any = None, **options: Any) -> None:
-        self._is_torch = type in ("torch", "pt")
+        self._is_torch, self._transform = type in ("torch", "pt"), None
         if type is not None and not self._is_torch:
             self._columns = _column(None)
         elif columns is not None and native.is_known(self._columns):
@@ -113,12 +154,48 @@ class Dataset:
         other.set_format(*args, **options)
         return other
 
+    def set_transform(self, transform: Any, *args: Any, **options: Any) -> None:
+        self._is_torch, self._transform = False, transform
+        if args or options:
+            self._columns = _column(None)
+
+    def with_transform(self, *args: Any, **options: Any) -> Any:
+        other = self._with()
+        other.set_transform(*args, **options)
+        return other
+
+    def __setitem__(self, split: Any, dataset: Any) -> None:
+        """The splits may differ from now on."""
+        self._columns = _column(None)
+
     def __getattr__(self, name: str) -> Any:
         if name.startswith(("set_", "reset_")):
             self._columns = _column(None)
         return native.in_file(f"a data set's {name} is not modelled")
 
 
+class DatasetDict(dict[Any, Any]):
+    def __getattr__(self, name: str) -> Any:
+        if name not in _FOR_EACH_SPLIT:
+            if name.startswith(("set_", "reset_")):
+                native.forget(f"a data set's {name} is not modelled", self)
+            return native.in_file(f"a data set's {name} is not modelled")
+        return lambda *args, **options: DatasetDict(
+            {split: getattr(each, name)(*args, **options) for split, each in self.items()}
+        )
+
+
+_FOR_EACH_SPLIT = {
+    "filter",
+    "map",
+    "remove_columns",
+    "rename_column",
+    "set_format",
+    "set_transform",
+    "shuffle",
+    "with_format",
+    "with_transform",
+}
 _MAP_OPTIONS = {
     "batch_size",
     "desc",

@@ -5,15 +5,29 @@ from typing import Any
 
 from ...data.polyfills.data import DataLoader
 from ...intrinsics import native, plumbing, torch
+from .peft import PeftModel
 
 
 class Tokenizer:
     """Its vocabulary is not read. It gives a row of tokens for each text."""
 
     def __call__(self, text: Any = None, *args: Any, **options: Any) -> Any:
+        target = options.pop("text_target", None)
+        if target is not None:
+            labels = self(target, **options)
+            if text is None:
+                return labels
+            tokens = self(text, *args, **options)
+            if native.is_known(tokens):
+                tokens["labels"] = labels["input_ids"]
+            return tokens
         kind = options.get("return_tensors")
         is_one = isinstance(text, str)
-        if not _PLAIN_OPTIONS.issuperset(options) or kind not in ("pt", None):
+        is_plain = _PLAIN_OPTIONS.issuperset(options)
+        if kind is None and not (is_plain and native.is_fixed(is_one)):
+            lists = native.varies("it depends on the text", object)
+            return Encoding(input_ids=lists, attention_mask=lists)
+        if not is_plain or kind not in ("pt", None):
             return native.unknown("what a tokenizer gives is not known", object)
         length = _length(options)
         if kind == "pt":
@@ -22,8 +36,6 @@ class Tokenizer:
                 rows = 1 if is_one else len(text)
             tokens = torch.empty(rows, length, dtype=torch.long)
             return Encoding(input_ids=tokens, attention_mask=torch.empty_like(tokens))
-        if not native.is_fixed(is_one):
-            return native.unknown("it is not known whether a tokenizer gets one text", object)
 
         def listed() -> Any:
             token = native.varies("it depends on the text", int)
@@ -75,43 +87,70 @@ class Encoding(dict[str, Any]):
     def __getattr__(self, name: str) -> Any:
         return self[name]
 
+    def pop(self, name: Any, *default: Any) -> Any:
+        return super().pop(name, self[name])
+
 
 # Collators
 
 _TOKENS = ("input_ids", "attention_mask", "token_type_ids", "special_tokens_mask")
 
 
-def default_data_collator(features: Any, return_tensors: Any = "pt") -> Any:
+def _collated(features: Any, kind: Any, lengths: Any) -> Any:
+    """`lengths` has what the rows of some entries are padded to."""
     sample = features[0]
-    if return_tensors != "pt" or not native.is_known(sample) or not isinstance(sample, dict):
+    if kind != "pt" or not native.is_known(sample) or not isinstance(sample, dict):
         return native.unknown("the samples of a batch are not known", object)
-    batch, count = {}, len(features) if native.is_known(features) else plumbing.count("batch")
+    batch = {}
+    count = len(features if native.is_known(features) else native.batches.collate(0, None, False))
     for key, value in sample.items():
-        if native.is_known(value) and (value is None or isinstance(value, str)):
+        if _is_surely(value, str | type(None)):
             continue
         name = "labels" if key in ("label", "label_ids") else key
-        row = torch.as_tensor(value)
-        if not native.is_known(row):
+        is_padded = name in lengths
+        if is_padded and not native.is_known(value) and not _is_surely(value[0], list):
+            batch[name] = torch.empty(count, lengths[name], dtype=torch.long)
+        elif name == "labels" and _is_surely(value, float):
+            batch[name] = torch.empty(count)
+        elif not native.is_known(row := torch.as_tensor(value)):
             batch[name] = native.unknown(f"the batch's {name} is not known", object)
+        elif is_padded and row.dim() == 1:
+            batch[name] = row.new_empty(count, lengths[name])
         else:
             batch[name] = row.new_empty(count, *row.shape)
     return batch
+
+
+def _is_surely(value: Any, kinds: Any) -> Any:
+    answer = isinstance(value, kinds)
+    return native.is_fixed(answer) and answer
+
+
+def default_data_collator(features: Any, return_tensors: Any = "pt") -> Any:
+    return _collated(features, return_tensors, {})
 
 
 def DefaultDataCollator(return_tensors: Any = "pt") -> Any:  # noqa: N802
     return lambda features: default_data_collator(features, return_tensors)
 
 
-def padded(features: Any, options: Any, also: Any = ()) -> Any:
-    batch = default_data_collator(features, options.get("return_tensors", "pt"))
-    if not native.is_known(batch):
-        return batch
-    length = plumbing.count("tokens")
-    for name in (*_TOKENS, *also):
-        if name in batch and (not native.is_known(batch[name]) or batch[name].dim() == 2):
-            rows = len(batch[name]) if native.is_known(batch[name]) else len(features)
-            batch[name] = torch.empty(rows, length, dtype=torch.long)
-    return Encoding(batch)
+def _padded_length(features: Any, name: str, options: Any) -> Any:
+    """It is known where every sample has one length, and is only padded to the longest."""
+    is_plain = options.get("padding", True) is True and options.get("pad_to_multiple_of") is None
+    sample = features[native.varies("it is any sample", int)]
+    if is_plain and native.is_known(sample) and isinstance(sample, dict) and name in sample:
+        length = len(sample[name])
+        if native.is_fixed(length % 2):
+            return length
+    return plumbing.count("tokens" if name == "input_ids" else name)
+
+
+def padded(features: Any, options: Any, also: Any = (), apart: Any = ()) -> Any:
+    """`also` is padded like the tokens, and `apart` to a length of its own."""
+    lengths = dict.fromkeys((*_TOKENS, *also), _padded_length(features, "input_ids", options))
+    lengths |= {name: _padded_length(features, name, options) for name in apart}
+    batch = _collated(features, options.get("return_tensors", "pt"), lengths)
+    return Encoding(batch) if native.is_known(batch) else batch
 
 
 class DataCollatorWithPadding:
@@ -120,6 +159,8 @@ class DataCollatorWithPadding:
 
     def __init__(self, tokenizer: Any = None, *args: Any, **options: Any) -> None:
         self.tokenizer, self._options = tokenizer, options
+        if args:
+            options["padding"] = None  # it may be among them
 
     def __call__(self, features: Any) -> Any:
         return padded(features, self._options, self._also)
@@ -127,6 +168,19 @@ class DataCollatorWithPadding:
 
 class DataCollatorForTokenClassification(DataCollatorWithPadding):
     _also = ("labels",)
+
+
+class DataCollatorForSeq2Seq(DataCollatorWithPadding):
+    def __init__(self, tokenizer: Any, model: Any = None, *args: Any, **options: Any) -> None:
+        super().__init__(tokenizer, *args, **options)
+        self.model = model
+
+    def __call__(self, features: Any) -> Any:
+        batch = padded(features, self._options, apart=("labels",))
+        shifts = hasattr(self.model, "prepare_decoder_input_ids_from_labels")
+        if native.is_known(batch) and "labels" in batch and native.is_fixed(shifts) and shifts:
+            batch["decoder_input_ids"] = batch["labels"].clone()
+        return batch
 
 
 class DataCollatorForLanguageModeling(DataCollatorWithPadding):
@@ -163,7 +217,7 @@ class Trainer:
         model_init: Any = None,
         **options: Any,
     ) -> None:
-        self.model = model_init() if model is None else model
+        self.model = model if model_init is None else model_init()
         self.args = TrainingArguments() if args is None else args
         self.train_dataset, self.eval_dataset = train_dataset, eval_dataset
         self.processing_class = self.tokenizer = options.get("processing_class") or options.get(
@@ -197,13 +251,16 @@ class Trainer:
         self, model: Any, inputs: Any, return_outputs: Any = False, num_items_in_batch: Any = None
     ) -> Any:
         if native.is_known(inputs) and native.is_known(model):
-            taken = inspect.signature(model.forward).parameters
+            inner = model.get_base_model() if isinstance(model, PeftModel) else model
+            taken = inspect.signature(inner.forward).parameters
             if "input_ids" in taken or all(p.kind != p.VAR_KEYWORD for p in taken.values()):
                 inputs = {name: each for name, each in inputs.items() if name in taken}
             if self.compute_loss_func is not None:
                 inputs = {name: each for name, each in inputs.items() if name != "labels"}
         outputs = model(**inputs)
         loss = native.varies("it is the loss", object)
+        if not native.is_known(outputs):  # so that the account shows a model that was not seen
+            loss = torch.mean(outputs["loss"])
         return (loss, outputs) if return_outputs else loss
 
     def _run(self, loader: Any, is_training: bool, step: str) -> Any:
@@ -229,3 +286,7 @@ class Trainer:
         pass
 
     add_callback = log = log_metrics = save_metrics = save_state = push_to_hub = save_model
+
+
+# Generating comes on top of the loss, and is not followed.
+Seq2SeqTrainer, Seq2SeqTrainingArguments = Trainer, TrainingArguments

@@ -10,14 +10,42 @@ def _array(*sizes: Any) -> Any:
 
 
 def normalize(S: Any, *args: Any, **options: Any) -> Any:  # noqa: N803
-    return np.abs(S)
+    return _array(*S.shape)
 
 
 power_to_db = amplitude_to_db = db_to_power = db_to_amplitude = normalize
 
 
+def delta(data: Any, **options: Any) -> Any:
+    return normalize(data)
+
+
+def pitch_shift(y: Any, *args: Any, **options: Any) -> Any:
+    return normalize(y)
+
+
+def preemphasis(y: Any, *, coef: Any = 0.97) -> Any:
+    return normalize(y)
+
+
+def magphase(D: Any, *, power: Any = 1) -> Any:  # noqa: N803
+    return normalize(D), normalize(D)
+
+
+def to_mono(y: Any) -> Any:
+    return _array(y.shape[-1])
+
+
 def resample(y: Any, *args: Any, axis: Any = -1, **options: Any) -> Any:
+    sizes: Any = y.shape[axis], options.get("orig_sr"), options.get("target_sr")
+    is_counted = all(native.is_known(x) and x is not None and native.is_fixed(x % 2) for x in sizes)
+    if is_counted and options.get("fix", True) is True:
+        return fix_length(y, int(-(-sizes[0] * (sizes[2] / sizes[1]) // 1)), axis)
     return fix_length(y, plumbing.count("samples"), axis)
+
+
+def time_stretch(y: Any, *args: Any, **options: Any) -> Any:
+    return resample(y)
 
 
 def trim(y: Any, *args: Any, **options: Any) -> Any:
@@ -28,6 +56,9 @@ def fix_length(data: Any, size: Any, axis: Any = -1, **options: Any) -> Any:
     sizes = list(data.shape)
     sizes[axis] = size
     return _array(*sizes)
+
+
+pad_center = fix_length
 
 
 def mel(sr: Any, n_fft: Any, n_mels: Any = 128, *args: Any, **options: Any) -> Any:
@@ -51,21 +82,51 @@ def stft(
     return _array(*y.shape[:-1], n_fft // 2 + 1, _frames(y, n_fft, hop, center))
 
 
-def melspectrogram(
-    y: Any = None,
-    sr: Any = 22050,
-    S: Any = None,  # noqa: N803
-    n_fft: Any = 2048,
-    hop_length: Any = 512,
+def istft(
+    stft_matrix: Any,
+    hop_length: Any = None,
+    win_length: Any = None,
     *,
+    n_fft: Any = None,
     center: Any = True,
-    n_mels: Any = 128,
-    **options: Any,
+    length: Any = None,
+    window: Any = None,
 ) -> Any:
-    if S is None:
-        spectrum = stft(y, n_fft, hop_length, options.get("win_length"), center=center)
-        return fix_length(spectrum, n_mels, -2)
-    return fix_length(S, n_mels, -2)
+    *front, bins, frames = stft_matrix.shape
+    n_fft = n_fft or 2 * (bins - 1)
+    whole = n_fft + (hop_length or (win_length or n_fft) // 4) * (frames - 1)
+    return _array(*front, length or whole - (n_fft // 2 * 2 if center else 0))
+
+
+def _feature(option: Any, default: int, more: int = 0) -> Any:
+    """It has a column for each frame, and as many rows as the `option` says."""
+
+    def feature(
+        y: Any = None,
+        sr: Any = 22050,
+        S: Any = None,  # noqa: N803
+        n_fft: Any = 2048,
+        hop_length: Any = 512,
+        **options: Any,
+    ) -> Any:
+        window, center = options.get("win_length"), options.get("center", True)
+        spectrum = stft(y, n_fft, hop_length, window, center=center) if S is None else S
+        return fix_length(spectrum, options.get(option, default) + more, -2)
+
+    return feature
+
+
+melspectrogram = _feature("n_mels", 128)
+chroma_stft = _feature("n_chroma", 12)
+spectral_contrast = _feature("n_bands", 6, 1)
+spectral_centroid = spectral_bandwidth = spectral_rolloff = spectral_flatness = _feature(None, 1)
+
+
+def rms(y: Any, frame_length: Any = 2048, hop_length: Any = 512, center: Any = True) -> Any:
+    return _array(*y.shape[:-1], 1, _frames(y, frame_length, hop_length, center))
+
+
+zero_crossing_rate = rms
 
 
 def mfcc(y: Any = None, sr: Any = 22050, S: Any = None, n_mfcc: Any = 20, **options: Any) -> Any:  # noqa: N803

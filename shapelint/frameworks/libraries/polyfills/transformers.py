@@ -195,13 +195,6 @@ def _not_followed(*args: Any, **kwargs: Any) -> Any:
     return native.unknown("generating and pipelines are not followed", object)
 
 
-@gives("transformers.trainer_seq2seq", "Seq2SeqTrainer")
-@gives("transformers.training_args_seq2seq", "Seq2SeqTrainingArguments")
-@gives("transformers.data.data_collator", "DataCollatorForSeq2Seq")
-def _for_translation(name: str) -> Any:
-    return native.unknown(f"{name} is not followed", object)
-
-
 # Loading
 
 
@@ -285,6 +278,9 @@ def _tokenizer(*args: Any, **kwargs: Any) -> Any:
 @gives("transformers.data.data_collator", "DataCollatorForTokenClassification")
 @gives("transformers.data.data_collator", "DataCollatorForLanguageModeling")
 @gives("transformers.data.data_collator", "default_data_collator", "DefaultDataCollator")
+@gives("transformers.data.data_collator", "DataCollatorForSeq2Seq")
+@gives("transformers.trainer_seq2seq", "Seq2SeqTrainer")
+@gives("transformers.training_args_seq2seq", "Seq2SeqTrainingArguments")
 @gives("transformers.trainer", "Trainer")
 @gives("transformers.training_args", "TrainingArguments")
 def _for_training(name: str) -> Any:

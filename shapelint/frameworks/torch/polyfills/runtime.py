@@ -109,6 +109,12 @@ def checkpoint_sequential(functions: Any, segments: int, input: Any, **options: 
 ScriptModule = torch.nn.Module
 
 
+class Proxy:
+    """No value is one, since `torch.fx` traces nothing here."""
+
+    __lacks__ = "*"
+
+
 class _Context:
     def save_for_backward(self, *tensors: Any) -> None:
         self.saved_tensors = tensors
