@@ -9,6 +9,7 @@ MODELS: dict[str, StandIn] = {
     for name in ("", ".dataclasses", ".errors", ".hub_mixin", ".utils")
 } | {"plumbing": StandIn(natives="libraries.plumbing")}
 MODELS["datasets"] = StandIn(("libraries.hub_datasets",), "torch.natives")
+MODELS["peft"] = StandIn(("libraries.peft",), "torch.natives")
 MODELS["tiktoken"] = StandIn(("libraries.tiktoken",))
 MODELS |= each(
     "lightning.pytorch.demos.mnist_datamodule pytorch_lightning.demos.mnist_datamodule",

@@ -93,3 +93,16 @@ def test_a_library_may_look_into_a_function_of_torch(width):
 
 def test_no_tensor_is_a_proxy(width):
     assert width("y = torch.ones(3 if isinstance(torch.ones(1), torch.fx.Proxy) else 4)") == 4
+
+
+@pytest.mark.parametrize(
+    ("image", "transforms", "expected"),
+    [
+        ("cv2.imread('a.png')", "A.LongestMaxSize(12), A.PadIfNeeded(12, 12)", 12),
+        ("cv2.imread('a.png')", "A.SmallestMaxSize(12), A.CenterCrop(12, 10)", 10),
+        ("cv2.imread('a.png', -1)", "A.Resize(8, 9)", 9),
+    ],
+)
+def test_a_picture_that_is_not_here(width, image, transforms, expected):
+    tensor = f"A.Compose([{transforms}, ToTensorV2()])(image={image})['image']"
+    assert width(f"{PICTURE}import cv2\ny = {tensor}.float()") == expected

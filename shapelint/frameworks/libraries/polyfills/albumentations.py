@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...intrinsics import native, np, torch
+from ...intrinsics import native, np, plumbing, torch
 
 _TARGETS = {"image": "image", "mask": "mask"}
 
@@ -111,6 +111,7 @@ class _Sizing(_AnySize):
 
 class LongestMaxSize(_Sizing):
     _pick: Any = max
+    _bound: Any = min
 
     def __init__(self, max_size: Any = None, *args: Any, p: Any = 1, **options: Any) -> None:
         self._size, self.p = (
@@ -121,12 +122,11 @@ class LongestMaxSize(_Sizing):
     def _sizes(self, *sizes: Any) -> Any:
         if all(native.is_fixed(each % 2) for each in sizes):
             return [round(each * (self._size / self._pick(sizes))) for each in sizes]
-        free = [native.varies("it depends on the picture", int) for _ in sizes]
-        return [-self._pick(-each, -self._size) for each in free]
+        return [self._bound(plumbing.count(side), self._size) for side in ("height", "width")]
 
 
 class SmallestMaxSize(LongestMaxSize):
-    _pick = min
+    _pick, _bound = min, max
 
 
 class PadIfNeeded(_Sizing):
@@ -183,6 +183,13 @@ class ToTensorV2(_Transform):
         self.transpose_mask = transpose_mask
 
     def _apply(self, picture: Any, is_image: bool) -> Any:
+        if not native.is_known(picture) and is_image:
+            sizes = (
+                native.in_file("a picture's channels are not known", int),
+                picture.shape[0],
+                picture.shape[1],
+            )
+            return torch.empty(sizes).to(native.in_file("a picture's type is not known"))
         if not native.is_known(picture):
             return native.unknown("the picture's axes are not known", object)
         tensor = torch.from_numpy(picture)
