@@ -121,15 +121,23 @@ def either(test: Predicate, first: Size, second: Size, known: Assumptions) -> Si
         if any(exact_quotient(first - second, z) is not None for z in _zeros(case, known)):
             return other
     if isinstance(test, Comparison) and test.operator == ">=":
-        under = Assumptions(known.ranges)
-        under.assume(test)
-        plain = substitute(first, {}, under.ranges)  # as it is where the test holds
+        plain = _where(test, first, known)
+        if plain == _where(negate(test), second, known):  # as in cutting and padding to one length
+            return plain
         ranges = known.ranges
         for gap, extreme in ((plain - second, ranges.maximum), (second - plain, ranges.minimum)):
             if gap - test.difference in (0, 1):  # as in cutting or padding to a length
                 return extreme(plain, second)
     stepped = _by_remainder(test, first, second)
     return select(test, first, second) if stepped is None else stepped
+
+
+def _where(case: Condition, size: Size, known: Assumptions) -> Size:
+    """`size` as it is where `case` holds."""
+    under = Assumptions(known.ranges)
+    if isinstance(case, Predicate):
+        under.assume(case)
+    return substitute(size, {}, under.ranges)
 
 
 def _by_remainder(test: Predicate, first: Size, second: Size) -> Size | None:
