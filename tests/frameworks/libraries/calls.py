@@ -69,6 +69,8 @@ TEMPLATES = [
     *(f"np.asarray(T.{name}({options})(torch.rand(«1|2», $V)))" for name, options in _STEPS),
     *(f"np.asarray(T.{name}d(«'image'|['image', 'label']», {options})(pair(8, 10, 12))[«'image'|'label'»])" for name, options in _STEPS),
     *["np.asarray(batch([T.«RandCropByPosNegLabeld(['image', 'label'], 'label', $Z|RandSpatialCropSamplesd(['image', 'label'], $Z», num_samples=3), T.RandFlipd('image')], $V)['image'])"] * 4,
+    *["np.asarray(T.«ToTensord('y')|EnsureTyped('y')|AsDiscreted('y', to_onehot=3)»(dict(y=«1|2.0|np.ones(1)|torch.tensor(1)|[0, 1]»))['y'])"] * 5,
+    "np.asarray(T.AsDiscreted(['label', 'image'], «argmax=[True, False]|to_onehot=(2, None)»)(pair(4, 4))['image'])",
     "np.asarray(batch([T.ConcatItemsd(['image', 'label'], 'both')], $V)['both'])",
     "[np.asarray(x) for x in D.ArrayDataset([a('f4', 1, 8, 8)], T.Resize((4, 4)), «[a('f4', 1, 8, 8)]|labels=[a('f4', 2)]»)[0]]",
 ]  # fmt: skip

@@ -108,7 +108,7 @@ def test_a_picture_that_is_not_here(width, image, transforms, expected):
     assert width(f"{PICTURE}import cv2\ny = {tensor}.float()") == expected
 
 
-@pytest.mark.parametrize("test", ["len(x) < 160", "len(x) <= 160", "not len(x) >= 160"])
+@pytest.mark.parametrize("test", ["len(x) < 160", "len(x) <= 160", "160 - len(x) > 0"])
 def test_a_sound_that_is_padded_or_else_cut_has_one_length(width, test):
     fitted = f"np.pad(x, (0, 160 - len(x))) if {test} else x[:160]"
     assert width(f"{SOUND}x = librosa.load('a.wav')[0]\ny = torch.as_tensor({fitted})") == 160

@@ -46,6 +46,7 @@ def _library(install):
         ("images(T.Resized('x', (4, 6)), T.RandSpatialCropd('x', (2, 3)))", None),  # as before 1.3
         ("images(T.Resized('x', (4, 6)), T.Unheard())", None),
         ("images(T.Resized('x', 6))", None),
+        ("data.Dataset([torch.ones(3)], T.Unheard())[0]", None),
         ("sliding_window_inference(torch.ones(1, 1, 9, 8), (4, 4), 2, nn.Conv2d(1, 3, 1))", 8),
         ("sliding_window_inference(torch.ones(1, 1, 9, 8), (4, 4), 2, nn.MaxPool2d(2))", None),
     ],

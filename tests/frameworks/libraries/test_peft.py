@@ -22,6 +22,7 @@ x = torch.ones(2, 4)
         ("get_peft_model(Net(), LoraConfig(r=2))", 6),
         ("get_peft_model(Net(), LoraConfig(task_type='SEQ_CLS'))", 6),
         ("get_peft_model(Net(), LoraConfig()).head", 6),
+        ("get_peft_model(Net(), LoraConfig()).model", 6),
         ("get_peft_model(Net(), LoraConfig()).base_model.model", 6),
         ("get_peft_model(Net(), LoraConfig()).merge_and_unload()", 6),
         ("get_peft_model(Net(), PromptTuningConfig())", None),

@@ -41,6 +41,7 @@ def load_decathlon_datalist(*args: Any, **options: Any) -> Any:
 
 class ArrayDataset(torch_data.Dataset):
     __lacks__ = "*"
+    _spread: Any = (list, tuple)  # the items of these become parts of the sample
 
     def __init__(
         self,
@@ -61,7 +62,7 @@ class ArrayDataset(torch_data.Dataset):
         items = [each[index] for each in self._parts]
         if len(items) == 1:
             return items[0]
-        spread = [x if native.is_known(x) and isinstance(x, list | tuple) else [x] for x in items]
+        spread = [x if native.is_known(x) and isinstance(x, self._spread) else [x] for x in items]
         return tuple(each for several in spread for each in several)
 
 
@@ -78,7 +79,9 @@ def ImageDataset(  # noqa: N802
         return native.unknown("the metadata of an image is not modelled", object)
     images = native.any_number_of(unread(), "it is data")
     masks = None if seg_files is None else images
-    return ArrayDataset(images, transform, masks, seg_transform, labels, label_transform)
+    dataset = ArrayDataset(images, transform, masks, seg_transform, labels, label_transform)
+    dataset._spread = ()
+    return dataset
 
 
 def _joined(parts: Any) -> Any:

@@ -35,12 +35,23 @@ def _made(*sizes: Any) -> Any:
 
 
 def _kept(image: Any) -> Any:
-    return _made(*image.shape) if _has_rank(image) else _with_channels(_channels(image))
+    """It may be a label, with no axis at all."""
+    if _has_rank(image):
+        return _made(*image.shape)
+    is_number = isinstance(image, int | float)
+    if native.is_fixed(is_number) and is_number:
+        return _made()
+    return _with_channels(image.shape[0]) if _has_channels(image) else unread()
+
+
+def _has_channels(image: Any) -> Any:
+    return not _is(image, list | tuple | dict | str | int | float) and native.is_known(
+        image.shape[0]
+    )
 
 
 def _channels(image: Any) -> Any:
-    count = image.shape[0]
-    return count if native.is_known(count) else _any_size()
+    return image.shape[0] if _has_channels(image) else _any_size()
 
 
 def _with_channels(count: Any) -> Any:
@@ -134,7 +145,7 @@ def _warp(*, spatial_size: Any = None, **options: Any) -> Any:
 
 
 def _turn_or_zoom(first: Any = None, *, keep_size: Any = True, **options: Any) -> Any:
-    return _kept if keep_size else _of_any_size
+    return _kept if keep_size is True else _of_any_size
 
 
 def _swapping(axes: Any) -> Any:
@@ -165,6 +176,8 @@ def _on_tensor(change: Any) -> Any:
 
 
 def _with_new_channels(image: Any, count: Any, skipped: int) -> Any:
+    if _is(image, int | float):
+        return _made(count)
     return _made(count, *image.shape[skipped:]) if _has_rank(image) else _with_channels(count)
 
 
@@ -179,7 +192,11 @@ def _channel_first(strict_check: Any = True, *, channel_dim: Any = None, **optio
 def _discrete(
     argmax: Any = False, to_onehot: Any = None, threshold: Any = None, rounding: Any = None
 ) -> Any:
-    return lambda x: _with_new_channels(x, to_onehot or (1 if argmax else _channels(x)), 1)
+    if _is(argmax, list | tuple) or _is(to_onehot, list | tuple):
+        return _not_known("a setting for each entry")
+    if not argmax and to_onehot is None:
+        return _kept
+    return lambda x: _with_new_channels(x, to_onehot or 1, 1)
 
 
 def _tumour_classes(image: Any) -> Any:

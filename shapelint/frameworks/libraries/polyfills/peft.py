@@ -25,8 +25,8 @@ class _Wrapper(nn.Module):  # type: ignore[misc]
         return self.get_base_model()(*args, **kwargs)
 
     def __getattr__(self, name: str) -> Any:
-        model = self.get_base_model()
-        return getattr(model, name, native.unknown(f"an adapter's {name} is not modelled"))
+        inner = vars(self).get("base_model", vars(self).get("model"))
+        return getattr(inner, name, native.unknown(f"an adapter's {name} is not modelled"))
 
     def merge_and_unload(self, *args: Any, **options: Any) -> Any:
         return self.get_base_model()
