@@ -20,7 +20,7 @@ from shapelint.python.values import MISSING, Deferred, Found, Frame, Module, Thr
 from shapelint.tracing.unknown import Kind, Unknown
 
 from .catalog import MODELS, has_modelled_parts, is_harmless, is_passed_over, model_of
-from .libraries.catalog import COMMON_NAMES, IF_ABSENT, SUMMARISED
+from .libraries.catalog import COMMON_NAMES, FORKED, IF_ABSENT, SUMMARISED
 from .stand_in import StandIn, polyfill_name
 
 _INTRINSICS = {"F": "torch.nn.functional", "nn": "torch.nn", "np": "numpy", "tf": "tensorflow"}
@@ -105,6 +105,8 @@ class Importer:
             return None
         guessed = {str(project.root), str(project.root / "src")} - {str(project.file.parent)}
         found = find_module(name, [each for each in project.folders if each not in guessed])
+        if name in FORKED and (copy := found or project.find(name)) and copy.file:
+            project.libraries += map(Path, copy.folders)
         return found if found and found.file else None
 
     def _passed_over(self, name: str) -> Unknown:

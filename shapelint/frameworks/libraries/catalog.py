@@ -28,6 +28,8 @@ ALIASES["albumentations"] = StandIn(("libraries.albumentations",), "torch.native
 IF_ABSENT = {"torchvision.ops": StandIn(("libraries.torchvision_ops",), "torch.natives")}
 # Projects often have a package of this name, which then is the one that they import.
 COMMON_NAMES = frozenset({"datasets"})
+# Changed in a copy beside the script, which is then read as the installed one would be.
+FORKED = frozenset({"ultralytics"})
 # Never read, and taken to change nothing that they are given.
 PASSED_OVER = frozenset({"huggingface_hub", "packaging", "requests", "tokenizers"})
 # For each library, its file under `polyfills/`.

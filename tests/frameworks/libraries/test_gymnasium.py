@@ -100,6 +100,7 @@ def observing(library, *lines):
         ("seen = gym.envs.mujoco.Leg('hopper.xml').action_space.low", 3),
         ("seen = gym.envs.mujoco.Leg('./own.xml').action_space.low", None),
         ("env = gym.wrappers.Bygone(env)\nseen = np.zeros(7)", 7),
+        ("seen = np.zeros(2 if gym.wrappers.TimeLimit(load(), 5).unwrapped else 3)", None),
         ("seen = gym.vector.SyncVectorEnv([lambda: env] * 4).reset()[0].T", 4),
     ],
 )

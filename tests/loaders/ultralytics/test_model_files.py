@@ -160,3 +160,11 @@ def test_a_file_from_windows_is_the_same(saved):
 def test_other_settings_with_a_backbone_are_no_model():
     write({"net.yaml": "backbone:\n  depth: 50\nhead:\n  sizes: [-1, 4, relu]\n"})
     assert run("check", "--skip-non-models", "net.yaml").out == ""
+
+
+def test_a_script_reads_the_fork_beside_it_as_the_library():
+    Path("site-packages/ultralytics").rename("ultralytics")
+    script = "import torch\nfrom ultralytics import YOLO\nYOLO('yolo1n.yaml')"
+    write({"train.py": script, "yolo1n.yaml": MODEL.replace("[null, 2]", "[null, 4]")})
+    (error,) = errors("train.py")
+    assert (error["rule"], error["file"], error["line"]) == ("merge-mismatch", "yolo1n.yaml", 7)

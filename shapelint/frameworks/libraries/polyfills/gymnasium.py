@@ -281,6 +281,22 @@ def _bodies(
 # Wrappers that keep accounts
 
 
+@adapts("gym*.core", "Wrapper")
+def _around_any(original: Any) -> Any:
+    """An environment that is not known may follow another version's way to reset and step."""
+
+    def new(cls: Any, env: Any = None, *args: Any, **kwargs: Any) -> Any:
+        is_lost = not native.is_known(env) and _library_of(cls) == _library_of(original)
+        return (
+            native.unknown("the environment is not known", object)
+            if is_lost
+            else object.__new__(cls)
+        )
+
+    original.__new__ = staticmethod(new)
+    return original
+
+
 @adapts("gym*.wrappers", "__getattr__")
 def _any_wrapper(original: Any) -> Any:
     """A script may be written for another version, which names its wrappers otherwise."""
