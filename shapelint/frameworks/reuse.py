@@ -1,4 +1,8 @@
-"""A model that is called again with the same shapes, and is unchanged, is not traced again."""
+"""A model that is called again with the same shapes, and is unchanged, is not traced again.
+
+Each module is traced at its first call, which gives it its nodes. From then on, the call of a like
+module that the same line made stands for its own, so a stack of blocks costs what one does.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +10,7 @@ from collections.abc import Callable, Hashable
 from typing import NamedTuple, cast
 
 from shapelint.python import forks
-from shapelint.python.fingerprints import Fingerprint
+from shapelint.python.fingerprints import Fingerprint, Likeness
 from shapelint.python.machine import Machine
 from shapelint.python.values import SHAPE_ERROR, Function, Instance, Value
 from shapelint.symbolic import Expression, Size, Source, Symbol, is_known, substitute, symbol
@@ -91,14 +95,19 @@ class Reuse:
 
     def call(self, vm: Machine, model: Instance, given: Value, work: Callable[[], Value]) -> Value:
         """The result of `work`, which calls `model` with what is `given`."""
-        if vm.functions_run is not None or not (before := _Summary(vm, given)).is_whole:
+        outer, is_new = vm.functions_run, "was_called" not in model.notes
+        model.notes["was_called"] = True
+        if (is_new and outer is not None) or not (before := _Summary(vm, given)).is_whole:
             return work()
         tracer, is_certain = vm.tracer, vm.tracer.evaluator.is_certain()
-        key = id(model), tracer.model_number, tracer.default_float, before.key
+        maker = id(model.made_in[1] if model.made_in else model)
+        key = maker, tracer.model_number, tracer.default_float, before.key
         calls = self._calls.setdefault(key, [])
-        for each in (each for each in calls if each.is_certain >= is_certain):
+        for each in (each for each in calls if not is_new and each.is_certain >= is_certain):
             vm.copies(len(each.state))
-            if each.state.matches(Fingerprint([model], each.functions)):
+            if each.state.matches(Likeness([model], each.functions)):
+                if outer is not None:
+                    outer |= each.functions
                 vm.unknown_calls += each.unknown_calls
                 _repeat_nodes(vm, each.conditional)
                 renamed = dict(zip(each.symbols, map(of_factor, before.symbols), strict=True))
@@ -112,9 +121,11 @@ class Reuse:
             result = work()
         finally:
             forks.close(vm, journal)
-            vm.functions_run = None
+            vm.functions_run = outer
+            if outer is not None:
+                outer |= functions
         if vm.steps - steps > _WORTH_KEEPING and before.is_current:
-            state, count = Fingerprint([model], functions), vm.unknown_calls - unknown_calls
+            state, count = Likeness([model], functions), vm.unknown_calls - unknown_calls
             has_effects = any(e.is_changed_in(journal) for e in (state, Fingerprint([given], ())))
             if not has_effects and _Summary(vm, result).is_whole:
                 own = [e for e in tracer.conditional[mark:] if e.depth == vm.open_conditions]

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
+from typing import cast
 
 from shapelint.tracing.recorder import Array, Dim
 from shapelint.tracing.unknown import OneOf, Unknown
@@ -42,17 +43,23 @@ class Fingerprint:
             if type(value) in _PLAIN:
                 self._marks.append(value)
             elif type(value) is Array:
-                self._marks.append((value.name, value.dtype, value.storage.is_written))
+                self._marks.append(self._mark_of_array(value))
                 self.sizes += value.sizes or ()
             elif type(value) is Unknown and type(value.stand_in) is Dim:
                 self._marks.append(value.stand_in.value)
                 self.sizes.append(value.stand_in.value)
             else:
-                self._marks.append((id(value),))
+                self._marks.append(self._mark_of(value))
                 if id(value) not in self._seen:
                     self._seen[id(value)] = value
                     pending += _parts(value)
         self._is_whole = not pending
+
+    def _mark_of_array(self, array: Array) -> object:
+        return array.name, array.dtype, array.storage.is_written
+
+    def _mark_of(self, value: object) -> object:
+        return (id(value),)
 
     def __len__(self) -> int:
         return len(self._marks)
@@ -67,6 +74,29 @@ class Fingerprint:
             and [*map(id, _parts(now))] != [*map(id, _parts(before))]
             for key, (now, before) in journal.items()
         )
+
+
+class Likeness(Fingerprint):
+    """It also matches that of other objects, which hold the same in the same way."""
+
+    def __init__(self, roots: Iterable[Value], functions: Iterable[Function]) -> None:
+        self._numbers: dict[int, int] = {}
+        super().__init__(roots, functions)
+
+    def _mark_of_array(self, array: Array) -> object:
+        if array.sizes is None or array.attributes or array.number is not None:
+            return super()._mark_of_array(array)
+        known = array.recorder.propagator.tensors[array.name]
+        values = None if array.storage.is_written else (known.values, known.span, array.recipe)
+        return array.sizes, array.dtype, array.kind, values
+
+    def _mark_of(self, value: object) -> object:
+        if type(value) is Instance:
+            return Instance, self._numbers.setdefault(id(value), len(self._numbers))
+        if type(value) in (dict, list, tuple, Variables):
+            number = self._numbers.setdefault(id(value), len(self._numbers))
+            return type(value), number, len(cast(Sized, value))
+        return (id(value),)
 
 
 def outline(vm: Machine, value: Value, depth: int = 0) -> object:

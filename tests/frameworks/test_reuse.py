@@ -86,3 +86,34 @@ def test_more_rounds_make_no_more_nodes(loop, check):
     assert count(400) <= count(200) < 30
     (finding,) = check(text(400) + "y + torch.ones(4)")
     assert "3 against 4" in finding["message"]
+
+
+STACK = """
+import torch
+from torch import nn
+class Block(nn.Module):
+    def __init__(self, cut):
+        super().__init__()
+        self.layers, self.cut = nn.Sequential(*[nn.Linear(4, 4) for _ in range(30)]), cut
+    def forward(self, x):
+        return self.layers(x)[: self.cut]
+net = nn.Sequential(*[Block(cut) for cut in CUTS])
+net(torch.randn(2, 4))
+"""
+
+
+def second_call(cuts, change=""):
+    """Its result, and the nodes that it adds."""
+    text = STACK.replace("CUTS", str(cuts)) + change
+    before, after = evaluated(text), evaluated(f"{text}\ny = net(torch.randn(9, 4))")
+    added = len(after.vm.tracer.records) - len(before.vm.tracer.records)
+    return after.module.variables["y"].sizes, added
+
+
+def test_like_blocks_are_traced_once_in_a_later_call():
+    assert second_call([20] * 2) == second_call([20] * 20)
+
+
+def test_a_block_that_differs_is_traced():
+    assert second_call([20, 20, 5, 20])[0] == (5, 4)
+    assert second_call([20] * 3, "net[2].layers[29] = nn.Linear(4, 3)")[0] == (9, 3)
