@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sized
 from typing import cast
 
 from shapelint.tracing.recorder import Array, Dim
+from shapelint.tracing.tracer import Tracer
 from shapelint.tracing.unknown import OneOf, Unknown
 
 from .code import Owner
@@ -86,7 +87,7 @@ class Likeness(Fingerprint):
     def _mark_of_array(self, array: Array) -> object:
         if array.sizes is None or array.attributes or array.number is not None:
             return super()._mark_of_array(array)
-        known = array.recorder.propagator.tensors[array.name]
+        known = cast(Tracer, array.recorder).propagator.tensors[array.name]
         values = None if array.storage.is_written else (known.values, known.span, array.recipe)
         return array.sizes, array.dtype, array.kind, values
 

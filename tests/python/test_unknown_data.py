@@ -3,6 +3,8 @@
 
 import pytest
 
+from tests.support.programs import evaluated
+
 HEAD = """
 import elsewhere, pandas as pd
 words = elsewhere.words
@@ -86,3 +88,9 @@ def test_an_error_is_found_behind_several_guesses(check):
     assert check(text.format(8)) == []
     (finding,) = check(text.format(7))
     assert "expects 7 features, but gets 8" in finding["message"]
+
+
+def test_the_first_guess_is_the_rank_at_which_the_call_last_worked():
+    text = "import torch, absent\ndef top(x):\n    return torch.sort(x)[0]\n"
+    text += "top(torch.rand(2, 3, 4))\ny = top(torch.relu(torch.tensor(absent.load())))"
+    assert len(evaluated(text).module.variables["y"].sizes) == 3

@@ -55,7 +55,7 @@ def _mix_precision(vm: Machine) -> None:
 
 
 def _call(name: str, function: Lowering, vm: Machine, /, *args: Value, **kwargs: Value) -> Value:
-    args = (*ranked(vm.tracer, name, args),)
+    args = (*ranked(vm, name, args),)
     result = call(TENSOR, name, function, vm, *args, **kwargs)
     if type(result) is Array and result.dtype == "float32" and vm.tracer.default_float is None:
         # The lowerings take it for the default, which the script has changed.

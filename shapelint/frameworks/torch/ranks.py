@@ -6,6 +6,8 @@ import re
 from collections.abc import Sequence
 
 from shapelint.frameworks.arrays.calling import label_of
+from shapelint.python.code import Owner
+from shapelint.python.machine import Machine
 from shapelint.python.values import Value
 from shapelint.symbolic import is_known
 from shapelint.tracing.recorder import Array
@@ -42,20 +44,34 @@ _TARGETS = {
 _BROADCASTS = re.compile(r"r?(add|sub|mul|div|pow)|where|masked_fill|maximum|minimum")
 
 
-def ranked(tracer: Tracer, function: str, args: Sequence[Value]) -> list[Value]:
-    word, given = label_of(function), list(args)
+class _UsualRanks(dict[object, int]):
+    """The rank at which each call last worked. A wrong first guess costs another trace."""
+
+
+def ranked(vm: Machine, function: str, args: Sequence[Value]) -> list[Value]:
+    tracer, word, given = vm.tracer, label_of(function), list(args)
     if given and type(given[0]) is Array and (_WINDOW.search(word) or word == "embedding"):
         given[0] = _with_symbols(tracer, given[0])
     if word == "einsum" and given and type(given[0]) is str:
         return [given[0], *_by_equation(tracer, given[0], given[1:])]
-    if not any(map(_is_open, given)) or function.endswith("_") != function.endswith("__"):
+    is_written = vm.frame is not None and vm.frame.code.owner is not Owner.POLYFILL
+    usual, call = vm.state(_UsualRanks), vm.frame.node if vm.frame and is_written else None
+    if not any(map(_is_open, given)):
+        if call is not None:
+            usual[call] = max([len(e.sizes or ()) for e in given if type(e) is Array], default=0)
+        return given
+    if function.endswith("_") != function.endswith("__"):
         return given
     if _BROADCASTS.fullmatch(word) and not function.rpartition(".")[2].startswith("__i"):
-        return _broadcast(tracer, given)
+        return _broadcast(tracer, given, usual.get(call))
     for at, (value, ranks) in enumerate(zip(given, _ranks_for(tracer, word, *given), strict=False)):
         if ranks and _is_open(value) and isinstance(value, Array | Unknown):
-            given[at] = tracer.with_rank(value, ranks)
+            given[at] = tracer.with_rank(value, ranks if at else _led_by(usual.get(call), ranks))
     return given
+
+
+def _led_by(usual: int | None, ranks: Sequence[int]) -> list[int]:
+    return sorted(ranks, key=lambda rank: rank != usual)
 
 
 def _by_equation(tracer: Tracer, equation: str, operands: Sequence[Value]) -> Sequence[Value]:
@@ -99,7 +115,7 @@ def _ranks_for(tracer: Tracer, word: str, first: Value, *others: Value) -> Seque
     return _RANKS.get(word, ())
 
 
-def _broadcast(tracer: Tracer, given: list[Value]) -> list[Value]:
+def _broadcast(tracer: Tracer, given: list[Value], usual: int | None) -> list[Value]:
     """What meets a known tensor stretches to at least its rank, so that its sizes are kept."""
     ranks = [len(each.sizes) for each in given if type(each) is Array and each.sizes]
     if not ranks:
@@ -113,7 +129,7 @@ def _broadcast(tracer: Tracer, given: list[Value]) -> list[Value]:
         # Its own rank may be lower, so the value itself learns nothing from this.
         cause = value.cause if type(value) is Unknown else tracer.cause_of(value)
         least = max(ranks)
-        return tracer.with_rank(Unknown(cause), range(least, least + 3))
+        return tracer.with_rank(Unknown(cause), _led_by(usual, range(least, least + 3)))
 
     return [*map(stretched, given)]
 

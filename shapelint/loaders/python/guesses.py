@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, reduce
+from operator import or_
 from typing import Any, NamedTuple, TypeAlias, cast
 
 from shapelint.graph import Graph, Node
 from shapelint.inference import Analysis, Step, analyze
-from shapelint.inference.provenance import upstream
 from shapelint.input_spec import InputSpec
 from shapelint.tracing.unknowns import Guess
 
@@ -139,24 +140,30 @@ def _failures(trace: Trace) -> Iterator[_Failure]:
 
 
 def _all_failures(trace: Trace) -> Iterator[_Failure]:
-    guesses = trace.session.tracer.unknowns.guesses
+    tracer = trace.session.tracer
+    guesses = [*tracer.unknowns.guesses]
+    # What a node looked at has the names of the trace, and not those of its graph.
+    in_trace = cache(lambda: _guesses_behind((each.node for each in tracer.records), guesses))
     for graph in trace.graphs if guesses else ():
         promised = InputSpec({}, {name: (size,) for name, size in graph.promises.items()})
         analysis = analyze(graph, promised)
+        in_graph = _guesses_behind((each.node for each in analysis.steps), guesses)
         for step in analysis.failures:
-            before = [each.node for each in upstream(analysis, step.node.inputs)]
-            before += _behind(trace, step.node.attributes.get("looked_at", ()))
-            places = dict.fromkeys(each.attributes.get("guess") for each in before)
-            yield _Failure(analysis, step, [each for each in places if each in guesses])
+            looked_at: Any = step.node.attributes.get("looked_at", ())
+            found = [in_graph[e] for e in step.node.inputs] + [in_trace()[e] for e in looked_at]
+            bits = reduce(or_, found, 0)
+            places = [guesses[n] for n in reversed(range(bits.bit_length())) if bits >> n & 1]
+            yield _Failure(analysis, step, places)
 
 
-def _behind(trace: Trace, tensors: Any) -> Iterator[Node]:
-    """The nodes that lead to these tensors, which have their names of the trace."""
-    wanted = set(tensors)
-    for node, *_ in reversed(trace.session.tracer.records) if wanted else ():
-        if not wanted.isdisjoint(node.outputs):
-            wanted.update(node.inputs)
-            yield node
+def _guesses_behind(nodes: Iterable[Node], guesses: list[object]) -> defaultdict[str, int]:
+    """For each tensor, a bit for each guess that it follows from."""
+    own, found = {each: 1 << n for n, each in enumerate(guesses)}, defaultdict[str, int](int)
+    for node in nodes:
+        bits = reduce(or_, map(found.__getitem__, node.inputs), 0)
+        if bits := bits | own.get(node.attributes.get("guess"), 0):
+            found |= dict.fromkeys(filter(None, node.outputs), bits)
+    return found
 
 
 def _unchecked(trace: Trace, but_for: set[object] | None = None) -> Trace:
