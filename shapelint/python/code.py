@@ -9,15 +9,11 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from enum import Enum, auto
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeAlias
+from typing import Any, TypeAlias
 
 from shapelint.source import Span
 
 from .length import check_length
-
-if TYPE_CHECKING:
-    from .machine import Machine
-    from .values import Frame
 
 Located: TypeAlias = ast.expr | ast.stmt | ast.arg
 
@@ -44,7 +40,7 @@ class Code:
         self._mentions: dict[str, bool] = {}
         self.cells = cells  # (first line, number in the notebook)
 
-    def note_failure(self, vm: Machine, frame: Frame, name: str, message: str) -> None:
+    def note_failure(self, vm: Any, frame: Any, name: str, message: str) -> None:
         """Python would raise `name` in what this frame has called. That may be our fault."""
 
     @cached_property

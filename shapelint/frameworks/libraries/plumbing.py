@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from shapelint.frameworks.stored.hub import NoConfig, read_config
 from shapelint.python.costs import weigh
 from shapelint.python.imports import unlikeness
 from shapelint.python.iteration import all_items, stream
@@ -17,8 +18,6 @@ from shapelint.python.text import written
 from shapelint.python.values import Keywords, Module, Value
 from shapelint.tracing.recorder import Array, Dim
 from shapelint.tracing.unknown import Kind, OpenShape, Undecided, Unknown
-
-from .hub import NoConfig, read_config
 
 
 @native("plumbing.modules_with")

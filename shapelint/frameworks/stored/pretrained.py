@@ -10,7 +10,6 @@ from typing import Any, BinaryIO
 
 from shapelint.frameworks.arrays.dtypes import is_float
 from shapelint.frameworks.arrays.modules import is_module
-from shapelint.frameworks.libraries.hub import snapshots
 from shapelint.python.machine import Machine
 from shapelint.python.native import frozen
 from shapelint.python.project_machine import ProjectMachine
@@ -21,6 +20,7 @@ from .access import find, give_up, read_at, reads
 from .checkpoints import as_value
 from .formats import checkpoints
 from .formats.header import Header
+from .hub import snapshots
 from .state_dicts import Layout, load_state
 
 _MOST_INDEX_BYTES = 16 << 20
