@@ -108,7 +108,8 @@ def _sighted(
         if not 0 < len(arrays) == len(results) <= _MOST_RESULTS:
             continue
         texts, guess = [_written(each.sizes) for each in arrays], is_guess(arrays[0])
-        if guess is None or not all(texts) or isinstance(node, ast.Tuple | ast.List):
+        # A model that no script calls is called at its class, where no shape belongs.
+        if guess is None or not all(texts) or isinstance(node, ast.Tuple | ast.List | ast.ClassDef):
             continue
         is_whole = isinstance(statement, ast.Assign) and node in statement.targets
         if statement and (is_whole or isinstance(statement, ast.AnnAssign)):

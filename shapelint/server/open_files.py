@@ -129,9 +129,10 @@ class TextRanges:
     def of_whole(self, where: Line) -> TextRange:
         file, cell, line = where
         place = self.of(Span(file, line, 1, line, 1, cell))
-        text = "".join(self.lines[place.uri][line - 1 : line]).rstrip()
+        row = place.start[0]  # which in a closed notebook is a line of the file
+        text = "".join(self.lines[place.uri][row : row + 1]).rstrip()
         indent = len(text) - len(text.lstrip())
-        return TextRange(place.uri, (line - 1, indent), (line - 1, len(text)))
+        return TextRange(place.uri, (row, indent), (row, len(text)))
 
     def _open(self, name: str) -> tuple[OpenFile, Document]:
         if name not in self._documents:

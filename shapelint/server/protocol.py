@@ -146,7 +146,10 @@ def _changed_on_disk(params: types.DidChangeWatchedFilesParams) -> None:
         path = real_path(to_fs_path(event.uri) or ".")
         is_new_module = event.type != types.FileChangeType.Changed and path.suffix == ".py"
         is_setting = path.name in _CONFIGURATIONS or "baseline" in path.name
-        server.scheduler.refresh(None if is_new_module or is_setting else path)
+        if is_new_module or is_setting:
+            server.scheduler.refresh()
+        else:
+            server.scheduler.changed_on_disk(path)
 
 
 @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
@@ -186,10 +189,9 @@ async def _code_actions(params: types.CodeActionParams) -> list[types.CodeAction
 
 @server.feature(types.CODE_ACTION_RESOLVE)
 async def _resolve(action: types.CodeAction) -> types.CodeAction:
-    action.edit = action.edit or await QuickFixes(server.workspace, server.scheduler).edit_of(
-        action
-    )
-    if action.edit is None:
-        text = "shapelint found no edit that is safe here"
-        server.window_show_message(types.ShowMessageParams(types.MessageType.Info, text))
+    found = action.edit or await QuickFixes(server.workspace, server.scheduler).edit_of(action)
+    if isinstance(found, str):
+        server.window_show_message(types.ShowMessageParams(types.MessageType.Info, found))
+    else:
+        action.edit = found
     return action

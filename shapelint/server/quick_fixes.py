@@ -35,17 +35,18 @@ class QuickFixes:
             action
             for shown, search in zip(around, searches, strict=True)
             for action in (search.result() if search.done() else _promised(uri, shown))
+            if not action.disabled
         ]
 
-    async def edit_of(self, action: types.CodeAction) -> types.WorkspaceEdit | None:
-        """Of an action that was offered without one. None if no edit is safe."""
+    async def edit_of(self, action: types.CodeAction) -> types.WorkspaceEdit | str:
+        """Of an action that was offered without one, or else why there is none."""
         data: Any = action.data
         await self._scheduler.settled()
         for shown in (each for each in self._shown(data["uri"]) if _key(each) == data["finding"]):
             for each in await self._tried(shown):
                 if each.data == {"isFix": data["isFix"]}:
-                    return each.edit
-        return None
+                    return each.edit or f"shapelint made no edit. {each.title}."
+        return "shapelint found no edit that is safe here"
 
     def _shown(self, uri: str) -> list[Shown]:
         return diagnostics(self._workspace, self._scheduler.reports, uri)
@@ -94,6 +95,7 @@ def _code_action(
         types.CodeActionKind.QuickFix,
         [shown.diagnostic],
         is_preferred=action.is_fix and is_first,
-        edit=types.WorkspaceEdit(changes=dict(changes)),
+        edit=types.WorkspaceEdit(changes=dict(changes)) if changes else None,
+        disabled=None if changes else types.CodeActionDisabled(action.title),
         data={"isFix": action.is_fix},
     )

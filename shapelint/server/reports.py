@@ -70,11 +70,15 @@ def check(job: Job) -> Report:
     try:
         return _report(job, places)
     except Exception as error:
-        if isinstance(error, NotAModel) or job.root.path not in job.files or job.file.is_half_typed:
+        if isinstance(error, NotAModel):
             return Report(reads=frozenset([job.root.path]))
-        place = places.of_line(job.file, error.line if isinstance(error, LoadError) else None)
-        finding = Finding(NOT_CHECKED, Severity.ERROR, "", explain(error))
-        return Report([Remark(place, finding)], lines=places.lines, has_failed=True)
+        if job.root.run or job.root.path in job.files:  # nobody asked for any other script
+            line = error.line if isinstance(error, LoadError) else None
+            finding = Finding(NOT_CHECKED, Severity.ERROR, "", explain(error))
+            with suppress(OSError):
+                remark = Remark(places.of_line(job.file, line), finding)
+                return Report([remark], lines=places.lines, has_failed=True)
+        return Report(reads=frozenset([job.root.path, *job.files]))  # any of them may be why
 
 
 def _draft(job: Job) -> Draft:
@@ -125,7 +129,10 @@ def _report(job: Job, places: TextRanges) -> Report:
 
 
 def actions(job: Job, finding: Finding) -> tuple[list[Action], Mapping[str, list[str]]]:
-    """The fixes of a finding and its ignore, with the lines that their places refer to."""
+    """The fixes of a finding and its ignore, with the lines that their places refer to.
+
+    A fix without edits says why there is none.
+    """
     places, found = TextRanges(job.files), []
     with suppress(Exception):  # the file's next check tells what is wrong with it
         for repair, is_fix in _repairs(_draft(job), finding):
@@ -137,8 +144,10 @@ def actions(job: Job, finding: Finding) -> tuple[list[Action], Mapping[str, list
 def _repairs(draft: Draft, finding: Finding) -> Iterator[tuple[Repair, bool]]:
     target = draft.targets[0]
     if finding.severity is Severity.ERROR:
-        with suppress(Refusal):
+        try:
             distinct = {each.edits: each for each in repairs(draft, target, finding)}
-            yield from ((each, True) for each in distinct.values())
+        except Refusal as refusal:
+            distinct = {(): Repair(str(refusal))}
+        yield from ((each, True) for each in distinct.values())
     if ignore := silencing(draft, target, finding):
         yield ignore, False

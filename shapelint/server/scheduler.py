@@ -36,8 +36,9 @@ class Scheduler:
         self._unsearched: dict[Path, None] = {}  # the open files whose roots are to be found
         self._waiting: dict[Root, None] = {}
         self._chosen: list[Root] = []  # by the user, the latest first
-        self._started: dict[Hashable, asyncio.Task[Any]] = {}  # other work, since the last change
+        self._started: dict[Hashable, asyncio.Task[Any]] = {}  # other work, since the last edit
         self._changes = 0
+        self._edits = 0  # the changes that are known to bear on a check
         self._uncollected = 0
         self._task: asyncio.Task[None] | None = None
         self._thread = ThreadPoolExecutor(1)
@@ -58,7 +59,7 @@ class Scheduler:
 
     def update(self, file: OpenFile) -> None:
         """An open file has new text."""
-        self._note_change()
+        self._note_edit()
         if file.is_half_typed:
             self._half_typed.add(file.uri)
             self._publish({file.uri, *file.cells})
@@ -77,19 +78,28 @@ class Scheduler:
             self._drop_unused()
             self.refresh(file.path)
 
+    def changed_on_disk(self, path: Path) -> None:
+        """A script may have begun to use an open file. An open file's buffer stands for it."""
+        if path.suffix == ".py":
+            self._unsearched |= {each: None for each in self._roots if each != path}
+        if any(each.path == path for each in self._files.values()):
+            self._resume()
+        else:
+            self.refresh(path)
+
     def refresh(self, path: Path | None = None) -> None:
         """Check again what read `path`. With none, all is checked, and its roots are found anew."""
-        self._note_change()
+        self._changes += 1
         if path is None:
             self._unsearched |= dict.fromkeys(self._roots)
         for root in self._all_roots():
             reads = self._reports[root].reads if root in self._reports else None
             if path is None or reads is None or path in reads or root in self.failures:
                 self._waiting[root] = None
+                self._note_edit()
         # What the user is looking at goes first.
         self._waiting = {e: None for e in self.reports if e in self._waiting} | self._waiting
-        if (self._waiting or self._unsearched) and (self._task is None or self._task.done()):
-            self._task = asyncio.create_task(self._work())
+        self._resume()
 
     async def settled(self) -> None:
         while self._task is not None and not self._task.done():
@@ -99,7 +109,7 @@ class Scheduler:
         self, key: Hashable, root: Root, work: Callable[[Job], _Result]
     ) -> asyncio.Task[_Result | None]:
         """Other work on the present text, done once for a key. None if any edit overtakes it."""
-        changes = self._changes
+        edits = self._edits
 
         async def in_turn() -> _Result | None:
             await self.settled()
@@ -108,7 +118,7 @@ class Scheduler:
                 or root in self.failures
             ):
                 return None
-            return await self._run(root, work, lambda: self._changes != changes)
+            return await self._run(root, work, lambda: self._edits != edits)
 
         if key not in self._started:
             self._started[key] = asyncio.create_task(in_turn())
@@ -116,12 +126,17 @@ class Scheduler:
 
     def stop(self) -> None:
         self._roots.clear()
-        self._note_change()
+        self._note_edit()
         self._thread.shutdown(cancel_futures=True)
 
-    def _note_change(self) -> None:
+    def _note_edit(self) -> None:
         self._changes += 1
+        self._edits += 1
         self._started.clear()
+
+    def _resume(self) -> None:
+        if (self._waiting or self._unsearched) and (self._task is None or self._task.done()):
+            self._task = asyncio.create_task(self._work())
 
     def _all_roots(self) -> dict[Root, None]:
         return {root: None for roots in [*self._roots.values()] for root in roots}

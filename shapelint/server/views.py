@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from os.path import commonprefix
 from textwrap import shorten
 from typing import NamedTuple
 
@@ -166,8 +167,18 @@ def lenses(workspace: Workspace, reports: Reports, uri: str) -> list[types.CodeL
         return []
     top, found = types.Range(types.Position(0, 0), types.Position(0, 0)), list[types.CodeLens]()
     for root in roots.values():
-        name = shorten(root.name, _LONGEST_TITLE, placeholder=" …")
+        name = _short_name(root, [*roots.values()])
         title = f"show {name}" if found else f"shapes from {name}"
         command = types.Command(title, CHOOSE_RUN, arguments=[str(root.path), root.run])
         found.append(types.CodeLens(top, command))
     return found
+
+
+def _short_name(root: Root, roots: list[Root]) -> str:
+    """Long commands often start alike, so each is told from where it departs from the nearest."""
+    words = root.name.split()
+    others = (each.name.split() for each in roots if each != root)
+    shared = max((len(commonprefix([words, e])) for e in others), default=0)  # noqa: RUF071 (lists)
+    if len(root.name) > _LONGEST_TITLE and shared > 3:
+        words = [root.path.name, "…", *words[shared - 1 :]]  # the last may be a value's flag
+    return shorten(" ".join(words), _LONGEST_TITLE, placeholder=" …")
