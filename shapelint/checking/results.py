@@ -76,6 +76,7 @@ class FileResult(NamedTuple):
     is_partial: bool = False  # only a chosen model was checked, or a launch that is not on file
     run: str = ""  # the command of the `[[runs]]` entry that was checked
     repairs: Mapping[tuple[str, str], Repair] = {}  # by rule and node, where they were sought
+    repeats: Sequence[Finding] = ()  # its findings that are told with another file or run
 
     @property
     def path(self) -> str:
@@ -229,8 +230,12 @@ def without_repeats(results: Sequence[FileResult]) -> list[FileResult]:
     kept = list(results)
     # A file that the user named is held to more, so it must not lose a finding to another.
     for index, each in sorted(enumerate(results), key=lambda pair: pair[1].is_incidental):
+        own = firsts(index, each.findings)
+        told = set(map(id, own))
         kept[index] = each._replace(
-            findings=firsts(index, each.findings), unknowns=firsts(index, each.unknowns)
+            findings=own,
+            unknowns=firsts(index, each.unknowns),
+            repeats=[finding for finding in each.findings if id(finding) not in told],
         )
     return kept
 

@@ -20,7 +20,8 @@ def render(run: Run, style: Styler, is_verbose: bool) -> Iterator[str]:
             if file.run or len(run.files) > 1:
                 yield style(file.run or file.path, "bold")
             models = file.account.models if is_verbose else file.account.models[:_MOST_MODELS]
-            errors = (each.span for each in file.findings if each.severity is Severity.ERROR)
+            findings = (*file.findings, *file.repeats)
+            errors = (each.span for each in findings if each.severity is Severity.ERROR)
             failing = {Line(span.file, span.cell, span.line) for span in errors if span}
             rows = [_row(each, file.account, failing) for each in models]
             yield from (f"  {style(line)}" for line in columns(rows))

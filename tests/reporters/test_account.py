@@ -41,6 +41,13 @@ def test_a_checked_script_passes_and_shows_its_model():
     )
 
 
+def test_each_run_that_fails_says_so_though_the_error_is_told_once():
+    runs = "".join(f'[[runs]]\ncommand = "python train.py {each}"\n' for each in "ab")
+    write({"shapelint.toml": runs, "train.py": NET + "Net()(torch.ones(2, 5))\n"})
+    shown = run("train.py").out
+    assert (shown.count("error["), shown.count("  fails\n")) == (1, 2)
+
+
 def test_a_layer_that_gets_unknown_data_is_unchecked_but_the_next_is_not():
     write({"train.py": NET + "import absent\nNet()(absent.load())"})
     assert (FIRST in lines()["unchecked"], {*LAST} <= {*lines()["checked"]}) == (True, True)
