@@ -28,13 +28,12 @@ class Layer(NamedTuple):
     parameters: Size
     field: Field | None
     findings: list[Finding]
+    is_on_data: bool
 
     @property
     def is_plumbing(self) -> bool:
         """Whether it only computes shapes or prepares weights, and nothing is wrong with it."""
-        outputs = self.step.outputs
-        is_static = bool(outputs) and all(each.basis is not Basis.DATA for each in outputs)
-        return is_static and not self.findings and not self.step.violations
+        return not (self.is_on_data or self.findings or self.step.violations)
 
     @property
     def shapes(self) -> str:
@@ -53,10 +52,15 @@ class Layer(NamedTuple):
 
     @property
     def place(self) -> str:
-        """The line of source that calls it."""
+        """The line of source that calls it, or its own among the lines of that call."""
         origin = self.step.node.origin
-        is_code = origin.call and is_source(origin.call.file)
-        return write_lines([origin.call]) if origin.call and is_code else origin.source
+        if not (call := origin.call) or not is_source(call.file):
+            return origin.source
+        made = origin.definition or call
+        is_beside = (made.file, made.cell) == (call.file, call.cell)
+        return write_lines(
+            [made if is_beside and call.line <= made.line <= call.end_line else call]
+        )
 
     @property
     def field_size(self) -> str:
@@ -74,10 +78,37 @@ def layers_of(analysis: Analysis, findings: Iterable[Finding]) -> list[Layer]:
     counts: dict[str, Size] = {}
     for step, count in parameter_counts(analysis).items():
         counts[step.name] = counts.get(step.name, 0) + count
+    on_data = _steps_on_data(analysis)
     return [
-        Layer(step, slides, counts.pop(step.name, 0), fields.get(step), at.get(step.name, []))
+        Layer(
+            step,
+            slides,
+            counts.pop(step.name, 0),
+            fields.get(step),
+            at.get(step.name, []),
+            step in on_data,
+        )
         for step, slides in visible_steps(analysis)
     ]
+
+
+def _steps_on_data(analysis: Analysis) -> set[Step]:
+    """A script's model may be fed from no input, and its loops count on inputs that feed none."""
+    in_model: set[Step] = set()
+    results: set[str] = set()
+    for step in analysis.steps:
+        made_at = step.node.origin.definition
+        is_layer = step.node.inputs and made_at and is_source(made_at.file)
+        is_size = all(each.basis is Basis.SHAPES for each in step.outputs)
+        if is_layer or not (is_size or results.isdisjoint(step.node.inputs)):
+            in_model.add(step)
+            results.update(filter(None, step.node.outputs))
+
+    def is_on_data(step: Step) -> bool:
+        data = [each for each in step.outputs if each.basis is Basis.DATA]
+        return not step.outputs or any(each.shape != () or not in_model for each in data)
+
+    return in_model | set(filter(is_on_data, analysis.steps))
 
 
 def findings_by_node(findings: Iterable[Finding]) -> dict[str, list[Finding]]:

@@ -29,16 +29,26 @@ def receptive_fields(analysis: Analysis) -> dict[Step, Field]:
     """The field of each step that has a window somewhere before it."""
     of_tensor = dict.fromkeys(analysis.inputs, _UNTOUCHED)
     fields = {}
+    mixed: set[str] = set()  # what has passed through attention, where no window tells the field
     for step in analysis.steps:
         names = step.node.inputs + step.node.captures
         incoming = [of_tensor[name] for name in names if name in of_tensor]
         is_data = any(each.basis is Basis.DATA for each in step.outputs)
+        if is_data and (_attends(step, len(incoming)) or not mixed.isdisjoint(names)):
+            mixed.update(filter(None, step.node.outputs))
+            continue
         field = _after(step, _widest(incoming)) if incoming and is_data else None
         if field is not None:
             of_tensor.update(dict.fromkeys(filter(None, step.node.outputs), field))
             if field is not _UNTOUCHED:
                 fields[step] = field
     return fields
+
+
+def _attends(step: Step, data_inputs: int) -> bool:
+    op = step.node.op.lower()
+    is_product = data_inputs > 1 and ("matmul" in op or "einsum" in op)
+    return is_product or "attention" in op or "transformer" in op
 
 
 def _widest(fields: list[Field]) -> Field:

@@ -52,6 +52,30 @@ class TestFolding:
         assert [each[0] for each in shown[1:3]] == ["0 to 6", "7"]
         assert [each[0] for each in shown if each[-1] == "matmul-mismatch"] == ["down"]
 
+    def test_a_model_is_shown_whatever_feeds_it_and_the_loop_s_counting_is_not(self):
+        feed = "at = torch.randint(9, (4,))\nstep = at[0] + 1\nNet()(torch.ones(9, 8)[2:6] * 2)"
+        write({"net.py": DEEP.replace("WRONG", "-1").replace("Net()(torch.ones(4, 8))", feed)})
+        shown = run("shapes", "net.py", "--depth=1").out
+        assert re.search(r"^blocks +120 layers +4×8", shown, re.MULTILINE)
+        assert "scalar" not in shown
+
+    @pytest.mark.parametrize(
+        "mixed",
+        ["(x @ x.transpose(1, 2)).softmax(-1) @ x", "nn.MultiheadAttention(8, 2)(x, x, x)[0]"],
+    )
+    def test_no_receptive_field_is_claimed_past_attention(self, mixed):
+        patches = "nn.Conv2d(3, 8, 4, 4)(torch.randn(2, 3, 16, 16)).flatten(2).transpose(1, 2)"
+        text = f"import torch\nfrom torch import nn\nx = {patches}\n(x + {mixed}).relu()\n"
+        write({"net.py": text})
+        table = [each.split() for each in run("shapes", "net.py").out.splitlines()]
+        after = {each[1]: each[3:-1] for each in table if each}
+        assert (after["transpose"], after["relu"]) == (["4", "4"], [])
+
+    def test_a_layer_in_a_list_has_its_own_line(self):
+        layers = "keras.Input((4,)),\nkeras.layers.Dense(3),\nkeras.layers.Dense(2)"
+        write({"net.py": f"import keras\nmodel = keras.Sequential([{layers}])\n"})
+        assert re.findall(r"net.py:(\d)", run("shapes", "net.py").out) == ["3", "4"]
+
     def test_all_folds_nothing(self):
         assert len(rows("--all")) == 121
 
