@@ -21,6 +21,7 @@ from shapelint.checking.settings import Settings
 from shapelint.checking.targets import Target
 from shapelint.errors import UsageError, explain_os_error
 from shapelint.input_spec import InputSpec
+from shapelint.limits import SETTINGS_SUFFIXES, STORED_SUFFIXES
 from shapelint.loaders import suffixes
 from shapelint.loaders.detection import is_source
 from shapelint.source import SourceFile
@@ -42,7 +43,7 @@ To check each commit, add this to .pre-commit-config.yaml, with shapelint instal
           name: shapelint
           entry: shapelint check --skip-non-models
           language: system
-          files: (?i)\\.({suffixes}|toml)$
+          files: (?i)\\.({suffixes})$
           require_serial: true
 
 In CI, install shapelint and run:
@@ -77,7 +78,8 @@ def command() -> int:
         except OSError as error:
             raise UsageError(f"{_FILE}: {explain_os_error(error)}") from error
         echo(style(f"wrote {len(kept)} run{'s' * (len(kept) > 1)} to {_FILE}") + "\n")
-    echo(_NEXT_STEPS.format(suffixes="|".join(each[1:] for each in suffixes())))
+    watched = dict.fromkeys([*suffixes(), *SETTINGS_SUFFIXES, *STORED_SUFFIXES])
+    echo(_NEXT_STEPS.format(suffixes="|".join(each[1:] for each in watched)))
     return Status.PASSED
 
 

@@ -1,11 +1,12 @@
 """`shapelint init`."""
 
+import re
 import tomllib
 from pathlib import Path
 
 import pytest
 
-from tests.support.cli import run, write
+from tests.support.cli import ROOT, run, write
 
 TRAIN = """
 import argparse, torch
@@ -121,3 +122,11 @@ def test_nothing_is_overwritten(name, text):
     write({name: text})
     assert 'command = "python train.py"' in run("init").out
     assert [(each.name, each.read_text()) for each in Path().glob("*.toml")] == [(name, text)]
+
+
+def test_the_printed_hook_starts_for_the_same_files_as_the_published_one():
+    def suffixes(text):
+        return set(re.search(r"files: .*\((.*)\)\$", text)[1].split("|"))
+
+    write({"train.py": "import torch\nif __name__ == '__main__':\n    torch.ones(2).relu()\n"})
+    assert suffixes(run("init").out) == suffixes((ROOT / ".pre-commit-hooks.yaml").read_text())
