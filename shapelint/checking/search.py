@@ -10,7 +10,6 @@ from pathlib import Path
 from shapelint.errors import LoadError, NotAModel, UsageError, explain_os_error
 from shapelint.limits import SETTINGS_SUFFIXES, STORED_SUFFIXES
 from shapelint.loaders import is_unrelated, load_models, suffixes
-from shapelint.python.boundary import project_root
 from shapelint.source import SourceFile
 
 from .dependencies import Imports
@@ -84,6 +83,8 @@ def find_targets(
 
 def users_of(file: Path, settings: Settings) -> list[Target]:
     """The runs that may read a file. Where there are none, a few of the scripts that may."""
+    from shapelint.python.boundary import project_root  # which a saved model's check need not load
+
     imports, changed = Imports(settings.python_path), [str(file)]
     runs = [each.target for each in settings.runs if _is_reached(each.target, changed, imports)]
     if runs or (root := project_root(file)) == Path.home():
