@@ -9,6 +9,7 @@ from shapelint.graph import Graph, Origin
 from shapelint.inference import Analysis, Fault, Step, analyze
 from shapelint.inference.facts import Slides
 from shapelint.input_spec import InputSpec
+from shapelint.loaders.detection import is_source
 from shapelint.symbolic import TooComplex, at_least, symbols_of
 from shapelint.symbolic.size import of_factor
 
@@ -116,6 +117,6 @@ def _finding(rule: Rule, problem: Problem, graph: Graph) -> Finding | None:
         suggestions=problem.suggestions or tuple(map(Suggestion, problem.fixes)),
         clues=problem.clues,
         is_echo=problem.is_echo,
-        is_traced=bool(graph.sources and origin.call),
+        is_traced=bool(origin.call and (graph.sources or is_source(origin.call.file))),
         definition=defined,
     )
