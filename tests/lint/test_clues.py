@@ -99,3 +99,12 @@ def test_one_cause_is_one_finding(check):
 
 def test_two_mistakes_are_two_findings(check):
     assert len(check("\ny = nn.Linear(5, 8)(torch.ones(4))\nnn.Linear(9, 2)(y)")) == 2
+
+
+def test_a_setting_that_exec_overrides_is_shown_in_its_own_file(project):
+    script = "import torch\nwide = 8\nexec(open('small.py').read())\n"
+    script += "torch.nn.Linear(4, 2)(torch.ones(3, wide))\n"
+    write({"train.py": script, "small.py": "\n\nwide = 5\n"})
+    out = run("train.py", "--verbose")[1]
+    assert "small.py:3" in out
+    assert out.count("wide is 5") == 1

@@ -81,8 +81,11 @@ class Numbers:
 
     def _assigned(self, name: str, scope: Frame, value: Found) -> Iterator[_Written]:
         for target, node, frames in self._assignments[name]:
-            if isinstance(target, ast.Name) and any(e.variables is scope.variables for e in frames):
-                yield _Written(node, scope, name, value)
+            # Under `exec`, another file writes to the same variables.
+            own = next((each for each in frames if each.variables is scope.variables), None)
+            if isinstance(target, ast.Name) and own is not None:
+                is_changed = isinstance(node, ast.Constant) and node.value != value
+                yield _Written(node, own, name, MISSING if is_changed else value)
 
     def _named(self, key: str, value: Found) -> Iterator[_Written]:
         """Options, fields, entries and keywords of this name, unless they have another value."""

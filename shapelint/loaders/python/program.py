@@ -14,7 +14,7 @@ from shapelint.inference import Shape
 from shapelint.inference.inputs import resolve_inputs
 from shapelint.input_spec import InputSpec, PlainValue, TypedShape
 from shapelint.python import forks
-from shapelint.python.attributes import find_attribute
+from shapelint.python.attributes import find_attribute, lookup
 from shapelint.python.calls import signature_of
 from shapelint.python.code import Code, Owner, parse
 from shapelint.python.imports import bind_stars
@@ -158,9 +158,22 @@ class Program:
             is_maker = type(made) is Class or (
                 type(made) is Function and not self._needs_arguments(made)
             )
-            return vm.call(made, [], {}) if is_maker else made
+            return vm.call(made, [], self._unknown_arguments(made)) if is_maker else made
 
         return self.attempt(make, self._definition(first))
+
+    def _unknown_arguments(self, maker: Value) -> dict[str, Value]:
+        """For those that a class requires, where it is named without any."""
+        init = lookup(self.vm, maker.mro, "__init__") if type(maker) is Class else None
+        if type(init) is not Function or type(maker) is not Class:
+            return {}
+        remedy, given = f"name the arguments, as in --model '{maker.name}(...)'", {}
+        for each in (e for e in signature_of(init).names[1:] if e not in init.defaults):
+            given[each] = self.vm.give_up(
+                Kind.LAUNCH, f"{each} of {maker.name} is not given", remedy
+            )
+            given[each].label = each
+        return {**given}
 
     def _has(self, name: str) -> bool:
         return (

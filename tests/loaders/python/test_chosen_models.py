@@ -46,3 +46,12 @@ def test_input_finds_the_model_whatever_becomes_of_the_script(script):
 def test_a_class_fails_at_its_defaults_only_if_they_are_what_is_used(rest, status):
     write({"model.py": NET.format(8) + rest})
     assert run("check", "model.py").status == status
+
+
+def test_a_class_that_is_named_without_its_arguments_gets_unknown_ones(project):
+    init = "def __init__(self, width):\n        super().__init__()\n"
+    init += "        self.fc = torch.nn.Linear(4, width)\n"
+    forward = "def forward(self, x):\n        return self.fc(x)\n"
+    write({"net.py": f"import torch\nclass Net(torch.nn.Module):\n    {init}    {forward}"})
+    assert run("net.py", "--model=Net", "--input=2,4")[0] == 0
+    assert "fc expects 4 features, but gets 5" in run("net.py", "--model=Net", "--input=2,5")[1]
