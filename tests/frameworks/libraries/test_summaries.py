@@ -254,3 +254,13 @@ def test_the_shards_in_the_cache_have_to_fit(install, check, monkeypatch, tmp_pa
     assert check(loading("'some/net'")) == []
     (error,) = check(loading("'some/net', width=8"))
     assert "holds one of 10×5" in error["message"]
+
+
+def test_timm_takes_the_activations_of_torch(install, width):
+    chooser = """
+        import torch
+        _has_silu = 'silu' in dir(torch.nn.functional)
+        SIZE = 3 if _has_silu else 4
+        """
+    install({"timm/__init__.py": "", "timm/create_act.py": chooser})
+    assert width("from timm.create_act import SIZE\ny = torch.ones(SIZE)") == 3

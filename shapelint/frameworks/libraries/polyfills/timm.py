@@ -4,7 +4,7 @@ import sys
 from typing import Any
 
 from ...intrinsics import native, nn, plumbing
-from .common import adapts, replaces
+from .common import adapts, gives, replaces
 
 _pending: dict[str, Any] = {}  # for each architecture, what would register it
 _registered: set[str] = set()
@@ -151,3 +151,9 @@ def _no_weights(*args: Any, **kwargs: Any) -> None:
 @replaces("timm.*layers.weight_init", "*normal_", "*normal_tf_", "variance_scaling_")
 def _initialise(tensor: Any, *args: Any, **kwargs: Any) -> Any:
     return nn.init.normal_(tensor)
+
+
+@gives("timm.*create_act", "_has_silu", "_has_hardswish", "_has_hardsigmoid", "_has_mish")
+def _is_in_torch(name: str) -> bool:
+    """A recent PyTorch has these, so timm's own versions are not used."""
+    return True
