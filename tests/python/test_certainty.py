@@ -353,3 +353,8 @@ def test_a_choice_of_managers_that_swallow_nothing_hides_nothing(check):
     use = "with mixed:\n    torch.ones(2) + torch.ones(3)"
     assert len(check(choice.format("contextlib.nullcontext()") + use)) == 1
     assert check(choice.format("contextlib.suppress(RuntimeError)") + use) == []
+
+
+def test_a_running_variance_has_one_value_for_each_channel(check):
+    call = "\nF.batch_norm(torch.ones(2, 4, 3), torch.zeros(4), torch.ones({}))"
+    assert (len(check(call.format(4))), len(check(call.format(8)))) == (0, 1)

@@ -120,13 +120,10 @@ def batch_norm(
         shape = rec.array(input).shape
         message = "needs more than one value for each channel when training, but gets {}"
         rec.require(multiplied((shape[0], *shape[2:])) > 1, message, shape)
+    if (channels := _length(running_mean, weight)) is not None:
+        need_length(rec, running_var, channels, "a running variance")
     return _per_channel(
-        rec,
-        rec.array(input),
-        _length(running_mean, weight),
-        (weight, bias),
-        rank=rank,
-        arguments=_arguments(eps),
+        rec, rec.array(input), channels, (weight, bias), rank=rank, arguments=_arguments(eps)
     )
 
 
