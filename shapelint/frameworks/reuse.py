@@ -31,6 +31,8 @@ class _Summary:
         self._tracer, self.is_whole = vm.tracer, True
         self.symbols: list[Symbol] = []
         self.arrays: list[tuple[Array, object]] = []
+        self._numbers: dict[int, int] = {}  # by which `key is query` is told
+        self.mutables: set[int] = set()  # the ids of its lists, dicts and tensors
         self.key = self._of(value)
 
     @property
@@ -38,6 +40,8 @@ class _Summary:
         return all(array.sizes == sizes for array, sizes in self.arrays)
 
     def _of(self, value: object) -> Hashable:
+        if type(value) in (list, dict, Array):
+            self.mutables.add(id(value))
         match value:
             case Array(sizes=None):
                 return (
@@ -47,11 +51,13 @@ class _Summary:
                 )
             case Array(attributes=None):
                 self.arrays.append((value, value.sizes))
+                number = self._numbers.setdefault(id(value), len(self._numbers))
                 known = self._tracer.propagator.tensors[value.name]
                 values = (
                     None if value.storage.is_written else (known.values, known.span, value.recipe)
                 )
-                return value.kind, value.dtype, value.is_guessed, self._of(value.sizes), values
+                sizes = self._of(value.sizes)
+                return number, value.kind, value.dtype, value.is_guessed, sizes, values
             case Unknown(stand_in=Array() as array):
                 return self._of(array)
             case Unknown(stand_in=None, detail=None | OpenShape()):
@@ -66,7 +72,7 @@ class _Summary:
             case tuple() | list() if type(value) in (tuple, list) and len(value) <= _MOST_PARTS:
                 return type(value), tuple(map(self._of, value))
             case dict() if len(value) <= _MOST_PARTS:
-                return dict, self._of([*value.items()])
+                return dict, self._of((*value.items(),))
         self.is_whole = False
         return None
 
@@ -87,6 +93,7 @@ class _Call(NamedTuple):
     is_certain: bool
     unknown_calls: int
     conditional: list[Conditional]  # its nodes that hang on no condition but those around it
+    written: list[bool]  # for each tensor among its arguments
 
 
 class Reuse:
@@ -110,6 +117,8 @@ class Reuse:
                     outer |= each.functions
                 vm.unknown_calls += each.unknown_calls
                 _repeat_nodes(vm, each.conditional)
+                for (array, _), is_written in zip(before.arrays, each.written, strict=True):
+                    array.storage.is_written |= is_written
                 renamed = dict(zip(each.symbols, map(of_factor, before.symbols), strict=True))
                 sizes = (size for size in each.state.sizes if isinstance(size, Expression))
                 kept = {own: of_factor(own) for size in sizes for own in size.symbols}
@@ -127,10 +136,16 @@ class Reuse:
         if vm.steps - steps > _WORTH_KEEPING and before.is_current:
             state, count = Likeness([model], functions), vm.unknown_calls - unknown_calls
             has_effects = any(e.is_changed_in(journal) for e in (state, Fingerprint([given], ())))
-            if not has_effects and _Summary(vm, result).is_whole:
+            after = _Summary(vm, result)
+            # A change to a copy of the result would not reach what it shares with others.
+            is_shared = any(each in before.mutables or state.holds(each) for each in after.mutables)
+            if not has_effects and after.is_whole and not is_shared:
                 own = [e for e in tracer.conditional[mark:] if e.depth == vm.open_conditions]
                 result_then = _copy(vm, result)
-                call = _Call(before.symbols, result_then, functions, state, is_certain, count, own)
+                written = [array.storage.is_written for array, _ in before.arrays]
+                call = _Call(
+                    before.symbols, result_then, functions, state, is_certain, count, own, written
+                )
                 calls[:] = [call, *calls][:_MOST_STATES]
         return result
 

@@ -42,7 +42,7 @@ class Fingerprint:
         while pending and len(self._marks) < _MOST_VALUES:
             value = pending.pop()
             if type(value) in _PLAIN:
-                self._marks.append(value)
+                self._marks.append((type(value), value))  # as 1, 1.0 and True are equal
             elif type(value) is Array:
                 self._marks.append(self._mark_of_array(value))
                 self.sizes += value.sizes or ()
@@ -67,6 +67,9 @@ class Fingerprint:
 
     def matches(self, other: Fingerprint) -> bool:
         return self._is_whole and self._marks == other._marks
+
+    def holds(self, identity: int) -> bool:
+        return identity in self._seen
 
     def is_changed_in(self, journal: Journal) -> bool:
         return any(
@@ -135,6 +138,8 @@ def _parts(value: object) -> Iterable[object]:
             return value.attributes, *value.bases
         case Module(code=code) if code and code.owner is Owner.USER:
             return (value.variables,)
+        case Function():
+            return value.attributes.values()
         case Stream():
             return (value.state,)
         case Method() | list() | tuple() | set():
@@ -143,16 +148,32 @@ def _parts(value: object) -> Iterable[object]:
 
 
 def _outer_values(function: Function) -> Iterator[Value]:
-    names: tuple[str, ...] | None = function.node.__dict__.get("outer")
-    if names is None:
+    for name, *attributes in _outer_paths(function):
+        scope: Frame | None = function.parent
+        while scope is not None and name not in scope.variables:
+            scope = scope.parent
+        value = (scope or function.module).variables.get(name)
+        for each in attributes:  # a library's module is not searched whole
+            value = value.variables.get(each) if type(value) is Module else None
+        yield function.module.variables if name == "globals" else value
+
+
+def _outer_paths(function: Function) -> list[list[str]]:
+    """Its outer names, and in the user's code what it reads of them, such as `os.environ`."""
+    paths: list[list[str]] | None = function.node.__dict__.get("outer")
+    if paths is None:
         nodes = [*ast.walk(function.node)]
         used = [each for each in nodes if isinstance(each, ast.Name)]
         own = {each.id for each in used if not isinstance(each.ctx, ast.Load)}
         own |= {each.arg for each in nodes if isinstance(each, ast.arg)}
         own -= {n for e in nodes if isinstance(e, ast.Global | ast.Nonlocal) for n in e.names}
-        names = function.node.__dict__["outer"] = tuple({each.id for each in used} - own)
-    for name in names:
-        scope: Frame | None = function.parent
-        while scope is not None and name not in scope.variables:
-            scope = scope.parent
-        yield (scope or function.module).variables.get(name)
+        found = {*map(_dotted, nodes if function.code.owner is Owner.USER else used)}
+        paths = [[*each] for each in found if each and each[0] not in own]
+        function.node.__dict__["outer"] = paths
+    return paths
+
+
+def _dotted(node: ast.AST) -> tuple[str, ...]:
+    if isinstance(node, ast.Attribute) and (start := _dotted(node.value)):
+        return *start, node.attr
+    return (node.id,) if isinstance(node, ast.Name) else ()

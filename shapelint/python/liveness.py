@@ -15,16 +15,28 @@ def temporaries(loop: ast.For | ast.While, frame: Frame) -> frozenset[str]:
     """The names that each round binds before it reads them."""
     found: frozenset[str] | None = loop.__dict__.get("temporaries")
     if found is None:
-        scope = frame.function.node.body if frame.function else frame.code.body
-        statements = scope if isinstance(scope, list) else [scope]
-        inner = (n for each in statements for n in ast.walk(each) if isinstance(n, _SCOPES))
-        carried = _names(inner, ast.Load)  # a function may read them at any time
+        carried = _names(_inner_scopes(frame), ast.Load)  # a function may read them at any time
         head = _names([loop.target], ast.Store) if isinstance(loop, ast.For) else set()
         carried |= _read_first(loop.body, head)
         carried |= _names([loop.test], ast.Load) if isinstance(loop, ast.While) else set()
         bound = set() if carried & _BY_NAME else _names([loop], ast.Store)
         found = loop.__dict__["temporaries"] = frozenset(bound - carried)
     return found
+
+
+def captured(frame: Frame) -> set[str]:
+    """The names of this scope that a function within it uses."""
+    found = set[str]()
+    for scope in (e for e in _inner_scopes(frame) if isinstance(e, ast.FunctionDef | ast.Lambda)):
+        parameters = {each.arg for each in ast.walk(scope.args) if isinstance(each, ast.arg)}
+        found |= _names([scope], ast.Load) - _names([scope], ast.Store) - parameters
+    return found
+
+
+def _inner_scopes(frame: Frame) -> Iterable[ast.AST]:
+    scope = frame.function.node.body if frame.function else frame.code.body
+    statements = scope if isinstance(scope, list) else [scope]
+    return (n for each in statements for n in ast.walk(each) if isinstance(n, _SCOPES))
 
 
 def _read_first(body: Sequence[ast.stmt], bound: set[str]) -> set[str]:

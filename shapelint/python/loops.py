@@ -11,7 +11,7 @@ from shapelint.tracing.unknown import Kind, Unknown
 from . import forks
 from .expressions import condition, evaluate
 from .iteration import counter, is_spent, iterate, opened
-from .liveness import temporaries
+from .liveness import captured, temporaries
 from .machine import Machine
 from .pace import Pace
 from .series import another, any_of, length_of, part_of, series_of
@@ -26,6 +26,7 @@ def run_for(vm: Machine, node: ast.For, frame: Frame) -> Signal | None:
     source, mark = opened(vm, evaluate(vm, node.iter, frame)), len(frame.exits)
     pace, series = Pace(vm, frame), series_of(source)
     signal, example = None, None
+    at_start = [(e, len(e)) for e in _growing(node, frame)] if series is not None else []
     # Such as the phases of training, each of which does something else.
     is_short = isinstance(source, list | tuple | dict | View) and _count(source) <= _FEW_ITEMS
     try:
@@ -34,7 +35,9 @@ def run_for(vm: Machine, node: ast.For, frame: Frame) -> Signal | None:
                 left, example = length_of(series) - done, example if type(item) is Gap else item
                 is_enough = pace.is_enough(done, left) or pace.is_steady(left)
                 if type(item) is Gap or (is_enough and left > 1):
-                    signal = _rest_of_series(vm, node, frame, part_of(series, done), example)
+                    # One that has grown by more gets items under another name too.
+                    lists = [each for each, length in at_start if len(each) == length + done]
+                    signal = _rest_of_series(vm, node, frame, part_of(series, done), example, lists)
                     break
             elif type(item) is not Gap and not is_short and pace.is_enough():
                 why = _long_loop(vm)
@@ -84,10 +87,12 @@ def _long_loop(vm: Machine) -> Unknown:
 
 
 def _rest_of_series(
-    vm: Machine, node: ast.For, frame: Frame, left: Series, example: Value
+    vm: Machine, node: ast.For, frame: Frame, left: Series, example: Value, lists: list[list[Value]]
 ) -> Signal | None:
     """All at once, with a counter. A list that gets one item in each round keeps its length."""
-    lists = [each for each in map(frame.variables.get, _appended(node)) if type(each) is list]
+    if lists:
+        shared = [frame.variables.get(name) for name in captured(frame)]
+        lists = [each for each in lists if not any(each is other for other in shared)]
     count = length_of(left)
     counted = [(e, len(e)) for e in lists if count <= _MOST_COUNTED and gap_in(e) is None]
     signal = _any_rounds(vm, node, frame, Gap(_long_loop(vm), any_of(vm, left, example)))
@@ -99,18 +104,24 @@ def _rest_of_series(
     return signal
 
 
+def _growing(loop: ast.For, frame: Frame) -> list[list[Value]]:
+    if (names := loop.__dict__.get("appended")) is None:
+        names = loop.__dict__["appended"] = _appended(loop)
+    return [each for each in map(frame.variables.get, names) if type(each) is list]
+
+
 def _appended(loop: ast.For) -> list[str]:
     """The names that the body uses for one `append` in every round, and for nothing else."""
-    nodes = [node for each in loop.body for node in ast.walk(each)]
-    if any(isinstance(each, ast.Break | ast.Continue | ast.Return | ast.Try) for each in nodes):
-        return []
-    uses = Counter(each.id for each in nodes if isinstance(each, ast.Name))
     found = []
     for statement in loop.body:
         match statement:
-            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "append"))) if uses[name] == 1:
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "append"))):
                 found.append(name)
-    return found
+    nodes = [node for each in loop.body for node in ast.walk(each)] if found else []
+    if any(isinstance(each, ast.Break | ast.Continue | ast.Return | ast.Try) for each in nodes):
+        return []
+    uses = Counter(each.id for each in nodes if isinstance(each, ast.Name))
+    return [name for name in found if uses[name] == 1]
 
 
 def _any_like(vm: Machine, item: Value, why: Unknown) -> Value:

@@ -114,6 +114,54 @@ def test_like_blocks_are_traced_once_in_a_later_call():
     assert second_call([20] * 2) == second_call([20] * 20)
 
 
+LATER = """
+import os, torch
+from torch import nn
+class Net(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.layers, self.own = nn.Sequential(*[nn.Linear(4, 4) for _ in range(30)]), []
+    def forward(self, x, a=None, b=None):
+        x = self.layers(x)
+        BODY
+net, x, scale, width = Net(), torch.randn(2, 4), 1, 2
+def setting(): pass
+"""
+THRICE = "for _ in range(3):\n    "
+CHANGED = "{0} = {1}\nnet(x), net(x)\n{0} = {2}\ny = net(x)"
+LATER_CALLS = {
+    "a tensor handed back": ("return a", THRICE + "y = torch.ones(3, 2); net(x, y).t_()"),
+    "a list handed back": ("return a", THRICE + "a = [x[:, :1]]; net(x, a).append(x[:, :2]); y = torch.cat(a, 1)"),
+    "its own list": ("return self.own", "net(x), net(x)\nnet(x).append(x[:, :2])\ny = torch.cat([x[:, :1], *net.own], 1)"),
+    "the same tensor twice": ("return x if a is b else x[:, :3]", "net(x, x, x), net(x, x, x)\ny = net(x, x, x + 1)"),
+    "an equal number": ("return x[:, : 3 if isinstance(scale, float) else 2]", CHANGED.format("scale", 1, 1.0)),
+    "the environment": ("return x[:, : int(os.environ['W'])]", CHANGED.format("os.environ['W']", "'2'", "'3'")),
+    "a function's attribute": ("return x[:, : setting.width]", CHANGED.format("setting.width", 2, 3)),
+    "a global by its name": ("return x[:, : globals()['width']]", CHANGED.format("width", 2, 3)),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(("body", "calls"), LATER_CALLS.values(), ids=LATER_CALLS)
+def test_a_later_call_gives_what_python_does(body, calls):
+    assert evaluated(LATER.replace("BODY", body) + calls).module.variables["y"].sizes == (2, 3)
+
+
+def test_each_call_writes_to_its_argument(check):
+    calls = THRICE + "ids = torch.arange(9); net(x, ids); nn.Embedding(4, 2)(ids)"
+    assert check(LATER.replace("BODY", "a.clamp_(max=3)") + calls) == []
+    assert check(LATER.replace("BODY", "a.clamp(max=3)") + calls) != []
+
+
+@pytest.mark.parametrize(
+    ("more", "count"), [("same.append(x)", 100), ("if i % 10 == 9: add()", 55)]
+)
+def test_a_list_that_also_grows_by_another_name_gets_no_wrong_length(more, count, check):
+    start = "rows = same = []\n" + ("def add(): rows.append(x)\n" if "add" in more else "")
+    loop = f"for i in range(50):\n    rows.append(net(x))\n    {more}\n"
+    use = f"torch.stack(rows).view({count}, 2, 4)"
+    assert check(LATER.replace("BODY", "return x") + start + loop + use) == []
+
+
 def test_a_block_that_differs_is_traced():
     assert second_call([20, 20, 5, 20])[0] == (5, 4)
     assert second_call([20] * 3, "net[2].layers[29] = nn.Linear(4, 3)")[0] == (9, 3)
