@@ -6,6 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 SHAPELINT = str(Path(sysconfig.get_path("scripts"), "shapelint"))
+# torchvision registers these two, which a CPU build of torch does not declare.
+IMPORT_TORCH = """import torch
+for name in ("nms", "qnms") if torch.version.cuda is None else ():
+    torch.library.define(f"torchvision::{name}", "(Tensor a, Tensor b, float c) -> Tensor")
+"""
 
 # It prints how long the work took once the imports were done.
 _SCRIPT = """import sys, time

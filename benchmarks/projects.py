@@ -12,16 +12,10 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from .contenders import SHAPELINT
+from .contenders import IMPORT_TORCH, SHAPELINT
 from .timing import race
 
-# torchvision registers these two, which a CPU build of torch does not declare.
-_IMPORT = """import torch
-for name in ("nms", "qnms") if torch.version.cuda is None else ():
-    torch.library.define(f"torchvision::{name}", "(Tensor a, Tensor b, float c) -> Tensor")
-import torchvision
-print(0)
-"""
+_IMPORT = f"{IMPORT_TORCH}import torchvision\nprint(0)\n"
 _BATCH = 8  # launches between two timings of the import
 
 

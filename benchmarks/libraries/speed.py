@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from ..contenders import SHAPELINT
+from ..contenders import IMPORT_TORCH, SHAPELINT
 from ..timing import race
 
 # The imports, the model, and the name, shape and type of its input.
@@ -35,7 +35,7 @@ MODELS = {
         "long",
     ),
 }
-_ON_META = """import torch, {imports}
+_ON_META = """import {imports}
 with torch.device("meta"), torch.no_grad():
     {model}.eval()(torch.zeros({shape}, dtype=torch.{dtype}))
 print(0)
@@ -62,7 +62,7 @@ def main():
                 [*check, "--min-coverage=100"], cwd=folder, check=True, capture_output=True
             )
             script = _ON_META.format(imports=imports, model=model, shape=shape, dtype=dtype)
-            commands = {"ours": check, "theirs": [options.python, "-c", script]}
+            commands = {"ours": check, "theirs": [options.python, "-c", IMPORT_TORCH + script]}
             ours, theirs = race(commands, options.rounds, folder).values()
             cells = " | ".join(f"{t.seconds:.2f} s | {t.megabytes:.0f} MB" for t in (ours, theirs))
             print(f"| {title} | {cells} | {theirs.seconds / ours.seconds:.1f}× |", flush=True)
