@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Mapping
 from functools import partial
+from itertools import chain
 from typing import TypeVar
 
 from shapelint.errors import UsageError
@@ -185,9 +186,14 @@ class Program:
         def bound(statement: ast.stmt) -> list[str]:
             if isinstance(statement, ast.Import | ast.ImportFrom):
                 return [each.asname or each.name.partition(".")[0] for each in statement.names]
+            if isinstance(statement, ast.Assign | ast.AnnAssign):
+                names = (each for each in ast.walk(statement) if isinstance(each, ast.Name))
+                return [each.id for each in names if isinstance(each.ctx, ast.Store)]
             return [getattr(statement, "name", "")]
 
-        return next((each for each in self.code.body if name in bound(each)), None)
+        statements = (e for top in self.code.body for e in ast.walk(top) if isinstance(e, ast.stmt))
+        found = (each for each in chain(self.code.body, statements) if name in bound(each))
+        return next(found, None)
 
     @staticmethod
     def _needs_arguments(function: Function) -> bool:

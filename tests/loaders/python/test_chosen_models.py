@@ -55,3 +55,12 @@ def test_a_class_that_is_named_without_its_arguments_gets_unknown_ones(project):
     write({"net.py": f"import torch\nclass Net(torch.nn.Module):\n    {init}    {forward}"})
     assert run("net.py", "--model=Net", "--input=2,4")[0] == 0
     assert "fc expects 4 features, but gets 5" in run("net.py", "--model=Net", "--input=2,5")[1]
+
+
+def test_a_library_model_that_loses_sight_leaves_its_line_unchecked(project):
+    zoo = "import torch, absent\nclass Net(torch.nn.Linear):\n"
+    zoo += "    def forward(self, x):\n        return super().forward(absent.prepare(x))\n"
+    write({"site-packages/zoo.py": zoo, "own/net.py": "import zoo\nmodel = zoo.Net(4, 2)\n"})
+    flags = "--model=model", "--input=2,4", "--python-path=site-packages", "--min-coverage=100"
+    status, out, _ = run("own/net.py", *flags)
+    assert (status, "own/net.py:2" in out, "1 of 1 line left unchecked" in out) == (1, True, True)
