@@ -37,7 +37,13 @@ def run_for(vm: Machine, node: ast.For, frame: Frame) -> Signal | None:
                 if type(item) is Gap or (is_enough and left > 1):
                     # One that has grown by more gets items under another name too.
                     lists = [each for each, length in at_start if len(each) == length + done]
-                    signal = _rest_of_series(vm, node, frame, part_of(series, done), example, lists)
+                    rest, last = part_of(series, done), None
+                    if isinstance(rest, range) and left > 1 and _may_overrun(vm, node):
+                        rest, last = rest[:-1], rest[-1]
+                    signal = _rest_of_series(vm, node, frame, rest, example, lists)
+                    if signal is None and last is not None:
+                        vm.assign(node.target, last, frame)
+                        signal = _round(vm, node, frame)
                     break
             elif type(item) is not Gap and not is_short and pace.is_enough():
                 why = _long_loop(vm)
@@ -80,6 +86,17 @@ def run_while(vm: Machine, node: ast.While, frame: Frame) -> Signal | None:
     except Thrown as thrown:
         signal = forks.survivor(vm, frame, Jump.BREAK, mark, thrown)
     return _finish(vm, node, frame, mark, signal)
+
+
+def _may_overrun(vm: Machine, loop: ast.For) -> bool:
+    """Whether a model's innermost loop indexes by its counter, and is sure of its last round."""
+    if not vm.tracer.scopes or any(vm.handlers) or not isinstance(loop.target, ast.Name):
+        return False
+    nodes = [node for each in loop.body for node in ast.walk(each)]
+    if any(isinstance(e, ast.Break | ast.Return | ast.Raise | ast.For | ast.While) for e in nodes):
+        return False
+    keys = (node for e in nodes if isinstance(e, ast.Subscript) for node in ast.walk(e.slice))
+    return any(isinstance(each, ast.Name) and each.id == loop.target.id for each in keys)
 
 
 def _long_loop(vm: Machine) -> Unknown:

@@ -162,6 +162,21 @@ def test_a_list_that_also_grows_by_another_name_gets_no_wrong_length(more, count
     assert check(LATER.replace("BODY", "return x") + start + loop + use) == []
 
 
+@pytest.mark.parametrize(
+    ("step", "fails"),
+    [
+        ("x = self.layers(x + a[t + 1])", True),
+        ("x = self.layers(x + a[t])", False),
+        ("x = self.layers(x + a[t + 1] if t < 49 else x)", False),
+        ("x = self.layers(x + a[t + 1])\n            if t == 48: break", False),
+    ],
+)
+def test_an_index_that_overruns_in_the_last_round_is_found(step, fails, check):
+    body = f"for t in range(50):\n            {step}"
+    found = check(LATER.replace("BODY", body) + "net(x, torch.ones(50, 4))")
+    assert [each["rule"] for each in found] == ["index-out-of-range"] * fails
+
+
 def test_a_block_that_differs_is_traced():
     assert second_call([20, 20, 5, 20])[0] == (5, 4)
     assert second_call([20] * 3, "net[2].layers[29] = nn.Linear(4, 3)")[0] == (9, 3)
