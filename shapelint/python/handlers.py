@@ -176,6 +176,7 @@ def _entered(vm: Machine, manager: Value) -> Value:
 def leave(vm: Machine, manager: Value, failure: Thrown | None) -> bool:
     """Whether the manager may have swallowed the failure."""
     if type(manager) is Unknown:
+        on_each(vm, manager, lambda each: leave(vm, each, failure))  # as each was entered
         return bool(_swallowed_by(vm, manager))
     method = special(vm, manager, "__exit__")
     if method is MISSING:

@@ -355,6 +355,33 @@ def test_a_choice_of_managers_that_swallow_nothing_hides_nothing(check):
     assert check(choice.format("contextlib.suppress(RuntimeError)") + use) == []
 
 
+def test_a_manager_of_a_choice_is_left_as_it_is_entered(check):
+    text = """
+    import contextlib, torch
+    sizes = {"width": 4}
+    @contextlib.contextmanager
+    def wider():
+        sizes["width"] = 8
+        yield
+        sizes["width"] = 4
+    class Net(torch.nn.Module):
+        def forward(self, x):
+            manager = wider() if x.sum() == 0 else torch.no_grad()
+            with manager:
+                torch.nn.Linear(8, 2)(torch.ones(sizes["width"]))
+            return torch.nn.Linear(4, 2)(torch.ones(sizes["width"]))
+    Net()(torch.rand(2))
+    """
+    assert check(text) == []
+
+
+@pytest.mark.parametrize("axes", ["0, 3, 1, 2", "0, 4, 1, 2, 3"])
+def test_unknown_data_that_meets_a_vector_may_have_many_more_axes(axes, check):
+    text = "\nimport pickle\nx = pickle.load(open('absent.pk', 'rb'))\n"
+    found = check(f"{text}(x - torch.ones(3)).permute({axes})")
+    assert [each for each in found if each["severity"] == "error"] == []
+
+
 def test_a_running_variance_has_one_value_for_each_channel(check):
     call = "\nF.batch_norm(torch.ones(2, 4, 3), torch.zeros(4), torch.ones({}))"
     assert (len(check(call.format(4))), len(check(call.format(8)))) == (0, 1)

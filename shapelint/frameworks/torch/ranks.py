@@ -129,7 +129,8 @@ def _broadcast(tracer: Tracer, given: list[Value], usual: int | None) -> list[Va
         # Its own rank may be lower, so the value itself learns nothing from this.
         cause = value.cause if type(value) is Unknown else tracer.cause_of(value)
         least = max(ranks)
-        return tracer.with_rank(Unknown(cause), _led_by(usual, range(least, least + 3)))
+        most = max(least + 2, *_ANY)
+        return tracer.with_rank(Unknown(cause), _led_by(usual, range(least, most + 1)))
 
     return [*map(stretched, given)]
 
