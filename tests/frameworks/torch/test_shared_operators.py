@@ -15,8 +15,9 @@ class Net(nn.Module):
     def forward(self, x):
         return nn.functional.max_unpool2d(*nn.functional.max_pool2d(x, 2, return_indices=True), 2)
 Net()(torch.zeros(1, 3, 8, 8))"""
-    (row,) = [line.split() for line in layers(tmp_path, source).splitlines() if "unpool" in line]
-    assert ("1×3×8×8" in row, row[-1]) == (True, "1")
+    rows = [line.split() for line in layers(tmp_path, source).splitlines()]
+    (row,) = [each for each in rows if "max_unpool2d" in each]
+    assert (row[2], row[4]) == ("1×3×8×8", "1")
 
 
 def test_a_fold_that_fails_has_a_row_with_its_error(tmp_path):
