@@ -13,7 +13,7 @@ from .facts import Joins, Pads, Permutes, PoolsAll, Projects, Reshapes, Slides
 from .tensor import Basis, Shape
 from .traits import Trait
 
-_OF_FORMULAS = ("Shaped", "DataDependent")
+OF_FORMULAS = ("Shaped", "DataDependent")
 
 
 class Axis(NamedTuple):
@@ -100,7 +100,7 @@ def sources_of(analysis: Analysis, tensor: str, position: int) -> list[Axis]:
 def _places(step: Step, output: Shape, axis: int) -> list[InputAxis]:
     """The axes of a step's inputs that decide one axis of its output."""
     fact, first = step.fact, step.input_shape()
-    if step.node.op in _OF_FORMULAS:
+    if step.node.op in OF_FORMULAS:
         if step.node.attributes.get("cut_axis", axis) != axis:
             return [InputAxis(0, axis)]
         return axes_read(step, cast(tuple[Formula, ...], step.node.attributes["sizes"])[axis])

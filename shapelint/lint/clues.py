@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from shapelint.graph import Clue, Sources
 from shapelint.inference import Analysis, Shape, Step, write_shape
 from shapelint.inference.facts import Slides
-from shapelint.inference.provenance import Axis, ancestry, sources_of
+from shapelint.inference.provenance import OF_FORMULAS, Axis, ancestry, sources_of
 from shapelint.source import Span
 from shapelint.symbolic import Size
 
@@ -17,7 +17,6 @@ from .suspects import all_axes, sides_of
 
 _MOST_TENSORS, _MOST_LINES, _MOST_NUMBERS, _FIRST_HOLDERS = 400, 8, 3, 2
 _RESIZES = re.compile("(?i)upsampl|interpolate|resize|pool")
-_FROM_SIZES = ("Shaped", "DataDependent")
 _INPUT_SIZES = ("in_features", "in_channels")
 _OUTPUT_SIZES = ("out_features", "out_channels")
 _WINDOW = ("kernel", "stride", "padding", "dilation", "output_padding")
@@ -96,7 +95,7 @@ class _Walk:
                 above.setdefault(source.tensor, []).append(source.position)
             found: Iterable[_Ranked] = ()
             if step is None or (
-                not above and step.node.op in _FROM_SIZES and not step.node.origin.definition
+                not above and step.node.op in OF_FORMULAS and not step.node.origin.definition
             ):
                 # The size of the data may be wrong for both sides of a join.
                 yield from self._of_source(

@@ -53,6 +53,7 @@ from .values import (
     Wrapped,
     gap_in,
     plain,
+    sample_of,
 )
 
 __all__ = ["objects", "scalars", "strings"]  # imported for the methods that they declare
@@ -251,7 +252,7 @@ def _extreme(
 ) -> Value:
     items = listed(vm, values[0]) if len(values) == 1 else list(values)
     if (why := gap_in(items)) is not None:
-        items = [each.item if type(each) is Gap else each for each in items]
+        items = [sample_of(each) for each in items]
         items += [] if default is MISSING else [default]
     unknown = why if why is not None else next((e for e in items if type(e) is Unknown), None)
     if unknown is not None and key is None and all(map(is_integer, items)):
@@ -331,7 +332,7 @@ def _zip(vm: Machine, *iterables: Value, strict: Value = False) -> Value:
 def _map(vm: Machine, function: Value, *sources: Value) -> Value:
     def results() -> Iterator[Value]:
         for row in _zipped(vm, sources):
-            result = vm.call(function, all_items(vm, row.item if type(row) is Gap else row), {})
+            result = vm.call(function, all_items(vm, sample_of(row)), {})
             yield Gap(row.why, result) if type(row) is Gap else result
 
     return stream(vm, results())

@@ -38,6 +38,7 @@ from .values import (
     Variables,
     gap_in,
     plain,
+    sample_of,
 )
 
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
@@ -151,7 +152,7 @@ def _tuple(vm: Machine, node: ast.Tuple, frame: Frame) -> Value:
     items = _elements(vm, node.elts, frame)
     if (why := gap_in(items)) is None:
         return tuple(items)
-    samples = [each.item if type(each) is Gap else each for each in items]
+    samples = [sample_of(each) for each in items]
     is_row = all(is_integer(each) or (type(each) is Array and each.sizes == ()) for each in samples)
     return why.derived(object, OpenShape((None,), is_closed=True) if is_row else None)
 

@@ -16,7 +16,7 @@ from .iteration import is_spent, iterate
 from .joins import Join
 from .machine import Machine
 from .operators import decided
-from .values import MISSING, Found, Frame, Gap, Jump, Signal, Thrown, Value
+from .values import MISSING, Found, Frame, Gap, Jump, Signal, Thrown, Value, sample_of
 
 _Run: TypeAlias = Generator[Value, None, Signal | None]
 
@@ -114,7 +114,7 @@ def _any_rounds(vm: Machine, node: ast.For | ast.While, frame: Frame, gap: Gap) 
         if isinstance(node, ast.For):
             vm.assign(node.target, gap.take(), frame)
         for item in _block(vm, node.body, frame):
-            item = item.item if type(item) is Gap else item
+            item = sample_of(item)
             sample = item if sample is MISSING else join.values(sample, item)
 
     forks.repeat(vm, frame, why, one_round)

@@ -39,6 +39,7 @@ from .values import (
     WouldRaise,
     gap_in,
     plain,
+    sample_of,
 )
 
 _SEQUENCES = (tuple, list, str, bytes, range, TensorShape)
@@ -175,9 +176,9 @@ def any_item(vm: Machine, items: Sequence[Value], why: Unknown) -> Value:
     if len(items) > _MOST_MERGED:
         return why.derived(int if all(type(each) is int for each in items) else None)
     join, (result, *others) = Join(vm, None, why), items
-    result = result.item if type(result) is Gap else result
+    result = sample_of(result)
     for each in others:
-        result = join.values(result, each.item if type(each) is Gap else each)
+        result = join.values(result, sample_of(each))
     return Gap(why, result).take()
 
 

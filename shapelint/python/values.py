@@ -354,6 +354,11 @@ def plain(value: Value) -> Value:
     return value
 
 
+def sample_of(item: Value) -> Value:
+    """The item itself, or for a gap, what each of its items is like."""
+    return item.item if type(item) is Gap else item
+
+
 def gap_in(container: object) -> Unknown | None:
     """Why a container may hold more than it shows."""
     if type(container) is list:

@@ -15,6 +15,7 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from shapelint import __version__
+from shapelint.limits import SETTINGS_SUFFIXES, STORED_SUFFIXES
 from shapelint.python.workspace import real_path
 
 from . import views
@@ -25,11 +26,9 @@ from .roots import Root
 from .scheduler import Scheduler
 
 _STACK_BYTES = 64 << 20  # the evaluator recurses deeply, and a thread's stack may be 512 KiB
-_WATCHED = (
-    "**/*.{py,yaml,yml,json,toml,"
-    "pt,pth,ckpt,tar,bin,pkl,pickle,safetensors,h5,hdf5,keras,onnx,tflite,pb,prototxt,"
-    "npy,npz,csv,tsv,txt,png,jpg,jpeg,bmp,wav}"
-)
+_MORE_STORED = (".tar", ".pickle", ".pb", ".prototxt", ".bmp")
+_SUFFIXES = (".py", *SETTINGS_SUFFIXES, *STORED_SUFFIXES, *_MORE_STORED)
+_WATCHED = "**/*.{" + ",".join(each[1:] for each in _SUFFIXES) + "}"
 _CONFIGURATIONS = ("shapelint.toml", "pyproject.toml")
 _WATCHES = "workspace.did_change_watched_files.dynamic_registration"
 _REFRESHES_HINTS = "workspace.inlay_hint.refresh_support"

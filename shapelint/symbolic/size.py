@@ -190,6 +190,11 @@ def symbols_of(size: Size) -> frozenset[Symbol]:
     return frozenset() if isinstance(size, int) else size.symbols
 
 
+def is_stated(size: Size) -> bool:
+    """Whether the sizes of the input alone decide it."""
+    return all(each.source is Source.INPUT for each in symbols_of(size))
+
+
 def sole_factor(size: Size) -> Factor | None:
     """The factor that `size` is, if it is nothing more."""
     if isinstance(size, Expression) and len(size.terms) == 1:

@@ -16,7 +16,14 @@ from shapelint.inference.arrays import span_of
 from shapelint.inference.propagator import Propagator
 from shapelint.inference.tensor import Ratio
 from shapelint.limits import MAX_INTEGER, MAX_LISTED_ARGUMENTS, MAX_RANK, MAX_TRACKED_VALUES
-from shapelint.symbolic import Assumptions, Expression, Size, Source, is_known, symbol, symbols_of
+from shapelint.symbolic import (
+    Assumptions,
+    Expression,
+    Size,
+    is_known,
+    is_stated,
+    symbol,
+)
 
 from .builder import Label, Tensors
 from .operation import Conditional, Evaluator, Operation, Record, Scope
@@ -494,8 +501,7 @@ class Tracer(Recorder):
 @lru_cache(4096)
 def _outline(shape: Shape | None) -> int:
     """Data gives a new symbol in each round of a loop, which makes the round no other."""
-    is_stated = (all(e.source is Source.INPUT for e in symbols_of(size)) for size in shape or ())
-    return hash(shape and tuple(n if ok else None for n, ok in zip(shape, is_stated, strict=True)))
+    return hash(shape and tuple(size if is_stated(size) else None for size in shape))
 
 
 def arrays_in(value: object) -> Iterator[Array]:

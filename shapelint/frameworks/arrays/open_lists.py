@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from shapelint.limits import MAX_RANK
-from shapelint.python.values import Gap, Value, gap_in, plain
+from shapelint.python.values import Value, gap_in, plain, sample_of
 from shapelint.tracing.recorder import Array, Dim, Recorder, is_integer
 from shapelint.tracing.unknown import OpenShape, Undecided, Unknown
 
@@ -26,7 +26,7 @@ def for_open_lists(
     """The call to make where the first argument or the key is a list that is known in part."""
     word, items = name.rpartition(".")[2], plain(args[0]) if args else None
     if word == "__getitem__" and type(key := args[-1]) is list and (why := gap_in(key)) is not None:
-        is_places = all(is_integer(each.item if type(each) is Gap else each) for each in key)
+        is_places = all(is_integer(sample_of(each)) for each in key)
         return (partial(_picked, function), (args[0], why)) if is_places else (function, args)
     if not isinstance(items, list | tuple) or not (word in CONVERTS or word in (*JOINS, "vstack")):
         return function, args
@@ -36,9 +36,9 @@ def for_open_lists(
     if word not in CONVERTS:
         return function, args
     counts, leaf, why = _nesting(items)
-    if why is not None and _is_number(leaf):
-        numbers = [each.item if type(each) is Gap else each for each in items]
-        leaves = numbers if all(map(_is_number, numbers)) else [leaf]
+    if why is not None and _is_scalar(leaf):
+        numbers = [sample_of(each) for each in items]
+        leaves = numbers if all(map(_is_scalar, numbers)) else [leaf]
         return partial(_nested, function, counts, leaves), (why, *args[1:])
     if type(leaf) is Unknown and not leaf.is_number:
         # In a list, torch takes a tensor of one element for a number.
@@ -58,7 +58,7 @@ def _picked(function: Lowering, rec: Recorder, rows: Array, why: Unknown) -> Val
 
 def _first_tensor(items: Sequence[Value]) -> Array | None:
     """The rest may be no items at all, so they must not be what fails."""
-    samples = [each.item if type(each) is Gap else each for each in items]
+    samples = [sample_of(each) for each in items]
     shapes = {each.sizes if type(each) is Array else None for each in samples}
     first = samples[0]
     return first if len(shapes) == 1 and None not in shapes and type(first) is Array else None
@@ -75,14 +75,16 @@ def _nesting(value: Value) -> tuple[list[int | None], Value, Unknown | None]:
         gap = gap_in(value)
         counts.append(len(value) if gap is None else None)
         why, value = (gap if why is None else why), value[0]
-        value = plain(value.item if type(value) is Gap else value)
+        value = plain(sample_of(value))
     return counts, value, why
 
 
-def _is_number(value: Value) -> bool:
-    is_scalar = type(value) is Array and value.sizes == ()
-    is_plain = type(value) in (int, float, bool, Dim)
-    return is_scalar or is_plain or (type(value) is Unknown and value.is_number)
+def is_number(value: Value) -> bool:
+    return type(value) in (int, float, bool, Dim) or (type(value) is Unknown and value.is_number)
+
+
+def _is_scalar(value: Value) -> bool:
+    return is_number(value) or (type(value) is Array and value.sizes == ())
 
 
 def _nested(

@@ -15,7 +15,7 @@ from shapelint.tracing.recorder import Array, Dim
 from shapelint.tracing.tracer import Tracer
 from shapelint.tracing.unknown import OpenShape, SizesOf, Unknown
 
-from .open_lists import CONVERTS, JOINS
+from .open_lists import CONVERTS, JOINS, is_number
 
 # If their receiver is a tensor, these give one of its shape.
 _KEEPS_SHAPE = frozenset(
@@ -92,7 +92,7 @@ def shape_through(
 
 
 def _keeps_shape(function: str, others: Sequence[Value]) -> bool:
-    is_cellwise = _CELLWISE.fullmatch(function) and all(map(_is_number, others))
+    is_cellwise = _CELLWISE.fullmatch(function) and all(map(is_number, others))
     return function in _KEEPS_SHAPE or bool(is_cellwise)
 
 
@@ -216,7 +216,3 @@ def _declared(value: Unknown, vm: Machine, /, shape: Value) -> None:
 
 def _is_size(value: Value) -> bool:
     return type(value) in (int, Dim) or (type(value) is Unknown and value.kind in (int, None))
-
-
-def _is_number(value: Value) -> bool:
-    return type(value) in (int, float, bool, Dim) or (type(value) is Unknown and value.is_number)

@@ -20,7 +20,17 @@ from shapelint.python.expressions import mapping
 from shapelint.python.fingerprints import Fingerprint
 from shapelint.python.machine import Machine
 from shapelint.python.native import native
-from shapelint.python.values import MISSING, Function, Gap, Instance, Method, Value, gap_in, plain
+from shapelint.python.values import (
+    MISSING,
+    Function,
+    Gap,
+    Instance,
+    Method,
+    Value,
+    gap_in,
+    plain,
+    sample_of,
+)
 from shapelint.tracing.recorder import Array, Dim
 from shapelint.tracing.unknown import Kind, OpenShape, Unknown
 
@@ -192,5 +202,5 @@ def _step(vm: Machine, model: Instance, step: Value, *args: Value) -> Value:
 
 @native("native.batches.known_members")
 def _known_members(vm: Machine, items: list[Value]) -> Value:
-    members = (each.item if type(each) is Gap else each for each in items)
+    members = (sample_of(each) for each in items)
     return [each for each in members if type(each) is Instance]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from shapelint.inference import Shape
 from shapelint.python.values import Frame
-from shapelint.symbolic import Size, Source, symbols_of
+from shapelint.symbolic import is_stated
 from shapelint.tracing.unknown import Cause, Kind
 
 from .doubts import Doubts, span_of
@@ -70,7 +70,7 @@ def _beside(vm: Session, first: _Binding, units: list[Unit]) -> Iterator[_Bindin
     arrays = (_Binding(*at, tensors[e].shape) for e, at in vm.history.names.items() if e in tensors)
     for each in chain(values, arrays):
         is_beside = each.frame is first.frame and each.target.lineno == first.target.lineno
-        is_open = each.shape is None or not all(map(_is_stated, each.shape))
+        is_open = each.shape is None or not all(map(is_stated, each.shape))
         if is_beside and is_open and getattr(each.target, "id", None) in read:
             yield each
 
@@ -95,10 +95,6 @@ def _example(shape: Shape | None) -> str:
     letters = _AXES.get(len(shape or ()), "NABCDEFGHIJKLM")
     sizes = zip(shape or (), letters, strict=False)
     return ",".join(str(size) if isinstance(size, int) else letter for size, letter in sizes)
-
-
-def _is_stated(size: Size) -> bool:
-    return size is not None and all(each.source is Source.INPUT for each in symbols_of(size))
 
 
 def _model_alone(cause: Cause, units: list[Unit]) -> str:

@@ -147,6 +147,8 @@ def _all_failures(trace: Trace) -> Iterator[_Failure]:
     for graph in trace.graphs if guesses else ():
         promised = InputSpec({}, {name: (size,) for name, size in graph.promises.items()})
         analysis = analyze(graph, promised)
+        if not analysis.failures:
+            continue
         in_graph = _guesses_behind((each.node for each in analysis.steps), guesses)
         for step in analysis.failures:
             looked_at: Any = step.node.attributes.get("looked_at", ())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from itertools import chain
 from typing import TypeVar
@@ -44,6 +44,10 @@ from .session import Session
 _Result = TypeVar("_Result")
 
 MAIN = "__main__"
+
+
+def name_arguments(cls: Class) -> str:
+    return f"name the arguments, as in --model '{cls.name}(...)'"
 
 
 class Program:
@@ -168,13 +172,19 @@ class Program:
         init = lookup(self.vm, maker.mro, "__init__") if type(maker) is Class else None
         if type(init) is not Function or type(maker) is not Class:
             return {}
-        remedy, given = f"name the arguments, as in --model '{maker.name}(...)'", {}
-        for each in (e for e in signature_of(init).names[1:] if e not in init.defaults):
-            given[each] = self.vm.give_up(
-                Kind.LAUNCH, f"{each} of {maker.name} is not given", remedy
-            )
-            given[each].label = each
-        return {**given}
+        required = (each for each in signature_of(init).names[1:] if each not in init.defaults)
+        return self.left_out(maker, required)
+
+    def left_out(
+        self, cls: Class, names: Iterable[str], why: str = "", remedy: str = ""
+    ) -> dict[str, Value]:
+        """An unknown for each of these arguments of a class."""
+        given: dict[str, Value] = {}
+        for each in names:
+            reason = why or f"{each} of {cls.name} is not given"
+            given[each] = made = self.vm.give_up(Kind.LAUNCH, reason, remedy or name_arguments(cls))
+            made.label = each
+        return given
 
     def _has(self, name: str) -> bool:
         return (

@@ -13,7 +13,7 @@ from shapelint.input_spec import DeclaredShape
 from shapelint.python.code import Code
 from shapelint.python.machine import Machine
 from shapelint.python.values import Frame, Value
-from shapelint.symbolic import Size, Source, symbol, symbols_of
+from shapelint.symbolic import Size, is_stated, symbol
 from shapelint.tracing.recorder import Array, Refused
 from shapelint.tracing.unknown import OpenShape, Unknown
 
@@ -56,8 +56,7 @@ def _known_size(array: Value, axis: int) -> Size | None:
     """A letter must not part a batch's size from that of its labels."""
     sizes = (array.sizes if type(array) is Array else None) or ()
     size = sizes[axis] if axis < len(sizes) else None
-    is_known = size is not None and all(each.source is Source.INPUT for each in symbols_of(size))
-    return size if is_known else None
+    return size if size is not None and is_stated(size) else None
 
 
 def _declared(code: Code, target: ast.expr, frame: Frame) -> dict[str | None, DeclaredShape]:

@@ -22,7 +22,7 @@ from shapelint.tracing.unknown import Kind
 from . import keras_models
 from .declarations import declared_inputs
 from .free_input import at_free_input
-from .program import Program
+from .program import Program, name_arguments
 
 _STEPS_WITH_SYMBOLS = MAX_STEPS // 15
 _EXPECTS_FAILURE = re.compile(r"\braises\(|assertRaises|xfail|expectedFailure")
@@ -137,11 +137,8 @@ def _with_symbols(
     init = lookup(vm, cls.mro, "__init__")
     if type(init) is not Function or keras_models.is_layer(Instance(cls)):
         return None
-    signature, given = signature_of(init), {}
-    remedy = remedy or f"name the arguments, as in --model '{name}(...)'"
-    for each in signature.names[1:]:
-        given[each] = vm.give_up(Kind.LAUNCH, why or f"{each} of {name} is not given", remedy)
-        given[each].label = each
+    signature, remedy = signature_of(init), remedy or name_arguments(cls)
+    given = program.left_out(cls, signature.names[1:], why, remedy)
     if signature.more_keywords:
         given[OTHERS] = vm.give_up(Kind.LAUNCH, why or f"{name} takes other keywords", remedy)
     rest = [Gap(vm.give_up(Kind.LAUNCH, why, remedy))] if signature.rest and not given else []
